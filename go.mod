@@ -1,0 +1,3 @@
+module github.com/spvrun/spvrun
+
+go 1.26
