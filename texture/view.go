@@ -1,0 +1,72 @@
+package texture
+
+import (
+	"fmt"
+
+	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/texel"
+)
+
+// Aspect picks one half of a depth and stencil format. Shaders that sample
+// such a texture see its depth unless a view picks stencil.
+type Aspect uint8
+
+// The aspects. The zero Aspect keeps all that the texture has.
+const (
+	DepthAspect Aspect = iota + 1
+	StencilAspect
+)
+
+// View selects part of a texture, or another way to read it. Zero fields change nothing.
+type View struct {
+	// Type may make any six square layers a cube, one layer a 2D texture, or
+	// the slices of a 3D level 2D layers.
+	Type Type
+	// Format reads the same bytes as another format of the same size.
+	Format Format
+	// A count of 0 takes all that follow, or as many as Type implies.
+	FirstLevel, Levels int
+	FirstLayer, Layers int
+	// Swizzle gives the source of red, green, blue and alpha when the view is
+	// sampled or converted, such as "rrr1" or "bgra".
+	Swizzle string
+	Aspect  Aspect
+}
+
+// View returns a texture that shares t's texels: a write to one shows in both.
+func (t *Texture) View(v View) (*Texture, error) {
+	if err := t.check(); err != nil {
+		return nil, err
+	}
+	swizzle, err := store.ParseSwizzle(v.Swizzle)
+	if err != nil {
+		return nil, err
+	}
+	layout, err := v.layout(t.inner().Layout())
+	if err != nil {
+		return nil, err
+	}
+	part, err := t.inner().Sub(v.Type, store.Range{First: v.FirstLevel, Count: v.Levels}, store.Range{First: v.FirstLayer, Count: v.Layers})
+	if err != nil {
+		return nil, err
+	}
+	return outer(part.WithSwizzle(swizzle).WithLayout(layout))
+}
+
+func (v View) layout(layout texel.Layout) (texel.Layout, error) {
+	if v.Format != 0 {
+		var err error
+		if layout, err = v.Format.checked(); err != nil {
+			return layout, err
+		}
+	}
+	switch {
+	case v.Aspect == 0:
+		return layout, nil
+	case v.Aspect == DepthAspect && layout.Depth:
+		return layout.DepthAspect(), nil
+	case v.Aspect == StencilAspect && layout.Stencil:
+		return layout.StencilAspect(), nil
+	}
+	return layout, fmt.Errorf("%s lacks the aspect that the view asks for", layout.Name)
+}
