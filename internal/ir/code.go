@@ -1,0 +1,78 @@
+package ir
+
+// A Ref is an instruction's index in its Code, and stands for the value that it gives. Zero is none.
+type Ref int32
+
+// Flags are an instruction's properties.
+type Flags uint8
+
+// The flags.
+const (
+	Mask      Flags = 1 << iota // the value is a truth value: all ones or zero in each lane
+	Uniform                     // the value is the same in all lanes of a strip
+	Hoisted                     // the value is the same for a whole run
+	ReadOnly                    // the region does not change during a run
+	InBounds                    // the access is proven to fit the region's MinSize
+	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close
+	escapes                     // recorded code only: the value is used after its construct
+)
+
+// An Inst is one instruction. [Op] says what its operands and Imm mean.
+type Inst struct {
+	Op    Op
+	Flags Flags
+	Words uint8 // how many words a memory operation moves in a lane or span
+	Imm   uint32
+	at, n int32 // its operands in Code.Operands
+}
+
+// Is reports whether the instruction has any of the flags.
+func (in *Inst) Is(f Flags) bool { return in.Flags&f != 0 }
+
+// Code is a list of instructions.
+type Code struct {
+	Insts    []Inst
+	Operands []Ref
+}
+
+// Args returns the operands of instruction r.
+func (c *Code) Args(r Ref) []Ref {
+	in := &c.Insts[r]
+	return c.Operands[in.at : in.at+in.n]
+}
+
+// Constant returns the bits of r if it is a constant.
+func (c *Code) Constant(r Ref) (uint32, bool) { return c.Insts[r].Imm, c.Insts[r].Op == OpConst }
+
+// Results returns the number of values that r gives: r itself and the OpResult instructions behind it.
+func (c *Code) Results(r Ref) int {
+	switch in := &c.Insts[r]; {
+	case in.Op == OpLoad || in.Op == OpDouble:
+		return int(in.Words)
+	case in.Op.has(noValue):
+		return 0
+	}
+	return 1
+}
+
+func (c *Code) add(in Inst, args ...Ref) Ref {
+	in.at, in.n = int32(len(c.Operands)), int32(len(args))
+	c.Operands = append(c.Operands, args...)
+	c.Insts = append(c.Insts, in)
+	return Ref(len(c.Insts) - 1)
+}
+
+// A Program is finished code in SSA form, in which all lanes of a strip follow the same path.
+//
+// The instructions before Body run once in a run; the rest run for each strip. An OpLabel is followed by
+// its OpParam instructions, which get their values from the operands of the jumps to it. Control also falls
+// into a label from above, if it has no parameters. Only an OpJump goes backwards, and loops nest.
+type Program struct {
+	Code
+	Body               Ref
+	Regions            []RegionInfo
+	LocalWords         int // each lane's private memory
+	MinWidth, MaxWidth int
+	LoopLimit          uint32
+	HasBarrier         bool
+}

@@ -1,0 +1,44 @@
+package ir
+
+// loopCount counts each lane's iterations of all limited loops.
+type loopCount struct {
+	total   Var[Int]
+	limit   uint32
+	site    uint32
+	pending bool // a limited loop has run since the last check
+}
+
+// LimitLoops starts counting iterations, and must come before any control flow. A lane that passes
+// CountIteration more than limit times fails the run, with the same outcome on every engine.
+// The limit is capped at 2³¹.
+func (b *Builder) LimitLoops(limit uint32) {
+	b.loopCount = loopCount{total: NewVar(b.Int(0)), limit: min(limit, 1<<31)}
+}
+
+// CountIteration belongs at the top of the body of each loop that may not end. It counts towards the
+// limit, and lets the machine notice a cancelled context. The failure names site, the client's own number.
+func (b *Builder) CountIteration(site uint32) {
+	c := &b.loopCount
+	c.total.Set(c.total.Get().AddConst(1))
+	c.site, c.pending = site, true
+	b.emit(Inst{Op: OpPoll, Imm: site}, Value(c.total.Get()))
+}
+
+// afterLoop checks the count at the end of an outermost loop, since polls look at it only now and then.
+func (b *Builder) afterLoop() {
+	if !b.loopCount.pending {
+		return
+	}
+	for s := b.current; s != rootScope; s = b.scopes[s].parent {
+		if b.source.Insts[b.scopes[s].start].Op == opLoop {
+			return
+		}
+	}
+	b.checkLoopCount()
+}
+
+func (b *Builder) checkLoopCount() {
+	c := &b.loopCount
+	c.pending = false
+	b.emit(Inst{Op: OpTrap, Imm: c.site}, Value(c.total.Get().GreaterU(b.Uint(c.limit))))
+}
