@@ -6,6 +6,7 @@ package spirv
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/spvrun/spvrun/internal/spv"
 )
@@ -32,13 +33,21 @@ type Module struct {
 
 	index     []int32 // by ID, into defs; defs[0] is blank
 	defs      []definition
+	labels    []string // by ID, as the assembly text spells them
 	positions []Position
+	sources   map[string]*source
+
+	workgroupSize ID
 }
 
 // definition is all that is known about one ID.
 type definition struct {
 	inst        *Instruction
 	name        string
+	named       bool  // by the module itself, if only as ""
+	known       bool  // whether bits holds a constant's value
+	owner       int32 // one more than the index of the function that it is local to
+	bits        uint64
 	decorations Decorations
 	typ         *Type
 	variable    *Variable
@@ -55,6 +64,7 @@ type Instruction struct {
 	Index  int32    // in Module.Instructions
 	Line   int32    // in the assembly text; zero in a binary module
 
+	typeID   ID
 	position int32 // one more than an index into Module.positions
 }
 
@@ -78,6 +88,10 @@ type Function struct {
 	Type   *Type
 	Params []*Instruction
 	Blocks []*Block // the entry block first
+
+	body      []Instruction
+	calls     []*Instruction
+	variables []*Variable // the globals that it mentions
 }
 
 // Block is a basic block.
@@ -150,15 +164,33 @@ func (m *Module) Block(id ID) *Block { return m.def(id).block }
 func (m *Module) Decorations(id ID) Decorations { return m.def(id).decorations }
 
 // NameOf returns the name of id from debug information, OpName or the assembly text, or "".
-func (m *Module) NameOf(id ID) string { return m.def(id).name }
+func (m *Module) NameOf(id ID) string {
+	if d := m.def(id); d.named || id >= ID(len(m.labels)) || isNumber(m.labels[id]) {
+		return d.name
+	}
+	return m.labels[id]
+}
+
+func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 // Describe returns the name of id, or else "%" and its number.
 func (m *Module) Describe(id ID) string {
 	if name := m.NameOf(id); name != "" {
 		return name
 	}
+	return m.reference(id)
+}
+
+// reference spells id as an operand in assembly text.
+func (m *Module) reference(id ID) string {
+	if id < ID(len(m.labels)) && m.labels[id] != "" {
+		return "%" + m.labels[id]
+	}
 	return "%" + strconv.FormatUint(uint64(id), 10)
 }
+
+// WorkgroupSizeID returns the constant decorated as the WorkgroupSize built-in, which overrides the execution modes, or zero.
+func (m *Module) WorkgroupSizeID() ID { return m.workgroupSize }
 
 // Text returns the string of an OpString, or the set's name of an OpExtInstImport; otherwise "".
 func (m *Module) Text(id ID) string {

@@ -39,7 +39,8 @@ type Type struct {
 	// Elem is the component of a Vector, the column of a Matrix, the element of an array, the target of a Pointer,
 	// the result of a Func, the texel component of an Image or the image of a SampledImage.
 	Elem *Type
-	// Len counts components, columns or elements. For an Array sized by specialization, it is the default.
+	// Len counts components, columns or elements. For an Array sized by specialization, it is the default,
+	// or zero where that is not plain integer arithmetic.
 	Len         int
 	LenID       ID  // the constant that sizes an Array
 	Stride      int // ArrayStride; zero if there is none
@@ -49,7 +50,7 @@ type Type struct {
 	Image       ImageType // of an Image, and of a SampledImage too
 	Decorations Decorations
 
-	depth int
+	depth, parts int // the height and size of the type, written out as a tree
 }
 
 // Member is a member of a struct.

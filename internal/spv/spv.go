@@ -7,6 +7,7 @@ package spv
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"sync"
@@ -66,25 +67,22 @@ type kindInfo struct {
 }
 
 func (e enumeration) find(value uint32) *entry {
-	low, high := 0, len(e)
-	if value < uint32(high) {
-		high = int(value) + 1 // values are distinct, so none lies after its own index
+	i := sort.Search(len(e), func(i int) bool { return e[i].value >= value })
+	if i == len(e) || e[i].value != value {
+		return nil
 	}
-	for low < high {
-		switch mid := (low + high) / 2; {
-		case e[mid].value == value:
-			return &e[mid]
-		case e[mid].value < value:
-			low = mid + 1
-		default:
-			high = mid
-		}
+	return &e[i]
+}
+
+func (op Op) entry() *entry {
+	if int(op) >= len(opcodeRows) || opcodeRows[op] == 0 {
+		return nil
 	}
-	return nil
+	return &opcodes[opcodeRows[op]-1]
 }
 
 func (op Op) String() string {
-	if e := opcodes.find(uint32(op)); e != nil {
+	if e := op.entry(); e != nil {
 		return e.name
 	}
 	return fmt.Sprintf("Op(%d)", uint16(op))
@@ -92,7 +90,7 @@ func (op Op) String() string {
 
 // Operands returns the grammar of op, result type and result included, and whether op is known.
 func (op Op) Operands() ([]Operand, bool) {
-	if e := opcodes.find(uint32(op)); e != nil {
+	if e := op.entry(); e != nil {
 		return e.operands, true
 	}
 	return nil, false

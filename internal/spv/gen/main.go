@@ -143,7 +143,15 @@ func tables(g grammar) []byte {
 	for _, in := range g.Instructions {
 		ops = append(ops, enumerant{in.Opname, number(in.Opcode), in.Aliases, in.Operands})
 	}
-	fmt.Fprintf(&b, "var opcodes = enumeration%s\n\nvar kinds = [...]kindInfo{\n", enumeration(ops))
+	fmt.Fprintf(&b, "var opcodes = enumeration%s\n\n", enumeration(ops))
+	b.WriteString("// opcodeRows holds one more than each opcode's index in opcodes.\nvar opcodeRows = [...]uint16{")
+	for i, op := range ops {
+		if i%12 == 0 {
+			b.WriteString("\n")
+		}
+		fmt.Fprintf(&b, "%d: %d, ", op.Value, i+1)
+	}
+	b.WriteString("\n}\n\nvar kinds = [...]kindInfo{\n")
 	for _, k := range g.Kinds {
 		fmt.Fprintf(&b, "Kind%[1]s: {name: %[1]q, category: %[2]s", k.Kind, k.Category)
 		if len(k.Bases) > 0 {
@@ -158,7 +166,7 @@ func tables(g grammar) []byte {
 	return b.Bytes()
 }
 
-// enumeration lists entries by value, each with its aliases.
+// enumeration sorts entries by value and lists them.
 func enumeration(entries []enumerant) string {
 	slices.SortStableFunc(entries, func(a, b enumerant) int { return int(int64(a.Value) - int64(b.Value)) })
 	var b strings.Builder

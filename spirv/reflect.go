@@ -1,0 +1,226 @@
+package spirv
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/spv"
+)
+
+// Stage returns the stage that the entry point runs in.
+func (e *EntryPoint) Stage() Stage {
+	switch e.Model {
+	case spv.ExecutionModelVertex:
+		return Vertex
+	case spv.ExecutionModelFragment:
+		return Fragment
+	case spv.ExecutionModelGLCompute:
+		return Compute
+	}
+	return Stage(e.Model.String())
+}
+
+// Reflect describes the entry point.
+func (e *EntryPoint) Reflect() *Reflection {
+	r := &Reflection{Name: e.Name, Stage: e.Stage(), WorkgroupSize: e.workgroupSize(), SpecConstants: e.Module.specConstants()}
+	use, layouts := e.usage(), memberLayouts{}
+	for _, v := range e.Module.Variables {
+		switch v.Storage {
+		case spv.StorageClassUniform, spv.StorageClassStorageBuffer, spv.StorageClassUniformConstant:
+			r.Bindings = append(r.Bindings, newBinding(v, use, layouts))
+		case spv.StorageClassPushConstant:
+			if r.PushConstants == nil || use.used[v.ID] {
+				r.PushConstants = &Binding{Name: v.Name, Type: v.Type, Count: 1, Used: use.used[v.ID], Layout: layouts.of(v.Type, Member{}), Variable: v}
+			}
+		}
+	}
+	slices.SortStableFunc(r.Bindings, func(a, b Binding) int {
+		return cmp.Or(cmp.Compare(a.Set, b.Set), cmp.Compare(a.Binding, b.Binding))
+	})
+	for _, v := range e.Interface {
+		switch v.Storage {
+		case spv.StorageClassInput:
+			r.Inputs = appendVaryings(r.Inputs, v, use.used[v.ID])
+		case spv.StorageClassOutput:
+			r.Outputs = appendVaryings(r.Outputs, v, use.used[v.ID])
+		}
+	}
+	return r
+}
+
+func (e *EntryPoint) workgroupSize() (size [3]int) {
+	if e.Model != spv.ExecutionModelGLCompute {
+		return size
+	}
+	m := e.Module
+	literals, _ := e.Mode(spv.ExecutionModeLocalSize)
+	ids, _ := e.Mode(spv.ExecutionModeLocalSizeId)
+	for axis := range size {
+		var n uint64
+		switch {
+		case m.workgroupSize != 0:
+			n, _ = m.component(m.workgroupSize, uint32(axis))
+		case ids != nil:
+			n, _ = m.Scalar(ID(ids[axis]))
+		case literals != nil:
+			n = uint64(literals[axis])
+		}
+		size[axis] = clampSize(n)
+	}
+	return size
+}
+
+func (m *Module) specConstants() (list []SpecConstant) {
+	for _, in := range m.Constants {
+		id, isSettable := m.Decorations(in.Result).Value(spv.DecorationSpecId)
+		if bits, known := m.Scalar(in.Result); isSettable && known {
+			list = append(list, SpecConstant{id, m.Describe(in.Result), in.Type, formatScalar(in.Type, bits)})
+		}
+	}
+	return list
+}
+
+func newBinding(v *Variable, use usage, layouts memberLayouts) Binding {
+	b := Binding{
+		Name: v.Name, Type: v.Type.Innermost(), Count: 1, Variable: v,
+		Used: use.used[v.ID], Written: use.written[v.ID], Compared: use.compared[v.ID],
+	}
+	b.Set, _ = v.Decorations.Value(spv.DecorationDescriptorSet)
+	b.Binding, _ = v.Decorations.Value(spv.DecorationBinding)
+	for t := v.Type; t != b.Type; t = t.Elem {
+		b.Arrayed, b.Count = true, product(b.Count, t.Len)
+	}
+	if b.Kind = descriptorKind(v.Storage, b.Type); b.Kind == UniformBuffer || b.Kind == StorageBuffer {
+		b.Layout = layouts.of(b.Type, Member{})
+	}
+	return b
+}
+
+func descriptorKind(storage spv.StorageClass, t *Type) DescriptorKind {
+	isImage := t.Kind == Image || t.Kind == SampledImage
+	switch {
+	case storage == spv.StorageClassStorageBuffer, t.Decorations.Has(spv.DecorationBufferBlock):
+		return StorageBuffer
+	case storage == spv.StorageClassUniform:
+		return UniformBuffer
+	case t.Kind == Sampler:
+		return SamplerDescriptor
+	case !isImage:
+		return UnsupportedDescriptor
+	case t.Image.Dim == spv.DimSubpassData:
+		return InputAttachment
+	case t.Image.Dim == spv.DimBuffer && t.Image.Storage:
+		return StorageTexelBuffer
+	case t.Image.Dim == spv.DimBuffer:
+		return UniformTexelBuffer
+	case t.Kind == SampledImage:
+		return CombinedImageSampler
+	case t.Image.Storage:
+		return StorageImage
+	}
+	return SampledTexture
+}
+
+func appendVaryings(list []Varying, v *Variable, used bool) []Varying {
+	whole := Varying{Name: v.Name, Type: v.Type, Used: used, Variable: v, Member: -1}
+	whole.place(v.Decorations)
+	if v.Type.Kind != Struct {
+		return append(list, whole)
+	}
+	next := whole.Location
+	for i, member := range v.Type.Members {
+		part := Varying{Name: member.label(i), Type: member.Type, Location: next, Used: used, Variable: v, Member: i}
+		if part.place(member.Decorations); part.BuiltIn == "" {
+			next = sum(part.Location, member.Type.Locations())
+		}
+		list = append(list, part)
+	}
+	return list
+}
+
+func (v *Varying) place(decorations Decorations) {
+	if location, ok := decorations.Value(spv.DecorationLocation); ok {
+		v.Location = clampSize(uint64(location))
+	}
+	if builtIn, ok := decorations.BuiltIn(); ok {
+		v.BuiltIn, v.Location = builtIn.String(), -1
+	}
+	component, _ := decorations.Value(spv.DecorationComponent)
+	index, _ := decorations.Value(spv.DecorationIndex)
+	v.Component, v.Index = clampSize(uint64(component)), clampSize(uint64(index))
+}
+
+func (m Member) label(index int) string {
+	if m.Name == "" {
+		return fmt.Sprint("_", index)
+	}
+	return m.Name
+}
+
+// Locations returns how many interface locations a value of the type takes.
+func (t *Type) Locations() int {
+	switch t.Kind {
+	case Vector:
+		return (t.Len*max(t.Elem.Width, 32) + 127) / 128
+	case Matrix, Array:
+		return product(t.Len, t.Elem.Locations())
+	case Struct:
+		count := 0
+		for _, member := range t.Members {
+			count = sum(count, member.Type.Locations())
+		}
+		return count
+	}
+	return 1
+}
+
+// sum and product saturate, so that an absurd size stays absurd.
+func sum(a, b int) int     { return clampSize(uint64(a) + uint64(b)) }
+func product(a, b int) int { return clampSize(uint64(a) * uint64(b)) }
+
+// memberLayouts holds the members of each struct laid out so far.
+type memberLayouts map[*Type][]*Layout
+
+// of lays out t, which is the type of the member in or of its elements.
+func (cache memberLayouts) of(t *Type, in Member) *Layout {
+	l := &Layout{Type: t}
+	switch t.Kind {
+	case Bool:
+		l.Size = 4
+	case Pointer:
+		l.Size = 8
+	case Int, Float:
+		l.Size = t.Width / 8
+	case Vector:
+		l.Size = t.Len * max(t.Elem.Width/8, 1)
+	case Matrix:
+		vectors, components := t.Len, t.Elem.Len
+		if in.RowMajor {
+			vectors, components = components, vectors
+		}
+		l.Stride, l.RowMajor = in.MatrixStride, in.RowMajor
+		l.Size = max(product(vectors, l.Stride), sum(product(vectors-1, l.Stride), components*t.Scalar().Width/8))
+	case Array, RuntimeArray:
+		l.Stride, l.Elem = t.Stride, cache.of(t.Elem, in)
+		l.Size = product(t.Len, l.Stride)
+	case Struct:
+		l.Members = cache.members(t)
+		for _, member := range l.Members {
+			l.Size = max(l.Size, sum(member.Offset, member.Size))
+		}
+	}
+	return l
+}
+
+func (cache memberLayouts) members(t *Type) []*Layout {
+	if _, done := cache[t]; !done {
+		list := make([]*Layout, len(t.Members))
+		for i, member := range t.Members {
+			list[i] = cache.of(member.Type, member)
+			list[i].Name, list[i].Offset = member.label(i), member.Offset
+		}
+		cache[t] = list
+	}
+	return cache[t]
+}

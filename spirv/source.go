@@ -1,0 +1,193 @@
+package spirv
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/spvrun/spvrun/internal/spv"
+)
+
+// Position is a place in the shader's source.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
+// source is the text of a source file, split into lines when one is first asked for.
+type source struct {
+	parts []string
+	once  sync.Once
+	lines map[int]string
+}
+
+// split numbers the lines as a compiler does, obeying #line.
+func (s *source) split() {
+	s.lines = map[int]string{}
+	number := 1
+	for line := range strings.Lines(strings.Join(s.parts, "")) {
+		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == "#line" {
+			if next, err := strconv.Atoi(fields[1]); err == nil {
+				number = next
+				continue
+			}
+		}
+		s.lines[number] = strings.TrimRight(line, "\r\n")
+		number++
+	}
+}
+
+// Position returns where in the source an instruction comes from; Line is zero if the module does not say.
+func (m *Module) Position(in *Instruction) Position {
+	if in.position == 0 {
+		return Position{}
+	}
+	return m.positions[in.position-1]
+}
+
+// SourceLine returns the text of a line of source, or "" if the module does not hold it.
+func (m *Module) SourceLine(p Position) string {
+	s := m.sources[p.File]
+	if s == nil {
+		return ""
+	}
+	s.once.Do(s.split)
+	return s.lines[p.Line]
+}
+
+// Locate names the place of an instruction: its source line, else its line of assembly, else its index.
+func (m *Module) Locate(in *Instruction) string {
+	if p := m.Position(in); p.Line > 0 {
+		return p.String()
+	}
+	return m.place(in)
+}
+
+// place is where an instruction stands in the module's own file.
+func (m *Module) place(in *Instruction) string {
+	if in.Line > 0 {
+		return Position{File: m.Name, Line: int(in.Line)}.String()
+	}
+	return fmt.Sprintf("%s: instruction %d", m.Name, in.Index)
+}
+
+// Errorf returns an error that names the file, the instruction and the cause.
+func (m *Module) Errorf(in *Instruction, format string, args ...any) error {
+	place := m.place(in)
+	if p := m.Position(in); p.Line > 0 {
+		place += " (" + p.String() + ")"
+	}
+	return fmt.Errorf("%s: %s: %w", place, shorten(m.Disassemble(in)), fmt.Errorf(format, args...))
+}
+
+func shorten(text string) string {
+	const limit = 100
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "..."
+}
+
+// noteDebugInfo takes positions, source text and names from core and non-semantic debug instructions.
+func (r *resolver) noteDebugInfo(in *Instruction) {
+	switch in.Op {
+	case spv.OpLine:
+		r.moveTo(r.fileName(in.ID(0)), uint64(in.Args[1]), uint64(in.Args[2]))
+	case spv.OpNoLine:
+		r.position = 0
+	case spv.OpSource:
+		if len(in.Args) > 3 {
+			r.beginSource(r.fileName(in.ID(2)), decodeString(in.Args[3:]))
+		}
+	case spv.OpSourceContinued:
+		r.continueSource(decodeString(in.Args))
+	case spv.OpExtInst:
+		if r.isDebugInfo(in) {
+			r.noteNonSemantic(in)
+		}
+	}
+	in.position = r.position
+}
+
+// debugOperand returns operand i of the debug instruction in, or zero if there is none.
+func (r *resolver) debugOperand(in *Instruction, i int) ID {
+	if in == nil || in.Index > r.in.Index || !r.isDebugInfo(in) || 2+i >= len(in.Args) {
+		return 0
+	}
+	return in.ID(2 + i)
+}
+
+func (r *resolver) noteNonSemantic(in *Instruction) {
+	operand := func(i int) ID { return r.debugOperand(in, i) }
+	// A source's file name, and the name of a variable or function, are its first operand.
+	nameOfFirst := func() ID { return r.debugOperand(r.Def(operand(0)), 0) }
+	switch spv.Debug(in.Args[1]) {
+	case spv.DebugSource:
+		if text := r.cachedText(operand(1)); text != "" {
+			r.beginSource(r.fileName(operand(0)), text)
+		}
+	case spv.DebugSourceContinued:
+		r.continueSource(r.cachedText(operand(0)))
+	case spv.DebugLine:
+		line, _ := r.Scalar(operand(1))
+		column, _ := r.Scalar(operand(3))
+		r.moveTo(r.fileName(nameOfFirst()), line, column)
+	case spv.DebugNoLine:
+		r.position = 0
+	case spv.DebugDeclare, spv.DebugFunctionDefinition:
+		r.suggestName(operand(1), nameOfFirst())
+	case spv.DebugValue:
+		if isWhole := operand(3) == 0; isWhole && r.def(operand(1)).owner != 0 {
+			r.suggestName(operand(1), nameOfFirst())
+		}
+	case spv.DebugGlobalVariable:
+		if r.Variable(operand(7)) != nil && r.Variable(operand(7)).Type.Kind != Struct {
+			r.suggestName(operand(7), operand(0))
+		}
+	}
+}
+
+func (r *resolver) suggestName(id, text ID) {
+	if d := r.def(id); d.inst != nil && !d.named && r.cachedText(text) != "" {
+		d.name, d.named = r.cachedText(text), true
+	}
+}
+
+// cachedText is Text for strings that many instructions share.
+func (r *resolver) cachedText(id ID) string {
+	text, ok := r.texts[id]
+	if !ok {
+		text = r.Text(id)
+		r.texts[id] = text
+	}
+	return text
+}
+
+func (r *resolver) fileName(id ID) string {
+	if name := r.cachedText(id); name != "" {
+		return name
+	}
+	return r.Name
+}
+
+func (r *resolver) moveTo(file string, line, column uint64) {
+	r.positions = append(r.positions, Position{file, clampSize(line), clampSize(column)})
+	r.position = int32(len(r.positions))
+}
+
+func (r *resolver) beginSource(file, text string) {
+	if r.sources == nil {
+		r.sources = map[string]*source{}
+	}
+	r.source = &source{parts: []string{text}}
+	r.sources[file] = r.source
+}
+
+func (r *resolver) continueSource(text string) {
+	if r.source != nil {
+		r.source.parts = append(r.source.parts, text)
+	}
+}
