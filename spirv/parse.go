@@ -80,11 +80,16 @@ type listing struct {
 	labels []string // by ID
 }
 
+// IsBinary reports whether data starts as a binary module does, in either byte order.
+func IsBinary(data []byte) bool {
+	return len(data) >= 4 && (binary.LittleEndian.Uint32(data) == magic || binary.BigEndian.Uint32(data) == magic)
+}
+
 func read(name string, data []byte) ([]listing, error) {
-	littleEndian := len(data) >= 4 && binary.LittleEndian.Uint32(data) == magic
-	if !littleEndian && (len(data) < 4 || binary.BigEndian.Uint32(data) != magic) {
+	if !IsBinary(data) {
 		return assemble(name, data, latest)
 	}
+	littleEndian := binary.LittleEndian.Uint32(data) == magic
 	if len(data)%4 != 0 || len(data) < 4*headerWords {
 		return nil, fmt.Errorf("%s: truncated SPIR-V: %d bytes are not a header and whole words", name, len(data))
 	}
