@@ -3,10 +3,16 @@ package mesh
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
+	"io"
+	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"unsafe"
+
+	"github.com/spvrun/spvrun/internal/textfile"
 )
 
 // Vertex is one interleaved vertex, laid out as a vertex buffer holds it.
@@ -46,12 +52,35 @@ func Load(path string) (*Mesh, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	m, err := readOBJ(bufio.NewReaderSize(f, 64<<10))
+	m, err := read(f, os.DirFS(filepath.Dir(path)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return m, nil
+}
+
+// read takes the folder in which the files that a glTF refers to are found.
+func read(r io.Reader, folder fs.FS) (m *Mesh, err error) {
+	raw := bufio.NewReaderSize(r, 64<<10)
+	text := bufio.NewReader(textfile.NewReader(raw))
+	if begins(raw, glbMagic) {
+		m, err = readGLB(raw, folder)
+	} else if begins(text, "{") {
+		m, err = readGLTF(text, nil, folder)
+	} else {
+		m, err = readOBJ(text)
+	}
+	if err != nil {
+		return nil, err
+	}
 	m.measure()
 	return m, nil
+}
+
+// begins looks ahead, past white space.
+func begins(r *bufio.Reader, prefix string) bool {
+	start, _ := r.Peek(1024) // reading meets the error again
+	return bytes.HasPrefix(bytes.TrimSpace(start), []byte(prefix))
 }
 
 // VertexBytes is Vertices as a vertex buffer. It shares their memory.

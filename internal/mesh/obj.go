@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-
-	"github.com/spvrun/spvrun/internal/textfile"
 )
 
 // The attributes that an OBJ corner refers to, in the order v/vt/vn.
@@ -36,9 +34,9 @@ type objParser struct {
 	corners  []uint32     // of the current statement
 }
 
-func readOBJ(r io.Reader) (*Mesh, error) {
+func readOBJ(text io.Reader) (*Mesh, error) {
 	p := objParser{scanner: scanner{line: 1}}
-	runs := bufio.NewScanner(textfile.NewReader(r))
+	runs := bufio.NewScanner(text)
 	runs.Buffer(make([]byte, 64<<10), maxStatementBytes)
 	runs.Split(splitStatements)
 	for runs.Scan() {

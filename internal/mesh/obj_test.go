@@ -1,0 +1,279 @@
+package mesh
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func parse(text string) (*Mesh, error) { return read(strings.NewReader(text), fstest.MapFS{}) }
+
+func mustParse(t *testing.T, text string) *Mesh {
+	t.Helper()
+	m, err := parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got error %v, want one with %q", err, want)
+	}
+}
+
+const (
+	corners  = "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\n"
+	quadFace = "f 1/1/1 2/2/1 3/2/1 4/1/1\n"
+	quadData = corners + "vt 0.25 0.5\nvt 1 0\nvn 0 0 3\n"
+	quad     = quadData + quadFace
+)
+
+func TestOBJSpellings(t *testing.T) {
+	long := [3]float32{0, 0, 3}
+	want := &Mesh{
+		Vertices: []Vertex{
+			{[3]float32{0, 0, 0}, long, [2]float32{0.25, 0.5}}, {[3]float32{2, 0, 0}, long, [2]float32{1, 0}},
+			{[3]float32{2, 1, 0}, long, [2]float32{1, 0}}, {[3]float32{0, 1, 0}, long, [2]float32{0.25, 0.5}},
+		},
+		Indices: []uint32{0, 1, 2, 0, 2, 3},
+		Max:     [3]float32{2, 1, 0},
+	}
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(quad)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"plain":               quad,
+		"CR LF":               strings.ReplaceAll(quad, "\n", "\r\n"),
+		"CR":                  strings.ReplaceAll(quad, "\n", "\r"),
+		"byte-order mark":     "\ufeff" + quad,
+		"UTF-16":              utf16,
+		"capitals":            strings.ToUpper(quad),
+		"no last line break":  strings.TrimSpace(quad),
+		"last line continues": strings.TrimSpace(quad) + "\\",
+		"tabs and blanks":     strings.NewReplacer(" ", " \t", "\n", " \n\n  ").Replace(quad),
+		"comments":            "# C:\\models\\\n" + strings.ReplaceAll(quad, "\n", "# note\n"),
+		"continuations":       "g a \\\n b\n" + strings.ReplaceAll(quad, " ", "\\ \r\n"),
+		"materials":           "mtllib a\\b.mtl\no caf\xe9\n" + quadData + "usemtl red\ns off\n" + quadFace,
+		"negative indices":    quadData + "f -4/-2/-1 -3/-1/-1 -2/-1/-1 -1/-2/-1\n",
+		"colours and weights": strings.NewReplacer("v 2 0 0", "v 2 0 0 1", "v 2 1 0", "v 2 1 0 .5 .5 1", "vt 1 0", "vt 1").Replace(quad),
+		"exponents":           strings.NewReplacer("0.25", "2.5E-1", "0.5", "+.5", "v 2", "v 2.").Replace(quad),
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := mustParse(t, text); !reflect.DeepEqual(got, want) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		})
+	}
+}
+
+func TestOBJIndices(t *testing.T) {
+	tests := []struct {
+		name, text               string
+		vertices                 int
+		triangles, lines, points []uint32
+	}{
+		{"file order", corners + "f 4 3 1", 4, []uint32{3, 2, 0}, nil, nil},
+		{"a seam splits once", quadData + "f 1/1 2/1 3/1\nf 1/2 3/1 4/1\nf 1/2 2/1 4/1", 5, []uint32{0, 1, 2, 4, 2, 3, 4, 1, 3}, nil, nil},
+		{"face first", "f 1 2 3\n" + corners, 7, []uint32{4, 5, 6}, nil, nil},
+		{"lines and points", corners + "l 1 2 3\np 4 1", 4, nil, []uint32{0, 1, 1, 2}, []uint32{3, 0}},
+		{"point cloud", corners, 4, nil, nil, []uint32{0, 1, 2, 3}},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			m := mustParse(t, tt.text)
+			if len(m.Vertices) != tt.vertices || !slices.Equal(m.Indices, tt.triangles) || !slices.Equal(m.Lines, tt.lines) || !slices.Equal(m.Points, tt.points) {
+				t.Errorf("got %d vertices, triangles %v, lines %v, points %v", len(m.Vertices), m.Indices, m.Lines, m.Points)
+			}
+		})
+	}
+}
+
+func TestOBJComputesNormalsAcrossSeams(t *testing.T) {
+	// Triangles of areas 2 and 1.5 face +Z and +Y, and meet along the X axis.
+	m := mustParse(t, "v 0 0 0\nv 1 0 0\nv 0 4 0\nv 0 0 3\nv 9 9 9\nvt 0 0\nf 1 2 3\nf 1/1 4/1 2/1\n")
+	shared := [3]float32{0, 0.6, 0.8}
+	for i, want := range [][3]float32{shared, shared, {0, 0, 1}, shared, {0, 1, 0}, shared} {
+		if got := m.Vertices[m.Indices[i]].Normal; got != want {
+			t.Errorf("corner %d has normal %v, want %v", i, got, want)
+		}
+	}
+	if want := [3]float32{1, 4, 3}; m.Max != want {
+		t.Errorf("the bounds end at %v, want %v, without the unused vertex", m.Max, want)
+	}
+}
+
+// checkPolygon wants triangles that all face one way and add up to the polygon's area, and so cover it once.
+func checkPolygon(t *testing.T, outline [][2]int) {
+	t.Helper()
+	text, face, want := "", "f", 0
+	for i, p := range outline {
+		next := outline[(i+1)%len(outline)]
+		want += p[0]*next[1] - p[1]*next[0]
+		text, face = text+fmt.Sprintf("v 5 %d %d\n", p[0], p[1]), face+" "+strconv.Itoa(i+1)
+	}
+	m, got := mustParse(t, text+face), 0.0
+	for c := range slices.Chunk(m.Indices, 3) {
+		area := areaNormal(widen(m.Vertices[c[0]].Position), widen(m.Vertices[c[1]].Position), widen(m.Vertices[c[2]].Position))[0]
+		if got += area; area*float64(want) < 0 {
+			t.Fatalf("polygon %v: triangle %v is turned over", outline, c)
+		}
+	}
+	if got != float64(want) || len(m.Indices) != 3*(len(outline)-2) {
+		t.Fatalf("polygon %v: %d triangles with twice the area %v, want %d", outline, len(m.Indices)/3, got, want)
+	}
+}
+
+func TestConcavePolygons(t *testing.T) {
+	outlines := [][][2]int{
+		{{0, 0}, {2, 1}, {4, 0}, {2, 4}},
+		{{0, 0}, {5, 0}, {5, 3}, {4, 3}, {4, 1}, {3, 1}, {3, 3}, {2, 3}, {2, 1}, {1, 1}, {1, 3}, {0, 3}},
+		{{0, 0}, {3, 0}, {6, 0}, {6, 6}, {0, 6}, {0, 0}, {2, 2}, {2, 4}, {4, 4}, {4, 2}, {2, 2}}, // with a hole
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 100 { // skylines, whose small coordinates put many corners in line
+		n := 2 + rng.IntN(12)
+		outline := [][2]int{{n, 0}, {0, 0}}
+		for x := range n + 1 {
+			outline = append(outline, [2]int{x, 1 + rng.IntN(4)})
+		}
+		outlines = append(outlines, outline)
+	}
+	for _, outline := range outlines {
+		for range 2 {
+			for start := range outline {
+				checkPolygon(t, slices.Concat(outline[start:], outline[:start]))
+			}
+			slices.Reverse(outline)
+		}
+	}
+}
+
+func TestNumbersAreTheNearestFloat(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	words := []string{"16777217", "-0", "0.000000000000001", "1e-50", "123456789012345678901234567890"}
+	for range 100000 {
+		x := rng.Float32() * float32(rng.IntN(1000))
+		halfway := (float64(x) + float64(math.Nextafter32(x, 1e9))) / 2
+		words = append(words, strconv.FormatFloat(halfway, 'f', rng.IntN(16), 64))
+	}
+	for _, word := range words {
+		want, _ := strconv.ParseFloat(word, 32)
+		s := scanner{text: []byte(word + "\n")}
+		if got, err := s.number(); err != nil || math.Float32bits(got) != math.Float32bits(float32(want)) {
+			t.Fatalf("%s reads as %v, %v; want %v", word, got, err, want)
+		}
+	}
+}
+
+func TestOBJErrors(t *testing.T) {
+	zigzag := "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 4 0\nf" + strings.Repeat(" 1 2 3 4", maxConcaveCorners)
+	for text, want := range map[string]string{
+		"":                             "the file has no vertices",
+		"solid cube":                   `line 1: "solid" is not a Wavefront OBJ statement`,
+		"\r\nv 1 \\\r\n2":              "line 3: a position (v) needs 3 numbers, but this one has 2",
+		"v 1,5 2 3":                    `line 1: "1,5" has a comma`,
+		"v 1 2 3x":                     `line 1: "3x" is not a number`,
+		"v 1 2 1e99":                   "too large",
+		"cstype bezier":                "free-form curves and surfaces",
+		corners + "f 1 2":              "line 5: a face needs at least 3 vertices",
+		corners + "f 0 1 2":            "line 5: there is no position (v) number 0",
+		corners + "f 1 2 5\n#":         "line 5: there is no position (v) number 5; the file has 4",
+		corners + "f 1 2 -5":           "line 5: there is no position (v) number -5",
+		corners + "f 1//1 2//1 3//1":   "line 5: there is no normal (vn) number 1",
+		corners + "f 1 2 3.0":          `line 5: "3.0" is not a vertex`,
+		corners + "f 1 2 /3":           `line 5: "/3" is not a vertex`,
+		corners + "f 1 2 4294967297":   "past the limit",
+		zigzag:                         "a concave face has 65536 vertices",
+		"p 18446744073709551617\nv 1 ": "is not a vertex",
+	} {
+		_, err := parse(text)
+		wantError(t, err, want)
+	}
+}
+
+// grid has 2 × side² triangles.
+func grid(side int, lineEnd string) []byte {
+	var b bytes.Buffer
+	for i := range (side + 1) * (side + 1) {
+		x, y := float64(i%(side+1))/8, float64(i/(side+1))/8
+		fmt.Fprintf(&b, "v %.5f %.5f \\%[3]s-1.23456%[3]svn 0.0000 0.6000 -0.8000%[3]svt %.5[1]f %.5[2]f%[3]s", x, y, lineEnd)
+	}
+	for i := range side * side {
+		a := i + i/side + 1
+		for _, t := range [][3]int{{a, a + 1, a + side + 1}, {a + 1, a + side + 2, a + side + 1}} {
+			fmt.Fprintf(&b, "f %[1]d/%[1]d/%[1]d %[2]d/%[2]d/%[2]d %[3]d/%[3]d/%[3]d%s", t[0], t[1], t[2], lineEnd)
+		}
+	}
+	return b.Bytes()
+}
+
+func TestLoadAcrossBuffersAndPages(t *testing.T) {
+	const side = 80
+	path := filepath.Join(t.TempDir(), "grid.obj")
+	for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+		text := grid(side, lineEnd)
+		if err := os.WriteFile(path, text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		m, err := Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(m.VertexBytes()) != (side+1)*(side+1)*Stride || len(IndexBytes(m.Indices)) != side*side*6*4 {
+			t.Fatalf("got %d vertices and %d indices", len(m.Vertices), len(m.Indices))
+		}
+		for i, v := range m.Vertices {
+			if want := [2]float32{float32(i%(side+1)) / 8, float32(i/(side+1)) / 8}; v.TexCoord != want || [2]float32(v.Position[:]) != want {
+				t.Fatalf("vertex %d is %v, want it at %v", i, v, want)
+			}
+		}
+		_, err = parse(string(text) + "oops")
+		wantError(t, err, fmt.Sprintf("line %d:", bytes.Count(text, []byte(lineEnd))+1))
+	}
+}
+
+// checkWellFormed is what drawing relies on.
+func checkWellFormed(t *testing.T, m *Mesh) {
+	t.Helper()
+	all := slices.Concat(m.Indices, m.Lines, m.Points)
+	if len(all) == 0 || int(slices.Max(all)) >= len(m.Vertices) || len(m.Indices)%3 != 0 || len(m.Lines)%2 != 0 {
+		t.Fatalf("%d vertices with triangles %v, lines %v, points %v", len(m.Vertices), m.Indices, m.Lines, m.Points)
+	}
+}
+
+func FuzzOBJ(f *testing.F) {
+	f.Add(quad)
+	f.Add(string(grid(1, "\r\n")))
+	f.Add("v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 4 nan # top\ng a\\\nb\nf -4 2 3 4\nl 1 2\np 3\\")
+	f.Fuzz(func(t *testing.T, text string) {
+		if m, err := parse(text); err == nil {
+			checkWellFormed(t, m)
+		}
+	})
+}
+
+func BenchmarkOBJMillionTriangles(b *testing.B) {
+	text := grid(708, "\n")
+	b.SetBytes(int64(len(text)))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := read(bytes.NewReader(text), nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
