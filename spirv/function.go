@@ -85,7 +85,7 @@ func (r *resolver) checkFunction(f *Function) error {
 	for _, block := range f.Blocks {
 		for _, in := range [...]*Instruction{block.Merge, block.Terminator} {
 			if id, ok := r.strayTarget(f, in); ok {
-				r.in = in
+				r.in = in // the fault is reported there
 				return fmt.Errorf("%s is not a block of this function", r.reference(id))
 			}
 		}

@@ -114,6 +114,7 @@ func decode(name string, l listing) (*Module, error) {
 		Version: Version{uint8(l.words[1] >> 16), uint8(l.words[1] >> 8)},
 		Bound:   ID(l.words[3]),
 		labels:  l.labels,
+		defs:    make([]definition, 1),
 	}
 	if m.Version.Major != latest.Major || m.Version.Minor > latest.Minor {
 		return nil, fmt.Errorf("%s: SPIR-V %v is not supported, only 1.0 to %v", name, m.Version, latest)

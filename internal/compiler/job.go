@@ -90,10 +90,13 @@ func (j *job) writeInputs(folder string, input []byte) error {
 	return os.WriteFile(filepath.Join(folder, j.input), input, 0o600)
 }
 
-// diagnostics returns what the tool said, naming the file as the user did, without glslang's echo of that name.
+// diagnostics returns what the tool said, naming the file as the user did, without an echo of that name or a help text.
 func (j *job) diagnostics(log string, failure error) string {
 	var kept []string
 	for line := range strings.Lines(log) {
+		if strings.HasPrefix(line, "Usage:") {
+			break
+		}
 		if line = strings.TrimRight(line, " \r\n"); line != "" && line != j.input {
 			kept = append(kept, strings.ReplaceAll(line, j.input+":", j.path+":"))
 		}
