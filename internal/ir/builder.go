@@ -51,6 +51,7 @@ type Builder struct {
 	constants constantSet
 	regions   []RegionInfo
 	loopCount loopCount
+	folder    folder
 
 	localTop, localWords int
 	minWidth, maxWidth   int
@@ -141,7 +142,7 @@ func (b *Builder) pure(op Op, args ...Value) Value {
 		}
 		bits[i] = c
 	}
-	return b.constant(fold(op, bits), op.resultKind())
+	return b.constant(b.folder.fold(op, bits), op.resultKind())
 }
 
 func unary[R, T Lane](op Op, x T) R { return R(Value(x).b.pure(op, Value(x))) }

@@ -76,3 +76,45 @@ type Program struct {
 	LoopLimit          uint32
 	HasBarrier         bool
 }
+
+// Bytes returns the size of the memory that an access moves at one offset.
+func (in *Inst) Bytes() int {
+	switch in.Op {
+	case OpStore8:
+		return 1
+	case OpStore16:
+		return 2
+	}
+	return 4 * int(in.Words)
+}
+
+// Displacement returns what an access adds to its offset.
+func (in *Inst) Displacement() uint32 {
+	if in.Op == OpAtomic {
+		return 0
+	}
+	return in.Imm
+}
+
+// Params returns the number of parameters of a label.
+func (c *Code) Params(label Ref) int {
+	n := Ref(1)
+	for int(label+n) < len(c.Insts) && c.Insts[label+n].Op == OpParam {
+		n++
+	}
+	return int(n - 1)
+}
+
+// JumpValues returns what a jump gives to its label's parameters.
+func (c *Code) JumpValues(jump Ref) []Ref {
+	if c.Insts[jump].Op == OpJump {
+		return c.Args(jump)
+	}
+	return c.Args(jump)[1:]
+}
+
+// setArgs replaces the operands of r.
+func (c *Code) setArgs(r Ref, args []Ref) {
+	c.Insts[r].at, c.Insts[r].n = int32(len(c.Operands)), int32(len(args))
+	c.Operands = append(c.Operands, args...)
+}

@@ -62,7 +62,8 @@ func (b *Builder) BreakIf(c Bool, to Label) { b.If(c, func() { b.Break(to) }) }
 // If runs then in the lanes where c holds.
 func (b *Builder) If(c Bool, then func()) { b.IfElse(c, then, nil) }
 
-// IfElse runs then in the lanes where c holds, and after that otherwise in the rest. Either may be nil.
+// IfElse runs then in the lanes where c holds, and otherwise in the rest. Either may be nil. They run in
+// that order, unless only otherwise ends in a Break.
 // Short arms become selects, longer ones are skipped when they have no lanes, and a condition that is
 // the same in all lanes is a plain jump.
 func (b *Builder) IfElse(c Bool, then, otherwise func()) { b.branch(opIf, c, then, otherwise) }

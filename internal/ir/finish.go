@@ -1,9 +1,30 @@
 package ir
 
+import "fmt"
+
 // Options change how a program is finished, never what it computes.
 type Options struct {
+	// NoOptimize treats every branch as divergent, and shares, unrolls and hoists nothing.
 	NoOptimize bool
 }
 
 // Finish optimises the program. The builder must not be used afterwards.
-func (b *Builder) Finish(opts Options) (*Program, error) { panic("soon") }
+func (b *Builder) Finish(opts Options) (*Program, error) {
+	if b.minWidth > b.maxWidth {
+		return nil, fmt.Errorf("lane program needs strips of %d lanes, but they are fixed at %d", b.minWidth, b.maxWidth)
+	}
+	if b.loopCount.total.b != nil {
+		b.checkLoopCount() // for lanes that left an outermost loop by a break past its end
+	}
+	p := &Program{
+		Regions: b.regions, LocalWords: b.localWords, LoopLimit: b.loopCount.limit,
+		MinWidth: b.minWidth, MaxWidth: b.maxWidth,
+	}
+	code := converge(b, surveyOf(b), !opts.NoOptimize)
+	removeTrivialParams(code)
+	p.Code, p.Body = arrange(code, liveInsts(code), !opts.NoOptimize)
+	for i := range p.Insts {
+		p.HasBarrier = p.HasBarrier || p.Insts[i].Op == OpBarrier
+	}
+	return p, nil
+}

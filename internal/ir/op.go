@@ -261,9 +261,11 @@ func (op Op) resultKind() Flags {
 	return 0
 }
 
+// A folder is room for a kernel's result and operands.
+type folder [4][KernelStep]uint32
+
 // fold computes a lane-wise operation on constants.
-func fold(op Op, args [3]uint32) uint32 {
-	lanes := new([4][KernelStep]uint32)
+func (lanes *folder) fold(op Op, args [3]uint32) uint32 {
 	lanes[1][0], lanes[2][0], lanes[3][0] = args[0], args[1], args[2]
 	op.Kernel()(lanes[0][:], lanes[1][:], lanes[2][:], lanes[3][:])
 	if result := lanes[0][0]; !op.has(makesNaN) || result&^signBit <= infinityBits {

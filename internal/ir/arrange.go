@@ -1,0 +1,95 @@
+package ir
+
+// arrange copies the live instructions, the hoisted ones first, and returns where the others start.
+func arrange(c *Code, live []bool, optimize bool) (Code, Ref) {
+	order := make([]Ref, 0, len(c.Insts))
+	for i := range c.Insts {
+		if live[i] && c.Insts[i].Is(Hoisted) {
+			order = append(order, Ref(i))
+		}
+	}
+	body := Ref(len(order) + 1)
+	moved, before := make([]bool, len(c.Insts)), map[Ref][]Ref{}
+	if optimize {
+		findInvariants(c, live, moved, before)
+	}
+	for i := range c.Insts {
+		if c.Insts[i].Op == OpJump {
+			order = append(order, before[Ref(i)]...)
+		}
+		if live[i] && !moved[i] && !c.Insts[i].Is(Hoisted) {
+			order = append(order, Ref(i))
+		}
+	}
+	return renumber(c, order, live), body
+}
+
+// findInvariants lists, for the jump into each loop, the instructions that every iteration would compute alike.
+func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
+	type loop struct {
+		entry, end       Ref
+		conditionalUntil Ref // a jump within the loop may skip the instructions before it
+	}
+	var loops []loop
+	place := make([]Ref, len(c.Insts))
+	for i := range c.Insts {
+		r, in := Ref(i), &c.Insts[i]
+		if !live[i] || in.Is(Hoisted) {
+			continue
+		}
+		for len(loops) > 0 && loops[len(loops)-1].end < r {
+			loops = loops[:len(loops)-1]
+		}
+		place[r] = r
+		switch {
+		case in.Op == OpLabel && in.Imm != 0:
+			loops = append(loops, loop{entry: r - 1, end: Ref(in.Imm)})
+		case len(loops) == 0:
+		case in.Op.IsJump():
+			if inner := &loops[len(loops)-1]; Ref(in.Imm) < inner.end {
+				inner.conditionalUntil = max(inner.conditionalUntil, Ref(in.Imm))
+			}
+		case in.Op == OpResult:
+			place[r] = place[c.Args(r)[0]]
+			moved[r] = moved[c.Args(r)[0]]
+		case !in.Op.has(effect) && in.Op != OpParam && !in.readsChangingMemory() && !in.Is(Mask):
+			var ready Ref
+			for _, a := range c.Args(r) {
+				ready = max(ready, place[a])
+			}
+			for l := len(loops) - 1; l >= 0 && ready <= loops[l].entry && loops[l].conditionalUntil <= r; l-- {
+				place[r], moved[r] = loops[l].entry, true
+			}
+		}
+		if moved[r] {
+			before[place[r]] = append(before[place[r]], r)
+		}
+	}
+}
+
+// renumber copies the instructions in the given order, without the values for parameters that are not live.
+func renumber(c *Code, order []Ref, live []bool) Code {
+	renamed := make([]Ref, len(c.Insts))
+	for i, r := range order {
+		renamed[r] = Ref(i + 1)
+	}
+	out := Code{make([]Inst, 1, len(order)+1), make([]Ref, 0, 2*len(order))}
+	var args []Ref
+	for _, r := range order {
+		in, values := c.Insts[r], 0
+		if in.Op.IsJump() {
+			values = len(c.JumpValues(r))
+		}
+		args = args[:0]
+		for i, a := range c.Args(r) {
+			if param := i - (int(in.n) - values); param < 0 || live[int(in.Imm)+1+param] {
+				args = append(args, renamed[a])
+			}
+		}
+		if in.Op.IsJump() || in.Op == OpLabel {
+			in.Imm = uint32(renamed[in.Imm])
+		}
+		out.add(in, args...)
+	}
+	return out
+}

@@ -1,0 +1,58 @@
+package ir
+
+import (
+	"math"
+	"math/bits"
+)
+
+// boundOf returns a number that no lane of the instruction's value exceeds, unsigned. Bounds checks are
+// dropped on the strength of it, so it must hold in inactive lanes too.
+func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
+	const unknown = math.MaxUint32
+	if in.Op == OpConst {
+		return in.Imm
+	}
+	if len(args) == 0 {
+		return unknown
+	}
+	x, y := uint64(e.bound[args[0]]), uint64(e.bound[args[len(args)-1]])
+	bound := uint64(unknown)
+	switch in.Op {
+	case OpAdd:
+		bound = x + y
+	case OpMul:
+		bound = x * y
+	case OpMulHighU:
+		bound = x * y >> 32
+	case OpAnd, OpMinU:
+		bound = min(x, y)
+	case OpAndNot, OpQuad, OpShuffle, OpFirst:
+		bound = x
+	case OpOr, OpXor:
+		bound = min(x+y, 1<<bits.Len64(x|y)-1)
+	case OpShl:
+		bound = x << min(y, 31)
+	case OpShr:
+		bound = x
+		if n, ok := e.Constant(args[1]); ok {
+			bound = x >> n
+		}
+	case OpByte:
+		bound = 0xff
+	case OpFToHalf:
+		bound = 0xffff
+	case OpMaxU:
+		bound = max(x, y)
+	case OpMax:
+		if bound = max(x, y); min(x, y) < signBit {
+			bound = min(bound, signBit-1)
+		}
+	case OpMin:
+		if max(x, y) < signBit {
+			bound = min(x, y)
+		}
+	case OpSelect:
+		bound = max(uint64(e.bound[args[1]]), y)
+	}
+	return uint32(min(bound, unknown))
+}

@@ -1,0 +1,214 @@
+package ir
+
+import (
+	"math"
+	"slices"
+)
+
+// An emitter appends finished instructions, sharing those that exist already.
+type emitter struct {
+	Code
+	optimize bool
+	regions  []RegionInfo
+	bound    []uint32 // no lane of the value is above it, unsigned
+	folder   folder
+
+	// Hoisted values will dominate everything, so they are shared from anywhere. The others are
+	// forgotten when the code that follows can be reached without them.
+	hoisted, scoped valueTable
+	lastWrite       Ref // loads from before it are stale
+}
+
+// A valueTable is a hash table of instructions, from which the newest can be dropped.
+type valueTable struct {
+	buckets []int32
+	entries []tableEntry
+}
+
+type tableEntry struct {
+	value        Ref
+	bucket, next int32
+}
+
+func newValueTable(size int) valueTable {
+	buckets := 64
+	for buckets < size {
+		buckets *= 2
+	}
+	return valueTable{make([]int32, buckets), make([]tableEntry, 1, size)}
+}
+
+func (t *valueTable) forgetAfter(r Ref) {
+	for n := len(t.entries) - 1; n > 0 && t.entries[n].value > r; n-- {
+		t.buckets[t.entries[n].bucket] = t.entries[n].next
+		t.entries = t.entries[:n]
+	}
+}
+
+func newEmitter(size int, regions []RegionInfo, optimize bool) emitter {
+	e := emitter{
+		Code:     Code{make([]Inst, 0, size), make([]Ref, 0, 2*size)},
+		optimize: optimize, regions: regions, bound: make([]uint32, 0, size),
+		hoisted: newValueTable(size / 4), scoped: newValueTable(size),
+	}
+	e.append(Inst{Op: OpNone})
+	return e
+}
+
+func (e *emitter) last() Ref { return Ref(len(e.Insts) - 1) }
+
+// append adds an instruction as it is.
+func (e *emitter) append(in Inst, args ...Ref) Ref {
+	e.bound = append(e.bound, e.boundOf(&in, args))
+	return e.add(in, args...)
+}
+
+// truncate drops the instructions after r, and the operands from the given count on.
+func (e *emitter) truncate(r Ref, operands int) {
+	e.Insts, e.bound, e.Operands = e.Insts[:r+1], e.bound[:r+1], e.Operands[:operands]
+	e.hoisted.forgetAfter(r)
+	e.scoped.forgetAfter(r)
+	e.lastWrite = min(e.lastWrite, r)
+}
+
+// share returns an instruction without effects, with its flags worked out from its operands.
+func (e *emitter) share(in Inst, args ...Ref) Ref {
+	in.Flags |= e.inherited(&in, args)
+	table := &e.scoped
+	if in.Is(Hoisted) {
+		table = &e.hoisted
+	}
+	hash := uint32(in.Op)<<24 ^ in.Imm
+	for _, a := range args {
+		hash = hash*0x9e3779b1 + uint32(a)
+	}
+	hash *= 0x9e3779b1
+	bucket := int32((hash ^ hash>>15) & uint32(len(table.buckets)-1))
+	for i := table.buckets[bucket]; i != 0; i = table.entries[i].next {
+		r := table.entries[i].value
+		if old := &e.Insts[r]; old.Op == in.Op && old.Imm == in.Imm && old.Flags == in.Flags && old.Words == in.Words && slices.Equal(e.Args(r), args) {
+			if in.readsChangingMemory() && r < e.lastWrite {
+				break
+			}
+			return r
+		}
+	}
+	r := e.append(in, args...)
+	for word := 1; word < e.Results(r); word++ {
+		e.append(Inst{Op: OpResult, Flags: in.Flags & (Uniform | Hoisted | Scattered), Imm: uint32(word)}, r)
+	}
+	if e.optimize || in.Op == OpConst {
+		table.entries = append(table.entries, tableEntry{r, bucket, table.buckets[bucket]})
+		table.buckets[bucket] = int32(len(table.entries) - 1)
+	}
+	return r
+}
+
+func (in *Inst) readsChangingMemory() bool {
+	return in.Op == OpLoadLocal || in.Op.IsAccess() && !in.Is(ReadOnly)
+}
+
+func (e *emitter) inherited(in *Inst, args []Ref) Flags {
+	all, some := Uniform|Hoisted, Flags(0)
+	for _, a := range args {
+		all &= e.Insts[a].Flags
+		some |= e.Insts[a].Flags & Scattered
+	}
+	switch {
+	case in.Op == OpFirst:
+		return Uniform
+	case isVaryingSource(in.Op):
+		all = 0
+	case in.readsChangingMemory() || !e.optimize && in.Op != OpConst:
+		all &^= Hoisted
+	}
+	if all&Uniform == 0 && (in.Op.IsAccess() || in.Op == OpFToInt || in.Op == OpFRoundToInt) {
+		some = Scattered
+	}
+	return all | some
+}
+
+func (e *emitter) word(bits uint32) Ref { return e.share(Inst{Op: OpConst, Imm: bits}) }
+func (e *emitter) float(x float32) Ref  { return e.word(math.Float32bits(x)) }
+func (e *emitter) mask(x bool) Ref      { return e.share(Inst{Op: OpConst, Flags: Mask, Imm: truth(x)}) }
+
+func (e *emitter) isConst(r Ref, bits uint32) bool {
+	c, ok := e.Constant(r)
+	return ok && c == bits
+}
+
+func (e *emitter) uniform(r Ref) bool { return e.Insts[r].Is(Uniform) }
+
+// op returns a lane-wise operation in its simplest form.
+func (e *emitter) op(op Op, args ...Ref) Ref {
+	var room [3]Ref
+	var bits [3]uint32
+	args = room[:copy(room[:], args)]
+	constant := true
+	for i, a := range args {
+		bits[i], constant = e.Insts[a].Imm, constant && e.Insts[a].Op == OpConst
+	}
+	if constant {
+		return e.share(Inst{Op: OpConst, Flags: op.resultKind(), Imm: e.folder.fold(op, bits)})
+	}
+	if op.Commutes() && e.goesSecond(args[0], args[1]) {
+		args[0], args[1] = args[1], args[0]
+	}
+	if r := e.expand(op, room[0], room[1]); r != 0 {
+		return r
+	}
+	if e.optimize || op.resultKind() == Mask {
+		if r := e.simplify(op, room[0], room[1], room[2]); r != 0 {
+			return r
+		}
+	}
+	return e.share(Inst{Op: op, Flags: op.resultKind()}, args...)
+}
+
+// goesSecond orders the operands of a commutative operation, constants last.
+func (e *emitter) goesSecond(a, b Ref) bool {
+	_, aConst := e.Constant(a)
+	_, bConst := e.Constant(b)
+	return !bConst && (aConst || a < b)
+}
+
+// choose is a select of words or of masks.
+func (e *emitter) choose(c, yes, no Ref) Ref {
+	switch {
+	case yes == no || e.isConst(c, truth(true)):
+		return yes
+	case e.isConst(c, 0):
+		return no
+	case !e.Insts[yes].Is(Mask):
+		return e.op(OpSelect, c, yes, no)
+	case yes == c || e.isConst(yes, truth(true)):
+		return e.op(OpMaskOr, c, no)
+	case no == c:
+		return e.op(OpMaskAnd, c, yes)
+	}
+	return e.op(OpMaskOr, e.op(OpMaskAnd, c, yes), e.op(OpMaskAndNot, no, c))
+}
+
+// access emits a memory operation, with the constant part of its offset moved into the instruction.
+func (e *emitter) access(in Inst, args []Ref) Ref {
+	if in.Op != OpAtomic && e.optimize {
+		if c, ok := e.Constant(args[1]); ok {
+			args[1], in.Imm = e.word(0), c
+		} else if x, c, ok := e.withConst(OpAdd, args[1]); ok {
+			args[1], in.Imm = x, c
+		}
+	}
+	if slot, ok := e.Constant(args[0]); ok && in.Op != OpLoadStream && in.Op != OpStoreStream {
+		if uint64(e.bound[args[1]])+uint64(in.Displacement())+uint64(in.Bytes()) <= uint64(e.regions[slot].MinSize) {
+			in.Flags |= InBounds
+		}
+	}
+	if !in.Op.has(effect) {
+		return e.share(in, args...)
+	}
+	if in.Op == OpAtomic {
+		in.Flags |= Scattered
+	}
+	e.lastWrite = e.append(in, args...)
+	return e.lastWrite
+}

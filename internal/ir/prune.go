@@ -1,0 +1,89 @@
+package ir
+
+// removeTrivialParams replaces each parameter that only ever gets one value by that value.
+func removeTrivialParams(c *Code) {
+	const several Ref = -1
+	alias, only := make([]Ref, len(c.Insts)), make([]Ref, len(c.Insts))
+	resolve := func(r Ref) Ref {
+		for alias[r] != 0 {
+			r = alias[r]
+		}
+		return r
+	}
+	var jumps, params []Ref
+	for i := range c.Insts {
+		if op := c.Insts[i].Op; op.IsJump() {
+			jumps = append(jumps, Ref(i))
+		} else if op == OpParam {
+			params = append(params, Ref(i))
+		}
+	}
+	// Each round settles one more level of nesting. What is left costs a move, and no more.
+	const maxRounds = 8
+	for round, changed := 0, true; changed && round < maxRounds; round++ {
+		for _, jump := range jumps {
+			for i, v := range c.JumpValues(jump) {
+				param := Ref(c.Insts[jump].Imm) + 1 + Ref(i)
+				if v = resolve(v); only[param] == 0 && v != param {
+					only[param] = v
+				} else if v != param && v != only[param] {
+					only[param] = several
+				}
+			}
+		}
+		changed = false
+		for _, param := range params {
+			if alias[param] == 0 && only[param] > 0 {
+				alias[param], changed = only[param], true
+			}
+			only[param] = 0
+		}
+	}
+	for i, r := range c.Operands {
+		c.Operands[i] = resolve(r)
+	}
+}
+
+// liveInsts marks the effects, and all that they depend on.
+func liveInsts(c *Code) []bool {
+	live := make([]bool, len(c.Insts))
+	// link chains the jumps to a label from the label, and leads from a parameter to its label.
+	link := make([]Ref, len(c.Insts))
+	var work []Ref
+	mark := func(refs ...Ref) {
+		for _, r := range refs {
+			if !live[r] {
+				live[r], work = true, append(work, r)
+			}
+		}
+	}
+	var label Ref
+	for i := range c.Insts {
+		switch r, in := Ref(i), &c.Insts[i]; {
+		case in.Op.IsJump():
+			link[r], link[in.Imm] = link[in.Imm], r
+			live[r] = true
+			mark(c.Args(r)[:len(c.Args(r))-len(c.JumpValues(r))]...)
+		case in.Op == OpLabel:
+			label, live[r] = r, true
+		case in.Op == OpParam:
+			link[r] = label
+		case in.Op.has(effect):
+			mark(r)
+		}
+	}
+	for len(work) > 0 {
+		r := work[len(work)-1]
+		work = work[:len(work)-1]
+		mark(c.Args(r)...)
+		for word := 1; word < c.Results(r); word++ {
+			live[r+Ref(word)] = true
+		}
+		if c.Insts[r].Op == OpParam {
+			for jump := link[link[r]]; jump != 0; jump = link[jump] {
+				mark(c.JumpValues(jump)[r-link[r]-1])
+			}
+		}
+	}
+	return live
+}

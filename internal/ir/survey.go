@@ -1,0 +1,189 @@
+package ir
+
+import "slices"
+
+// A survey is what converge must know of recorded code before it gets there.
+type survey struct {
+	scopes []scopeFacts
+	vars   []varFacts
+	weight []int32 // the cost of all instructions before each one
+	mayNaN []bool  // for each value, then each variable: a NaN in it may come from arithmetic
+}
+
+type scopeFacts struct {
+	assigned   []varID   // set inside, and read in a later iteration or after the end
+	fresh      []varID   // born just before the start
+	exits      []scopeID // of a loop: itself and the constructs around it that it breaks to
+	broken     bool      // some break goes to it
+	breaksFrom Ref       // the start of the outermost construct that a break inside goes to, or 0
+}
+
+type varFacts struct {
+	lastRead Ref // a read in a loop counts at the loop's end
+	lastSet  Ref
+	varying  bool // it is certain to differ between lanes somewhere
+}
+
+// The costs that decide whether code is worth jumping over. What must not run without lanes is heavy.
+const (
+	heavyWeight  = 14
+	accessWeight = 5
+)
+
+func weightOf(op Op) int32 {
+	switch {
+	case op == opLoop || op == OpBarrier || op == OpReport || op == OpAtomic:
+		return heavyWeight
+	case op.IsAccess() || op == OpFDiv || op == OpFSqrt || op == opDivU || op == OpDouble:
+		return accessWeight
+	case op > OpLaunched && op < opCanonical:
+		return 1
+	}
+	return 0
+}
+
+func surveyOf(b *Builder) *survey {
+	s := &survey{
+		scopes: make([]scopeFacts, len(b.scopes)),
+		vars:   make([]varFacts, len(b.vars)),
+		weight: make([]int32, b.Len()+1),
+	}
+	s.findReads(b)
+	s.findSetsAndBreaks(b)
+	s.findNaNs(b)
+	for id, v := range b.vars {
+		if in := &b.source.Insts[v.born]; in.Op >= opBlock && in.Op <= opArm {
+			s.scopes[in.Imm].fresh = append(s.scopes[in.Imm].fresh, varID(id))
+		}
+	}
+	return s
+}
+
+func (s *survey) heavy(from, to Ref) bool { return s.weight[to]-s.weight[from] >= heavyWeight }
+
+func (s *survey) findReads(b *Builder) {
+	var loops []*scope
+	for i := range b.source.Insts {
+		at, in := Ref(i), &b.source.Insts[i]
+		s.weight[i+1] = s.weight[i] + weightOf(in.Op)
+		switch {
+		case in.Op == opLoop:
+			loops = append(loops, &b.scopes[in.Imm])
+		case in.Op == opEnd && len(loops) > 0 && loops[len(loops)-1].end == at:
+			loops = loops[:len(loops)-1]
+		case in.Op == opGet:
+			for _, loop := range loops {
+				if loop.start >= b.vars[in.Imm].born {
+					at = loop.end
+					break
+				}
+			}
+			s.vars[in.Imm].lastRead = max(s.vars[in.Imm].lastRead, at)
+		}
+	}
+}
+
+func (s *survey) findSetsAndBreaks(b *Builder) {
+	varying := make([]bool, b.Len())
+	for i := range b.source.Insts {
+		at, in := Ref(i), &b.source.Insts[i]
+		varying[i] = isVaryingSource(in.Op) || in.Op == opGet && s.vars[in.Imm].varying
+		if in.Op != OpFirst {
+			for _, a := range b.source.Args(at) {
+				varying[i] = varying[i] || varying[a]
+			}
+		}
+		switch {
+		case in.Op == opSet:
+			s.noteSet(b, varID(in.Imm), at, varying[i])
+		case in.Is(escapes):
+			s.noteSet(b, b.escaped[at], at, varying[i])
+		case in.Op == opBreak:
+			s.noteBreak(b, scopeID(in.Imm), at)
+		}
+	}
+}
+
+func isVaryingSource(op Op) bool {
+	switch op {
+	case OpLaneIndex, OpLaunched, opActive, OpLoadSpan, OpLoadStream, OpLoadLocal, OpAtomic:
+		return true
+	}
+	return false
+}
+
+// outlives reports whether a variable's value at the end of a construct can matter.
+func (s *survey) outlives(b *Builder, id varID, in scopeID) bool {
+	return b.vars[id].born <= b.scopes[in].start && s.vars[id].lastRead >= b.scopes[in].end
+}
+
+func (s *survey) noteSet(b *Builder, id varID, at Ref, varying bool) {
+	v := &s.vars[id]
+	for in := b.scopeOf[at]; in != rootScope && v.lastSet < b.scopes[in].start && s.outlives(b, id, in); in = b.scopes[in].parent {
+		s.scopes[in].assigned = append(s.scopes[in].assigned, id)
+	}
+	v.lastSet, v.varying = at, v.varying || varying
+}
+
+func (s *survey) noteBreak(b *Builder, to scopeID, at Ref) {
+	s.scopes[to].broken = true
+	for in := b.scopeOf[at]; ; in = b.scopes[in].parent {
+		facts := &s.scopes[in]
+		if start := b.scopes[to].start; facts.breaksFrom == 0 || start < facts.breaksFrom {
+			facts.breaksFrom = start
+		}
+		if b.source.Insts[b.scopes[in].start].Op == opLoop && !slices.Contains(facts.exits, to) {
+			facts.exits = append(facts.exits, to)
+		}
+		if in == to {
+			return
+		}
+	}
+}
+
+// findNaNs follows arithmetic's NaNs through copies. It looks at the code as recorded, so that whether a
+// NaN is made canonical does not depend on what the optimiser folds.
+func (s *survey) findNaNs(b *Builder) {
+	type copyEdge struct{ to, next int32 }
+	nodeOf := func(id varID) int32 { return int32(b.Len()) + int32(id) }
+	s.mayNaN = make([]bool, b.Len()+len(b.vars))
+	firstEdge, edges := make([]int32, len(s.mayNaN)), make([]copyEdge, 1, b.Len())
+	link := func(from, to int32) {
+		edges = append(edges, copyEdge{to, firstEdge[from]})
+		firstEdge[from] = int32(len(edges) - 1)
+	}
+	for i := range b.source.Insts {
+		at, in := int32(i), &b.source.Insts[i]
+		args := b.source.Args(Ref(i))
+		switch {
+		case in.Op.has(makesNaN):
+			s.mayNaN[i] = true
+		case in.Op == opGet:
+			link(nodeOf(varID(in.Imm)), at)
+		case in.Op == opSet:
+			link(int32(args[0]), nodeOf(varID(in.Imm)))
+		case in.Op.has(copiesBits):
+			for _, a := range args {
+				link(int32(a), at)
+			}
+		}
+		if in.Is(escapes) {
+			link(at, nodeOf(b.escaped[Ref(i)]))
+		}
+	}
+	var work []int32
+	for i := range b.source.Insts {
+		if s.mayNaN[i] && firstEdge[i] != 0 {
+			work = append(work, int32(i))
+		}
+	}
+	for len(work) > 0 {
+		from := work[len(work)-1]
+		work = work[:len(work)-1]
+		for e := firstEdge[from]; e != 0; e = edges[e].next {
+			if to := edges[e].to; !s.mayNaN[to] {
+				s.mayNaN[to], work = true, append(work, to)
+			}
+		}
+	}
+}
