@@ -77,7 +77,7 @@ func (a *attributes) place(vertices []Vertex, p placement) error {
 		}
 		vertices[i] = Vertex{Position: position.narrow(), Normal: normal.narrow()}
 		if a.texCoords != nil {
-			vertices[i].TexCoord = [2]float32{float32(a.texCoords.at(i, 0)), float32(a.texCoords.at(i, 1))}
+			vertices[i].TexCoord = [2]float32{narrow(a.texCoords.at(i, 0)), narrow(a.texCoords.at(i, 1))}
 		}
 	}
 	return nil

@@ -36,7 +36,7 @@ type objParser struct {
 
 func readOBJ(text io.Reader) (*Mesh, error) {
 	p := objParser{scanner: scanner{line: 1}}
-	runs := bufio.NewScanner(text)
+	runs := bufio.NewScanner(fullReader{text})
 	runs.Buffer(make([]byte, 64<<10), maxStatementBytes)
 	runs.Split(splitStatements)
 	for runs.Scan() {

@@ -2,7 +2,9 @@ package mesh
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"strconv"
 )
@@ -10,8 +12,26 @@ import (
 // maxStatementBytes limits one OBJ statement with its continuation lines.
 const maxStatementBytes = 64 << 20
 
+var errNotText = errors.New("the file has zero bytes in it, so it is binary, or UTF-16 without a byte-order mark; " +
+	"meshes are read from OBJ, glTF and GLB files")
+
+// fullReader fills the whole buffer, so that a long statement is searched for its end only as often as the buffer doubles.
+type fullReader struct{ io.Reader }
+
+func (r fullReader) Read(buffer []byte) (n int, err error) {
+	for n < len(buffer) && err == nil {
+		var more int
+		more, err = r.Reader.Read(buffer[n:])
+		n += more
+	}
+	return n, err
+}
+
 // splitStatements is a bufio.SplitFunc that yields runs of whole statements, each ending in a line break.
 func splitStatements(data []byte, atEOF bool) (int, []byte, error) {
+	if bytes.IndexByte(data, 0) >= 0 {
+		return 0, nil, errNotText
+	}
 	if atEOF && len(data) > 0 {
 		return len(data), append(data[:len(data):len(data)], '\n', '\n'), nil
 	}
@@ -138,7 +158,7 @@ func parseNumber(word []byte) (float32, error) {
 	x, err := strconv.ParseFloat(string(word), 32)
 	switch {
 	case math.IsNaN(x) || bytes.EqualFold(word, []byte("-nan")):
-		return math.Float32frombits(0x7fc00000), nil
+		return narrow(math.NaN()), nil
 	case err == nil:
 		return float32(x), nil
 	case math.IsInf(x, 0):

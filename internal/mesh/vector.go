@@ -8,7 +8,15 @@ type vector [3]float64
 
 func widen(p [3]float32) vector { return vector{float64(p[0]), float64(p[1]), float64(p[2])} }
 
-func (a vector) narrow() [3]float32 { return [3]float32{float32(a[0]), float32(a[1]), float32(a[2])} }
+func (a vector) narrow() [3]float32 { return [3]float32{narrow(a[0]), narrow(a[1]), narrow(a[2])} }
+
+// narrow gives every NaN the same bits, since CPUs disagree on those.
+func narrow(x float64) float32 {
+	if math.IsNaN(x) {
+		return math.Float32frombits(0x7fc00000)
+	}
+	return float32(x)
+}
 
 func (a vector) add(b vector) vector { return vector{a[0] + b[0], a[1] + b[1], a[2] + b[2]} }
 
