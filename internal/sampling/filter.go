@@ -33,7 +33,7 @@ func (r *reader) filterLevel(p place, lv level, share ir.Float) color {
 // weights returns those of the four texels in a footprint's first two axes. They are multiples of 2⁻¹⁶
 // and add up to exactly 1.
 func (l *lookup) weights(f *footprint) [4]ir.Float {
-	const rounder = 1 << (23 - 16)
+	const rounder = 3 << (22 - 16)
 	alpha, beta, rounding := f.spans[0].fraction, f.spans[1].fraction, l.b.Float(rounder)
 	both := alpha.MulAdd(beta, rounding)
 	if l.kind.IsCube() {
