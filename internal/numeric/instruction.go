@@ -1,6 +1,9 @@
 package numeric
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/spv"
 	"github.com/spvrun/spvrun/spirv"
@@ -20,52 +23,110 @@ type Instruction struct {
 
 // Arity returns how many operands Eval takes for an instruction, or 0 if this package does not compute it.
 // glsl matters only if op is OpExtInst. OpSelect, and OpBitcast of pointers, are left to the caller.
-func Arity(op spv.Op, glsl spv.GLSL) int { panic("soon") }
+func Arity(op spv.Op, glsl spv.GLSL) int {
+	if r := findRule(op, glsl); r != nil {
+		return 1 + len(r.rest)
+	}
+	return 0
+}
+
+func findRule(op spv.Op, glsl spv.GLSL) *rule {
+	if op == spv.OpExtInst {
+		return glslRules()[glsl]
+	}
+	return coreRules()[op]
+}
 
 // Eval appends the scalars of the result to dst. They match the result type, except that Modf and Frexp
 // give the value to store after it, which for Frexp is of Int32. Operands of the wrong type or size are an error.
-func (in *Instruction) Eval(dst []Scalar) ([]Scalar, error) { panic("soon") }
+func (in *Instruction) Eval(dst []Scalar) ([]Scalar, error) {
+	r := findRule(in.Op, in.GLSL)
+	switch {
+	case r == nil:
+		return dst, fmt.Errorf("%s is not supported", in.name())
+	case in.Rounding != spv.FPRoundingModeRTE && in.Op != spv.OpFConvert:
+		return dst, fmt.Errorf("rounding mode %v is supported on OpFConvert only, not on %s", in.Rounding, in.name())
+	case in.Result == nil || !r.accepts(in):
+		return dst, in.mismatch()
+	}
+	out := r.run(in, dst)
+	results := out[len(dst):]
+	if r.stores {
+		results = results[:len(results)/2]
+	}
+	if !Matches(in.Result, results) {
+		return dst, in.mismatch()
+	}
+	return out, nil
+}
 
 // Undefined returns the lanes in which the operands are outside the instruction's domain, and what is wrong
-// with them, such as "the base of pow is negative". why is empty if all operands are allowed.
+// with them, such as "the operand is negative". why is empty if all operands are allowed.
 // Eval must have accepted the instruction.
-func (in *Instruction) Undefined() (where ir.Bool, why string) { panic("soon") }
+func (in *Instruction) Undefined() (where ir.Bool, why string) {
+	r := findRule(in.Op, in.GLSL)
+	if r.outside == nil {
+		return ir.Bool{}, ""
+	}
+	where = in.Operands[0][0].Builder().Bool(false)
+	for _, outside := range r.outside(in, nil) {
+		where = where.Or(outside.Bool())
+	}
+	return where, r.why
+}
 
-// Add is x + y, for integers or floats of one type, as are the operands of the functions below.
-func Add(x, y Scalar) Scalar { panic("soon") }
+// Matches reports whether scalars are a value of t, which is a scalar, vector or matrix, or a struct of two.
+func Matches(t *spirv.Type, scalars []Scalar) bool {
+	if half := len(scalars) / 2; t.Kind == spirv.Struct && len(t.Members) == 2 {
+		return matchesPlain(t.Members[0].Type, scalars[:half]) && matchesPlain(t.Members[1].Type, scalars[half:])
+	}
+	return matchesPlain(t, scalars)
+}
 
-// Sub is x - y.
-func Sub(x, y Scalar) Scalar { panic("soon") }
+func matchesPlain(t *spirv.Type, scalars []Scalar) bool {
+	return len(scalars) == size(t) && CommonType(scalars) != 0 && scalars[0].Type == TypeOf(t)
+}
 
-// Mul is x × y.
-func Mul(x, y Scalar) Scalar { panic("soon") }
+// CommonType returns the type that all scalars have, or zero if there is none.
+func CommonType(scalars []Scalar) Type {
+	if len(scalars) == 0 {
+		return 0
+	}
+	for _, x := range scalars[1:] {
+		if x.Type != scalars[0].Type {
+			return 0
+		}
+	}
+	return scalars[0].Type
+}
 
-// Min is the smaller of two signed integers or floats. A NaN gives the other operand.
-func Min(x, y Scalar) Scalar { panic("soon") }
+// size is the number of scalars in a vector or matrix, and otherwise 1.
+func size(t *spirv.Type) int {
+	if t.Kind == spirv.Vector || t.Kind == spirv.Matrix {
+		return t.Len * size(t.Elem)
+	}
+	return 1
+}
 
-// Max is the larger of two signed integers or floats. A NaN gives the other operand.
-func Max(x, y Scalar) Scalar { panic("soon") }
+func (in *Instruction) name() string {
+	if in.Op == spv.OpExtInst {
+		return spirv.SetGLSL + " " + in.GLSL.String()
+	}
+	return in.Op.String()
+}
 
-// MinU is the smaller of two unsigned integers.
-func MinU(x, y Scalar) Scalar { panic("soon") }
+func (in *Instruction) mismatch() error {
+	operands := make([]string, len(in.Operands))
+	for i, operand := range in.Operands {
+		operands[i] = CommonType(operand).String()
+		if len(operand) > 1 {
+			operands[i] = fmt.Sprint(len(operand), " × ", operands[i])
+		}
+	}
+	return fmt.Errorf("%s cannot give %v from (%s)", in.name(), in.Result, strings.Join(operands, ", "))
+}
 
-// MaxU is the larger of two unsigned integers.
-func MaxU(x, y Scalar) Scalar { panic("soon") }
-
-// And is x & y, for integers or truth values.
-func And(x, y Scalar) Scalar { panic("soon") }
-
-// Or is x | y.
-func Or(x, y Scalar) Scalar { panic("soon") }
-
-// Xor is x ^ y.
-func Xor(x, y Scalar) Scalar { panic("soon") }
-
-// Eq is x == y, for any type. It is false for a NaN.
-func Eq(x, y Scalar) ir.Bool { panic("soon") }
-
-// IsNaN reports where a float is a NaN.
-func IsNaN(x Scalar) ir.Bool { panic("soon") }
-
-// IsInf reports where a float is infinite.
-func IsInf(x Scalar) ir.Bool { panic("soon") }
+// component returns component i of operand k. A scalar operand serves every component.
+func (in *Instruction) component(k, i int) Scalar {
+	return in.Operands[k][min(i, len(in.Operands[k])-1)]
+}
