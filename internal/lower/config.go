@@ -2,15 +2,15 @@ package lower
 
 import (
 	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/sampling"
 	"github.com/spvrun/spvrun/internal/spv"
 	"github.com/spvrun/spvrun/spirv"
 )
 
 // Config connects a shader to the code around it.
 //
-// Inputs and Resources are called where the shader needs a value, which may be inside control flow and more
-// than once. So they may keep regions between calls, but no other value that they made during one: emit the
-// code again, and the optimiser shares it.
+// Inputs is called where the shader needs a value, which may be inside control flow and more than once. So it
+// must keep no value that it made during a call: it emits the code again, and the optimiser shares it.
 type Config struct {
 	Inputs    Inputs
 	Resources Resources
@@ -80,13 +80,10 @@ type Resources interface {
 	// its region, and its low word the offset. So that null reaches nothing, leave region 0 empty; so that
 	// wild addresses do not, the last one too. It is called at most once.
 	Addressed() ir.RegionArray
-}
-
-// A Descriptor is one element of a variable's descriptors.
-type Descriptor struct {
-	Variable *spirv.Variable // nil for no descriptor
-	// Index is the constant 0 unless the variable is an array. It may be out of range, and differ between lanes.
-	Index ir.Int
+	// Images and Samplers return the descriptors of a variable; a combined image sampler has both. Input
+	// attachments and texel buffers are images too. They are called as Buffer is.
+	Images(v *spirv.Variable) *sampling.Images
+	Samplers(v *spirv.Variable) *sampling.Samplers
 }
 
 // Outputs holds what a shader has written when it ends. What it declares and does not write is zero.
