@@ -5,6 +5,8 @@
 package lower
 
 import (
+	"fmt"
+
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -43,6 +45,22 @@ type Shader struct {
 	WritesStencil    bool // nor is this
 	WritesSampleMask bool
 	PerSample        bool // it reads SampleId, SamplePosition or an input decorated Sample
+
+	module   *spirv.Module
+	spec     Specialization
+	shapes   []*shape // by the index of the type's instruction
+	plans    map[*spirv.Function]*plan
+	accesses []access              // by the index of the instruction that makes a pointer or handle
+	tables   map[spirv.ID]spirv.ID // the one constant that is ever stored in a variable
+	members  map[spirv.ID]uint64   // of each output block, a bit for each member that is touched
+	sets     map[spirv.ID]string   // the names of extended instruction sets
+	globals  []*spirv.Variable
+	hasLoops bool
+	demotes  bool
+	kills    bool
+
+	workgroupOffsets  map[*spirv.Variable]int
+	workgroupExplicit bool // workgroup memory is laid out by decorations
 }
 
 // A Use says what a shader does to one variable that the caller binds.
@@ -70,11 +88,36 @@ func (s *Shader) Use(v *spirv.Variable) *Use {
 	return nil
 }
 
-// Analyze specializes an entry point, and refuses it if it is unsupported or past a limit.
-func Analyze(entry *spirv.EntryPoint, spec Specialization) (*Shader, error) { panic("soon") }
-
-// Lower emits the shader for the active lanes of b. The caller must have called b.LimitLoops.
-func (s *Shader) Lower(b *ir.Builder, config Config) (*Outputs, error) { panic("soon") }
-
 // LoopLimitError explains that the loop with the given site, as the engine reports it, went past limit.
-func (s *Shader) LoopLimitError(site, limit uint32) error { panic("soon") }
+func (s *Shader) LoopLimitError(site, limit uint32) error {
+	place := s.module.Name
+	if site < uint32(len(s.module.Instructions)) {
+		place = s.module.Locate(&s.module.Instructions[site])
+	}
+	return fmt.Errorf("%s: loop limit: an invocation of %q ran more than %d iterations; if the loop does end, raise the limit",
+		place, s.Entry.Name, limit)
+}
+
+// A refusal carries an error from wherever it is found up to Analyze or Lower.
+type refusal struct{ error }
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case refusal:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}
+
+// refuse ends the work with an error about in, or about the whole entry point if in is nil.
+func (s *Shader) refuse(in *spirv.Instruction, format string, args ...any) {
+	if in == nil {
+		panic(refusal{fmt.Errorf("%s: entry point %q: %w", s.module.Name, s.Entry.Name, fmt.Errorf(format, args...))})
+	}
+	panic(refusal{s.module.Errorf(in, format, args...)})
+}
+
+// index numbers an ID densely, by its instruction.
+func (s *Shader) index(id spirv.ID) int32 { return s.module.Def(id).Index }

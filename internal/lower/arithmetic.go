@@ -1,0 +1,94 @@
+package lower
+
+import (
+	"github.com/spvrun/spvrun/internal/numeric"
+	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// extOperand is where the operands of an OpExtInst start, after its set and its number.
+const extOperand = 2
+
+// bare returns the scalars of operand cells. They last until the next instruction.
+func (l *lowerer) bare(cells []cell) []numeric.Scalar {
+	start := len(l.scalars)
+	for _, c := range cells {
+		l.scalars = append(l.scalars, c.Scalar)
+	}
+	return l.scalars[start:len(l.scalars):len(l.scalars)]
+}
+
+func (l *lowerer) cellsOf(scalars []numeric.Scalar) []cell {
+	cells := l.newCells(len(scalars))
+	for i, s := range scalars {
+		cells[i].Scalar = s
+	}
+	return cells
+}
+
+// arithmetic lowers all that package numeric computes.
+func (l *lowerer) arithmetic(in *spirv.Instruction) {
+	op, first := numeric.Instruction{Op: in.Op, Result: in.Type}, 0
+	switch in.Op {
+	case spv.OpExtInst:
+		op.GLSL, first = spv.GLSL(in.Args[1]), extOperand
+	case spv.OpFConvert:
+		mode, _ := l.module.Decorations(in.Result).Value(spv.DecorationFPRoundingMode)
+		op.Rounding = spv.FPRoundingMode(mode)
+	}
+	last := first + numeric.Arity(op.Op, op.GLSL)
+	for i := first; i < last; i++ {
+		l.operand(i) // a constant may be worked out by another call of this function, which shares its buffers
+	}
+	l.operands, l.scalars = l.operands[:0], l.scalars[:0]
+	for i := first; i < last; i++ {
+		l.operands = append(l.operands, l.bare(l.split(l.operand(i))))
+	}
+	op.Operands = l.operands
+	results, err := op.Eval(l.results[:0])
+	l.check(err)
+	l.results = results
+	cells := l.cellsOf(results)
+	if storesSecondResult(in) {
+		half := len(cells) / 2
+		l.storeSecondResult(l.pointerOperand(last), cells[half:])
+		cells = cells[:half]
+	}
+	l.defineCells(cells...)
+}
+
+// storesSecondResult reports whether an arithmetic instruction writes through a pointer after its operand.
+func storesSecondResult(in *spirv.Instruction) bool {
+	return in.Op == spv.OpExtInst && (spv.GLSL(in.Args[1]) == spv.GLSLModf || spv.GLSL(in.Args[1]) == spv.GLSLFrexp)
+}
+
+func (l *lowerer) storeSecondResult(p *pointer, cells []cell) {
+	// The exponent of Frexp may be stored at any width.
+	if typ := numeric.TypeOf(p.shape.Type); typ.IsInt() && cells[0].Type == numeric.Int32 {
+		for i, c := range cells {
+			cells[i].Scalar = numeric.FromBits(typ, c.word(), c.word().SarConst(31))
+		}
+	}
+	l.write(p, l.join(p.shape, cells))
+}
+
+func (l *lowerer) bitcast(in *spirv.Instruction) {
+	if in.Type.Kind == spirv.Pointer || l.operand(0).shape.Kind == spirv.Pointer {
+		l.reinterpret(in)
+	} else {
+		l.arithmetic(in)
+	}
+}
+
+func (l *lowerer) subgroupOperation(in *spirv.Instruction) {
+	results, err := l.group.Eval(in, func(id spirv.ID) []numeric.Scalar {
+		cells := l.value(id).cells
+		scalars := make([]numeric.Scalar, len(cells))
+		for i, c := range cells {
+			scalars[i] = c.Scalar
+		}
+		return scalars
+	})
+	l.check(err)
+	l.defineCells(l.cellsOf(results)...)
+}

@@ -1,0 +1,16 @@
+package lower
+
+// Limits, each well above what Vulkan devices offer or compilers produce.
+const (
+	maxInlinedInstructions = 1 << 20 // SPIR-V instructions, once every call is inlined
+	maxLaneInstructions    = 1 << 22 // lane instructions, before they are optimised
+	maxNesting             = 1024    // constructs and calls, one inside another
+	maxPrivateBytes        = 1 << 20 // arrays that one invocation holds at a time
+	maxSuspendedBytes      = 1 << 28 // those of a whole workgroup, if it has barriers
+	maxTableBytes          = 1 << 26 // all constant arrays together
+	maxWorkgroupBytes      = 1 << 22
+	maxWorkgroupLanes      = 1 << 12
+	maxLocations           = 128
+	maxInterfaceWords      = 16 * maxLocations
+	maxDescriptors         = 1 << 20 // in one array
+)

@@ -1,0 +1,96 @@
+package lower
+
+import (
+	"strings"
+
+	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// missingFeatures names what instructions and types belong to, by a part of their names.
+var missingFeatures = [...]struct{ part, feature string }{
+	{"CooperativeMatrix", "cooperative matrices"},
+	{"CooperativeVector", "cooperative vectors"},
+	{"Ray", "ray tracing and ray queries"},
+	{"AccelerationStructure", "ray tracing and ray queries"},
+	{"Sparse", "sparse images"},
+	{"Untyped", "untyped pointers"},
+	{"Interlock", "fragment shader interlocks"},
+}
+
+func (s *Shader) refuseOp(in *spirv.Instruction, op spv.Op) {
+	for _, missing := range missingFeatures {
+		if strings.Contains(op.String(), missing.part) {
+			s.refuse(in, "%s are not supported (%v)", missing.feature, op)
+		}
+	}
+	s.refuse(in, "%v is not supported", op)
+}
+
+func (s *Shader) refuseInstruction(in *spirv.Instruction) {
+	if in.Op == spv.OpExtInst {
+		s.refuse(in, "instruction %d of the set %q is not supported", in.Args[1], s.setName(in))
+	}
+	s.refuseOp(in, in.Op)
+}
+
+func (s *Shader) checkType(in *spirv.Instruction) {
+	if in.Type == nil {
+		return
+	}
+	if t := s.shape(in.Type).unsupported; t != nil {
+		s.refuseOp(in, t.Op)
+	}
+}
+
+func (s *Shader) checkStage() {
+	switch s.Entry.Model {
+	case spv.ExecutionModelVertex, spv.ExecutionModelFragment, spv.ExecutionModelGLCompute:
+	default:
+		s.refuse(nil, "%v shaders are not supported; vertex, fragment and compute shaders are", s.Entry.Model)
+	}
+	for _, mode := range s.Entry.Modes {
+		if !isSupportedMode(mode.Kind) {
+			s.refuse(nil, "the execution mode %v is not supported", mode.Kind)
+		}
+	}
+}
+
+// isSupportedMode reports whether a mode is obeyed, or asks for what is always so.
+func isSupportedMode(mode spv.ExecutionMode) bool {
+	switch mode {
+	case spv.ExecutionModeOriginUpperLeft, spv.ExecutionModeEarlyFragmentTests, spv.ExecutionModeDepthReplacing,
+		spv.ExecutionModeDepthGreater, spv.ExecutionModeDepthLess, spv.ExecutionModeDepthUnchanged,
+		spv.ExecutionModeStencilRefReplacingEXT, spv.ExecutionModeLocalSize, spv.ExecutionModeLocalSizeId,
+		spv.ExecutionModeLocalSizeHint, spv.ExecutionModeDenormPreserve, spv.ExecutionModeSignedZeroInfNanPreserve,
+		spv.ExecutionModeRoundingModeRTE, spv.ExecutionModeFPFastMathDefault, spv.ExecutionModeContractionOff,
+		spv.ExecutionModeSubgroupUniformControlFlowKHR, spv.ExecutionModeMaximallyReconvergesKHR,
+		spv.ExecutionModeQuadDerivativesKHR, spv.ExecutionModeRequireFullQuadsKHR, spv.ExecutionModeDerivativeGroupLinearKHR:
+		return true
+	}
+	return false
+}
+
+func (s *Shader) checkVariable(v *spirv.Variable) {
+	in := s.module.Def(v.ID)
+	s.checkType(in)
+	kind := v.Type.Innermost().Kind
+	isHandle := kind == spirv.Image || kind == spirv.Sampler || kind == spirv.SampledImage
+	switch v.Storage {
+	case spv.StorageClassUniformConstant:
+		if !isHandle {
+			s.refuse(in, "Vulkan allows a uniform of type %v only inside a block", v.Type)
+		}
+	case spv.StorageClassUniform, spv.StorageClassStorageBuffer, spv.StorageClassPushConstant:
+		if kind != spirv.Struct {
+			s.refuse(in, "a buffer must hold a struct, not %v", v.Type)
+		}
+	case spv.StorageClassWorkgroup:
+		if s.Entry.Model != spv.ExecutionModelGLCompute {
+			s.refuse(in, "only compute shaders have workgroup memory")
+		}
+	case spv.StorageClassInput, spv.StorageClassOutput, spv.StorageClassPrivate:
+	default:
+		s.refuse(in, "the storage class %v is not supported", v.Storage)
+	}
+}
