@@ -122,24 +122,38 @@ func (p Place) Members() []string {
 	return names
 }
 
-// member finds a struct's member by its name, or else by one that differs in case and underscores only.
+// Has reports whether p is a struct with a member of that name.
+func (p Place) Has(name string) bool {
+	_, ok := p.lookup(name)
+	return ok
+}
+
 func (p Place) member(name string) (Place, error) {
+	if found, ok := p.lookup(name); ok {
+		return found, nil
+	}
 	if p.Type.Kind != spirv.Struct {
 		return p, fmt.Errorf("%v has no member %q", p.Type, name)
+	}
+	return p, fmt.Errorf("%v has no member %q; it has %s", p.Type, name, strings.Join(p.Members(), ", "))
+}
+
+// lookup finds a struct's member by its name, or else by one that differs in case and underscores only.
+func (p Place) lookup(name string) (Place, bool) {
+	if p.Type.Kind != spirv.Struct {
+		return p, false
 	}
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, alike} {
 		for i, m := range p.layout.Members {
 			if same(m.Name, name) {
-				return p.part(i), nil
+				return p.part(i), true
 			}
 		}
 	}
 	if p.isWrapper() {
-		if inner, err := p.part(0).member(name); err == nil {
-			return inner, nil
-		}
+		return p.part(0).lookup(name)
 	}
-	return p, fmt.Errorf("%v has no member %q; it has %s", p.Type, name, strings.Join(p.Members(), ", "))
+	return p, false
 }
 
 func alike(a, b string) bool {
@@ -235,4 +249,23 @@ func SizeFor(l *spirv.Layout, n int) int {
 		return l.Size
 	}
 	return int(min(MaxBytes, max(int64(l.Size), int64(p.Offset)+int64(n)*int64(p.layout.Stride))))
+}
+
+// Padding returns how many bytes at the end of a layout's Size hold no scalar.
+func Padding(l *spirv.Layout) int {
+	p := Root(l)
+	for !p.isScalar() {
+		n := p.count(0)
+		if n == 0 {
+			return 0
+		}
+		last := p.part(n - 1)
+		for i := 0; i < n && p.Type.Kind == spirv.Struct; i++ {
+			if p.part(i).Offset > last.Offset {
+				last = p.part(i)
+			}
+		}
+		p = last
+	}
+	return max(0, l.Size-p.Offset-scalarSize(p.Type))
 }

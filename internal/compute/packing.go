@@ -1,0 +1,154 @@
+package compute
+
+import (
+	"math/bits"
+
+	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/lower"
+	"github.com/spvrun/spvrun/internal/spv"
+)
+
+const (
+	runLanes      = 1024     // enough to hide the cost of starting a run
+	runBytes      = 32 << 10 // of workgroup memory in a run of several workgroups, so that it stays in cache
+	lockstepLanes = 32       // wider strips cost more in registers than barriers do
+)
+
+// A packing says how workgroups lie in the lanes of a run. The workgroups of a run are neighbours along x.
+type packing struct {
+	size     [3]int
+	lanes    int  // invocations in a workgroup
+	stride   int  // lanes from one workgroup to the next
+	groups   int  // the most workgroups in a run
+	width    int  // of every strip, if the order of effects can show; otherwise 0
+	lockstep bool // a workgroup fits in a strip, so its barriers have nothing to wait for
+}
+
+func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
+	p := packing{size: s.WorkgroupSize, lanes: s.WorkgroupSize[0] * s.WorkgroupSize[1] * s.WorkgroupSize[2]}
+	p.stride = p.lanes
+	if s.Subgroups {
+		p.stride = roundUp(p.stride, subgroupSize)
+	}
+	if ordered || s.OrderedWorkgroup {
+		p.width = max(subgroupSize, ir.MinWidth)
+	}
+	if ordered { // workgroups that shared a strip would interleave their effects
+		p.stride = roundUp(p.stride, p.width)
+	}
+	cooperates := s.Barriers || s.WorkgroupBytes > 0
+	p.lockstep = cooperates && (p.stride <= lockstepLanes && p.width == 0 || p.stride <= p.width)
+	switch {
+	case !cooperates:
+		p.groups = max(1, runLanes/p.stride)
+	case p.lockstep && !ordered:
+		p.stride = powerOfTwo(p.stride)
+		p.groups = max(1, min(runLanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
+	default:
+		p.groups = 1
+	}
+	return p
+}
+
+func roundUp(n, step int) int { return (n + step - 1) / step * step }
+
+func powerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
+
+// The words of a run's parameters.
+const (
+	firstGroup = 0 // x, y and z
+	groupCount = 3 // x, y and z
+	paramWords = 6
+)
+
+// invocation supplies the built-ins of a compute shader.
+type invocation struct {
+	packing
+	b      *ir.Builder
+	params ir.Region
+}
+
+// lane is the lane's number, in a form whose bound the optimiser can see.
+func (v invocation) lane() ir.Int {
+	return v.b.LaneIndex().AndConst(uint32(powerOfTwo(v.groups*v.stride) - 1))
+}
+
+// group counts the workgroups of the run before this lane's.
+func (v invocation) group() ir.Int {
+	if v.groups == 1 {
+		return v.b.Int(0)
+	}
+	group := quotient(v.lane(), v.stride)
+	if v.stride%ir.MaxWidth == 0 {
+		return ir.First(group)
+	}
+	return group
+}
+
+func (v invocation) localIndex() ir.Int {
+	if v.groups == 1 {
+		return v.lane()
+	}
+	return remainder(v.lane(), v.stride)
+}
+
+func (v invocation) localID(axis int) ir.Int {
+	below := 1
+	for _, n := range v.size[:axis] {
+		below *= n
+	}
+	return remainder(quotient(v.localIndex(), below), v.size[axis])
+}
+
+func (v invocation) param(word int) ir.Int { return v.params.LoadAt(4 * word) }
+
+func (v invocation) groupID(axis int) ir.Int {
+	if axis == 0 {
+		return v.param(firstGroup).Add(v.group())
+	}
+	return v.param(firstGroup + axis)
+}
+
+func (v invocation) globalID(axis int) ir.Int {
+	if axis == 0 && v.stride == v.size[0] {
+		return v.param(firstGroup).MulConst(int32(v.stride)).Add(v.b.LaneIndex())
+	}
+	return v.groupID(axis).MulConst(int32(v.size[axis])).Add(v.localID(axis))
+}
+
+func (v invocation) Input(lower.Input) ir.Value { return ir.Value(v.b.Int(0)) }
+
+func (v invocation) BuiltIn(which spv.BuiltIn, axis int, _ lower.Interpolation) ir.Value {
+	if axis >= len(v.size) {
+		return ir.Value{}
+	}
+	switch which {
+	case spv.BuiltInLocalInvocationIndex:
+		return ir.Value(v.localIndex())
+	case spv.BuiltInLocalInvocationId:
+		return ir.Value(v.localID(axis))
+	case spv.BuiltInWorkgroupId:
+		return ir.Value(v.groupID(axis))
+	case spv.BuiltInGlobalInvocationId:
+		return ir.Value(v.globalID(axis))
+	case spv.BuiltInNumWorkgroups:
+		return ir.Value(v.param(groupCount + axis))
+	case spv.BuiltInDeviceIndex:
+		return ir.Value(v.b.Int(0))
+	}
+	return ir.Value{}
+}
+
+func quotient(x ir.Int, n int) ir.Int {
+	if n == powerOfTwo(n) {
+		return x.ShrConst(bits.TrailingZeros(uint(n)))
+	}
+	return x.DivU(x.Const(int32(n)))
+}
+
+func remainder(x ir.Int, n int) ir.Int {
+	if n == powerOfTwo(n) {
+		return x.AndConst(uint32(n - 1))
+	}
+	return x.RemU(x.Const(int32(n)))
+}

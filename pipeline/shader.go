@@ -1,0 +1,149 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spvrun/spvrun/internal/compiler"
+	"github.com/spvrun/spvrun/internal/layout"
+	"github.com/spvrun/spvrun/internal/lower"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// A Shader is SPIR-V, with a choice of entry point and of specialization constants. It never changes.
+type Shader struct {
+	modules   []*spirv.Module
+	entry     string
+	constants []constant
+}
+
+type constant struct {
+	name  string
+	value any
+}
+
+// LoadShader reads a file of binary SPIR-V or of SPIR-V assembly. GLSL, HLSL, WGSL and Slang, told by the
+// file's extension, go through a compiler on PATH.
+func LoadShader(path string) (*Shader, error) {
+	modules, err := compiler.Load(context.Background(), path, compiler.Options{Debug: true})
+	if err != nil {
+		return nil, err
+	}
+	return NewShader(modules...), nil
+}
+
+// ParseShader reads binary SPIR-V or SPIR-V assembly. The name is used in messages.
+func ParseShader(name string, data []byte) (*Shader, error) {
+	modules, err := spirv.Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return NewShader(modules...), nil
+}
+
+// NewShader returns the shader whose entry point is in one of the modules.
+func NewShader(modules ...*spirv.Module) *Shader {
+	return &Shader{modules: slices.DeleteFunc(slices.Clone(modules), func(m *spirv.Module) bool { return m == nil })}
+}
+
+// WithEntry returns a shader that starts at the named entry point. That is needed only where a stage has several.
+func (s *Shader) WithEntry(name string) *Shader {
+	changed := s.clone()
+	changed.entry = name
+	return changed
+}
+
+// WithConstant returns a shader in which a specialization constant, given by its name or its decimal id, has
+// the value of a Go number or bool.
+func (s *Shader) WithConstant(name string, value any) *Shader {
+	changed := s.clone()
+	changed.constants = append(changed.constants, constant{name, value})
+	return changed
+}
+
+func (s *Shader) clone() *Shader {
+	if s == nil {
+		return new(Shader)
+	}
+	return &Shader{s.modules, s.entry, slices.Clip(s.constants)}
+}
+
+// EntryPoint returns the entry point that a pipeline would use for a stage.
+func (s *Shader) EntryPoint(stage spirv.Stage) (*spirv.EntryPoint, error) {
+	if s == nil || len(s.modules) == 0 {
+		return nil, fmt.Errorf("the %s shader is nil or empty", stage)
+	}
+	var found []*spirv.EntryPoint
+	var all []string
+	for _, m := range s.modules {
+		for _, e := range m.EntryPoints {
+			all = append(all, fmt.Sprintf("%s (%s)", e.Name, e.Stage()))
+			if e.Stage() == stage && (s.entry == "" || e.Name == s.entry) {
+				found = append(found, e)
+			}
+		}
+	}
+	file, list := s.modules[0].Name, strings.Join(all, ", ")
+	switch {
+	case len(all) == 0:
+		return nil, fmt.Errorf("%s has no entry points", file)
+	case len(found) == 0 && s.entry != "":
+		return nil, fmt.Errorf("%s has no %s entry point named %q; it has %s", file, stage, s.entry, list)
+	case len(found) == 0:
+		return nil, fmt.Errorf("%s has no %s entry point; it has %s", file, stage, list)
+	case len(found) > 1 && s.entry == "":
+		return nil, fmt.Errorf("%s has %w for the %s stage: %s", file, ErrSeveralEntryPoints, stage, list)
+	}
+	return found[0], nil
+}
+
+// ErrSeveralEntryPoints is wrapped by the error that asks for [Shader.WithEntry].
+var ErrSeveralEntryPoints = errors.New("several entry points")
+
+func (s *Shader) analyze(stage spirv.Stage) (*lower.Shader, error) {
+	entry, err := s.EntryPoint(stage)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := s.specialization(entry)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Module.Name, err)
+	}
+	return lower.Analyze(entry, spec)
+}
+
+func (s *Shader) specialization(entry *spirv.EntryPoint) (lower.Specialization, error) {
+	if len(s.constants) == 0 {
+		return nil, nil
+	}
+	spec, declared := lower.Specialization{}, entry.Reflect().SpecConstants
+	for _, c := range s.constants {
+		i := slices.IndexFunc(declared, func(d spirv.SpecConstant) bool {
+			return c.name == d.Name || c.name == strconv.FormatUint(uint64(d.ID), 10)
+		})
+		if i < 0 {
+			return nil, unknownConstant(c.name, declared)
+		}
+		bits, err := layout.ScalarBits(declared[i].Type, c.value)
+		if err != nil {
+			return nil, fmt.Errorf("specialization constant %s: %w", c.name, err)
+		}
+		spec[declared[i].ID] = bits
+	}
+	return spec, nil
+}
+
+func unknownConstant(name string, declared []spirv.SpecConstant) error {
+	if len(declared) == 0 {
+		return fmt.Errorf("there is no specialization constant %q, nor any other", name)
+	}
+	names := make([]string, len(declared))
+	for i, d := range declared {
+		names[i] = fmt.Sprintf("%s (%d)", d.Name, d.ID)
+	}
+	return fmt.Errorf("there is no specialization constant %q; there are %s", name, strings.Join(names, ", "))
+}
