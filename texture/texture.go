@@ -45,7 +45,12 @@ var errNoTexture = errors.New("the texture is nil or was not made by this packag
 
 func (t *Texture) inner() *store.Image { return (*store.Image)(t) }
 
-func outer(m *store.Image, err error) (*Texture, error) { return (*Texture)(m), err }
+func outer(m *store.Image, err error) (*Texture, error) {
+	if err != nil {
+		return nil, err
+	}
+	return (*Texture)(m), nil
+}
 
 // New returns a texture whose texels are all zero.
 func New(format Format, shape Shape) (*Texture, error) {

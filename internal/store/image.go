@@ -45,7 +45,11 @@ func New(layout texel.Layout, shape Shape) (*Image, error) {
 }
 
 // Alloc returns n zero bytes with spare capacity behind them.
-func Alloc(n int) []byte { return make([]byte, n, n+Spare) }
+func Alloc(n int) []byte {
+	data := make([]byte, n, n+Spare)
+	preferHugePages(data)
+	return data
+}
 
 // Wrap returns an image that takes over the given levels. It copies only those
 // that lack spare capacity.

@@ -1,0 +1,105 @@
+package convert
+
+import (
+	"math"
+
+	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/texel"
+)
+
+// Conversion turns texels of one format into another. The values that a shader
+// would see are kept, as nearly as the new format allows.
+type Conversion struct {
+	From, To texel.Layout
+	Swizzle  store.Swizzle
+	// DecodeSRGB takes the values of red, green and blue to be sRGB-encoded.
+	DecodeSRGB bool
+}
+
+// Of describes the conversion of an image's texels, through its swizzle.
+func Of(m *store.Image, to texel.Layout) Conversion {
+	return Conversion{From: m.Layout(), To: to, Swizzle: m.Swizzle()}
+}
+
+// IsCopy reports whether the bytes stay as they are.
+func (c Conversion) IsCopy() bool {
+	return c.From == c.To && c.Swizzle == store.Identity && !c.DecodeSRGB
+}
+
+// Image returns a converted copy of an image.
+func (c Conversion) Image(m *store.Image) (*store.Image, error) {
+	out, err := store.New(c.To, m.Shape())
+	for level := 0; err == nil && level < m.Shape().Levels; level++ {
+		err = c.Texels(out.Level(level), m.Level(level))
+	}
+	return out, err
+}
+
+// Texels converts src, which needs a level's spare capacity behind it, into dst.
+func (c Conversion) Texels(dst, src []byte) error {
+	if c.IsCopy() {
+		copy(dst, src)
+		return nil
+	}
+	count := len(src) / c.From.Bytes
+	return each(c, (count+texelsPerJob-1)/texelsPerJob, texelsPerJob, func(w *worker, job int) error {
+		first := job * texelsPerJob
+		n := min(texelsPerJob, count-first)
+		return w.run(dst[first*c.To.Bytes:][:n*c.To.Bytes], src[first*c.From.Bytes:][:n*c.From.Bytes], n)
+	})
+}
+
+func (c Conversion) build(b *ir.Builder, r regions) {
+	from, to := c.From, c.To
+	if from.Kind() == texel.SRGB && to.Kind() == texel.SRGB && c.Swizzle[3] == 'a' && !c.spreadsAlpha() {
+		from, to = Relabel(from, texel.UNorm), Relabel(to, texel.UNorm) // the curve would cancel out
+	}
+	words := from.Load(r.src, b.LaneIndex().MulConst(int32(from.Bytes)))
+	if from.Kind().IsInteger() && to.Kind().IsInteger() {
+		words = to.Encode(c.integers(b, words))
+	} else {
+		rgba := store.Swizzled(c.Swizzle, from.DecodeFloat(words), b.Float(0), b.Float(1))
+		for i := 0; c.DecodeSRGB && i < 3; i++ {
+			rgba[i] = texel.SRGBToLinear(rgba[i].Clamp(b.Float(0), b.Float(1)).MulConst(255))
+		}
+		words = to.EncodeFloat(rgba)
+	}
+	to.Store(r.dst, b.LaneIndex().MulConst(int32(to.Bytes)), words)
+}
+
+func (c Conversion) spreadsAlpha() bool {
+	return c.Swizzle[0] == 'a' || c.Swizzle[1] == 'a' || c.Swizzle[2] == 'a'
+}
+
+// integers keeps all 32 bits, which floats would not.
+func (c Conversion) integers(b *ir.Builder, words []ir.Int) [4]ir.Value {
+	rgba := store.Swizzled(c.Swizzle, c.From.Decode(words), ir.Value(b.Int(0)), ir.Value(b.Int(1)))
+	for i, v := range rgba {
+		switch n := ir.Int(v); {
+		case c.From.Kind() == c.To.Kind():
+		case c.From.Kind() == texel.SInt:
+			rgba[i] = ir.Value(n.Max(b.Int(0)))
+		default:
+			rgba[i] = ir.Value(n.MinU(b.Int(math.MaxInt32)))
+		}
+	}
+	return rgba
+}
+
+// Relabel returns the colour format that has l's bit fields and the given kind, or l if there is none.
+func Relabel(l texel.Layout, kind texel.Kind) texel.Layout {
+	fields := func(l texel.Layout) texel.Layout {
+		for i := range l.Channels {
+			l.Channels[i].Kind = 0
+		}
+		l.Number, l.Name = 0, ""
+		return l
+	}
+	for _, other := range texel.All() {
+		if other.Kind() == kind && fields(other) == fields(l) {
+			return other
+		}
+	}
+	return l
+}

@@ -1,0 +1,165 @@
+package dds
+
+import (
+	"fmt"
+
+	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/texture/internal/stored"
+)
+
+// Flags of a pixel format.
+const (
+	hasAlpha    = 0x1
+	alphaOnly   = 0x2
+	hasFourCC   = 0x4
+	isYUV       = 0x200
+	isLuminance = 0x20000
+	isSigned    = 0x80000
+)
+
+// dxgiNames gives Vulkan's name for each uncompressed DXGI format. A typeless one is read as its usual type.
+var dxgiNames = [...]string{
+	1: "R32G32B32A32_SFLOAT", "R32G32B32A32_SFLOAT", "R32G32B32A32_UINT", "R32G32B32A32_SINT",
+	5: "R32G32B32_SFLOAT", "R32G32B32_SFLOAT", "R32G32B32_UINT", "R32G32B32_SINT",
+	9: "R16G16B16A16_SFLOAT", "R16G16B16A16_SFLOAT", "R16G16B16A16_UNORM", "R16G16B16A16_UINT", "R16G16B16A16_SNORM", "R16G16B16A16_SINT",
+	15: "R32G32_SFLOAT", "R32G32_SFLOAT", "R32G32_UINT", "R32G32_SINT",
+	19: "D32_SFLOAT_S8_UINT", "D32_SFLOAT_S8_UINT", "D32_SFLOAT_S8_UINT", "D32_SFLOAT_S8_UINT",
+	23: "A2B10G10R10_UNORM_PACK32", "A2B10G10R10_UNORM_PACK32", "A2B10G10R10_UINT_PACK32", "B10G11R11_UFLOAT_PACK32",
+	27: "R8G8B8A8_UNORM", "R8G8B8A8_UNORM", "R8G8B8A8_SRGB", "R8G8B8A8_UINT", "R8G8B8A8_SNORM", "R8G8B8A8_SINT",
+	33: "R16G16_SFLOAT", "R16G16_SFLOAT", "R16G16_UNORM", "R16G16_UINT", "R16G16_SNORM", "R16G16_SINT",
+	39: "R32_SFLOAT", "D32_SFLOAT", "R32_SFLOAT", "R32_UINT", "R32_SINT",
+	44: "D24_UNORM_S8_UINT", "D24_UNORM_S8_UINT", "X8_D24_UNORM_PACK32", "D24_UNORM_S8_UINT",
+	48: "R8G8_UNORM", "R8G8_UNORM", "R8G8_UINT", "R8G8_SNORM", "R8G8_SINT",
+	53: "R16_UNORM", "R16_SFLOAT", "D16_UNORM", "R16_UNORM", "R16_UINT", "R16_SNORM", "R16_SINT",
+	60: "R8_UNORM", "R8_UNORM", "R8_UINT", "R8_SNORM", "R8_SINT", "A8_UNORM",
+	67: "E5B9G9R9_UFLOAT_PACK32",
+	85: "R5G6B5_UNORM_PACK16", "A1R5G5B5_UNORM_PACK16", "B8G8R8A8_UNORM", "B8G8R8A8_UNORM",
+	90: "B8G8R8A8_UNORM", "B8G8R8A8_SRGB", "B8G8R8A8_UNORM", "B8G8R8A8_SRGB",
+	115: "A4R4G4B4_UNORM_PACK16",
+	191: "R4G4B4A4_UNORM_PACK16",
+}
+
+func dxgiFormat(n uint32) (format stored.Format, swizzle string, err error) {
+	// Block formats come as typeless, then the two typed ones.
+	const firstBC1, firstBC6, firstASTC = 70, 94, 133
+	second := func(n uint32) uint32 { return max(n, 1) - 1 }
+	switch {
+	case n-firstBC1 < 15:
+		n -= firstBC1
+		format, err = stored.Vulkan(stored.FirstBC + 2 + n/3*2 + second(n%3))
+	case n-firstBC6 < 6:
+		n -= firstBC6
+		format, err = stored.Vulkan(stored.FirstBC + 12 + n/3*2 + second(n%3))
+	case n-firstASTC < 4*stored.ASTCSizes && (n-firstASTC)%4 < 3:
+		n -= firstASTC
+		format, err = stored.Vulkan(stored.FirstASTC + n/4*2 + second(n%4))
+	case n < uint32(len(dxgiNames)) && dxgiNames[n] != "":
+		format, err = stored.Named(dxgiNames[n])
+		if n == 88 || n == 92 || n == 93 { // B8G8R8X8
+			swizzle = "rgb1"
+		}
+	default:
+		err = stored.Unsupported(fmt.Sprintf("DXGI format %d", n))
+	}
+	return format, swizzle, err
+}
+
+// fourCCs gives the DXGI format for each code.
+var fourCCs = [...]struct {
+	code string
+	dxgi uint32
+}{
+	{"DXT1", 71}, {"DXT2", 74}, {"DXT3", 74}, {"DXT4", 77}, {"DXT5", 77},
+	{"ATI1", 80}, {"BC4U", 80}, {"BC4S", 81}, {"ATI2", 83}, {"BC5U", 83}, {"BC5S", 84},
+	{"BC6H", 95}, {"BC7L", 98}, {"BC7\x00", 98},
+}
+
+// d3dFormats gives the DXGI format for each Direct3D 9 number that writers put in place of a code.
+var d3dFormats = [...]uint8{
+	21: 87, 22: 88, 23: 85, 25: 86, 26: 115, 28: 65, 31: 24, 32: 28, 34: 35, 36: 11,
+	60: 51, 63: 31, 64: 37, 80: 55, 82: 40, 110: 13, 111: 54, 112: 34, 113: 10, 114: 41, 115: 16, 116: 2,
+}
+
+func (p pixelFormat) format() (stored.Format, string, error) {
+	if p.Flags&hasFourCC == 0 {
+		return p.maskedFormat()
+	}
+	code, number := string(p.FourCC[:]), little.Uint32(p.FourCC[:])
+	for _, row := range &fourCCs {
+		if row.code == code {
+			return dxgiFormat(row.dxgi)
+		}
+	}
+	if number < uint32(len(d3dFormats)) && d3dFormats[number] != 0 {
+		return dxgiFormat(uint32(d3dFormats[number]))
+	}
+	if vulkan := etcFormat(code); vulkan != 0 {
+		format, err := stored.Vulkan(vulkan)
+		return format, "", err
+	}
+	return stored.Format{}, "", stored.Unsupported(fmt.Sprintf("the FourCC %q (%d)", code, number))
+}
+
+func etcFormat(code string) uint32 {
+	switch code {
+	case "ETC ", "ETC1", "ETC2":
+		return stored.FirstETC
+	case "ETCP":
+		return stored.FirstETC + 2
+	case "ETCA":
+		return stored.FirstETC + 4
+	}
+	return 0
+}
+
+// maskedFormat finds the format that has a channel under each mask. It prefers
+// one with every channel in its place; a swizzle makes up for any other.
+func (p pixelFormat) maskedFormat() (stored.Format, string, error) {
+	masks, kind := p.Masks, texel.UNorm
+	switch {
+	case p.Flags&isSigned != 0:
+		kind = texel.SNorm
+	case p.Flags&(hasAlpha|alphaOnly) == 0:
+		masks[3] = 0
+	}
+	if p.Flags&isLuminance != 0 {
+		masks[1], masks[2] = masks[0], masks[0]
+	}
+	var best stored.Format
+	bestSwizzle, bestScore := "", -1
+	for _, l := range texel.All() {
+		if uint32(8*l.Bytes) != p.Bits || l.Bytes > 4 || l.Kind() != kind || l.Depth || p.Flags&isYUV != 0 || masks == [4]uint32{} {
+			continue
+		}
+		if swizzle, score := match(l, masks); score > bestScore {
+			best, bestSwizzle, bestScore = stored.Format{Name: l.Name, Layout: l}, swizzle, score
+		}
+	}
+	if bestScore < 0 {
+		return best, "", stored.Unsupported(fmt.Sprintf("the %d-bit pixel format with flags %#x and masks %#x", p.Bits, p.Flags, p.Masks))
+	}
+	return best, bestSwizzle, nil
+}
+
+// match returns the swizzle that reads the masks from a layout, and the number
+// of channels that it leaves in place, or -1 if there is none.
+func match(l texel.Layout, masks [4]uint32) (string, int) {
+	swizzle, inPlace := []byte("0001"), 0
+	for i, mask := range masks {
+		for c := range 4 {
+			if l.Mask(0, 1<<c) == mask && (mask != 0 || c == i) {
+				swizzle[i] = "rgba"[c]
+			}
+		}
+		if mask != 0 && swizzle[i] <= '1' {
+			return "", -1
+		}
+		if swizzle[i] == "rgba"[i] {
+			inPlace++
+		}
+	}
+	if inPlace == 4 {
+		return "", inPlace
+	}
+	return string(swizzle), inPlace
+}

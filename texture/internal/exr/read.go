@@ -1,0 +1,208 @@
+package exr
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/x448/float16"
+
+	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/texture/internal/stored"
+)
+
+// reader puts a file's chunks into RGBA levels of one sample type.
+type reader struct {
+	*header
+	sources [4]int
+	kind    sampleType
+	shape   store.Shape
+}
+
+// chunk is a rectangle of one level, and its compressed samples.
+type chunk struct {
+	level, x, y, width, height int
+	data                       []byte
+}
+
+// maxChunkBytes bounds the scratch memory of one goroutine.
+const maxChunkBytes = 256 << 20
+
+// Parse parses a file. The image is its first part's data window, as RGBA.
+func Parse(data []byte) (*stored.File, error) {
+	h, err := readHeader(data)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{header: h, sources: h.sources()}
+	r.kind = r.commonType()
+	f := &stored.File{
+		Compression: h.method.name, Orientation: "rd", MirroredFaces: h.cube,
+		Shape: store.Shape{Width: int(min(h.width, math.MaxInt32)), Height: int(min(h.height, math.MaxInt32))},
+	}
+	f.Shape.Levels = h.levels(f.Shape)
+	if f.Format, err = stored.Named(r.kind.rgbaFormat()); err != nil {
+		return nil, err
+	}
+	if err := f.Check(len(data)); err != nil {
+		return nil, err
+	}
+	r.shape = f.Shape
+	chunks, err := r.chunks(data)
+	if err != nil {
+		return nil, err
+	}
+	f.Levels = func() ([][]byte, error) { return r.decode(chunks) }
+	return f, nil
+}
+
+func (t sampleType) rgbaFormat() string {
+	return [...]string{"R32G32B32A32_UINT", "R16G16B16A16_SFLOAT", "R32G32B32A32_SFLOAT"}[t]
+}
+
+// commonType is the type of the channels in use, or float if they differ.
+func (r *reader) commonType() sampleType {
+	kind := r.channels[slices.Max(r.sources[:])].kind
+	for _, source := range r.sources {
+		if source >= 0 && r.channels[source].kind != kind {
+			return floatSample
+		}
+	}
+	return kind
+}
+
+// levels counts the mip levels that have Vulkan's sizes. Rounding up gives others.
+func (h *header) levels(s store.Shape) int {
+	if h.tile.mode != mipmap || h.tile.rounding == 1 && bits.OnesCount(uint(s.Width))+bits.OnesCount(uint(s.Height)) > 2 {
+		return 1
+	}
+	return s.MaxLevels()
+}
+
+// chunks follows the offset table, which lists the chunks by level, row and column.
+func (r *reader) chunks(data []byte) ([]chunk, error) {
+	stepX, stepY := cmp.Or(r.tile.width, r.shape.Width), cmp.Or(r.tile.height, r.method.lines)
+	var chunks []chunk
+	pixelBytes, unclaimed := int64(r.pixelBytes()), len(data)
+	for level := range r.shape.Levels {
+		w, h, _ := r.shape.Size(level)
+		for y := 0; y < h; y += stepY {
+			for x := 0; x < w; x += stepX {
+				c := chunk{level: level, x: x, y: y, width: min(stepX, w-x), height: min(stepY, h-y)}
+				if err := r.locate(&c, data, len(chunks)); err != nil {
+					return nil, err
+				}
+				size := int64(c.width*c.height) * pixelBytes
+				if unclaimed -= 8 + len(c.data); unclaimed < 0 || size > int64(len(c.data))*r.method.maxRatio {
+					return nil, fmt.Errorf("chunk %d is too short for its %dx%d pixels, or overlaps another", len(chunks), c.width, c.height)
+				}
+				if size > maxChunkBytes {
+					return nil, fmt.Errorf("chunk %d expands past the limit of %d MiB", len(chunks), maxChunkBytes>>20)
+				}
+				chunks = append(chunks, c)
+			}
+		}
+	}
+	return chunks, nil
+}
+
+// locate finds a chunk's data, and checks the coordinates in front of it.
+func (r *reader) locate(c *chunk, data []byte, index int) error {
+	entry, err := stored.Part(data, uint64(r.tableAt)+8*uint64(index), 8, "the offset table")
+	if err != nil {
+		return err
+	}
+	var want []int32
+	if r.multipart {
+		want = append(want, 0)
+	}
+	if r.tile.width > 0 {
+		want = append(want, int32(c.x/r.tile.width), int32(c.y/r.tile.height), int32(c.level), int32(c.level))
+	} else {
+		want = append(want, r.top+int32(c.y))
+	}
+	at := little.Uint64(entry)
+	lead, err := stored.Part(data, at, uint64(4*len(want)+4), "a chunk")
+	if err != nil {
+		return err
+	}
+	for i, n := range want {
+		if int32(little.Uint32(lead[4*i:])) != n {
+			return fmt.Errorf("chunk %d is not at offset %d, where the offset table puts it", index, at)
+		}
+	}
+	c.data, err = stored.Part(data, at+uint64(len(lead)), uint64(little.Uint32(lead[len(lead)-4:])), "a chunk")
+	return err
+}
+
+func (r *reader) decode(chunks []chunk) ([][]byte, error) {
+	levels := make([][]byte, r.shape.Levels)
+	for i := range levels {
+		levels[i] = store.Alloc(store.LevelTexels(r.shape, i) * 4 * r.kind.bytes())
+	}
+	return levels, parallel.Each(len(chunks), func(s *scratch, i int) error {
+		c := chunks[i]
+		lines := c.data
+		if size := c.width * c.height * r.pixelBytes(); len(lines) < size { // else it did not shrink, and is stored as it is
+			lines = resize(&s.lines, size)
+			if err := r.method.expand(s, lines, c, r.channels); err != nil {
+				return fmt.Errorf("chunk %d: %s: %w", i, r.method.name, err)
+			}
+		}
+		r.interleave(levels[c.level], lines, c)
+		return nil
+	})
+}
+
+// interleave copies a chunk's lines, in which each channel is a run, into RGBA texels.
+func (r *reader) interleave(level, lines []byte, c chunk) {
+	levelWidth, _, _ := r.shape.Size(c.level)
+	size, lineBytes := r.kind.bytes(), c.width*r.pixelBytes()
+	for i, source := range r.sources {
+		start := 0
+		for _, before := range r.channels[:max(source, 0)] {
+			start += before.kind.bytes() * c.width
+		}
+		for y := range c.height {
+			dst := level[((c.y+y)*levelWidth+c.x)*4*size:][i*size : c.width*4*size]
+			switch {
+			case source >= 0:
+				spread(dst, r.kind, lines[y*lineBytes+start:], r.channels[source].kind)
+			case i == 3:
+				fillWithOne(dst, r.kind)
+			}
+		}
+	}
+}
+
+// spread copies samples to every fourth place of dst, converting them to float if the types differ.
+func spread(dst []byte, to sampleType, src []byte, from sampleType) {
+	switch {
+	case to == halfSample:
+		for i := 0; 4*i < len(dst); i += 2 {
+			*(*[2]byte)(dst[4*i:]) = [2]byte(src[i:])
+		}
+	case to == from:
+		for i := 0; 4*i < len(dst); i += 4 {
+			*(*[4]byte)(dst[4*i:]) = [4]byte(src[i:])
+		}
+	case from == halfSample:
+		for i := 0; 8*i < len(dst); i += 2 {
+			little.PutUint32(dst[8*i:], math.Float32bits(float16.Frombits(little.Uint16(src[i:])).Float32()))
+		}
+	default:
+		for i := 0; 4*i < len(dst); i += 4 {
+			little.PutUint32(dst[4*i:], math.Float32bits(float32(little.Uint32(src[i:]))))
+		}
+	}
+}
+
+func fillWithOne(dst []byte, kind sampleType) {
+	one := [...]string{"\x01\x00\x00\x00", "\x00\x3c", "\x00\x00\x80\x3f"}[kind]
+	for i := 0; i < len(dst); i += 4 * len(one) {
+		copy(dst[i:], one)
+	}
+}

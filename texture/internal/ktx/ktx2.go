@@ -1,0 +1,132 @@
+package ktx
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/texture/internal/stored"
+)
+
+type header2 struct {
+	VkFormat, TypeSize            uint32
+	Extent                        extent
+	Scheme                        uint32
+	DFDOffset, DFDBytes           uint32
+	MetadataOffset, MetadataBytes uint32
+	GlobalOffset, GlobalBytes     uint64
+}
+
+type levelEntry struct{ Offset, Bytes, UncompressedBytes uint64 }
+
+const (
+	header2Bytes    = 80
+	levelEntryBytes = 24
+)
+
+// The supercompression schemes.
+const (
+	schemeNone = iota
+	schemeBasisLZ
+	schemeZstd
+	schemeZlib
+)
+
+var little = binary.LittleEndian
+
+// Parse2 parses a KTX 2 file.
+func Parse2(data []byte) (*stored.File, error) {
+	h, err := readHeader[header2](data, little)
+	if err != nil {
+		return nil, err
+	}
+	if h.Scheme > schemeZlib {
+		return nil, stored.Unsupported(fmt.Sprintf("supercompression scheme %d", h.Scheme))
+	}
+	f := &stored.File{Compression: [...]string{"", "BasisLZ", "zstd", "zlib"}[h.Scheme]}
+	if f.Format, err = h.format(data); err != nil {
+		return nil, err
+	}
+	if err := h.Extent.apply(f); err != nil {
+		return nil, err
+	}
+	if h.Extent.Depth == 1 && h.Extent.Faces == 1 && h.Extent.Layers == 0 { // KTX 2 writers mean it
+		f.Shape.Type = store.Type3D
+	}
+	if err := f.Check(len(data)); err != nil {
+		return nil, err
+	}
+	section, err := stored.Part(data, uint64(h.MetadataOffset), uint64(h.MetadataBytes), "the metadata")
+	if err != nil {
+		return nil, err
+	}
+	values := metadata(section, little)
+	f.Orientation, f.Swizzle = orientation(values["ktxorientation"]), values["ktxswizzle"]
+	levels, err := h.levels(f, data)
+	if err != nil {
+		return nil, err
+	}
+	switch h.Scheme {
+	case schemeNone:
+		f.Levels = stored.Ready(levels)
+	case schemeZstd:
+		f.Levels = func() ([][]byte, error) { return expand(f, levels, stored.Unzstd) }
+	case schemeZlib:
+		f.Levels = func() ([][]byte, error) { return expand(f, levels, stored.Inflate) }
+	case schemeBasisLZ:
+		global, err := stored.Part(data, h.GlobalOffset, h.GlobalBytes, "the BasisLZ codebooks")
+		if err != nil {
+			return nil, err
+		}
+		_, video := values["ktxanimdata"]
+		f.Levels = func() ([][]byte, error) { return decodeETC1S(f, levels, global, video) }
+	}
+	return f, nil
+}
+
+func (h header2) format(data []byte) (stored.Format, error) {
+	if h.VkFormat == 0 {
+		dfd, err := stored.Part(data, uint64(h.DFDOffset), uint64(h.DFDBytes), "the data format descriptor")
+		if err != nil {
+			return stored.Format{}, err
+		}
+		return basisFormat(dfd, h.Scheme)
+	}
+	format, err := stored.Vulkan(h.VkFormat)
+	if err == nil && h.Scheme == schemeBasisLZ {
+		err = fmt.Errorf("BasisLZ cannot hold %s", format.Name)
+	}
+	return format, err
+}
+
+// levels returns each level's bytes in the file, having checked that they can hold it.
+func (h header2) levels(f *stored.File, data []byte) ([][]byte, error) {
+	index, err := stored.Part(data, header2Bytes, uint64(f.Shape.Levels*levelEntryBytes), "the level index")
+	if err != nil {
+		return nil, err
+	}
+	levels := make([][]byte, f.Shape.Levels)
+	for i := range levels {
+		entry := index[i*levelEntryBytes:]
+		if levels[i], err = stored.Part(data, little.Uint64(entry), little.Uint64(entry[8:]), fmt.Sprintf("level %d", i)); err != nil {
+			return nil, err
+		}
+		has, needs := int64(len(levels[i])), f.LayerBytes(i)*f.Shape.Layers
+		ratio := [...]int64{schemeNone: 1, schemeBasisLZ: 1 << 31, schemeZstd: stored.MaxZstdRatio, schemeZlib: stored.MaxZlibRatio}[h.Scheme]
+		if has*ratio < int64(needs) || h.Scheme == schemeNone && has != int64(needs) {
+			return nil, fmt.Errorf("level %d has %d bytes, but in %s and %v it takes %d", i, has, f.Format.Name, f.Shape, needs)
+		}
+	}
+	return levels, nil
+}
+
+func expand(f *stored.File, levels [][]byte, decompress func(dst, src []byte) error) ([][]byte, error) {
+	expanded := make([][]byte, len(levels))
+	for i, level := range levels {
+		expanded[i] = store.Alloc(f.LayerBytes(i) * f.Shape.Layers)
+		if err := decompress(expanded[i], level); err != nil {
+			return nil, fmt.Errorf("level %d: %w", i, err)
+		}
+	}
+	return expanded, nil
+}

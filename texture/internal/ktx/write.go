@@ -1,0 +1,159 @@
+package ktx
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/texture/internal/stored"
+)
+
+// Encode returns the parts of a KTX 2 file, among them the image's own levels.
+// KTX has no samples, so those of a multisample image become layers.
+func Encode(m *store.Image) ([][]byte, error) {
+	layout, _ := texel.Lookup(m.Layout().Number) // with both aspects
+	shape := m.Shape()
+	dfd, pairs := descriptor(layout), []byte(nil)
+	if m.Swizzle() != store.Identity {
+		pairs = appendPair(pairs, "KTXswizzle", m.Swizzle().String())
+	}
+	pairs = appendPair(pairs, "KTXwriter", "spvrun")
+	dfdAt := header2Bytes + shape.Levels*levelEntryBytes
+
+	parts, index := [][]byte{nil}, make([]levelEntry, shape.Levels)
+	at := dfdAt + len(dfd) + len(pairs)
+	for level := shape.Levels - 1; level >= 0; level-- {
+		data, start := m.Level(level), roundUp(at, lcmWith4(layout.Bytes))
+		parts = append(parts, make([]byte, start-at), data)
+		index[level] = levelEntry{uint64(start), uint64(len(data)), uint64(len(data))}
+		at = start + len(data)
+	}
+	head, err := binary.Append([]byte(Magic2), little, header2{
+		VkFormat: layout.Number, TypeSize: uint32(wordBytes(stored.Format{Layout: layout})), Extent: extentOf(shape),
+		DFDOffset: uint32(dfdAt), DFDBytes: uint32(len(dfd)),
+		MetadataOffset: uint32(dfdAt + len(dfd)), MetadataBytes: uint32(len(pairs)),
+	})
+	if err == nil {
+		head, err = binary.Append(head, little, index)
+	}
+	parts[0] = slices.Concat(head, dfd, pairs)
+	return parts, err
+}
+
+func lcmWith4(n int) int {
+	for n%4 != 0 {
+		n *= 2
+	}
+	return n
+}
+
+func extentOf(s store.Shape) extent {
+	e := extent{Width: uint32(s.Width), Faces: 1, Levels: uint32(s.Levels)}
+	if s.Type.Dimensions() > 1 {
+		e.Height = uint32(s.Height)
+	}
+	if s.Type == store.Type3D {
+		e.Depth = uint32(s.Depth)
+	}
+	if s.Type.IsCube() {
+		e.Faces = 6
+	}
+	if layers := uint32(s.Layers*s.Samples) / e.Faces; layers > 1 || s.Type.IsArray() {
+		e.Layers = layers
+	}
+	return e
+}
+
+func appendPair(section []byte, key, value string) []byte {
+	pair := key + "\x00" + value + "\x00"
+	section = append(little.AppendUint32(section, uint32(len(pair))), pair...)
+	return append(section, make([]byte, -len(pair)&3)...)
+}
+
+// sample is one bit field in a data format descriptor.
+type sample struct {
+	offset, bits int
+	channel      uint32 // with qualifiers in its top four bits
+	lower, upper uint32
+}
+
+// The qualifiers of a sample.
+const (
+	linear = 0x10 << iota
+	exponent
+	signed
+	float
+)
+
+// descriptor builds the basic data format descriptor of an uncompressed format.
+func descriptor(l texel.Layout) []byte {
+	const rgbsda, version = 1, 2
+	primaries, transfer := uint32(1), uint32(1) // BT.709, linear
+	if l.Depth || l.Stencil || l.Kind().IsInteger() {
+		primaries = 0
+	}
+	if l.Kind() == texel.SRGB {
+		transfer = transferSRGB
+	}
+	fields := samples(l)
+	size := uint32(dfdSamples + dfdSampleBytes*len(fields))
+	words := []uint32{size, 0, version | (size-4)<<16, rgbsda | primaries<<8 | transfer<<16, 0, uint32(l.Bytes), 0}
+	for _, s := range fields {
+		words = append(words, uint32(s.offset|(s.bits-1)<<16)|s.channel<<24, 0, s.lower, s.upper)
+	}
+	var dfd []byte
+	for _, word := range words {
+		dfd = little.AppendUint32(dfd, word)
+	}
+	return dfd
+}
+
+func samples(l texel.Layout) []sample {
+	const stencil, depth, alpha = 13, 14, 15
+	ids := [4]uint32{0, 1, 2, alpha}
+	switch {
+	case l.Depth:
+		ids = [4]uint32{depth, stencil}
+	case l.Stencil:
+		ids[0] = stencil
+	case l.Kind() == texel.SRGB:
+		ids[3] |= linear
+	}
+	var fields []sample
+	for i, c := range l.Channels {
+		switch {
+		case c.Bits == 0:
+		case l.SharedExponent:
+			fields = append(fields, sample{c.Offset, c.Bits, ids[i], 0, 8448}, sample{27, 5, ids[i] | exponent, 15, 31})
+		default:
+			fields = append(fields, channelSample(c, ids[i]))
+		}
+	}
+	if !l.SharedExponent {
+		slices.SortFunc(fields, func(a, b sample) int { return cmp.Compare(a.offset, b.offset) })
+	}
+	return fields
+}
+
+// channelSample gives the values that stand for the ends of a channel's nominal range.
+func channelSample(c texel.Channel, id uint32) sample {
+	s := sample{c.Offset, c.Bits, id, 0, 1}
+	switch c.Kind {
+	case texel.UNorm, texel.SRGB:
+		s.upper = 1<<c.Bits - 1
+	case texel.SNorm:
+		s.upper = 1<<(c.Bits-1) - 1
+	case texel.UFloat, texel.SFloat:
+		s.channel, s.upper = id|float, math.Float32bits(1)
+	}
+	if c.Kind.IsSigned() {
+		s.channel, s.lower = s.channel|signed, -s.upper
+		if c.Kind.IsFloat() {
+			s.lower = math.Float32bits(-1)
+		}
+	}
+	return s
+}
