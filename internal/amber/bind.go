@@ -1,0 +1,110 @@
+package amber
+
+import (
+	"fmt"
+
+	"github.com/spvrun/spvrun/pipeline"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// bind fills the slots that the shaders use. As in Vulkan, a script may bind more.
+func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflection) error {
+	for _, stage := range stages {
+		if d.push != nil && stage.PushConstants != nil {
+			bindings.Push(d.push.bytes())
+		}
+		for _, variable := range stage.Bindings {
+			if !variable.Used {
+				continue
+			}
+			if err := d.bindVariable(bindings, variable); err != nil {
+				return fmt.Errorf("%s (set %d, binding %d): %w", variable.Name, variable.Set, variable.Binding, err)
+			}
+		}
+	}
+	return bindings.Err()
+}
+
+func (d *pipelineDecl) bindVariable(bindings *pipeline.Bindings, variable spirv.Binding) error {
+	list := d.descriptorsOf(variable)
+	if len(list) == 0 {
+		return fmt.Errorf("the shader uses this %s, but pipeline %s has no BIND for it", variable.Kind, d.name)
+	}
+	for i, e := range list {
+		name := fmt.Sprintf("%d:%d", variable.Set, variable.Binding)
+		if variable.Arrayed {
+			name += fmt.Sprintf("[%d]", i)
+		}
+		if !e.serves(variable.Kind) {
+			return fmt.Errorf("the shader wants a %s, but pipeline %s binds a %s", variable.Kind, d.name, e.kind)
+		}
+		if err := e.bind(bindings, name, variable.Kind); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e descriptor) serves(kind spirv.DescriptorKind) bool {
+	switch kind {
+	case spirv.SamplerDescriptor:
+		return e.sampler != nil
+	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage:
+		return e.kind == spirv.SampledTexture || e.kind == spirv.CombinedImageSampler || e.kind == spirv.StorageImage
+	case spirv.UniformTexelBuffer, spirv.StorageTexelBuffer:
+		return e.kind == spirv.UniformTexelBuffer || e.kind == spirv.StorageTexelBuffer
+	}
+	return e.kind == spirv.UniformBuffer || e.kind == spirv.StorageBuffer
+}
+
+func (e descriptor) bind(bindings *pipeline.Bindings, name string, kind spirv.DescriptorKind) error {
+	switch kind {
+	case spirv.SamplerDescriptor:
+		bindings.Sampler(name, *e.sampler)
+	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage:
+		image, err := e.buffer.texture(e.level)
+		if err != nil {
+			return err
+		}
+		if bindings.Texture(name, image); kind == spirv.CombinedImageSampler && e.sampler != nil {
+			bindings.Sampler(name, *e.sampler)
+		}
+	case spirv.UniformTexelBuffer, spirv.StorageTexelBuffer:
+		bindings.TexelBuffer(name, e.buffer.bytes(), e.buffer.element.format)
+	default:
+		data := e.buffer.bytes()
+		if e.offset > len(data) || e.size > len(data)-e.offset {
+			return fmt.Errorf("its offset and range run past the %d bytes of %s", len(data), e.buffer.name)
+		}
+		if data = data[e.offset:]; e.size >= 0 {
+			data = data[:e.size]
+		}
+		bindings.Buffer(name, data)
+	}
+	return nil
+}
+
+// noteStores marks what a run of the shaders may have written through their descriptors.
+func (d *pipelineDecl) noteStores(stages []*spirv.Reflection) {
+	for _, stage := range stages {
+		for _, variable := range stage.Bindings {
+			for _, e := range d.descriptorsOf(variable) {
+				switch {
+				case !variable.Written || e.buffer == nil:
+				case variable.Kind == spirv.StorageImage:
+					e.buffer.imageIsNewer = true
+				default:
+					e.buffer.dataIsNewer = true
+				}
+			}
+		}
+	}
+}
+
+func (d *pipelineDecl) descriptorsOf(variable spirv.Binding) []descriptor {
+	list := d.descriptors[slot{variable.Set, variable.Binding}]
+	if variable.Count > 0 {
+		return list[:min(len(list), variable.Count)]
+	}
+	return list
+}

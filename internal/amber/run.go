@@ -1,0 +1,90 @@
+package amber
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spvrun/spvrun/pipeline"
+)
+
+// maxFailures ends a script whose expectations keep failing, as they may in a REPEAT.
+const maxFailures = 10
+
+// Options say how scripts run.
+type Options struct {
+	// TargetEnv is for shaders that name none. If it is empty, they are compiled for spv1.0.
+	TargetEnv string
+	Pipeline  pipeline.Options
+}
+
+// Run runs the script in a file, and returns nil if every command ran and every expectation held.
+// The error matches errors.ErrUnsupported if the script needs something that cannot run here.
+func Run(ctx context.Context, path string, options Options) error {
+	data, err := readFile(path)
+	if err != nil {
+		return err
+	}
+	s, err := parse(path, data)
+	if err != nil {
+		return err
+	}
+	return s.run(ctx, options)
+}
+
+// runner holds what has been built for a script so far.
+type runner struct {
+	*script
+	ctx     context.Context
+	options Options
+
+	modules  map[moduleKey]*pipeline.Shader
+	computes map[*pipelineDecl]*pipeline.Compute
+	graphics map[graphicsKey]*pipeline.Graphics
+
+	current  int // the line that is running
+	failures []error
+}
+
+var errEnough = errors.New("stopped, since too many expectations have failed")
+
+func (s *script) run(ctx context.Context, options Options) error {
+	r := &runner{
+		script: s, ctx: ctx, options: options, modules: map[moduleKey]*pipeline.Shader{},
+		computes: map[*pipelineDecl]*pipeline.Compute{}, graphics: map[graphicsKey]*pipeline.Graphics{},
+	}
+	err := r.compileAll()
+	if err == nil {
+		err = r.runAll(s.commands)
+	}
+	if err != nil && len(r.failures) > 0 {
+		err = errors.New(err.Error()) // a script that has failed is not merely unsupported
+	}
+	return errors.Join(append(r.failures, err)...)
+}
+
+func (r *runner) runAll(commands []command) error {
+	for _, c := range commands {
+		r.current = c.line
+		err := context.Cause(r.ctx)
+		if err == nil {
+			err = c.run(r)
+		}
+		if _, located := errors.AsType[*Error](err); located {
+			return err
+		} else if err != nil {
+			return &Error{r.path, c.line, err}
+		}
+	}
+	return nil
+}
+
+// expect notes a failed check, and lets the script go on so that one run shows several.
+func (r *runner) expect(check func() error) error {
+	if err := check(); err != nil {
+		if len(r.failures) == maxFailures {
+			return errEnough
+		}
+		r.failures = append(r.failures, &Error{r.path, r.current, err})
+	}
+	return nil
+}

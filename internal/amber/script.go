@@ -1,0 +1,121 @@
+// Package amber reads and runs AmberScript, the scene format of Google's Amber and the Vulkan conformance tests.
+//
+// Where Amber's manual and its program differ, scripts are written against the program, and so is this package.
+package amber
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spvrun/spvrun/sampler"
+	"github.com/spvrun/spvrun/spirv"
+	"github.com/spvrun/spvrun/state"
+)
+
+// Limits on a script.
+const (
+	maxFileSize    = 64 << 20
+	maxMemory      = 1 << 30 // in all of its buffers
+	maxFields      = 1 << 16 // in all of its structs, nested ones written out
+	maxSide        = 1 << 14
+	maxGridCells   = 1 << 20
+	maxLocation    = 63
+	maxPipelines   = 4096
+	maxDescriptors = 4096 // slots in one pipeline
+)
+
+// Error is a fault in a script, an expectation that failed, or a run that did.
+type Error struct {
+	File string
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// unsupported names a feature that cannot run here. It matches errors.ErrUnsupported.
+type unsupported string
+
+func (u unsupported) Error() string      { return string(u) + " is not supported" }
+func (unsupported) Is(target error) bool { return target == errors.ErrUnsupported }
+
+// script is a parsed script. Running it changes its buffers.
+type script struct {
+	path         string
+	virtualFiles map[string][]byte
+	pipelines    []*pipelineDecl
+	commands     []command
+}
+
+// command is a step of a script.
+type command struct {
+	line int
+	run  func(*runner) error
+}
+
+type shader struct {
+	name      string
+	kind      string // as the script spells it: vertex, geometry, multi and so on
+	format    string
+	targetEnv string
+	source    []byte
+	path      string // of the file that holds the source
+	line      int    // of the declaration
+	offset    int    // the number of lines in that file before the source
+}
+
+// stage is a shader as one pipeline uses it.
+type stage struct {
+	shader       *shader
+	entry        string
+	constants    map[uint32]uint32
+	passes       []string
+	subgroupSize int
+}
+
+type slot struct{ set, binding uint32 }
+
+// descriptor is one element of what is bound to a slot.
+type descriptor struct {
+	kind    spirv.DescriptorKind
+	buffer  *buffer
+	sampler *sampler.State
+	level   int
+	offset  int
+	size    int // negative for all that follows the offset
+}
+
+type attachment struct {
+	buffer *buffer
+	level  int
+}
+
+type vertexInput struct {
+	buffer *buffer
+	layout state.VertexBuffer
+}
+
+// pipelineDecl is a PIPELINE block.
+type pipelineDecl struct {
+	name        string
+	line        int
+	compute     bool
+	stages      map[spirv.Stage]stage
+	descriptors map[slot][]descriptor
+	push        *buffer
+
+	width, height int
+	colors        []attachment // by location
+	resolves      []*buffer
+	depthStencil  *buffer
+	vertexInputs  []vertexInput
+	indices       *buffer
+	fixed         state.Fixed
+	dynamic       state.Dynamic
+	blend         state.Blend
+
+	clearColor   [4]int
+	clearDepth   float32
+	clearStencil uint8
+}
