@@ -108,9 +108,9 @@ type Info struct {
 	WantsMips   bool // the file has one level, and asks for the rest to be generated
 }
 
-// Inspect describes the contents of an image file without decoding its texels.
-func Inspect(data []byte) (Info, error) {
-	f, err := parse(data)
+// Inspect describes an image file without decoding its texels.
+func Inspect(path string) (Info, error) {
+	f, err := withFile(path, parse)
 	if err != nil {
 		return Info{}, err
 	}

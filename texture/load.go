@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/spvrun/spvrun/internal/store"
 	"github.com/spvrun/spvrun/internal/texel"
@@ -30,6 +31,8 @@ type Options struct {
 	// Cube makes a cube of six layers, a cross (4:3 or 3:4), a strip (6:1 or
 	// 1:6) or an equirectangular panorama (2:1).
 	Cube bool
+	// Flip turns each layer upside down, as OpenGL programs often want.
+	Flip bool
 	// Samples makes a multisample texture: of that many layers (or an array, of
 	// a multiple), or of one layer repeated.
 	Samples int
@@ -38,18 +41,22 @@ type Options struct {
 // Load reads a KTX 1, KTX 2, DDS, OpenEXR, Radiance HDR, PNG, JPEG, WebP, BMP or
 // TIFF file. Block-compressed texels are decoded; rows stay in the file's order.
 func Load(path string, opts Options) (*Texture, error) {
+	return outer(withFile(path, func(data []byte) (*store.Image, error) { return decode(data, opts) }))
+}
+
+// withFile hands a file's contents to use, and puts the file's name on any error.
+func withFile[T any](path string, use func(data []byte) (T, error)) (result T, err error) {
 	data, err := stored.ReadFile(path)
-	var m *store.Image
 	if err == nil {
-		m, err = decode(data, opts)
+		result, err = use(data)
 	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	return outer(m, nil)
+	return result, err
 }
 
 // Decode is [Load] for the contents of a file. It does not keep data.
@@ -114,13 +121,13 @@ func (c Color) apply(m *store.Image, format stored.Format) (*store.Image, error)
 	case c > Linear:
 		return nil, fmt.Errorf("%d is not a texture.Color", c)
 	case c == Linear && isSRGB:
-		return m.WithLayout(convert.Relabel(layout, texel.UNorm))
+		return m.WithLayout(layout.WithKind(texel.UNorm))
 	case c != SRGB || isSRGB:
 		return m, nil
 	case !format.IsUNormColor():
 		return nil, fmt.Errorf("%s cannot be read as sRGB; only UNORM colours can", format.Name)
 	}
-	if twin := convert.Relabel(layout, texel.SRGB); twin != layout {
+	if twin := layout.WithKind(texel.SRGB); twin != layout {
 		return m.WithLayout(twin)
 	}
 	conversion := convert.Of(m, RGBA32F.layout()) // Vulkan has no sRGB format of this precision
@@ -133,7 +140,7 @@ func keepAlphaLinear(m *store.Image) (*store.Image, error) {
 	if source := m.Swizzle()[3]; m.Layout().Kind() != texel.SRGB || source != 'r' && source != 'g' {
 		return m, nil
 	}
-	conversion := convert.Conversion{From: convert.Relabel(m.Layout(), texel.UNorm), To: RGBA8.layout(), Swizzle: m.Swizzle()}
+	conversion := convert.Conversion{From: m.Layout().WithKind(texel.UNorm), To: RGBA8.layout(), Swizzle: m.Swizzle()}
 	wide, err := conversion.Image(m)
 	if err != nil {
 		return nil, err
@@ -142,6 +149,9 @@ func keepAlphaLinear(m *store.Image) (*store.Image, error) {
 }
 
 func (o Options) reshape(m *store.Image, mirroredFaces bool) (_ *store.Image, err error) {
+	if o.Flip {
+		flip(m)
+	}
 	if o.Cube {
 		if m, err = convert.Cube(m, mirroredFaces); err != nil {
 			return nil, err
@@ -156,6 +166,22 @@ func (o Options) reshape(m *store.Image, mirroredFaces bool) (_ *store.Image, er
 		return withMips(m)
 	}
 	return m, nil
+}
+
+// flip reverses the rows of each 2D image in place.
+func flip(m *store.Image) {
+	for level := range m.Shape().Levels {
+		w, h, _ := m.Shape().Size(level)
+		row := make([]byte, w*m.Layout().Bytes)
+		for rows := range slices.Chunk(m.Level(level), h*len(row)) {
+			for ; len(rows) > len(row); rows = rows[len(row) : len(rows)-len(row)] {
+				last := rows[len(rows)-len(row):]
+				copy(row, rows)
+				copy(rows, last)
+				copy(last, row)
+			}
+		}
+	}
 }
 
 func multisample(m *store.Image, samples int) (*store.Image, error) {

@@ -134,6 +134,23 @@ func (l Layout) StencilAspect() Layout {
 	return l
 }
 
+// WithKind returns the format that has l's bit fields and the given kind, or l if there is none.
+func (l Layout) WithKind(kind Kind) Layout {
+	fields := func(l Layout) Layout {
+		for i := range l.Channels {
+			l.Channels[i].Kind = 0
+		}
+		l.Number, l.Name = 0, ""
+		return l
+	}
+	for _, other := range All() {
+		if other.Kind() == kind && fields(other) == fields(l) {
+			return other
+		}
+	}
+	return l
+}
+
 // Mask returns the bits of a texel's given word that belong to the channels
 // in the set, where bit 0 stands for red.
 func (l Layout) Mask(word int, channels uint8) uint32 {

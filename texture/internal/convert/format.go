@@ -53,7 +53,7 @@ func (c Conversion) Texels(dst, src []byte) error {
 func (c Conversion) build(b *ir.Builder, r regions) {
 	from, to := c.From, c.To
 	if from.Kind() == texel.SRGB && to.Kind() == texel.SRGB && c.Swizzle[3] == 'a' && !c.spreadsAlpha() {
-		from, to = Relabel(from, texel.UNorm), Relabel(to, texel.UNorm) // the curve would cancel out
+		from, to = from.WithKind(texel.UNorm), to.WithKind(texel.UNorm) // the curve would cancel out
 	}
 	words := from.Load(r.src, b.LaneIndex().MulConst(int32(from.Bytes)))
 	if from.Kind().IsInteger() && to.Kind().IsInteger() {
@@ -85,21 +85,4 @@ func (c Conversion) integers(b *ir.Builder, words []ir.Int) [4]ir.Value {
 		}
 	}
 	return rgba
-}
-
-// Relabel returns the colour format that has l's bit fields and the given kind, or l if there is none.
-func Relabel(l texel.Layout, kind texel.Kind) texel.Layout {
-	fields := func(l texel.Layout) texel.Layout {
-		for i := range l.Channels {
-			l.Channels[i].Kind = 0
-		}
-		l.Number, l.Name = 0, ""
-		return l
-	}
-	for _, other := range texel.All() {
-		if other.Kind() == kind && fields(other) == fields(l) {
-			return other
-		}
-	}
-	return l
 }

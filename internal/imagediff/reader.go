@@ -1,0 +1,75 @@
+package imagediff
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/texture"
+)
+
+// run is consecutive texels of a level, few enough to be one row of an image.
+type run struct{ level, first, count int }
+
+// reader gives an image's values a run at a time, which keeps memory small.
+type reader struct {
+	image  *store.Image
+	layout texel.Layout // how to read it
+	steps  bool         // values are wanted in 255ths
+	values [][4]float64
+}
+
+func newReaders(a, b *store.Image) (left, right *reader) {
+	left, right = &reader{image: a, layout: a.Layout()}, &reader{image: b, layout: b.Layout()}
+	if left.eightBit() && right.eightBit() {
+		left.layout, left.steps = left.layout.WithKind(texel.UNorm), true
+		right.layout, right.steps = right.layout.WithKind(texel.UNorm), true
+	}
+	return left, right
+}
+
+func (r *reader) normalized() bool {
+	return r.layout.Kind() == texel.UNorm || r.layout.Kind() == texel.SRGB
+}
+
+func (r *reader) eightBit() bool {
+	return r.normalized() && !slices.ContainsFunc(r.layout.Channels[:], func(c texel.Channel) bool { return c.Bits != 0 && c.Bits != 8 })
+}
+
+func (r *reader) bytes(part run) []byte {
+	return r.image.Level(part.level)[part.first*r.layout.Bytes:][:part.count*r.layout.Bytes]
+}
+
+func (r *reader) sameBytes(other *reader, part run) bool {
+	return r.layout == other.layout && r.image.Swizzle() == other.image.Swizzle() && bytes.Equal(r.bytes(part), other.bytes(part))
+}
+
+// read returns values that are valid until the next call.
+func (r *reader) read(part run) ([][4]float64, error) {
+	format, value := texture.RGBA32F, func(word uint32) float64 { return float64(math.Float32frombits(word)) }
+	switch {
+	case r.steps:
+		value = func(word uint32) float64 { return math.Round(float64(math.Float32frombits(word)) * 255) }
+	case r.layout.Kind() == texel.UInt:
+		format, value = texture.RGBA32UI, func(word uint32) float64 { return float64(word) }
+	case r.layout.Kind() == texel.SInt:
+		format, value = texture.RGBA32I, func(word uint32) float64 { return float64(int32(word)) }
+	}
+	row, err := store.Wrap(r.layout, store.Shape{Width: part.count}, [][]byte{r.bytes(part)})
+	if err != nil {
+		return nil, err
+	}
+	wide, err := (*texture.Texture)(row.WithSwizzle(r.image.Swizzle())).Convert(format)
+	if err != nil {
+		return nil, err
+	}
+	words := (*store.Image)(wide).Level(0)
+	r.values = slices.Grow(r.values[:0], part.count)[:part.count]
+	for i := range 4 * part.count {
+		r.values[i/4][i%4] = value(binary.LittleEndian.Uint32(words[4*i:]))
+	}
+	return r.values, nil
+}
