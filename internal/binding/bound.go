@@ -146,18 +146,21 @@ func (r *Resources) Binder() Binder { return Binder{r.program} }
 type Binder struct{ program *program }
 
 // Bind gives a machine of that program the resources of any Bound with the same key.
-func (d Binder) Bind(m *interp.Machine, r *Bound) {
+func (d Binder) Bind(m *interp.Machine, r *Bound) error {
 	for i, b := range r.buffers {
 		m.Bind(d.program.firstBuffer+i, b.data)
 	}
 	for i, data := range r.addressed {
 		m.Bind(d.program.firstAddress+i, data)
 	}
-	if len(r.opaque.descriptors) > 0 {
-		for _, b := range r.opaque.bindings(d.program) {
-			m.Bind(b.Slot, b.Data)
-		}
+	if len(r.opaque.descriptors) == 0 {
+		return nil
 	}
+	bindings, err := r.opaque.bindings(d.program)
+	for _, b := range bindings {
+		m.Bind(b.Slot, b.Data)
+	}
+	return err
 }
 
 // A Reduction is a buffer that gets nothing but atomics of one commutative kind, with unused results.
@@ -177,7 +180,7 @@ func (d Binder) Reductions(to []Reduction, r *Bound) []Reduction {
 	return to
 }
 
-func (o *opaque) bindings(p *program) []sampling.Binding {
+func (o *opaque) bindings(p *program) ([]sampling.Binding, error) {
 	var version uint64
 	for _, list := range o.descriptors {
 		for i := range list {
@@ -192,17 +195,19 @@ func (o *opaque) bindings(p *program) []sampling.Binding {
 	}
 	for i := range known {
 		if known[i].program == p && known[i].version == version {
-			return known[i].bindings
+			return known[i].bindings, nil
 		}
 	}
 	return o.prepare(p, version, known)
 }
 
-func (o *opaque) prepare(p *program, version uint64, known []prepared) (bindings []sampling.Binding) {
+func (o *opaque) prepare(p *program, version uint64, known []prepared) (bindings []sampling.Binding, err error) {
 	for i, list := range o.descriptors {
 		for element, d := range list {
 			if d.image != nil {
-				bindings = p.images[i].Bindings(bindings, element, d.image)
+				if bindings, err = p.images[i].Bindings(bindings, element, d.image); err != nil {
+					return nil, err
+				}
 			} else if p.images[i] != nil {
 				bindings = p.images[i].BufferBindings(bindings, element, d.texels)
 			}
@@ -214,5 +219,5 @@ func (o *opaque) prepare(p *program, version uint64, known []prepared) (bindings
 	fresh := slices.DeleteFunc(slices.Clone(known), func(old prepared) bool { return old.version != version })
 	fresh = append(fresh, prepared{p, version, bindings})
 	o.prepared.Store(&fresh)
-	return bindings
+	return bindings, nil
 }

@@ -93,7 +93,9 @@ func divideUp(n, step int) int { return (n-1)/step + 1 }
 
 func (s *schedule) runJob(ctx context.Context, index, job int) error {
 	if s.workers[index] == nil {
-		s.workers[index] = s.startWorker(index > 0)
+		if err := s.startWorker(index); err != nil {
+			return err
+		}
 	}
 	w, first := s.workers[index], job*s.perJob
 	for i := range min(s.perJob, s.runs-first) {
@@ -132,13 +134,15 @@ func (p *program) takeWorker() *worker {
 }
 
 // startWorker readies a worker. All but the first reduce into copies, since atomics hold within a machine only.
-func (s *schedule) startWorker(copies bool) *worker {
+func (s *schedule) startWorker(index int) error {
 	w := s.takeWorker()
 	w.machine.OnReport = s.OnReport
 	w.setParams(groupCount, s.Groups)
-	s.binder.Bind(w.machine, s.Resources)
-	if !copies {
-		return w
+	if err := s.binder.Bind(w.machine, s.Resources); err != nil {
+		return err
+	}
+	if s.workers[index] = w; index == 0 {
+		return nil
 	}
 	w.copies = slices.Grow(w.copies[:0], len(s.reductions))[:len(s.reductions)]
 	for i, r := range s.reductions {
@@ -149,7 +153,7 @@ func (s *schedule) startWorker(copies bool) *worker {
 		}
 		w.machine.Bind(r.Slot, w.copies[i])
 	}
-	return w
+	return nil
 }
 
 // finish combines the workers' copies, and keeps the workers for the next dispatch.
