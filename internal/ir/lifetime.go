@@ -42,3 +42,47 @@ func (p *Program) Lifetimes() []Lifetime {
 	}
 	return lives
 }
+
+// Slots gives each value a place in memory, and values of the body share one when their lifetimes allow.
+type Slots struct {
+	Of            []int32 // hoisted values and the others are numbered apart
+	Hoisted, Body int
+}
+
+// Slots assigns the slots. An instruction's results never share one with its operands.
+func (p *Program) Slots(lives []Lifetime) Slots {
+	s := Slots{Of: make([]int32, len(p.Insts)), Hoisted: int(p.Body)}
+	for r := range p.Body {
+		s.Of[r] = int32(r)
+	}
+	var free []int32
+	firstToEnd, nextToEnd := make([]Ref, len(p.Insts)), make([]Ref, len(p.Insts))
+	assign := func(v, written Ref) {
+		if n := len(free) - 1; n >= 0 {
+			s.Of[v], free = free[n], free[:n]
+		} else {
+			s.Of[v] = int32(s.Body)
+			s.Body++
+		}
+		end := max(lives[v].To, written)
+		nextToEnd[v], firstToEnd[end] = firstToEnd[end], v
+	}
+	for r := p.Body; int(r) < len(p.Insts); r++ {
+		switch in := &p.Insts[r]; {
+		case in.Op.IsJump():
+			for k := range p.JumpValues(r) {
+				if param := Ref(in.Imm) + 1 + Ref(k); lives[param].From == r {
+					assign(param, Ref(p.Insts[in.Imm].Imm)) // a jump back writes it, even after its last use
+				}
+			}
+		case in.Op != OpParam && in.Op != OpResult:
+			for k := range p.Results(r) {
+				assign(r+Ref(k), r)
+			}
+		}
+		for v := firstToEnd[r]; v != 0; v = nextToEnd[v] {
+			free = append(free, s.Of[v])
+		}
+	}
+	return s
+}

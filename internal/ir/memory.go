@@ -8,7 +8,7 @@ type RegionInfo struct {
 	// out of the run if their address is fixed; that is how a program takes parameters.
 	ReadOnly bool
 	// MinSize promises that many bytes, which lets the optimiser drop bounds checks below it.
-	// Machines pad what is shorter, at the cost of a copy.
+	// It grows to the size of the largest access. Machines pad what is shorter, at the cost of a copy.
 	MinSize int
 	// Data, if set, is bound already.
 	Data []byte
@@ -18,8 +18,8 @@ type RegionInfo struct {
 // 2 GiB. A load that does not fit reads the last bytes that do; a store or atomic that does not fit is
 // dropped. Within one operation, lanes write in ascending order. Nothing synchronises machines with each other.
 type Region struct {
-	slot  Int
-	first int
+	slot         Int
+	first, count int
 }
 
 // A RegionArray is several regions, of which a program picks one at run time.
@@ -55,7 +55,7 @@ func (a RegionArray) At(index Int) Region {
 	if _, ok := index.Constant(); !ok {
 		index = First(index)
 	}
-	return Region{index.MinU(a.b.Int(int32(a.count - 1))).AddConst(int32(a.first)), a.first}
+	return Region{index.MinU(a.b.Int(int32(a.count - 1))).AddConst(int32(a.first)), a.first, a.count}
 }
 
 // Slot returns the number under which a machine binds the first element.
@@ -68,8 +68,14 @@ func (r Region) Slot() int { return r.first }
 func (r Region) Builder() *Builder { return r.slot.b }
 
 func (r Region) access(in Inst, args ...Int) Value {
-	if r.slot.b.regions[r.first].ReadOnly {
+	choices := r.slot.b.regions[r.first:][:r.count]
+	if choices[0].ReadOnly {
 		in.Flags |= ReadOnly
+	}
+	if size := in.Bytes(); size > choices[0].MinSize {
+		for i := range choices {
+			choices[i].MinSize = size
+		}
 	}
 	var room [8]Value
 	values := append(room[:0], Value(r.slot))

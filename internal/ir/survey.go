@@ -114,7 +114,12 @@ func isVaryingSource(op Op) bool {
 
 // outlives reports whether a variable's value at the end of a construct can matter.
 func (s *survey) outlives(b *Builder, id varID, in scopeID) bool {
-	return b.vars[id].born <= b.scopes[in].start && s.vars[id].lastRead >= b.scopes[in].end
+	construct := &b.scopes[in]
+	after := construct.end
+	if b.source.Insts[construct.start].Op == opArm {
+		after = b.scopes[construct.parent].start // either arm may be emitted first
+	}
+	return b.vars[id].born <= construct.start && s.vars[id].lastRead >= after
 }
 
 func (s *survey) noteSet(b *Builder, id varID, at Ref, varying bool) {

@@ -1,0 +1,138 @@
+package interp
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/spvrun/spvrun/internal/ir"
+)
+
+var seeds = flag.Int("seeds", 400, "how many random programs to try")
+
+// A variant is one of the ways to run a program, all of which must agree.
+type variant struct {
+	engine Engine
+	width  int
+	ir.Options
+}
+
+func (v variant) String() string {
+	return fmt.Sprintf("%v, width %d, %+v", v.engine, v.width, v.Options)
+}
+
+func variants() (all []variant) {
+	for _, e := range Engines() {
+		all = append(all, variant{e, 16, ir.Options{}}, variant{e, 32, ir.Options{NoOptimize: true}}, variant{e, 64, ir.Options{}})
+	}
+	return all
+}
+
+func (v variant) machine(t testing.TB, emit func(b *ir.Builder)) *Machine {
+	t.Helper()
+	b := ir.NewBuilder()
+	b.FixWidth(v.width)
+	emit(b)
+	p, err := b.Finish(v.Options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := p.Verify(); err != nil {
+		t.Fatalf("%v: %v\n%v", v, err, p)
+	}
+	k, err := Compile(p, v.engine)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k.NewMachine()
+}
+
+// run binds the regions to the first slots, and runs count lanes.
+func run(t testing.TB, m *Machine, count int, regions ...[]uint32) {
+	t.Helper()
+	for slot, words := range regions {
+		m.Bind(slot, Bytes(words))
+	}
+	if err := m.Run(t.Context(), count); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func randomWords(rng *rand.Rand, n int) []uint32 {
+	words := make([]uint32, n)
+	for i := range words {
+		words[i] = randomWord(rng)
+	}
+	return words
+}
+
+func TestOperations(t *testing.T) {
+	t.Log("engines:", Engines())
+	rng, n := rand.New(rand.NewPCG(1, 1)), len(edgeWords)
+	count := 2 * n * n &^ 15
+	input := randomWords(rng, 3*count)
+	for i := range n * n {
+		input[i], input[count+i] = edgeWords[i%n], edgeWords[i/n]
+	}
+	for _, op := range operations {
+		for _, v := range variants() {
+			got := make([]uint32, count)
+			run(t, v.machine(t, func(b *ir.Builder) {
+				in, out := b.NewRegion(ir.RegionInfo{ReadOnly: true}), b.NewRegion(ir.RegionInfo{})
+				operand := func(k int) ir.Int { return in.LoadStream(b.Int(int32(4 * k * count))) }
+				out.StoreStream(b.Int(0), op.emit(operand(0), operand(1), operand(2)))
+			}), count, input, got)
+			for i := range got {
+				if x, y, z := input[i], input[count+i], input[2*count+i]; got[i] != op.eval(x, y, z) {
+					t.Fatalf("%v: %s(%#x, %#x, %#x) = %#x, want %#x", v, op.name, x, y, z, got[i], op.eval(x, y, z))
+				}
+			}
+		}
+	}
+}
+
+func TestRandomPrograms(t *testing.T) {
+	for seed := range pick(testing.Short(), 25, *seeds) {
+		g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 2))}
+		parts := []statement{g.statements(4), g.statements(3), g.statements(4)}
+		input, count := randomWords(g.Rand, inputWords), 1+g.IntN(150)
+		want := make([]uint32, count*randomVars+1)
+		for lane := range count {
+			s := laneState{lane: uint32(lane), input: Bytes(input), sum: &want[len(want)-1]}
+			s.vars = [randomVars]uint32{input[lane], input[lane+100], input[7]}
+			for _, part := range parts {
+				part.eval(&s)
+			}
+			copy(want[lane*randomVars:], s.vars[:])
+		}
+		for _, v := range variants() {
+			got := make([]uint32, len(want))
+			m := v.machine(t, func(b *ir.Builder) { emitRandom(b, parts) })
+			run(t, m, count, input, got[:len(got)-1], got[len(got)-1:])
+			for i := range got {
+				if got[i] != want[i] {
+					t.Fatalf("seed %d, %v: lane %d of %d, variable %d = %#x, want %#x\n%v",
+						seed, v, i/randomVars, count, i%randomVars, got[i], want[i], m.kernel.program)
+				}
+			}
+		}
+	}
+}
+
+func emitRandom(b *ir.Builder, parts []statement) {
+	b.LimitLoops(1 << 20)
+	s := emitState{b: b, input: b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * inputWords}), locals: b.NewArray(randomLocals)}
+	out := b.NewRegion(ir.RegionInfo{})
+	s.sum = b.NewRegion(ir.RegionInfo{})
+	at := b.LaneIndex().MulConst(4)
+	for i, x := range []ir.Int{s.input.Load(at), s.input.Load(at.AddConst(400)), s.input.LoadAt(28), b.Int(0), b.Int(0), b.Int(0)} {
+		s.vars[i] = ir.NewVar(x)
+	}
+	for _, part := range parts {
+		part.emit(&s)
+	}
+	at = at.MulConst(randomVars)
+	out.Store(at, s.vars[0].Get(), s.vars[1].Get(), s.vars[2].Get(), s.vars[3].Get())
+	out.Store(at.AddConst(16), s.vars[4].Get(), s.vars[5].Get())
+}

@@ -1,0 +1,56 @@
+// Package interp runs lane programs, on the register interpreter or as machine code.
+package interp
+
+import (
+	"unsafe"
+
+	"github.com/spvrun/spvrun/internal/ir"
+)
+
+// A Kernel is a program that is ready to run. It is safe for concurrent use.
+// Its machine code is freed when it and its machines become garbage.
+type Kernel struct {
+	program *ir.Program
+	engine  Engine
+	stepped int
+	start   func(*Machine) runner
+}
+
+// A runner executes a program for one machine.
+type runner interface {
+	// bind is told where a region's bytes are, and its size before padding.
+	bind(slot int, data []byte, size int)
+	run(count int) error
+}
+
+// Compile prepares p for an engine.
+func Compile(p *ir.Program, e Engine) (*Kernel, error) {
+	e, err := e.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	k := &Kernel{program: p, engine: e}
+	k.start = newScript(p).start
+	return k, nil
+}
+
+// Build finishes b's program and compiles it.
+func Build(b *ir.Builder, e Engine) (*Kernel, error) {
+	p, err := b.Finish(ir.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return Compile(p, e)
+}
+
+// Engine returns the engine that runs k.
+func (k *Kernel) Engine() Engine { return k.engine }
+
+// SteppedOps returns how many of k's instructions native code leaves to the interpreter.
+func (k *Kernel) SteppedOps() int { return k.stepped }
+
+// Bytes returns the memory of s, for Bind. T must hold no pointers.
+func Bytes[T any](s []T) []byte {
+	var element T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(element)))
+}

@@ -1,0 +1,115 @@
+package interp
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+)
+
+// A Machine holds the registers and bindings with which one goroutine runs a kernel. Keep it for reuse.
+type Machine struct {
+	// OnReport is called for each ir.Builder.Report. An error ends the run.
+	OnReport func(Report) error
+
+	kernel   *Kernel
+	runner   runner
+	regions  []region
+	anyShort bool // some region may need padding
+	ctx      context.Context
+}
+
+type region struct {
+	bound  []byte
+	data   []byte // what the program sees: bound or padded
+	padded []byte
+}
+
+// A Report is one strip's visit to an ir.Builder.Report. Its slices are valid during the call only.
+type Report struct {
+	ID    uint32
+	First int        // the LaneIndex of the strip's first lane
+	Mask  uint64     // bit i is set if lane First+i is active
+	Args  [][]uint32 // Args[k][i] is argument k in lane First+i
+}
+
+// A LoopLimitError says that a lane went past the limit of ir.Builder.LimitLoops.
+type LoopLimitError struct {
+	Site  uint32
+	Lane  int
+	Limit uint32
+}
+
+func (e *LoopLimitError) Error() string {
+	return fmt.Sprintf("loop limit of %d iterations exceeded", e.Limit)
+}
+
+// NewMachine returns a machine with nothing bound.
+func (k *Kernel) NewMachine() *Machine {
+	m := &Machine{kernel: k, regions: make([]region, len(k.program.Regions))}
+	m.runner = k.start(m)
+	for slot, info := range k.program.Regions {
+		m.Bind(slot, info.Data)
+	}
+	return m
+}
+
+// Bind makes data the region of a slot, until it is bound again. It takes a few nanoseconds.
+// An unbound region is empty, and bytes past the first 2 GiB are out of reach.
+func (m *Machine) Bind(slot int, data []byte) {
+	r := &m.regions[slot]
+	r.bound = data[:min(len(data), math.MaxInt32)]
+	if m.isShort(slot) {
+		m.anyShort = true
+		return
+	}
+	r.data = r.bound
+	m.runner.bind(slot, r.data, len(r.data))
+}
+
+func (m *Machine) isShort(slot int) bool {
+	return len(m.regions[slot].bound) < m.kernel.program.Regions[slot].MinSize
+}
+
+// Run executes the program for lanes 0 to count-1. Beyond the hoisted instructions a run costs some
+// tens of nanoseconds, so give it hundreds or thousands of lanes. ctx is looked at in counted loops only:
+// check it between runs. It allocates nothing after the first time.
+func (m *Machine) Run(ctx context.Context, count int) error {
+	if count <= 0 {
+		return nil
+	}
+	if m.anyShort {
+		m.padShortRegions()
+	}
+	m.ctx = ctx
+	err := m.runner.run(count)
+	m.ctx = nil
+	if m.anyShort {
+		m.copyShortRegionsBack()
+	}
+	return err
+}
+
+func (m *Machine) padShortRegions() {
+	m.anyShort = false
+	for slot, info := range m.kernel.program.Regions {
+		if !m.isShort(slot) {
+			continue
+		}
+		r := &m.regions[slot]
+		if r.padded == nil {
+			r.padded = make([]byte, info.MinSize)
+		}
+		clear(r.padded[copy(r.padded, r.bound):])
+		r.data, m.anyShort = r.padded, true
+		m.runner.bind(slot, r.data, len(r.bound))
+	}
+}
+
+func (m *Machine) copyShortRegionsBack() {
+	for slot, info := range m.kernel.program.Regions {
+		if r := &m.regions[slot]; m.isShort(slot) && !info.ReadOnly && !bytes.HasPrefix(r.padded, r.bound) {
+			copy(r.bound, r.padded)
+		}
+	}
+}
