@@ -1,0 +1,136 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math/bits"
+	"strings"
+)
+
+// A Result is what a Log collected. It has a JSON form, and String gives one for people.
+type Result struct {
+	Traces   []Trace   `json:"traces,omitempty"` // one for each fragment of the chosen pixel
+	Prints   []Print   `json:"prints,omitempty"` // by invocation, in reading order
+	Findings []Finding `json:"findings,omitempty"`
+	// Truncated is set if steps or prints were left out: there may be 100,000 from an invocation, and a million in all.
+	Truncated bool `json:"truncated,omitempty"`
+
+	affected map[[2]int]*pixelBlock
+}
+
+// A Trace is the steps of one invocation.
+type Trace struct {
+	Invocation Invocation `json:"invocation"`
+	Steps      []Step     `json:"steps"`
+}
+
+// A Step gives something a value. One without a value is a remark.
+type Step struct {
+	Location
+	Name  string `json:"name"`
+	Value string `json:"value,omitempty"`
+}
+
+// A Print is a line from debugPrintfEXT.
+type Print struct {
+	Invocation Invocation `json:"invocation"`
+	Where      string     `json:"where"`
+	Text       string     `json:"text"`
+}
+
+// A Finding is undefined behaviour, or the birth of a NaN or an infinity, at one instruction.
+type Finding struct {
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"`
+	Location
+	Count    int        `json:"count"` // of invocations
+	First    Invocation `json:"first"`
+	Operands string     `json:"operands,omitempty"` // in the first
+	Reaches  Location   `json:"reaches,omitzero"`   // the store, output or branch that the value got to
+	Other    Location   `json:"other,omitzero"`     // the second access of a data race
+}
+
+// Affected yields, in no particular order, the x and y of each pixel that has a finding.
+func (r *Result) Affected() iter.Seq2[int, int] {
+	return func(yield func(x, y int) bool) {
+		for at, block := range r.affected {
+			for y, row := range block {
+				for ; row != 0; row &= row - 1 {
+					if !yield(at[0]*blockSide+bits.TrailingZeros64(row), at[1]*blockSide+y) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (r *Result) String() string {
+	var lines []string
+	for _, t := range r.Traces {
+		lines = append(lines, t.String())
+	}
+	for _, p := range r.Prints {
+		lines = append(lines, p.String())
+	}
+	if r.Truncated {
+		lines = append(lines, "(the rest is left out)")
+	}
+	for _, f := range r.Findings {
+		lines = append(lines, f.String())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// String puts steps under their source lines. Where there is no source, each has its instruction beside it.
+func (t Trace) String() string {
+	lines, heading := []string{t.Invocation.String() + ":"}, ""
+	for _, s := range t.Steps {
+		line := s.String()
+		if s.Source == "" && s.Where != "" {
+			line = fmt.Sprintf("%-40s  # %s: %s", line, s.Where, s.opcode())
+		}
+		if s.Source != "" && s.Where != heading {
+			lines = append(lines, "  "+s.Where+": "+s.Source)
+		}
+		lines, heading = append(lines, "    "+line), s.Where
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (s Step) String() string {
+	if s.Value == "" {
+		return s.Name
+	}
+	return s.Name + " = " + s.Value
+}
+
+// opcode is the instruction without its result.
+func (l Location) opcode() string {
+	if _, rest, ok := strings.Cut(l.Instruction, " = "); ok {
+		return rest
+	}
+	return l.Instruction
+}
+
+func (l Location) text() string { return cmp.Or(l.Source, l.Instruction) }
+
+func (p Print) String() string { return p.Invocation.String() + ": " + p.Text }
+
+func (f Finding) String() string {
+	s := fmt.Sprintf("%s: %s: %s\n    %s\n    first at %v", f.Where, f.Kind, f.Message, f.text(), f.First)
+	if f.Operands != "" {
+		s += ": " + f.Operands
+	}
+	if f.Reaches.Where != "" {
+		s += fmt.Sprintf("\n    reaches %s: %s", f.Reaches.Where, f.Reaches.text())
+	}
+	if f.Other.Where != "" {
+		s += fmt.Sprintf("\n    the other is %s: %s", f.Other.Where, f.Other.text())
+	}
+	if f.Count > 1 {
+		s += fmt.Sprintf("\n    %d invocations in all", f.Count)
+	}
+	return s
+}
