@@ -90,7 +90,7 @@ func build(c Config, bound *binding.Bound) (*program, error) {
 	body := func() {
 		_, err = c.Lower(s, b, lower.Config{
 			Inputs: inputs, Resources: resources, SubgroupSize: c.SubgroupSize,
-			Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(p.groupBytes)),
+			Lockstep: p.lockstep, Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(p.groupBytes)),
 		})
 	}
 	if p.groups > 1 && p.lanes < p.stride {

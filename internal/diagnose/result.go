@@ -88,7 +88,9 @@ func (t Trace) String() string {
 	lines, heading := []string{t.Invocation.String() + ":"}, ""
 	for _, s := range t.Steps {
 		line := s.String()
-		if s.Source == "" && s.Where != "" {
+		if s.Source != "" && strings.HasPrefix(s.Name, "%") {
+			line = fmt.Sprintf("%-40s  # %s", line, s.opcode())
+		} else if s.Source == "" && s.Where != "" {
 			line = fmt.Sprintf("%-40s  # %s: %s", line, s.Where, s.opcode())
 		}
 		if s.Source != "" && s.Where != heading {

@@ -70,6 +70,10 @@ func (a *analysis) function(f *spirv.Function) cost {
 		return known
 	}
 	a.checkType(a.module.Def(f.ID))
+	for _, param := range f.Params {
+		a.checkType(param)
+		a.flow.noteType(param)
+	}
 	p := a.newPlan(f)
 	a.plans[f] = p
 	total := cost{depth: p.depth}
@@ -105,6 +109,14 @@ func (a *analysis) instruction(in *spirv.Instruction) {
 	a.flow.note(in)
 	form, _ := sampleFormOf(in.Op)
 	switch {
+	case in.Op == spv.OpExtInst:
+		a.Prints = a.Prints || a.setName(in) == spirv.SetDebugPrintf
+	case in.Op == spv.OpMemoryBarrier:
+		a.fenced = true
+	case in.Op >= spv.OpAtomicLoad && in.Op <= spv.OpAtomicXor:
+		const ordering = spv.MemorySemanticsAcquire | spv.MemorySemanticsRelease | spv.MemorySemanticsAcquireRelease
+		semantics, _ := a.module.Scalar(in.ID(2))
+		a.fenced = a.fenced || spv.MemorySemantics(semantics)&ordering != 0
 	case form.implicit, isDerivative(in.Op), in.Op == spv.OpImageQueryLod:
 		a.needQuads(in, !form.implicit)
 	case in.Op == spv.OpDemoteToHelperInvocation:
@@ -228,7 +240,7 @@ func (a *analysis) sizeWorkgroup() {
 	literals, _ := a.Entry.Mode(spv.ExecutionModeLocalSize)
 	ids, _ := a.Entry.Mode(spv.ExecutionModeLocalSizeId)
 	switch id := a.module.WorkgroupSizeID(); {
-	case id != 0:
+	case id != 0 && slices.Contains(a.module.EntryPoints, a.Entry):
 		size = a.constants.components(id)
 	case ids != nil:
 		for _, id := range ids {

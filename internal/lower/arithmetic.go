@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/internal/spv"
 	"github.com/spvrun/spvrun/spirv"
@@ -9,14 +11,14 @@ import (
 // extOperand is where the operands of an OpExtInst start, after its set and its number.
 const extOperand = 2
 
-// bare returns the scalars of operand cells. They last until the next instruction.
-func (l *lowerer) bare(cells []cell) []numeric.Scalar {
-	start := len(l.scalars)
+func appendScalars(to []numeric.Scalar, cells []cell) []numeric.Scalar {
 	for _, c := range cells {
-		l.scalars = append(l.scalars, c.Scalar)
+		to = append(to, c.Scalar)
 	}
-	return l.scalars[start:len(l.scalars):len(l.scalars)]
+	return to
 }
+
+func scalarsOf(cells []cell) []numeric.Scalar { return appendScalars(nil, cells) }
 
 func (l *lowerer) cellsOf(scalars []numeric.Scalar) []cell {
 	cells := l.newCells(len(scalars))
@@ -42,13 +44,22 @@ func (l *lowerer) arithmetic(in *spirv.Instruction) {
 	}
 	l.operands, l.scalars = l.operands[:0], l.scalars[:0]
 	for i := first; i < last; i++ {
-		l.operands = append(l.operands, l.bare(l.split(l.operand(i))))
+		start := len(l.scalars)
+		l.scalars = appendScalars(l.scalars, l.split(l.operand(i)))
+		l.operands = append(l.operands, slices.Clip(l.scalars[start:]))
 	}
 	op.Operands = l.operands
 	results, err := op.Eval(l.results[:0])
 	l.check(err)
 	l.results = results
 	cells := l.cellsOf(results)
+	if l.checks {
+		var operands [][]cell
+		for i := first; i < last; i++ {
+			operands = append(operands, l.split(l.operand(i)))
+		}
+		l.checkArithmetic(op, operands, cells)
+	}
 	if storesSecondResult(in) {
 		half := len(cells) / 2
 		l.storeSecondResult(l.pointerOperand(last), cells[half:])
@@ -81,14 +92,7 @@ func (l *lowerer) bitcast(in *spirv.Instruction) {
 }
 
 func (l *lowerer) subgroupOperation(in *spirv.Instruction) {
-	results, err := l.group.Eval(in, func(id spirv.ID) []numeric.Scalar {
-		cells := l.value(id).cells
-		scalars := make([]numeric.Scalar, len(cells))
-		for i, c := range cells {
-			scalars[i] = c.Scalar
-		}
-		return scalars
-	})
+	results, err := l.group.Eval(in, func(id spirv.ID) []numeric.Scalar { return scalarsOf(l.value(id).cells) })
 	l.check(err)
 	l.defineCells(l.cellsOf(results)...)
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/internal/spv"
@@ -75,10 +76,12 @@ func (l *lowerer) atomic(in *spirv.Instruction) {
 		l.fail("it cannot work on %v and give %v", p.shape, t)
 	}
 	x, expected := l.atomicOperands(kind, t)
-	result := merger{l: l}
+	l.sink(l.operandFlaw())
+	l.watch(m, p, t.leaves, diagnose.Access{Atomic: true, Write: true, Read: l.usedAtomics[in]})
+	result := merger{l: l, several: l.fragment.hasHelpers}
 	l.unlessHelper(func() {
-		result.several = l.fragment.hasHelpers
 		result.give(m.gather(l, p, true, t.leaves, func(r ir.Region, at ir.Int) []cell {
+			l.sink(l.boundsFlaw(m, p, r, at))
 			return l.modify(r, at, p.layout, kind, x, expected)
 		}))
 	})

@@ -3,12 +3,19 @@ package lower
 import (
 	"math"
 
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/internal/spv"
 	"github.com/spvrun/spvrun/spirv"
 )
 
-func (l *lowerer) undefined(*spirv.Instruction) { l.define(l.null(l.resultShape())) }
+func (l *lowerer) undefined(*spirv.Instruction) {
+	v := l.null(l.resultShape())
+	if l.checks {
+		spoil(v.cells, l.probe.Flaw(l.fault(diagnose.Uninitialised, "the value is undefined")))
+	}
+	l.define(v)
+}
 
 func (l *lowerer) copyObject(*spirv.Instruction) { l.define(l.operand(0)) }
 
@@ -114,6 +121,7 @@ func (l *lowerer) extractDynamic(*spirv.Instruction) {
 	for i := 1; i < len(cells); i++ {
 		picked = choose(index.Eq(l.b.Int(int32(i))), cells[i], picked)
 	}
+	picked.flaw = picked.flaw.With(l.indexFlaw(l.scalar(1, spirv.Int), l.operand(0).shape))
 	l.defineCells(picked)
 }
 
@@ -124,7 +132,7 @@ func (l *lowerer) insertDynamic(*spirv.Instruction) {
 	for i := range cells {
 		cells[i] = choose(index.Eq(l.b.Int(int32(i))), component, old[i])
 	}
-	l.defineCells(cells...)
+	l.defineCells(spoil(cells, l.indexFlaw(l.scalar(2, spirv.Int), l.operand(0).shape))...)
 }
 
 func (l *lowerer) selectValue(*spirv.Instruction) {
@@ -142,7 +150,9 @@ func (l *lowerer) selectValue(*spirv.Instruction) {
 	}
 	cells, a, b := l.newCells(len(t.leaves)), l.split(yes), l.split(no)
 	for i := range cells {
-		cells[i] = choose(conditions[i%len(conditions)].Bool(), a[i], b[i])
+		condition := conditions[i%len(conditions)]
+		cells[i] = choose(condition.Bool(), a[i], b[i])
+		cells[i].flaw = cells[i].flaw.With(condition.flaw)
 	}
 	l.defineCells(cells...)
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/sampling"
 	"github.com/spvrun/spvrun/internal/spv"
@@ -25,6 +26,15 @@ type Config struct {
 	// of it from the byte WorkgroupBase, which the caller fills with zeros before a run.
 	Workgroup     ir.Region
 	WorkgroupBase ir.Int
+	// Lockstep promises that each workgroup lies within one strip, so that barriers have nothing to wait for.
+	Lockstep bool
+
+	// Arguments are for an entry point from spirv.Module.AsEntryPoint: the bits of each scalar of each parameter
+	// in turn, in one word or, low first, in two. A pointer gets the value that it points to.
+	Arguments []ir.Int
+
+	// Probe, if set, instruments the shader. See Shader.NewProbe.
+	Probe *diagnose.Probe
 }
 
 // Inputs supplies what the stage before gives.
@@ -94,6 +104,8 @@ type Outputs struct {
 	BuiltIns map[spv.BuiltIn][]ir.Value
 	// Discarded holds in the lanes that were killed or demoted. It is the constant false unless Shader.Discards.
 	Discarded ir.Bool
+	// Results is what the function returns, and then what its pointer parameters point to, as in Config.Arguments.
+	Results []ir.Int
 }
 
 // An Output is one word of a stage's outputs.

@@ -42,15 +42,17 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 		return l.join(t, append(l.newCells(1)[:0], cell{Scalar: numeric.Const(l.b, numeric.TypeOf(in.Type), bits)}))
 	}
 	switch in.Op {
-	case spv.OpConstantNull, spv.OpUndef:
+	case spv.OpConstantNull:
 		return l.null(t)
+	case spv.OpUndef:
+		l.undefined(in)
 	case spv.OpSpecConstantOp:
 		inner := *in
 		inner.Op, inner.Args = spv.Op(in.Args[0]), in.Args[1:]
 		if !isSpecConstantOp(inner.Op) {
 			l.fail("%v is not allowed in a specialization constant", inner.Op)
 		}
-		l.instruction(&inner)
+		l.handler(&inner)(l, &inner)
 	default:
 		if t.bulky() {
 			return l.view(l.newTable(t, in.Result))

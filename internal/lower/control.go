@@ -32,6 +32,9 @@ func (l *lowerer) inline(f *spirv.Function, args []value) value {
 	for i, param := range f.Params {
 		l.values[param.Index] = l.convert(args[i], l.shape(param.Type))
 	}
+	if l.probe.Traces() && l.frame != nil {
+		l.traceCall(f)
+	}
 	p, result, caller := l.plans[f], l.shape(f.Type.Elem), l.frame
 	callee := &frame{function: f, labels: make([]ir.Label, p.targets), result: value{shape: result}}
 	// A bulky result has to outlive the callee's arrays.
@@ -90,7 +93,8 @@ func (l *lowerer) steps(steps []step) {
 		case resultStep:
 			l.giveResult(s.block.Terminator)
 		case killStep:
-			l.kill(s.block.Terminator)
+			l.in = s.block.Terminator
+			l.kill(l.in)
 		case groupStep:
 			l.run(s.arms[0])
 		case ifStep:
@@ -144,6 +148,7 @@ func (l *lowerer) giveResult(in *spirv.Instruction) {
 func (l *lowerer) branch(s *step) {
 	l.in = s.block.Terminator
 	condition := l.scalar(0, spirv.Bool)
+	l.sinkCells(condition)
 	l.nested(func() {
 		l.b.IfElse(condition.Bool(), func() { l.run(s.arms[0]) }, func() { l.run(s.arms[1]) })
 	})
@@ -162,6 +167,7 @@ func (l *lowerer) loop(s *step) {
 func (l *lowerer) selectCase(s *step) {
 	l.in = s.block.Terminator
 	selector := l.scalar(0, spirv.Int)
+	l.sinkCells(selector)
 	matches, matched := make([]ir.Bool, len(s.cases)), l.b.Bool(false)
 	for i, c := range s.cases {
 		matches[i] = l.b.Bool(false)
@@ -184,7 +190,11 @@ func (l *lowerer) selectCase(s *step) {
 }
 
 func (l *lowerer) controlBarrier(*spirv.Instruction) {
-	if l.Barriers && l.constantOperand(0) <= uint64(spv.ScopeWorkgroup) {
+	wide := l.Barriers && l.constantOperand(0) <= uint64(spv.ScopeWorkgroup)
+	if l.watcher != nil {
+		l.watcher.Barrier(l.place(), wide)
+	}
+	if wide && !l.config.Lockstep {
 		l.b.Barrier()
 	}
 }

@@ -210,7 +210,9 @@ func (f *flow) markAtomics() {
 			f.module.EachID(block.Terminator, use)
 		}
 	}
+	f.usedAtomics = map[*spirv.Instruction]bool{}
 	for _, in := range f.atomicOps {
+		f.usedAtomics[in] = used[in.Index]
 		if kind, _ := atomicKindOf(in.Op); kind.commutes() && in.Type.Width == 32 && !used[in.Index] {
 			f.mark(in.ID(0), writes|atomics|reductions<<kind.op)
 		} else {

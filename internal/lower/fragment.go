@@ -58,7 +58,10 @@ func (l *lowerer) unlessHelper(effects func()) {
 	}
 }
 
-func (l *lowerer) demote(*spirv.Instruction) { l.fragment.discarded.Set(l.b.Bool(true)) }
+func (l *lowerer) demote(*spirv.Instruction) {
+	l.remark("discard")
+	l.fragment.discarded.Set(l.b.Bool(true))
+}
 
 func (l *lowerer) kill(in *spirv.Instruction) {
 	l.demote(in)
@@ -94,7 +97,7 @@ func (l *lowerer) derivative(in *spirv.Instruction) {
 		default:
 			d = slope(x, false, fine).Abs().Add(slope(x, true, fine).Abs())
 		}
-		cells[i].Scalar = numeric.NarrowFloat(c.Type, d)
+		cells[i] = cell{numeric.NarrowFloat(c.Type, d), c.flaw}
 	}
-	l.defineCells(cells...)
+	l.defineCells(spoil(cells, l.quadFlaw())...)
 }

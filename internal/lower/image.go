@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/internal/sampling"
@@ -59,7 +60,7 @@ func (l *lowerer) fromImage(h handle, use func(sampling.Image) []cell) {
 	_, known := h.cells[0].Constant()
 	result := merger{l: l, several: !known}
 	l.eachImage(h, func(image sampling.Image) { result.give(l.join(l.resultShape(), use(image)).cells) })
-	l.defineCells(result.take(l.resultShape().leaves)...)
+	l.defineCells(spoil(result.take(l.resultShape().leaves), l.operandFlaw())...)
 }
 
 // fromSampledImage is fromImage for an image with a sampler.
@@ -191,11 +192,18 @@ func (l *lowerer) sample(in *spirv.Instruction) {
 	case form.gather && !form.dref:
 		channel = int(min(l.constantOperand(2), 3))
 	}
+	var flaw diagnose.Flaw
+	if form.implicit {
+		flaw = l.quadFlaw()
+	}
+	if l.probe.Traces() {
+		lookup.Trace = l.traceTap
+	}
 	l.fromSampledImage(h, func(image sampling.Image, sampler sampling.Sampler) []cell {
 		if form.gather {
 			return l.texelCells(image.Gather(sampler, lookup, channel))
 		}
-		return l.texelCells(image.Sample(sampler, lookup))
+		return spoil(l.texelCells(image.Sample(sampler, lookup)), flaw)
 	})
 }
 
@@ -227,9 +235,10 @@ func (l *lowerer) queryLod(*spirv.Instruction) {
 	if l.resultShape().count != 2 {
 		l.fail("its result must have two components")
 	}
+	flaw := l.quadFlaw()
 	l.fromSampledImage(h, func(image sampling.Image, sampler sampling.Sampler) []cell {
 		level, lod := image.QueryLod(sampler, coord)
-		return l.texelCells(sampling.Texel{ir.Value(level), ir.Value(lod)})
+		return spoil(l.texelCells(sampling.Texel{ir.Value(level), ir.Value(lod)}), flaw)
 	})
 }
 
@@ -260,7 +269,9 @@ func (l *lowerer) texelAddress(h handle, options int) sampling.Address {
 func (l *lowerer) fetchTexel(*spirv.Instruction) {
 	h := l.handleOf(l.operand(0), spirv.Image)
 	address := l.texelAddress(h, 2)
-	l.fromImage(h, func(image sampling.Image) []cell { return l.texelCells(image.Fetch(address)) })
+	l.fromImage(h, func(image sampling.Image) []cell {
+		return spoil(l.texelCells(image.Fetch(address)), l.texelFlaw(image, address))
+	})
 }
 
 func (l *lowerer) storageHandle(v value) handle {
@@ -288,7 +299,13 @@ func (l *lowerer) writeTexel(*spirv.Instruction) {
 	if cells[0].Type == numeric.Int64 {
 		texel = sampling.Texel{cells[0].Low, cells[0].High}
 	}
-	l.unlessHelper(func() { l.eachImage(h, func(image sampling.Image) { image.Write(address, texel) }) })
+	l.sink(l.operandFlaw())
+	l.unlessHelper(func() {
+		l.eachImage(h, func(image sampling.Image) {
+			l.sink(l.texelFlaw(image, address))
+			image.Write(address, texel)
+		})
+	})
 }
 
 func (l *lowerer) texelPointer(in *spirv.Instruction) {
@@ -298,9 +315,12 @@ func (l *lowerer) texelPointer(in *spirv.Instruction) {
 		address.Sample = l.scalar(2, spirv.Int).Index()
 	}
 	texel := &memory{visit: func(_ *pointer, _ bool, use func(ir.Region, ir.Int)) {
-		l.eachImage(h, func(image sampling.Image) { image.WithTexel(address, use) })
+		l.eachImage(h, func(image sampling.Image) {
+			l.sink(l.texelFlaw(image, address))
+			image.WithTexel(address, use)
+		})
 	}}
-	l.definePointer(&pointer{storage: texel, shape: l.shape(h.texel), layout: layout{explicit: true}})
+	l.definePointer(&pointer{storage: texel, shape: l.shape(h.texel), layout: layout{explicit: true}, flaw: l.operandFlaw()})
 }
 
 // queryImage lowers the queries of size, levels and samples.

@@ -117,6 +117,8 @@ func isDerivative(op spv.Op) bool { return op >= spv.OpDPdx && op <= spv.OpFwidt
 func (s *Shader) extendedHandler(in *spirv.Instruction) handler {
 	set, number := s.setName(in), spv.GLSL(in.Args[1])
 	switch {
+	case set == spirv.SetDebugPrintf:
+		return (*lowerer).debugPrintf
 	case strings.HasPrefix(set, "NonSemantic."), set == "OpenCL.DebugInfo.100", set == "DebugInfo":
 		return ignore
 	case set != spirv.SetGLSL || in.Op != spv.OpExtInst:

@@ -26,7 +26,7 @@ func (l *lowerer) view(p *pointer) value {
 	if p.shape.bulky() {
 		return value{shape: p.shape, at: p}
 	}
-	return l.join(p.shape, p.storage.load(l, p, p.layout.leaves(p.shape)))
+	return l.join(p.shape, spoil(p.storage.load(l, p, p.layout.leaves(p.shape)), p.flaw))
 }
 
 func isFixed(s storage) bool {
@@ -44,6 +44,7 @@ func (l *lowerer) write(p *pointer, v value) {
 		l.copy(p, v.at)
 		return
 	}
+	l.sink(p.flaw)
 	p.storage.store(l, p, p.layout.leaves(p.shape), l.split(l.convert(v, p.shape)))
 }
 

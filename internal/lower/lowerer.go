@@ -3,6 +3,7 @@ package lower
 import (
 	"cmp"
 
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/internal/spv"
@@ -18,6 +19,10 @@ type lowerer struct {
 	b      *ir.Builder
 	config Config
 	group  subgroup.Group
+
+	probe   *diagnose.Probe // may be nil
+	checks  bool
+	watcher *diagnose.Watcher // set when a compute shader is checked
 
 	in     *spirv.Instruction // being lowered
 	values []value            // by instruction; without recursion, no function needs two sets at once
@@ -54,8 +59,11 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 	defer catch(&err)
 	l := s.newLowerer(b, config)
 	l.declareGlobals()
-	l.untilKilled(func() { l.inline(s.Entry.Function, nil) })
-	return l.outputs(), nil
+	var results []ir.Int
+	l.untilKilled(func() { results = l.callEntry() })
+	outputs = l.outputs()
+	outputs.Results = results
+	return outputs, nil
 }
 
 func (l *lowerer) declareGlobals() {
@@ -64,6 +72,10 @@ func (l *lowerer) declareGlobals() {
 		if l.in.Op == spv.OpSpecConstantOp {
 			l.value(l.in.Result)
 		}
+	}
+	l.probe, l.checks = l.config.Probe, l.config.Probe.Checks()
+	if l.checks && l.Entry.Model == spv.ExecutionModelGLCompute {
+		l.watcher = l.probe.Watch(diagnose.Workgroups{Size: l.WorkgroupSize, SubgroupSize: l.group.Size, Fenced: l.fenced})
 	}
 	l.declareResources()
 	for _, v := range l.variables() {
@@ -91,6 +103,9 @@ func (l *lowerer) check(err error) {
 func (l *lowerer) instruction(in *spirv.Instruction) {
 	l.in = in
 	l.handler(in)(l, in)
+	if l.probe.Traces() {
+		l.trace(in)
+	}
 	l.checkSize()
 }
 

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/internal/spv"
@@ -19,6 +20,9 @@ type memory struct {
 	visit    func(p *pointer, writing bool, use func(r ir.Region, at ir.Int))
 	single   bool
 	readOnly bool
+
+	isBuffer, isWorkgroup bool
+	variable              *spirv.Variable // nil if it is not known
 }
 
 // gather runs use for p, and merges what it gives.
@@ -29,15 +33,23 @@ func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf, use
 }
 
 func (m *memory) load(l *lowerer, p *pointer, leaves []leaf) []cell {
-	return m.gather(l, p, false, leaves, func(r ir.Region, at ir.Int) []cell { return l.loadLeaves(r, at, p.layout, leaves) })
+	l.watch(m, p, leaves, diagnose.Access{Read: true})
+	return m.gather(l, p, false, leaves, func(r ir.Region, at ir.Int) []cell {
+		return spoil(l.loadLeaves(r, at, p.layout, leaves), l.boundsFlaw(m, p, r, at))
+	})
 }
 
 func (m *memory) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
 	if m.readOnly {
 		l.fail("it writes to memory that can only be read")
 	}
+	l.sinkCells(cells...)
+	l.watch(m, p, leaves, diagnose.Access{Write: true})
 	l.unlessHelper(func() {
-		m.visit(p, true, func(r ir.Region, at ir.Int) { storeLeaves(r, at, p.layout, leaves, cells) })
+		m.visit(p, true, func(r ir.Region, at ir.Int) {
+			l.sink(l.boundsFlaw(m, p, r, at))
+			storeLeaves(r, at, p.layout, leaves, cells)
+		})
 	})
 }
 
@@ -87,10 +99,7 @@ func storeLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf, cells []cell) 
 		count, _ := wordRun(y, leaves)
 		place, words := displace(at, leaves[0].offset), make([]ir.Int, 0, maxAccessWords)
 		for _, c := range cells[:max(count, 1)] {
-			low, high := c.Bits()
-			if words = append(words, low); c.Type.Wide() {
-				words = append(words, high)
-			}
+			words = appendBits(words, c)
 		}
 		switch {
 		case count > 0:
@@ -112,7 +121,7 @@ func (l *lowerer) visitElement(regions ir.RegionArray, p *pointer, use func(ir.R
 
 func (l *lowerer) bufferMemory(number int, use *Use, arrayed bool) *memory {
 	regions := l.config.Resources.Buffer(use.Variable)
-	m := &memory{number: l.b.Int(int32(number)), single: !arrayed, readOnly: !isStorageBuffer(use.Variable)}
+	m := &memory{number: l.b.Int(int32(number)), single: !arrayed, readOnly: !isStorageBuffer(use.Variable), isBuffer: true, variable: use.Variable}
 	m.visit = func(p *pointer, writing bool, visit func(ir.Region, ir.Int)) {
 		switch {
 		case writing && !use.Written: // a variable pointer that cannot lead here
@@ -131,7 +140,7 @@ func isStorageBuffer(v *spirv.Variable) bool {
 
 // anyBuffer is the memory of a variable pointer: the buffer with the given number.
 func (l *lowerer) anyBuffer(number ir.Int) *memory {
-	return &memory{number: number, visit: func(p *pointer, writing bool, use func(ir.Region, ir.Int)) {
+	return &memory{number: number, isBuffer: true, visit: func(p *pointer, writing bool, use func(ir.Region, ir.Int)) {
 		isBuffer := func(r *resource) bool { return r.buffer != nil && !r.buffer.readOnly }
 		l.eachResource(number, isBuffer, func(r *resource) { r.buffer.visit(p, writing, use) })
 	}}
@@ -146,20 +155,20 @@ func (l *lowerer) addressedMemory() *memory {
 
 func (l *lowerer) declareAddressed() {
 	regions := l.config.Resources.Addressed()
-	l.addressed = &memory{number: l.zero(), visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
+	l.addressed = &memory{number: l.zero(), isBuffer: true, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
 		l.visitElement(regions, p, use)
 	}}
 }
 
 func (l *lowerer) workgroupVariable(v *spirv.Variable) *pointer {
 	return &pointer{
-		storage: l.workgroupMemory(l.b.Int(1)), shape: l.shape(v.Type), layout: layout{explicit: l.workgroupExplicit},
+		storage: l.workgroupMemory(l.b.Int(1), v), shape: l.shape(v.Type), layout: layout{explicit: l.workgroupExplicit},
 		offset: uint32(l.workgroupOffsets[v]), descriptor: l.zero(),
 	}
 }
 
-func (l *lowerer) workgroupMemory(number ir.Int) *memory {
-	return &memory{number: number, single: true, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
+func (l *lowerer) workgroupMemory(number ir.Int, v *spirv.Variable) *memory {
+	return &memory{number: number, single: true, isWorkgroup: true, variable: v, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
 		if l.WorkgroupBytes == 0 {
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/internal/spv"
@@ -28,6 +29,8 @@ type pointer struct {
 	descriptor ir.Int
 	// descriptors is set while shape is an array of them.
 	descriptors bool
+
+	flaw diagnose.Flaw // of its indices
 }
 
 // A term is the part of an offset that comes from one index.
@@ -128,7 +131,9 @@ func (l *lowerer) accessChain(in *spirv.Instruction) {
 		first++
 	}
 	for i := first; i < len(in.Args); i++ {
-		l.enter(&p, l.scalar(i, spirv.Int))
+		index := l.scalar(i, spirv.Int)
+		p.flaw = p.flaw.With(l.indexFlaw(index, p.shape))
+		l.enter(&p, index)
 	}
 	l.definePointer(&p)
 }
@@ -213,7 +218,7 @@ func (l *lowerer) decode(cells []cell, t *shape) *pointer {
 	p.descriptor, p.terms = cells[1].word(), []term{{index: cells[2].word(), stride: 1}}
 	switch t.Storage {
 	case spv.StorageClassWorkgroup:
-		p.storage, p.layout.explicit = l.workgroupMemory(cells[0].word()), l.workgroupExplicit
+		p.storage, p.layout.explicit = l.workgroupMemory(cells[0].word(), nil), l.workgroupExplicit
 	case spv.StorageClassStorageBuffer, spv.StorageClassUniform:
 		p.storage, p.descriptors = l.anyBuffer(cells[0].word()), holdsBlocks(t.Elem)
 	default:

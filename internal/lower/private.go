@@ -6,6 +6,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/numeric"
+	"github.com/spvrun/spvrun/internal/spv"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -23,6 +24,8 @@ func (l *lowerer) variable(in *spirv.Instruction) {
 	p := l.allocate(t, uses&indexesWidely != 0)
 	if len(in.Args) > 1 {
 		l.write(p, l.operand(1))
+	} else if l.checks && in.Type.Storage != spv.StorageClassOutput {
+		p.storage.(privateStorage).watchWrites(l, l.nameOf(in.Result))
 	}
 	l.definePointer(p)
 }
@@ -42,19 +45,27 @@ func (l *lowerer) tableOf(t *shape, id spirv.ID) *pointer {
 // allocate makes room for a value, which starts as zeros.
 func (l *lowerer) allocate(t *shape, indexed bool) *pointer {
 	if !indexed && !t.bulky() {
-		r := newRegisters(l.zeros(t.leaves))
+		r := l.newRegisters(l.zeros(t.leaves))
 		r.leaves = t.leaves
 		return &pointer{storage: r, shape: t}
 	}
+	s := &scratch{words: l.newArray(t)}
+	if l.checks {
+		s.shadow = l.newArray(t)
+	}
+	return &pointer{storage: s, shape: t}
+}
+
+func (l *lowerer) newArray(t *shape) ir.Array {
 	array := l.b.NewArray(t.size / 4)
 	l.arrays = append(l.arrays, array)
-	switch bytes := product(l.b.LocalWords(), 4); {
+	switch bytes := product(l.b.LocalWords(), 4) >> count(l.checks); {
 	case bytes > maxPrivateBytes:
 		l.fail("the arrays of one invocation are past the limit of %d bytes", maxPrivateBytes)
 	case l.Barriers && product(bytes, l.workgroupLanes()) > maxSuspendedBytes:
 		l.fail("the arrays of a workgroup with barriers are past the limit of %d bytes", maxSuspendedBytes)
 	}
-	return &pointer{storage: &scratch{array}, shape: t}
+	return array
 }
 
 // releaseArrays frees all but the oldest keep arrays.
@@ -65,18 +76,14 @@ func (l *lowerer) releaseArrays(keep int) {
 	}
 }
 
-// eachPlace visits every offset that p can have, with the lanes in which it does. If there is only one,
-// here is unset.
+// eachPlace visits every offset that p can have, with the lanes in which it does.
 func (l *lowerer) eachPlace(offset uint32, terms []term, here ir.Bool, visit func(offset uint32, here ir.Bool)) {
 	if len(terms) == 0 {
 		visit(offset, here)
 		return
 	}
 	for i := range uint32(terms[0].count) {
-		at := terms[0].index.Eq(l.b.Uint(i))
-		if ir.Value(here).Valid() {
-			at = here.And(at)
-		}
+		at := here.And(terms[0].index.Eq(l.b.Uint(i)))
 		l.eachPlace(offset+i*terms[0].stride, terms[1:], at, visit)
 	}
 }
@@ -84,7 +91,7 @@ func (l *lowerer) eachPlace(offset uint32, terms []term, here ir.Bool, visit fun
 // pick loads from a storage that has no addresses, by a chain of selects.
 func (l *lowerer) pick(p *pointer, leaves []leaf, get func(leaf) cell) []cell {
 	cells, first := l.newCells(len(leaves)), true
-	l.eachPlace(p.offset, p.terms, ir.Bool{}, func(offset uint32, here ir.Bool) {
+	l.eachPlace(p.offset, p.terms, l.b.Bool(true), func(offset uint32, here ir.Bool) {
 		for i, f := range leaves {
 			if c := get(leaf{offset + f.offset, f.typ}); first {
 				cells[i] = c
@@ -107,91 +114,6 @@ func (l *lowerer) findLeaf(leaves []leaf, f leaf) int {
 		l.fail("the pointer's type does not match its variable")
 	}
 	return i
-}
-
-// registers keeps each scalar in variables of the lane program.
-type registers struct {
-	leaves []leaf
-	slots  []register
-}
-
-type register struct {
-	low, high ir.Var[ir.Value]
-	typ       numeric.Type
-}
-
-func newRegisters(cells []cell) *registers {
-	r := &registers{slots: make([]register, len(cells))}
-	for i, c := range cells {
-		r.slots[i] = register{low: ir.NewVar(c.Low), typ: c.Type}
-		if c.Type.Wide() {
-			r.slots[i].high = ir.NewVar(c.High)
-		}
-	}
-	return r
-}
-
-func (r *register) get() cell {
-	c := cell{Scalar: numeric.Scalar{Low: r.low.Get(), Type: r.typ}}
-	if r.typ.Wide() {
-		c.High = r.high.Get()
-	}
-	return c
-}
-
-func (r *register) set(c cell) {
-	if r.low.Set(c.Low); r.typ.Wide() {
-		r.high.Set(c.High)
-	}
-}
-
-func (r *registers) getAll(l *lowerer) []cell {
-	cells := l.newCells(len(r.slots))
-	for i := range cells {
-		cells[i] = r.slots[i].get()
-	}
-	return cells
-}
-
-func (r *registers) setAll(cells []cell) {
-	for i, c := range cells {
-		r.slots[i].set(c)
-	}
-}
-
-func (r *registers) load(l *lowerer, p *pointer, leaves []leaf) []cell {
-	return l.pick(p, leaves, func(f leaf) cell { return r.slots[l.findLeaf(r.leaves, f)].get() })
-}
-
-func (r *registers) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
-	l.eachPlace(p.offset, p.terms, ir.Bool{}, func(offset uint32, here ir.Bool) {
-		for i, c := range cells {
-			slot := &r.slots[l.findLeaf(r.leaves, leaf{offset + leaves[i].offset, c.Type})]
-			if ir.Value(here).Valid() {
-				c = choose(here, c, slot.get())
-			}
-			slot.set(c)
-		}
-	})
-}
-
-// scratch is an array in each lane's own memory.
-type scratch struct{ words ir.Array }
-
-func (s *scratch) load(l *lowerer, p *pointer, leaves []leaf) []cell {
-	base := p.address(l.b, 4)
-	return l.fromWords(leaves, func(offset uint32) ir.Int { return s.words.Load(displace(base, offset/4)) })
-}
-
-func (s *scratch) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
-	base := p.address(l.b, 4)
-	for i, c := range cells {
-		at := displace(base, leaves[i].offset/4)
-		low, high := c.Bits()
-		if s.words.Store(at, low); c.Type.Wide() {
-			s.words.Store(at.AddConst(1), high)
-		}
-	}
 }
 
 // fromWords makes the cells of leaves from the words at their offsets.

@@ -5,6 +5,7 @@
 package lower
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spvrun/spvrun/internal/ir"
@@ -44,20 +45,23 @@ type Shader struct {
 	WritesDepth      bool // never set together with EarlyTests
 	WritesStencil    bool // nor is this
 	WritesSampleMask bool
+	Prints           bool // it calls debugPrintfEXT
 	PerSample        bool // it reads SampleId, SamplePosition or an input decorated Sample
 
-	module   *spirv.Module
-	spec     Specialization
-	shapes   []*shape // by the index of the type's instruction
-	plans    map[*spirv.Function]*plan
-	accesses []access              // by the index of the instruction that makes a pointer or handle
-	tables   map[spirv.ID]spirv.ID // the one constant that is ever stored in a variable
-	members  map[spirv.ID]uint64   // of each output block, a bit for each member that is touched
-	sets     map[spirv.ID]string   // the names of extended instruction sets
-	globals  []*spirv.Variable
-	hasLoops bool
-	demotes  bool
-	kills    bool
+	module      *spirv.Module
+	spec        Specialization
+	shapes      []*shape // by the index of the type's instruction
+	plans       map[*spirv.Function]*plan
+	accesses    []access                    // by the index of the instruction that makes a pointer or handle
+	tables      map[spirv.ID]spirv.ID       // the one constant that is ever stored in a variable
+	members     map[spirv.ID]uint64         // of each output block, a bit for each member that is touched
+	sets        map[spirv.ID]string         // the names of extended instruction sets
+	usedAtomics map[*spirv.Instruction]bool // those whose results are used
+	globals     []*spirv.Variable
+	hasLoops    bool
+	fenced      bool // it orders accesses to memory other than by control barriers
+	demotes     bool
+	kills       bool
 
 	workgroupOffsets  map[*spirv.Variable]int
 	workgroupExplicit bool // workgroup memory is laid out by decorations
@@ -118,6 +122,16 @@ func (s *Shader) refuse(in *spirv.Instruction, format string, args ...any) {
 	}
 	panic(refusal{s.module.Errorf(in, format, args...)})
 }
+
+// refuseUnsupported is refuse for what is valid, with an error that matches errors.ErrUnsupported.
+func (s *Shader) refuseUnsupported(in *spirv.Instruction, format string, args ...any) {
+	s.refuse(in, "%w", unsupportedError(fmt.Sprintf(format, args...)))
+}
+
+type unsupportedError string
+
+func (e unsupportedError) Error() string { return string(e) }
+func (unsupportedError) Unwrap() error   { return errors.ErrUnsupported }
 
 // index numbers an ID densely, by its instruction.
 func (s *Shader) index(id spirv.ID) int32 { return s.module.Def(id).Index }

@@ -21,15 +21,15 @@ var missingFeatures = [...]struct{ part, feature string }{
 func (s *Shader) refuseOp(in *spirv.Instruction, op spv.Op) {
 	for _, missing := range missingFeatures {
 		if strings.Contains(op.String(), missing.part) {
-			s.refuse(in, "%s are not supported (%v)", missing.feature, op)
+			s.refuseUnsupported(in, "%s are not supported (%v)", missing.feature, op)
 		}
 	}
-	s.refuse(in, "%v is not supported", op)
+	s.refuseUnsupported(in, "%v is not supported", op)
 }
 
 func (s *Shader) refuseInstruction(in *spirv.Instruction) {
 	if in.Op == spv.OpExtInst {
-		s.refuse(in, "instruction %d of the set %q is not supported", in.Args[1], s.setName(in))
+		s.refuseUnsupported(in, "instruction %d of the set %q is not supported", in.Args[1], s.setName(in))
 	}
 	s.refuseOp(in, in.Op)
 }
@@ -47,11 +47,11 @@ func (s *Shader) checkStage() {
 	switch s.Entry.Model {
 	case spv.ExecutionModelVertex, spv.ExecutionModelFragment, spv.ExecutionModelGLCompute:
 	default:
-		s.refuse(nil, "%v shaders are not supported; vertex, fragment and compute shaders are", s.Entry.Model)
+		s.refuseUnsupported(nil, "%v shaders are not supported; vertex, fragment and compute shaders are", s.Entry.Model)
 	}
 	for _, mode := range s.Entry.Modes {
 		if !isSupportedMode(mode.Kind) {
-			s.refuse(nil, "the execution mode %v is not supported", mode.Kind)
+			s.refuseUnsupported(nil, "the execution mode %v is not supported", mode.Kind)
 		}
 	}
 }
@@ -91,6 +91,6 @@ func (s *Shader) checkVariable(v *spirv.Variable) {
 		}
 	case spv.StorageClassInput, spv.StorageClassOutput, spv.StorageClassPrivate:
 	default:
-		s.refuse(in, "the storage class %v is not supported", v.Storage)
+		s.refuseUnsupported(in, "the storage class %v is not supported", v.Storage)
 	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/numeric"
 	"github.com/spvrun/spvrun/spirv"
@@ -9,6 +10,7 @@ import (
 // A cell is one scalar of a value.
 type cell struct {
 	numeric.Scalar
+	flaw diagnose.Flaw // unset unless the probe checks
 }
 
 func intCell(x ir.Int) cell     { return cell{Scalar: numeric.OfInt(x)} }
@@ -17,7 +19,7 @@ func (c cell) word() ir.Int     { return ir.Int(c.Low) }
 func (l *lowerer) zero() ir.Int { return l.b.Int(0) }
 
 func choose(c ir.Bool, yes, no cell) cell {
-	return cell{Scalar: numeric.Select(c, yes.Scalar, no.Scalar)}
+	return cell{Scalar: numeric.Select(c, yes.Scalar, no.Scalar), flaw: diagnose.Choose(c, yes.flaw, no.flaw)}
 }
 
 // A value is the result of an instruction. Most are split into cells, one for each leaf of the shape.
@@ -166,9 +168,9 @@ func (m *merger) give(cells []cell) {
 		return
 	}
 	if m.held == nil {
-		m.held = newRegisters(cells)
+		m.held = m.l.newRegisters(cells)
 	} else {
-		m.held.setAll(cells)
+		m.held.setAll(m.l, cells)
 	}
 }
 

@@ -243,11 +243,13 @@ func (l *lowerer) outputs() *Outputs {
 		}
 		l.in = l.module.Def(v.ID)
 		m, p := l.mapPorts(v), l.value(v.ID).at
-		for i, c := range p.storage.load(l, p, m.leaves) {
+		cells := p.storage.load(l, p, m.leaves)
+		for i, c := range cells {
 			if at := m.ports[i]; !at.isBuiltIn || l.writesBuiltIn(v, at.builtIn) {
 				out.add(at, c)
 			}
 		}
+		l.sinkCells(cells...)
 	}
 	slices.SortStableFunc(out.Values, func(a, b Output) int {
 		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Location, b.Location), cmp.Compare(a.Component, b.Component))
