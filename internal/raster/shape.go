@@ -1,0 +1,71 @@
+package raster
+
+import "image"
+
+// A point is a position in subpixels.
+type point struct{ x, y int32 }
+
+// cross is twice the area of a triangle, positive if it is clockwise.
+func cross(p, q, r point) int64 {
+	return int64(q.x-p.x)*int64(r.y-p.y) - int64(r.x-p.x)*int64(q.y-p.y)
+}
+
+// A shape is a convex polygon of three or four sides, which covers part of a primitive or all of it.
+type shape struct {
+	edges         [4]edge
+	box           [4]int16 // in pixels: the least x and y, and those after the greatest
+	record, group uint16
+}
+
+// An edge has on its inside the positions, in sixteenths of a pixel, where a·x + b·y + c ≥ 0.
+type edge struct {
+	a, b int32
+	c    int64
+}
+
+// newEdge returns the side of a clockwise polygon. A sample on it is inside if it is a top or a left edge.
+func newEdge(from, to point) edge {
+	a, b := from.y-to.y, to.x-from.x
+	c := -int64(a)*int64(from.x) - int64(b)*int64(from.y)
+	// The sign bit of this is set unless a > 0, or a = 0 and b > 0.
+	c += (int64(a)<<32 + int64(b) - 1) >> 63
+	return edge{a, b, c >> (subpixelBits - sixteenthBits)}
+}
+
+func (s *shape) bounds() image.Rectangle {
+	return image.Rectangle{image.Pt(int(s.box[0]), int(s.box[1])), image.Pt(int(s.box[2]), int(s.box[3]))}
+}
+
+// addShape adds a convex polygon that winds either way.
+func (w *Binner) addShape(record int, points ...point) {
+	low, high := points[0], points[0]
+	for _, p := range points[1:] {
+		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
+	}
+	b, area := w.batch, cross(points[0], points[1], points[2])
+	toFirst, toEnd := b.rasterizer.pattern.toFirstPixel(), b.rasterizer.pattern.toEndPixel()
+	x0, y0 := max(int((low.x+toFirst)>>subpixelBits), w.bounds.Min.X), max(int((low.y+toFirst)>>subpixelBits), w.bounds.Min.Y)
+	x1, y1 := min(int((high.x+toEnd)>>subpixelBits), w.bounds.Max.X), min(int((high.y+toEnd)>>subpixelBits), w.bounds.Max.Y)
+	if area == 0 || x0 >= x1 || y0 >= y1 {
+		return
+	}
+	b.shapes = append(b.shapes, shape{box: [4]int16{int16(x0), int16(y0), int16(x1), int16(y1)}, record: uint16(record), group: w.group})
+	s, from := &b.shapes[len(b.shapes)-1], points[len(points)-1]
+	for i, to := range points {
+		if area > 0 {
+			s.edges[i] = newEdge(from, to)
+		} else {
+			s.edges[i] = newEdge(to, from)
+		}
+		from = to
+	}
+	w.binShape(s)
+}
+
+// addTriangle adds a triangle that has its record, and needs no clipping.
+func (w *Binner) addTriangle(primitive int) {
+	v, screen := w.vertices(primitive), &w.Vertices.screen
+	w.addShape(primitive, screen[v[0]].point(), screen[v[1]].point(), screen[v[2]].point())
+}
+
+func (v *screenVertex) point() point { return point{v.x >> flagBits, v.y >> flagBits} }
