@@ -29,6 +29,19 @@ func (c *Cache[K, V]) Get(key K, build func(K) (V, error)) (V, error) {
 	return entry()
 }
 
+// Peek is Get for a value that has been asked for before, and whose build did not fail. It spares the
+// caller making a closure.
+func (c *Cache[K, V]) Peek(key K) (value V, ok bool) {
+	c.mu.Lock()
+	entry := c.entries[key]
+	c.mu.Unlock()
+	if entry == nil {
+		return value, false
+	}
+	value, err := entry()
+	return value, err == nil
+}
+
 func once[K, V any](key K, build func(K) (V, error)) func() (V, error) {
 	return sync.OnceValues(func() (V, error) { return build(key) })
 }

@@ -1,0 +1,246 @@
+package render
+
+import (
+	"github.com/spvrun/spvrun/internal/binding"
+	"github.com/spvrun/spvrun/internal/interp"
+	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/kernel"
+	"github.com/spvrun/spvrun/internal/lower"
+	"github.com/spvrun/spvrun/internal/raster"
+	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/state"
+)
+
+type fragmentKey struct {
+	resources string
+	format    targetFormat
+}
+
+// A fragmentProgram takes a pixel in each lane from its coverage to the tile's memory.
+type fragmentProgram struct {
+	stage
+	quads                        raster.Binder
+	params                       kernel.ParamSlot[fragmentParams]
+	tile, varyings, primitiveIDs int
+	readsPrimitiveID             bool
+}
+
+type fragmentParams struct {
+	minDepth, maxDepth            float32
+	minBound, maxBound            float32
+	constants                     [4]float32
+	frontReference, backReference int32
+}
+
+func newFragmentParams(d *state.Dynamic, view *raster.View, depthClamp bool) fragmentParams {
+	p := fragmentParams{
+		minDepth: min(view.Viewport.MinDepth, view.Viewport.MaxDepth), maxDepth: max(view.Viewport.MinDepth, view.Viewport.MaxDepth),
+		minBound: d.MinDepthBound, maxBound: d.MaxDepthBound, constants: d.BlendConstants,
+		frontReference: int32(d.FrontReference), backReference: int32(d.BackReference),
+	}
+	if !depthClamp {
+		p.minDepth, p.maxDepth = min(p.minDepth, 0), max(p.maxDepth, 1)
+	}
+	return p
+}
+
+func (f *fragmentProgram) bind(m *interp.Machine, draw *Draw, b *batch, tile []byte) {
+	if f.shader != nil {
+		f.binder.Bind(m, draw.Fragment)
+	}
+	f.params.Bind(m, &b.params)
+	m.Bind(f.tile, tile)
+	m.Bind(f.varyings, interp.Bytes(b.varyings))
+	m.Bind(f.primitiveIDs, interp.Bytes(b.primitiveIDs))
+}
+
+// A fragmentBuilder records a fragmentProgram.
+type fragmentBuilder struct {
+	*ir.Builder
+	pipeline  *Pipeline
+	program   *fragmentProgram
+	fixed     *state.Fixed
+	format    *targetFormat
+	pattern   raster.Pattern
+	resources *binding.Resources
+
+	quads                       raster.Reader
+	params                      kernel.Params[fragmentParams]
+	tile, records, primitiveIDs ir.Region
+	varyings                    varyings
+
+	// samples has those that one invocation stands for: one if perSample is set, and otherwise all.
+	samples   []sample
+	perSample bool
+}
+
+type sample struct {
+	index  ir.Int
+	offset *[2]ir.Float // from the pixel's centre; nil if it is the centre
+	// covered says whether the primitive covers it, and alive whether nothing has dropped it since.
+	covered, alive ir.Bool
+	test           testResult
+}
+
+func (p *Pipeline) buildFragment(format *targetFormat, varyings varyings, bound *binding.Bound) (*fragmentProgram, error) {
+	program := &fragmentProgram{readsPrimitiveID: p.reads(spv.BuiltInPrimitiveId)}
+	program.shader = p.config.Fragment
+	b := p.newBuilder(program.shader)
+	f := &fragmentBuilder{
+		Builder: b, pipeline: p, program: program, fixed: &p.config.State, format: format, pattern: raster.StandardPattern(format.samples),
+		quads: raster.NewReader(b), params: kernel.NewParams[fragmentParams](b), varyings: varyings,
+		tile:    b.NewRegion(ir.RegionInfo{MinSize: format.offset(len(format.formats))}),
+		records: b.NewRegion(ir.RegionInfo{ReadOnly: true}), primitiveIDs: b.NewRegion(ir.RegionInfo{ReadOnly: true}),
+	}
+	program.quads, program.params = f.quads.Binder(), f.params.Slot()
+	program.tile, program.varyings, program.primitiveIDs = f.tile.Slot(), f.records.Slot(), f.primitiveIDs.Slot()
+	if program.shader != nil {
+		f.resources = bound.Declare(b)
+		f.perSample = format.samples > 1 && (program.shader.PerSample || f.fixed.SampleShading)
+	}
+	var err error
+	if f.perSample {
+		f.pattern.Each(b, func(index ir.Int) { err = f.invoke(f.newSample(index)) })
+	} else {
+		samples := make([]sample, format.samples)
+		for i := range samples {
+			samples[i] = f.newSample(b.Int(int32(i)))
+		}
+		err = f.invoke(samples...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return program, p.compile(&program.stage, b)
+}
+
+func (f *fragmentBuilder) newSample(index ir.Int) sample {
+	s := sample{index: index}
+	if f.format.samples > 1 {
+		s.offset = new(f.pattern.Offset(index))
+	}
+	s.covered = hasBit(f.quads.Coverage(), index.MulConst(raster.CoverageStride)).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
+	for word, v := range f.varyings {
+		if v.location == builtInLocation && v.builtIn == spv.BuiltInClipDistance {
+			s.covered = s.covered.AndNot(f.interpolate(f.quads.Primitive(), word, s.offset, false).Less(f.Float(0)))
+		}
+	}
+	s.alive = s.covered
+	return s
+}
+
+func hasBit(x, bit ir.Int) ir.Bool { return x.And(x.Const(1).Shl(bit)).NonZero() }
+
+// When the depth and stencil tests happen.
+type testOrder uint8
+
+const (
+	// testsFirst tests and writes before shading.
+	testsFirst testOrder = iota
+	// writesLast tests before shading, and writes for the samples that the shader leaves alive.
+	writesLast
+	testsLast
+)
+
+func (f *fragmentBuilder) testOrder() testOrder {
+	s := f.program.shader
+	switch {
+	case s == nil || s.EarlyTests:
+		return testsFirst
+	case s.WritesDepth || s.WritesStencil || s.SideEffects:
+		return testsLast
+	case !s.Discards && !s.WritesSampleMask && !f.fixed.AlphaToCoverage:
+		return testsFirst
+	case f.stencilChangesOnFailure():
+		return testsLast
+	}
+	return writesLast
+}
+
+// invoke emits Vulkan's "Fragment Operations" for one invocation in each lane.
+func (f *fragmentBuilder) invoke(samples ...sample) (err error) {
+	f.samples = samples
+	order := f.testOrder()
+	if order != testsLast {
+		f.testDepthStencil(nil)
+		if order == testsFirst {
+			f.writeDepthStencil()
+		}
+		f.dropFailures()
+	}
+	if f.program.shader == nil {
+		return nil
+	}
+	shaded := f.Bool(false)
+	for _, s := range samples {
+		shaded = shaded.Or(s.alive)
+	}
+	runs, helper := shaded, ir.Bool{}
+	if f.program.shader.Derivatives {
+		runs, helper = anyInQuad(shaded), shaded.Not()
+	}
+	f.If(runs, func() {
+		var outputs *lower.Outputs
+		if outputs, err = f.pipeline.lower(&f.program.stage, f.Builder, f.resources, f.newInputs(), helper); err == nil {
+			f.retire(outputs, order)
+		}
+	})
+	return err
+}
+
+func anyInQuad(c ir.Bool) ir.Bool {
+	x := c.ToInt()
+	x = x.Or(ir.Quad(x, 1, 0, 3, 2))
+	return x.Or(ir.Quad(x, 2, 3, 0, 1)).NonZero()
+}
+
+// retire does all that follows the shader.
+func (f *fragmentBuilder) retire(outputs *lower.Outputs, order testOrder) {
+	alpha, hasAlpha := outputs.Find(0, 3, 0)
+	for i := range f.samples {
+		s := &f.samples[i]
+		s.alive = s.alive.AndNot(outputs.Discarded)
+		if mask := outputs.BuiltIns[spv.BuiltInSampleMask]; mask != nil {
+			s.alive = s.alive.And(hasBit(ir.Int(mask[0]), s.index))
+		}
+		if f.fixed.AlphaToCoverage && hasAlpha && alpha.Kind == lower.Float {
+			threshold := s.index.ToFloat().AddConst(0.5).MulConst(1 / float32(f.format.samples))
+			s.alive = s.alive.And(ir.Float(alpha.Value).GreaterEq(threshold))
+		}
+	}
+	if order == testsLast {
+		f.testDepthStencil(outputs)
+	}
+	if order != testsFirst {
+		f.writeDepthStencil()
+		f.dropFailures()
+	}
+	for attachment, format := range f.format.formats[:maxColors] {
+		if format != 0 {
+			f.writeColor(attachment, outputs)
+		}
+	}
+}
+
+// place returns the offset in the tile of a word of the lane's quad.
+func (f *fragmentBuilder) place(attachment int, s *sample, word int) ir.Int {
+	plane := s.index.MulConst(int32(f.format.layout(attachment).Words() * planeBytes)).AddConst(int32(f.format.offset(attachment) + word*planeBytes))
+	return f.quads.QuadOffset().Add(plane)
+}
+
+func (f *fragmentBuilder) loadTexel(attachment int, s *sample) []ir.Int {
+	words := make([]ir.Int, f.format.layout(attachment).Words())
+	for i := range words {
+		words[i] = f.tile.LoadSpan(f.place(attachment, s, i), 4)
+	}
+	return words
+}
+
+// storeWord writes a word of a texel in the lanes where c holds.
+func (f *fragmentBuilder) storeWord(c ir.Bool, attachment int, s *sample, word int, bits ir.Int) {
+	at := f.place(attachment, s, word)
+	f.If(c, func() { f.tile.StoreSpan(at, 4, bits) })
+}
+
+// merge takes the bits of mask from x, and the others from old.
+func merge(old, x ir.Int, mask uint32) ir.Int { return old.AndConst(^mask).Or(x.AndConst(mask)) }

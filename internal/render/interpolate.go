@@ -1,0 +1,177 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/lower"
+	"github.com/spvrun/spvrun/internal/raster"
+	"github.com/spvrun/spvrun/internal/spv"
+)
+
+// fragmentInputs is what a fragment shader reads.
+type fragmentInputs struct {
+	*fragmentBuilder
+	// The usual ways to read each varying are prepared up front, and the optimiser drops those that go unused.
+	flat, smooth []ir.Float
+	depth, q     ir.Float
+}
+
+func (f *fragmentBuilder) newInputs() *fragmentInputs {
+	n := len(f.varyings)
+	values := f.quads.Quickly(2*n+2, func(p raster.Primitive, values []ir.Float) {
+		for word := range n {
+			values[word], values[n+word] = f.atVertex(p, 0, word), f.interpolate(p, word, f.usualOffset(), false)
+		}
+		values[2*n], values[2*n+1] = p.At(raster.Depth, f.sampleOffset()), p.At(raster.InverseW, f.sampleOffset())
+	})
+	return &fragmentInputs{f, values[:n], values[n : 2*n], values[2*n], values[2*n+1]}
+}
+
+// sampleOffset is where the invocation stands: at its sample, or nil for the pixel's centre.
+func (f *fragmentBuilder) sampleOffset() *[2]ir.Float {
+	if f.perSample {
+		return f.samples[0].offset
+	}
+	return nil
+}
+
+// usualOffset is where an input with no decoration is evaluated.
+func (f *fragmentBuilder) usualOffset() *[2]ir.Float {
+	if f.fixed.SampleShading {
+		return f.sampleOffset()
+	}
+	return nil
+}
+
+func (f *fragmentBuilder) offsetOf(at lower.Interpolation) *[2]ir.Float {
+	switch {
+	case ir.Value(at.AtOffset[0]).Valid():
+		return &at.AtOffset
+	case f.format.samples == 1:
+		return nil
+	case ir.Value(at.AtSample).Valid():
+		return new(f.pattern.Offset(at.AtSample))
+	case at.Centroid && !f.perSample:
+		return f.centroid()
+	case at.Centroid || at.Sample:
+		return f.sampleOffset()
+	}
+	return f.usualOffset()
+}
+
+// centroid is the first covered sample, or the pixel's centre if all samples are covered or none is.
+func (f *fragmentBuilder) centroid() *[2]ir.Float {
+	zero, all := f.Float(0), f.Bool(true)
+	offset := [2]ir.Float{zero, zero}
+	for _, s := range slices.Backward(f.samples) {
+		offset, all = [2]ir.Float{ir.Select(s.covered, s.offset[0], offset[0]), ir.Select(s.covered, s.offset[1], offset[1])}, all.And(s.covered)
+	}
+	return &[2]ir.Float{ir.Select(all, zero, offset[0]), ir.Select(all, zero, offset[1])}
+}
+
+// atVertex reads a word of one of the primitive's vertices.
+func (f *fragmentBuilder) atVertex(p raster.Primitive, vertex, word int) ir.Float {
+	offset := p.Vertex(vertex).MulConst(int32(4 * f.varyings.stride())).AddConst(int32(word / 4 * 16))
+	return p.Load(f.records, offset)[word%4].AsFloat()
+}
+
+// barycentric returns the share of vertices 1 and 2.
+func (f *fragmentBuilder) barycentric(p raster.Primitive, offset *[2]ir.Float, linear bool) (b1, b2 ir.Float) {
+	if f.pipeline.topology.kind == raster.Point {
+		return f.Float(0), f.Float(0)
+	}
+	b1, b2 = p.At(raster.Weight1, offset), p.At(raster.Weight2, offset)
+	if w := slices.Index(f.varyings, clipW); linear && w >= 0 {
+		return b1.Mul(f.atVertex(p, 1, w)), b2.Mul(f.atVertex(p, 2, w))
+	}
+	w := f.Float(1).Div(p.At(raster.InverseW, offset))
+	return b1.Mul(w), b2.Mul(w)
+}
+
+// interpolate works on differences, so that a value which all vertices share comes out exactly.
+func (f *fragmentBuilder) interpolate(p raster.Primitive, word int, offset *[2]ir.Float, linear bool) ir.Float {
+	first := f.atVertex(p, 0, word)
+	b1, b2 := f.barycentric(p, offset, linear)
+	value := first
+	for i, share := range []ir.Float{b1, b2}[:2-f.pipeline.topology.kind] {
+		value = f.atVertex(p, 1+i, word).Sub(first).MulAdd(share, value)
+	}
+	return value
+}
+
+func (in *fragmentInputs) Input(which lower.Input) ir.Value {
+	return ir.Value(in.read(varying{0, which.Location, which.Component}, which.Interpolation))
+}
+
+func (in *fragmentInputs) read(which varying, at lower.Interpolation) ir.Float {
+	word, p := slices.Index(in.varyings, which), in.quads.Primitive()
+	switch {
+	case word < 0:
+		return in.Float(0)
+	case ir.Value(at.Vertex).Valid():
+		later := ir.Select(at.Vertex.Eq(in.Int(1)), in.atVertex(p, 1, word), in.atVertex(p, 2, word))
+		return ir.Select(at.Vertex.NonZero(), later, in.flat[word])
+	case at.Flat:
+		return in.flat[word]
+	}
+	if offset := in.offsetOf(at); at.NoPerspective || offset != in.usualOffset() {
+		return in.interpolate(p, word, offset, at.NoPerspective)
+	}
+	return in.smooth[word]
+}
+
+func (in *fragmentInputs) BuiltIn(which spv.BuiltIn, component int, at lower.Interpolation) ir.Value {
+	p := in.quads.Primitive()
+	switch which {
+	case spv.BuiltInFragCoord:
+		x, y := in.quads.Pixel()
+		position := [...]ir.Float{x.ToFloat().Add(in.inPixel(0)), y.ToFloat().Add(in.inPixel(1)), in.depth, in.q}
+		return ir.Value(position[component%4])
+	case spv.BuiltInSamplePosition:
+		return ir.Value(in.inPixel(component % 2))
+	case spv.BuiltInPointCoord:
+		return ir.Value(p.At(raster.Weight1+raster.Plane(component%2), in.sampleOffset()))
+	case spv.BuiltInBaryCoordKHR, spv.BuiltInBaryCoordNoPerspKHR:
+		b1, b2 := in.barycentric(p, in.offsetOf(at), which == spv.BuiltInBaryCoordNoPerspKHR)
+		return ir.Value([...]ir.Float{in.Float(1).Sub(b1).Sub(b2), b1, b2}[component%3])
+	case spv.BuiltInClipDistance, spv.BuiltInCullDistance:
+		return ir.Value(in.read(varying{which, builtInLocation, component}, at))
+	case spv.BuiltInFrontFacing:
+		return ir.Value(p.Back().Not())
+	case spv.BuiltInPrimitiveId:
+		return ir.Value(in.primitiveIDs.Load(p.Number().ShlConst(2)))
+	case spv.BuiltInSampleId:
+		return ir.Value(in.samples[0].index)
+	case spv.BuiltInSampleMask:
+		return ir.Value(in.sampleMask(component))
+	case spv.BuiltInLayer, spv.BuiltInViewportIndex, spv.BuiltInViewIndex, spv.BuiltInDeviceIndex, spv.BuiltInShadingRateKHR:
+		return ir.Value(in.Int(0))
+	case spv.BuiltInFragSizeEXT, spv.BuiltInFragInvocationCountEXT:
+		return ir.Value(in.Int(1))
+	}
+	return ir.Value{}
+}
+
+// inPixel is the invocation's position from the corner of its pixel.
+func (in *fragmentInputs) inPixel(axis int) ir.Float {
+	if offset := in.sampleOffset(); offset != nil {
+		return offset[axis].AddConst(0.5)
+	}
+	return in.Float(0.5)
+}
+
+func (in *fragmentInputs) sampleMask(word int) ir.Int {
+	mask := in.Int(0)
+	if word > 0 {
+		return mask
+	}
+	_, afterTests := in.program.shader.Entry.Mode(spv.ExecutionModePostDepthCoverage)
+	for _, s := range in.samples {
+		if afterTests {
+			s.covered = s.alive
+		}
+		mask = mask.Or(s.covered.ToInt().Shl(s.index))
+	}
+	return mask
+}

@@ -1,0 +1,245 @@
+package render
+
+import (
+	"context"
+	"sync"
+
+	"github.com/spvrun/spvrun/internal/interp"
+	"github.com/spvrun/spvrun/internal/kernel"
+	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/raster"
+	"github.com/spvrun/spvrun/state"
+)
+
+// A pass holds the memory of one call of Run. It is kept for later calls.
+type pass struct {
+	ctx     context.Context
+	pool    *parallel.Pool
+	workers []*worker
+	target  target
+	plan    planner
+
+	batches []*batch
+	wave    []*batch // the first of batches
+	tiles   []tile
+	touched []int32 // the tiles that the wave reaches
+	// last is set for the phase that stores all tiles.
+	last bool
+
+	mu    sync.Mutex // guards spare and the calls of OnReport
+	spare [][]byte   // memory for tiles
+}
+
+type tile struct {
+	links []link
+	// memory is nil until the first quad is shaded.
+	memory []byte
+}
+
+// A link leads to the primitives of one batch in a tile.
+type link struct {
+	batch int32
+	touch raster.Touch
+}
+
+// A worker holds the memory of one thread.
+type worker struct {
+	geometry
+	pass     *pass
+	machines kernel.Machines
+	scanner  raster.Scanner
+	batch    *batch // that is being scanned
+	// scratch is the memory of tiles that are first shaded in the last phase.
+	scratch []byte
+}
+
+var passes = sync.Pool{New: func() any { return new(pass) }}
+
+// Run clears or loads the target, makes the draws in order, and stores and resolves the result.
+// It checks everything before it writes anything.
+func Run(ctx context.Context, threads int, target *state.Target, draws []Draw) error {
+	p := passes.Get().(*pass)
+	p.ctx, p.pool = ctx, parallel.NewPool(threads)
+	err := p.run(target, draws)
+	p.pool.Close()
+	if p.forget(); err == nil { // a failure may leave work half done
+		passes.Put(p)
+	}
+	return err
+}
+
+func (p *pass) run(target *state.Target, draws []Draw) error {
+	if err := p.target.attach(target); err != nil {
+		return err
+	}
+	if err := p.prepare(draws); err != nil {
+		return err
+	}
+	engine := interp.Interpreter
+	if len(draws) > 0 {
+		engine = draws[0].Pipeline.config.Engine
+	}
+	if err := p.target.prepareResolves(engine); err != nil {
+		return err
+	}
+	p.workers, p.tiles = atLeast(p.workers, p.pool.Threads()), atLeast(p.tiles, p.target.grid.Len())
+	defer p.target.changed()
+	for p.last = false; !p.last; {
+		if err := p.runWave(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// atLeast returns s with n elements or more.
+func atLeast[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s), 0))...) }
+
+func (p *pass) runWave() error {
+	p.planWave()
+	if err := p.pool.Run(p.ctx, len(p.wave), p.batchJob); err != nil {
+		return err
+	}
+	if len(p.wave) == 1 && p.wave[0].program.rasterizer.OrderedLanes != 0 {
+		w := p.worker(0)
+		w.batch = p.wave[0]
+		return w.scanner.ScanInOrder(p.ctx, &w.batch.Batch)
+	}
+	p.touched = p.touched[:0]
+	for i, b := range p.wave {
+		for _, touch := range b.Touches {
+			t := &p.tiles[touch.Tile]
+			if t.links = append(t.links, link{int32(i), touch}); len(t.links) == 1 {
+				p.touched = append(p.touched, touch.Tile)
+			}
+		}
+	}
+	if p.last = p.plan.done(); p.last {
+		return p.pool.Run(p.ctx, p.target.grid.Len(), p.tileJob)
+	}
+	return p.pool.Run(p.ctx, len(p.touched), p.tileJob)
+}
+
+func (p *pass) batchJob(worker, index int) error { return p.worker(worker).makeBatch(p.wave[index]) }
+
+func (p *pass) tileJob(worker, index int) error {
+	if !p.last {
+		index = int(p.touched[index])
+	}
+	w, t := p.worker(worker), &p.tiles[index]
+	for _, l := range t.links {
+		w.batch = p.wave[l.batch]
+		if err := w.scanner.Scan(p.ctx, &w.batch.Batch, l.touch); err != nil {
+			return err
+		}
+	}
+	if t.links = t.links[:0]; !p.last {
+		return nil
+	}
+	return w.finishTile(index)
+}
+
+// inParallel runs jobs whose results are kept, so it runs them all even if the pass is cancelled.
+func (p *pass) inParallel(jobs ...func() error) error {
+	return p.pool.Run(context.Background(), len(jobs), func(_, i int) error { return jobs[i]() })
+}
+
+func (p *pass) worker(number int) *worker {
+	if p.workers[number] == nil {
+		w := &worker{pass: p}
+		w.binner.Machines, w.scanner.Machines, w.scanner.Shader = &w.machines, &w.machines, w
+		p.workers[number] = w
+	}
+	return p.workers[number]
+}
+
+// forget drops what belongs to the caller.
+func (p *pass) forget() {
+	for _, w := range p.workers {
+		if w != nil {
+			w.machines.Release()
+		}
+	}
+	for _, b := range p.batches {
+		if b.program != nil {
+			clear(b.pieces[:cap(b.pieces)])
+			clear(b.groupDraws[:cap(b.groupDraws)])
+			b.program = nil
+		}
+	}
+	clear(p.plan.draws)
+	p.target.detach()
+	p.ctx, p.pool = nil, nil
+}
+
+// machine returns the worker's machine for a stage of a draw.
+func (w *worker) machine(s *stage, draw *Draw) *interp.Machine {
+	m := w.machines.Get(&s.Shared)
+	if m.OnReport = nil; draw.OnReport != nil {
+		m.OnReport = func(r interp.Report) error {
+			w.pass.mu.Lock()
+			defer w.pass.mu.Unlock()
+			return draw.OnReport(s.shader, r)
+		}
+	}
+	return m
+}
+
+// Shade runs the fragment program on quads of the worker's batch.
+func (w *worker) Shade(quads *raster.Quads) error {
+	ctx, b := w.pass.ctx, w.batch
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	f, draw := b.program.fragment, b.groupDraws[quads.Group]
+	m := w.machine(&f.stage, draw)
+	f.bind(m, draw, b, w.openTile(quads.Tile))
+	f.quads.Bind(m, quads)
+	if err := m.Run(ctx, quads.Lanes); err != nil {
+		return f.explain(err)
+	}
+	return nil
+}
+
+// openTile returns a tile's memory, which it clears or loads on first use.
+func (w *worker) openTile(index int) []byte {
+	p := w.pass
+	t, size := &p.tiles[index], p.target.tileBytes
+	if t.memory != nil {
+		return t.memory
+	}
+	if p.last {
+		t.memory, w.scratch = w.scratch, nil
+	} else {
+		p.mu.Lock()
+		if n := len(p.spare); n > 0 {
+			t.memory, p.spare = p.spare[n-1], p.spare[:n-1]
+		}
+		p.mu.Unlock()
+	}
+	if t.memory == nil || cap(t.memory) < size {
+		t.memory = make([]byte, size)
+	}
+	t.memory = t.memory[:size]
+	p.target.load(index, t.memory)
+	return t.memory
+}
+
+// finishTile stores a tile, and frees its memory.
+func (w *worker) finishTile(index int) error {
+	p := w.pass
+	t := &p.tiles[index]
+	if t.memory == nil && p.target.storeUntouched(index) {
+		return nil
+	}
+	memory := w.openTile(index)
+	err := p.target.store(p.ctx, &w.machines, index, memory)
+	if t.memory = nil; w.scratch == nil {
+		w.scratch = memory
+	} else {
+		p.mu.Lock()
+		p.spare = append(p.spare, memory)
+		p.mu.Unlock()
+	}
+	return err
+}
