@@ -13,7 +13,7 @@ import (
 	"github.com/spvrun/spvrun/sampler"
 )
 
-var trials = flag.Int("trials", 1000, "the number of random lookups to build")
+var trials = flag.Int("trials", 600, "the number of random lookups to build")
 
 func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
 

@@ -76,11 +76,10 @@ func (l *lookup) paddedSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp
 	}
 	sp.position = s.MulAdd(size, shift.AddConst(0.5))
 	if mode == sampler.ClampToBorder {
-		firstTexel := shift.AddConst(1)
-		pastLast := firstTexel.Add(size)
-		sp.position = sp.position.Clamp(shift, pastLast)
-		sp.inside[0] = sp.position.GreaterEq(firstTexel).And(sp.position.Less(pastLast))
-		sp.inside[1] = sp.position.Less(shift.Add(size))
+		for side, first := range [2]ir.Float{shift.AddConst(1), shift} {
+			sp.inside[side] = sp.position.GreaterEq(first).And(sp.position.Less(first.Add(size)))
+		}
+		sp.position = sp.position.Clamp(shift, shift.AddConst(1).Add(size))
 	}
 	sp.index[0], sp.fraction = sp.position.ToInt(), sp.position.Sub(sp.position.Floor())
 	return sp
