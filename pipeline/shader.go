@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/compiler"
@@ -109,41 +108,15 @@ func (s *Shader) analyze(stage spirv.Stage) (*lower.Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec, err := s.specialization(entry)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", entry.Module.Name, err)
+	spec := lower.Specialization{}
+	for _, c := range s.constants {
+		declared, err := layout.FindConstant(entry, c.name)
+		if err != nil {
+			return nil, err
+		}
+		if spec[declared.ID], err = layout.ScalarBits(declared.Type, c.value); err != nil {
+			return nil, fmt.Errorf("%s: specialization constant %s: %w", entry.Module.Name, c.name, err)
+		}
 	}
 	return lower.Analyze(entry, spec)
-}
-
-func (s *Shader) specialization(entry *spirv.EntryPoint) (lower.Specialization, error) {
-	if len(s.constants) == 0 {
-		return nil, nil
-	}
-	spec, declared := lower.Specialization{}, entry.Reflect().SpecConstants
-	for _, c := range s.constants {
-		i := slices.IndexFunc(declared, func(d spirv.SpecConstant) bool {
-			return c.name == d.Name || c.name == strconv.FormatUint(uint64(d.ID), 10)
-		})
-		if i < 0 {
-			return nil, unknownConstant(c.name, declared)
-		}
-		bits, err := layout.ScalarBits(declared[i].Type, c.value)
-		if err != nil {
-			return nil, fmt.Errorf("specialization constant %s: %w", c.name, err)
-		}
-		spec[declared[i].ID] = bits
-	}
-	return spec, nil
-}
-
-func unknownConstant(name string, declared []spirv.SpecConstant) error {
-	if len(declared) == 0 {
-		return fmt.Errorf("there is no specialization constant %q, nor any other", name)
-	}
-	names := make([]string, len(declared))
-	for i, d := range declared {
-		names[i] = fmt.Sprintf("%s (%d)", d.Name, d.ID)
-	}
-	return fmt.Errorf("there is no specialization constant %q; there are %s", name, strings.Join(names, ", "))
 }

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spvrun/spvrun/internal/job"
+	"github.com/spvrun/spvrun/pipeline"
+	"github.com/spvrun/spvrun/state"
+	"github.com/spvrun/spvrun/texture"
+)
+
+// addFlag adds a flag whose text parse turns into a value for set.
+func addFlag[T any](cmd *cobra.Command, name, usage string, parse func(string) (T, error), set func(T)) {
+	cmd.Flags().Func(name, usage, func(text string) error {
+		value, err := parse(text)
+		if err == nil {
+			set(value)
+		}
+		return err
+	})
+}
+
+func into[T any](field *T) func(T) { return func(value T) { *field = value } }
+
+func intoPointer[T any](field **T) func(T) { return func(value T) { *field = &value } }
+
+func intoList[T any](list *[]T) func(T) { return func(value T) { *list = append(*list, value) } }
+
+// A choice is one of the words that a flag takes.
+type choice[T any] struct {
+	word  string
+	value T
+}
+
+// addChoice adds a flag that takes one of a few words, and lists them in its help, errors and completion.
+func addChoice[T any](cmd *cobra.Command, name, usage string, choices []choice[T], set func(T)) {
+	words := make([]string, len(choices))
+	for i, c := range choices {
+		words[i] = c.word
+	}
+	list := strings.Join(words, ", ")
+	addFlag(cmd, name, usage+": "+list, func(text string) (none T, _ error) {
+		for _, c := range choices {
+			if strings.EqualFold(c.word, text) {
+				return c.value, nil
+			}
+		}
+		return none, errors.New("want one of " + list)
+	}, set)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func named[T interface{ String() string }](values ...T) (choices []choice[T]) {
+	for _, value := range values {
+		choices = append(choices, choice[T]{value.String(), value})
+	}
+	return choices
+}
+
+func numbers(values ...int) (choices []choice[int]) {
+	for _, n := range values {
+		choices = append(choices, choice[int]{strconv.Itoa(n), n})
+	}
+	return choices
+}
+
+func addShaderFlags(cmd *cobra.Command, s *job.Spec) {
+	f := cmd.Flags()
+	f.StringVar(&s.Vert, "vert", "", "the vertex shader's `FILE`")
+	f.StringVar(&s.Frag, "frag", "", "the fragment shader's `FILE`; alone, it covers the target")
+	f.StringVar(&s.Comp, "comp", "", "the compute shader's `FILE`")
+	f.StringArrayVar(&s.Entries, "entry", nil, "the `NAME` of the entry point, where a stage has several")
+	addFlag(cmd, "spec", "set a specialization constant: `ID=VALUE`, or by its name", parsePair, intoList(&s.Constants))
+	addFlag(cmd, "groups", "the workgroups to dispatch: `X[,Y[,Z]]` (default 1,1,1)", parseGroups, into(&s.Groups))
+}
+
+func addResourceFlags(cmd *cobra.Command, s *job.Spec) {
+	addFlag(cmd, "tex", "bind a texture: `[SLOT=]FILE`[,OPTION...], or [SLOT=]blank:WxH[xD][,FORMAT]",
+		parseTexture, intoList(&s.Textures))
+	addFlag(cmd, "sampler", "set sampler state, for a slot or for all: `[SLOT=]K=V,...` such as filter=nearest,wrap=clamp",
+		parseSampler, intoList(&s.Samplers))
+	addFlag(cmd, "buf", "bind a buffer: `SLOT=FILE` (raw, or .json), or SLOT=zero:BYTES", parseBuffer, intoList(&s.Buffers))
+	addFlag(cmd, "address", "point a member at a buffer: `NAME=FILE`, or NAME=zero:BYTES", parseBuffer, intoList(&s.Addressed))
+	addFlag(cmd, "set", "set a member of a block: `NAME=VALUE`, such as light.dir=0,1,0", parsePair, intoList(&s.Values))
+	cmd.Flags().StringVar(&s.Push, "push", "", "read the push constants from `FILE` (raw, or .json)")
+	cmd.Flags().BoolVar(&s.Options.StandIns, "auto", false, "give whatever is unbound a test pattern or zeros")
+}
+
+func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
+	cmd.Flags().StringVar(&s.Mesh, "mesh", "", "draw an OBJ, glTF or GLB `FILE`; with no --vert, a camera frames it")
+	addFlag(cmd, "vertices", "draw `N` vertices (default 3)", between(0, math.MaxInt32), intoPointer(&s.Vertices))
+	addFlag(cmd, "instances", "draw `N` instances (default 1)", between(0, math.MaxInt32), intoPointer(&s.Instances))
+	addChoice(cmd, "topology", "the `KIND` of primitives", []choice[state.Topology]{
+		{"triangles", state.Triangles}, {"triangle-strip", state.TriangleStrip}, {"triangle-fan", state.TriangleFan},
+		{"points", state.Points}, {"lines", state.Lines}, {"line-strip", state.LineStrip},
+	}, intoPointer(&s.Topology))
+	addFlag(cmd, "size", "the target's size, `WxH` (default 512x512, or 1024x512 for a panorama)", parseSize, into(&s.Size))
+	addChoice(cmd, "samples", "`N` samples in a pixel", numbers(1, 2, 4, 8), into(&s.Samples))
+	addFlag(cmd, "format", "the target's `FORMAT`: rgba8 (default), srgba8, rgba16f, rgba32f, ...", texture.ParseFormat, into(&s.Format))
+	addFlag(cmd, "clear", "the colour that the target starts as, `R,G,B,A` (default 0,0,0,0)", parseColor, into(&s.Clear))
+	addChoice(cmd, "depth", "test and write depth, with `OP`", named(state.Never, state.Less, state.Equal, state.LessEqual,
+		state.Greater, state.NotEqual, state.GreaterEqual, state.Always), intoPointer(&s.Depth))
+	addChoice(cmd, "cull", "the `FACES` to drop", []choice[state.Cull]{
+		{"none", state.CullNone}, {"front", state.CullFront}, {"back", state.CullBack},
+	}, into(&s.Cull))
+	addChoice(cmd, "blend", "the blend `MODE`", []choice[state.Blend]{
+		{"none", state.Blend{}}, {"alpha", state.AlphaBlend()}, {"add", state.AddBlend()},
+	}, into(&s.Blend))
+}
+
+func addOutputFlags(cmd *cobra.Command, s *job.Spec) {
+	addFlag(cmd, "save", "write a buffer (raw, or .json), an image, or the target depth or colorN: `SLOT=FILE`", parsePair, intoList(&s.Saves))
+	addFlag(cmd, "time", "the shader's clock, in `SECONDS`", parseFinite, intoPointer(&s.Time))
+	addFlag(cmd, "frames", "write a numbered sequence of `N` frames", between(1, math.MaxInt32), into(&s.Frames))
+	addFlag(cmd, "fps", "`N` frames in a second of the clock (default 30)", parsePositive, into(&s.FPS))
+	addFlag(cmd, "bench", "run `N` more times, and print the timings as JSON", between(1, math.MaxInt32), into(&s.Bench))
+}
+
+// addEngineFlags adds the flags that say how shaders run.
+func addEngineFlags(cmd *cobra.Command, o *pipeline.Options) {
+	addChoice(cmd, "engine", "the `ENGINE`, which changes speed and never results",
+		named(pipeline.Auto, pipeline.Interpreter, pipeline.AVX2, pipeline.AVX512, pipeline.NEON), into(&o.Engine))
+	addFlag(cmd, "threads", "use `N` threads (default: one for each CPU)", between(0, pipeline.MaxThreads), into(&o.Threads))
+	addChoice(cmd, "subgroup-size", "`N` invocations in a subgroup (default 32)", numbers(4, 8, 16, 32, 64), into(&o.SubgroupSize))
+	addFlag(cmd, "max-loops", "fail if an invocation makes more than `N` loop iterations (default "+strconv.Itoa(pipeline.DefaultMaxLoops)+")",
+		between(1, math.MaxInt32), into(&o.MaxLoops))
+}
