@@ -49,10 +49,9 @@ func Parse1(data []byte) (*stored.File, error) {
 	}
 	f.Orientation = orientation(metadata(section, order)["ktxorientation"])
 
-	levels := make([]paddedLevel, f.Shape.Levels)
-	at := header1Bytes + len(section)
-	for i := range levels {
-		if levels[i], at, err = findLevel(f, i, data, at, order); err != nil {
+	levels, err := body{f, data, order, false}.levels(header1Bytes + len(section))
+	if err != nil {
+		if levels, _ = (body{f, data, order, true}).levels(header1Bytes + len(section)); levels == nil {
 			return nil, err
 		}
 	}
@@ -75,23 +74,45 @@ type paddedLevel struct {
 	rowBytes, pitch int
 }
 
-// findLevel returns the level whose size field is at the given offset, and the offset of the next.
+// body finds the levels of a file.
+type body struct {
+	*stored.File
+	data  []byte
+	order binary.ByteOrder
+	// alwaysPadded is for writers that pad rows, but leave the padding out of the size field.
+	alwaysPadded bool
+}
+
+func (b body) levels(at int) (_ []paddedLevel, err error) {
+	levels := make([]paddedLevel, b.Shape.Levels)
+	for i := range levels {
+		if levels[i], at, err = b.level(i, at); err != nil {
+			return nil, err
+		}
+	}
+	return levels, nil
+}
+
+// level returns the level whose size field is at the given offset, and the offset of the next.
 // The field covers one face of a plain cube, and everything otherwise; rows are
 // padded to four bytes. Writers get both wrong, so the field decides.
-func findLevel(f *stored.File, level int, data []byte, at int, order binary.ByteOrder) (paddedLevel, int, error) {
-	what := fmt.Sprintf("level %d", level)
-	field, err := stored.Part(data, uint64(at), 4, "the size of "+what)
+func (b body) level(level, at int) (paddedLevel, int, error) {
+	f, what := b.File, fmt.Sprintf("level %d", level)
+	field, err := stored.Part(b.data, uint64(at), 4, "the size of "+what)
 	if err != nil {
 		return paddedLevel{}, 0, err
 	}
-	claimed, layers := uint64(order.Uint32(field)), uint64(f.Shape.Layers)
+	claimed, layers := uint64(b.order.Uint32(field)), uint64(f.Shape.Layers)
 	w, _, _ := f.Shape.Size(level)
 	rowBytes := int(f.Format.ImageBytes(w, 1))
 	rows := uint64(f.LayerBytes(level) / rowBytes)
 	for _, pitch := range []int{roundUp(rowBytes, 4), rowBytes} {
 		layer := rows * uint64(pitch)
 		if claimed == layer*layers || claimed == layer && f.Shape.Type == store.TypeCube {
-			part, err := stored.Part(data, uint64(at+4), layer*layers, what)
+			if b.alwaysPadded {
+				pitch = roundUp(rowBytes, 4)
+			}
+			part, err := stored.Part(b.data, uint64(at+4), rows*uint64(pitch)*layers, what)
 			return paddedLevel{part, rowBytes, pitch}, roundUp(at+4+len(part), 4), err
 		}
 	}

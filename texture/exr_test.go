@@ -1,0 +1,63 @@
+package texture_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"testing"
+
+	"github.com/spvrun/spvrun/texture"
+)
+
+func TestEXRFromTheReferenceEncoder(t *testing.T) {
+	for name, shape := range map[string]string{
+		"none": "23x5 2D", "rle": "23x5 2D", "zips": "23x5 2D", "zip": "23x37 2D", "piz": "23x37 2D", "pxr24": "23x37 2D",
+		"mipmap": "23x37 2D, 6 levels", "ripmap": "23x37 2D",
+	} {
+		t.Run(name, func(t *testing.T) {
+			file := must(os.ReadFile("testdata/pattern-" + name + ".exr"))(t)
+			tex := must(texture.Decode(file, texture.Options{}))(t)
+			var want []byte
+			for i := range 23 * tex.Shape().Height {
+				x, y := i%23, i/23
+				want = append(want, floats(float32(x*y%16)/4, float32(x-y/2), float32(y), 0.5)...)
+			}
+			if tex.Shape().String() != shape || !bytes.Equal(tex.Bytes(0), want) {
+				t.Errorf("got %v, or other texels than the pattern's", tex)
+			}
+			if last := tex.Bytes(tex.Shape().Levels - 1); !bytes.HasSuffix(last, floats(0.5)) {
+				t.Errorf("the last level ends in %v, want an alpha of 0.5", last[len(last)-4:])
+			}
+			for n := 0; n < len(file) && name != "ripmap"; n += 7 {
+				if _, err := texture.Decode(file[:n], texture.Options{}); err == nil {
+					t.Fatalf("accepted the first %d of %d bytes", n, len(file))
+				}
+			}
+		})
+	}
+}
+
+func TestEXRNamesWhatItLacks(t *testing.T) {
+	const attribute = "compression\x00\x01\x00\x00\x00"
+	file := bytes.Replace(must(os.ReadFile("testdata/pattern-none.exr"))(t), []byte(attribute+"\x00"), []byte(attribute+"\x08"), 1)
+	_, err := texture.Decode(file, texture.Options{})
+	wantError(t, err, "OpenEXR: DWAA compression is not supported")
+}
+
+func TestEXRKeepsEveryBit(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, format := range []texture.Format{texture.RGBA16F, texture.RGBA32F, texture.RGBA32UI} {
+		texels := make([]byte, 7*40*format.Size())
+		must(random.Read(texels[:len(texels)/2]))(t) // one chunk that does not shrink, and two that do
+		tex := filled(t, format, texture.Shape{Width: 7, Height: 40}, texels)
+		if back := must(texture.Decode(encoded(t, tex, ".exr"), texture.Options{}))(t); back.String() != tex.String() || !bytes.Equal(back.Bytes(0), texels) {
+			t.Errorf("%v came back as %v, or with other texels", tex, back)
+		}
+	}
+}
+
+func TestWebP(t *testing.T) {
+	if got := must(texture.Load("testdata/pattern.webp", texture.Options{}))(t).Bytes(0); !bytes.Equal(got, count(1, 8)) {
+		t.Errorf("got %v, want the bytes 1 to 8", got)
+	}
+}
