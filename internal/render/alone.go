@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/lower"
 )
 
@@ -32,8 +31,8 @@ func RunVertices(ctx context.Context, draw *Draw, keep int) (*Vertices, error) {
 	const runSize = 1024
 	result, run, m := &Vertices{Outputs: program.outputs}, new(vertexRun), program.NewMachine()
 	records := make([]uint32, min(runSize, draw.Count)*program.recordWords)
-	if draw.OnReport != nil {
-		m.OnReport = func(r interp.Report) error { return draw.OnReport(program.shader, r) }
+	if log := draw.Pipeline.config.Log; log != nil {
+		m.OnReport = log.Handler()
 	}
 	for instance := 0; instance < draw.Instances && draw.Count > 0; instance++ {
 		for done := 0; done < draw.Count; done += min(runSize, draw.Count-done) {

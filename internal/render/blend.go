@@ -31,7 +31,7 @@ func (f *fragmentBuilder) writeColor(attachment int, outputs *lower.Outputs) {
 	}
 	for i := range f.samples {
 		s := &f.samples[i]
-		old := f.loadTexel(attachment, s)
+		old, stored := f.loadTexel(attachment, s), make([]ir.Int, layout.Words())
 		if blends {
 			words = layout.EncodeFloat(mixer.blend(blend, layout.DecodeFloat(old)))
 		}
@@ -40,10 +40,11 @@ func (f *fragmentBuilder) writeColor(attachment int, outputs *lower.Outputs) {
 			if layout.Mask(word, uint8(blend.Keep))&^changed != 0 {
 				bits = merge(old[word], bits, changed)
 			}
-			if changed != 0 {
+			if stored[word] = bits; changed != 0 {
 				f.storeWord(s.alive, attachment, s, word, bits)
 			}
 		}
+		f.traceColor(s, attachment, old, stored)
 	}
 }
 

@@ -31,16 +31,20 @@ func (f *fragmentBuilder) testDepthStencil(outputs *lower.Outputs) {
 		if layout.Depth && f.fixed.Depth.Bounds {
 			stored, fields := layout.DecodeFloat(old)[0], f.params.Fields
 			inBounds = stored.GreaterEq(f.params.Float(&fields.minBound)).And(stored.LessEq(f.params.Float(&fields.maxBound)))
+			f.traceBounds(s, stored, inBounds)
 		}
 		if depths != nil {
 			depthPasses, result.words[0] = f.testDepth(layout.DepthAspect(), depths[i], old[0])
 		}
 		result.passes, result.updates = depthPasses, depthPasses
 		if layout.Stencil && f.fixed.Stencil.Test {
-			f.testStencil(&result, layout.StencilAspect().Channels[0], old, outputs)
+			f.testStencil(s, &result, layout.StencilAspect().Channels[0], old, outputs)
 		}
 		result.passes, result.updates = result.passes.And(inBounds), result.updates.And(inBounds)
 		s.test = result
+		if depths != nil {
+			f.traceDepth(s, depths[i], layout.DecodeFloat(old)[0], depthPasses)
+		}
 	}
 }
 
@@ -75,7 +79,7 @@ func (f *fragmentBuilder) testDepth(layout texel.Layout, depth ir.Float, old ir.
 }
 
 // testStencil adds the stencil test to the result of the depth test.
-func (f *fragmentBuilder) testStencil(r *testResult, field texel.Channel, old []ir.Int, outputs *lower.Outputs) {
+func (f *fragmentBuilder) testStencil(s *sample, r *testResult, field texel.Channel, old []ir.Int, outputs *lower.Outputs) {
 	word, shift, depthPasses := field.Offset/32, field.Offset%32, r.passes
 	stored := old[word].Field(shift, 8)
 	test := func(face state.StencilFace, param *int32) (passes ir.Bool, next ir.Int) {
@@ -90,15 +94,17 @@ func (f *fragmentBuilder) testStencil(r *testResult, field texel.Channel, old []
 	frontPasses, frontNext := test(f.fixed.Stencil.Front, &f.params.Fields.frontReference)
 	backPasses, backNext := test(f.fixed.Stencil.Back, &f.params.Fields.backReference)
 	back := f.quads.Primitive().Back()
+	passes, next := ir.Select(back, backPasses, frontPasses), ir.Select(back, backNext, frontNext)
+	f.traceStencil(s, stored, next, passes)
 
-	r.passes, r.updates = depthPasses.And(ir.Select(back, backPasses, frontPasses)), f.Bool(true)
+	r.passes, r.updates = depthPasses.And(passes), f.Bool(true)
 	base := old[word]
 	if ir.Value(r.words[0]).Valid() {
 		if r.words[0] = ir.Select(r.passes, r.words[0], old[0]); word == 0 {
 			base = r.words[0]
 		}
 	}
-	r.words[word] = merge(base, ir.Select(back, backNext, frontNext).ShlConst(shift), 0xff<<shift)
+	r.words[word] = merge(base, next.ShlConst(shift), 0xff<<shift)
 }
 
 // changeStencil gives the new value in its low byte.

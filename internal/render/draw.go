@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 
 	"github.com/spvrun/spvrun/internal/binding"
-	"github.com/spvrun/spvrun/internal/interp"
-	"github.com/spvrun/spvrun/internal/lower"
 	"github.com/spvrun/spvrun/internal/raster"
 	"github.com/spvrun/spvrun/state"
 )
@@ -24,9 +22,6 @@ type Draw struct {
 	// Instances is taken as it is: zero draws nothing.
 	FirstInstance, Instances int
 	Dynamic                  state.Dynamic
-	// OnReport gets the reports of instrumentation, one at a time, with the shader that made them.
-	// Their order is arbitrary unless Config.InOrder is set.
-	OnReport func(shader *lower.Shader, report interp.Report) error
 }
 
 // index returns the index at a position. Without an index buffer, that is the position.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/spvrun/spvrun/internal/binding"
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/kernel"
@@ -44,14 +45,15 @@ func newFragmentParams(d *state.Dynamic, view *raster.View, depthClamp bool) fra
 	return p
 }
 
-func (f *fragmentProgram) bind(m *interp.Machine, draw *Draw, b *batch, tile []byte) {
-	if f.shader != nil {
-		f.binder.Bind(m, draw.Fragment)
-	}
+func (f *fragmentProgram) bind(m *interp.Machine, draw *Draw, b *batch, tile []byte) error {
 	f.params.Bind(m, &b.params)
 	m.Bind(f.tile, tile)
 	m.Bind(f.varyings, interp.Bytes(b.varyings))
 	m.Bind(f.primitiveIDs, interp.Bytes(b.primitiveIDs))
+	if f.shader == nil {
+		return nil
+	}
+	return f.binder.Bind(m, draw.Fragment)
 }
 
 // A fragmentBuilder records a fragmentProgram.
@@ -72,6 +74,7 @@ type fragmentBuilder struct {
 	// samples has those that one invocation stands for: one if perSample is set, and otherwise all.
 	samples   []sample
 	perSample bool
+	probe     *diagnose.Probe
 }
 
 type sample struct {
@@ -83,7 +86,7 @@ type sample struct {
 }
 
 func (p *Pipeline) buildFragment(format *targetFormat, varyings varyings, bound *binding.Bound) (*fragmentProgram, error) {
-	program := &fragmentProgram{readsPrimitiveID: p.reads(spv.BuiltInPrimitiveId)}
+	program := &fragmentProgram{readsPrimitiveID: p.reads(spv.BuiltInPrimitiveId) || p.config.Log != nil}
 	program.shader = p.config.Fragment
 	b := p.newBuilder(program.shader)
 	f := &fragmentBuilder{
@@ -147,7 +150,7 @@ func (f *fragmentBuilder) testOrder() testOrder {
 	switch {
 	case s == nil || s.EarlyTests:
 		return testsFirst
-	case s.WritesDepth || s.WritesStencil || s.SideEffects:
+	case s.WritesDepth || s.WritesStencil || s.SideEffects || f.probe.Traces():
 		return testsLast
 	case !s.Discards && !s.WritesSampleMask && !f.fixed.AlphaToCoverage:
 		return testsFirst
@@ -160,6 +163,7 @@ func (f *fragmentBuilder) testOrder() testOrder {
 // invoke emits Vulkan's "Fragment Operations" for one invocation in each lane.
 func (f *fragmentBuilder) invoke(samples ...sample) (err error) {
 	f.samples = samples
+	f.probe = f.newProbe()
 	order := f.testOrder()
 	if order != testsLast {
 		f.testDepthStencil(nil)
@@ -171,21 +175,29 @@ func (f *fragmentBuilder) invoke(samples ...sample) (err error) {
 	if f.program.shader == nil {
 		return nil
 	}
-	shaded := f.Bool(false)
-	for _, s := range samples {
-		shaded = shaded.Or(s.alive)
+	if order != testsLast && !f.probe.Traces() {
+		f.probe = f.newProbe() // what the tests dropped is a helper now
 	}
+	shaded := f.anyAlive()
 	runs, helper := shaded, ir.Bool{}
 	if f.program.shader.Derivatives {
 		runs, helper = anyInQuad(shaded), shaded.Not()
 	}
 	f.If(runs, func() {
 		var outputs *lower.Outputs
-		if outputs, err = f.pipeline.lower(&f.program.stage, f.Builder, f.resources, f.newInputs(), helper); err == nil {
+		if outputs, err = f.pipeline.lower(&f.program.stage, f.Builder, f.resources, lower.Config{Inputs: f.newInputs(), Helper: helper, Probe: f.probe}); err == nil {
 			f.retire(outputs, order)
 		}
 	})
 	return err
+}
+
+func (f *fragmentBuilder) anyAlive() ir.Bool {
+	alive := f.Bool(false)
+	for _, s := range f.samples {
+		alive = alive.Or(s.alive)
+	}
+	return alive
 }
 
 func anyInQuad(c ir.Bool) ir.Bool {

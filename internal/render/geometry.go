@@ -41,7 +41,7 @@ func (w *worker) makeBatch(b *batch) error {
 	b.params = newFragmentParams(dynamic, &b.view, b.program.pipeline.config.State.DepthClamp)
 	b.group()
 	// A vertex that no primitive uses may be shaded with its neighbours, but that must never show.
-	exact := b.program.ordered || b.program.pipeline.config.Lower != nil
+	exact := b.program.ordered || b.program.pipeline.config.Log != nil
 	primitives, err := w.shadeVertices(b, exact)
 	if _, looped := errors.AsType[*interp.LoopLimitError](err); looped && !exact {
 		primitives, err = w.shadeVertices(b, true)
@@ -158,7 +158,7 @@ func (g *geometry) listDistinct(corners []uint32, first int) (count int) {
 func (w *worker) shadeRun(b *batch, draw *Draw, first int) error {
 	v := b.program.vertex
 	b.varyings = slices.Grow(b.varyings, w.run.count*v.recordWords)[:(first+w.run.count)*v.recordWords]
-	m := w.machine(&v.stage, draw)
+	m := w.machine(&v.stage, draw.Pipeline)
 	v.projector.Bind(m, &w.binner.Vertices, first, &b.view)
 	return v.run(w.pass.ctx, m, draw, &w.run, b.varyings[first*v.recordWords:])
 }

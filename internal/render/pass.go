@@ -26,7 +26,7 @@ type pass struct {
 	// last is set for the phase that stores all tiles.
 	last bool
 
-	mu    sync.Mutex // guards spare and the calls of OnReport
+	mu    sync.Mutex // guards spare
 	spare [][]byte   // memory for tiles
 }
 
@@ -172,15 +172,11 @@ func (p *pass) forget() {
 	p.ctx, p.pool = nil, nil
 }
 
-// machine returns the worker's machine for a stage of a draw.
-func (w *worker) machine(s *stage, draw *Draw) *interp.Machine {
+// machine returns the worker's machine for a stage of a pipeline.
+func (w *worker) machine(s *stage, p *Pipeline) *interp.Machine {
 	m := w.machines.Get(&s.Shared)
-	if m.OnReport = nil; draw.OnReport != nil {
-		m.OnReport = func(r interp.Report) error {
-			w.pass.mu.Lock()
-			defer w.pass.mu.Unlock()
-			return draw.OnReport(s.shader, r)
-		}
+	if p.config.Log != nil && m.OnReport == nil {
+		m.OnReport = p.config.Log.Handler()
 	}
 	return m
 }
@@ -192,8 +188,10 @@ func (w *worker) Shade(quads *raster.Quads) error {
 		return err
 	}
 	f, draw := b.program.fragment, b.groupDraws[quads.Group]
-	m := w.machine(&f.stage, draw)
-	f.bind(m, draw, b, w.openTile(quads.Tile))
+	m := w.machine(&f.stage, draw.Pipeline)
+	if err := f.bind(m, draw, b, w.openTile(quads.Tile)); err != nil {
+		return err
+	}
 	f.quads.Bind(m, quads)
 	if err := m.Run(ctx, quads.Lanes); err != nil {
 		return f.explain(err)

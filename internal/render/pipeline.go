@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/spvrun/spvrun/internal/binding"
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/kernel"
@@ -32,11 +33,10 @@ type Config struct {
 	LoopLimit        uint32
 	// ZeroInputs feeds zeros to inputs that nothing supplies, which are otherwise an error.
 	ZeroInputs bool
-	// Lower, if set, is called in place of shader.Lower, so that it can add instrumentation.
-	// It may be called for both stages at once.
+	// Lower, if set, is called in place of shader.Lower. It may be called for both stages at once.
 	Lower func(shader *lower.Shader, b *ir.Builder, config lower.Config) (*lower.Outputs, error)
-	// InOrder runs both stages as if they had side effects: on one thread, in the same order on every engine.
-	InOrder bool
+	// Log, if set, instruments the programs, and gets their reports.
+	Log *diagnose.Log
 }
 
 // A Pipeline compiles programs as draws need them, for each kind of target and of resources, and keeps
@@ -90,7 +90,7 @@ func (p *Pipeline) SteppedOps() int { return int(p.stepped.Load()) }
 // orderedLanes returns the fixed strip width of a shader whose invocations must run in order, or else 0.
 func (p *Pipeline) orderedLanes(shader *lower.Shader) int {
 	switch {
-	case shader == nil || !shader.SideEffects && !p.config.InOrder:
+	case shader == nil || !shader.SideEffects:
 		return 0
 	case shader.Subgroups:
 		return max(ir.MinWidth, cmp.Or(p.config.SubgroupSize, 32))
@@ -116,12 +116,13 @@ func (p *Pipeline) newBuilder(shader *lower.Shader) *ir.Builder {
 }
 
 // lower emits a stage's shader.
-func (p *Pipeline) lower(s *stage, b *ir.Builder, resources *binding.Resources, inputs lower.Inputs, helper ir.Bool) (*lower.Outputs, error) {
+func (p *Pipeline) lower(s *stage, b *ir.Builder, resources *binding.Resources, config lower.Config) (*lower.Outputs, error) {
 	emit := p.config.Lower
 	if emit == nil {
 		emit = (*lower.Shader).Lower
 	}
-	outputs, err := emit(s.shader, b, lower.Config{Inputs: inputs, Resources: resources, SubgroupSize: p.config.SubgroupSize, Helper: helper})
+	config.Resources, config.SubgroupSize = resources, p.config.SubgroupSize
+	outputs, err := emit(s.shader, b, config)
 	s.binder = resources.Binder()
 	return outputs, err
 }

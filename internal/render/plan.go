@@ -71,7 +71,7 @@ func (p *pass) prepare(draws []Draw) error {
 		end := d.begin()
 		d.skip(&end, math.MaxInt)
 		if d.primitives = end.id; d.primitives > 0 && d.Instances > 0 {
-			d.joins = d.program == last.program && sameDynamic && !d.program.ordered && d.OnReport == nil && last.OnReport == nil
+			d.joins = d.program == last.program && sameDynamic && !d.program.ordered
 			p.plan.draws, last = append(p.plan.draws, d), d
 			total += float64(float64(d.primitives) * float64(d.Instances))
 		}

@@ -68,7 +68,8 @@ func (p *Pipeline) recordVertex(key vertexKey, bound *binding.Bound) (*vertexSou
 	v := &vertexProgram{}
 	v.shader = p.config.Vertex
 	b := p.newBuilder(v.shader)
-	outputs, err := p.lower(&v.stage, b, bound.Declare(b), p.fetchVertex(b, v), ir.Bool{})
+	inputs := p.fetchVertex(b, v)
+	outputs, err := p.lower(&v.stage, b, bound.Declare(b), lower.Config{Inputs: inputs, Probe: v.shader.NewProbe(p.config.Log, b, inputs, ir.Bool{})})
 	if err != nil {
 		return nil, err
 	}
@@ -233,7 +234,9 @@ func (r *vertexRun) setListed(draw *Draw, count, instance, instances int) {
 
 // run shades the vertices into records.
 func (v *vertexProgram) run(ctx context.Context, m *interp.Machine, draw *Draw, r *vertexRun, records []uint32) error {
-	v.binder.Bind(m, draw.Vertex)
+	if err := v.binder.Bind(m, draw.Vertex); err != nil {
+		return err
+	}
 	for i, slot := range v.buffers {
 		m.Bind(slot, draw.VertexBuffers[i])
 	}
