@@ -3,9 +3,8 @@ package block
 
 import (
 	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
+
+	"github.com/spvrun/spvrun/internal/parallel"
 )
 
 // Texel is the uncompressed format that a codec produces. Components are little-endian.
@@ -59,27 +58,16 @@ func (c Codec) Decode(dst []byte, pitch int, src []byte, width, height int) erro
 		return nil
 	}
 	rowsPerTask := (blocksPerTask + across - 1) / across
-	var taken atomic.Int64
-	work := func() {
-		d := rowDecoder{Codec: c, decode: c.NewFunc(), pitch: pitch, width: width}
-		for {
-			first := int(taken.Add(1)-1) * rowsPerTask
-			if first >= down {
-				return
-			}
-			for row := first; row < min(first+rowsPerTask, down); row++ {
-				y := row * c.Height
-				d.row(dst[y*pitch:], src[row*across*c.Bytes:], min(c.Height, height-y))
-			}
+	return parallel.Each((down+rowsPerTask-1)/rowsPerTask, func(d *rowDecoder, task int) error {
+		if d.decode == nil {
+			*d = rowDecoder{Codec: c, decode: c.NewFunc(), pitch: pitch, width: width}
 		}
-	}
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), down/rowsPerTask) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-	return nil
+		for row := task * rowsPerTask; row < min((task+1)*rowsPerTask, down); row++ {
+			y := row * c.Height
+			d.row(dst[y*pitch:], src[row*across*c.Bytes:], min(c.Height, height-y))
+		}
+		return nil
+	})
 }
 
 type rowDecoder struct {
