@@ -2,6 +2,7 @@ package amber
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
@@ -9,6 +10,7 @@ import (
 
 // bind fills the slots that the shaders use. As in Vulkan, a script may bind more.
 func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflection) error {
+	d.makeRoom(stages)
 	for _, stage := range stages {
 		if d.push != nil && stage.PushConstants != nil {
 			bindings.Push(d.push.bytes())
@@ -25,6 +27,20 @@ func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflect
 	return bindings.Err()
 }
 
+// makeRoom puts spare bytes behind each buffer that is shorter than its block, which Vulkan allows
+// as long as the shader keeps to the front. It comes before any binding, since it may move the bytes.
+func (d *pipelineDecl) makeRoom(stages []*spirv.Reflection) {
+	for _, stage := range stages {
+		for _, variable := range stage.Bindings {
+			for _, e := range d.descriptorsOf(variable) {
+				if b := e.buffer; b != nil && variable.Used && variable.Layout != nil && e.offset <= len(b.data) {
+					b.data = slices.Grow(b.data, max(0, e.offset+min(variable.Layout.Size, maxPadding)-len(b.data)))
+				}
+			}
+		}
+	}
+}
+
 func (d *pipelineDecl) bindVariable(bindings *pipeline.Bindings, variable spirv.Binding) error {
 	list := d.descriptorsOf(variable)
 	if len(list) == 0 {
@@ -38,7 +54,7 @@ func (d *pipelineDecl) bindVariable(bindings *pipeline.Bindings, variable spirv.
 		if !e.serves(variable.Kind) {
 			return fmt.Errorf("the shader wants a %s, but pipeline %s binds a %s", variable.Kind, d.name, e.kind)
 		}
-		if err := e.bind(bindings, name, variable.Kind); err != nil {
+		if err := e.bind(bindings, name, variable); err != nil {
 			return err
 		}
 	}
@@ -57,8 +73,8 @@ func (e descriptor) serves(kind spirv.DescriptorKind) bool {
 	return e.kind == spirv.UniformBuffer || e.kind == spirv.StorageBuffer
 }
 
-func (e descriptor) bind(bindings *pipeline.Bindings, name string, kind spirv.DescriptorKind) error {
-	switch kind {
+func (e descriptor) bind(bindings *pipeline.Bindings, name string, variable spirv.Binding) error {
+	switch kind := variable.Kind; kind {
 	case spirv.SamplerDescriptor:
 		bindings.Sampler(name, *e.sampler)
 	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage:
@@ -79,7 +95,7 @@ func (e descriptor) bind(bindings *pipeline.Bindings, name string, kind spirv.De
 		if data = data[e.offset:]; e.size >= 0 {
 			data = data[:e.size]
 		}
-		bindings.Buffer(name, data)
+		bindings.Buffer(name, data[:max(len(data), min(variable.Layout.Size, cap(data)))])
 	}
 	return nil
 }

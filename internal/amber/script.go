@@ -17,6 +17,7 @@ const (
 	maxFileSize    = 64 << 20
 	maxMemory      = 1 << 30 // in all of its buffers
 	maxFields      = 1 << 16 // in all of its structs, nested ones written out
+	maxPadding     = 1 << 20 // the largest block that a short buffer is padded to
 	maxSide        = 1 << 14
 	maxGridCells   = 1 << 20
 	maxLocation    = 63
