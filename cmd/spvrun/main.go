@@ -41,7 +41,7 @@ func delayFirstCollection() {
 // execute runs a command line, and returns its exit status.
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := newRunCommand()
-	root.AddCommand(newInspectCommand(), newConvertCommand(), newDiffCommand())
+	root.AddCommand(newInspectCommand(), newConvertCommand(), newDiffCommand(), newTestCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args)

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spvrun/spvrun/internal/amber"
+	"github.com/spvrun/spvrun/internal/atomicfile"
+	"github.com/spvrun/spvrun/internal/compiler"
+	"golang.org/x/term"
+)
+
+type testCommand struct {
+	options      amber.Options
+	shard, junit string
+	timeout      time.Duration
+	verbose      bool
+}
+
+func newTestCommand() *cobra.Command {
+	var c testCommand
+	cmd := &cobra.Command{
+		Use:   "test [flags] FILE|FOLDER...",
+		Short: "Run AmberScript files",
+		Long: "Runs AmberScript files, and the .amber files under folders, in parallel.\n" +
+			"The exit status is 0 only if every script passes; an unsupported one does not.",
+		Example: "  spvrun test blend.amber\n  spvrun test --target-env spv1.4 --shard 2/8 --junit report.xml scripts",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.run(cmd.Context(), args, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.options.TargetEnv, "target-env", "spv1.0", "target `ENV` of shaders that name none: spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4")
+	flags.StringVar(&c.shard, "shard", "1/1", "run every Nth script, from the Ith (`I/N`)")
+	flags.StringVar(&c.junit, "junit", "", "write the results to `FILE` as JUnit XML")
+	flags.DurationVar(&c.timeout, "timeout", 0, "fail a script that takes longer, such as 10s")
+	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list the scripts that pass too")
+	addEngineFlags(cmd, &c.options.Pipeline)
+	return cmd
+}
+
+// scripts checks the arguments, and returns this shard's scripts.
+func (c *testCommand) scripts(args []string) ([]string, error) {
+	if len(args) == 0 {
+		return nil, usageErrorf("give at least one AmberScript file or folder")
+	}
+	if _, err := compiler.TargetVersion(c.options.TargetEnv); err != nil {
+		return nil, usageErrorf("--target-env: %v", err)
+	}
+	first, second, _ := strings.Cut(c.shard, "/")
+	index, _ := strconv.Atoi(first)
+	count, _ := strconv.Atoi(second)
+	if index < 1 || index > count {
+		return nil, usageErrorf("--shard %s: want I/N, with I from 1 to N", c.shard)
+	}
+	if c.junit != "" {
+		if err := atomicfile.Check(c.junit); err != nil {
+			return nil, err
+		}
+	}
+	all, err := amber.Find(args)
+	var mine []string
+	for i, path := range all {
+		if i%count == index-1 {
+			mine = append(mine, path)
+		}
+	}
+	return mine, err
+}
+
+func (c *testCommand) run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	paths, err := c.scripts(args)
+	if err != nil {
+		return err
+	}
+	progress := newTestProgress(stderr, len(paths))
+	results, err := amber.RunAll(ctx, paths, c.options, c.timeout, func(r amber.Result) {
+		progress.erase()
+		if r.Err != nil {
+			_, _ = fmt.Fprintln(stderr, r.Err)
+		}
+		if r.Err != nil || c.verbose {
+			_, _ = fmt.Fprintf(stdout, "%-11s  %s\n", r.Status(), r.Path)
+		}
+		progress.advance()
+	})
+	if progress.erase(); err != nil {
+		return err
+	}
+	if c.junit != "" {
+		if err := writeJUnit(c.junit, results); err != nil {
+			return err
+		}
+	}
+	counts := amber.Tally(results)
+	_, err = fmt.Fprintf(stdout, "%d passed, %d failed, %d unsupported\n", counts[amber.Passed], counts[amber.Failed], counts[amber.Unsupported])
+	if rest := len(results) - counts[amber.Passed]; rest > 0 {
+		return fmt.Errorf("%d of %d scripts did not pass", rest, len(results))
+	}
+	return err
+}
+
+func writeJUnit(path string, results []amber.Result) error {
+	text, err := amber.JUnit(results)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, text)
+}
+
+// testProgress keeps a count on the last line of a terminal, and writes nothing anywhere else.
+type testProgress struct {
+	terminal    io.Writer
+	done, total int
+	shown       int // characters
+}
+
+func newTestProgress(w io.Writer, total int) *testProgress {
+	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		w = io.Discard
+	}
+	p := &testProgress{terminal: w, done: -1, total: total}
+	p.advance()
+	return p
+}
+
+func (p *testProgress) advance() {
+	p.done++
+	p.shown, _ = fmt.Fprintf(p.terminal, "%d of %d scripts", p.done, p.total)
+}
+
+func (p *testProgress) erase() { _, _ = fmt.Fprintf(p.terminal, "\r%*s\r", p.shown, "") }
