@@ -61,18 +61,24 @@ type switchCase struct {
 
 type planner struct {
 	*Shader
-	plan    *plan
-	end     *target
-	exits   []*target // by block: where a branch to it goes, if it ends an enclosing construct
-	entered []bool
-	depth   int
-	returns int
+	plan     *plan
+	end      *target
+	exits    []*target // by block: where a branch to it goes, if it ends an enclosing construct
+	entered  []bool
+	branches []int32 // by block: those to it that are yet to be planned
+	joins    []join
+	depth    int
+	returns  int
 }
 
 func (s *Shader) newPlan(f *spirv.Function) *plan {
 	p := planner{Shader: s, plan: &plan{}, exits: make([]*target, len(f.Blocks)), entered: make([]bool, len(f.Blocks))}
 	p.end = p.newTarget()
-	steps := p.follow(nil, f.Blocks[0])
+	p.countBranches(f)
+	steps := p.closeJoins(p.follow(nil, f.Blocks[0]), 0)
+	if len(p.joins) > 0 {
+		p.refuseUnstructured(p.joins[0].block)
+	}
 	p.plan.direct = p.returns == 1 && slices.ContainsFunc(steps, func(s step) bool { return s.kind == resultStep })
 	p.plan.body = closeSequence(steps, p.end)
 	return p.plan
@@ -157,7 +163,7 @@ func (p *planner) follow(steps []step, block *spirv.Block) []step {
 	defer p.nest(block)()
 	for block != nil {
 		if p.entered[block.Index] {
-			p.refuse(p.module.Def(block.ID), "control flow is not structured: the block is reached twice, but is no merge block or continue target")
+			p.refuseUnstructured(block)
 		}
 		p.entered[block.Index], p.plan.blocks = true, append(p.plan.blocks, block)
 		if block.Merge != nil && block.Merge.Op == spv.OpLoopMerge {
@@ -179,6 +185,7 @@ func (p *planner) nest(block *spirv.Block) func() {
 
 // branch plans the edge between two blocks, and returns the block that follows in line, if any.
 func (p *planner) branch(steps []step, from, to *spirv.Block) ([]step, *spirv.Block) {
+	p.noteBranch(to)
 	return p.resume(edge(p.declare(steps, to), from, to), to)
 }
 
@@ -258,6 +265,7 @@ func (p *planner) selection(steps []step, header *spirv.Block) ([]step, *spirv.B
 	steps = p.declare(steps, merge)
 	end, closeMerge := p.open(merge)
 	var inner []step
+	joins := len(p.joins)
 	switch {
 	case in.Op == spv.OpSwitch:
 		inner = p.planSwitch(header, end)
@@ -266,6 +274,7 @@ func (p *planner) selection(steps []step, header *spirv.Block) ([]step, *spirv.B
 	default:
 		inner = []step{{kind: ifStep, block: header, arms: []sequence{p.arm(header, p.operand(in, 1)), p.arm(header, p.operand(in, 2))}}}
 	}
+	inner = p.closeJoins(inner, joins)
 	closeMerge()
 	return p.after(group(steps, inner, end), merge, end)
 }
@@ -278,10 +287,10 @@ func (p *planner) loop(steps []step, header *spirv.Block) ([]step, *spirv.Block)
 	again, closeHeader := p.open(header)
 	body := p.declare(nil, continuing)
 	next, closeContinuing := p.open(continuing)
-	body = p.follow(p.leave(append(body, step{kind: blockStep, block: header}), header))
+	joins := len(p.joins)
+	body = p.closeJoins(p.follow(p.leave(append(body, step{kind: blockStep, block: header}), header)), joins)
 	closeContinuing()
-	body = group(nil, body, next)
-	body = p.follow(p.after(body, continuing, next))
+	body = p.closeJoins(p.follow(p.after(group(nil, body, next), continuing, next)), joins)
 	closeHeader()
 	closeMerge()
 	if !again.reached {
