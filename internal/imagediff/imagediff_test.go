@@ -63,6 +63,7 @@ func TestVerdicts(t *testing.T) {
 		match bool
 	}{
 		{"sRGB and its PNG", fromBytes(t, texture.SBGRA8, one, 3, 2, 1, 4), fromBytes(t, texture.RGBA8, one, 1, 2, 3, 4), imagediff.Options{}, true},
+		{"depth and its PNG", fromBytes(t, texture.D16, one, 1, 2), fromBytes(t, texture.RGBA16, one, 1, 2, 1, 2, 1, 2, 255, 255), imagediff.Options{}, true},
 		{"by value", grey(51), float(0.2), imagediff.Options{}, true},
 		{"a share of 1", grey(0), grey(3), imagediff.Options{Tolerance: 3.0 / 255}, true},
 		{"just past it", grey(0), grey(3), imagediff.Options{Tolerance: 0.01}, false},

@@ -23,6 +23,10 @@ type reader struct {
 }
 
 func newReaders(a, b *store.Image) (left, right *reader) {
+	if a.Layout().Depth != b.Layout().Depth || a.Layout().Stencil != b.Layout().Stencil { // a picture of depth is grey
+		grey := store.Swizzle{'r', 'r', 'r', '1'}
+		a, b = a.WithSwizzle(grey), b.WithSwizzle(grey)
+	}
 	left, right = &reader{image: a, layout: a.Layout()}, &reader{image: b, layout: b.Layout()}
 	if left.eightBit() && right.eightBit() {
 		left.layout, left.steps = left.layout.WithKind(texel.UNorm), true

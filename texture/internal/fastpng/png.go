@@ -53,39 +53,3 @@ func chunk(kind string, data []byte) []byte {
 
 // bandEncoder is the memory that a worker keeps between bands.
 type bandEncoder struct{ filtered, deflated []byte }
-
-// filter subtracts from each row the one above it, or from the top row's pixels the ones to their left.
-func (e *bandEncoder) filter(pix []byte, pitch, first, rows, bits int) {
-	const filterSub, filterUp = 1, 2
-	e.filtered = slices.Grow(e.filtered[:0], rows*(1+pitch))[:rows*(1+pitch)]
-	for i := range rows {
-		y, out := first+i, e.filtered[i*(1+pitch):][:1+pitch]
-		row, pixel := pix[y*pitch:][:pitch], bits/2
-		if y == 0 {
-			out[0] = filterSub
-			copy(out[1:], row[:pixel])
-			subtract(out[1+pixel:], row[pixel:], row)
-		} else {
-			out[0] = filterUp
-			subtract(out[1:], row, pix[(y-1)*pitch:])
-		}
-		for at := 1; bits == 16 && at < len(out); at += 2 {
-			out[at], out[at+1] = out[at+1], out[at]
-		}
-	}
-}
-
-// subtract sets each byte of dst to a - b, eight at a time.
-func subtract(dst, a, b []byte) {
-	const top = 0x8080808080808080
-	n := len(dst)
-	a, b = a[:n], b[:n]
-	i := 0
-	for ; i <= n-8; i += 8 {
-		x, y := little.Uint64(a[i:i+8]), little.Uint64(b[i:i+8])
-		little.PutUint64(dst[i:i+8], ((x|top)-(y&^top))^((x^^y)&top))
-	}
-	for ; i < n; i++ {
-		dst[i] = a[i] - b[i]
-	}
-}

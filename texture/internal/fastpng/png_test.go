@@ -41,7 +41,7 @@ func encode(t *testing.T, pix []byte, width, height, bits int) []byte {
 
 func TestStandardDecoderAgrees(t *testing.T) {
 	for name := range patterns {
-		for _, size := range [][3]int{{1, 1, 8}, {1, 1, 16}, {3, 5, 8}, {257, 300, 8}, {131, 400, 16}, {60000, 2, 8}} {
+		for _, size := range [][3]int{{1, 1, 8}, {1, 1, 16}, {3, 5, 8}, {64, 64, 8}, {31, 17, 16}, {257, 300, 8}, {131, 400, 16}, {60000, 2, 8}} {
 			width, height, bits := size[0], size[1], size[2]
 			pix := paint(name, width*bits/2, height)
 			img, err := png.Decode(bytes.NewReader(encode(t, pix, width, height, bits)))
