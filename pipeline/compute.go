@@ -12,6 +12,7 @@ import (
 // Compute is a compute pipeline.
 type Compute struct {
 	common
+	config compute.Config
 	runner *compute.Pipeline
 }
 
@@ -22,14 +23,19 @@ func NewCompute(shader *Shader, options Options) (_ *Compute, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c := new(Compute)
+	return newCompute(analyzed, options, (*lower.Shader).Lower)
+}
+
+func newCompute(analyzed *lower.Shader, options Options, emit compute.Lower) (c *Compute, err error) {
+	c = new(Compute)
 	if c.common, err = newCommon(options, analyzed); err != nil {
 		return nil, err
 	}
-	c.runner = compute.NewPipeline(compute.Config{
+	c.config = compute.Config{
 		Shader: analyzed, Engine: interp.Engine(c.options.Engine), SubgroupSize: c.options.SubgroupSize,
-		LoopLimit: uint32(c.options.MaxLoops), Lower: (*lower.Shader).Lower,
-	})
+		LoopLimit: uint32(c.options.MaxLoops), Lower: emit,
+	}
+	c.runner = compute.NewPipeline(c.config)
 	return c, nil
 }
 
@@ -65,5 +71,9 @@ func (c *Compute) Dispatch(ctx context.Context, b *Bindings, x, y, z int) (err e
 		return err
 	}
 	defer bound[0].Changed()
-	return c.runner.Run(ctx, &compute.Dispatch{Groups: [3]int{x, y, z}, Resources: bound[0], Threads: c.options.Threads})
+	runner, config := c.runner, c.config
+	if config.Log = logOf(ctx); config.Log != nil {
+		runner = compute.NewPipeline(config)
+	}
+	return runner.Run(ctx, &compute.Dispatch{Groups: [3]int{x, y, z}, Resources: bound[0], Threads: c.options.Threads})
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spvrun/spvrun/internal/builtin"
 	"github.com/spvrun/spvrun/internal/interp"
@@ -17,9 +18,9 @@ import (
 // Graphics is a graphics pipeline.
 type Graphics struct {
 	common
-	renderer  *render.Pipeline
-	stages    []*lower.Shader
-	depthTest bool
+	renderer *render.Pipeline
+	stages   []*lower.Shader
+	config   render.Config
 }
 
 // NewGraphics returns the pipeline of a vertex and a fragment shader. Code is generated when it first draws.
@@ -30,6 +31,7 @@ type Graphics struct {
 // With no fragment shader, draws change depth and stencil alone.
 func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (_ *Graphics, err error) {
 	defer guard(&err)
+	fixed.VertexBuffers, fixed.Blend = slices.Clone(fixed.VertexBuffers), slices.Clone(fixed.Blend)
 	config := render.Config{State: fixed, ZeroInputs: options.StandIns}
 	if fragment != nil {
 		if config.Fragment, err = fragment.analyze(spirv.Fragment); err != nil {
@@ -49,7 +51,7 @@ func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (
 	if config.Vertex, err = vertex.analyze(spirv.Vertex); err != nil {
 		return nil, err
 	}
-	g := &Graphics{stages: []*lower.Shader{config.Vertex}, depthTest: fixed.Depth.Test}
+	g := &Graphics{stages: []*lower.Shader{config.Vertex}}
 	if fragment != nil {
 		g.stages = append(g.stages, config.Fragment)
 	}
@@ -64,6 +66,7 @@ func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (
 		}
 		return s.Lower(b, c)
 	}
+	g.config = config
 	if g.renderer, err = render.NewPipeline(config); err != nil {
 		return nil, err
 	}
@@ -100,7 +103,7 @@ func (g *Graphics) Render(ctx context.Context, b *Bindings, target *texture.Text
 		draws = []Draw{{Count: 3}}
 	}
 	pass := Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}, Threads: g.options.Threads}
-	if g.depthTest {
+	if g.config.State.Depth.Test {
 		pass.Target.DepthStencil = state.DepthAttachment{Format: texture.D32, ClearDepth: 1}
 	}
 	for _, d := range draws {

@@ -30,8 +30,9 @@ type Pass struct {
 	// Threads limits the CPUs that the pass uses. Zero means all.
 	Threads int
 
-	draws []render.Draw
-	err   error
+	draws     []render.Draw
+	pipelines []*Graphics // of the draws
+	err       error
 }
 
 // Draw adds a draw, with the resources and values that b holds now; b may be nil if the shaders need none.
@@ -42,6 +43,9 @@ func (p *Pass) Draw(g *Graphics, b *Bindings, d Draw) {
 	}
 	var draw render.Draw
 	if draw, p.err = g.record(b, &d); p.err == nil {
+		if last := len(p.draws) - 1; last < 0 || p.draws[last].Pipeline != g.renderer {
+			p.pipelines = append(p.pipelines, g)
+		}
 		p.draws = append(p.draws, draw)
 	}
 }
@@ -63,7 +67,8 @@ func (g *Graphics) record(b *Bindings, d *Draw) (render.Draw, error) {
 func (p *Pass) Reset() {
 	if p != nil {
 		clear(p.draws)
-		p.draws, p.err = p.draws[:0], nil
+		clear(p.pipelines)
+		p.draws, p.pipelines, p.err = p.draws[:0], p.pipelines[:0], nil
 	}
 }
 
@@ -86,5 +91,9 @@ func (p *Pass) Run(ctx context.Context) (err error) {
 			p.draws[i].Fragment.Changed()
 		}
 	}()
-	return render.Run(ctx, p.Threads, &p.Target, p.draws)
+	draws, err := instrument(logOf(ctx), p.draws, p.pipelines...)
+	if err != nil {
+		return err
+	}
+	return render.Run(ctx, p.Threads, &p.Target, draws)
 }

@@ -108,6 +108,10 @@ func (s *Shader) analyze(stage spirv.Stage) (*lower.Shader, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.specialize(entry)
+}
+
+func (s *Shader) specialize(entry *spirv.EntryPoint) (*lower.Shader, error) {
 	spec := lower.Specialization{}
 	for _, c := range s.constants {
 		declared, err := layout.FindConstant(entry, c.name)

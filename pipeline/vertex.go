@@ -29,7 +29,11 @@ func (g *Graphics) RunVertices(ctx context.Context, b *Bindings, d Draw, keep in
 		return nil, err
 	}
 	defer draw.Vertex.Changed()
-	out, err := render.RunVertices(ctx, &draw, max(keep, 0))
+	draws, err := instrument(logOf(ctx), []render.Draw{draw}, g)
+	if err != nil {
+		return nil, err
+	}
+	out, err := render.RunVertices(ctx, &draws[0], max(keep, 0))
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spvrun/spvrun/internal/layout"
 	"github.com/spvrun/spvrun/internal/store"
 	"github.com/spvrun/spvrun/sampler"
+	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
 )
 
@@ -67,6 +68,19 @@ func parseSize(text string) (size [2]int, err error) {
 func parseColor(text string) (color [4]float64, err error) {
 	err = parseList(color[:], 4, text, ",", "R,G,B,A", parseFinite)
 	return color, err
+}
+
+type invocation struct {
+	stage spirv.Stage
+	id    [3]int
+}
+
+func parseInvocation(text string) (v invocation, err error) {
+	if rest, ok := strings.CutPrefix(text, "vertex:"); ok {
+		v.stage, text = spirv.Vertex, rest
+	}
+	err = parseList(v.id[:], 1, text, ",", "X,Y,Z", between(0, math.MaxInt32))
+	return v, err
 }
 
 func parsePair(text string) (job.Pair, error) {

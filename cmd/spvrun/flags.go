@@ -120,6 +120,18 @@ func addOutputFlags(cmd *cobra.Command, s *job.Spec) {
 	addFlag(cmd, "bench", "run `N` more times, and print the timings as JSON", between(1, math.MaxInt32), into(&s.Bench))
 }
 
+func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
+	choose := func(trace bool) func(invocation) {
+		return func(v invocation) {
+			s.Debug.Chosen, s.Debug.Stage, s.Debug.Trace = &v.id, v.stage, s.Debug.Trace || trace
+		}
+	}
+	addFlag(cmd, "trace", "print each step of one pixel or invocation, `X,Y[,Z]`, or of vertex:INDEX[,INSTANCE]", parseInvocation, choose(true))
+	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace", parseInvocation, choose(false))
+	cmd.Flags().BoolVar(&s.Debug.Check, "check", false, "report undefined behaviour and the birth of NaNs; -o paints their pixels magenta")
+	cmd.Flags().BoolVar(&s.JSON, "json", false, "print traces, findings and debugPrintfEXT as JSON")
+}
+
 // addEngineFlags adds the flags that say how shaders run.
 func addEngineFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addChoice(cmd, "engine", "the `ENGINE`, which changes speed and never results",

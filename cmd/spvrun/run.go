@@ -17,7 +17,7 @@ const runHelp = `spvrun runs vertex, fragment and compute shaders on the CPU, wi
 
 A shader is SPIR-V (.spv, .spvasm), or GLSL, HLSL, WGSL, Slang or a Shadertoy if its compiler is on PATH.
 A SLOT is SET:BINDING or a variable's name, with [i] for an element of an array.
-With no -o, --save, --trace or --bench, the results are printed.
+With no -o, --save, --trace, --check or --bench, the results are printed.
 
 ` + textureOptionsHelp
 
@@ -51,6 +51,7 @@ func newRunCommand() *cobra.Command {
 	addDrawFlags(cmd, spec)
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the colour target to `FILE`: .png, .ktx2 or .exr")
 	addOutputFlags(cmd, spec)
+	addDebugFlags(cmd, spec)
 	addEngineFlags(cmd, &spec.Options)
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "fail after a `DURATION` such as 30s")
 	return cmd

@@ -4,10 +4,13 @@ package compute
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spvrun/spvrun/internal/binding"
+	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/kernel"
 	"github.com/spvrun/spvrun/internal/lower"
 )
 
@@ -17,63 +20,54 @@ type Config struct {
 	Engine       interp.Engine
 	SubgroupSize int
 	LoopLimit    uint32
-	// Lower is called in place of Shader.Lower, so that it can add instrumentation.
-	Lower func(shader *lower.Shader, b *ir.Builder, config lower.Config) (*lower.Outputs, error)
+	Lower        Lower
+	// Log, if set, instruments the programs and gets their reports. Workgroups then run in order, on one thread.
+	Log *diagnose.Log
 }
+
+// Lower emits a shader's body: it is lower.Shader.Lower, or calls it.
+type Lower func(*lower.Shader, *ir.Builder, lower.Config) (*lower.Outputs, error)
 
 // A Pipeline compiles a program for each kind of resources, and keeps it. It is safe for concurrent use.
 type Pipeline struct {
-	config   Config
-	mu       sync.Mutex
-	programs map[string]*program
+	config     Config
+	programs   kernel.Cache[string, *program]
+	steppedOps atomic.Int64
 }
 
 // NewPipeline returns a pipeline that has compiled nothing yet.
-func NewPipeline(config Config) *Pipeline {
-	return &Pipeline{config: config, programs: map[string]*program{}}
-}
+func NewPipeline(config Config) *Pipeline { return &Pipeline{config: config} }
 
 // SteppedOps returns how many instructions of the programs built so far native code leaves to the interpreter.
-func (p *Pipeline) SteppedOps() (n int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, built := range p.programs {
-		n += built.kernel.SteppedOps()
-	}
-	return n
-}
+func (p *Pipeline) SteppedOps() int { return int(p.steppedOps.Load()) }
 
 type program struct {
 	packing
 	kernel  *interp.Kernel
 	binder  binding.Binder
 	ordered bool
+	log     *diagnose.Log
 
-	paramSlot, memorySlot int
-	groupBytes            int
-
-	mu   sync.Mutex
-	idle []*worker
+	paramSlot  kernel.ParamSlot[params]
+	memorySlot int
+	groupBytes int
+	idle       sync.Pool // of workers
 }
 
 func (p *Pipeline) program(bound *binding.Bound) (*program, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	built := p.programs[bound.Key()]
-	if built == nil {
-		var err error
-		if built, err = build(p.config, bound); err != nil {
-			return nil, err
+	return p.programs.Get(bound.Key(), func(string) (*program, error) {
+		built, err := build(p.config, bound)
+		if err == nil {
+			p.steppedOps.Add(int64(built.kernel.SteppedOps()))
 		}
-		p.programs[bound.Key()] = built
-	}
-	return built, nil
+		return built, err
+	})
 }
 
 func build(c Config, bound *binding.Bound) (*program, error) {
 	s := c.Shader
 	reduces := slices.ContainsFunc(s.Uses, func(u lower.Use) bool { return u.Reduced })
-	p := &program{ordered: s.Ordered || reduces && bound.Aliased(), groupBytes: s.WorkgroupBytes}
+	p := &program{ordered: s.Ordered || reduces && bound.Aliased(), groupBytes: s.WorkgroupBytes, log: c.Log}
 	p.packing = pack(s, c.SubgroupSize, p.ordered)
 
 	b := ir.NewBuilder()
@@ -83,13 +77,13 @@ func build(c Config, bound *binding.Bound) (*program, error) {
 	} else if p.lockstep {
 		b.NeedWidth(p.stride)
 	}
-	inputs := invocation{p.packing, b, b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * paramWords})}
+	inputs := invocation{p.packing, b, kernel.NewParams[params](b)}
 	memory := b.NewRegion(ir.RegionInfo{MinSize: p.groups * p.groupBytes})
 	resources := bound.Declare(b)
 	var err error
 	body := func() {
 		_, err = c.Lower(s, b, lower.Config{
-			Inputs: inputs, Resources: resources, SubgroupSize: c.SubgroupSize,
+			Inputs: inputs, Resources: resources, SubgroupSize: c.SubgroupSize, Probe: s.NewProbe(c.Log, b, inputs, ir.Bool{}),
 			Lockstep: p.lockstep, Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(p.groupBytes)),
 		})
 	}

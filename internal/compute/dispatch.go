@@ -25,8 +25,6 @@ type Dispatch struct {
 	Groups    [3]int
 	Resources *binding.Bound
 	Threads   int
-	// OnReport gets the reports of instrumentation. Workgroups then run on one thread, in order.
-	OnReport func(interp.Report) error
 }
 
 // A worker is the state with which one thread runs a program.
@@ -34,7 +32,7 @@ type worker struct {
 	machine *interp.Machine
 	memory  []byte
 	copies  [][]byte // of the reduced buffers
-	params  [4 * paramWords]byte
+	params  params
 	_       [64]byte // keeps other workers off the cache line
 }
 
@@ -73,7 +71,7 @@ func (p *Pipeline) Run(ctx context.Context, d *Dispatch) error {
 func (p *program) schedule(d *Dispatch, total int) *schedule {
 	s := &schedule{program: p, Dispatch: d, reductions: p.binder.Reductions(nil, d.Resources)}
 	threads := parallel.Threads(d.Threads)
-	if p.ordered || d.OnReport != nil {
+	if p.ordered || p.log != nil {
 		threads = 1
 	}
 	for _, r := range s.reductions {
@@ -101,7 +99,7 @@ func (s *schedule) runJob(ctx context.Context, index, job int) error {
 	for i := range min(s.perJob, s.runs-first) {
 		row, x := (first+i)/s.rowRuns, (first+i)%s.rowRuns*s.perRun
 		groups := min(s.perRun, s.Groups[0]-x)
-		w.setParams(firstGroup, [3]int{x, row % s.Groups[1], row / s.Groups[1]})
+		w.params.firstGroup = [3]int32{int32(x), int32(row % s.Groups[1]), int32(row / s.Groups[1])}
 		clear(w.memory[:groups*s.groupBytes])
 		if err := w.machine.Run(ctx, (groups-1)*s.stride+s.lanes); err != nil {
 			return err
@@ -113,22 +111,15 @@ func (s *schedule) runJob(ctx context.Context, index, job int) error {
 	return nil
 }
 
-func (w *worker) setParams(first int, words [3]int) {
-	for i, n := range words {
-		binary.LittleEndian.PutUint32(w.params[4*(first+i):], uint32(n))
-	}
-}
-
 func (p *program) takeWorker() *worker {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if last := len(p.idle) - 1; last >= 0 {
-		w := p.idle[last]
-		p.idle = p.idle[:last]
+	if w, ok := p.idle.Get().(*worker); ok {
 		return w
 	}
 	w := &worker{machine: p.kernel.NewMachine(), memory: make([]byte, p.groups*p.groupBytes)}
-	w.machine.Bind(p.paramSlot, w.params[:])
+	p.paramSlot.Bind(w.machine, &w.params)
+	if p.log != nil {
+		w.machine.OnReport = p.log.Handler()
+	}
 	w.machine.Bind(p.memorySlot, w.memory)
 	return w
 }
@@ -136,8 +127,7 @@ func (p *program) takeWorker() *worker {
 // startWorker readies a worker. All but the first reduce into copies, since atomics hold within a machine only.
 func (s *schedule) startWorker(index int) error {
 	w := s.takeWorker()
-	w.machine.OnReport = s.OnReport
-	w.setParams(groupCount, s.Groups)
+	w.params.groupCount = [3]int32{int32(s.Groups[0]), int32(s.Groups[1]), int32(s.Groups[2])}
 	if err := s.binder.Bind(w.machine, s.Resources); err != nil {
 		return err
 	}
@@ -158,8 +148,6 @@ func (s *schedule) startWorker(index int) error {
 
 // finish combines the workers' copies, and keeps the workers for the next dispatch.
 func (s *schedule) finish() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	for index, w := range s.workers {
 		if w == nil {
 			continue
@@ -167,7 +155,7 @@ func (s *schedule) finish() {
 		for i := 0; i < len(s.reductions) && index > 0; i++ {
 			combine(s.reductions[i], w.copies[i])
 		}
-		s.idle = append(s.idle, w)
+		s.idle.Put(w)
 	}
 }
 

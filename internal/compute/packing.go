@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/kernel"
 	"github.com/spvrun/spvrun/internal/lower"
 	"github.com/spvrun/spvrun/internal/spv"
 )
@@ -54,18 +55,14 @@ func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
 func powerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 
-// The words of a run's parameters.
-const (
-	firstGroup = 0 // x, y and z
-	groupCount = 3 // x, y and z
-	paramWords = 6
-)
+// params are what a program is told of each run.
+type params struct{ firstGroup, groupCount [3]int32 }
 
 // invocation supplies the built-ins of a compute shader.
 type invocation struct {
 	packing
 	b      *ir.Builder
-	params ir.Region
+	params kernel.Params[params]
 }
 
 // lane is the lane's number, in a form whose bound the optimiser can see.
@@ -100,18 +97,20 @@ func (v invocation) localID(axis int) ir.Int {
 	return remainder(quotient(v.localIndex(), below), v.size[axis])
 }
 
-func (v invocation) param(word int) ir.Int { return v.params.LoadAt(4 * word) }
+func (v invocation) firstGroup(axis int) ir.Int {
+	return v.params.Int(&v.params.Fields.firstGroup[axis])
+}
 
 func (v invocation) groupID(axis int) ir.Int {
 	if axis == 0 {
-		return v.param(firstGroup).Add(v.group())
+		return v.firstGroup(0).Add(v.group())
 	}
-	return v.param(firstGroup + axis)
+	return v.firstGroup(axis)
 }
 
 func (v invocation) globalID(axis int) ir.Int {
 	if axis == 0 && v.stride == v.size[0] {
-		return v.param(firstGroup).MulConst(int32(v.stride)).Add(v.b.LaneIndex())
+		return v.firstGroup(0).MulConst(int32(v.stride)).Add(v.b.LaneIndex())
 	}
 	return v.groupID(axis).MulConst(int32(v.size[axis])).Add(v.localID(axis))
 }
@@ -132,7 +131,7 @@ func (v invocation) BuiltIn(which spv.BuiltIn, axis int, _ lower.Interpolation) 
 	case spv.BuiltInGlobalInvocationId:
 		return ir.Value(v.globalID(axis))
 	case spv.BuiltInNumWorkgroups:
-		return ir.Value(v.param(groupCount + axis))
+		return ir.Value(v.params.Int(&v.params.Fields.groupCount[axis]))
 	case spv.BuiltInDeviceIndex:
 		return ir.Value(v.b.Int(0))
 	}

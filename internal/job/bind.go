@@ -10,6 +10,7 @@ import (
 	"github.com/spvrun/spvrun/internal/binding"
 	"github.com/spvrun/spvrun/internal/layout"
 	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/render"
 	"github.com/spvrun/spvrun/internal/sampling"
 	"github.com/spvrun/spvrun/internal/store"
 	"github.com/spvrun/spvrun/pipeline"
@@ -258,6 +259,9 @@ func (j *job) setValues(frame int) error {
 func withRemedy(err error) error {
 	if errors.Is(err, pipeline.ErrSeveralEntryPoints) {
 		return fmt.Errorf("%w; pick one with --entry", err)
+	}
+	if _, ok := errors.AsType[*render.InputError](err); ok {
+		return fmt.Errorf("%w; --auto gives it zeros", err)
 	}
 	missing, ok := errors.AsType[*pipeline.MissingBindingError](err)
 	if !ok {

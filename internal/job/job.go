@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,9 @@ type job struct {
 	*Spec
 	*inputs
 	runner
-	bindings *pipeline.Bindings
+	bindings    *pipeline.Bindings
+	callsPrintf bool
+	findings    error // of the first frame that had any
 	// elapsed is the time of the first frame: from SPIR-V to results, without reading, uploading or allocating.
 	elapsed time.Duration
 }
@@ -59,9 +62,9 @@ func Run(ctx context.Context, s *Spec, console Console) error {
 		}
 	}
 	if s.Bench > 0 {
-		return j.bench(ctx, console.Out)
+		return cmp.Or(j.bench(ctx, console.Out), j.findings)
 	}
-	return nil
+	return j.findings
 }
 
 // abandonable waits for work, which writes no files, unless ctx is done first.
@@ -107,7 +110,7 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	if j.Bench > 0 {
 		runtime.GC() // of what loading left
 	}
-	return j.checkSaves()
+	return cmp.Or(j.checkSaves(), j.checkChosen())
 }
 
 func (j *job) build() error {
@@ -129,10 +132,12 @@ func (j *job) parse() (map[spirv.Stage]*pipeline.Shader, error) {
 	shaders := map[spirv.Stage]*pipeline.Shader{}
 	entries, constants := newOffers(len(j.Entries)), newOffers(len(j.Constants))
 	for _, f := range j.shaders {
-		shader, err := pipeline.ParseShader(f.path, f.data)
+		modules, err := spirv.Parse(f.path, f.data)
 		if err != nil {
 			return nil, err
 		}
+		shader := pipeline.NewShader(modules...)
+		j.callsPrintf = j.callsPrintf || callsPrintf(modules)
 		for i, name := range j.Entries {
 			if _, err := shader.WithEntry(name).EntryPoint(f.stage); entries.taken(i, err) {
 				shader = shader.WithEntry(name)
@@ -184,13 +189,28 @@ func (j *job) runFrame(ctx context.Context, frame int, out io.Writer) error {
 	if err := j.setValues(frame); err != nil {
 		return err
 	}
-	err := abandonable(ctx, func() error { return j.timed(func() error { return j.frame(ctx, j.bindings) }) })
-	switch {
-	case err != nil:
-		return err
-	case !j.prints():
-		return j.save(ctx, frame)
+	debugged, collect := j.debug(ctx)
+	err := abandonable(ctx, func() error { return j.timed(func() error { return j.frame(debugged, j.bindings) }) })
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
+	report := collect()
+	if err := cmp.Or(err, j.writeReport(out, report)); err != nil {
+		return err
+	}
+	if d, draws := j.runner.(*draw); draws {
+		if err := d.paint(report); err != nil {
+			return err
+		}
+	}
+	if j.prints() {
+		return j.print(out)
+	}
+	j.findings = cmp.Or(j.findings, verdict(report))
+	return j.save(ctx, frame)
+}
+
+func (j *job) print(out io.Writer) error {
 	lines, err := j.describe()
 	if err != nil {
 		return err
@@ -205,7 +225,8 @@ func (j *job) bench(ctx context.Context, out io.Writer) error {
 	var times []time.Duration
 	for range j.Bench {
 		start := time.Now()
-		if err := j.frame(ctx, j.bindings); err != nil {
+		debugged, _ := j.debug(ctx)
+		if err := j.frame(debugged, j.bindings); err != nil {
 			return err
 		}
 		times = append(times, time.Since(start))

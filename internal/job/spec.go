@@ -14,6 +14,7 @@ import (
 	"github.com/spvrun/spvrun/internal/atomicfile"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
+	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
 )
@@ -51,6 +52,8 @@ type Spec struct {
 
 	Saves []Pair // a slot or target, and its file
 	Bench int
+	Debug pipeline.Debug
+	JSON  bool // of the report
 }
 
 // A Pair is the two sides of NAME=VALUE.
@@ -103,7 +106,9 @@ func (s *Spec) saves(name string) bool {
 }
 
 // prints reports whether the job has no other way to show its results.
-func (s *Spec) prints() bool { return len(s.Saves) == 0 && s.Bench == 0 }
+func (s *Spec) prints() bool {
+	return len(s.Saves) == 0 && s.Bench == 0 && !s.Debug.Check && !s.Debug.Trace && !s.JSON
+}
 
 // Check finds flags that contradict each other.
 func (s *Spec) Check() error {
@@ -113,6 +118,8 @@ func (s *Spec) Check() error {
 		return errors.New("nothing to run: give --frag, --vert, --comp or --mesh")
 	case s.Comp != "" && draws:
 		return errors.New("--comp cannot be combined with --vert, --frag or --mesh")
+	case s.Debug.Stage == spirv.Vertex && s.Vert == "":
+		return errors.New("a vertex can be chosen only with --vert")
 	case s.Frames > 0 && s.Bench > 0:
 		return errors.New("--frames cannot be combined with --bench")
 	case draws && s.saves(DepthTarget) && s.Depth == nil && (s.Mesh == "" || s.Vert != ""):
