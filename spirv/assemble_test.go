@@ -140,7 +140,7 @@ func TestTextAsEditorsSaveIt(t *testing.T) {
 	if err != nil || wideErr != nil {
 		t.Fatal(err, wideErr)
 	}
-	for name, variant := range map[string]string{"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "BOM": "\ufeff" + text, "UTF-16": string(wide)} {
+	for name, variant := range map[string]string{"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": "; comment\r" + strings.ReplaceAll(text, "\n", "\r"), "BOM": "\ufeff" + text, "UTF-16": string(wide)} {
 		if got, err := Assemble("t", []byte(variant), latest); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s: differs, %v", name, err)
 		}

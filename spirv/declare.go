@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/unsupported"
 )
 
 func (r *resolver) declareType(in *Instruction) error {
@@ -13,7 +14,7 @@ func (r *resolver) declareType(in *Instruction) error {
 		return r.declareForwardPointer(in)
 	}
 	if in.Result == 0 {
-		return errors.New("this instruction is not supported")
+		return unsupported.Feature("this instruction")
 	}
 	d := r.def(in.Result)
 	t, forward := d.typ, d.typ != nil
@@ -106,9 +107,9 @@ func fillNumber(t *Type, in *Instruction) error {
 	width := in.Args[0]
 	switch {
 	case in.Op == spv.OpTypeFloat && len(in.Args) > 1:
-		return fmt.Errorf("the floating-point encoding %v is not supported", spv.FPEncoding(in.Args[1]))
+		return unsupported.Feature("the floating-point encoding %v", spv.FPEncoding(in.Args[1]))
 	case width != 16 && width != 32 && width != 64 && (width != 8 || in.Op == spv.OpTypeFloat):
-		return fmt.Errorf("a width of %d bits is not supported", width)
+		return unsupported.Feature("a width of %d bits", width)
 	}
 	t.Kind, t.Width = Float, int(width)
 	if in.Op == spv.OpTypeInt {
@@ -122,7 +123,7 @@ func (r *resolver) fillVector(t *Type, in *Instruction) (err error) {
 		return err
 	}
 	if in.Args[1] < 2 || in.Args[1] > 4 {
-		return fmt.Errorf("it has %d components or columns, not 2, 3 or 4", in.Args[1])
+		return unsupported.Feature("a size of %d, rather than 2, 3 or 4,", in.Args[1])
 	}
 	t.Len = int(in.Args[1])
 	switch kind := t.Elem.Kind; {

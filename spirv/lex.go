@@ -48,7 +48,7 @@ func (l *lexer) scan() (t token) {
 			}
 			l.rest = l.rest[1:]
 		case c == ';', strings.HasPrefix(l.rest, "//"): // Tint puts the second kind between modules
-			end := strings.IndexByte(l.rest, '\n')
+			end := strings.IndexAny(l.rest, "\r\n")
 			if end < 0 {
 				end = len(l.rest)
 			}

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/unsupported"
 )
 
 // Limits on what is read. Those on IDs and nesting are the universal limits of the SPIR-V specification.
@@ -117,7 +118,7 @@ func decode(name string, l listing) (*Module, error) {
 		defs:    make([]definition, 1),
 	}
 	if m.Version.Major != latest.Major || m.Version.Minor > latest.Minor {
-		return nil, fmt.Errorf("%s: SPIR-V %v is not supported, only 1.0 to %v", name, m.Version, latest)
+		return nil, fmt.Errorf("%w, only 1.0 to %v", unsupported.Feature("%s: SPIR-V %v", name, m.Version), latest)
 	}
 	if m.Bound > maxBound {
 		return nil, fmt.Errorf("%s: the ID bound %d is past the limit of %d", name, m.Bound, maxBound)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/unsupported"
 )
 
 // resolver checks a module's instructions and builds its types, variables and functions, in one pass.
@@ -146,7 +147,7 @@ func (r *resolver) declare(in *Instruction) error {
 	case in.Type != nil && (in.Op == spv.OpUndef || strings.Contains(name, "Constant")):
 		return r.declareConstant(in)
 	}
-	return errors.New("this instruction is not supported outside a function")
+	return unsupported.Feature("outside a function, this instruction")
 }
 
 func (r *resolver) annotate(in *Instruction) error {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/unsupported"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -186,7 +187,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestOtherFilesNeverPass(t *testing.T) {
-	for text, want := range map[string]Status{"": Failed, "# nothing\n": Failed, "[compute shader]\n[test]\n": Unsupported} {
+	for text, want := range map[string]Status{"": Failed, "# nothing\n": Failed, "#!amber\rRUN p 1 1 1\r": Failed, "[compute shader]\n[test]\n": Unsupported} {
 		if _, err := parse("t", []byte(text)); (Result{Err: err}).Status() != want {
 			t.Errorf("%q: got %v, want %v", text, err, want)
 		}
@@ -194,7 +195,7 @@ func TestOtherFilesNeverPass(t *testing.T) {
 }
 
 func TestJUnit(t *testing.T) {
-	text, err := JUnit([]Result{{Path: "d/a.amber"}, {Path: "b.amber", Err: errors.New("1 < 2\nmore")}, {Path: "c.amber", Err: unsupported("x")}})
+	text, err := JUnit([]Result{{Path: "d/a.amber"}, {Path: "b.amber", Err: errors.New("1 < 2\nmore")}, {Path: "c.amber", Err: unsupported.Feature("x")}})
 	var got struct {
 		Suite junitSuite `xml:"testsuite"`
 	}

@@ -11,10 +11,8 @@ import (
 // bind fills the slots that the shaders use. As in Vulkan, a script may bind more.
 func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflection) error {
 	d.makeRoom(stages)
+	d.bindPushConstants(bindings, stages)
 	for _, stage := range stages {
-		if d.push != nil && stage.PushConstants != nil {
-			bindings.Push(d.push.bytes())
-		}
 		for _, variable := range stage.Bindings {
 			if !variable.Used {
 				continue
@@ -25,6 +23,21 @@ func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflect
 		}
 	}
 	return bindings.Err()
+}
+
+// bindPushConstants gives zeros for whatever the script leaves out.
+func (d *pipelineDecl) bindPushConstants(bindings *pipeline.Bindings, stages []*spirv.Reflection) {
+	size := 0
+	for _, stage := range stages {
+		if stage.PushConstants != nil {
+			size = max(size, min(stage.PushConstants.Layout.Size, maxPadding))
+		}
+	}
+	if d.push != nil && size > 0 {
+		data := make([]byte, size)
+		copy(data, d.push.bytes())
+		bindings.Push(data)
+	}
 }
 
 // makeRoom puts spare bytes behind each buffer that is shorter than its block, which Vulkan allows

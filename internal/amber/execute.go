@@ -14,6 +14,7 @@ import (
 
 func (r *runner) pipelineOptions(d *pipelineDecl) pipeline.Options {
 	options := r.options.Pipeline
+	options.StandIns = true // as on a GPU, an input that nothing feeds is no error; a missing BIND still is
 	options.SubgroupSize = cmp.Or(d.stages[spirv.Fragment].subgroupSize, d.stages[d.firstStage()].subgroupSize, options.SubgroupSize)
 	return options
 }

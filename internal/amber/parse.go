@@ -10,6 +10,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/compiler"
 	"github.com/spvrun/spvrun/internal/textfile"
+	"github.com/spvrun/spvrun/internal/unsupported"
 	"github.com/spvrun/spvrun/sampler"
 )
 
@@ -56,9 +57,11 @@ func parse(path string, data []byte) (*script, error) {
 
 func (p *parser) header() {
 	switch {
+	case strings.Contains(p.rest, "\r") && !strings.Contains(p.rest, "\n"):
+		p.fail("the lines end in CR alone; save the file with LF or CRLF")
 	case strings.HasPrefix(strings.TrimSpace(p.rest), "#!amber"):
 	case strings.Contains(p.rest, "[test]"):
-		p.check(unsupported("the older VkScript syntax"))
+		p.check(unsupported.Feature("the older VkScript syntax"))
 	default:
 		p.fail("not AmberScript: the first line must be #!amber")
 	}
@@ -93,7 +96,7 @@ func (p *parser) statement(keyword string) {
 	case "DERIVE_PIPELINE":
 		p.derivedPipeline()
 	case "ACCELERATION_STRUCTURE":
-		p.check(unsupported("ray tracing"))
+		p.check(unsupported.Feature("ray tracing"))
 	case "REPEAT":
 		p.commands = append(p.commands, command{p.line, p.repeat()})
 	default:

@@ -4,13 +4,14 @@ import (
 	"math"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/unsupported"
 	"github.com/spvrun/spvrun/spirv"
 )
 
 func (p *parser) bind(d *pipelineDecl) {
 	object, isArray := strings.CutSuffix(p.keyword("BUFFER BUFFER_ARRAY SAMPLER SAMPLER_ARRAY ACCELERATION_STRUCTURE"), "_ARRAY")
 	if object == "ACCELERATION_STRUCTURE" {
-		p.check(unsupported("ray tracing"))
+		p.check(unsupported.Feature("ray tracing"))
 	}
 	var list []descriptor
 	for more := true; more; more = isArray && p.more() && p.peek() != "AS" && p.peek() != "DESCRIPTOR_SET" {
@@ -33,7 +34,7 @@ func (p *parser) bind(d *pipelineDecl) {
 
 func (p *parser) refuseKernelArgument() {
 	if p.peek() == "KERNEL" {
-		p.check(unsupported("OpenCL C"))
+		p.check(unsupported.Feature("OpenCL C"))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/unsupported"
 	"github.com/spvrun/spvrun/state"
 )
 
@@ -108,6 +109,9 @@ func (p *parser) run() action {
 // rectangle takes a position and size in pixels, and returns them in clip space.
 func (p *parser) rectangle(d *pipelineDecl) rectangle {
 	scale := func(side int) float32 { return float32(p.float() / float32(side) * 2) }
+	if len(d.vertexInputs) > 1 {
+		p.fail("a rectangle or grid gives only a position, but pipeline %s has several VERTEX_DATA", d.name)
+	}
 	p.expect("POS")
 	x, y := scale(d.width)-1, scale(d.height)-1
 	p.expect("SIZE")
@@ -119,7 +123,7 @@ func (p *parser) topology() state.Topology {
 	case p.accept("TRIANGLE_fan"): // the manual's spelling
 		return state.TriangleFan
 	case p.accept("PATCH_LIST"):
-		p.check(unsupported("tessellation"))
+		p.check(unsupported.Feature("tessellation"))
 	}
 	return state.Topology(p.oneOf(`TRIANGLE_LIST TRIANGLE_STRIP TRIANGLE_FAN POINT_LIST LINE_LIST LINE_STRIP
 		LINE_LIST_WITH_ADJACENCY LINE_STRIP_WITH_ADJACENCY TRIANGLE_LIST_WITH_ADJACENCY TRIANGLE_STRIP_WITH_ADJACENCY`))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/unsupported"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
 )
@@ -14,7 +15,7 @@ const defaultFramebufferSide = 250
 func (p *parser) pipeline() {
 	kind := p.keyword("compute graphics raytracing ray_tracing")
 	if kind != "compute" && kind != "graphics" {
-		p.check(unsupported("ray tracing"))
+		p.check(unsupported.Feature("ray tracing"))
 	}
 	overwrite, always := state.Equation{Src: state.One}, state.StencilFace{Compare: state.Always}
 	d := &pipelineDecl{
@@ -121,7 +122,7 @@ func (p *parser) pipelineItem(d *pipelineDecl, keyword string) {
 	case "PATCH_CONTROL_POINTS":
 		p.count()
 	case "COMPILE_OPTIONS", "SET":
-		p.check(unsupported("OpenCL C"))
+		p.check(unsupported.Feature("OpenCL C"))
 	default:
 		p.expected("a pipeline setting or END", keyword)
 	}
@@ -135,11 +136,11 @@ func (p *parser) attach(d *pipelineDecl) {
 	}
 	switch {
 	case s.format == "OPENCL-C":
-		p.check(unsupported("OpenCL C"))
+		p.check(unsupported.Feature("OpenCL C"))
 	case kind == "multi":
 		p.fail("a multi shader needs a TYPE and an ENTRY_POINT")
 	case kind != spirv.Vertex && kind != spirv.Fragment && kind != spirv.Compute:
-		p.check(unsupported("the " + kind + " stage"))
+		p.check(unsupported.Feature("the %s stage", kind))
 	case d.compute != (kind == spirv.Compute):
 		p.fail("pipeline %s cannot take a %s shader", d.name, kind)
 	}

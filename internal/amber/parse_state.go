@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/unsupported"
 	"github.com/spvrun/spvrun/state"
 )
 
@@ -134,7 +135,7 @@ func (p *parser) blendOp() state.BlendOp {
 	case p.accept("reverse_substract"):
 		return state.ReverseSubtract
 	case slices.Contains(strings.Fields(advancedBlendOps), p.peek()):
-		p.check(unsupported("the advanced blend operation " + p.peek()))
+		p.check(unsupported.Feature("the advanced blend operation %s", p.peek()))
 	}
 	return state.BlendOp(p.oneOf("add subtract reverse_subtract min max"))
 }

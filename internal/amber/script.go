@@ -4,7 +4,6 @@
 package amber
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spvrun/spvrun/sampler"
@@ -34,12 +33,6 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
-
-// unsupported names a feature that cannot run here. It matches errors.ErrUnsupported.
-type unsupported string
-
-func (u unsupported) Error() string      { return string(u) + " is not supported" }
-func (unsupported) Is(target error) bool { return target == errors.ErrUnsupported }
 
 // script is a parsed script. Running it changes its buffers.
 type script struct {
