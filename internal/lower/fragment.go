@@ -14,19 +14,21 @@ type fragmentState struct {
 	end        ir.Label        // where killed lanes go
 }
 
+func (l *lowerer) startFragment() {
+	l.fragment.hasHelpers = l.demotes || ir.Value(l.config.Helper).Valid()
+	if l.Discards {
+		l.fragment.discarded = ir.NewVar(l.b.Bool(false))
+	}
+}
+
 // untilKilled emits the body of the shader.
 func (l *lowerer) untilKilled(body func()) {
-	f := &l.fragment
-	f.hasHelpers = l.demotes || ir.Value(l.config.Helper).Valid()
-	if l.Discards {
-		f.discarded = ir.NewVar(l.b.Bool(false))
-	}
 	if !l.kills {
 		body()
 		return
 	}
 	l.b.Block(func(end ir.Label) {
-		f.end = end
+		l.fragment.end = end
 		body()
 	})
 }

@@ -58,6 +58,7 @@ func (s *Shader) newLowerer(b *ir.Builder, config Config) *lowerer {
 func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err error) {
 	defer catch(&err)
 	l := s.newLowerer(b, config)
+	l.startFragment()
 	l.declareGlobals()
 	var results []ir.Int
 	l.untilKilled(func() { results = l.callEntry() })
