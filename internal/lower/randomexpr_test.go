@@ -42,7 +42,7 @@ type expression struct {
 	eval func(*run) uint32
 }
 
-func (g *generator) name() string { g.ids++; return fmt.Sprint("%t", g.ids) }
+func (g *generator) name() string { g.ids++; return fmt.Sprintf("%%t%d", g.ids) }
 
 func (g *generator) emit(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
 
