@@ -28,7 +28,7 @@ type constant struct {
 // LoadShader reads a file of binary SPIR-V or of SPIR-V assembly. GLSL, HLSL, WGSL and Slang, told by the
 // file's extension, go through a compiler on PATH.
 func LoadShader(path string) (*Shader, error) {
-	modules, err := compiler.Load(context.Background(), path, compiler.Options{Debug: true})
+	modules, err := compiler.Load(context.Background(), path, compiler.Options{KeepFunctions: true, Debug: true})
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	Entry     string      // the function to compile; if empty, main, or all that the source marks
 	TargetEnv string      // such as "spv1.4" or "vulkan1.2"; if empty, Vulkan 1.2
 	Debug     bool        // keep source lines and text
+	// KeepFunctions keeps the functions that nothing calls, where the compiler can be told to.
+	KeepFunctions bool
 
 	// Channels gives the GLSL types of a Shadertoy's iChannel0 to iChannel3; an empty one is sampler2D.
 	Channels [4]string

@@ -52,7 +52,7 @@ func TestCommandLines(t *testing.T) {
 		want              string
 	}{
 		{"glslang", "a b.frag", "a b.frag", Options{TargetEnv: "spv1.4"}, "-V --target-env vulkan1.1 --target-env spirv1.4 -S frag"},
-		{"glslangValidator", "-x.comp", "x.comp", Options{Debug: true}, "-g x.comp"},
+		{"glslangValidator", "-x.comp", "x.comp", Options{Debug: true, KeepFunctions: true}, "--keep-uncalled -g x.comp"},
 		{"glslc", "s.glsl", "s.glsl", Options{Stage: spirv.Vertex}, "-fshader-stage=vert"},
 		{"glslang", "s.ps.hlsl", "s.ps.hlsl", Options{Entry: "shade"}, "-D -e shade"},
 		{"dxc", "s.comp.hlsl", "s.comp.hlsl", Options{}, "-T cs_6_2 -E main"},

@@ -110,6 +110,7 @@ func glslangArguments(j *job) []string {
 		[]string{"-V", "--target-env", j.target.vulkanName(), "--target-env", fmt.Sprint("spirv1.", j.target.spirv)},
 		[]string{"-S", j.byStage("vert", "frag", "comp"), "-I.", "-I" + j.include, "-o", outputName},
 		when(j.language == HLSL, "-D", "-e", cmp.Or(j.Entry, "main"), "--auto-map-bindings", "--auto-map-locations"),
+		when(j.KeepFunctions, "--keep-uncalled"),
 		when(j.Debug, "-g"),
 		[]string{j.input})
 }
