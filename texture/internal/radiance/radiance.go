@@ -83,7 +83,7 @@ func parseResolution(f *stored.File, line string) error {
 }
 
 func scanlines(src []byte, width, height int) ([]byte, error) {
-	var rgbe []byte // grows with the data, which may end early
+	rgbe := make([]byte, 0, min(4*width*height, 2*min(len(src), 1<<29))) // grows with the data, which may end early
 	for y := range height {
 		rgbe = append(rgbe, make([]byte, 4*width)...)
 		read := readFlat
