@@ -151,7 +151,8 @@ type depthBias struct{ slope, fixed, floating, low, high float32 }
 func newDepthBias(bias state.DepthBias, depthBits int) depthBias {
 	d := depthBias{slope: bias.Slope, low: -math.MaxFloat32, high: math.MaxFloat32}
 	if depthBits > 0 {
-		d.fixed = bias.Constant / float32(int(1)<<depthBits-1)
+		// Two steps, the most that Vulkan allows: a float32 would lose one step of 24 bits.
+		d.fixed = bias.Constant / float32(int(1)<<(depthBits-1))
 	} else {
 		d.floating = bias.Constant / (1 << 23)
 	}

@@ -73,7 +73,7 @@ func TestEveryBlendFactorAndOperation(t *testing.T) {
 			g := f.pipeline("dual.frag", state.Fixed{Blend: []state.Blend{blend}})
 			var vertices []vertex
 			var before []float32
-			for x := range float32(width) {
+			for x := float32(0); x < width; x++ {
 				vertices = append(vertices, screen{width, 1}.rectangle(x, 0, x+1, 1, random())...)
 				before = append(before, new(random())[:]...)
 			}

@@ -55,7 +55,7 @@ func TestEveryDepthAndStencilOperation(t *testing.T) {
 			var vertices []vertex
 			var before []float32
 			var wantColors, wantDepths []vec4
-			for x := range float32(width) {
+			for x := float32(0); x < width; x++ {
 				z, stored, stencil := depths[rng.IntN(4)], depths[rng.IntN(4)], stencils[rng.IntN(6)]
 				color, face, reference := vec4{z, 1, 1, 1}, fixed.Stencil.Front, dynamic.FrontReference
 				killed := shader != "color.frag" && rng.IntN(4) == 0
@@ -152,7 +152,7 @@ func TestDepthBias(t *testing.T) {
 			{texture.D32, state.DepthBias{Constant: -1 << 16}, -0.5 / (1 << 7)},
 			{texture.D32, state.DepthBias{Slope: 8, Clamp: 0.01}, 0.01},
 			{texture.D32, state.DepthBias{Slope: -8, Clamp: -0.01}, -0.01},
-			{texture.D16, state.DepthBias{Constant: 1000, Slope: 1}, 1000.0/65535 + 1.0/64},
+			{texture.D16, state.DepthBias{Constant: 1000, Slope: 1}, 1000.0/32768 + 1.0/64},
 		} {
 			for _, d := range []pipeline.Draw{slope(3), slope(1e6)} {
 				d.Dynamic.DepthBias = tt.bias

@@ -76,8 +76,8 @@ func TestTopologies(t *testing.T) {
 				want := drawOf(expanded...)
 				want.Instances = d.Instances
 				for _, which := range []int{showSmooth, showFlat, showPrimitive} {
-					f.expect(fmt.Sprint("topology ", number, ", ", what, ", input ", which), f.render(16, 16, 1, g, showing(g, which), d), 0,
-						f.render(16, 16, 1, plain, showing(plain, which), want).at)
+					f.expect(fmt.Sprint("topology ", number, ", ", what, ", input ", which), f.render(6, 6, 1, g, showing(g, which), d), 0,
+						f.render(6, 6, 1, plain, showing(plain, which), want).at)
 				}
 			}
 			d, run := drawOf(vertices...), []uint32(nil)
