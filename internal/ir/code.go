@@ -65,8 +65,8 @@ func (c *Code) add(in Inst, args ...Ref) Ref {
 // A Program is finished code in SSA form, in which all lanes of a strip follow the same path.
 //
 // The instructions before Body run once in a run; the rest run for each strip. An OpLabel is followed by
-// its OpParam instructions, which get their values from the operands of the jumps to it. Control also falls
-// into a label from above, if it has no parameters. Only an OpJump goes backwards, and loops nest.
+// its OpParam instructions, which get their values from the operands of the jumps to it. Control never falls
+// into a label: an OpJump stands in front of each. Only an OpJump goes backwards, and loops nest.
 type Program struct {
 	Code
 	Body               Ref

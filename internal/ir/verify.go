@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -8,32 +9,36 @@ import (
 // Verify checks what engines rely on: that values are defined on every path to their uses, have the right
 // kind, and are uniform or hoisted only if their operands are.
 func (p *Program) Verify() error {
-	// A value is in scope until a label that a jump from before the value goes to.
-	inScope, firstJump := make([]bool, len(p.Insts)), make([]Ref, len(p.Insts))
-	var defined []Ref
+	// dominator leads from an instruction to the last one that every path to it has passed.
+	dominator := make([]Ref, len(p.Insts))
+	common := func(a, b Ref) Ref {
+		for a != b {
+			a, b = min(a, b), dominator[max(a, b)]
+		}
+		return a
+	}
 	for i := 1; i < len(p.Insts); i++ {
 		r, in := Ref(i), &p.Insts[i]
-		if err := p.verifyInst(r, inScope); err != nil {
+		if in.Op != OpLabel {
+			dominator[r] = r - 1
+		}
+		if err := p.verifyInst(r, func(a Ref) bool { return a > 0 && a < r && (a < p.Body || common(a, r) == a) }); err != nil {
 			return fmt.Errorf("lane program: instruction %d (%v): %w", r, in.Op, err)
 		}
-		switch {
-		case in.Op.IsJump() && firstJump[in.Imm] == 0:
-			firstJump[in.Imm] = r
-		case in.Op == OpLabel:
-			for n := len(defined) - 1; n >= 0 && defined[n] > firstJump[r]; n-- {
-				inScope[defined[n]], defined = false, defined[:n]
-			}
-		case !in.Op.has(noValue):
-			inScope[r], defined = true, append(defined, r)
+		if label := Ref(in.Imm); in.Op.IsJump() && label > r {
+			dominator[label] = common(cmp.Or(dominator[label], r), r)
 		}
 	}
 	return nil
 }
 
-func (p *Program) verifyInst(r Ref, inScope []bool) error {
+func (p *Program) verifyInst(r Ref, dominates func(Ref) bool) error {
 	in, args := &p.Insts[r], p.Args(r)
 	if in.Op == OpNone || in.Op > OpJumpNone {
 		return errors.New("not an operation of finished programs")
+	}
+	if (in.Op == OpLabel) != (p.Insts[r-1].Op == OpJump) {
+		return errors.New("labels must follow jumps")
 	}
 	if in.Is(Hoisted) != (r < p.Body) {
 		return errors.New("on the wrong side of the body's start")
@@ -47,7 +52,7 @@ func (p *Program) verifyInst(r Ref, inScope []bool) error {
 	}
 	for i, a := range args {
 		switch {
-		case !inScope[a]:
+		case !dominates(a):
 			return fmt.Errorf("operand %d is not defined on every path", a)
 		case i < len(args)-values && p.Insts[a].Is(Mask) != (i >= masks.from && i < masks.to):
 			return fmt.Errorf("operand %d is of the wrong kind", a)
