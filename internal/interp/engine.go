@@ -2,8 +2,14 @@ package interp
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"github.com/spvrun/spvrun/internal/interp/internal/native"
+	"github.com/spvrun/spvrun/internal/interp/internal/x86"
 )
 
 // An Engine is a way to run lane programs. All give the same bits.
@@ -42,6 +48,24 @@ func (e Engine) Resolve() (Engine, error) {
 // Engines returns the engines that this machine has, the quickest last.
 func Engines() []Engine { return slices.Clone(available()) }
 
-var available = sync.OnceValue(func() []Engine { return append([]Engine{Interpreter}, nativeEngines()...) })
+var available = sync.OnceValue(func() []Engine {
+	engines := []Engine{Interpreter}
+	for e, b := range backEnds {
+		if b.target != nil && runtime.GOARCH == b.arch && cpuid.CPU.Supports(b.features...) {
+			engines = append(engines, Engine(e))
+		}
+	}
+	if len(engines) > 1 && !native.Allowed() {
+		return engines[:1]
+	}
+	return engines
+})
 
-func nativeEngines() []Engine { return nil }
+var backEnds = [len(engineNames)]struct {
+	arch     string
+	features []cpuid.FeatureID
+	target   func() native.Target
+}{
+	AVX2:   {"amd64", []cpuid.FeatureID{cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1}, x86.AVX2},
+	AVX512: {"amd64", []cpuid.FeatureID{cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.BMI1}, x86.AVX512},
+}

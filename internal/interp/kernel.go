@@ -4,6 +4,7 @@ package interp
 import (
 	"unsafe"
 
+	"github.com/spvrun/spvrun/internal/interp/internal/native"
 	"github.com/spvrun/spvrun/internal/ir"
 )
 
@@ -29,9 +30,14 @@ func Compile(p *ir.Program, e Engine) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &Kernel{program: p, engine: e}
-	k.start = newScript(p).start
-	return k, nil
+	if e == Interpreter {
+		return &Kernel{program: p, engine: e, start: newScript(p).start}, nil
+	}
+	code, err := native.Compile(p, backEnds[e].target())
+	if err != nil {
+		return nil, err
+	}
+	return &Kernel{p, e, code.Stepped, func(m *Machine) runner { return newNativeRunner(m, code) }}, nil
 }
 
 // Build finishes b's program and compiles it.

@@ -1,0 +1,181 @@
+package native
+
+import (
+	"math/bits"
+
+	"github.com/spvrun/spvrun/internal/ir"
+)
+
+// A Compiler walks a program once, allocating registers as the target emits each instruction.
+type Compiler struct {
+	Layout
+	Program *ir.Program
+	Vectors int // in a strip
+
+	// The current instruction, and the vector for which it is being emitted.
+	Current *ir.Inst
+	Args    []ir.Ref
+	Index   int
+
+	target    Target
+	ref       ir.Ref
+	lastIndex int
+	lives     []ir.Lifetime
+	uses
+	registers
+	nextUse [numRegs]ir.Ref
+	pinned  RegSet
+	where   []Reg // for each part: its register, plus one
+
+	destinations map[ir.Ref]*destination
+	paramRegs    []Reg    // for each part of a parameter: its register at the label, plus one
+	passedTo     []ir.Ref // for each value: a parameter that a jump gives it to
+	loops        []ir.Ref
+	asides       []func()
+	pool         pool
+	constants    []Place
+	stepped      int
+}
+
+// Compile turns a program into executable code.
+func Compile(p *ir.Program, t Target) (*Code, error) {
+	c := newCompiler(p, t)
+	t.Begin(c)
+	c.emit(1, p.Body)
+	c.flush()
+	body := t.NewLabel()
+	t.Bind(body)
+	c.emit(p.Body, ir.Ref(len(p.Insts)))
+	if !p.HasBarrier {
+		t.NextStrip(int32(c.Width), body)
+	}
+	t.Exit(0)
+	for i := 0; i < len(c.asides); i++ {
+		c.asides[i]()
+	}
+	text, bodyOffset := t.Finish(body)
+	return newCode(c, text, bodyOffset)
+}
+
+func newCompiler(p *ir.Program, t Target) *Compiler {
+	lives, traits := p.Lifetimes(), t.Traits()
+	c := &Compiler{Program: p, target: t, lives: lives, uses: findUses(p), destinations: map[ir.Ref]*destination{}}
+	c.Layout = newLayout(p, lives, traits, chooseWidth(p, lives, traits))
+	c.Vectors = c.Width / c.Lanes
+	c.where, c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors), make([]Reg, len(p.Insts)*c.Vectors)
+	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)
+	c.pool = pool{splats: map[uint32]int32{}, vectors: map[[16]uint32]int32{}}
+	for i := range p.Insts {
+		if in := &p.Insts[i]; in.Op.IsJump() {
+			for k, v := range p.JumpValues(ir.Ref(i)) {
+				c.passedTo[v] = ir.Ref(in.Imm) + 1 + ir.Ref(k)
+			}
+		}
+	}
+	return c
+}
+
+// chooseWidth interleaves as many vectors as the registers mostly have room for.
+func chooseWidth(p *ir.Program, lives []ir.Lifetime, t Traits) int {
+	change := make([]int32, len(p.Insts)+1)
+	for r := p.Body; int(r) < len(p.Insts); r++ {
+		if !p.Insts[r].Is(ir.Uniform|ir.Mask) && p.Results(r) > 0 {
+			change[r]++
+			change[lives[r].To]--
+		}
+	}
+	var live, total int
+	for _, n := range change {
+		live += int(n)
+		total += live
+	}
+	vectors, room := 2, bits.OnesCount64(uint64(t.Registers))
+	if 4*total <= room*(len(p.Insts)-int(p.Body)) {
+		vectors = 4
+	}
+	return min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth)
+}
+
+func (c *Compiler) vectorsOf(r ir.Ref) int {
+	if c.Program.Insts[r].Is(ir.Uniform) {
+		return 1
+	}
+	return c.Vectors
+}
+
+// Aside returns the label of code that is rarely run. It is emitted after the rest, and may not allocate registers.
+func (c *Compiler) Aside(emit func()) Label {
+	label := c.target.NewLabel()
+	c.asides = append(c.asides, func() {
+		c.target.Bind(label)
+		emit()
+	})
+	return label
+}
+
+// ResultUsed reports whether anything reads a word of the current instruction's result.
+func (c *Compiler) ResultUsed(word int) bool { return c.useCount(c.ref+ir.Ref(word)) > 0 }
+
+func (c *Compiler) emit(from, to ir.Ref) {
+	for c.ref = from; c.ref < to; c.ref++ {
+		c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
+		c.Index, c.lastIndex = 0, 0
+		switch op := c.Current.Op; {
+		case op == ir.OpConst || op == ir.OpResult || op == ir.OpParam:
+		case op == ir.OpLabel:
+			if c.Current.Imm != 0 {
+				c.loops = append(c.loops, c.ref)
+			}
+			c.arrive()
+		case op.IsJump():
+			c.jump()
+		case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport:
+			c.exitRarely()
+		case op == ir.OpBarrier:
+			c.exit()
+		case !c.target.Has(c.Current):
+			c.stepped++
+			c.exit()
+		default:
+			for c.lastIndex = c.vectorsOf(c.ref) - 1; c.Index <= c.lastIndex; c.Index++ {
+				c.target.Lower()
+				c.settle()
+			}
+			if op == ir.OpFirst {
+				c.dropDead()
+			}
+		}
+	}
+}
+
+// exit leaves the current instruction to Go, which finds the operands at their homes and puts the results at theirs.
+func (c *Compiler) exit() {
+	c.flush()
+	c.target.Exit(c.ref)
+}
+
+func (c *Compiler) exitRarely() {
+	if c.Current.Op != ir.OpPoll {
+		c.target.Test(c.Args[len(c.Args)-1])
+		c.Release()
+	}
+	aside, back := c.exitAside()
+	if c.Current.Op == ir.OpPoll {
+		c.target.Spend(c.loopSize(), aside)
+	} else {
+		c.target.Branch(true, aside)
+	}
+	c.target.Bind(back)
+	c.dropDead()
+}
+
+// loopSize returns the number of instructions in the innermost loop around the current one.
+func (c *Compiler) loopSize() int32 {
+	for n := len(c.loops) - 1; n >= 0; n-- {
+		if end := ir.Ref(c.Program.Insts[c.loops[n]].Imm); end > c.ref {
+			return int32(end - c.loops[n])
+		}
+		c.loops = c.loops[:n]
+	}
+	return 1
+}

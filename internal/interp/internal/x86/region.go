@@ -1,0 +1,148 @@
+package x86
+
+import (
+	"math/bits"
+
+	"github.com/spvrun/spvrun/internal/interp/internal/native"
+	"github.com/spvrun/spvrun/internal/ir"
+)
+
+// The general registers that a memory operation keeps from its first vector to its last.
+const regionBase, regionEntry = r8, r9
+
+// region is the table entry of the current memory operation.
+type region struct{ entry rm }
+
+func (r region) limit(bytes int) rm { return r.entry.plus(native.LimitOffset(bytes)) }
+
+// firstLane puts the first lane of a part in a general register.
+func (t *target) firstLane(d gpr, p native.Part) {
+	if c, ok := t.Constant(p); ok {
+		t.loadConstant(d, int32(c))
+	} else if t.inReg(p) {
+		t.lowWord(d, t.RegOf(p))
+	} else {
+		t.scalar(mov, d, rmOf(t.InMemory(p)))
+	}
+}
+
+func (t *target) lowWord(d gpr, x reg) { t.sized(vmovdStore, xmm, x, 0, direct(d)) }
+
+// openRegion finds the current instruction's region, and returns the address of its first byte.
+func (t *target) openRegion() rm {
+	if t.Index == 0 {
+		t.region.entry = memory(contextBase, native.RegionsOffset)
+		if slot, ok := t.Constant(t.Arg(0)); ok {
+			t.region.entry.offset += int32(slot) * native.RegionBytes
+		} else {
+			t.firstLane(regionEntry, t.Arg(0))
+			t.shiftLeft(regionEntry, bits.TrailingZeros32(uint32(native.RegionBytes)))
+			t.region.entry = t.region.entry.indexed(regionEntry, 0)
+		}
+		t.scalar(quadWords|mov, regionBase, t.region.entry)
+	}
+	return memory(regionBase, 0)
+}
+
+func (t *target) regionSize() {
+	t.openRegion()
+	t.op(vpbroadcastd, t.Result(), 0, t.region.entry.plus(native.SizeOffset))
+}
+
+// displaced returns a register with the offsets plus the displacement.
+func (t *target) displaced() reg {
+	offsets, by := t.Load(t.Arg(1)), t.Current.Displacement()
+	if by == 0 {
+		return offsets
+	}
+	sum := t.Temp()
+	t.op(vpaddd, sum, offsets, t.splat(by))
+	return sum
+}
+
+// clamped returns a register with the offsets that a load reads.
+func (t *target) clamped() reg {
+	offsets := t.displaced()
+	if t.Current.Is(ir.InBounds) {
+		return offsets
+	}
+	safe := offsets
+	if t.Current.Displacement() == 0 {
+		safe = t.Temp()
+	}
+	t.op(vpminud, safe, offsets, t.wordOperand(t.region.limit(t.Current.Bytes())))
+	return safe
+}
+
+// checked returns the offsets of a store, and the mask of the active lanes in which it fits.
+func (t *target) checked() (offsets, mask reg) {
+	offsets, active := t.displaced(), t.Load(t.Arg(len(t.Args)-1))
+	if t.Current.Is(ir.InBounds) {
+		return offsets, active
+	}
+	mask = t.MaskTemp()
+	limit := t.wordOperand(t.region.limit(t.Current.Bytes()))
+	if t.avx512 {
+		t.masked(vpcmpud, mask, offsets, limit, merging(active))
+		t.bytes(lessEqual)
+	} else {
+		t.compare(vpcmpud, lessEqual, mask, offsets, limit)
+		t.op(vpand, mask, mask, direct(active))
+	}
+	return offsets, mask
+}
+
+// firstOffset puts in rax the offset of the current vector's first lane, or of the span that it is part of,
+// and compares it with the limit unless it is known to fit. It returns the address there.
+func (t *target) firstOffset() rm {
+	base, in := t.openRegion(), t.Current
+	by := int32(in.Displacement())
+	if c, ok := t.Constant(t.Arg(1)); ok && in.Is(ir.InBounds) {
+		return base.plus(int32(c) + by)
+	}
+	t.firstLane(rax, t.Arg(1))
+	if in.Is(ir.InBounds) {
+		return base.indexed(rax, 0).plus(by)
+	}
+	if in.Op == ir.OpLoadStream || in.Op == ir.OpStoreStream {
+		t.scalar(mov, rcx, memory(frameBase, native.FirstOffset))
+		t.scalar(lea, rax, memory(rax, by+int32(4*(t.Index*t.Lanes&^15))).indexed(rcx, 2))
+	} else if by != 0 {
+		t.scalar(lea, rax, memory(rax, by))
+	}
+	t.scalar(cmp, rax, t.region.limit(in.Bytes()))
+	return base.indexed(rax, 0)
+}
+
+// clampedAddress is firstOffset for a load.
+func (t *target) clampedAddress() rm {
+	address := t.firstOffset()
+	if !t.Current.Is(ir.InBounds) {
+		t.scalar(cmov|scalarOp(above), rax, t.region.limit(t.Current.Bytes()))
+	}
+	return address
+}
+
+// withinSpan returns where the current vector starts in a span of 16 lanes.
+func (t *target) withinSpan() int32 { return int32(4 * (t.Index * t.Lanes % 16)) }
+
+// localAddress returns the address of the current vector of a local word whose index is uniform.
+func (t *target) localAddress() rm {
+	address := memory(frameBase, t.LocalsOffset+int32(t.Index)*t.vectorBytes())
+	if index, ok := t.Constant(t.Arg(0)); ok {
+		return address.plus(int32(index) * int32(4*t.Width))
+	}
+	if t.Index == 0 {
+		t.firstLane(regionBase, t.Arg(0))
+		t.shiftLeft(regionBase, bits.TrailingZeros(uint(4*t.Width)))
+	}
+	return address.indexed(regionBase, 0)
+}
+
+// localOffsets returns each lane's offset among the local words.
+func (t *target) localOffsets() reg {
+	offsets := t.Temp()
+	t.shift(shiftLeft, offsets, t.Load(t.Arg(0)), bits.TrailingZeros(uint(4*t.Width)))
+	t.op(vpaddd, offsets, offsets, t.lanesTimes(4))
+	return offsets
+}

@@ -1,0 +1,224 @@
+package x86
+
+import "github.com/spvrun/spvrun/internal/ir"
+
+// eachLane emits a loop over the lanes of a mask, in ascending order. body gets the address that the lane's
+// offset stands for, and rcx holds the lane's number.
+func (t *target) eachLane(base rm, offsets, mask reg, body func(address rm)) {
+	again, done := t.NewLabel(), t.NewLabel()
+	t.store(scratchMemory(0), offsets)
+	t.maskBits(rdx, mask)
+	t.scalar(test, rdx, direct(rdx))
+	t.jumpIf(zero, done)
+	t.Bind(again)
+	t.scalar(tzcnt, rcx, direct(rdx))
+	t.scalar(mov, rax, laneOfScratch(0))
+	body(base.indexed(rax, 0))
+	t.vex(blsr, xmm, 1, int8(rdx), direct(rdx))
+	t.jumpIf(notZero, again)
+	t.Bind(done)
+}
+
+func laneOfScratch(i int) rm { return scratchMemory(i).indexed(rcx, 2) }
+
+// scatter stores words lane by lane.
+func (t *target) scatter(op scalarOp, base rm, offsets, mask reg, words ...reg) {
+	for k, x := range words {
+		t.store(scratchMemory(1+k), x)
+	}
+	t.eachLane(base, offsets, mask, func(address rm) {
+		for k := range words {
+			t.scalar(mov, r10, laneOfScratch(1+k))
+			t.scalar(op, r10, address.plus(int32(4*k)))
+		}
+	})
+}
+
+// testFull sets the carry flag if a mask has all lanes.
+func (t *target) testFull(mask reg) {
+	if t.avx512 {
+		t.maskMove(kortestw, mask, direct(mask))
+	} else {
+		t.op(vptest, mask, 0, t.splat(^uint32(0)))
+	}
+}
+
+// ifConsecutive runs together if all lanes are in the mask and address one word after another, and otherwise apart.
+func (t *target) ifConsecutive(base rm, offsets, mask reg, together func(address rm), apart func()) {
+	scattered, done := t.NewLabel(), t.NewLabel()
+	t.op(vpbroadcastd, t.scratch, 0, direct(offsets))
+	t.op(vpaddd, t.scratch, t.scratch, t.vector(func(i int) uint32 { return uint32(4 * i) }))
+	if t.avx512 {
+		t.masked(vpcmpeqd, k0, t.scratch, direct(offsets), merging(mask))
+		t.testFull(k0)
+	} else {
+		t.op(vpcmpeqd, t.scratch, t.scratch, direct(offsets))
+		t.op(vpand, t.scratch, t.scratch, direct(mask))
+		t.testFull(t.scratch)
+	}
+	t.jumpIf(notBelow, scattered)
+	t.lowWord(rax, offsets)
+	together(base.indexed(rax, 0))
+	t.Jump(done)
+	t.Bind(scattered)
+	apart()
+	t.Bind(done)
+}
+
+func (t *target) storeWords() {
+	base := t.openRegion()
+	offsets, mask := t.checked()
+	words := make([]reg, len(t.Args)-3)
+	for k := range words {
+		words[k] = t.Load(t.Arg(2 + k))
+	}
+	op := map[int]scalarOp{1: movByte, 2: prefix66 | movStore}[t.Current.Bytes()]
+	if op == 0 {
+		op = movStore
+	}
+	apart := func() { t.scatter(op, base, offsets, mask, words...) }
+	switch t.Current.Bytes() {
+	case 4:
+		t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, apart)
+	case 16:
+		rows := [4]reg{t.Temp(), t.Temp(), t.Temp(), t.Temp()}
+		t.testFull(mask)
+		t.orElse(notBelow, apart, func() {
+			t.store(scratchMemory(0), offsets)
+			t.transpose(rows, [4]reg(words), rows)
+			for lane := range t.Lanes {
+				t.storeQuarter(t.laneAddress(base, scratchMemory(0), lane), rows[lane%4], lane/4)
+			}
+		})
+	default:
+		apart()
+	}
+}
+
+func (t *target) storeQuarter(address rm, x reg, quarter int) {
+	if quarter == 0 {
+		t.sized(vmovupsStore, xmm, x, 0, address)
+	} else {
+		t.opImm(vextractf128, x, 0, address, byte(quarter))
+	}
+}
+
+// storeMasked writes the lanes of a mask. On AVX2 it rewrites the others, by way of the scratch register.
+func (t *target) storeMasked(address rm, x, mask reg) {
+	if t.avx512 {
+		t.masked(vmovupsStore, x, 0, address, merging(mask))
+		return
+	}
+	t.load(t.scratch, address)
+	t.blend(t.scratch, mask, direct(x), t.scratch)
+	t.store(address, t.scratch)
+}
+
+func (t *target) storeSpan() {
+	x := t.Load(t.Arg(2))
+	if t.Current.Words == 4 {
+		t.storeQuads(x)
+		return
+	}
+	mask, dropped := t.Load(t.Arg(3)), t.NewLabel()
+	address := t.firstOffset()
+	if !t.Current.Is(ir.InBounds) {
+		t.jumpIf(above, dropped)
+	}
+	t.storeMasked(address.plus(t.withinSpan()), x, mask)
+	t.Bind(dropped)
+}
+
+func (t *target) storeQuads(x reg) {
+	base := t.openRegion()
+	_, mask := t.checked()
+	t.store(scratchMemory(0), t.clamped())
+	quadMask, upper := t.MaskTemp(), t.Temp()
+	for q := range t.Lanes / 4 {
+		address, words, lanes := t.laneAddress(base, scratchMemory(0), 4*q), x, mask
+		if q > 0 {
+			words, lanes = upper, quadMask
+			t.opImm(vextractf128, x, 0, direct(upper), byte(q))
+			if t.avx512 {
+				t.maskMove(kshiftrw, quadMask, direct(mask))
+				t.bytes(byte(4 * q))
+			} else {
+				t.opImm(vextractf128, mask, 0, direct(quadMask), byte(q))
+			}
+		}
+		if t.avx512 {
+			t.evex(vmovupsStore, xmm, int8(words), 0, address, merging(lanes))
+			continue
+		}
+		t.sized(vmovups, xmm, t.scratch, 0, address)
+		t.sized(vblendvps, xmm, t.scratch, t.scratch, direct(words))
+		t.bytes(byte(lanes) << 4)
+		t.storeQuarter(address, t.scratch, 0)
+	}
+}
+
+func (t *target) storeLocal() {
+	x, mask := t.Load(t.Arg(1)), t.Load(t.Arg(2))
+	if t.Inst(t.Arg(0)).Is(ir.Uniform) {
+		t.storeMasked(t.localAddress(), x, mask)
+		return
+	}
+	t.scatter(movStore, memory(frameBase, t.LocalsOffset), t.localOffsets(), mask, x)
+}
+
+// atomics has each operation's instruction for whole vectors and for one lane. The scalar one is a
+// conditional move for those that compare.
+var atomics = [...]struct {
+	vector opcode
+	scalar scalarOp
+}{
+	ir.AtomicAdd:             {vpaddd, add},
+	ir.AtomicAnd:             {vpand, and},
+	ir.AtomicOr:              {vpor, or},
+	ir.AtomicXor:             {vpxor, xor},
+	ir.AtomicMin:             {vpminsd, cmov | scalarOp(greater)},
+	ir.AtomicMax:             {vpmaxsd, cmov | scalarOp(less)},
+	ir.AtomicMinU:            {vpminud, cmov | scalarOp(above)},
+	ir.AtomicMaxU:            {vpmaxud, cmov | scalarOp(below)},
+	ir.AtomicExchange:        {0, mov},
+	ir.AtomicCompareExchange: {0, cmov | scalarOp(zero)},
+}
+
+func (t *target) atomic() {
+	base, op, wanted := t.openRegion(), atomics[t.Current.Imm], t.ResultUsed(0)
+	offsets, mask := t.checked()
+	x, expected, found := t.Load(t.Arg(2)), t.Load(t.Arg(3)), t.Fresh(0)
+	apart := func() {
+		t.store(scratchMemory(1), x)
+		if op.scalar&escape0F != 0 {
+			t.store(scratchMemory(2), expected)
+		}
+		if wanted {
+			t.op(vpxor, found, found, direct(found))
+			t.store(scratchMemory(3), found)
+		}
+		t.eachLane(base, offsets, mask, func(address rm) {
+			t.scalar(mov, r10, address)
+			if wanted {
+				t.scalar(movStore, r10, laneOfScratch(3))
+			}
+			if op.scalar&escape0F != 0 {
+				t.scalar(cmp, r10, laneOfScratch(2))
+			}
+			t.scalar(op.scalar, r10, laneOfScratch(1))
+			t.scalar(movStore, r10, address)
+		})
+		if wanted {
+			t.load(found, scratchMemory(3))
+		}
+	}
+	if op.vector == 0 {
+		apart()
+		return
+	}
+	t.ifConsecutive(base, offsets, mask, func(address rm) {
+		t.load(found, address)
+		t.op(op.vector, t.scratch, found, direct(x))
+		t.store(address, t.scratch)
+	}, apart)
+}

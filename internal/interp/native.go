@@ -1,0 +1,155 @@
+package interp
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/spvrun/spvrun/internal/interp/internal/native"
+	"github.com/spvrun/spvrun/internal/ir"
+)
+
+// A nativeRunner runs machine code, and serves the instructions for which it exits.
+type nativeRunner struct {
+	*native.Code
+	machine *Machine
+	program *ir.Program
+	context []byte
+	header  *native.ContextHeader
+	regions []native.Region
+	frames  []byte
+	waiting []*native.FrameHeader
+
+	lanes    []uint32 // the operands and results of a stepped instruction
+	operands [][]uint32
+}
+
+// instsPerPoll is about how many instructions pass between exits. It keeps the wait for the garbage
+// collector, the scheduler or a cancellation well under a millisecond.
+const instsPerPoll = 1 << 16
+
+func newNativeRunner(m *Machine, code *native.Code) *nativeRunner {
+	n := &nativeRunner{Code: code, machine: m, program: m.kernel.program, context: native.Aligned(code.ContextBytes)}
+	n.header = (*native.ContextHeader)(unsafe.Pointer(&n.context[0]))
+	n.header.Budget = instsPerPoll
+	if len(m.regions) > 0 {
+		n.regions = unsafe.Slice((*native.Region)(unsafe.Pointer(&n.context[native.RegionsOffset])), len(m.regions))
+	}
+	return n
+}
+
+func (n *nativeRunner) bind(slot int, data []byte, size int) { n.regions[slot].Set(data, size) }
+
+func (n *nativeRunner) run(count int) error {
+	strips := 1 // without barriers, the code itself goes from strip to strip
+	if n.program.HasBarrier {
+		strips = (count + n.Width - 1) / n.Width
+	}
+	if len(n.frames) < strips*n.FrameBytes {
+		n.frames = native.Aligned(strips * n.FrameBytes)
+	}
+	n.waiting = n.waiting[:0]
+	for i := range strips {
+		frame := (*native.FrameHeader)(unsafe.Pointer(&n.frames[i*n.FrameBytes]))
+		frame.Resume, frame.First, frame.Remaining = n.Body, int32(i*n.Width), int32(count-i*n.Width)
+		n.waiting = append(n.waiting, frame)
+	}
+	n.waiting[0].Resume = n.Start
+	for turn := n.waiting; len(turn) > 0; {
+		next := turn[:0]
+		for _, frame := range turn {
+			if ended, err := n.resume(frame); err != nil {
+				return err
+			} else if !ended {
+				next = append(next, frame)
+			}
+		}
+		turn = next
+	}
+	return nil
+}
+
+// resume runs a frame to its next barrier or its end.
+func (n *nativeRunner) resume(frame *native.FrameHeader) (ended bool, err error) {
+	for {
+		r := n.Resume(n.header, frame)
+		if r == 0 || n.program.Insts[r].Op == ir.OpBarrier {
+			return r == 0, nil
+		}
+		n.header.Budget = instsPerPoll
+		if err := n.step(r, frame); err != nil {
+			return false, err
+		}
+	}
+}
+
+// step has the interpreter execute one instruction, on the values that the code has left at their homes.
+func (n *nativeRunner) step(r ir.Ref, frame *native.FrameHeader) error {
+	memory := unsafe.Slice((*byte)(unsafe.Pointer(frame)), n.FrameBytes)
+	args, in := n.program.Args(r), &n.program.Insts[r]
+	total := len(args) + n.program.Results(r)
+	n.lanes, n.operands = slices.Grow(n.lanes[:0], total*n.Width)[:total*n.Width], n.operands[:0]
+	for lanes := range slices.Chunk(n.lanes, n.Width) {
+		n.operands = append(n.operands, lanes)
+	}
+	for i, a := range args {
+		n.read(n.operands[i], a, memory)
+	}
+	results := n.operands[len(args):]
+	if kernel := in.Op.Kernel(); kernel != nil {
+		kernel(results[0], n.operands[0], n.operands[min(1, len(args)-1)], n.operands[len(args)-1])
+	} else {
+		at := place{int(frame.First), min(int(frame.Remaining), n.Width), n.Width, wordsOf(memory[n.LocalsOffset:])}
+		if err := n.machine.execute(in, at, n.operands[:len(args)], results); err != nil {
+			return err
+		}
+	}
+	for i, lanes := range results {
+		n.write(r+ir.Ref(i), lanes, memory)
+	}
+	return nil
+}
+
+// home returns the words in which a vector of a value is kept.
+func (n *nativeRunner) home(r ir.Ref, vector int, frame []byte) []uint32 {
+	if n.program.Insts[r].Is(ir.Uniform) {
+		vector = 0
+	}
+	at := n.Home(n.program, r, vector)
+	if at.Area == native.Context {
+		frame = n.context
+	}
+	return wordsOf(frame[at.Offset:])[:n.Lanes]
+}
+
+func (n *nativeRunner) isBits(r ir.Ref) bool { return n.Masks != 0 && n.program.Insts[r].Is(ir.Mask) }
+
+func (n *nativeRunner) read(lanes []uint32, r ir.Ref, frame []byte) {
+	if c, ok := n.program.Constant(r); ok {
+		fill(lanes, c)
+		return
+	}
+	for vector := range n.Width / n.Lanes {
+		from, to := n.home(r, vector, frame), lanes[vector*n.Lanes:][:n.Lanes]
+		copy(to, from)
+		for i := 0; n.isBits(r) && i < n.Lanes; i++ {
+			to[i] = -(from[0] >> i & 1)
+		}
+	}
+}
+
+func (n *nativeRunner) write(r ir.Ref, lanes []uint32, frame []byte) {
+	if n.program.Insts[r].Is(ir.Uniform) {
+		fill(lanes, lanes[0])
+	}
+	for vector := range n.Width / n.Lanes {
+		from, to := lanes[vector*n.Lanes:][:n.Lanes], n.home(r, vector, frame)
+		copy(to, from)
+		for i := 0; n.isBits(r) && i < n.Lanes; i++ {
+			to[0] = to[0]&^(1<<i) | from[i]&1<<i
+		}
+	}
+}
+
+func wordsOf(b []byte) []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/4)
+}
