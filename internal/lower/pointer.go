@@ -101,13 +101,19 @@ func (l *lowerer) enter(p *pointer, index cell) {
 		}
 		p.descriptor = p.descriptor.MulConst(int32(t.count)).Add(at)
 		p.shape, p.descriptors = t.elem, t.elem.isArray()
-	case t.count == 0:
-		// Past the end of a runtime array the region's bounds take over, so it is enough that the offset cannot wrap.
+	case t.count == 0 || t.Kind == spirv.Vector && isBuffer(p.storage):
+		// The region's bounds take over, so it is enough that the offset cannot wrap. Vectors are here because
+		// every driver lets their indices run on into the buffer, and Vulkan's conformance tests count on it.
 		stride := max(p.layout.stride(t), 1)
 		l.advance(p, index.Index().MinU(l.b.Uint(1<<31/uint32(stride))), stride, math.MaxInt32)
 	default:
 		l.advance(p, l.clampIndex(index, t.count), p.layout.stride(t), t.count)
 	}
+}
+
+func isBuffer(s storage) bool {
+	m, ok := s.(*memory)
+	return ok && m.isBuffer
 }
 
 func (l *lowerer) advance(p *pointer, index ir.Int, stride, count int) {
