@@ -44,13 +44,13 @@ OpFunctionEnd`}.shader(t).EntryPoint(spirv.Compute)
 	}
 }
 
-// callTree returns functions of which %f0 makes two to the power of depth calls.
+// callTree returns functions of which %call0 makes two to the power of depth calls.
 func callTree(depth int) string {
 	var text strings.Builder
 	for i := range depth + 1 {
-		fmt.Fprintf(&text, "%%f%d = OpFunction %%void None %%action\n%%l%[1]d = OpLabel\n", i)
+		fmt.Fprintf(&text, "%%call%d = OpFunction %%void None %%action\n%%l%[1]d = OpLabel\n", i)
 		if i < depth {
-			fmt.Fprintf(&text, "%%a%d = OpFunctionCall %%void %%f%d\n%%b%[1]d = OpFunctionCall %%void %%f%[2]d\n", i, i+1)
+			fmt.Fprintf(&text, "%%a%d = OpFunctionCall %%void %%call%d\n%%b%[1]d = OpFunctionCall %%void %%call%[2]d\n", i, i+1)
 		}
 		text.WriteString("OpReturn\nOpFunctionEnd\n")
 	}
@@ -89,7 +89,7 @@ func TestRefusals(t *testing.T) {
 			"ray tracing and ray queries are not supported", true},
 		{"an instruction", source{body: "%x = OpReadClockKHR %u64 %c3"}, "OpReadClockKHR is not supported", true},
 		{"a mode", source{notes: "OpExecutionMode %main RoundingModeRTZ 32"}, "RoundingModeRTZ is not supported", true},
-		{"a call tree", source{functions: callTree(40), body: "%r = OpFunctionCall %void %f0"}, "past the limit of 1048576 instructions", false},
+		{"a call tree", source{functions: callTree(40), body: "%r = OpFunctionCall %void %call0"}, "past the limit of 1048576 instructions", false},
 		{"nesting", source{body: nestedIfs(1100)}, "nested past the limit", false},
 		{"a local array", source{types: huge + "%p = OpTypePointer Function %huge", body: "%v = OpVariable %p Function"},
 			"arrays of one invocation are past the limit", false},

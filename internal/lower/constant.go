@@ -52,7 +52,8 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 		if !isSpecConstantOp(inner.Op) {
 			l.fail("%v is not allowed in a specialization constant", inner.Op)
 		}
-		l.handler(&inner)(l, &inner)
+		l.in = &inner
+		l.handler(l.in)(l, l.in)
 	default:
 		if t.bulky() {
 			return l.view(l.newTable(t, in.Result))

@@ -50,7 +50,7 @@ func TestEarlyTestsIgnoreFragDepth(t *testing.T) {
 	for _, engine := range pipeline.Engines() {
 		g, err := pipeline.NewGraphics(nil, shader, state.Fixed{Depth: state.Depth{Test: true, Write: true, Compare: state.Less}}, pipeline.Options{Engine: engine})
 		must(t, err)
-		depth := newTexture(t, texture.D32F, texture.Shape{Width: 2, Height: 2})
+		depth := newTexture(t, texture.D32, texture.Shape{Width: 2, Height: 2})
 		pass := pipeline.Pass{Target: state.Target{DepthStencil: state.DepthAttachment{Texture: depth, ClearDepth: 1}}}
 		pass.Draw(g, nil, pipeline.Draw{Count: 3})
 		must(t, pass.Run(t.Context()))

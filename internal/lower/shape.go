@@ -75,14 +75,19 @@ func (s *Shader) shape(t *spirv.Type) *shape { return s.shapes[s.index(t.ID)] }
 
 // buildShapes specializes every type of the module.
 func (s *Shader) buildShapes(constants *evaluator) {
+	s.shapes = make([]*shape, len(s.module.Instructions))
 	for i := range s.module.Instructions {
 		in := &s.module.Instructions[i]
-		if in.Op == spv.OpFunction {
-			return
+		id := in.Result
+		if in.Op == spv.OpTypeForwardPointer {
+			id = in.ID(0)
 		}
-		s.shapes = append(s.shapes, nil)
-		if t := s.module.Type(in.Result); t != nil {
-			s.shapes[i] = s.newShape(t, constants)
+		switch t := s.module.Type(id); {
+		case t == nil:
+		case t.ID != id:
+			s.refuse(in, "the pointer type is not declared")
+		case s.shape(t) == nil:
+			s.shapes[s.index(id)] = s.newShape(t, constants)
 		}
 	}
 }

@@ -49,7 +49,7 @@ void main() {
         large[at] = 10;
         data[id] = small[2] + large[39] + 100 * (small[0] + large[0]);
     } else if (CASE == 5) {
-        data[id + 2] = data.length();
+        data[id + 12] = data.length();
     } else if (CASE == 6) {
         Big a = counted(id), b = a;
         a.pairs[99].x = 0;
