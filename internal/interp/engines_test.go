@@ -97,6 +97,7 @@ func TestRandomPrograms(t *testing.T) {
 		g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 2))}
 		parts := []statement{g.statements(4), g.statements(3), g.statements(4)}
 		input, count := randomWords(g.Rand, inputWords), 1+g.IntN(150)
+		kept := 1 + g.IntN(randomVars) // the other variables die at their last read
 		want := make([]uint32, count*randomVars+1)
 		for lane := range count {
 			s := laneState{lane: uint32(lane), input: Bytes(input), sum: &want[len(want)-1]}
@@ -104,11 +105,11 @@ func TestRandomPrograms(t *testing.T) {
 			for _, part := range parts {
 				part.eval(&s)
 			}
-			copy(want[lane*randomVars:], s.vars[:])
+			copy(want[lane*randomVars:], s.vars[:kept])
 		}
 		for _, v := range variants() {
 			got := make([]uint32, len(want))
-			m := v.machine(t, func(b *ir.Builder) { emitRandom(b, parts) })
+			m := v.machine(t, func(b *ir.Builder) { emitRandom(b, parts, kept) })
 			run(t, m, count, input, got[:len(got)-1], got[len(got)-1:])
 			for i := range got {
 				if got[i] != want[i] {
@@ -120,7 +121,7 @@ func TestRandomPrograms(t *testing.T) {
 	}
 }
 
-func emitRandom(b *ir.Builder, parts []statement) {
+func emitRandom(b *ir.Builder, parts []statement, kept int) {
 	b.LimitLoops(1 << 20)
 	s := emitState{b: b, input: b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * inputWords}), locals: b.NewArray(randomLocals)}
 	out := b.NewRegion(ir.RegionInfo{})
@@ -132,7 +133,7 @@ func emitRandom(b *ir.Builder, parts []statement) {
 	for _, part := range parts {
 		part.emit(&s)
 	}
-	at = at.MulConst(randomVars)
-	out.Store(at, s.vars[0].Get(), s.vars[1].Get(), s.vars[2].Get(), s.vars[3].Get())
-	out.Store(at.AddConst(16), s.vars[4].Get(), s.vars[5].Get())
+	for i, v := range s.vars[:kept] {
+		out.Store(at.MulConst(randomVars).AddConst(int32(4*i)), v.Get())
+	}
 }

@@ -116,8 +116,12 @@ func isVaryingSource(op Op) bool {
 func (s *survey) outlives(b *Builder, id varID, in scopeID) bool {
 	construct := &b.scopes[in]
 	after := construct.end
-	if b.source.Insts[construct.start].Op == opArm {
-		after = b.scopes[construct.parent].start // either arm may be emitted first
+	// The arms of an if run one after the other, in either order, and each must see the value from before.
+	switch b.source.Insts[construct.start].Op {
+	case opArm:
+		after = b.scopes[construct.parent].start
+	case opIf:
+		after = construct.start
 	}
 	return b.vars[id].born <= construct.start && s.vars[id].lastRead >= after
 }
