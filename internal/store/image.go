@@ -93,9 +93,6 @@ func (m *Image) Plane(level, layer, sample int) []byte {
 	return m.levels[level][(layer*m.shape.Samples+sample)*size:][:size]
 }
 
-// Shares reports whether both images are views of the same texels.
-func (m *Image) Shares(other *Image) bool { return m.memory == other.memory }
-
 // Changed drops what was derived from the texels, through any view.
 func (m *Image) Changed() {
 	m.memory.derived.Store(nil)

@@ -64,7 +64,8 @@ type Shape struct {
 
 // Size returns the extent of a mip level.
 func (s Shape) Size(level int) (width, height, depth int) {
-	return max(1, s.Width>>level), max(1, s.Height>>level), max(1, s.Depth>>level)
+	n := uint(level)
+	return max(1, s.Width>>n), max(1, s.Height>>n), max(1, s.Depth>>n)
 }
 
 // MaxLevels returns the length of a full mip chain.
