@@ -7,6 +7,8 @@
 // safe for concurrent use. A mistake in a call gives an error, never a panic.
 package pipeline
 
+//go:generate go run ../internal/compiler/precompile testdata
+
 import (
 	"cmp"
 	"errors"
