@@ -15,7 +15,8 @@ import (
 
 // Bindings hold the resources of one pipeline's shaders, as Vulkan's descriptor sets and push constants do.
 //
-// A slot is "SET:BINDING", a variable's name or its block's name, with "[i]" for an element of an array.
+// A slot is "SET:BINDING", or the name of a variable, its block or the block's only member, with "[i]" for an
+// element of an array.
 // What a shader does not use needs no binding, a sampler starts as the zero [sampler.State], and a storage
 // buffer of fixed size starts as zeros. A new value, or a new resource of the same kind, compiles nothing.
 //

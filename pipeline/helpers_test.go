@@ -24,7 +24,9 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func load(name string) *pipeline.Shader { return must(pipeline.LoadShader("testdata/" + name + ".spv")) }
+func load(name string) *pipeline.Shader {
+	return must(pipeline.LoadShader("testdata/" + name + ".spv"))
+}
 
 func newCompute(name string) *pipeline.Compute {
 	return must(pipeline.NewCompute(load(name), pipeline.Options{}))

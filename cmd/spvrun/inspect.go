@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spvrun/spvrun/internal/binding"
 	"github.com/spvrun/spvrun/internal/compiler"
+	"github.com/spvrun/spvrun/internal/layout"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
 )
@@ -113,7 +114,10 @@ func varyingRows(direction string, list []spirv.Varying) (rows []string) {
 }
 
 func bindingRows(slot string, b *spirv.Binding) []string {
-	name, facts := b.Name, []string{b.Type.String()}
+	name, facts := b.Name, []string{}
+	if b.Type.Name != name {
+		facts = append(facts, b.Type.String())
+	}
 	if b.Arrayed {
 		name += strings.Replace(fmt.Sprintf("[%d]", b.Count), "[0]", "[]", 1)
 	}
@@ -121,7 +125,11 @@ func bindingRows(slot string, b *spirv.Binding) []string {
 		facts = append(facts, string(b.Kind))
 	}
 	if b.Layout != nil {
-		facts = append(facts, fmt.Sprintf("%d bytes", b.Layout.Size))
+		size := fmt.Sprint(b.Layout.Size)
+		if layout.IsUnsized(b.Layout) {
+			size += fmt.Sprintf(" + %dn", layout.SizeFor(b.Layout, 2)-layout.SizeFor(b.Layout, 1))
+		}
+		facts = append(facts, size+" bytes")
 	}
 	if b.Written {
 		facts = append(facts, "written")

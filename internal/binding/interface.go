@@ -163,12 +163,27 @@ func (f *Interface) find(name string) (found []*variable, element int, err error
 	}
 	head, rest := layout.Head(name)
 	if found = f.named[head]; found == nil {
+		found = f.wrapping(head)
+	}
+	if found == nil {
 		return nil, 0, f.undeclared(name)
 	}
 	if element, rest, err = found[0].element(rest); err == nil && rest != "" {
 		err = fmt.Errorf("%q is not a slot: write SET:BINDING or a variable's name, with [i] for an element", name)
 	}
 	return found, element, err
+}
+
+// wrapping returns the blocks whose only member has the name. In GLSL, that is often the only name in sight.
+func (f *Interface) wrapping(name string) (found []*variable) {
+	for _, s := range f.slots {
+		for _, v := range s.variables {
+			if s != f.push && v.isBlock() && !v.Arrayed && len(v.Layout.Members) == 1 && v.Layout.Members[0].Name == name {
+				found = usedFirst(found, v)
+			}
+		}
+	}
+	return found
 }
 
 // element takes the index of a descriptor from the front of path. It is -1 if there is none.

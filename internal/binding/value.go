@@ -92,7 +92,7 @@ func (t *Table) SetValue(path string, value any) error {
 			}
 		}
 		if data, err = m.place.Store(slices.Clip(data), value); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return layout.Within(path, err)
 		}
 		*b = buffer{data: data}
 		t.touch(s)
@@ -126,7 +126,7 @@ func (t *Table) Value(path string, target any) error {
 		return t.of.errorf(m.of, "has no buffer to read")
 	}
 	if err := m.place.Load(data, target); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return layout.Within(path, err)
 	}
 	return nil
 }

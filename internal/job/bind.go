@@ -197,7 +197,8 @@ func (j *job) bindBuffers() error {
 		case err != nil:
 			return fmt.Errorf("--buf %s: %w", spec.Slot, err)
 		case c.isJSON:
-			j.bindings.Set(spec.Slot, c.value)
+			_, element := layout.Head(spec.Slot)
+			j.bindings.Set(binding.SlotOf(r.Variable)+element, c.value)
 		case binding.TakesTexelBuffer(r.Variable):
 			j.bindings.TexelBuffer(spec.Slot, c.data, cmp.Or(spec.Format, binding.FormatFor(r.Variable)))
 		case spec.Format != 0:

@@ -59,15 +59,17 @@ func (j *job) writeReport(w io.Writer, r *pipeline.Report) error {
 		e.SetEscapeHTML(false)
 		return e.Encode(r)
 	}
-	text := r.String()
+	var lines []string
 	if j.Debug.Trace && len(r.Traces) == 0 {
-		text = "no invocation ran there\n" + text
+		lines = append(lines, "no invocation ran there")
+	}
+	if text := r.String(); text != "" {
+		lines = append(lines, text)
 	}
 	if j.Debug.Check && len(r.Findings) == 0 {
-		text += "no findings\n"
+		lines = append(lines, "no findings")
 	}
-	_, err := io.WriteString(w, text)
-	return err
+	return writeLines(w, lines)
 }
 
 // verdict fails if the check found anything.

@@ -215,8 +215,15 @@ func (j *job) print(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if lines = append(lines, j.describeWritten()...); len(lines) > 0 {
-		_, err = fmt.Fprintln(out, strings.Join(lines, "\n"))
+	if lines = append(lines, j.describeWritten()...); len(lines) == 0 && !j.callsPrintf {
+		lines = []string{"the shader ran; it has no outputs and writes no buffer"}
+	}
+	return writeLines(out, lines)
+}
+
+func writeLines(w io.Writer, lines []string) (err error) {
+	if len(lines) > 0 {
+		_, err = fmt.Fprintln(w, strings.Join(lines, "\n"))
 	}
 	return err
 }

@@ -147,7 +147,7 @@ type mover func(Place, reflect.Value) error
 func eachPart(p Place, list reflect.Value, move mover) error {
 	for i := range list.Len() {
 		if err := move(p.part(i), list.Index(i)); err != nil {
-			return within("["+strconv.Itoa(i)+"]", err)
+			return Within("["+strconv.Itoa(i)+"]", err)
 		}
 	}
 	return nil
@@ -168,7 +168,7 @@ func eachItem(p Place, size int, list reflect.Value, move mover) error {
 	if err == nil || errors.Is(err, errListEnded) {
 		return nil
 	}
-	return within("["+strconv.Itoa(next-1)+"]", err)
+	return Within("["+strconv.Itoa(next-1)+"]", err)
 }
 
 type field struct {
@@ -217,7 +217,7 @@ func eachField(p Place, record reflect.Value, move mover) error {
 			return err
 		}
 		if err := move(member, f.value); err != nil {
-			return within("."+f.name, err)
+			return Within("."+f.name, err)
 		}
 	}
 	return nil
@@ -231,7 +231,8 @@ type pathError struct {
 
 func (e *pathError) Error() string { return strings.TrimPrefix(e.path, ".") + ": " + e.cause.Error() }
 
-func within(step string, err error) error {
+// Within puts one more step in front of the path that an error names.
+func Within(step string, err error) error {
 	if inner, ok := errors.AsType[*pathError](err); ok {
 		return &pathError{step + inner.path, inner.cause}
 	}
