@@ -62,6 +62,28 @@ func ExamplePass() {
 	// Output: [0.25 0.5 0.25 1]
 }
 
+func ExampleMesh() {
+	mesh := must(pipeline.LoadMesh("../examples/function/gem.obj"))
+	lighting := must(pipeline.LoadShader("../examples/function/lighting.frag.spv"))
+	g := must(pipeline.NewGraphics(must(mesh.Camera(64, 64)), lighting, mesh.State, pipeline.Options{}))
+	b := g.NewBindings()
+	b.Set("light", struct{ Direction, Color mgl32.Vec3 }{mgl32.Vec3{0, -1, 0}, mgl32.Vec3{1, 1, 1}})
+	picture := must(texture.New(texture.RGBA8, texture.Shape{Width: 64, Height: 64}))
+
+	var pass pipeline.Pass
+	pass.Target = state.Target{
+		Samples:      4,
+		Colors:       []state.ColorAttachment{{Texture: picture}},
+		DepthStencil: state.DepthAttachment{Format: texture.D32, ClearDepth: 1},
+	}
+	pass.Draw(g, b, mesh.Draw)
+	if err := pass.Run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("alpha in the corner and the middle:", picture.At(0, 0)[3], picture.At(32, 32)[3])
+	// Output: alpha in the corner and the middle: 0 1
+}
+
 func ExampleFunction_Call() {
 	shader := must(pipeline.LoadShader("../examples/function/lighting.frag.spv"))
 	reinhard := must(pipeline.NewFunction(shader, "reinhard", pipeline.Options{}))

@@ -54,8 +54,7 @@ type variable struct {
 	slot  *slot
 	use   *lower.Use // nil if the entry point does not use it
 	count int        // of descriptors, after specialization; 0 for a runtime array
-	size  int        // of a block, after specialization
-	least int        // size without the padding at its end
+	least int        // bytes up to the end of a block's last scalar, after specialization
 }
 
 // NewInterface describes the stages of a pipeline. With standIns, tables make up what is not bound.
@@ -114,16 +113,12 @@ func usedFirst(list []*variable, v *variable) []*variable {
 }
 
 func (v *variable) measure() {
+	if v.isBlock() {
+		v.least = v.Layout.Size - layout.Padding(v.Layout)
+	}
 	if v.use != nil {
-		v.count = v.use.Count
+		v.count, v.least = v.use.Count, v.use.MinSize
 	}
-	if !v.isBlock() {
-		return
-	}
-	if v.size = v.Layout.Size; v.use != nil {
-		v.size = v.use.MinSize
-	}
-	v.least = max(0, v.size-layout.Padding(v.Layout))
 }
 
 func (v *variable) isBlock() bool { return v.Layout != nil }

@@ -102,12 +102,13 @@ func (t *Table) SetValue(path string, value any) error {
 
 // zeros returns a buffer that suits every block of a slot, with the given length of runtime array.
 func (t *Table) zeros(s *slot, elements int) ([]byte, error) {
-	size := 0
+	var size int64
 	for _, v := range s.variables {
 		if !v.isBlock() || v.use == nil && s.variables[0].use != nil {
 			continue
 		}
-		if size = max(size, v.size+(layout.SizeFor(v.Layout, elements)-v.Layout.Size)); size >= layout.MaxBytes || size < 0 {
+		tail := layout.SizeFor(v.Layout, elements) - v.Layout.Size + layout.Padding(v.Layout)
+		if size = max(size, int64(v.least)+int64(tail)); size >= layout.MaxBytes {
 			return nil, t.of.errorf(v, "is larger than the limit of 2 GiB")
 		}
 	}
