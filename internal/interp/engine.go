@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"github.com/spvrun/spvrun/internal/interp/internal/arm64"
 	"github.com/spvrun/spvrun/internal/interp/internal/native"
 	"github.com/spvrun/spvrun/internal/interp/internal/x86"
 )
@@ -68,4 +69,5 @@ var backEnds = [len(engineNames)]struct {
 }{
 	AVX2:   {"amd64", []cpuid.FeatureID{cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1}, x86.AVX2},
 	AVX512: {"amd64", []cpuid.FeatureID{cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.BMI1}, x86.AVX512},
+	NEON:   {"arm64", nil, arm64.NEON},
 }

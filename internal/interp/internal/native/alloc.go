@@ -163,6 +163,14 @@ func (c *Compiler) InMemory(p Part) Place {
 	return c.home(p)
 }
 
+// WholeValue returns the home of a value that is not uniform, having stored all its vectors there.
+func (c *Compiler) WholeValue(r ir.Ref) Place {
+	for i := 1; i < c.Vectors; i++ {
+		c.InMemory(c.Part(r, i))
+	}
+	return c.InMemory(c.Part(r, 0))
+}
+
 // Dies reports whether the current pattern is the last to read a part.
 func (c *Compiler) Dies(p Part) bool {
 	return c.lives[p.ref()].To == c.ref && !c.readAgain(p)

@@ -41,6 +41,9 @@ func (c *Code) Resume(context *ContextHeader, frame *FrameHeader) ir.Ref {
 
 // Allowed reports whether this process may make memory executable.
 func Allowed() bool {
+	if needsSignedCode() {
+		return false
+	}
 	pages, err := mapExecutable([]byte{0})
 	if err == nil {
 		unmap(pages)

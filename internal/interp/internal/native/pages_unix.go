@@ -15,6 +15,7 @@ func mapExecutable(text []byte) ([]byte, error) {
 		unmap(pages)
 		return nil, err
 	}
+	flush(pages)
 	return pages, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+var flushInstructionCache = windows.NewLazySystemDLL("kernel32.dll").NewProc("FlushInstructionCache")
+
 // mapExecutable copies text to pages that are writable, then executable, and never both.
 func mapExecutable(text []byte) ([]byte, error) {
 	size := uintptr(len(text))
@@ -17,6 +19,10 @@ func mapExecutable(text []byte) ([]byte, error) {
 	copy(pages, text)
 	var old uint32
 	if err := windows.VirtualProtect(address, size, windows.PAGE_EXECUTE_READ, &old); err != nil {
+		unmap(pages)
+		return nil, err
+	}
+	if ok, _, err := flushInstructionCache.Call(uintptr(windows.CurrentProcess()), address, size); ok == 0 {
 		unmap(pages)
 		return nil, err
 	}

@@ -50,3 +50,8 @@ func (c *Compiler) Vector(lane func(i int) uint32) Place {
 	}
 	return At(Pool, at)
 }
+
+// LanesTimes returns the place of a constant: the numbers in the strip of a vector's lanes, times a factor.
+func (c *Compiler) LanesTimes(vector, factor int) Place {
+	return c.Vector(func(i int) uint32 { return uint32((vector*c.Lanes + i) * factor) })
+}

@@ -2,14 +2,10 @@ package x86
 
 import (
 	"github.com/spvrun/spvrun/internal/interp/internal/native"
-	"github.com/spvrun/spvrun/internal/ir"
 )
 
 // lanesTimes returns each lane's number in the strip, times a factor.
-func (t *target) lanesTimes(factor int) rm {
-	first := t.Index * t.Lanes
-	return t.vector(func(i int) uint32 { return uint32((first + i) * factor) })
-}
+func (t *target) lanesTimes(factor int) rm { return rmOf(t.LanesTimes(t.Index, factor)) }
 
 func (t *target) laneIndex() {
 	d := t.Result()
@@ -28,14 +24,6 @@ func (t *target) quad() {
 	t.opImm(vpshufd, t.Result(), 0, x, byte(t.Current.Imm))
 }
 
-// wholeValue returns the memory that holds all vectors of a value that is not uniform.
-func (t *target) wholeValue(r ir.Ref) rm {
-	for i := 1; i < t.Vectors; i++ {
-		t.InMemory(t.Part(r, i))
-	}
-	return rmOf(t.InMemory(t.Part(r, 0)))
-}
-
 func (t *target) shuffle() {
 	size, first, from := int(t.Current.Imm), t.Index*t.Lanes, t.Temp()
 	t.op(vpaddd, from, t.Load(t.Arg(1)), t.vector(func(i int) uint32 { return uint32((first + i) &^ (size - 1)) }))
@@ -44,7 +32,7 @@ func (t *target) shuffle() {
 		t.op(vpermd, t.Result(), from, x)
 		return
 	}
-	t.permuteMemory(t.Fresh(0), from, t.wholeValue(t.Args[0]), first&^(size-1), size, t.MaskTemp())
+	t.permuteMemory(t.Fresh(0), from, rmOf(t.WholeValue(t.Args[0])), first&^(size-1), size, t.MaskTemp())
 }
 
 // permuteMemory picks words of a table by index. All indices are among the count from first.
@@ -70,6 +58,6 @@ func (t *target) first() {
 	}
 	t.scalar(quadWords|tzcnt, rax, direct(rax))
 	t.immediate(and, direct(rax), int32(t.Width-1))
-	x := t.wholeValue(t.Args[0])
+	x := rmOf(t.WholeValue(t.Args[0]))
 	t.op(vpbroadcastd, t.Fresh(0), 0, x.indexed(rax, 2))
 }

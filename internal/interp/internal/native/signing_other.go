@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package native
+
+func needsSignedCode() bool { return false }
