@@ -33,6 +33,8 @@ func access(in *ir.Inst, data []byte, first int, args, results [][]uint32) {
 	switch in.Op {
 	case ir.OpLoad:
 		a.load(offsets, results)
+	case ir.OpLoadRows:
+		a.loadRows(offsets, args[1], results)
 	case ir.OpLookup:
 		table := a.clamped(offsets[0])
 		for i := range results[0] {
@@ -76,6 +78,19 @@ func (a *area) load(offsets []uint32, results [][]uint32) {
 			d[i] = le.Uint32(data[at : at+4 : at+4])
 		}
 	}
+}
+
+func (a *area) loadRows(offsets, pitches []uint32, results [][]uint32) {
+	var room [2][ir.MaxWidth]uint32
+	upper, lower := room[0][:len(results[0])], room[1][:len(results[0])]
+	for i := range upper {
+		pitch := min(pitches[i], a.limit)
+		upper[i] = min(offsets[i]+a.displacement, a.limit-pitch)
+		lower[i] = upper[i] + pitch
+	}
+	rows := area{data: a.data, limit: a.limit}
+	rows.load(upper, results[:len(results)/2])
+	rows.load(lower, results[len(results)/2:])
 }
 
 func (a *area) store(op ir.Op, offsets []uint32, words [][]uint32, mask []uint32) {

@@ -9,6 +9,7 @@ func arrange(c *Code, live []bool, optimize bool) (Code, Ref) {
 		}
 	}
 	body := Ref(len(order) + 1)
+	dropDeadJumpValues(c, live)
 	moved, before := make([]bool, len(c.Insts)), map[Ref][]Ref{}
 	if optimize {
 		findInvariants(c, live, moved, before)
@@ -21,7 +22,10 @@ func arrange(c *Code, live []bool, optimize bool) (Code, Ref) {
 			order = append(order, Ref(i))
 		}
 	}
-	return renumber(c, order, live), body
+	if optimize {
+		order = sink(c, order)
+	}
+	return renumber(c, order), body
 }
 
 // findInvariants lists, for the jump into each loop, the instructions that every iteration would compute alike.
@@ -67,29 +71,38 @@ func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 	}
 }
 
-// renumber copies the instructions in the given order, without the values for parameters that are not live.
-func renumber(c *Code, order []Ref, live []bool) Code {
+// dropDeadJumpValues takes from each jump the values for parameters that are not live.
+func dropDeadJumpValues(c *Code, live []bool) {
+	for i := range c.Insts {
+		if in := &c.Insts[i]; in.Op.IsJump() {
+			values, kept := c.JumpValues(Ref(i)), 0
+			for k, v := range values {
+				if live[int(in.Imm)+1+k] {
+					values[kept] = v
+					kept++
+				}
+			}
+			in.n -= int32(len(values) - kept)
+		}
+	}
+}
+
+// renumber copies the instructions in the given order.
+func renumber(c *Code, order []Ref) Code {
 	renamed := make([]Ref, len(c.Insts))
 	for i, r := range order {
 		renamed[r] = Ref(i + 1)
 	}
 	out := Code{make([]Inst, 1, len(order)+1), make([]Ref, 0, 2*len(order))}
-	var args []Ref
 	for _, r := range order {
-		in, values := c.Insts[r], 0
-		if in.Op.IsJump() {
-			values = len(c.JumpValues(r))
-		}
-		args = args[:0]
-		for i, a := range c.Args(r) {
-			if param := i - (int(in.n) - values); param < 0 || live[int(in.Imm)+1+param] {
-				args = append(args, renamed[a])
-			}
-		}
+		in := c.Insts[r]
 		if in.Op.IsJump() || in.Op == OpLabel {
 			in.Imm = uint32(renamed[in.Imm])
 		}
-		out.add(in, args...)
+		args := out.Args(out.add(in, c.Args(r)...))
+		for i, a := range args {
+			args[i] = renamed[a]
+		}
 	}
 	return out
 }

@@ -49,6 +49,8 @@ func (c *Code) Results(r Ref) int {
 	switch in := &c.Insts[r]; {
 	case in.Op == OpLoad || in.Op == OpDouble:
 		return int(in.Words)
+	case in.Op == OpLoadRows:
+		return 2 * int(in.Words)
 	case in.Op.has(noValue):
 		return 0
 	}

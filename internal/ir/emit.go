@@ -198,7 +198,7 @@ func (e *emitter) access(in Inst, args []Ref) Ref {
 			args[1], in.Imm = x, c
 		}
 	}
-	if slot, ok := e.Constant(args[0]); ok && in.Op != OpLoadStream && in.Op != OpStoreStream {
+	if slot, ok := e.Constant(args[0]); ok && in.Op != OpLoadStream && in.Op != OpStoreStream && in.Op != OpLoadRows {
 		if uint64(e.bound[args[1]])+uint64(in.Displacement())+uint64(in.Bytes()) <= uint64(e.regions[slot].MinSize) {
 			in.Flags |= InBounds
 		}

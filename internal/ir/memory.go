@@ -1,6 +1,9 @@
 package ir
 
-import bin "encoding/binary"
+import (
+	bin "encoding/binary"
+	"slices"
+)
 
 // RegionInfo describes a piece of memory that is bound to a machine before it runs.
 type RegionInfo struct {
@@ -144,17 +147,17 @@ func (r Region) Lookup(start, index Int) Int {
 
 // Footprint reads the 2×2 texels from (x, y) of an image whose rows start at base + y × pitch and whose
 // texels have 1, 2 or 4 words. They come as (x, y), (x+1, y), (x, y+1), (x+1, y+1).
+// Where they do not fit, first the pitch and then the offset are reduced until they do.
 func (r Region) Footprint(base, pitch, x, y Int, words int) (texels [4][]Int) {
 	offset := base.Add(y.Mul(pitch)).Add(x.MulConst(int32(4 * words)))
-	for row, at := range []Int{offset, offset.Add(pitch)} {
-		if words == 4 {
-			texels[2*row], texels[2*row+1] = r.LoadWords(at, 4), r.LoadWords(at.AddConst(16), 4)
-			continue
-		}
-		pair := r.LoadWords(at, 2*words)
-		texels[2*row], texels[2*row+1] = pair[:words:words], pair[words:]
+	rows := func(at Int, n int) []Int {
+		return r.slot.b.results(r.access(Inst{Op: OpLoadRows, Words: uint8(n)}, at, pitch), 2*n)
 	}
-	return texels
+	if words == 4 {
+		left, right := rows(offset, 4), rows(offset.AddConst(16), 4)
+		return [4][]Int{left[:4:4], right[:4:4], left[4:], right[4:]}
+	}
+	return [4][]Int(slices.Collect(slices.Chunk(rows(offset, 2*words), words)))
 }
 
 // Atomic combines x into the word at offset, one active lane after another, and returns the word that each

@@ -74,6 +74,7 @@ const (
 
 	OpRegionSize  // (slot)
 	OpLoad        // (slot, offset)
+	OpLoadRows    // (slot, offset, pitch): Words words at offset, and as many at offset + pitch
 	OpLoadSpan    // (slot, offset)
 	OpLoadStream  // (slot, start)
 	OpLookup      // (slot, start, index)
@@ -200,6 +201,7 @@ var ops = [NumOps]struct {
 
 	OpRegionSize:  {"size", 0, nil},
 	OpLoad:        {"load", 0, nil},
+	OpLoadRows:    {"loadrows", 0, nil},
 	OpLoadSpan:    {"loadspan", 0, nil},
 	OpLoadStream:  {"loadstream", 0, nil},
 	OpLookup:      {"lookup", 0, nil},

@@ -18,7 +18,7 @@ func (t *target) loadWords() {
 	switch {
 	case words > 1:
 		t.store(scratchMemory(0), offsets)
-		t.loadRecords(base, scratchMemory(0), words, 0)
+		t.loadRecords(scratchMemory(0), words, 0, base)
 	case t.Inst(t.Arg(1)).Is(ir.Scattered):
 		t.gather(t.Fresh(0), base, offsets, t.MaskTemp())
 	default:
@@ -59,14 +59,21 @@ func (t *target) gather(d reg, base rm, offsets, temp reg) {
 		return
 	}
 	t.store(scratchMemory(0), offsets)
-	for quad, x := range [2]reg{d, temp} {
-		t.sized(vmovd, xmm, x, 0, t.laneAddress(base, scratchMemory(0), 4*quad))
-		for i := 1; i < 4; i++ {
-			t.sized(vpinsrd, xmm, x, x, t.laneAddress(base, scratchMemory(0), 4*quad+i))
-			t.bytes(byte(i))
-		}
+	for lane := range t.Lanes {
+		x := [2]reg{d, temp}[lane/4] // two chains, for less latency
+		t.insert(vpbroadcastd, x, t.laneAddress(base, scratchMemory(0), lane), lane%4 == 0, 1<<lane)
 	}
-	t.opImm(vinsertf128, d, d, direct(temp), 1)
+	t.opImm(vpblendd, d, d, direct(temp), 0xf0)
+}
+
+// insert loads some lanes of d with a broadcast and a blend, which on AVX2 leaves the shuffle units free.
+func (t *target) insert(broadcast opcode, d reg, from rm, isFirst bool, lanes byte) {
+	if isFirst {
+		t.op(broadcast, d, 0, from)
+		return
+	}
+	t.op(broadcast, t.scratch, 0, from)
+	t.opImm(vpblendd, d, d, direct(t.scratch), lanes)
 }
 
 // laneAddress reads one lane's offset from memory, and returns its address.
@@ -75,55 +82,117 @@ func (t *target) laneAddress(base, offsets rm, lane int) rm {
 	return base.indexed(rax, 0)
 }
 
-// loadQuarters fills each 128 bits of d with what part returns, which may be the register that it is offered.
-func (t *target) loadQuarters(d reg, part func(quarter int, offered reg) rm) {
-	if first := part(0, d); !first.direct {
-		t.sized(vmovups, xmm, d, 0, first)
-	}
-	for q := 1; q < t.Lanes/4; q++ {
-		t.opImm(vinsertf128, d, d, part(q, t.scratch), byte(q))
+// loadQuarter loads 128 bits of d. The first clears the rest.
+func (t *target) loadQuarter(d reg, from rm, quarter int) {
+	if quarter == 0 {
+		t.sized(vmovups, xmm, d, 0, from)
+	} else {
+		t.opImm(vinsertf128, d, d, from, byte(quarter))
 	}
 }
 
-// loadRecords reads 2 to 4 words in each lane, with scalar loads and shuffles, as the results from first on.
-func (t *target) loadRecords(base, offsets rm, words, first int) {
-	if words == 4 {
-		rows := [4]reg{t.Temp(), t.Temp(), t.Temp(), t.Temp()}
-		for i, row := range rows {
-			t.loadQuarters(row, func(q int, _ reg) rm { return t.laneAddress(base, offsets, 4*q+i) })
+func (t *target) loadRows() {
+	const secondRow = r10
+	base, words, uniformPitch := t.openRegion(), int(t.Current.Words), t.Inst(t.Arg(2)).Is(ir.Uniform)
+	pitch, offsets := t.Temp(), t.Temp()
+	t.op(vpbroadcastd, offsets, 0, t.region.limit(4*words))
+	t.op(vpminud, pitch, offsets, t.anywhere(t.Arg(2)))
+	t.op(vpsubd, offsets, offsets, direct(pitch))
+	t.op(vpminud, offsets, offsets, direct(t.displaced()))
+	t.store(scratchMemory(0), offsets)
+	switch {
+	case !uniformPitch:
+		t.op(vpaddd, offsets, offsets, direct(pitch))
+		t.store(scratchMemory(1), offsets)
+	case t.Index == 0:
+		t.lowWord(secondRow, pitch)
+		t.scalar(quadWords|add, secondRow, direct(regionBase))
+	}
+	t.Release()
+	switch {
+	case !uniformPitch:
+		t.loadRecords(scratchMemory(0), words, 0, base)
+		t.loadRecords(scratchMemory(1), words, words, base)
+	case words == 2 || t.avx512:
+		t.loadRecords(scratchMemory(0), words, 0, base, memory(secondRow, 0))
+	default: // too few registers for both rows at once
+		t.loadRecords(scratchMemory(0), words, 0, base)
+		t.loadRecords(scratchMemory(0), words, words, memory(secondRow, 0))
+	}
+}
+
+// loadRecords reads 2 to 4 words in each lane from each base, with scalar loads and shuffles, as the results
+// from first on.
+func (t *target) loadRecords(offsets rm, words, first int, bases ...rm) {
+	var room [2][4]reg
+	parts := room[:len(bases)]
+	for row := range parts {
+		for k := range words &^ 1 {
+			parts[row][k] = t.Fresh(first + row*words + k)
 		}
-		t.transpose([4]reg{t.Fresh(first), t.Fresh(first + 1), t.Fresh(first + 2), t.Fresh(first + 3)}, rows, rows)
+	}
+	if words == 4 {
+		for lane := range t.Lanes {
+			t.scalar(mov, rax, offsets.plus(int32(4*lane)))
+			for row, base := range bases {
+				t.loadQuarter(parts[row][lane%4], base.indexed(rax, 0), lane/4)
+			}
+		}
+		for _, part := range parts {
+			t.transpose(part, part)
+		}
 		return
 	}
-	halves := [2]reg{t.Temp(), t.Temp()}
-	pairs := func(base rm) {
-		for i, half := range halves {
-			t.loadQuarters(half, func(q int, x reg) rm {
-				t.sized(vmovq, xmm, x, 0, t.laneAddress(base, offsets, 4*q+2*i))
-				t.sized(vmovhps, xmm, x, x, t.laneAddress(base, offsets, 4*q+2*i+1))
-				return direct(x)
-			})
-		}
+	for row := range parts {
+		parts[row][2] = t.Temp()
 	}
-	pairs(base)
-	t.opImm(vshufps, t.Fresh(first), halves[0], direct(halves[1]), evenWords)
-	t.opImm(vshufps, t.Fresh(first+1), halves[0], direct(halves[1]), oddWords)
+	t.loadPairs(parts, offsets, bases)
+	for _, part := range parts {
+		t.opImm(vshufps, part[0], part[2], direct(part[1]), evenWords)
+		t.opImm(vshufps, part[1], part[2], direct(part[1]), oddWords)
+	}
 	if words == 3 {
-		pairs(base.plus(4))
-		t.opImm(vshufps, t.Fresh(first+2), halves[0], direct(halves[1]), oddWords)
+		parts[0][1] = t.Fresh(first + 2)
+		t.loadPairs(parts, offsets, []rm{bases[0].plus(4)})
+		t.opImm(vshufps, parts[0][1], parts[0][2], direct(parts[0][1]), oddWords)
 	}
 }
 
-// transpose turns the 4×4 words of each quarter of in into out, by way of temp, which may be in.
-func (t *target) transpose(out, in, temp [4]reg) {
+// loadPairs reads two words in each lane: lanes 0 and 1 of each quad into register 2 of a row, and lanes 2 and 3 into register 1.
+func (t *target) loadPairs(rows [][4]reg, offsets rm, bases []rm) {
+	for lane := 0; lane < t.Lanes; lane += 2 {
+		t.scalar(mov, rax, offsets.plus(int32(4*lane)))
+		t.scalar(mov, rcx, offsets.plus(int32(4*lane+4)))
+		for row, base := range bases {
+			d, quarter := rows[row][2-lane/2%2], lane/4
+			if !t.avx512 {
+				t.insert(vpbroadcastq, d, base.indexed(rax, 0), quarter == 0, 0x30)
+				t.insert(vpbroadcastq, d, base.indexed(rcx, 0), false, 0x0c<<(4*quarter))
+				continue
+			}
+			pair := t.scratch
+			if quarter == 0 {
+				pair = d
+			}
+			t.sized(vmovq, xmm, pair, 0, base.indexed(rax, 0))
+			t.sized(vmovhps, xmm, pair, pair, base.indexed(rcx, 0))
+			if quarter > 0 {
+				t.loadQuarter(d, direct(pair), quarter)
+			}
+		}
+	}
+}
+
+// transpose turns the 4×4 words of each quarter of in into out, which may be in.
+func (t *target) transpose(out, in [4]reg) {
 	t.op(vunpcklps, t.scratch, in[0], direct(in[1]))
-	t.op(vunpckhps, temp[1], in[0], direct(in[1]))
-	t.op(vunpcklps, temp[0], in[2], direct(in[3]))
-	t.op(vunpckhps, temp[3], in[2], direct(in[3]))
-	t.opImm(vshufps, out[2], temp[1], direct(temp[3]), lowPairs)
-	t.opImm(vshufps, out[3], temp[1], direct(temp[3]), highPairs)
-	t.opImm(vshufps, out[1], t.scratch, direct(temp[0]), highPairs)
-	t.opImm(vshufps, out[0], t.scratch, direct(temp[0]), lowPairs)
+	t.op(vunpckhps, out[1], in[0], direct(in[1]))
+	t.op(vunpcklps, out[0], in[2], direct(in[3]))
+	t.op(vunpckhps, out[3], in[2], direct(in[3]))
+	t.opImm(vshufps, out[2], out[1], direct(out[3]), lowPairs)
+	t.opImm(vshufps, out[3], out[1], direct(out[3]), highPairs)
+	t.opImm(vshufps, out[1], t.scratch, direct(out[0]), highPairs)
+	t.opImm(vshufps, out[0], t.scratch, direct(out[0]), lowPairs)
 }
 
 func (t *target) loadSpan() {
@@ -134,7 +203,10 @@ func (t *target) loadSpan() {
 	}
 	base := t.openRegion()
 	t.store(scratchMemory(0), t.clamped())
-	t.loadQuarters(t.Result(), func(q int, _ reg) rm { return t.laneAddress(base, scratchMemory(0), 4*q) })
+	d := t.Result()
+	for q := range t.Lanes / 4 {
+		t.loadQuarter(d, t.laneAddress(base, scratchMemory(0), 4*q), q)
+	}
 }
 
 func (t *target) lookup() {

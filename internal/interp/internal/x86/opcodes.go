@@ -14,6 +14,7 @@ const (
 	vinsertf256  = p66 | t0F3A | 0x1a | partial // EVEX only
 	vextractf256 = p66 | t0F3A | 0x1b | partial // EVEX only
 	vpbroadcastd = p66 | t0F38 | 0x58 | partial
+	vpbroadcastq = p66 | t0F38 | 0x59 | partial // VEX only
 	vgatherdps   = p66 | t0F38 | 0x92 | partial | vectorIndex
 
 	vpaddd   = p66 | t0F | 0xfe
@@ -74,6 +75,7 @@ const (
 	vpermw     = p66 | t0F38 | 0x8d | w1 // EVEX only
 	vblendmps  = p66 | t0F38 | 0x65      // EVEX only
 	vblendvps  = p66 | t0F3A | 0x4a      // VEX only
+	vpblendd   = p66 | t0F3A | 0x02      // VEX only
 	vmovmskps  = t0F | 0x50              // VEX only
 	vmaskmovps = p66 | t0F38 | 0x2e      // VEX only; the store
 )

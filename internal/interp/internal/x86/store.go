@@ -85,7 +85,7 @@ func (t *target) storeWords() {
 		t.testFull(mask)
 		t.orElse(notBelow, apart, func() {
 			t.store(scratchMemory(0), offsets)
-			t.transpose(rows, [4]reg(words), rows)
+			t.transpose(rows, [4]reg(words))
 			for lane := range t.Lanes {
 				t.storeQuarter(t.laneAddress(base, scratchMemory(0), lane), rows[lane%4], lane/4)
 			}
