@@ -78,9 +78,8 @@ func (d *draw) setState(mesh *pipeline.Mesh) {
 			d.call.Count = 0
 		}
 	}
-	d.fixed.Cull = s.Cull
-	if s.Vert == "" && mesh == nil && s.Cull != state.CullNone {
-		d.fixed.Cull = state.CullNone // the triangle that covers the target is not the user's to cull
+	if s.Vert != "" || mesh != nil { // the triangle that covers the target has no side to cull
+		d.fixed.Cull = s.Cull
 	}
 	if s.Blend.Enable {
 		d.fixed.Blend = slices.Repeat([]state.Blend{s.Blend}, maxColorTargets)
@@ -106,11 +105,14 @@ func (d *draw) allocate() (err error) {
 		switch {
 		case saved && output == nil && location > 0:
 			return fmt.Errorf("--save %s%d: the fragment shader has no output at location %[2]d", ColorTarget, location)
+		case location == 0 && output != nil && d.spec.Format != 0 && d.spec.Format.IsInteger() != (output.Kind == spirv.Int):
+			suffix := map[texture.Format]string{texture.RGBA32F: "f", texture.RGBA32I: "i", texture.RGBA32UI: "ui"}[exactFormat(output)]
+			return fmt.Errorf("--format %v cannot hold the fragment shader's %v output; use one such as rgba32%s", d.spec.Format, output, suffix)
 		case !saved && (output == nil || location > 0 && !d.spec.prints()):
 			continue
 		}
 		color := state.ColorAttachment{Clear: d.spec.Clear}
-		if color.Texture, err = texture.New(d.formatFor(location, output), shape); err != nil {
+		if color.Texture, err = texture.New(d.formatFor(output), shape); err != nil {
 			return err
 		}
 		target.Colors = append(append(target.Colors, make([]state.ColorAttachment, location-len(target.Colors))...), color)
@@ -135,10 +137,10 @@ func (d *draw) outputAt(location int) *spirv.Type {
 	return nil
 }
 
-func (d *draw) formatFor(location int, output *spirv.Type) texture.Format {
+func (d *draw) formatFor(output *spirv.Type) texture.Format {
 	integer := output != nil && output.Kind == spirv.Int
 	switch given := d.spec.Format; {
-	case given != 0 && (location == 0 || given.IsInteger() == integer):
+	case given != 0 && (output == nil || given.IsInteger() == integer):
 		return given
 	case integer || d.spec.prints():
 		return exactFormat(output)

@@ -85,6 +85,9 @@ func TestJSON(t *testing.T) {
 		`{"flga": 1}`:            `Block has no member "flga"; it has flag, m, the_rest`,
 		"{}\n{}":                 "line 2: text follows the JSON value",
 		"{\n\"flag\":":           "line 2: the JSON ends too early",
+		`[-Infinity]`:            `line 1: in JSON, "NaN" and "Infinity" need quotes`,
+		"[1]\n// one":            "line 2: text follows the JSON value",
+		"// one\n[1]":            "line 1: JSON has no comments",
 		" ":                      "there is no JSON value in it",
 	} {
 		data, err := encodeJSON(text)
