@@ -26,6 +26,7 @@ const (
 
 func main() {
 	delayFirstCollection()
+	useHugePages()
 	os.Exit(execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 

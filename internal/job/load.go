@@ -13,6 +13,7 @@ import (
 	"github.com/spvrun/spvrun/internal/compiler"
 	"github.com/spvrun/spvrun/internal/layout"
 	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/store"
 	"github.com/spvrun/spvrun/internal/textfile"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
@@ -103,7 +104,7 @@ func isJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".j
 
 func (c *contents) read(b Buffer) (err error) {
 	if b.Path == "" {
-		c.data = make([]byte, b.Zeros)
+		c.data = store.Alloc(b.Zeros)
 		return nil
 	}
 	if c.isJSON = isJSON(b.Path); !c.isJSON {
@@ -134,7 +135,7 @@ func readFile(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if info.Size() <= limit {
-		data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+		data := bytes.NewBuffer(store.Alloc(int(min(info.Size()+bytes.MinRead, limit-store.Spare)))[:0])
 		if n, err := data.ReadFrom(io.LimitReader(file, limit+1)); err != nil || n <= limit {
 			return data.Bytes(), err
 		}
