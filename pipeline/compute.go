@@ -17,7 +17,7 @@ type Compute struct {
 }
 
 // NewCompute returns the pipeline of a compute shader. Code is generated when it first runs.
-func NewCompute(shader *Shader, options Options) (_ *Compute, err error) {
+func NewCompute(shader *Shader, options Options) (c *Compute, err error) {
 	defer guard(&err)
 	analyzed, err := shader.analyze(spirv.Compute)
 	if err != nil {

@@ -27,6 +27,7 @@ func TestEachInvocationRunsOnceWithItsIDs(t *testing.T) {
 		{[3]int{3, 1, 1}, [3]int{700, 1, 2}},
 		{[3]int{3, 5, 7}, [3]int{11, 2, 3}},
 		{[3]int{8, 8, 1}, [3]int{37, 3, 1}},
+		{[3]int{4, 3, 2}, [3]int{203, 1, 2}},
 		{[3]int{192, 1, 1}, [3]int{70, 1, 1}},
 		{[3]int{16, 16, 4}, [3]int{2, 1, 2}},
 	}

@@ -31,7 +31,7 @@ type parameter struct {
 }
 
 // NewFunction finds a function by its name. Where that is overloaded, add the parameters as the error shows them.
-func NewFunction(shader *Shader, name string, options Options) (_ *Function, err error) {
+func NewFunction(shader *Shader, name string, options Options) (f *Function, err error) {
 	defer guard(&err)
 	entry, err := shader.function(name)
 	if err != nil {
@@ -41,7 +41,7 @@ func NewFunction(shader *Shader, name string, options Options) (_ *Function, err
 	if err != nil {
 		return nil, err
 	}
-	f := &Function{name: entry.Name, params: parameters(entry.Function), result: layout.Root(layout.Tight(entry.Function.Type.Elem))}
+	f = &Function{name: entry.Name, params: parameters(entry.Function), result: layout.Root(layout.Tight(entry.Function.Type.Elem))}
 	in, out := 0, f.result.Words()
 	for _, p := range f.params {
 		if in += p.Words(); p.byPointer {

@@ -29,7 +29,7 @@ type Graphics struct {
 // (u, v), which run from 0 at the top left to 1, and each vec3 input gets the direction in a panorama:
 // (cos θ sin φ, sin θ, cos θ cos φ) with φ = 2π(u − ½) and θ = π(½ − v).
 // With no fragment shader, draws change depth and stencil alone.
-func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (_ *Graphics, err error) {
+func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (g *Graphics, err error) {
 	defer guard(&err)
 	fixed.VertexBuffers, fixed.Blend = slices.Clone(fixed.VertexBuffers), slices.Clone(fixed.Blend)
 	config := render.Config{State: fixed, ZeroInputs: options.StandIns}
@@ -51,7 +51,7 @@ func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (
 	if config.Vertex, err = vertex.analyze(spirv.Vertex); err != nil {
 		return nil, err
 	}
-	g := &Graphics{stages: []*lower.Shader{config.Vertex}}
+	g = &Graphics{stages: []*lower.Shader{config.Vertex}}
 	if fragment != nil {
 		g.stages = append(g.stages, config.Fragment)
 	}

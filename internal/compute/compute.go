@@ -87,8 +87,8 @@ func build(c Config, bound *binding.Bound) (*program, error) {
 			Lockstep: p.lockstep, Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(p.groupBytes)),
 		})
 	}
-	if p.groups > 1 && p.lanes < p.stride {
-		b.If(inputs.localIndex().LessU(b.Int(int32(p.lanes))), body)
+	if exists := inputs.exists(); ir.Value(exists).Valid() {
+		b.If(exists, body)
 	} else {
 		body()
 	}

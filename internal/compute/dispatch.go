@@ -78,7 +78,7 @@ func (p *program) schedule(d *Dispatch, total int) *schedule {
 		threads = min(threads, 1+maxCopyBytes/len(s.reductions)/max(len(r.Data), 1))
 	}
 	jobs := threads * jobsPerThread
-	s.perRun = min(p.groups, max(total/jobs, divideUp(ir.MaxWidth, p.stride)))
+	s.perRun = roundUp(min(p.groups, max(total/jobs, divideUp(ir.MaxWidth, p.stride))), p.abreast)
 	s.rowRuns = divideUp(d.Groups[0], s.perRun)
 	s.runs = s.rowRuns * d.Groups[1] * d.Groups[2]
 	s.perJob = max(1, min(s.runs/jobs, runsPerJob))
@@ -101,7 +101,7 @@ func (s *schedule) runJob(ctx context.Context, index, job int) error {
 		groups := min(s.perRun, s.Groups[0]-x)
 		w.params.firstGroup = [3]int32{int32(x), int32(row % s.Groups[1]), int32(row / s.Groups[1])}
 		clear(w.memory[:groups*s.groupBytes])
-		if err := w.machine.Run(ctx, (groups-1)*s.stride+s.lanes); err != nil {
+		if err := w.machine.Run(ctx, s.runLength(groups)); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {

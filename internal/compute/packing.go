@@ -22,12 +22,13 @@ type packing struct {
 	stride   int  // lanes from one workgroup to the next
 	groups   int  // the most workgroups in a run
 	width    int  // of every strip, if the order of effects can show; otherwise 0
+	abreast  int  // workgroups whose rows are interleaved, so that a vector's lanes are neighbours along x
 	lockstep bool // a workgroup fits in a strip, so its barriers have nothing to wait for
 }
 
 func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	p := packing{size: s.WorkgroupSize, lanes: s.WorkgroupSize[0] * s.WorkgroupSize[1] * s.WorkgroupSize[2]}
-	p.stride = p.lanes
+	p.stride, p.abreast = p.lanes, 1
 	if s.Subgroups {
 		p.stride = roundUp(p.stride, subgroupSize)
 	}
@@ -41,7 +42,10 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	p.lockstep = cooperates && (p.stride <= lockstepLanes && p.width == 0 || p.stride <= p.width)
 	switch {
 	case !cooperates:
-		p.groups = max(1, runLanes/p.stride)
+		if row := p.size[0]; (row == 4 || row == 8) && p.lanes > row && !s.Subgroups && !ordered {
+			p.abreast = ir.MinWidth / row
+		}
+		p.groups = roundUp(max(1, runLanes/p.stride), p.abreast)
 	case p.lockstep && !ordered:
 		p.stride = powerOfTwo(p.stride)
 		p.groups = max(1, min(runLanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
@@ -50,6 +54,9 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	}
 	return p
 }
+
+// runLength returns the number of lanes in a run of that many workgroups.
+func (p packing) runLength(groups int) int { return (roundUp(groups, p.abreast)-1)*p.stride + p.lanes }
 
 func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
@@ -75,6 +82,10 @@ func (v invocation) group() ir.Int {
 	if v.groups == 1 {
 		return v.b.Int(0)
 	}
+	if v.abreast > 1 {
+		before := quotient(v.lane(), v.abreast*v.stride).MulConst(int32(v.abreast))
+		return before.Add(remainder(quotient(v.lane(), v.size[0]), v.abreast))
+	}
 	group := quotient(v.lane(), v.stride)
 	if v.stride%ir.MaxWidth == 0 {
 		return ir.First(group)
@@ -86,7 +97,22 @@ func (v invocation) localIndex() ir.Int {
 	if v.groups == 1 {
 		return v.lane()
 	}
+	if row := v.size[0]; v.abreast > 1 {
+		above := remainder(quotient(v.lane(), ir.MinWidth), v.lanes/row)
+		return above.MulConst(int32(row)).Add(remainder(v.lane(), row))
+	}
 	return remainder(v.lane(), v.stride)
+}
+
+// exists holds in the lanes that have an invocation. It is unset if all of a run's do.
+func (v invocation) exists() (inside ir.Bool) {
+	switch {
+	case v.abreast > 1:
+		return v.groupID(0).LessU(v.groupCount(0))
+	case v.groups > 1 && v.lanes < v.stride:
+		return v.localIndex().LessU(v.b.Int(int32(v.lanes)))
+	}
+	return inside
 }
 
 func (v invocation) localID(axis int) ir.Int {
@@ -99,6 +125,10 @@ func (v invocation) localID(axis int) ir.Int {
 
 func (v invocation) firstGroup(axis int) ir.Int {
 	return v.params.Int(&v.params.Fields.firstGroup[axis])
+}
+
+func (v invocation) groupCount(axis int) ir.Int {
+	return v.params.Int(&v.params.Fields.groupCount[axis])
 }
 
 func (v invocation) groupID(axis int) ir.Int {
@@ -131,7 +161,7 @@ func (v invocation) BuiltIn(which spv.BuiltIn, axis int, _ lower.Interpolation) 
 	case spv.BuiltInGlobalInvocationId:
 		return ir.Value(v.globalID(axis))
 	case spv.BuiltInNumWorkgroups:
-		return ir.Value(v.params.Int(&v.params.Fields.groupCount[axis]))
+		return ir.Value(v.groupCount(axis))
 	case spv.BuiltInDeviceIndex:
 		return ir.Value(v.b.Int(0))
 	}
