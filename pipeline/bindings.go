@@ -106,7 +106,8 @@ func (b *Bindings) Address(data []byte) (address uint64) {
 }
 
 // Set stores a Go value in a buffer or the push constants, laid out as the shader declares. The name is a
-// slot, which gets a new buffer, or a path such as "time", "light.dir" or "scene.lights[2].color".
+// slot, or a path such as "time", "light.dir" or "scene.lights[2].color". Setting a whole slot or a whole
+// runtime array makes a new buffer, of the size that the value needs.
 //
 // Structs and maps fill structs by name, whatever the case of the letters; the tag `spv:"name"` renames a
 // field. Slices and arrays, such as mathgl's vectors and matrices, fill the rest. What is never set is zero.

@@ -99,7 +99,7 @@ func (t *Table) resolveImage(v *variable, element int) (_ *store.Image, err erro
 	case *image != nil:
 	case !t.of.standIns:
 		err = t.of.missing(v, element)
-	case element > 0 && !v.isWritten():
+	case element > 0 && !v.isWritten() || element >= standInElements:
 		*image = *t.image(v, element-1)
 	default:
 		*image, err = v.standInImage()

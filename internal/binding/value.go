@@ -108,7 +108,7 @@ func (t *Table) zeros(s *slot, elements int) ([]byte, error) {
 			continue
 		}
 		tail := layout.SizeFor(v.Layout, elements) - v.Layout.Size + layout.Padding(v.Layout)
-		if size = max(size, int64(v.least)+int64(tail)); size >= layout.MaxBytes {
+		if size = max(size, int64(v.least)+int64(tail)); size*int64(max(v.count, 1)) >= layout.MaxBytes {
 			return nil, t.of.errorf(v, "is larger than the limit of 2 GiB")
 		}
 	}
