@@ -36,16 +36,15 @@ func access(in *ir.Inst, data []byte, first int, args, results [][]uint32) {
 	case ir.OpLoadRows:
 		a.loadRows(offsets, args[1], results)
 	case ir.OpLookup:
-		table := a.clamped(offsets[0])
-		for i := range results[0] {
-			results[0][i] = le.Uint32(table[args[1][i]%16*4:])
+		var table [16]uint32
+		readWords(table[:], a.clamped(offsets[0]))
+		d := results[0]
+		for i, index := range args[1][:len(d)] {
+			d[i] = table[index%16]
 		}
 	case ir.OpLoadSpan, ir.OpLoadStream:
 		for start := 0; start < len(offsets); start += int(in.Words) {
-			span, d := a.clamped(spanOffset(in, offsets, first, start)), results[0][start:][:in.Words]
-			for i := range d {
-				d[i] = le.Uint32(span[4*i:])
-			}
+			readWords(results[0][start:][:in.Words], a.clamped(spanOffset(in, offsets, first, start)))
 		}
 	case ir.OpStoreSpan, ir.OpStoreStream:
 		for start := 0; start < len(offsets); start += int(in.Words) {
@@ -63,6 +62,13 @@ func access(in *ir.Inst, data []byte, first int, args, results [][]uint32) {
 	}
 }
 
+// readWords fills d, whose length is a multiple of 4.
+func readWords(d []uint32, data []byte) {
+	for ; len(d) >= 4 && len(data) >= 16; d, data = d[4:], data[16:] {
+		d[0], d[1], d[2], d[3] = le.Uint32(data), le.Uint32(data[4:]), le.Uint32(data[8:]), le.Uint32(data[12:])
+	}
+}
+
 func spanOffset(in *ir.Inst, offsets []uint32, first, lane int) uint32 {
 	if in.Op == ir.OpLoadStream || in.Op == ir.OpStoreStream {
 		return offsets[lane] + 4*uint32(first+lane)
@@ -71,26 +77,39 @@ func spanOffset(in *ir.Inst, offsets []uint32, first, lane int) uint32 {
 }
 
 func (a *area) load(offsets []uint32, results [][]uint32) {
-	for word, d := range results {
-		data, displacement, limit := a.data[4*word:], a.displacement, a.limit
-		for i, offset := range offsets[:len(d)] {
-			at := int(min(offset+displacement, limit))
-			d[i] = le.Uint32(data[at : at+4 : at+4])
-		}
+	var at ir.Lanes
+	for i, offset := range offsets[:len(results[0])] {
+		at[i%ir.MaxWidth] = min(offset+a.displacement, a.limit)
 	}
+	a.gather(&at, results)
 }
 
 func (a *area) loadRows(offsets, pitches []uint32, results [][]uint32) {
-	var room [2][ir.MaxWidth]uint32
-	upper, lower := room[0][:len(results[0])], room[1][:len(results[0])]
-	for i := range upper {
+	var upper, lower ir.Lanes
+	for i, offset := range offsets[:len(results[0])] {
 		pitch := min(pitches[i], a.limit)
-		upper[i] = min(offsets[i]+a.displacement, a.limit-pitch)
-		lower[i] = upper[i] + pitch
+		offset = min(offset+a.displacement, a.limit-pitch)
+		upper[i%ir.MaxWidth], lower[i%ir.MaxWidth] = offset, offset+pitch
 	}
-	rows := area{data: a.data, limit: a.limit}
-	rows.load(upper, results[:len(results)/2])
-	rows.load(lower, results[len(results)/2:])
+	a.gather(&upper, results[:len(results)/2])
+	a.gather(&lower, results[len(results)/2:])
+}
+
+// gather reads the words from offsets that are known to fit.
+func (a *area) gather(offsets *ir.Lanes, results [][]uint32) {
+	data := a.data
+	for ; len(results) >= 2; results, data = results[2:], data[8:] {
+		low, high := results[0], results[1][:len(results[0])]
+		for i, at := range offsets[:len(low)] {
+			pair := le.Uint64(data[at : uint(at)+8 : uint(at)+8])
+			low[i], high[i] = uint32(pair), uint32(pair>>32)
+		}
+	}
+	for _, d := range results {
+		for i, at := range offsets[:len(d)] {
+			d[i] = le.Uint32(data[at : uint(at)+4 : uint(at)+4])
+		}
+	}
 }
 
 func (a *area) store(op ir.Op, offsets []uint32, words [][]uint32, mask []uint32) {

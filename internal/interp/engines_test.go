@@ -75,6 +75,9 @@ func TestOperations(t *testing.T) {
 	for i := range n * n {
 		input[i], input[count+i] = edgeWords[i%n], edgeWords[i/n]
 	}
+	for i, tie := range nearTies {
+		input[count-1-i], input[2*count-1-i], input[3*count-1-i] = tie[0], tie[1], tie[2]
+	}
 	for _, op := range operations {
 		for _, v := range variants() {
 			got := make([]uint32, count)

@@ -30,7 +30,7 @@ const stepsPerPoll = 1 << 14
 
 func (s *script) start(m *Machine) runner {
 	t := &interpreter{script: s, machine: m, operands: make([][]uint32, s.maxOperands)}
-	t.registers = make([]uint32, s.hoistedWords+s.stripWords)
+	t.registers = make([]uint32, s.words(1))
 	for r := range s.program.Body {
 		if c, ok := s.program.Constant(r); ok {
 			fill(t.registers[int32(r)*s.width:][:s.width], c)
@@ -38,6 +38,9 @@ func (s *script) start(m *Machine) runner {
 	}
 	return t
 }
+
+// words returns the size of the registers of some strips. A narrow last register must still pass for ir.Lanes.
+func (s *script) words(strips int) int { return s.hoistedWords + strips*s.stripWords + ir.MaxWidth }
 
 func (t *interpreter) bind(int, []byte, int) {}
 
@@ -68,7 +71,7 @@ func (t *interpreter) runInTurns(count int) error {
 	for first := 0; first < count; first += int(t.width) {
 		t.strips = append(t.strips, t.newStrip(first, count, len(t.strips)))
 	}
-	if lack := t.hoistedWords + len(t.strips)*t.stripWords - len(t.registers); lack > 0 {
+	if lack := t.words(len(t.strips)) - len(t.registers); lack > 0 {
 		t.registers = append(t.registers, make([]uint32, lack)...)
 	}
 	for len(t.strips) > 0 {
@@ -84,19 +87,19 @@ func (t *interpreter) runInTurns(count int) error {
 
 // resume runs a strip until a barrier, or up to step end.
 func (t *interpreter) resume(s *strip, end int) error {
-	registers, offset, lanes := t.registers, s.offset, s.lanes
+	registers, offset, lanes := t.registers, s.offset, int(s.lanes)
+	at := func(r register) *ir.Lanes { return (*ir.Lanes)(registers[r.at+offset&r.own:]) }
 	for next := s.next; next < end; {
 		st := &t.steps[next]
 		next++
 		if st.kernel != nil {
-			d := registers[st.d.at+offset&st.d.own:][:lanes]
-			computed := d
+			d, n := at(st.d), lanes
 			if st.uniform {
-				computed = d[:ir.KernelStep]
+				n = 1
 			}
-			st.kernel(computed, registers[st.a.at+offset&st.a.own:], registers[st.b.at+offset&st.b.own:], registers[st.c.at+offset&st.c.own:])
+			st.kernel(d, at(st.a), at(st.b), at(st.c), n)
 			if st.spread {
-				fill(d, d[0])
+				fill(d[:lanes], d[0])
 			}
 			continue
 		}

@@ -19,7 +19,7 @@ type nativeRunner struct {
 	frames  []byte
 	waiting []*native.FrameHeader
 
-	lanes    []uint32 // the operands and results of a stepped instruction
+	lanes    []ir.Lanes // the operands and results of a stepped instruction
 	operands [][]uint32
 }
 
@@ -87,16 +87,16 @@ func (n *nativeRunner) step(r ir.Ref, frame *native.FrameHeader) error {
 	memory := unsafe.Slice((*byte)(unsafe.Pointer(frame)), n.FrameBytes)
 	args, in := n.program.Args(r), &n.program.Insts[r]
 	total := len(args) + n.program.Results(r)
-	n.lanes, n.operands = slices.Grow(n.lanes[:0], total*n.Width)[:total*n.Width], n.operands[:0]
-	for lanes := range slices.Chunk(n.lanes, n.Width) {
-		n.operands = append(n.operands, lanes)
+	n.lanes, n.operands = slices.Grow(n.lanes[:0], total)[:total], n.operands[:0]
+	for i := range n.lanes {
+		n.operands = append(n.operands, n.lanes[i][:n.Width])
 	}
 	for i, a := range args {
 		n.read(n.operands[i], a, memory)
 	}
 	results := n.operands[len(args):]
 	if kernel := in.Op.Kernel(); kernel != nil {
-		kernel(results[0], n.operands[0], n.operands[min(1, len(args)-1)], n.operands[len(args)-1])
+		kernel(&n.lanes[len(args)], &n.lanes[0], &n.lanes[min(1, len(args)-1)], &n.lanes[len(args)-1], n.Width)
 	} else {
 		at := place{int(frame.First), min(int(frame.Remaining), n.Width), n.Width, wordsOf(memory[n.LocalsOffset:])}
 		if err := n.machine.execute(in, at, n.operands[:len(args)], results); err != nil {

@@ -111,6 +111,9 @@ func divide(x, y int32) int32 {
 	return x / y
 }
 
+// Products just off a tie, which a sum in float64 would round onto it.
+var nearTies = [][3]uint32{{0x3f800001, 0x337ffffe, 0x3f800001}, {0x3f800001, 0xb37ffffe, 0x3f800001}, {0x1a000001, 0x19fffffe, 0x00400001}}
+
 var operations = []operation{
 	integer("add", ir.Int.Add, func(x, y uint32) uint32 { return x + y }),
 	integer("sub", ir.Int.Sub, func(x, y uint32) uint32 { return x - y }),

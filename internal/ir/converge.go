@@ -88,7 +88,7 @@ func (c *converger) instruction(at Ref) Ref {
 		if !c.survey.mayNaN[c.b.source.Args(at)[0]] {
 			return args[0]
 		}
-		return c.choose(c.op(OpFNe, args[0], args[0]), c.word(canonicalNaN), args[0])
+		return c.choose(c.op(OpFNe, args[0], args[0]), c.word(CanonicalNaN), args[0])
 	case OpQuad, OpShuffle, OpFirst:
 		if c.uniform(args[0]) {
 			return args[0]

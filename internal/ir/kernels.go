@@ -5,9 +5,9 @@ package ir
 // KernelStep is the number of lanes that a Kernel computes at a time.
 const KernelStep = 8
 
-func addLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func addLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = add(a[0], b[0])
 		d[1] = add(a[1], b[1])
 		d[2] = add(a[2], b[2])
@@ -19,9 +19,9 @@ func addLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func subLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func subLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = sub(a[0], b[0])
 		d[1] = sub(a[1], b[1])
 		d[2] = sub(a[2], b[2])
@@ -33,9 +33,9 @@ func subLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func mulLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func mulLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = mul(a[0], b[0])
 		d[1] = mul(a[1], b[1])
 		d[2] = mul(a[2], b[2])
@@ -47,9 +47,9 @@ func mulLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func mulHighULanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func mulHighULanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = mulHighU(a[0], b[0])
 		d[1] = mulHighU(a[1], b[1])
 		d[2] = mulHighU(a[2], b[2])
@@ -61,65 +61,59 @@ func mulHighULanes(d, a, b, _ []uint32) {
 	}
 }
 
-func andLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func andLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[4]uint64](d, i), stepAt[[4]uint64](a, i), stepAt[[4]uint64](b, i)
 		d[0] = and(a[0], b[0])
 		d[1] = and(a[1], b[1])
 		d[2] = and(a[2], b[2])
 		d[3] = and(a[3], b[3])
-		d[4] = and(a[4], b[4])
-		d[5] = and(a[5], b[5])
-		d[6] = and(a[6], b[6])
-		d[7] = and(a[7], b[7])
 	}
 }
 
-func andNotLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func andNotLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[4]uint64](d, i), stepAt[[4]uint64](a, i), stepAt[[4]uint64](b, i)
 		d[0] = andNot(a[0], b[0])
 		d[1] = andNot(a[1], b[1])
 		d[2] = andNot(a[2], b[2])
 		d[3] = andNot(a[3], b[3])
-		d[4] = andNot(a[4], b[4])
-		d[5] = andNot(a[5], b[5])
-		d[6] = andNot(a[6], b[6])
-		d[7] = andNot(a[7], b[7])
 	}
 }
 
-func orLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func orLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[4]uint64](d, i), stepAt[[4]uint64](a, i), stepAt[[4]uint64](b, i)
 		d[0] = or(a[0], b[0])
 		d[1] = or(a[1], b[1])
 		d[2] = or(a[2], b[2])
 		d[3] = or(a[3], b[3])
-		d[4] = or(a[4], b[4])
-		d[5] = or(a[5], b[5])
-		d[6] = or(a[6], b[6])
-		d[7] = or(a[7], b[7])
 	}
 }
 
-func xorLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func xorLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[4]uint64](d, i), stepAt[[4]uint64](a, i), stepAt[[4]uint64](b, i)
 		d[0] = xor(a[0], b[0])
 		d[1] = xor(a[1], b[1])
 		d[2] = xor(a[2], b[2])
 		d[3] = xor(a[3], b[3])
-		d[4] = xor(a[4], b[4])
-		d[5] = xor(a[5], b[5])
-		d[6] = xor(a[6], b[6])
-		d[7] = xor(a[7], b[7])
 	}
 }
 
-func shlLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func chooseLanes(d, a, b, c *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b, c := stepAt[[4]uint64](d, i), stepAt[[4]uint64](a, i), stepAt[[4]uint64](b, i), stepAt[[4]uint64](c, i)
+		d[0] = choose(a[0], b[0], c[0])
+		d[1] = choose(a[1], b[1], c[1])
+		d[2] = choose(a[2], b[2], c[2])
+		d[3] = choose(a[3], b[3], c[3])
+	}
+}
+
+func shlLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = shl(a[0], b[0])
 		d[1] = shl(a[1], b[1])
 		d[2] = shl(a[2], b[2])
@@ -131,9 +125,9 @@ func shlLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func shrLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func shrLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = shr(a[0], b[0])
 		d[1] = shr(a[1], b[1])
 		d[2] = shr(a[2], b[2])
@@ -145,9 +139,9 @@ func shrLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func sarLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func sarLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]int32](d, i), stepAt[[8]int32](a, i), stepAt[[8]int32](b, i)
 		d[0] = sar(a[0], b[0])
 		d[1] = sar(a[1], b[1])
 		d[2] = sar(a[2], b[2])
@@ -159,9 +153,9 @@ func sarLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func byteOfLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func byteOfLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = byteOf(a[0], b[0])
 		d[1] = byteOf(a[1], b[1])
 		d[2] = byteOf(a[2], b[2])
@@ -173,9 +167,9 @@ func byteOfLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func minSignedLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func minSignedLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]int32](d, i), stepAt[[8]int32](a, i), stepAt[[8]int32](b, i)
 		d[0] = minSigned(a[0], b[0])
 		d[1] = minSigned(a[1], b[1])
 		d[2] = minSigned(a[2], b[2])
@@ -187,9 +181,9 @@ func minSignedLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func maxSignedLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func maxSignedLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]int32](d, i), stepAt[[8]int32](a, i), stepAt[[8]int32](b, i)
 		d[0] = maxSigned(a[0], b[0])
 		d[1] = maxSigned(a[1], b[1])
 		d[2] = maxSigned(a[2], b[2])
@@ -201,9 +195,9 @@ func maxSignedLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func minUnsignedLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func minUnsignedLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = minUnsigned(a[0], b[0])
 		d[1] = minUnsigned(a[1], b[1])
 		d[2] = minUnsigned(a[2], b[2])
@@ -215,9 +209,9 @@ func minUnsignedLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func maxUnsignedLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func maxUnsignedLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = maxUnsigned(a[0], b[0])
 		d[1] = maxUnsigned(a[1], b[1])
 		d[2] = maxUnsigned(a[2], b[2])
@@ -229,107 +223,93 @@ func maxUnsignedLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func eqLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = eq(a[0], b[0])
-		d[1] = eq(a[1], b[1])
-		d[2] = eq(a[2], b[2])
-		d[3] = eq(a[3], b[3])
-		d[4] = eq(a[4], b[4])
-		d[5] = eq(a[5], b[5])
-		d[6] = eq(a[6], b[6])
-		d[7] = eq(a[7], b[7])
+func eqLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
+		d[0] = truth(eq(a[0], b[0]))
+		d[1] = truth(eq(a[1], b[1]))
+		d[2] = truth(eq(a[2], b[2]))
+		d[3] = truth(eq(a[3], b[3]))
+		d[4] = truth(eq(a[4], b[4]))
+		d[5] = truth(eq(a[5], b[5]))
+		d[6] = truth(eq(a[6], b[6]))
+		d[7] = truth(eq(a[7], b[7]))
 	}
 }
 
-func neLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = ne(a[0], b[0])
-		d[1] = ne(a[1], b[1])
-		d[2] = ne(a[2], b[2])
-		d[3] = ne(a[3], b[3])
-		d[4] = ne(a[4], b[4])
-		d[5] = ne(a[5], b[5])
-		d[6] = ne(a[6], b[6])
-		d[7] = ne(a[7], b[7])
+func neLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
+		d[0] = truth(ne(a[0], b[0]))
+		d[1] = truth(ne(a[1], b[1]))
+		d[2] = truth(ne(a[2], b[2]))
+		d[3] = truth(ne(a[3], b[3]))
+		d[4] = truth(ne(a[4], b[4]))
+		d[5] = truth(ne(a[5], b[5]))
+		d[6] = truth(ne(a[6], b[6]))
+		d[7] = truth(ne(a[7], b[7]))
 	}
 }
 
-func ltLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = lt(a[0], b[0])
-		d[1] = lt(a[1], b[1])
-		d[2] = lt(a[2], b[2])
-		d[3] = lt(a[3], b[3])
-		d[4] = lt(a[4], b[4])
-		d[5] = lt(a[5], b[5])
-		d[6] = lt(a[6], b[6])
-		d[7] = lt(a[7], b[7])
+func ltLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]int32](a, i), stepAt[[8]int32](b, i)
+		d[0] = truth(lt(a[0], b[0]))
+		d[1] = truth(lt(a[1], b[1]))
+		d[2] = truth(lt(a[2], b[2]))
+		d[3] = truth(lt(a[3], b[3]))
+		d[4] = truth(lt(a[4], b[4]))
+		d[5] = truth(lt(a[5], b[5]))
+		d[6] = truth(lt(a[6], b[6]))
+		d[7] = truth(lt(a[7], b[7]))
 	}
 }
 
-func leLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = le(a[0], b[0])
-		d[1] = le(a[1], b[1])
-		d[2] = le(a[2], b[2])
-		d[3] = le(a[3], b[3])
-		d[4] = le(a[4], b[4])
-		d[5] = le(a[5], b[5])
-		d[6] = le(a[6], b[6])
-		d[7] = le(a[7], b[7])
+func leLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]int32](a, i), stepAt[[8]int32](b, i)
+		d[0] = truth(le(a[0], b[0]))
+		d[1] = truth(le(a[1], b[1]))
+		d[2] = truth(le(a[2], b[2]))
+		d[3] = truth(le(a[3], b[3]))
+		d[4] = truth(le(a[4], b[4]))
+		d[5] = truth(le(a[5], b[5]))
+		d[6] = truth(le(a[6], b[6]))
+		d[7] = truth(le(a[7], b[7]))
 	}
 }
 
-func ltULanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = ltU(a[0], b[0])
-		d[1] = ltU(a[1], b[1])
-		d[2] = ltU(a[2], b[2])
-		d[3] = ltU(a[3], b[3])
-		d[4] = ltU(a[4], b[4])
-		d[5] = ltU(a[5], b[5])
-		d[6] = ltU(a[6], b[6])
-		d[7] = ltU(a[7], b[7])
+func ltULanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
+		d[0] = truth(ltU(a[0], b[0]))
+		d[1] = truth(ltU(a[1], b[1]))
+		d[2] = truth(ltU(a[2], b[2]))
+		d[3] = truth(ltU(a[3], b[3]))
+		d[4] = truth(ltU(a[4], b[4]))
+		d[5] = truth(ltU(a[5], b[5]))
+		d[6] = truth(ltU(a[6], b[6]))
+		d[7] = truth(ltU(a[7], b[7]))
 	}
 }
 
-func leULanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = leU(a[0], b[0])
-		d[1] = leU(a[1], b[1])
-		d[2] = leU(a[2], b[2])
-		d[3] = leU(a[3], b[3])
-		d[4] = leU(a[4], b[4])
-		d[5] = leU(a[5], b[5])
-		d[6] = leU(a[6], b[6])
-		d[7] = leU(a[7], b[7])
+func leULanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
+		d[0] = truth(leU(a[0], b[0]))
+		d[1] = truth(leU(a[1], b[1]))
+		d[2] = truth(leU(a[2], b[2]))
+		d[3] = truth(leU(a[3], b[3]))
+		d[4] = truth(leU(a[4], b[4]))
+		d[5] = truth(leU(a[5], b[5]))
+		d[6] = truth(leU(a[6], b[6]))
+		d[7] = truth(leU(a[7], b[7]))
 	}
 }
 
-func chooseLanes(d, a, b, c []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b, c := stepAt(d, i), stepAt(a, i), stepAt(b, i), stepAt(c, i)
-		d[0] = choose(a[0], b[0], c[0])
-		d[1] = choose(a[1], b[1], c[1])
-		d[2] = choose(a[2], b[2], c[2])
-		d[3] = choose(a[3], b[3], c[3])
-		d[4] = choose(a[4], b[4], c[4])
-		d[5] = choose(a[5], b[5], c[5])
-		d[6] = choose(a[6], b[6], c[6])
-		d[7] = choose(a[7], b[7], c[7])
-	}
-}
-
-func divULanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func divULanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = divU(a[0], b[0])
 		d[1] = divU(a[1], b[1])
 		d[2] = divU(a[2], b[2])
@@ -341,9 +321,9 @@ func divULanes(d, a, b, _ []uint32) {
 	}
 }
 
-func fAddLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func fAddLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
 		d[0] = fAdd(a[0], b[0])
 		d[1] = fAdd(a[1], b[1])
 		d[2] = fAdd(a[2], b[2])
@@ -355,9 +335,9 @@ func fAddLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func fSubLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func fSubLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
 		d[0] = fSub(a[0], b[0])
 		d[1] = fSub(a[1], b[1])
 		d[2] = fSub(a[2], b[2])
@@ -369,9 +349,9 @@ func fSubLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func fMulLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func fMulLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
 		d[0] = fMul(a[0], b[0])
 		d[1] = fMul(a[1], b[1])
 		d[2] = fMul(a[2], b[2])
@@ -383,9 +363,9 @@ func fMulLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func fDivLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func fDivLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
 		d[0] = fDiv(a[0], b[0])
 		d[1] = fDiv(a[1], b[1])
 		d[2] = fDiv(a[2], b[2])
@@ -397,9 +377,9 @@ func fDivLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func fSqrtLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func fSqrtLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i)
 		d[0] = fSqrt(a[0])
 		d[1] = fSqrt(a[1])
 		d[2] = fSqrt(a[2])
@@ -411,93 +391,223 @@ func fSqrtLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func fNegLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func fNegLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[4]uint64](d, i), stepAt[[4]uint64](a, i)
 		d[0] = fNeg(a[0])
 		d[1] = fNeg(a[1])
 		d[2] = fNeg(a[2])
 		d[3] = fNeg(a[3])
-		d[4] = fNeg(a[4])
-		d[5] = fNeg(a[5])
-		d[6] = fNeg(a[6])
-		d[7] = fNeg(a[7])
 	}
 }
 
-func fAbsLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func fAbsLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[4]uint64](d, i), stepAt[[4]uint64](a, i)
 		d[0] = fAbs(a[0])
 		d[1] = fAbs(a[1])
 		d[2] = fAbs(a[2])
 		d[3] = fAbs(a[3])
-		d[4] = fAbs(a[4])
-		d[5] = fAbs(a[5])
-		d[6] = fAbs(a[6])
-		d[7] = fAbs(a[7])
 	}
 }
 
-func fEqLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = fEq(a[0], b[0])
-		d[1] = fEq(a[1], b[1])
-		d[2] = fEq(a[2], b[2])
-		d[3] = fEq(a[3], b[3])
-		d[4] = fEq(a[4], b[4])
-		d[5] = fEq(a[5], b[5])
-		d[6] = fEq(a[6], b[6])
-		d[7] = fEq(a[7], b[7])
+func fEqLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
+		d[0] = truth(fEq(a[0], b[0]))
+		d[1] = truth(fEq(a[1], b[1]))
+		d[2] = truth(fEq(a[2], b[2]))
+		d[3] = truth(fEq(a[3], b[3]))
+		d[4] = truth(fEq(a[4], b[4]))
+		d[5] = truth(fEq(a[5], b[5]))
+		d[6] = truth(fEq(a[6], b[6]))
+		d[7] = truth(fEq(a[7], b[7]))
 	}
 }
 
-func fNeLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = fNe(a[0], b[0])
-		d[1] = fNe(a[1], b[1])
-		d[2] = fNe(a[2], b[2])
-		d[3] = fNe(a[3], b[3])
-		d[4] = fNe(a[4], b[4])
-		d[5] = fNe(a[5], b[5])
-		d[6] = fNe(a[6], b[6])
-		d[7] = fNe(a[7], b[7])
+func fNeLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
+		d[0] = truth(fNe(a[0], b[0]))
+		d[1] = truth(fNe(a[1], b[1]))
+		d[2] = truth(fNe(a[2], b[2]))
+		d[3] = truth(fNe(a[3], b[3]))
+		d[4] = truth(fNe(a[4], b[4]))
+		d[5] = truth(fNe(a[5], b[5]))
+		d[6] = truth(fNe(a[6], b[6]))
+		d[7] = truth(fNe(a[7], b[7]))
 	}
 }
 
-func fLtLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = fLt(a[0], b[0])
-		d[1] = fLt(a[1], b[1])
-		d[2] = fLt(a[2], b[2])
-		d[3] = fLt(a[3], b[3])
-		d[4] = fLt(a[4], b[4])
-		d[5] = fLt(a[5], b[5])
-		d[6] = fLt(a[6], b[6])
-		d[7] = fLt(a[7], b[7])
+func fLtLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
+		d[0] = truth(fLt(a[0], b[0]))
+		d[1] = truth(fLt(a[1], b[1]))
+		d[2] = truth(fLt(a[2], b[2]))
+		d[3] = truth(fLt(a[3], b[3]))
+		d[4] = truth(fLt(a[4], b[4]))
+		d[5] = truth(fLt(a[5], b[5]))
+		d[6] = truth(fLt(a[6], b[6]))
+		d[7] = truth(fLt(a[7], b[7]))
 	}
 }
 
-func fLeLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
-		d[0] = fLe(a[0], b[0])
-		d[1] = fLe(a[1], b[1])
-		d[2] = fLe(a[2], b[2])
-		d[3] = fLe(a[3], b[3])
-		d[4] = fLe(a[4], b[4])
-		d[5] = fLe(a[5], b[5])
-		d[6] = fLe(a[6], b[6])
-		d[7] = fLe(a[7], b[7])
+func fLeLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
+		d[0] = truth(fLe(a[0], b[0]))
+		d[1] = truth(fLe(a[1], b[1]))
+		d[2] = truth(fLe(a[2], b[2]))
+		d[3] = truth(fLe(a[3], b[3]))
+		d[4] = truth(fLe(a[4], b[4]))
+		d[5] = truth(fLe(a[5], b[5]))
+		d[6] = truth(fLe(a[6], b[6]))
+		d[7] = truth(fLe(a[7], b[7]))
 	}
 }
 
-func fMinLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func fmaLanes(d, a, b, c *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b, c := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i), stepAt[[8]float32](c, i)
+		if x, y := fma(a[0], b[0], c[0]); mayRoundTwice(x + y) {
+			d[0] = roundSum(x, y)
+		} else {
+			d[0] = float32(x + y)
+		}
+		if x, y := fma(a[1], b[1], c[1]); mayRoundTwice(x + y) {
+			d[1] = roundSum(x, y)
+		} else {
+			d[1] = float32(x + y)
+		}
+		if x, y := fma(a[2], b[2], c[2]); mayRoundTwice(x + y) {
+			d[2] = roundSum(x, y)
+		} else {
+			d[2] = float32(x + y)
+		}
+		if x, y := fma(a[3], b[3], c[3]); mayRoundTwice(x + y) {
+			d[3] = roundSum(x, y)
+		} else {
+			d[3] = float32(x + y)
+		}
+		if x, y := fma(a[4], b[4], c[4]); mayRoundTwice(x + y) {
+			d[4] = roundSum(x, y)
+		} else {
+			d[4] = float32(x + y)
+		}
+		if x, y := fma(a[5], b[5], c[5]); mayRoundTwice(x + y) {
+			d[5] = roundSum(x, y)
+		} else {
+			d[5] = float32(x + y)
+		}
+		if x, y := fma(a[6], b[6], c[6]); mayRoundTwice(x + y) {
+			d[6] = roundSum(x, y)
+		} else {
+			d[6] = float32(x + y)
+		}
+		if x, y := fma(a[7], b[7], c[7]); mayRoundTwice(x + y) {
+			d[7] = roundSum(x, y)
+		} else {
+			d[7] = float32(x + y)
+		}
+	}
+}
+
+func fmsLanes(d, a, b, c *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b, c := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i), stepAt[[8]float32](c, i)
+		if x, y := fms(a[0], b[0], c[0]); mayRoundTwice(x + y) {
+			d[0] = roundSum(x, y)
+		} else {
+			d[0] = float32(x + y)
+		}
+		if x, y := fms(a[1], b[1], c[1]); mayRoundTwice(x + y) {
+			d[1] = roundSum(x, y)
+		} else {
+			d[1] = float32(x + y)
+		}
+		if x, y := fms(a[2], b[2], c[2]); mayRoundTwice(x + y) {
+			d[2] = roundSum(x, y)
+		} else {
+			d[2] = float32(x + y)
+		}
+		if x, y := fms(a[3], b[3], c[3]); mayRoundTwice(x + y) {
+			d[3] = roundSum(x, y)
+		} else {
+			d[3] = float32(x + y)
+		}
+		if x, y := fms(a[4], b[4], c[4]); mayRoundTwice(x + y) {
+			d[4] = roundSum(x, y)
+		} else {
+			d[4] = float32(x + y)
+		}
+		if x, y := fms(a[5], b[5], c[5]); mayRoundTwice(x + y) {
+			d[5] = roundSum(x, y)
+		} else {
+			d[5] = float32(x + y)
+		}
+		if x, y := fms(a[6], b[6], c[6]); mayRoundTwice(x + y) {
+			d[6] = roundSum(x, y)
+		} else {
+			d[6] = float32(x + y)
+		}
+		if x, y := fms(a[7], b[7], c[7]); mayRoundTwice(x + y) {
+			d[7] = roundSum(x, y)
+		} else {
+			d[7] = float32(x + y)
+		}
+	}
+}
+
+func fnmaLanes(d, a, b, c *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b, c := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i), stepAt[[8]float32](c, i)
+		if x, y := fnma(a[0], b[0], c[0]); mayRoundTwice(x + y) {
+			d[0] = roundSum(x, y)
+		} else {
+			d[0] = float32(x + y)
+		}
+		if x, y := fnma(a[1], b[1], c[1]); mayRoundTwice(x + y) {
+			d[1] = roundSum(x, y)
+		} else {
+			d[1] = float32(x + y)
+		}
+		if x, y := fnma(a[2], b[2], c[2]); mayRoundTwice(x + y) {
+			d[2] = roundSum(x, y)
+		} else {
+			d[2] = float32(x + y)
+		}
+		if x, y := fnma(a[3], b[3], c[3]); mayRoundTwice(x + y) {
+			d[3] = roundSum(x, y)
+		} else {
+			d[3] = float32(x + y)
+		}
+		if x, y := fnma(a[4], b[4], c[4]); mayRoundTwice(x + y) {
+			d[4] = roundSum(x, y)
+		} else {
+			d[4] = float32(x + y)
+		}
+		if x, y := fnma(a[5], b[5], c[5]); mayRoundTwice(x + y) {
+			d[5] = roundSum(x, y)
+		} else {
+			d[5] = float32(x + y)
+		}
+		if x, y := fnma(a[6], b[6], c[6]); mayRoundTwice(x + y) {
+			d[6] = roundSum(x, y)
+		} else {
+			d[6] = float32(x + y)
+		}
+		if x, y := fnma(a[7], b[7], c[7]); mayRoundTwice(x + y) {
+			d[7] = roundSum(x, y)
+		} else {
+			d[7] = float32(x + y)
+		}
+	}
+}
+
+func fMinLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = fMin(a[0], b[0])
 		d[1] = fMin(a[1], b[1])
 		d[2] = fMin(a[2], b[2])
@@ -509,9 +619,9 @@ func fMinLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func fMaxLanes(d, a, b, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b := stepAt(d, i), stepAt(a, i), stepAt(b, i)
+func fMaxLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i), stepAt[[8]uint32](b, i)
 		d[0] = fMax(a[0], b[0])
 		d[1] = fMax(a[1], b[1])
 		d[2] = fMax(a[2], b[2])
@@ -523,9 +633,9 @@ func fMaxLanes(d, a, b, _ []uint32) {
 	}
 }
 
-func floorLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func floorLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i)
 		d[0] = floor(a[0])
 		d[1] = floor(a[1])
 		d[2] = floor(a[2])
@@ -537,9 +647,9 @@ func floorLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func ceilLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func ceilLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i)
 		d[0] = ceil(a[0])
 		d[1] = ceil(a[1])
 		d[2] = ceil(a[2])
@@ -551,9 +661,9 @@ func ceilLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func truncLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func truncLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i)
 		d[0] = trunc(a[0])
 		d[1] = trunc(a[1])
 		d[2] = trunc(a[2])
@@ -565,9 +675,9 @@ func truncLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func roundEvenLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func roundEvenLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i)
 		d[0] = roundEven(a[0])
 		d[1] = roundEven(a[1])
 		d[2] = roundEven(a[2])
@@ -579,9 +689,9 @@ func roundEvenLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func intToFLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func intToFLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]int32](a, i)
 		d[0] = intToF(a[0])
 		d[1] = intToF(a[1])
 		d[2] = intToF(a[2])
@@ -593,9 +703,9 @@ func intToFLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func uintToFLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func uintToFLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]uint32](a, i)
 		d[0] = uintToF(a[0])
 		d[1] = uintToF(a[1])
 		d[2] = uintToF(a[2])
@@ -607,9 +717,9 @@ func uintToFLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func fToIntLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func fToIntLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]int32](d, i), stepAt[[8]float32](a, i)
 		d[0] = fToInt(a[0])
 		d[1] = fToInt(a[1])
 		d[2] = fToInt(a[2])
@@ -621,9 +731,9 @@ func fToIntLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func fRoundToIntLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func fRoundToIntLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]int32](d, i), stepAt[[8]float32](a, i)
 		d[0] = fRoundToInt(a[0])
 		d[1] = fRoundToInt(a[1])
 		d[2] = fRoundToInt(a[2])
@@ -635,23 +745,9 @@ func fRoundToIntLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func halfToFLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
-		d[0] = halfToF(a[0])
-		d[1] = halfToF(a[1])
-		d[2] = halfToF(a[2])
-		d[3] = halfToF(a[3])
-		d[4] = halfToF(a[4])
-		d[5] = halfToF(a[5])
-		d[6] = halfToF(a[6])
-		d[7] = halfToF(a[7])
-	}
-}
-
-func fToHalfLanes(d, a, _, _ []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a := stepAt(d, i), stepAt(a, i)
+func fToHalfLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]uint32](d, i), stepAt[[8]float32](a, i)
 		d[0] = fToHalf(a[0])
 		d[1] = fToHalf(a[1])
 		d[2] = fToHalf(a[2])
@@ -663,44 +759,16 @@ func fToHalfLanes(d, a, _, _ []uint32) {
 	}
 }
 
-func fmaLanes(d, a, b, c []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b, c := stepAt(d, i), stepAt(a, i), stepAt(b, i), stepAt(c, i)
-		d[0] = fma(a[0], b[0], c[0])
-		d[1] = fma(a[1], b[1], c[1])
-		d[2] = fma(a[2], b[2], c[2])
-		d[3] = fma(a[3], b[3], c[3])
-		d[4] = fma(a[4], b[4], c[4])
-		d[5] = fma(a[5], b[5], c[5])
-		d[6] = fma(a[6], b[6], c[6])
-		d[7] = fma(a[7], b[7], c[7])
-	}
-}
-
-func fmsLanes(d, a, b, c []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b, c := stepAt(d, i), stepAt(a, i), stepAt(b, i), stepAt(c, i)
-		d[0] = fms(a[0], b[0], c[0])
-		d[1] = fms(a[1], b[1], c[1])
-		d[2] = fms(a[2], b[2], c[2])
-		d[3] = fms(a[3], b[3], c[3])
-		d[4] = fms(a[4], b[4], c[4])
-		d[5] = fms(a[5], b[5], c[5])
-		d[6] = fms(a[6], b[6], c[6])
-		d[7] = fms(a[7], b[7], c[7])
-	}
-}
-
-func fnmaLanes(d, a, b, c []uint32) {
-	for i := 0; i < len(d); i += KernelStep {
-		d, a, b, c := stepAt(d, i), stepAt(a, i), stepAt(b, i), stepAt(c, i)
-		d[0] = fnma(a[0], b[0], c[0])
-		d[1] = fnma(a[1], b[1], c[1])
-		d[2] = fnma(a[2], b[2], c[2])
-		d[3] = fnma(a[3], b[3], c[3])
-		d[4] = fnma(a[4], b[4], c[4])
-		d[5] = fnma(a[5], b[5], c[5])
-		d[6] = fnma(a[6], b[6], c[6])
-		d[7] = fnma(a[7], b[7], c[7])
+func halfToFLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]uint32](a, i)
+		d[0] = halfToF(a[0])
+		d[1] = halfToF(a[1])
+		d[2] = halfToF(a[2])
+		d[3] = halfToF(a[3])
+		d[4] = halfToF(a[4])
+		d[5] = halfToF(a[5])
+		d[6] = halfToF(a[6])
+		d[7] = halfToF(a[7])
 	}
 }

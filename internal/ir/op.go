@@ -127,9 +127,6 @@ const (
 	noValue
 )
 
-// A Kernel computes a lane-wise operation for len(d) lanes. Unused operands may be nil.
-type Kernel func(d, a, b, c []uint32)
-
 var ops = [NumOps]struct {
 	name   string
 	traits traits
@@ -262,18 +259,3 @@ func (op Op) resultKind() Flags {
 	}
 	return 0
 }
-
-// A folder is room for a kernel's result and operands.
-type folder [4][KernelStep]uint32
-
-// fold computes a lane-wise operation on constants.
-func (lanes *folder) fold(op Op, args [3]uint32) uint32 {
-	lanes[1][0], lanes[2][0], lanes[3][0] = args[0], args[1], args[2]
-	op.Kernel()(lanes[0][:], lanes[1][:], lanes[2][:], lanes[3][:])
-	if result := lanes[0][0]; !op.has(makesNaN) || result&^signBit <= infinityBits {
-		return result
-	}
-	return canonicalNaN
-}
-
-func stepAt(lanes []uint32, i int) *[KernelStep]uint32 { return (*[KernelStep]uint32)(lanes[i:]) }

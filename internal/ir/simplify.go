@@ -164,6 +164,10 @@ func (e *emitter) simplifySelect(c, yes, no Ref) Ref {
 	if e.operand(OpSelect, no) == c {
 		return e.choose(c, yes, e.Args(no)[2])
 	}
+	// Lanes that were parked at different times with the same value.
+	if earlier := e.operand(OpSelect, no); earlier != 0 && e.Args(no)[1] == yes {
+		return e.choose(e.op(OpMaskOr, c, earlier), yes, e.Args(no)[2])
+	}
 	return 0
 }
 

@@ -27,7 +27,7 @@ const (
 
 // The bits of the canonical NaNs.
 const (
-	CanonicalNaN       = canonicalNaN
+	CanonicalNaN       = 0x7fc00000
 	CanonicalDoubleNaN = 0x7ff8 << 48
 )
 
@@ -65,9 +65,12 @@ func (op DoubleOp) Eval(words *[6]uint32) (low, high uint32) {
 	case DoubleTrunc:
 		x = math.Trunc(x)
 	case DoubleFromFloat:
-		x = f64(words[0])
+		x = float64(f32(words[0]))
 	case DoubleToFloat:
-		return choose(truth(math.IsNaN(x)), canonicalNaN, bitsOf(float32(x))), 0
+		if math.IsNaN(x) {
+			return CanonicalNaN, 0
+		}
+		return math.Float32bits(float32(x)), 0
 	case DoubleEq:
 		return truth(x == y), truth(x == y)
 	case DoubleLt:
@@ -107,16 +110,17 @@ func (op AtomicOp) Eval(old, x, expected uint32) uint32 {
 	case AtomicXor:
 		return old ^ x
 	case AtomicMin:
-		return minSigned(old, x)
+		return uint32(min(int32(old), int32(x)))
 	case AtomicMax:
-		return maxSigned(old, x)
+		return uint32(max(int32(old), int32(x)))
 	case AtomicMinU:
 		return min(old, x)
 	case AtomicMaxU:
 		return max(old, x)
 	case AtomicCompareExchange:
-		return choose(eq(old, expected), x, old)
-	default:
-		return x
+		if old != expected {
+			return old
+		}
 	}
+	return x
 }
