@@ -143,7 +143,7 @@ func (g *generator) statements(depth int) statement {
 func (g *generator) statement(depth int) statement {
 	g.budget--
 	switch n := g.IntN(10); {
-	case n == 0 && len(g.functions) > 0:
+	case n == 0 && len(g.functions) > 0 && !g.noCalls:
 		return g.call()
 	case n == 1:
 		return g.output()

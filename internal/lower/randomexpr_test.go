@@ -18,6 +18,7 @@ type generator struct {
 	visible         []expression // values that dominate this place
 	loop            *loopLabels
 	switchEnd       string // if a switch is nearer than any loop
+	noCalls         bool
 	budget          int
 }
 
