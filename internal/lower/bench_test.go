@@ -2,7 +2,7 @@ package lower_test
 
 import (
 	"fmt"
-	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/spvrun/spvrun/internal/ir"
@@ -27,17 +27,28 @@ func (s plainSetting) Buffer(*spirv.Variable) ir.RegionArray {
 	return s.b.NewRegionArray(1, ir.RegionInfo{})
 }
 
-// BenchmarkLower analyses and lowers random shaders of growing size. The time per instruction should stay level.
+// manySelections returns a body of count selections, each of which changes a variable.
+func manySelections(count int) string {
+	body := []string{"%v = OpVariable %pLocal Function"}
+	for i := range count {
+		body = append(body, strings.ReplaceAll(`%x# = OpLoad %u32 %v
+%less# = OpULessThan %bool %x# %id
+OpSelectionMerge %merge# None
+OpBranchConditional %less# %then# %merge#
+%then# = OpLabel
+%y# = OpIMul %u32 %x# %c3
+%z# = OpIAdd %u32 %y# %id
+OpStore %v %z#
+OpBranch %merge#
+%merge# = OpLabel`, "#", fmt.Sprint(i)))
+	}
+	return strings.Join(body, "\n")
+}
+
+// BenchmarkLower analyses and lowers shaders of growing size. The time per instruction should stay level.
 func BenchmarkLower(b *testing.B) {
-	for _, functions := range []int{2, 20, 200} {
-		g, calls := &generator{Rand: rand.New(rand.NewPCG(1, 1)), noCalls: true}, "%lent = OpVariable %pLocal Function\n"
-		for i := range functions {
-			g.function()
-			calls += fmt.Sprintf("%%call%d = OpFunctionCall %%u32 %s %%id %%lent\n", i, g.functions[i].id)
-		}
-		program := g.source(1, g.functions[0])
-		program.body = calls
-		entry, err := program.shader(b).EntryPoint(spirv.Compute)
+	for _, count := range []int{100, 1000, 10000} {
+		entry, err := source{body: manySelections(count)}.shader(b).EntryPoint(spirv.Compute)
 		must(b, err)
 		b.Run(fmt.Sprint(len(entry.Module.Instructions), " instructions"), func(b *testing.B) {
 			b.ReportAllocs()

@@ -101,6 +101,21 @@ OpUnreachable
 OpBranch %loop
 %end = OpLabel`, []uint32{0, 0, 0}, []uint32{4, 3, 2}},
 
+		{"the sides of a selection meet before its merge block", `%first = OpIEqual %bool %id %c0
+%second = OpIEqual %bool %id %c1
+OpSelectionMerge %end None
+OpBranchConditional %first %then %else
+%then = OpLabel
+OpBranch %both
+%else = OpLabel
+OpBranchConditional %second %end %both
+%both = OpLabel
+%x = OpPhi %u32 %c4 %then %c5 %else
+OpStore %mine %x
+OpBranch %end
+%end = OpLabel
+%r = OpFunctionCall %void %add %mine %c10`, []uint32{0, 0, 0}, []uint32{14, 10, 15}},
+
 		{"a loop that never repeats", `OpBranch %loop
 %loop = OpLabel
 %first = OpIEqual %bool %id %c0

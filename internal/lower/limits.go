@@ -8,6 +8,7 @@ const (
 	maxPrivateBytes        = 1 << 20 // arrays that one invocation holds at a time
 	maxSuspendedBytes      = 1 << 28 // those of a whole workgroup, if it has barriers
 	maxTableBytes          = 1 << 26 // all constant arrays together
+	maxCopyParts           = 1 << 22 // scalars that one instruction moves
 	maxWorkgroupBytes      = 1 << 22
 	maxWorkgroupLanes      = 1 << 12
 	maxLocations           = 128

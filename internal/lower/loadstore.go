@@ -58,6 +58,8 @@ func (l *lowerer) copy(to, from *pointer) {
 		l.fail("it has %v where it needs %v", t, to.shape)
 	case t.count == 0:
 		l.fail("a runtime array cannot be copied")
+	case t.parts > maxCopyParts:
+		l.fail("it copies past the limit of %d scalars", maxCopyParts)
 	case t.Kind == spirv.Struct:
 		for i := range t.count {
 			l.copy(l.part(to, i), l.part(from, i))

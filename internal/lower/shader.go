@@ -92,14 +92,16 @@ func (s *Shader) Use(v *spirv.Variable) *Use {
 	return nil
 }
 
+// ErrLoopLimit is wrapped by the error of an invocation that loops too long.
+var ErrLoopLimit = errors.New("loop limit")
+
 // LoopLimitError explains that the loop with the given site, as the engine reports it, went past limit.
 func (s *Shader) LoopLimitError(site, limit uint32) error {
 	place := s.module.Name
 	if site < uint32(len(s.module.Instructions)) {
 		place = s.module.Locate(&s.module.Instructions[site])
 	}
-	return fmt.Errorf("%s: loop limit: an invocation of %q ran more than %d iterations; if the loop does end, raise the limit",
-		place, s.Entry.Name, limit)
+	return fmt.Errorf("%s: %w: an invocation of %q ran more than %d iterations", place, ErrLoopLimit, s.Entry.Name, limit)
 }
 
 // A refusal carries an error from wherever it is found up to Analyze or Lower.
