@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/spvrun/spvrun/internal/interp"
@@ -41,4 +42,9 @@ type ParamSlot[T any] int
 // Bind gives a machine its parameters. It reads them anew at each run.
 func (s ParamSlot[T]) Bind(m *interp.Machine, values *T) {
 	m.Bind(int(s), interp.Bytes(unsafe.Slice(values, 1)))
+}
+
+// EachLane returns a constant that differs between lanes: the words in turn, of which there are 1, 2, 4, 8 or 16.
+func EachLane(b *ir.Builder, words ...uint32) ir.Int {
+	return b.NewTable(slices.Repeat(words, 16/len(words))).LoadSpan(b.Int(0), 16)
 }

@@ -5,6 +5,23 @@ import (
 	"github.com/spvrun/spvrun/internal/kernel"
 )
 
+// A block is the coverage of one primitive in an aligned block of pixels. It is 2×2 quads with 16 bits of
+// coverage each or, at eight samples, two quads side by side with 32.
+type block struct {
+	tile     uint32
+	place    place
+	coverage uint64
+}
+
+const blockSize, blockWidth = 16, 4
+
+func (p Pattern) blockHeight() int32 {
+	if p.Samples == 8 {
+		return 2
+	}
+	return 4
+}
+
 // A laneEdge is an edge function in each lane. At the pixel (x, y) from some origin, the sample at
 // sixteenths (i, j) is inside if
 //
@@ -13,42 +30,79 @@ import (
 // which has the sign of the full function in a sixteenth of the range.
 type laneEdge struct{ a, b, whole, part ir.Int }
 
-// atSample returns each edge's value at a sample of the origin's pixel.
-func atSample(edges []laneEdge, pattern Pattern, sample ir.Int) []ir.Int {
-	i, j := pattern.sixteenths(sample)
-	values := make([]ir.Int, len(edges))
+// coverBlock returns the two words of coverage of the block whose corner is the pixel (x, y).
+func (p Pattern) coverBlock(edges []laneEdge, x, y ir.Int) [2]ir.Int {
+	b := x.Builder()
+	words := [2]ir.Var[ir.Int]{ir.NewVar(b.Int(0)), ir.NewVar(b.Int(0))}
+	atCorner := make([]ir.Int, len(edges))
 	for k, e := range edges {
-		values[k] = e.a.Mul(i).Add(e.b.Mul(j)).Add(e.part).SarConst(sixteenthBits).Add(e.whole)
+		atCorner[k] = e.whole.Add(e.a.Mul(x)).Add(e.b.Mul(y))
 	}
-	return values
+	p.Each(b, func(sample ir.Int) {
+		i, j := p.sixteenths(sample)
+		row := make([]ir.Int, len(edges))
+		for k, e := range edges {
+			row[k] = e.a.Mul(i).Add(e.b.Mul(j)).Add(e.part).SarConst(sixteenthBits).Add(atCorner[k])
+		}
+		for word, bits := range p.coverSample(edges, row) {
+			words[word].Set(words[word].Get().Or(bits.Shl(sample.MulConst(CoverageStride))))
+		}
+	})
+	return [2]ir.Int{words[0].Get(), words[1].Get()}
 }
 
-// coverRow tests one sample in a row of quads, given the edges' values in its first pixel. It returns a bit
-// for each pixel, four to a quad, and moves the values down to the next row of quads.
-func coverRow(edges []laneEdge, values []ir.Int, quads int) ir.Int {
-	zero := values[0].Const(0)
-	mask := zero
-	for y := range 2 {
-		walk := append([]ir.Int(nil), values...)
-		for x := range 2 * quads {
+// coverSample tests one sample of each pixel of a block, given the edges' values in its first pixel.
+func (p Pattern) coverSample(edges []laneEdge, row []ir.Int) [2]ir.Int {
+	zero := row[0].Const(0)
+	words := [2]ir.Int{zero, zero}
+	for y := range p.blockHeight() {
+		walk := append([]ir.Int(nil), row...)
+		for x := range int32(blockWidth) {
 			signs := zero
 			for k, e := range edges {
 				signs, walk[k] = signs.Or(walk[k]), walk[k].Add(e.a)
 			}
-			mask = withFlag(mask, signs.GreaterEq(zero), 1<<(x/2*4+y*2+x%2))
+			bit := p.bitOf(x, y)
+			words[bit/32] = withFlag(words[bit/32], signs.GreaterEq(zero), 1<<(bit%32))
 		}
 		for k, e := range edges {
-			values[k] = values[k].Add(e.b)
+			row[k] = row[k].Add(e.b)
 		}
 	}
-	return mask
+	return words
+}
+
+// bitOf returns the bit of a block's coverage that stands for sample 0 of a pixel.
+func (p Pattern) bitOf(x, y int32) int32 { return (y/2*2+x/2)*64/p.blockHeight() + y%2*2 + x%2 }
+
+// inBox returns the coverage of the block at (x, y) that is within a box of four bytes. See [outline].
+func (p Pattern) inBox(box, x, y ir.Int) [2]ir.Int {
+	b := box.Builder()
+	inside := [2]ir.Int{b.Int(-1), b.Int(-1)}
+	for axis, at := range [2]ir.Int{x, y} {
+		first := box.Field(8*axis, 8)
+		offset, size := at.Sub(first), box.Field(16+8*axis, 8).Sub(first)
+		for line := range [2]int32{blockWidth, p.blockHeight()}[axis] {
+			var bits uint64
+			for i := range blockWidth * p.blockHeight() {
+				if pixel := [2]int32{i % blockWidth, i / blockWidth}; pixel[axis] == line {
+					bits |= 0x1111_1111 >> (32 - CoverageStride*p.Samples) << p.bitOf(pixel[0], pixel[1])
+				}
+			}
+			for word := range inside {
+				inside[word] = ir.Select(offset.AddConst(line).LessU(size), inside[word], inside[word].AndConst(^uint32(bits>>(32*word))))
+			}
+		}
+	}
+	return inside
 }
 
 // An outline is a shape as one tile sees it, with the tile's corner as the origin.
 type outline struct {
-	edges [4]tileEdge
-	box   [4]uint8 // the least x and y, and those after the greatest
-	_     [3]uint32
+	edges  [4]tileEdge
+	box    [4]uint8 // the least x and y, and those after the greatest
+	record place
+	_      [2]uint32
 }
 
 // A tileEdge is a [laneEdge] in memory.
@@ -57,67 +111,41 @@ type tileEdge struct{ a, b, whole, part int32 }
 const (
 	outlineSize = 80
 	maxOutlines = 128
-	// A block is 4×4 pixels from the corner of any quad.
-	tileBlocks = tileQuads / 4
-	maxBlocks  = 4 * tileBlocks
+	tileBlocks  = tileQuads / 2 // at most
+	maxBlocks   = 2 * tileBlocks
 )
 
-// coverWork is the memory of the kernel that finds the coverage of blocks, one in each lane.
+// coverWork is the memory of the kernel that finds the coverage of shapes, with a block in each lane.
 type coverWork struct {
 	outlines [maxOutlines]outline
-	// The low half of a block is the number of its first quad, and the high half that of its outline.
-	blocks [maxBlocks]uint32
-	// coverage has a stream for each quad of a block.
-	coverage [4][maxBlocks + 16]uint32
+	// places has the number of each block's outline in place of its record.
+	places [maxBlocks]place
+	blocks [maxBlocks]block
 }
 
 type coverKernel struct {
 	kernel.Shared
-	outlines, blocks, coverage int
+	outlines, places, blocks int
 }
 
 func buildCover(key kernelKey) (*coverKernel, error) {
-	const streamSize = 4 * len(coverWork{}.coverage[0])
 	b, pattern := ir.NewBuilder(), StandardPattern(key.samples)
 	outlines := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: maxOutlines * outlineSize})
-	blocks := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * maxBlocks})
-	coverage := b.NewRegion(ir.RegionInfo{MinSize: 4 * streamSize})
+	places := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * maxBlocks})
+	blocks := b.NewRegion(ir.RegionInfo{MinSize: blockSize * maxBlocks})
 
-	block := blocks.LoadStream(b.Int(0))
-	x, y := block.Add(block).AndConst(TileWidth-2), block.ShrConst(tileWidthBits-2).AndConst(TileHeight-2)
-	outline := block.ShrConst(16).AndConst(maxOutlines - 1).MulConst(outlineSize)
+	at := places.LoadStream(b.Int(0))
+	x, y := at.AndConst(columnBits).ShrConst(columnShift), at.AndConst(rowBits).ShrConst(rowShift)
+	outline := at.ShrConst(recordShift).AndConst(maxOutlines - 1).MulConst(outlineSize)
 	edges := make([]laneEdge, key.edges)
 	for k := range edges {
 		w := outlines.LoadWords(outline.AddConst(int32(16*k)), 4)
-		edges[k] = laneEdge{w[0], w[1], w[2].Add(w[0].Mul(x)).Add(w[1].Mul(y)), w[3]}
+		edges[k] = laneEdge{w[0], w[1], w[2], w[3]}
 	}
-	var quads [4]ir.Var[ir.Int]
-	for i := range quads {
-		quads[i] = ir.NewVar(b.Int(0))
-	}
-	pattern.Each(b, func(sample ir.Int) {
-		values := atSample(edges, pattern, sample)
-		for row := range 2 {
-			mask := coverRow(edges, values, 2)
-			for i, q := range quads[2*row:][:2] {
-				q.Set(q.Get().Or(mask.Field(4*i, 4).Shl(sample.MulConst(CoverageStride))))
-			}
-		}
-	})
-	box := outlines.Load(outline.AddConst(64))
-	for i, q := range quads {
-		columns := inRange(x.AddConst(int32(i%2*2)), box.Field(0, 8), box.Field(16, 8), 0x55555555)
-		rows := inRange(y.AddConst(int32(i/2*2)), box.Field(8, 8), box.Field(24, 8), 0x33333333)
-		coverage.StoreStream(b.Int(int32(i*streamSize)), q.Get().And(columns).And(rows))
-	}
-	k := &coverKernel{outlines: outlines.Slot(), blocks: blocks.Slot(), coverage: coverage.Slot()}
-	return k, k.Build(b, key.engine)
-}
+	covered, rest := pattern.coverBlock(edges, x, y), outlines.LoadWords(outline.AddConst(64), 2)
+	inside := pattern.inBox(rest[0], x, y)
+	blocks.Store(b.LaneIndex().MulConst(blockSize), b.Int(0), at.AndConst(quadBits).Or(rest[1]), covered[0].And(inside[0]), covered[1].And(inside[1]))
 
-// inRange returns the coverage of those of a quad's two columns or rows, at and at+1, that are from first to
-// before end. firstBits are the bits of the one at at.
-func inRange(at, first, end ir.Int, firstBits uint32) ir.Int {
-	b, offset, size := at.Builder(), at.Sub(first), end.Sub(first)
-	return ir.Select(offset.LessU(size), b.Uint(firstBits), b.Int(0)).
-		Or(ir.Select(offset.AddConst(1).LessU(size), b.Uint(^firstBits), b.Int(0)))
+	k := &coverKernel{outlines: outlines.Slot(), places: places.Slot(), blocks: blocks.Slot()}
+	return k, k.Build(b, key.engine)
 }

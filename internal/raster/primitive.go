@@ -131,7 +131,7 @@ func (w *Binner) bias(polygon []corner, t [3]*corner) float64 {
 // addRecord stores the planes through three corners, and returns the record's number.
 func (w *Binner) addRecord(s source, t [3]*corner) int {
 	b, number := w.batch, s.primitive
-	if b.rasterizer.Kind == Triangle && b.rasterizer.PolygonMode != state.Fill {
+	if b.rasterizer.setup == nil {
 		number, b.records = len(b.records), append(b.records, record{})
 	}
 	far := t[0]

@@ -68,7 +68,7 @@ type Config struct {
 	DepthBits int
 	// Overwrites says that shading never reads the tile, so that quads which overlap may be shaded together.
 	Overwrites bool
-	// OrderedLanes, if not zero, prepares batches for [Scanner.ScanInOrder], which gives each 4×4 block that many lanes.
+	// OrderedLanes, if not zero, prepares batches for [Scanner.ScanInOrder], which gives each block that many lanes.
 	OrderedLanes int
 	Engine       interp.Engine
 }

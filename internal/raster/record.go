@@ -1,6 +1,8 @@
 package raster
 
 import (
+	"math"
+
 	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/kernel"
@@ -32,11 +34,24 @@ const (
 // halves packs two 16-bit numbers.
 func halves(low, high ir.Int) ir.Int { return low.Or(high.ShlConst(16)) }
 
+// A place names a quad of a tile, and a record. Its quadBits are the quad's offset in a tile of one word for each pixel.
+type place uint32
+
+const (
+	columnBits, columnShift = (quadsAcross - 1) << 4, 3 // these give a quad's first pixel
+	rowBits, rowShift       = (quadsDown - 1) * quadsAcross << 4, tileWidthBits + 2
+	quadBits                = columnBits | rowBits
+	recordShift             = 16
+
+	nextColumn, nextRow place = 2 << columnShift, 2 << rowShift
+)
+
+func (p place) record() int { return int(p >> recordShift) }
+
 // A quad is an element of the list that is shaded. It takes a word for each of its lanes, so that lanes
 // read the list as a stream.
 type quad struct {
-	// The low half of place is the quad's number in the tile, and the high half its record's.
-	place uint32
+	place place
 	// coverage has bit 4s + p for sample s of pixel p.
 	coverage uint32
 	_        [2]uint32
@@ -57,21 +72,39 @@ type Quads struct {
 }
 
 type readParams struct {
-	x, y int32 // of the tile
-	base int32 // is added to the number of each quad's record
-	sole int32 // the record of all the quads, or -1
+	x, y  float32 // of the tile
+	first int32   // the first quad's record
+	sole  int32   // whether all quads have that one
 }
 
 // A Reader is the start of a fragment program, whose lanes are the pixels of a run of quads.
 type Reader struct {
+	// Coverage has bit CoverageStride × s set if the primitive covers sample s of the lane's pixel.
+	// Other bits are arbitrary.
+	Coverage ir.Int
+	// X and Y are the lane's pixel in the target.
+	X, Y ir.Float
+
 	b             *ir.Builder
 	params        kernel.Params[readParams]
 	list, records ir.Region
+	place         ir.Int
 }
 
-// NewReader declares the regions that hold the quads.
-func NewReader(b *ir.Builder) Reader {
-	return Reader{b, kernel.NewParams[readParams](b), b.NewRegion(ir.RegionInfo{ReadOnly: true}), b.NewRegion(ir.RegionInfo{ReadOnly: true})}
+// NewReader reads the lane's quad.
+func NewReader(b *ir.Builder) *Reader {
+	r := &Reader{
+		b: b, params: kernel.NewParams[readParams](b),
+		list: b.NewRegion(ir.RegionInfo{ReadOnly: true}), records: b.NewRegion(ir.RegionInfo{ReadOnly: true}),
+	}
+	words, one := r.list.LoadStream(b.Int(0)), math.Float32bits(1)
+	r.place, r.Coverage = ir.QuadLane(words, 0), ir.QuadLane(words, 1).Shr(kernel.EachLane(b, 0, 1, 2, 3))
+	along := func(bits uint32, shift int, inQuad ir.Int, tile *float32) ir.Float {
+		return r.place.AndConst(bits).ToFloat().MulAdd(b.Float(1/float32(int(1)<<shift)), inQuad.AsFloat().Add(r.params.Float(tile)))
+	}
+	r.X = along(columnBits, columnShift, kernel.EachLane(b, 0, one), &r.params.Fields.x)
+	r.Y = along(rowBits, rowShift, kernel.EachLane(b, 0, 0, one, one), &r.params.Fields.y)
+	return r
 }
 
 // A Binder is what to keep of a Reader once the program is built.
@@ -81,7 +114,7 @@ type Binder struct {
 }
 
 // Binder returns the slots of r's regions.
-func (r Reader) Binder() Binder { return Binder{r.params.Slot(), r.list.Slot(), r.records.Slot()} }
+func (r *Reader) Binder() Binder { return Binder{r.params.Slot(), r.list.Slot(), r.records.Slot()} }
 
 // Bind gives a machine the quads for its next run.
 func (s Binder) Bind(m *interp.Machine, q *Quads) {
@@ -90,28 +123,15 @@ func (s Binder) Bind(m *interp.Machine, q *Quads) {
 	m.Bind(s.records, interp.Bytes(q.records))
 }
 
-func (r Reader) word(i int) ir.Int { return ir.QuadLane(r.list.LoadStream(r.b.Int(0)), i) }
-
 // QuadOffset is the byte offset of the lane's quad in a tile of one word for each pixel.
-func (r Reader) QuadOffset() ir.Int { return r.word(0).AndConst(tileQuads - 1).ShlConst(4) }
-
-// Coverage has bit CoverageStride × s set if the primitive covers sample s of the lane's pixel. Other bits are arbitrary.
-func (r Reader) Coverage() ir.Int { return r.word(1).Shr(r.b.LaneIndex().AndConst(3)) }
-
-// Pixel is the lane's pixel in the target.
-func (r Reader) Pixel() (x, y ir.Int) {
-	place, lane := r.word(0), r.b.LaneIndex()
-	x = place.Add(place).AndConst(TileWidth - 2).Or(lane.AndConst(1))
-	y = place.ShrConst(tileWidthBits - 2).AndConst(TileHeight - 2).Or(lane.Field(1, 1))
-	return x.Or(r.params.Int(&r.params.Fields.x)), y.Or(r.params.Int(&r.params.Fields.y))
-}
+func (r *Reader) QuadOffset() ir.Int { return r.place.AndConst(quadBits) }
 
 // Primitive returns the primitive of each lane.
-func (r Reader) Primitive() Primitive { return Primitive{r, false} }
+func (r *Reader) Primitive() Primitive { return Primitive{r, false} }
 
 // Quickly emits read twice, and returns its results: once for runs whose quads all come from one primitive,
 // where what it loads is the same for the whole run, and once for all others.
-func (r Reader) Quickly(count int, read func(p Primitive, results []ir.Float)) []ir.Float {
+func (r *Reader) Quickly(count int, read func(p Primitive, results []ir.Float)) []ir.Float {
 	results, vars := make([]ir.Float, count), make([]ir.Var[ir.Float], count)
 	for i := range vars {
 		vars[i] = ir.NewVar(r.b.Float(0))
@@ -124,7 +144,7 @@ func (r Reader) Quickly(count int, read func(p Primitive, results []ir.Float)) [
 			}
 		}
 	}
-	r.b.IfElse(r.params.Int(&r.params.Fields.sole).GreaterEq(r.b.Int(0)), arm(true), arm(false))
+	r.b.IfElse(r.params.Int(&r.params.Fields.sole).NonZero(), arm(true), arm(false))
 	for i, v := range vars {
 		results[i] = v.Get()
 	}
@@ -133,17 +153,14 @@ func (r Reader) Quickly(count int, read func(p Primitive, results []ir.Float)) [
 
 // A Primitive reads the record of each lane's primitive. It holds no values, so it can be used anywhere.
 type Primitive struct {
-	r    Reader
+	r    *Reader
 	sole bool
 }
 
 // Load reads four words at an offset that depends on the primitive alone.
 func (p Primitive) Load(from ir.Region, offset ir.Int) (words [4]ir.Int) {
 	if p.sole {
-		for i := range words {
-			words[i] = from.Load(offset.AddConst(int32(4 * i)))
-		}
-		return words
+		return [4]ir.Int(from.LoadWords(offset, 4))
 	}
 	span := from.LoadSpan(offset, 4)
 	for i := range words {
@@ -154,19 +171,18 @@ func (p Primitive) Load(from ir.Region, offset ir.Int) (words [4]ir.Int) {
 
 func (p Primitive) plane(which Plane) [4]ir.Int {
 	params := p.r.params
-	record := params.Int(&params.Fields.sole)
+	record := params.Int(&params.Fields.first)
 	if !p.sole {
-		record = p.r.word(0).ShrConst(16).Add(params.Int(&params.Fields.base))
+		record = p.r.place.ShrConst(recordShift)
 	}
 	return p.Load(p.r.records, record.MulConst(recordSize).AddConst(int32(which)*planeSize))
 }
 
 // At evaluates a plane at the centre of the lane's pixel or, unless offset is nil, that many pixels from there.
 func (p Primitive) At(which Plane, offset *[2]ir.Float) ir.Float {
-	x, y := p.r.Pixel()
 	origin, words := p.plane(InverseW)[3], p.plane(which)
 	c, dx, dy := words[0].AsFloat(), words[1].AsFloat(), words[2].AsFloat()
-	value := x.Sub(origin.Field(0, 16)).ToFloat().MulAdd(dx, y.Sub(origin.ShrConst(16)).ToFloat().MulAdd(dy, c))
+	value := p.r.X.Sub(origin.Field(0, 16).ToFloat()).MulAdd(dx, p.r.Y.Sub(origin.ShrConst(16).ToFloat()).MulAdd(dy, c))
 	if offset != nil {
 		value = offset[0].MulAdd(dx, offset[1].MulAdd(dy, value))
 	}

@@ -3,6 +3,7 @@ package raster
 import (
 	"context"
 	"image"
+	"slices"
 
 	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/kernel"
@@ -27,52 +28,50 @@ type Scanner struct {
 
 	list  [maxQuads + listRoom]quad
 	count int
-	seen  [tileQuads]uint32
-	quads Quads
+	// clock counts the quads that were listed before the list's first.
+	clock  uint64
+	recent [tileBlocks]recentBlock
+	quads  Quads
 
 	ctx    context.Context
 	batch  *Batch
 	origin image.Point
+	group  int // of the steps that are being queued
 	err    error
 }
 
-type stepKind uint8
-
-const (
-	smallStep stepKind = iota // the small triangles from first to before end
-	blockStep                 // the blocks from first to before end
-	wholeStep                 // the tile's quads before end, all wholly covered
-)
-
+// A step is some blocks or, if there are none, the first quads of the tile wholly covered by one record.
 type step struct {
-	kind                      stepKind
-	first, end, record, group uint16
+	blocks               []block
+	quads, record, group int
+	sole                 bool // the blocks repay a run of their own, in which their record is read once
 }
 
-const maxSteps = 512
+const (
+	maxSteps   = 256
+	soleBlocks = 48
+)
 
 // Scan shades what a batch covers in one tile.
 func (s *Scanner) Scan(ctx context.Context, b *Batch, touch Touch) error {
-	s.ctx, s.batch, s.err = ctx, b, nil
+	s.ctx, s.batch, s.group, s.err = ctx, b, 0, nil
 	s.enter(int(touch.Tile))
-	const whole = TileHeight
-	wide := b.wide
-	for next := touch.first; next != noRun && s.err == nil; {
-		r := &b.runs[next]
-		for ; len(wide) > 0 && wide[0] < r.shape; wide = wide[1:] {
-			s.queueShape(&b.shapes[wide[0]], 0, whole)
+	blocks, wide := b.blocks[touch.first:touch.end], b.wide
+	for (len(blocks) > 0 || len(wide) > 0) && s.err == nil {
+		end := len(b.records) // of the records that come before the next wide shape
+		if len(wide) > 0 {
+			end = int(b.shapes[wide[0]].record)
 		}
-		if next = r.next; r.end == 0 {
-			s.queueShape(&b.shapes[r.shape], 0, whole)
-			continue
+		switch {
+		case len(blocks) == 0 || blocks[0].place.record() >= end:
+			s.queueShape(&b.shapes[wide[0]], 0, TileHeight)
+			wide = wide[1:]
+		case blocks[0].place&isShape != 0:
+			s.queueShape(&b.shapes[blocks[0].coverage], 0, TileHeight)
+			blocks = blocks[1:]
+		default:
+			blocks = s.queueSmall(blocks, end)
 		}
-		if len(s.steps) >= maxSteps {
-			s.drain()
-		}
-		s.steps = append(s.steps, step{kind: smallStep, first: r.first, end: r.end, group: r.group})
-	}
-	for _, number := range wide {
-		s.queueShape(&b.shapes[number], 0, whole)
 	}
 	s.finishTile()
 	s.ctx, s.batch = nil, nil
@@ -80,18 +79,21 @@ func (s *Scanner) Scan(ctx context.Context, b *Batch, touch Touch) error {
 }
 
 // ScanInOrder shades a whole batch in an order that owes nothing to tiles: by primitive, and within one by
-// rows of aligned 4×4 blocks. Each block has Config.OrderedLanes lanes to itself.
+// rows of blocks. Each block has Config.OrderedLanes lanes to itself.
 func (s *Scanner) ScanInOrder(ctx context.Context, b *Batch) error {
-	s.ctx, s.batch, s.err = ctx, b, nil
+	s.ctx, s.batch, s.group, s.err = ctx, b, 0, nil
+	s.enter(0)
+	height := int(b.rasterizer.pattern.blockHeight())
 	for i := range b.shapes {
-		box := b.shapes[i].bounds()
-		for y := box.Min.Y &^ 3; y < box.Max.Y && s.err == nil; y += 4 {
-			for x := box.Min.X >> tileWidthBits; x<<tileWidthBits < box.Max.X; x++ {
-				if tile := y>>tileHeightBits*b.grid.Across + x; tile != s.quads.Tile || i == 0 {
+		shape := &b.shapes[i]
+		tiles, _ := shape.tiles()
+		for y := int(shape.box[1]) & -height; y < int(shape.box[3]) && s.err == nil; y += height {
+			for x := tiles.Min.X; x < tiles.Max.X; x++ {
+				if tile := y/TileHeight*b.grid.Across + x; tile != s.quads.Tile {
 					s.finishTile()
 					s.enter(tile)
 				}
-				s.queueShape(&b.shapes[i], y%TileHeight, y%TileHeight+4)
+				s.queueShape(shape, y%TileHeight, y%TileHeight+height)
 			}
 		}
 	}
@@ -102,7 +104,29 @@ func (s *Scanner) ScanInOrder(ctx context.Context, b *Batch) error {
 
 func (s *Scanner) enter(tile int) {
 	s.origin = s.batch.grid.Origin(tile)
-	s.quads = Quads{Tile: tile, records: s.batch.records, params: readParams{x: int32(s.origin.X), y: int32(s.origin.Y)}}
+	s.quads = Quads{Tile: tile, params: readParams{x: float32(s.origin.X), y: float32(s.origin.Y)}}
+}
+
+// begin makes room for a step of the given record, and finds its group.
+func (s *Scanner) begin(record int) {
+	if s.outlines == maxOutlines || s.blocks+tileBlocks > maxBlocks-1 || len(s.steps) == maxSteps {
+		s.drain()
+	}
+	if rest := s.batch.groups[s.group:]; record >= rest[0] {
+		skipped, _ := slices.BinarySearch(rest, record+1)
+		s.group += skipped
+	}
+}
+
+// queueSmall queues blocks up to a shape, another group or the record numbered end, and returns the rest.
+func (s *Scanner) queueSmall(blocks []block, end int) []block {
+	s.begin(blocks[0].place.record())
+	limit, n := place(min(end, s.batch.groups[s.group]))<<recordShift, 1
+	for n < len(blocks) && blocks[n].place < limit && blocks[n].place&isShape == 0 {
+		n++
+	}
+	s.steps = append(s.steps, step{blocks: blocks[:n], group: s.group})
+	return blocks[n:]
 }
 
 func (s *Scanner) finishTile() {
@@ -117,26 +141,19 @@ func (s *Scanner) queueShape(shape *shape, top, bottom int) {
 	if x0 >= x1 || y0 >= y1 || s.err != nil {
 		return
 	}
-	if s.outlines == maxOutlines || s.blocks+tileBlocks >= maxBlocks || len(s.steps) >= maxSteps {
-		s.drain()
-	}
-	r := s.batch.rasterizer
-	align := 2
-	if r.OrderedLanes != 0 {
-		align = 4
-	}
+	s.begin(int(shape.record))
 	box := image.Rectangle{image.Pt(x0, y0), image.Pt(x1, y1)}
-	start := image.Pt(x0&-align, y0&-align)
+	start := image.Pt(x0&-blockWidth, y0&-int(s.batch.rasterizer.pattern.blockHeight()))
 	var walk [4]edge
 	cuts, visible := s.trace(shape, box, start, &walk)
 	switch {
 	case !visible:
 	case !cuts && box.Min == (image.Point{}) && x1 == TileWidth && y1%cellSize == 0:
-		s.steps = append(s.steps, step{kind: wholeStep, end: uint16(y1 / 2 * quadsAcross), record: shape.record, group: shape.group})
+		s.steps = append(s.steps, step{quads: y1 / 2 * quadsAcross, record: int(shape.record), group: s.group})
 	default:
 		first := s.blocks
 		s.queueBlocks(start, box.Max, &walk)
-		s.steps = append(s.steps, step{kind: blockStep, first: uint16(first), end: uint16(s.blocks), record: shape.record, group: shape.group})
+		s.steps = append(s.steps, step{blocks: s.work.blocks[first:s.blocks], group: s.group, sole: s.blocks-first >= soleBlocks})
 		s.outlines++
 	}
 }
@@ -149,7 +166,7 @@ func (s *Scanner) trace(shape *shape, box image.Rectangle, start image.Point, wa
 	// The samples of the box lie from (x, y) to (x + width, y + height), in sixteenths.
 	x, y := int64(box.Min.X)*16+low, int64(box.Min.Y)*16+low
 	width, height := int64(box.Dx()-1)*16+high-low, int64(box.Dy()-1)*16+high-low
-	blockSize := 3*16 + high - low
+	across, down := (blockWidth-1)*16+high-low, int64(r.pattern.blockHeight()-1)*16+high-low
 	for k, e := range shape.edges[:r.edges] {
 		a, b := int64(e.a), int64(e.b)
 		c := e.c + (a*int64(s.origin.X)+b*int64(s.origin.Y))*16
@@ -162,27 +179,28 @@ func (s *Scanner) trace(shape *shape, box image.Rectangle, start image.Point, wa
 			continue
 		}
 		cuts, o.edges[k] = true, tileEdge{e.a, e.b, int32(c >> sixteenthBits), int32(c & 15)}
-		walk[k] = edge{e.a, e.b, c + a*(int64(start.X)*16+low) + b*(int64(start.Y)*16+low) + (risesX+risesY)*blockSize}
+		walk[k] = edge{e.a, e.b, c + a*(int64(start.X)*16+low) + b*(int64(start.Y)*16+low) + risesX*across + risesY*down}
 	}
 	o.box = [4]uint8{uint8(box.Min.X), uint8(box.Min.Y), uint8(box.Max.X), uint8(box.Max.Y)}
+	o.record = place(shape.record) << recordShift
 	return cuts, true
 }
 
 // queueBlocks lists the blocks from start to end that no edge rules out.
 func (s *Scanner) queueBlocks(start, end image.Point, walk *[4]edge) {
-	const blockStep = 4 * 16
-	a0, a1, a2, a3 := int64(walk[0].a)*blockStep, int64(walk[1].a)*blockStep, int64(walk[2].a)*blockStep, int64(walk[3].a)*blockStep
-	n := uint(s.blocks)
-	for y := start.Y; y < end.Y; y += 4 {
+	const across = blockWidth * 16
+	a0, a1, a2, a3 := int64(walk[0].a)*across, int64(walk[1].a)*across, int64(walk[2].a)*across, int64(walk[3].a)*across
+	n, height := uint(s.blocks), int(s.batch.rasterizer.pattern.blockHeight())
+	for y := start.Y; y < end.Y; y += height {
 		c0, c1, c2, c3 := walk[0].c, walk[1].c, walk[2].c, walk[3].c
-		row := uint32(s.outlines<<16 | y/2*quadsAcross)
-		for block, last := row+uint32(start.X/2), row+uint32((end.X-1)/2); block <= last; block += 2 {
-			s.work.blocks[n%maxBlocks] = block
+		row := place(s.outlines<<recordShift | y<<rowShift)
+		for at, end := row+place(start.X<<columnShift), row+place(end.X<<columnShift); at < end; at += 2 * nextColumn {
+			s.work.places[n%maxBlocks] = at
 			n += uint(uint64(^(c0 | c1 | c2 | c3)) >> 63)
 			c0, c1, c2, c3 = c0+a0, c1+a1, c2+a2, c3+a3
 		}
 		for k := range walk {
-			walk[k].c += int64(walk[k].b) * blockStep
+			walk[k].c += int64(walk[k].b) * int64(16*height)
 		}
 	}
 	s.blocks = int(n)
@@ -194,28 +212,12 @@ func (s *Scanner) drain() {
 		k := s.batch.rasterizer.cover
 		m := s.Machines.Get(&k.Shared)
 		m.Bind(k.outlines, interp.Bytes(s.work.outlines[:]))
+		m.Bind(k.places, interp.Bytes(s.work.places[:]))
 		m.Bind(k.blocks, interp.Bytes(s.work.blocks[:]))
-		m.Bind(k.coverage, interp.Bytes(s.work.coverage[:]))
 		s.err = m.Run(s.ctx, s.blocks)
 	}
-	for _, step := range s.steps {
-		if s.err != nil {
-			break
-		}
-		if int(step.group) != s.quads.Group {
-			s.flush()
-			s.quads.Group = int(step.group)
-		}
-		switch {
-		case step.kind == smallStep:
-			s.listSmall(int(step.first), int(step.end))
-		case step.kind == wholeStep:
-			s.shadeWhole(step)
-		case s.batch.rasterizer.OrderedLanes != 0:
-			s.listAlignedBlocks(step)
-		default:
-			s.listBlocks(step)
-		}
+	for i := 0; i < len(s.steps) && s.err == nil; i++ {
+		s.take(&s.steps[i])
 	}
 	s.outlines, s.blocks, s.steps = 0, 0, s.steps[:0]
 }

@@ -5,19 +5,18 @@ import (
 	"github.com/spvrun/spvrun/internal/kernel"
 )
 
-// The setup kernel takes a filled triangle in each lane. It culls it and writes its record. If the triangle
-// is small, that is if it fits in 4×4 quads, it also finds its coverage.
+// The setup kernel takes a filled triangle in each lane. It culls it and writes its record. For a small
+// triangle it then lists the blocks of its box with their coverage. Any other gets one block, as a note to the binner.
 
-const smallSize = 8 // pixels
+// A small triangle's edge functions fit in 32 bits, and finding its coverage holds up few other lanes.
+const maxSmallSide, maxSmallBlocks = 64, 64
 
-// A key tells the binner what to do with a triangle.
+// The low bits of a block's place.
 const (
-	keyNothing = 0
-	keyShape   = 1 // its record is made, but it is not small
-	keyClip    = 2
-	// A small triangle has keySmall and the number of its first tile, and may reach into the next tiles.
-	keyRight, keyDown, keySmall = 1, 2, 4
-	keyTileShift                = 3
+	covers     place = 1 // it has coverage
+	needsShape place = 2 // the triangle has its record, but is not small
+	needsClip  place = 4
+	isShape    place = 8 // in a tile's list: the block stands for the shape numbered by its coverage
 )
 
 type setupParams struct {
@@ -27,15 +26,15 @@ type setupParams struct {
 	minArea, maxArea float32
 	backSign         float32
 	bias             depthBias
-	smallSize        int32
+	smallSide        int32
 	tilesAcross      int32
-	streamSize       int32 // in bytes
+	spare            int32 // a block that nothing reads
 }
 
 type setupKernel struct {
 	kernel.Shared
-	params                                kernel.ParamSlot[setupParams]
-	corners, screen, keys, records, small int
+	params                                  kernel.ParamSlot[setupParams]
+	corners, screen, records, blocks, count int
 }
 
 // setupBuilder holds the triangle of each lane.
@@ -56,27 +55,50 @@ func buildSetup(key kernelKey) (*setupKernel, error) {
 	s := setupBuilder{Builder: b, params: kernel.NewParams[setupParams](b), pattern: StandardPattern(key.samples)}
 	corners := b.NewRegion(ir.RegionInfo{ReadOnly: true})
 	screen := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: MaxVertices * screenVertexSize})
-	keys, records, small := b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{})
+	records, blocks, count := b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{MinSize: 4 * setupLanes})
+	b.FixWidth(setupLanes)
 
 	rejected, clipped := s.load(corners, screen)
-	result := ir.NewVar(ir.Select(clipped.AndNot(rejected), b.Int(keyClip), b.Int(keyNothing)))
-	s.pattern.Each(b, func(sample ir.Int) { s.storeMask(small, sample, [2]ir.Int{b.Int(0), b.Int(0)}) })
-	b.If(s.facesViewer().AndNot(rejected.Or(clipped)), func() {
-		visible, isSmall := s.measure()
-		result.Set(ir.Select(visible, b.Int(keyShape), b.Int(keyNothing)))
-		b.If(visible.And(isSmall), func() {
-			result.Set(ir.Select(s.coverSmall(small), s.smallKey(), b.Int(keyNothing)))
-		})
-		b.If(result.Get().NonZero(), func() { s.storeRecord(records) })
-	})
-	keys.StoreStream(b.Int(0), result.Get())
+	facing := s.facesViewer()
+	visible, small := s.measure()
+	note := ir.Select(clipped, b.Uint(uint32(needsClip)), ir.Select(small, b.Int(0), b.Uint(uint32(needsShape))))
+	wanted := clipped.Or(facing.And(visible)).AndNot(rejected).And(b.Active())
+	size := ir.Select(wanted, ir.Select(note.NonZero(), b.Int(1), s.boxBlocks()), b.Int(0))
 
+	// Whole strips go through what follows, since stores are quickest with all lanes.
+	most := ir.First(scan(size, ir.Int.Max).last())
+	ends := scan(size, ir.Int.Add).Add(count.LoadAt(0))
+	count.StoreSpan(b.Int(0), setupLanes, running{ends}.last())
+	b.If(most.NonZero(), func() {
+		s.storeRecord(records)
+		s.storeBlocks(blocks, ends.Sub(size), size, most, note)
+	})
 	k := &setupKernel{
 		params: s.params.Slot(), corners: corners.Slot(), screen: screen.Slot(),
-		keys: keys.Slot(), records: records.Slot(), small: small.Slot(),
+		records: records.Slot(), blocks: blocks.Slot(), count: count.Slot(),
 	}
 	return k, k.Build(b, key.engine)
 }
+
+const setupLanes = 16
+
+// A running value joins those of a strip's lanes up to each lane.
+type running struct{ ir.Int }
+
+// scan needs a join for which 0 is the identity.
+func scan(x ir.Int, join func(x, y ir.Int) ir.Int) running {
+	b := x.Builder()
+	for distance := 1; distance < setupLanes; distance *= 2 {
+		from, reach := make([]uint32, setupLanes), make([]uint32, setupLanes)
+		for lane := distance; lane < setupLanes; lane++ {
+			from[lane], reach[lane] = uint32(lane-distance), 1<<32-1
+		}
+		x = join(x, ir.Shuffle(x, kernel.EachLane(b, from...), setupLanes).And(kernel.EachLane(b, reach...)))
+	}
+	return running{x}
+}
+
+func (r running) last() ir.Int { return ir.Shuffle(r.Int, r.Const(setupLanes-1), setupLanes) }
 
 func (s *setupBuilder) load(corners, screen ir.Region) (rejected, clipped ir.Bool) {
 	inAll, inAny, culled := s.Int(outsideVolume), s.Int(0), s.Int(allFlags)
@@ -118,54 +140,42 @@ func (s *setupBuilder) measure() (visible, small ir.Bool) {
 		end := p0.Max(p1).Max(p2).AddConst(s.pattern.toEndPixel()).SarConst(subpixelBits)
 		s.first[axis], s.end[axis] = first.Max(s.params.Int(&fields.bounds[axis])), end.Min(s.params.Int(&fields.bounds[2+axis]))
 		visible = visible.And(s.first[axis].Less(s.end[axis]))
-		small = small.And(first.Eq(s.first[axis])).And(end.Eq(s.end[axis])).
-			And(end.Sub(s.corner(axis)).LessEq(s.params.Int(&fields.smallSize)))
+		small = small.And(first.Eq(s.first[axis])).And(end.Eq(s.end[axis])).And(end.Sub(first).LessEq(s.params.Int(&fields.smallSide)))
 	}
-	return visible, small
+	return visible, small.And(s.boxBlocks().LessEq(s.Int(maxSmallBlocks)))
 }
 
-// corner is the first pixel of the box's first quad.
-func (s *setupBuilder) corner(axis int) ir.Int { return s.first[axis].AndConst(^uint32(1)) }
-
-func (s *setupBuilder) smallKey() ir.Int {
-	var tile, crosses [2]ir.Int
-	for axis, bits := range [2]int{tileWidthBits, tileHeightBits} {
-		tile[axis] = s.first[axis].ShrConst(bits)
-		crosses[axis] = s.end[axis].AddConst(-1).ShrConst(bits).Sub(tile[axis])
-	}
-	number := tile[1].Mul(s.params.Int(&s.params.Fields.tilesAcross)).Add(tile[0])
-	return number.ShlConst(keyTileShift).Or(crosses[0].MulConst(keyRight)).Or(crosses[1].MulConst(keyDown)).Or(s.Int(keySmall))
+func (s *setupBuilder) blockSide(axis int) int32 {
+	return [2]int32{blockWidth, s.pattern.blockHeight()}[axis]
 }
 
-// coverSmall stores the triangle's first quad and its masks, and returns whether it covers anything.
-func (s *setupBuilder) coverSmall(small ir.Region) ir.Bool {
-	small.StoreStream(s.Int(0), halves(s.first[0].ShrConst(1), s.first[1].ShrConst(1)))
-	edges, rows := s.smallEdges(), s.end[1].Sub(s.corner(1)).AddConst(1).ShrConst(1)
-	covered := ir.NewVar(s.Int(0))
-	s.pattern.Each(s.Builder, func(sample ir.Int) {
-		start := atSample(edges, s.pattern, sample)
-		low, high := ir.NewVar(s.Int(0)), ir.NewVar(s.Int(0))
-		s.For(rows, func(row ir.Int) {
-			values := make([]ir.Int, len(edges))
-			for k, e := range edges {
-				values[k] = start[k].Add(e.b.Mul(row.ShlConst(1)))
-			}
-			mask, upper := coverRow(edges, values, smallSize/2).Shl(row.ShlConst(4)), row.Less(s.Int(2))
-			low.Set(ir.Select(upper, low.Get().Or(mask), low.Get()))
-			high.Set(ir.Select(upper, high.Get(), high.Get().Or(mask)))
-		})
-		s.storeMask(small, sample, [2]ir.Int{low.Get(), high.Get()})
-		covered.Set(covered.Get().Or(low.Get()).Or(high.Get()))
+// corner is the first pixel of the box's first block.
+func (s *setupBuilder) corner(axis int) ir.Int { return s.first[axis].And(s.Int(-s.blockSide(axis))) }
+
+func (s *setupBuilder) boxBlocks() ir.Int {
+	along := func(axis int) ir.Int {
+		return s.end[axis].Sub(s.corner(axis)).AddConst(s.blockSide(axis) - 1).DivU(s.Int(s.blockSide(axis)))
+	}
+	return along(0).Mul(along(1))
+}
+
+// storeBlocks writes size blocks from the one numbered first. No lane has more than most.
+func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, note ir.Int) {
+	edges, fields := s.smallEdges(), s.params.Fields
+	header := s.LaneIndex().ShlConst(recordShift).Or(note)
+	atX, atY := ir.NewVar(s.corner(0)), ir.NewVar(s.corner(1))
+	s.For(most, func(i ir.Int) {
+		x, y := atX.Get(), atY.Get()
+		coverage := s.pattern.coverBlock(edges, x.Sub(s.corner(0)), y.Sub(s.corner(1)))
+		tile := y.ShrConst(tileHeightBits).Mul(s.params.Int(&fields.tilesAcross)).Add(x.ShrConst(tileWidthBits))
+		at := x.ShlConst(columnShift).AndConst(columnBits).Or(y.ShlConst(rowShift).AndConst(rowBits)).Or(header)
+		blocks.Store(ir.Select(i.Less(size), first.Add(i), s.params.Int(&fields.spare)).MulConst(blockSize),
+			tile, at.Or(coverage[0].Or(coverage[1]).MinU(s.Uint(uint32(covers)))), coverage[0], coverage[1])
+
+		inRow := x.AddConst(blockWidth).Less(s.end[0])
+		atX.Set(ir.Select(inRow, x.AddConst(blockWidth), s.corner(0)))
+		atY.Set(ir.Select(inRow, y, y.AddConst(s.pattern.blockHeight())))
 	})
-	return covered.Get().NonZero()
-}
-
-// storeMask stores the coverage of one sample in 4×4 quads. See [Batch.small].
-func (s *setupBuilder) storeMask(small ir.Region, sample ir.Int, mask [2]ir.Int) {
-	for half, bits := range mask {
-		stream := sample.ShlConst(1).AddConst(int32(1 + half))
-		small.StoreStream(stream.Mul(s.params.Int(&s.params.Fields.streamSize)), bits)
-	}
 }
 
 // smallEdges returns the edges from the corner of the box. All their terms are small enough for 32 bits.

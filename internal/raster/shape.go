@@ -1,7 +1,5 @@
 package raster
 
-import "image"
-
 // A point is a position in subpixels.
 type point struct{ x, y int32 }
 
@@ -12,9 +10,9 @@ func cross(p, q, r point) int64 {
 
 // A shape is a convex polygon of three or four sides, which covers part of a primitive or all of it.
 type shape struct {
-	edges         [4]edge
-	box           [4]int16 // in pixels: the least x and y, and those after the greatest
-	record, group uint16
+	edges  [4]edge
+	box    [4]int16 // in pixels: the least x and y, and those after the greatest
+	record uint16
 }
 
 // An edge has on its inside the positions, in sixteenths of a pixel, where a·x + b·y + c ≥ 0.
@@ -32,10 +30,6 @@ func newEdge(from, to point) edge {
 	return edge{a, b, c >> (subpixelBits - sixteenthBits)}
 }
 
-func (s *shape) bounds() image.Rectangle {
-	return image.Rectangle{image.Pt(int(s.box[0]), int(s.box[1])), image.Pt(int(s.box[2]), int(s.box[3]))}
-}
-
 // addShape adds a convex polygon that winds either way.
 func (w *Binner) addShape(record int, points ...point) {
 	low, high := points[0], points[0]
@@ -49,7 +43,7 @@ func (w *Binner) addShape(record int, points ...point) {
 	if area == 0 || x0 >= x1 || y0 >= y1 {
 		return
 	}
-	b.shapes = append(b.shapes, shape{box: [4]int16{int16(x0), int16(y0), int16(x1), int16(y1)}, record: uint16(record), group: w.group})
+	b.shapes = append(b.shapes, shape{box: [4]int16{int16(x0), int16(y0), int16(x1), int16(y1)}, record: uint16(record)})
 	s, from := &b.shapes[len(b.shapes)-1], points[len(points)-1]
 	for i, to := range points {
 		if area > 0 {
@@ -59,7 +53,6 @@ func (w *Binner) addShape(record int, points ...point) {
 		}
 		from = to
 	}
-	w.binShape(s)
 }
 
 // addTriangle adds a triangle that has its record, and needs no clipping.

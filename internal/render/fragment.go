@@ -66,7 +66,7 @@ type fragmentBuilder struct {
 	pattern   raster.Pattern
 	resources *binding.Resources
 
-	quads                       raster.Reader
+	quads                       *raster.Reader
 	params                      kernel.Params[fragmentParams]
 	tile, records, primitiveIDs ir.Region
 	varyings                    varyings
@@ -122,7 +122,7 @@ func (f *fragmentBuilder) newSample(index ir.Int) sample {
 	if f.format.samples > 1 {
 		s.offset = new(f.pattern.Offset(index))
 	}
-	s.covered = hasBit(f.quads.Coverage(), index.MulConst(raster.CoverageStride)).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
+	s.covered = hasBit(f.quads.Coverage, index.MulConst(raster.CoverageStride)).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
 	for word, v := range f.varyings {
 		if v.location == builtInLocation && v.builtIn == spv.BuiltInClipDistance {
 			s.covered = s.covered.AndNot(f.interpolate(f.quads.Primitive(), word, s.offset, false).Less(f.Float(0)))

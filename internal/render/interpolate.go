@@ -125,8 +125,7 @@ func (in *fragmentInputs) BuiltIn(which spv.BuiltIn, component int, at lower.Int
 	p := in.quads.Primitive()
 	switch which {
 	case spv.BuiltInFragCoord:
-		x, y := in.quads.Pixel()
-		position := [...]ir.Float{x.ToFloat().Add(in.inPixel(0)), y.ToFloat().Add(in.inPixel(1)), in.depth, in.q}
+		position := [...]ir.Float{in.quads.X.Add(in.inPixel(0)), in.quads.Y.Add(in.inPixel(1)), in.depth, in.q}
 		return ir.Value(position[component%4])
 	case spv.BuiltInSamplePosition:
 		return ir.Value(in.inPixel(component % 2))

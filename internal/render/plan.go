@@ -16,8 +16,8 @@ const (
 	minBatch       = 256 // primitives
 	batchesPerPass = 16  // at least, if they are not too small
 	maxWaveBatches = 256
-	waveBytes      = 12 << 20
-	waveBytesEach  = 2 << 20 // for each thread, if that is more
+	waveBytes      = 3 << 20
+	waveBytesEach  = 3 << 19 // for each thread, if that is more
 	primitiveBytes = 80      // besides those of its vertices
 )
 
