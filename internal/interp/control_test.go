@@ -98,7 +98,10 @@ func spin(limit uint32) func(b *ir.Builder) {
 		b.LimitLoops(limit)
 		trips := b.NewRegion(ir.RegionInfo{ReadOnly: true}).Load(b.LaneIndex().MulConst(4))
 		for _, n := range []ir.Int{trips, b.Int(100).Sub(trips).Max(b.Int(0))} {
-			b.For(n, func(ir.Int) { b.CountIteration(7) })
+			b.For(n, func(i ir.Int) {
+				b.CountIteration(7)
+				b.If(i.AndConst(0xfff).Eq(b.Int(1)), func() { b.Report(0) }) // other exits must not put off the poll
+			})
 		}
 	}
 }

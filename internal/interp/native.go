@@ -27,6 +27,9 @@ type nativeRunner struct {
 // collector, the scheduler or a cancellation well under a millisecond.
 const instsPerPoll = 1 << 16
 
+// instsPerExit is about what a visit to Go costs.
+const instsPerExit = 1 << 8
+
 func newNativeRunner(m *Machine, code *native.Code) *nativeRunner {
 	n := &nativeRunner{Code: code, machine: m, program: m.kernel.program, context: native.Aligned(code.ContextBytes)}
 	n.header = (*native.ContextHeader)(unsafe.Pointer(&n.context[0]))
@@ -75,7 +78,11 @@ func (n *nativeRunner) resume(frame *native.FrameHeader) (ended bool, err error)
 		if r == 0 || n.program.Insts[r].Op == ir.OpBarrier {
 			return r == 0, nil
 		}
-		n.header.Budget = instsPerPoll
+		if n.program.Insts[r].Op == ir.OpPoll {
+			n.header.Budget = instsPerPoll
+		} else {
+			n.header.Budget = max(n.header.Budget-instsPerExit, 0)
+		}
 		if err := n.step(r, frame); err != nil {
 			return false, err
 		}
