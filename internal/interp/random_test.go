@@ -92,7 +92,7 @@ func (g *generator) expression(depth int) expression {
 	}
 	x := g.expression(depth - 1)
 	switch g.IntN(12) {
-	case 0:
+	case 0, 2:
 		return expression{
 			func(s *emitState) ir.Int { return s.locals.Load(x.emit(s).AndConst(7)) },
 			func(s *laneState) uint32 { return s.locals[min(x.eval(s)&7, randomLocals-1)] },
@@ -153,7 +153,7 @@ func (g *generator) statement(depth int) statement {
 		return statement{emit, func(s *laneState) int { eval(s); return fellThrough }}
 	}
 	switch g.IntN(8) {
-	case 0:
+	case 0, 2:
 		return simple(
 			func(s *emitState) { s.locals.Store(y.emit(s).AndConst(7), x.emit(s)) },
 			func(s *laneState) { s.locals[min(y.eval(s)&7, randomLocals-1)] = x.eval(s) })

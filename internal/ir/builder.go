@@ -50,6 +50,7 @@ type Builder struct {
 	escaped   map[Ref]varID // the variable that carries a value out of its construct
 	constants constantSet
 	regions   []RegionInfo
+	arrays    []Array
 	loopCount loopCount
 	folder    folder
 

@@ -17,9 +17,10 @@ type converger struct {
 	slotsUsed slot
 	parkDepth int // the outermost frame at which lanes were parked, within the current construct
 	loops     map[scopeID]*loopMemory
+	arrays    []arraySlots
 }
 
-// activeSlot holds the mask of active lanes. The variables follow it, and then the slots of frames.
+// activeSlot holds the mask of active lanes. The variables follow it, then the slots of arrays and of frames.
 const activeSlot slot = 0
 
 func varSlot(id varID) slot { return slot(id) + 1 }
@@ -27,7 +28,8 @@ func varSlot(id varID) slot { return slot(id) + 1 }
 func converge(b *Builder, s *survey, optimize bool) *Code {
 	c := &converger{b: b, survey: s, mapped: make([]Ref, b.Len()), loops: map[scopeID]*loopMemory{}}
 	c.emitter = newEmitter(b.Len()+64, b.regions, optimize)
-	c.slotsUsed = varSlot(varID(len(b.vars)))
+	c.slotsUsed = c.reserveArraySlots(varSlot(varID(len(b.vars))))
+	c.hints = slotRange{varSlot(varID(len(b.vars))), c.slotsUsed}
 	c.values, c.reachable = make([]Ref, c.slotsUsed), true
 	c.values[activeSlot] = c.share(Inst{Op: OpLaunched, Flags: Mask})
 	c.replay(1, Ref(b.Len()))
@@ -53,6 +55,10 @@ func (c *converger) replay(from, to Ref) {
 		case OpConst:
 		case opSet:
 			c.set(varSlot(varID(in.Imm)), c.arg(at, 0))
+		case opClearArray:
+			c.clearArray(in.Imm)
+		case OpStoreLocal:
+			c.storeLocal(in.Imm, c.arg(at, 0), c.arg(at, 1))
 		case opBreak:
 			c.breakTo(scopeID(in.Imm))
 		case opBlock, opLoop, opIf, opIfAny:
@@ -78,6 +84,8 @@ func (c *converger) instruction(at Ref) Ref {
 	switch in.Op {
 	case opGet:
 		return c.values[varSlot(varID(in.Imm))]
+	case OpLoadLocal:
+		return c.loadLocal(in.Imm, args[0])
 	case opActive:
 		return c.active()
 	case OpResult:

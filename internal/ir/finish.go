@@ -22,7 +22,11 @@ func (b *Builder) Finish(opts Options) (*Program, error) {
 	}
 	code := converge(b, surveyOf(b), !opts.NoOptimize)
 	removeTrivialParams(code)
-	p.Code, p.Body = arrange(code, liveInsts(code), !opts.NoOptimize)
+	live := liveInsts(code, len(b.arrays))
+	if len(b.arrays) > 0 && !opts.NoOptimize {
+		dropOverwrittenStores(code, live)
+	}
+	p.Code, p.Body = arrange(code, live, !opts.NoOptimize)
 	for i := range p.Insts {
 		p.HasBarrier = p.HasBarrier || p.Insts[i].Op == OpBarrier
 	}

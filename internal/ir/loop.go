@@ -79,6 +79,9 @@ func (c *converger) roll(f *frame, memory *loopMemory) bool {
 		}
 		c.set(s, c.append(Inst{Op: OpParam, Flags: flags}))
 	}
+	for _, array := range c.survey.scopes[f.scope].stores {
+		c.forgetArray(array)
+	}
 	if c.body(f.scope); !c.reachable {
 		return true
 	}

@@ -84,7 +84,7 @@ const (
 	OpStoreSpan   // (slot, offset, x, mask)
 	OpStoreStream // (slot, start, x, mask)
 	OpAtomic      // (slot, offset, x, expected, mask): the AtomicOp Imm
-	OpLoadLocal   // (index), which is below LocalWords
+	OpLoadLocal   // (index), which is below LocalWords; Imm tells the arrays apart
 	OpStoreLocal  // (index, x, mask)
 
 	OpReport  // (words…, mask): Imm is the client's number
@@ -103,6 +103,7 @@ const (
 	opUintToF
 	opCanonical
 	opActive
+	opClearArray
 	opGet
 	opSet
 	opBlock
@@ -222,19 +223,20 @@ var ops = [NumOps]struct {
 	OpJumpAny:  {"jumpany", effect | noValue, nil},
 	OpJumpNone: {"jumpnone", effect | noValue, nil},
 
-	opDivU:      {"divu", 0, divULanes},
-	opUintToF:   {"uinttof", 0, uintToFLanes},
-	opCanonical: {"canonical", 0, nil},
-	opActive:    {"active", givesMask, nil},
-	opGet:       {"get", 0, nil},
-	opSet:       {"set", noValue, nil},
-	opBlock:     {"block", noValue, nil},
-	opLoop:      {"loop", noValue, nil},
-	opIf:        {"if", noValue, nil},
-	opIfAny:     {"ifany", noValue, nil},
-	opArm:       {"arm", noValue, nil},
-	opEnd:       {"end", noValue, nil},
-	opBreak:     {"break", noValue, nil},
+	opDivU:       {"divu", 0, divULanes},
+	opUintToF:    {"uinttof", 0, uintToFLanes},
+	opCanonical:  {"canonical", 0, nil},
+	opActive:     {"active", givesMask, nil},
+	opClearArray: {"cleararray", noValue, nil},
+	opGet:        {"get", 0, nil},
+	opSet:        {"set", noValue, nil},
+	opBlock:      {"block", noValue, nil},
+	opLoop:       {"loop", noValue, nil},
+	opIf:         {"if", noValue, nil},
+	opIfAny:      {"ifany", noValue, nil},
+	opArm:        {"arm", noValue, nil},
+	opEnd:        {"end", noValue, nil},
+	opBreak:      {"break", noValue, nil},
 }
 
 func (op Op) String() string { return ops[op].name }

@@ -44,8 +44,9 @@ func removeTrivialParams(c *Code) {
 	}
 }
 
-// liveInsts marks the effects, and all that they depend on.
-func liveInsts(c *Code) []bool {
+// liveInsts marks the effects, and all that they depend on. A store to an array counts only if the array is read.
+func liveInsts(c *Code, arrays int) []bool {
+	stores := make([][]Ref, arrays)
 	live := make([]bool, len(c.Insts))
 	// link chains the jumps to a label from the label, and leads from a parameter to its label.
 	link := make([]Ref, len(c.Insts))
@@ -68,6 +69,8 @@ func liveInsts(c *Code) []bool {
 			label, live[r] = r, true
 		case in.Op == OpParam:
 			link[r] = label
+		case in.Op == OpStoreLocal:
+			stores[in.Imm] = append(stores[in.Imm], r)
 		case in.Op.has(effect):
 			mark(r)
 		}
@@ -79,7 +82,10 @@ func liveInsts(c *Code) []bool {
 		for word := 1; word < c.Results(r); word++ {
 			live[r+Ref(word)] = true
 		}
-		if c.Insts[r].Op == OpParam {
+		if in := &c.Insts[r]; in.Op == OpLoadLocal {
+			mark(stores[in.Imm]...)
+			stores[in.Imm] = nil
+		} else if in.Op == OpParam {
 			for jump := link[link[r]]; jump != 0; jump = link[jump] {
 				mark(c.JumpValues(jump)[r-link[r]-1])
 			}

@@ -10,6 +10,7 @@ type ssaWriter struct {
 	values    []Ref // of each slot, at the current place
 	changes   []change
 	reachable bool
+	hints     slotRange // these get no parameters: where their values differ they become 0
 
 	// Room for bind.
 	column  []int32
@@ -17,6 +18,8 @@ type ssaWriter struct {
 	table   []Ref
 	row     []Ref
 }
+
+type slotRange struct{ from, to slot }
 
 type change struct {
 	slot slot
@@ -84,7 +87,9 @@ func (w *ssaWriter) bind(j *join, matters func(slot) bool) {
 			v := w.table[e*n+i]
 			same, uniform, bound = same && v == value, uniform&w.Insts[v].Flags, max(bound, w.bound[v])
 		}
-		if !same {
+		if !same && s >= w.hints.from && s < w.hints.to {
+			value = 0
+		} else if !same {
 			value = w.append(Inst{Op: OpParam, Flags: w.Insts[value].Flags&(Mask|Scattered) | uniform})
 			w.bound[value], params = bound, append(params, i)
 		}

@@ -14,6 +14,7 @@ type scopeFacts struct {
 	assigned   []varID   // set inside, and read in a later iteration or after the end
 	fresh      []varID   // born just before the start
 	exits      []scopeID // of a loop: itself and the constructs around it that it breaks to
+	stores     []uint32  // of a loop: the arrays that it writes
 	broken     bool      // some break goes to it
 	breaksFrom Ref       // the start of the outermost construct that a break inside goes to, or 0
 }
@@ -26,15 +27,18 @@ type varFacts struct {
 
 // The costs that decide whether code is worth jumping over. What must not run without lanes is heavy.
 const (
-	heavyWeight  = 14
-	accessWeight = 5
+	heavyWeight   = 14
+	dividerWeight = 9
+	accessWeight  = 5
 )
 
 func weightOf(op Op) int32 {
 	switch {
-	case op == opLoop || op == OpBarrier || op == OpReport || op == OpAtomic:
+	case op == opLoop || op == OpBarrier || op == OpReport || op == OpAtomic || op == opClearArray:
 		return heavyWeight
-	case op.IsAccess() || op == OpFDiv || op == OpFSqrt || op == opDivU || op == OpDouble:
+	case op == OpFDiv || op == OpFSqrt || op == opDivU:
+		return dividerWeight
+	case op.IsAccess() || op == OpDouble:
 		return accessWeight
 	case op > OpLaunched && op < opCanonical:
 		return 1
@@ -100,6 +104,8 @@ func (s *survey) findSetsAndBreaks(b *Builder) {
 			s.noteSet(b, b.escaped[at], at, varying[i])
 		case in.Op == opBreak:
 			s.noteBreak(b, scopeID(in.Imm), at)
+		case in.Op == OpStoreLocal || in.Op == opClearArray:
+			s.noteStore(b, in.Imm, at)
 		}
 	}
 }
@@ -146,6 +152,14 @@ func (s *survey) noteBreak(b *Builder, to scopeID, at Ref) {
 		}
 		if in == to {
 			return
+		}
+	}
+}
+
+func (s *survey) noteStore(b *Builder, array uint32, at Ref) {
+	for in := b.scopeOf[at]; in != rootScope; in = b.scopes[in].parent {
+		if stores := &s.scopes[in].stores; b.source.Insts[b.scopes[in].start].Op == opLoop && !slices.Contains(*stores, array) {
+			*stores = append(*stores, array)
 		}
 	}
 }

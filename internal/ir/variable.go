@@ -69,15 +69,21 @@ func (b *Builder) carrier(value Ref) varID {
 // An index past the end means the last word.
 type Array struct {
 	b           *Builder
+	id          uint32
 	base, words int
 }
 
 // NewArray returns an array of words that are all zero at this place.
 func (b *Builder) NewArray(words int) Array {
-	a := Array{b, b.localTop, max(words, 1)}
+	a := Array{b, uint32(len(b.arrays)), b.localTop, max(words, 1)}
+	b.arrays = append(b.arrays, a)
 	b.localTop += a.words
 	b.localWords = max(b.localWords, b.localTop)
-	b.For(b.Int(int32(a.words)), func(i Int) { a.Store(i, b.Int(0)) })
+	if a.words <= maxForwardedWords {
+		b.record(Inst{Op: opClearArray, Imm: a.id})
+	} else {
+		b.For(b.Int(int32(a.words)), func(i Int) { a.Store(i, b.Int(0)) })
+	}
 	return a
 }
 
@@ -92,7 +98,11 @@ func (a Array) place(index Int) Value {
 }
 
 // Load returns the word at index.
-func (a Array) Load(index Int) Int { return Int(a.b.emit(Inst{Op: OpLoadLocal}, a.place(index))) }
+func (a Array) Load(index Int) Int {
+	return Int(a.b.emit(Inst{Op: OpLoadLocal, Imm: a.id}, a.place(index)))
+}
 
 // Store writes the word at index, in the active lanes.
-func (a Array) Store(index, word Int) { a.b.emit(Inst{Op: OpStoreLocal}, a.place(index), Value(word)) }
+func (a Array) Store(index, word Int) {
+	a.b.emit(Inst{Op: OpStoreLocal, Imm: a.id}, a.place(index), Value(word))
+}

@@ -1,0 +1,83 @@
+package ir
+
+import "slices"
+
+// Small arrays have a slot for each word, which holds the value that all lanes are known to have stored
+// there, or 0. So an array that is filled once and then read at constant indices costs what variables do.
+const maxForwardedWords = 256
+
+// arraySlots says where the slots of an array are: the lanes that made it first, then its words.
+type arraySlots struct {
+	owners slot
+	words  int
+}
+
+func (a arraySlots) word(i uint32) slot { return a.owners + 1 + slot(i) }
+
+// reserveArraySlots numbers the slots of the small arrays from first, and returns the next free one.
+func (c *converger) reserveArraySlots(first slot) slot {
+	c.arrays = make([]arraySlots, len(c.b.arrays))
+	for id, a := range c.b.arrays {
+		if a.words <= maxForwardedWords && c.optimize {
+			c.arrays[id] = arraySlots{first, a.words}
+			first += slot(1 + a.words)
+		}
+	}
+	return first
+}
+
+// clearArray replays the birth of a small array.
+func (c *converger) clearArray(id uint32) {
+	a, zero := c.b.arrays[id], c.word(0)
+	if c.arrays[id].words > 0 {
+		c.set(c.arrays[id].owners, c.active())
+	}
+	for i := range a.words {
+		c.storeLocal(id, c.word(uint32(a.base+i)), zero)
+	}
+}
+
+func (c *converger) storeLocal(id uint32, index, value Ref) {
+	c.lastWrite = c.append(Inst{Op: OpStoreLocal, Imm: id}, index, value, c.active())
+	switch at, constant := c.Constant(index); {
+	case c.arrays[id].words == 0:
+	case !constant:
+		c.forgetArray(id)
+	case c.active() == c.values[c.arrays[id].owners]:
+		c.set(c.arrays[id].word(at-uint32(c.b.arrays[id].base)), value)
+	default:
+		c.set(c.arrays[id].word(at-uint32(c.b.arrays[id].base)), 0)
+	}
+}
+
+func (c *converger) loadLocal(id uint32, index Ref) Ref {
+	if at, constant := c.Constant(index); constant && c.arrays[id].words > 0 {
+		if known := c.values[c.arrays[id].word(at-uint32(c.b.arrays[id].base))]; known != 0 {
+			return known
+		}
+	}
+	return c.share(Inst{Op: OpLoadLocal, Imm: id}, index)
+}
+
+func (c *converger) forgetArray(id uint32) {
+	for i := range c.arrays[id].words {
+		c.set(c.arrays[id].word(uint32(i)), 0)
+	}
+}
+
+// dropOverwrittenStores unmarks the stores to arrays that the same lanes store over before anything can read them.
+func dropOverwrittenStores(c *Code, live []bool) {
+	type place struct{ index, mask Ref }
+	overwritten := map[place]bool{}
+	for i := range slices.Backward(c.Insts) {
+		switch op := c.Insts[i].Op; {
+		case !live[i]:
+		case op == OpStoreLocal:
+			args := c.Args(Ref(i))
+			at := place{args[0], args[2]}
+			live[i], overwritten[at] = !overwritten[at], true
+		case len(overwritten) > 0 && (op == OpLoadLocal || op.IsJump()):
+			overwritten = map[place]bool{}
+		}
+	}
+}
