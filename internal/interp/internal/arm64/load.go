@@ -15,6 +15,20 @@ func (t *target) loadWords() {
 	t.loadRecords(words, 0)
 }
 
+func (t *target) loadRows() {
+	words, offsets := int(t.Current.Words), t.displaced()
+	pitch, row := t.Temp(), t.Temp()
+	t.op(umin, pitch, limits, t.arg(2))
+	t.op(sub, row, limits, pitch)
+	t.op(umin, row, row, offsets)
+	t.laneAddresses(regionBase, row)
+	t.op(add, scratch0, row, pitch)
+	t.Release()
+	t.loadRecords(words, 0)
+	t.laneAddresses(regionBase, scratch0)
+	t.loadRecords(words, words)
+}
+
 // loadRecords reads 1 to 4 words at each lane's address, as the results from first on.
 func (t *target) loadRecords(words, first int) {
 	switch words {

@@ -70,6 +70,7 @@ var patterns = [ir.NumOps]func(*target){
 
 	ir.OpRegionSize:  (*target).regionSize,
 	ir.OpLoad:        (*target).loadWords,
+	ir.OpLoadRows:    (*target).loadRows,
 	ir.OpLoadSpan:    (*target).loadSpan,
 	ir.OpLoadStream:  (*target).loadSpan,
 	ir.OpLookup:      (*target).lookup,
