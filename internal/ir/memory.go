@@ -151,7 +151,11 @@ func (r Region) Lookup(start, index Int) Int {
 func (r Region) Footprint(base, pitch, x, y Int, words int) (texels [4][]Int) {
 	offset := base.Add(y.Mul(pitch)).Add(x.MulConst(int32(4 * words)))
 	rows := func(at Int, n int) []Int {
-		return r.slot.b.results(r.access(Inst{Op: OpLoadRows, Words: uint8(n)}, at, pitch), 2*n)
+		args := []Int{at, pitch}
+		if n == 2 {
+			args = append(args, x.Add(y.ShlConst(16)))
+		}
+		return r.slot.b.results(r.access(Inst{Op: OpLoadRows, Words: uint8(n)}, args...), 2*n)
 	}
 	if words == 4 {
 		left, right := rows(offset, 4), rows(offset.AddConst(16), 4)

@@ -74,7 +74,7 @@ const (
 
 	OpRegionSize  // (slot)
 	OpLoad        // (slot, offset)
-	OpLoadRows    // (slot, offset, pitch): Words words at offset, and as many at offset + pitch
+	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and at offset + pitch; for two, hint is x + y<<16
 	OpLoadSpan    // (slot, offset)
 	OpLoadStream  // (slot, start)
 	OpLookup      // (slot, start, index)

@@ -91,36 +91,6 @@ func (t *target) loadQuarter(d reg, from rm, quarter int) {
 	}
 }
 
-func (t *target) loadRows() {
-	const secondRow = r10
-	base, words, uniformPitch := t.openRegion(), int(t.Current.Words), t.Inst(t.Arg(2)).Is(ir.Uniform)
-	pitch, offsets := t.Temp(), t.Temp()
-	t.op(vpbroadcastd, offsets, 0, t.region.limit(4*words))
-	t.op(vpminud, pitch, offsets, t.anywhere(t.Arg(2)))
-	t.op(vpsubd, offsets, offsets, direct(pitch))
-	t.op(vpminud, offsets, offsets, direct(t.displaced()))
-	t.store(scratchMemory(0), offsets)
-	switch {
-	case !uniformPitch:
-		t.op(vpaddd, offsets, offsets, direct(pitch))
-		t.store(scratchMemory(1), offsets)
-	case t.Index == 0:
-		t.lowWord(secondRow, pitch)
-		t.scalar(quadWords|add, secondRow, direct(regionBase))
-	}
-	t.Release()
-	switch {
-	case !uniformPitch:
-		t.loadRecords(scratchMemory(0), words, 0, base)
-		t.loadRecords(scratchMemory(1), words, words, base)
-	case words == 2 || t.avx512:
-		t.loadRecords(scratchMemory(0), words, 0, base, memory(secondRow, 0))
-	default: // too few registers for both rows at once
-		t.loadRecords(scratchMemory(0), words, 0, base)
-		t.loadRecords(scratchMemory(0), words, words, memory(secondRow, 0))
-	}
-}
-
 // loadRecords reads 2 to 4 words in each lane from each base, with scalar loads and shuffles, as the results
 // from first on.
 func (t *target) loadRecords(offsets rm, words, first int, bases ...rm) {
@@ -147,14 +117,19 @@ func (t *target) loadRecords(offsets rm, words, first int, bases ...rm) {
 		parts[row][2] = t.Temp()
 	}
 	t.loadPairs(parts, offsets, bases)
-	for _, part := range parts {
-		t.opImm(vshufps, part[0], part[2], direct(part[1]), evenWords)
-		t.opImm(vshufps, part[1], part[2], direct(part[1]), oddWords)
-	}
+	t.splitPairs(parts)
 	if words == 3 {
 		parts[0][1] = t.Fresh(first + 2)
 		t.loadPairs(parts, offsets, []rm{bases[0].plus(4)})
 		t.opImm(vshufps, parts[0][1], parts[0][2], direct(parts[0][1]), oddWords)
+	}
+}
+
+// splitPairs leaves the first words of loadPairs in register 0 of each row, and the second ones in register 1.
+func (t *target) splitPairs(rows [][4]reg) {
+	for _, row := range rows {
+		t.opImm(vshufps, row[0], row[2], direct(row[1]), evenWords)
+		t.opImm(vshufps, row[1], row[2], direct(row[1]), oddWords)
 	}
 }
 

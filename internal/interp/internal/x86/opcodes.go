@@ -19,6 +19,11 @@ const (
 
 	vpaddd   = p66 | t0F | 0xfe
 	vpsubd   = p66 | t0F | 0xfa
+	vpaddw   = p66 | t0F | 0xfd
+	vpsubw   = p66 | t0F | 0xf9
+	vpavgw   = p66 | t0F | 0xe3
+	vpminuw  = p66 | t0F38 | 0x3a
+	vpmaddwd = p66 | t0F | 0xf5
 	vpmulld  = p66 | t0F38 | 0x40
 	vpmuludq = p66 | t0F | 0xf4 | w1
 	vpand    = p66 | t0F | 0xdb
@@ -73,6 +78,7 @@ const (
 	vpermd     = p66 | t0F38 | 0x36
 	vpermq     = p66 | t0F3A | 0x00 | w1
 	vpermw     = p66 | t0F38 | 0x8d | w1 // EVEX only
+	vpermi2d   = p66 | t0F38 | 0x76      // EVEX only
 	vblendmps  = p66 | t0F38 | 0x65      // EVEX only
 	vblendvps  = p66 | t0F3A | 0x4a      // VEX only
 	vpblendd   = p66 | t0F3A | 0x02      // VEX only
@@ -87,6 +93,7 @@ const (
 	kmovwToGPR = t0F | 0x93
 	kandw      = t0F | 0x41
 	kandnw     = t0F | 0x42
+	knotw      = t0F | 0x44
 	korw       = t0F | 0x45
 	kxnorw     = t0F | 0x46
 	kxorw      = t0F | 0x47
