@@ -24,6 +24,9 @@ type Primitives struct {
 type Batch struct {
 	// Touches has the tiles that the primitives may cover.
 	Touches []Touch
+	// VertexData, which has VertexWords for each vertex, is the caller's. It is only brought into the cache.
+	VertexData  []uint32
+	VertexWords int
 
 	rasterizer *Rasterizer
 	grid       Grid
@@ -104,10 +107,13 @@ func (w *Binner) setUp(ctx context.Context) error {
 	b.records, b.groups = resize(b.records, count), append(b.groups, w.primitives.Groups...)
 	w.params = setupParams{
 		base: int32(w.primitives.Base), bounds: [4]int32{int32(w.bounds.Min.X), int32(w.bounds.Min.Y), int32(w.bounds.Max.X), int32(w.bounds.Max.Y)},
-		backSign: -1, bias: newDepthBias(w.view.Bias, r.DepthBits), tilesAcross: int32(b.grid.Across), spare: int32(count * maxSmallBlocks),
+		lineWidth: w.view.LineWidth, tilesAcross: int32(b.grid.Across), spare: int32(count * maxSmallBlocks),
 	}
-	if r.isBack(1) {
-		w.params.backSign = 1
+	if r.Kind == Triangle {
+		w.params.backSign, w.params.bias = -1, newDepthBias(w.view.Bias, r.DepthBits)
+		if r.isBack(1) {
+			w.params.backSign = 1
+		}
 	}
 	if r.keeps(r.isBack(1)) {
 		w.params.maxArea = math.MaxFloat32
@@ -124,6 +130,7 @@ func (w *Binner) setUp(ctx context.Context) error {
 	k.params.Bind(m, &w.params)
 	m.Bind(k.corners, w.primitives.Corners)
 	m.Bind(k.screen, interp.Bytes(w.Vertices.screen[:]))
+	m.Bind(k.sizes, interp.Bytes(w.Vertices.clip[pointSizeStream][:]))
 	m.Bind(k.records, interp.Bytes(b.records))
 	m.Bind(k.blocks, interp.Bytes(w.blocks))
 	m.Bind(k.count, interp.Bytes(w.count[:]))

@@ -15,7 +15,7 @@ type corner struct {
 // mul keeps a product from being fused with a sum, which only some CPUs do.
 func mul(x, y float64) float64 { return float64(x * y) }
 
-// clip adds a primitive that the setup kernel cannot: a line, a point, or a triangle that is clipped or not filled.
+// clip adds a primitive that the setup kernel cannot: one that needs clipping, or a triangle that is not filled.
 func (w *Binner) clip(primitive int) {
 	r, vertices := w.batch.rasterizer, w.vertices(primitive)
 	inAll, inAny, culled := int32(outsideVolume), int32(0), int32(allFlags)
@@ -38,7 +38,7 @@ func (w *Binner) clip(primitive int) {
 	switch {
 	case len(polygon) < int(3-r.Kind):
 	case r.Kind == Point:
-		w.addPoint(source, &polygon[0], w.Vertices.clip[pointSizeStream][vertices[0]])
+		w.addPoint(source, &polygon[0], w.pointSize(vertices[0]))
 	case r.Kind == Line:
 		w.addLine(source, &polygon[0], &polygon[1])
 	default:

@@ -65,27 +65,17 @@ func (w *Binner) addFan(record int, polygon []corner, area int64) {
 	}
 }
 
-// addLine adds the rectangle of Vulkan's "Basic Line Segment Rasterization".
 func (w *Binner) addLine(s source, from, to *corner) {
-	along := point{to.x - from.x, to.y - from.y}
-	if along == (point{}) {
+	if from.point == to.point {
 		return
 	}
-	dx, dy := float64(along.x), float64(along.y)
-	scale := mul(float64(w.view.LineWidth), pixel/2) / math.Sqrt(mul(dx, dx)+mul(dy, dy))
-	nx, ny := int32(math.RoundToEven(-dy*scale)), int32(math.RoundToEven(dx*scale))
 	beside := *from // nothing changes across the line
-	beside.point = point{from.x - along.y, from.y + along.x}
-	w.addShape(w.addRecord(s, [3]*corner{from, to, &beside}),
-		point{from.x + nx, from.y + ny}, point{to.x + nx, to.y + ny}, point{to.x - nx, to.y - ny}, point{from.x - nx, from.y - ny})
+	beside.point = point{from.x + from.y - to.y, from.y + to.x - from.x}
+	corners := lineCorners(from.point, to.point, w.view.LineWidth)
+	w.addShape(w.addRecord(s, [3]*corner{from, to, &beside}), corners[:]...)
 }
 
-// addPoint adds a square.
 func (w *Binner) addPoint(s source, centre *corner, size float32) {
-	if !(size > 1) {
-		size = 1
-	}
-	size = min(size, MaxWidth)
 	right, below := *centre, *centre
 	right.x, below.y = centre.x+pixel, centre.y+pixel
 	if w.batch.rasterizer.Kind == Point {
@@ -93,9 +83,8 @@ func (w *Binner) addPoint(s source, centre *corner, size float32) {
 		centre.values[Weight1], right.values[Weight1], below.values[Weight1] = 0.5, 0.5+step, 0.5
 		centre.values[Weight2], right.values[Weight2], below.values[Weight2] = 0.5, 0.5, 0.5+step
 	}
-	half := int32(math.RoundToEven(float64(size) * (pixel / 2)))
-	x0, y0, x1, y1 := centre.x-half, centre.y-half, centre.x+half, centre.y+half
-	w.addShape(w.addRecord(s, [3]*corner{centre, &right, &below}), point{x0, y0}, point{x1, y0}, point{x1, y1}, point{x0, y1})
+	corners := pointCorners(centre.point, size)
+	w.addShape(w.addRecord(s, [3]*corner{centre, &right, &below}), corners[:]...)
 }
 
 // slopes returns the change of each Plane from one pixel to the next.

@@ -90,22 +90,23 @@ var (
 type kernelKey struct {
 	engine         interp.Engine
 	samples, edges int
+	kind           Kind // for setup
 }
 
 // New returns a rasterizer. It shares its kernels with all others that it can.
 func New(config Config) (r *Rasterizer, err error) {
 	r = &Rasterizer{Config: config, pattern: StandardPattern(config.Samples), edges: 4}
-	filled := config.Kind == Triangle && config.PolygonMode == state.Fill
-	if filled {
+	if config.Kind != Triangle {
+		r.Cull, r.PolygonMode = state.CullNone, state.Fill
+	} else if r.PolygonMode == state.Fill {
 		r.edges = 3
 	}
-	key := kernelKey{config.Engine, config.Samples, r.edges}
-	if filled {
-		if r.setup, err = setupKernels.Get(key, buildSetup); err != nil {
+	if r.PolygonMode == state.Fill {
+		if r.setup, err = setupKernels.Get(kernelKey{r.Engine, r.Samples, r.edges, r.Kind}, buildSetup); err != nil {
 			return nil, err
 		}
 	}
-	r.cover, err = coverKernels.Get(key, buildCover)
+	r.cover, err = coverKernels.Get(kernelKey{engine: r.Engine, samples: r.Samples, edges: r.edges}, buildCover)
 	return r, err
 }
 

@@ -5,16 +5,16 @@ import (
 	"github.com/spvrun/spvrun/internal/kernel"
 )
 
-// The setup kernel takes a filled triangle in each lane. It culls it and writes its record. For a small
-// triangle it then lists the blocks of its box with their coverage. Any other gets one block, as a note to the binner.
+// The setup kernel takes a primitive in each lane. It culls it and writes its record. For a small
+// primitive it then lists the blocks of its box with their coverage. Any other gets one block, as a note to the binner.
 
-// A small triangle's edge functions fit in 32 bits, and finding its coverage holds up few other lanes.
+// A small primitive's edge functions fit in 32 bits, and finding its coverage holds up few other lanes.
 const maxSmallSide, maxSmallBlocks = 64, 64
 
 // The low bits of a block's place.
 const (
 	covers     place = 1 // it has coverage
-	needsShape place = 2 // the triangle has its record, but is not small
+	needsShape place = 2 // the primitive has its record, but is not small
 	needsClip  place = 4
 	isShape    place = 8 // in a tile's list: the block stands for the shape numbered by its coverage
 )
@@ -26,6 +26,7 @@ type setupParams struct {
 	minArea, maxArea float32
 	backSign         float32
 	bias             depthBias
+	lineWidth        float32
 	smallSide        int32
 	tilesAcross      int32
 	spare            int32 // a block that nothing reads
@@ -33,32 +34,47 @@ type setupParams struct {
 
 type setupKernel struct {
 	kernel.Shared
-	params                                  kernel.ParamSlot[setupParams]
-	corners, screen, records, blocks, count int
+	params                                         kernel.ParamSlot[setupParams]
+	corners, screen, sizes, records, blocks, count int
 }
 
-// setupBuilder holds the triangle of each lane.
+// A lanePoint is a position in subpixels.
+type lanePoint = [2]ir.Int
+
+// setupBuilder holds the primitive of each lane.
 type setupBuilder struct {
 	*ir.Builder
+	kind    Kind
 	params  kernel.Params[setupParams]
 	pattern Pattern
 	vertex  [3]ir.Int
-	at      [3][2]ir.Int // in subpixels
-	z, q    [3]ir.Float
-	area    ir.Float
+	// The planes go through this triangle.
+	at   [3]lanePoint
+	z, q [3]ir.Float
+	area ir.Float
+	// polygon is what the primitive covers. It winds the way that the triangle does.
+	polygon   []lanePoint
+	pointSize ir.Float
 	// first and end are the corners of the box of pixels that it can cover.
 	first, end [2]ir.Int
 }
 
 func buildSetup(key kernelKey) (*setupKernel, error) {
 	b := ir.NewBuilder()
-	s := setupBuilder{Builder: b, params: kernel.NewParams[setupParams](b), pattern: StandardPattern(key.samples)}
+	s := setupBuilder{Builder: b, kind: key.kind, params: kernel.NewParams[setupParams](b), pattern: StandardPattern(key.samples)}
 	corners := b.NewRegion(ir.RegionInfo{ReadOnly: true})
 	screen := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: MaxVertices * screenVertexSize})
 	records, blocks, count := b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{MinSize: 4 * setupLanes})
 	b.FixWidth(setupLanes)
 
+	sizes := b.NewRegion(ir.RegionInfo{ReadOnly: true})
 	rejected, clipped := s.load(corners, screen)
+	switch s.polygon = s.at[:]; s.kind {
+	case Line:
+		s.widenLine()
+	case Point:
+		s.widenPoint(sizes.Load(s.vertex[0].ShlConst(2)).AsFloat())
+	}
 	facing := s.facesViewer()
 	visible, small := s.measure()
 	note := ir.Select(clipped, b.Uint(uint32(needsClip)), ir.Select(small, b.Int(0), b.Uint(uint32(needsShape))))
@@ -74,7 +90,7 @@ func buildSetup(key kernelKey) (*setupKernel, error) {
 		s.storeBlocks(blocks, ends.Sub(size), size, most, note)
 	})
 	k := &setupKernel{
-		params: s.params.Slot(), corners: corners.Slot(), screen: screen.Slot(),
+		params: s.params.Slot(), corners: corners.Slot(), screen: screen.Slot(), sizes: sizes.Slot(),
 		records: records.Slot(), blocks: blocks.Slot(), count: count.Slot(),
 	}
 	return k, k.Build(b, key.engine)
@@ -102,21 +118,42 @@ func (r running) last() ir.Int { return ir.Shuffle(r.Int, r.Const(setupLanes-1),
 
 func (s *setupBuilder) load(corners, screen ir.Region) (rejected, clipped ir.Bool) {
 	inAll, inAny, culled := s.Int(outsideVolume), s.Int(0), s.Int(allFlags)
-	for i, corner := range corners.LoadWords(s.LaneIndex().MulConst(12), 3) {
+	for i, corner := range corners.LoadWords(s.LaneIndex().MulConst(12), int(3-s.kind)) {
 		s.vertex[i] = corner.Sub(s.params.Int(&s.params.Fields.base))
 		w := screen.LoadWords(s.vertex[i].MulConst(screenVertexSize), 4)
 		s.at[i], s.z[i], s.q[i] = [2]ir.Int{w[0].SarConst(flagBits), w[1].SarConst(flagBits)}, w[2].AsFloat(), w[3].AsFloat()
 		inAll, inAny, culled = inAll.And(w[0]), inAny.Or(w[0]), culled.And(w[1])
 	}
+	for i := 3 - s.kind; i < 3; i++ {
+		s.vertex[i], s.z[i], s.q[i] = s.vertex[0], s.z[0], s.q[0]
+	}
 	return inAll.Or(culled).Or(inAny.AndConst(notFinite)).NonZero(), inAny.AndConst(needsClipping).NonZero()
 }
 
-// side returns the gradient of the edge function of the side opposite vertex i. It points inwards in a
-// clockwise triangle.
-func (s *setupBuilder) side(i int) (a, b ir.Int) {
-	from, to := s.at[(i+1)%3], s.at[(i+2)%3]
-	return from[1].Sub(to[1]), to[0].Sub(from[0])
+// widenLine is [lineCorners].
+func (s *setupBuilder) widenLine() {
+	from, to := s.at[0], s.at[1]
+	a, b := gradient(from, to)
+	length := a.ToFloat().Mul(a.ToFloat()).Add(b.ToFloat().Mul(b.ToFloat())).Sqrt()
+	scale := s.params.Float(&s.params.Fields.lineWidth).MulConst(pixel / 2).Div(length)
+	nx, ny := a.ToFloat().Mul(scale).RoundToInt(), b.ToFloat().Mul(scale).RoundToInt()
+	s.at[2] = lanePoint{from[0].Add(a), from[1].Add(b)}
+	s.polygon = []lanePoint{{from[0].Sub(nx), from[1].Sub(ny)}, {to[0].Sub(nx), to[1].Sub(ny)}, {to[0].Add(nx), to[1].Add(ny)}, {from[0].Add(nx), from[1].Add(ny)}}
 }
+
+// widenPoint is [pointCorners].
+func (s *setupBuilder) widenPoint(size ir.Float) {
+	s.pointSize = size.Clamp(s.Float(1), s.Float(MaxWidth))
+	x, y, half := s.at[0][0], s.at[0][1], s.pointSize.MulConst(pixel/2).RoundToInt()
+	s.at[1], s.at[2] = lanePoint{x.AddConst(pixel), y}, lanePoint{x, y.AddConst(pixel)}
+	s.polygon = []lanePoint{{x.Sub(half), y.Sub(half)}, {x.Add(half), y.Sub(half)}, {x.Add(half), y.Add(half)}, {x.Sub(half), y.Add(half)}}
+}
+
+// gradient is that of a side's edge function. It points into a clockwise polygon.
+func gradient(from, to lanePoint) (a, b ir.Int) { return from[1].Sub(to[1]), to[0].Sub(from[0]) }
+
+// side returns the gradient of the triangle's side opposite vertex i.
+func (s *setupBuilder) side(i int) (a, b ir.Int) { return gradient(s.at[(i+1)%3], s.at[(i+2)%3]) }
 
 // facesViewer finds twice the area, and whether culling keeps the triangle.
 func (s *setupBuilder) facesViewer() ir.Bool {
@@ -130,14 +167,17 @@ func (s *setupBuilder) facesViewer() ir.Bool {
 	return s.area.NotEq(s.Float(0)).And(s.area.GreaterEq(s.params.Float(&fields.minArea))).And(s.area.LessEq(s.params.Float(&fields.maxArea)))
 }
 
-// measure finds the box, within the bounds. A triangle that the bounds cut is never small.
+// measure finds the box, within the bounds. A primitive that the bounds cut is never small.
 func (s *setupBuilder) measure() (visible, small ir.Bool) {
 	visible, small = s.Bool(true), s.Bool(true)
 	fields := s.params.Fields
 	for axis := range 2 {
-		p0, p1, p2 := s.at[0][axis], s.at[1][axis], s.at[2][axis]
-		first := p0.Min(p1).Min(p2).AddConst(s.pattern.toFirstPixel()).SarConst(subpixelBits)
-		end := p0.Max(p1).Max(p2).AddConst(s.pattern.toEndPixel()).SarConst(subpixelBits)
+		low, high := s.polygon[0][axis], s.polygon[0][axis]
+		for _, p := range s.polygon[1:] {
+			low, high = low.Min(p[axis]), high.Max(p[axis])
+		}
+		first := low.AddConst(s.pattern.toFirstPixel()).SarConst(subpixelBits)
+		end := high.AddConst(s.pattern.toEndPixel()).SarConst(subpixelBits)
 		s.first[axis], s.end[axis] = first.Max(s.params.Int(&fields.bounds[axis])), end.Min(s.params.Int(&fields.bounds[2+axis]))
 		visible = visible.And(s.first[axis].Less(s.end[axis]))
 		small = small.And(first.Eq(s.first[axis])).And(end.Eq(s.end[axis])).And(end.Sub(first).LessEq(s.params.Int(&fields.smallSide)))
@@ -181,61 +221,13 @@ func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, note ir.
 // smallEdges returns the edges from the corner of the box. All their terms are small enough for 32 bits.
 func (s *setupBuilder) smallEdges() []laneEdge {
 	zero, clockwise := s.Int(0), s.area.Greater(s.Float(0))
-	edges := make([]laneEdge, 3)
-	for i := range edges {
-		a, b := s.side(i)
+	edges := make([]laneEdge, len(s.polygon))
+	for i, on := range s.polygon {
+		a, b := gradient(on, s.polygon[(i+1)%len(edges)])
 		a, b = ir.Select(clockwise, a, a.Neg()), ir.Select(clockwise, b, b.Neg())
-		on := s.at[(i+1)%3]
 		c := a.Mul(s.corner(0).ShlConst(subpixelBits).Sub(on[0])).Add(b.Mul(s.corner(1).ShlConst(subpixelBits).Sub(on[1])))
 		topOrLeft := ir.Select(a.Eq(zero), b, a).Greater(zero)
 		edges[i] = laneEdge{a, b, zero, ir.Select(topOrLeft, c, c.AddConst(-1)).SarConst(subpixelBits - sixteenthBits)}
 	}
 	return edges
-}
-
-// storeRecord puts the origin by the farthest vertex, where 1/w is least and so needs the most precision.
-// Planes are built from differences, so that what is the same at all vertices is exactly constant.
-func (s *setupBuilder) storeRecord(records ir.Region) {
-	far1 := s.q[1].Less(s.q[0])
-	far2 := s.q[2].Less(s.q[0].Min(s.q[1]))
-	farthest := func(v [3]ir.Float) ir.Float { return ir.Select(far2, v[2], ir.Select(far1, v[1], v[0])) }
-
-	var origin [2]ir.Int
-	var toOrigin [2]ir.Float
-	for axis := range origin {
-		at := ir.Select(far2, s.at[2][axis], ir.Select(far1, s.at[1][axis], s.at[0][axis]))
-		origin[axis] = at.SarConst(subpixelBits).Clamp(s.first[axis], s.end[axis])
-		toOrigin[axis] = origin[axis].ShlConst(subpixelBits).AddConst(pixel / 2).Sub(at).ToFloat().MulConst(1.0 / pixel)
-	}
-	var dx, dy [3]ir.Float // of each barycentric coordinate
-	scale := s.Float(pixel).Div(s.area)
-	for i := range 3 {
-		a, b := s.side(i)
-		dx[i], dy[i] = a.ToFloat().Mul(scale), b.ToFloat().Mul(scale)
-	}
-	through := func(v [3]ir.Float) (p [3]ir.Float) {
-		p[0] = farthest(v)
-		d0, d1, d2 := v[0].Sub(p[0]), v[1].Sub(p[0]), v[2].Sub(p[0])
-		return [3]ir.Float{p[0], d0.MulAdd(dx[0], d1.MulAdd(dx[1], d2.Mul(dx[2]))), d0.MulAdd(dy[0], d1.MulAdd(dy[1], d2.Mul(dy[2])))}
-	}
-	weight := func(i int, isFarthest ir.Bool) [3]ir.Float {
-		return [3]ir.Float{ir.Select(isFarthest, s.q[i], s.Float(0)), s.q[i].Mul(dx[i]), s.q[i].Mul(dy[i])}
-	}
-	store := func(which Plane, p [3]ir.Float, extra ir.Int) {
-		c := toOrigin[0].MulAdd(p[1], toOrigin[1].MulAdd(p[2], p[0]))
-		records.Store(s.LaneIndex().MulConst(recordSize).AddConst(int32(which)*planeSize), ir.Int(c), ir.Int(p[1]), ir.Int(p[2]), extra)
-	}
-	back := s.area.Mul(s.params.Float(&s.params.Fields.backSign)).Greater(s.Float(0))
-	store(Depth, s.biased(through(s.z)), withFlag(s.LaneIndex(), back, 1<<16))
-	store(Weight1, weight(1, far1.AndNot(far2)), halves(s.vertex[0], s.vertex[1]))
-	store(Weight2, weight(2, far2), s.vertex[2])
-	store(InverseW, through(s.q), halves(origin[0], origin[1]))
-}
-
-func (s *setupBuilder) biased(depth [3]ir.Float) [3]ir.Float {
-	terms, param := &s.params.Fields.bias, s.params.Float
-	power := ir.Int(s.z[0].Abs().Max(s.z[1].Abs()).Max(s.z[2].Abs())).AndConst(exponentBits).AsFloat()
-	bias := depth[1].Abs().Max(depth[2].Abs()).MulAdd(param(&terms.slope), power.MulAdd(param(&terms.floating), param(&terms.fixed)))
-	depth[0] = depth[0].Add(bias.Clamp(param(&terms.low), param(&terms.high)))
-	return depth
 }

@@ -1,5 +1,7 @@
 package raster
 
+import "math"
+
 // A point is a position in subpixels.
 type point struct{ x, y int32 }
 
@@ -55,10 +57,39 @@ func (w *Binner) addShape(record int, points ...point) {
 	}
 }
 
-// addTriangle adds a triangle that has its record, and needs no clipping.
-func (w *Binner) addTriangle(primitive int) {
+// addWhole adds a primitive that has its record, and needs no clipping.
+func (w *Binner) addWhole(primitive int) {
 	v, screen := w.vertices(primitive), &w.Vertices.screen
-	w.addShape(primitive, screen[v[0]].point(), screen[v[1]].point(), screen[v[2]].point())
+	corners := [4]point{screen[v[0]].point(), screen[v[1]].point(), screen[v[2]].point()}
+	switch w.batch.rasterizer.Kind {
+	case Line:
+		corners = lineCorners(corners[0], corners[1], w.view.LineWidth)
+	case Point:
+		corners = pointCorners(corners[0], w.pointSize(v[0]))
+	}
+	w.addShape(primitive, corners[:w.batch.rasterizer.edges]...)
+}
+
+// lineCorners returns the rectangle of Vulkan's "Basic Line Segment Rasterization". The ends must differ.
+func lineCorners(from, to point, width float32) [4]point {
+	a, b := float32(from.y-to.y), float32(to.x-from.x)
+	scale := width * (pixel / 2) / float32(math.Sqrt(float64(float32(a*a)+float32(b*b))))
+	nx, ny := round(a*scale), round(b*scale)
+	return [4]point{{from.x - nx, from.y - ny}, {to.x - nx, to.y - ny}, {to.x + nx, to.y + ny}, {from.x + nx, from.y + ny}}
+}
+
+func pointCorners(centre point, size float32) [4]point {
+	x, y, half := centre.x, centre.y, round(size*(pixel/2))
+	return [4]point{{x - half, y - half}, {x + half, y - half}, {x + half, y + half}, {x - half, y + half}}
+}
+
+func round(x float32) int32 { return int32(math.RoundToEven(float64(x))) }
+
+func (w *Binner) pointSize(vertex uint32) float32 {
+	if size := w.Vertices.clip[pointSizeStream][vertex]; size > 1 {
+		return min(size, MaxWidth)
+	}
+	return 1
 }
 
 func (v *screenVertex) point() point { return point{v.x >> flagBits, v.y >> flagBits} }

@@ -84,7 +84,7 @@ func (w *Binner) tallyShapes(note *block) {
 		if note.place&needsClip != 0 {
 			w.clip(note.place.record())
 		} else {
-			w.addTriangle(note.place.record())
+			w.addWhole(note.place.record())
 		}
 		*note = shapesNote(first, len(b.shapes))
 	}

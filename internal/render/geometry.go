@@ -50,7 +50,9 @@ func (w *worker) makeBatch(b *batch) error {
 		return b.program.vertex.explain(err)
 	}
 	primitives.Groups = b.groupEnds
-	return w.binner.Bin(w.pass.ctx, &b.Batch, b.program.rasterizer, w.pass.target.grid, &b.view, primitives)
+	err = w.binner.Bin(w.pass.ctx, &b.Batch, b.program.rasterizer, w.pass.target.grid, &b.view, primitives)
+	b.VertexData, b.VertexWords = b.varyings, b.program.vertex.recordWords
+	return err
 }
 
 func (b *batch) group() {

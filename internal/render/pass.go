@@ -128,6 +128,9 @@ func (p *pass) tileJob(worker, index int) error {
 	}
 	w, t := p.worker(worker), &p.tiles[index]
 	for _, l := range t.links {
+		w.scanner.Warm(&p.wave[l.batch].Batch, l.touch)
+	}
+	for _, l := range t.links {
 		w.batch = p.wave[l.batch]
 		if err := w.scanner.Scan(p.ctx, &w.batch.Batch, l.touch); err != nil {
 			return err
