@@ -61,6 +61,12 @@ func (t *interpreter) run(count int) error {
 		if err := t.resume(&s, len(t.steps)); err != nil {
 			return err
 		}
+		if t.untilPoll -= len(t.steps); t.untilPoll < 0 {
+			t.untilPoll = stepsPerPoll
+			if err := t.machine.ctx.Err(); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

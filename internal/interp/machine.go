@@ -72,8 +72,8 @@ func (m *Machine) isShort(slot int) bool {
 }
 
 // Run executes the program for lanes 0 to count-1. Beyond the hoisted instructions a run costs some
-// tens of nanoseconds, so give it hundreds or thousands of lanes. ctx is looked at in counted loops only:
-// check it between runs. It allocates nothing after the first time.
+// tens of nanoseconds, so give it hundreds or thousands of lanes. ctx is certain to be looked at only in
+// counted loops: check it between runs. It allocates nothing after the first time.
 func (m *Machine) Run(ctx context.Context, count int) error {
 	if count <= 0 {
 		return nil

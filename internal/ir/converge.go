@@ -25,7 +25,7 @@ const activeSlot slot = 0
 
 func varSlot(id varID) slot { return slot(id) + 1 }
 
-func converge(b *Builder, s *survey, optimize bool) *Code {
+func converge(b *Builder, s *survey, optimize bool) (*Code, error) {
 	c := &converger{b: b, survey: s, mapped: make([]Ref, b.Len()), loops: map[scopeID]*loopMemory{}}
 	c.emitter = newEmitter(b.Len()+64, b.regions, optimize)
 	c.slotsUsed = c.reserveArraySlots(varSlot(varID(len(b.vars))))
@@ -33,7 +33,18 @@ func converge(b *Builder, s *survey, optimize bool) *Code {
 	c.values, c.reachable = make([]Ref, c.slotsUsed), true
 	c.values[activeSlot] = c.share(Inst{Op: OpLaunched, Flags: Mask})
 	c.replay(1, Ref(b.Len()))
-	return &c.Code
+	if c.overgrown() {
+		return nil, ErrTooComplex
+	}
+	return &c.Code, nil
+}
+
+// overgrown reports whether the code has outgrown its source. Each exit from a construct may cost a select
+// or a parameter for each variable that is live across it, and so thousands of both would exhaust memory.
+func (c *converger) overgrown() bool {
+	const timesSource, besides = 16, 1 << 20
+	c.tooComplex = c.tooComplex || len(c.Operands)+len(c.changes) > timesSource*c.b.Len()+besides
+	return c.tooComplex
 }
 
 func (c *converger) active() Ref { return c.values[activeSlot] }
@@ -50,7 +61,7 @@ func (c *converger) value(recorded Ref) Ref {
 
 // replay emits the recorded instructions from one up to another.
 func (c *converger) replay(from, to Ref) {
-	for at := from; at < to && c.reachable; at++ {
+	for at := from; at < to && c.reachable && !c.overgrown(); at++ {
 		switch in := &c.b.source.Insts[at]; in.Op {
 		case OpConst:
 		case opSet:

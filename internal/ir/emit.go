@@ -19,32 +19,6 @@ type emitter struct {
 	lastWrite       Ref // loads from before it are stale
 }
 
-// A valueTable is a hash table of instructions, from which the newest can be dropped.
-type valueTable struct {
-	buckets []int32
-	entries []tableEntry
-}
-
-type tableEntry struct {
-	value        Ref
-	bucket, next int32
-}
-
-func newValueTable(size int) valueTable {
-	buckets := 64
-	for buckets < size {
-		buckets *= 2
-	}
-	return valueTable{make([]int32, buckets), make([]tableEntry, 1, size)}
-}
-
-func (t *valueTable) forgetAfter(r Ref) {
-	for n := len(t.entries) - 1; n > 0 && t.entries[n].value > r; n-- {
-		t.buckets[t.entries[n].bucket] = t.entries[n].next
-		t.entries = t.entries[:n]
-	}
-}
-
 func newEmitter(size int, regions []RegionInfo, optimize bool) emitter {
 	e := emitter{
 		Code:     Code{make([]Inst, 0, size), make([]Ref, 0, 2*size)},
@@ -78,13 +52,8 @@ func (e *emitter) share(in Inst, args ...Ref) Ref {
 	if in.Is(Hoisted) {
 		table = &e.hoisted
 	}
-	hash := uint32(in.Op)<<24 ^ in.Imm
-	for _, a := range args {
-		hash = hash*0x9e3779b1 + uint32(a)
-	}
-	hash *= 0x9e3779b1
-	bucket := int32((hash ^ hash>>15) & uint32(len(table.buckets)-1))
-	for i := table.buckets[bucket]; i != 0; i = table.entries[i].next {
+	hash := hashOf(&in, args)
+	for i := *table.bucket(hash); i != 0; i = table.entries[i].next {
 		r := table.entries[i].value
 		if old := &e.Insts[r]; old.Op == in.Op && old.Imm == in.Imm && old.Flags == in.Flags && old.Words == in.Words && slices.Equal(e.Args(r), args) {
 			if in.readsChangingMemory() && r < e.lastWrite {
@@ -98,8 +67,7 @@ func (e *emitter) share(in Inst, args ...Ref) Ref {
 		e.append(Inst{Op: OpResult, Flags: in.Flags & (Uniform | Hoisted | Scattered), Imm: uint32(word)}, r)
 	}
 	if e.optimize || in.Op == OpConst {
-		table.entries = append(table.entries, tableEntry{r, bucket, table.buckets[bucket]})
-		table.buckets[bucket] = int32(len(table.entries) - 1)
+		table.add(r, hash)
 	}
 	return r
 }

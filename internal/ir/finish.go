@@ -1,6 +1,12 @@
 package ir
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrTooComplex refuses a program that would take unreasonable time and memory to finish.
+var ErrTooComplex = errors.New("control flow is too complex: too many variables are live across too many breaks, returns and branches")
 
 // Options change how a program is finished, never what it computes.
 type Options struct {
@@ -20,7 +26,10 @@ func (b *Builder) Finish(opts Options) (*Program, error) {
 		Regions: b.regions, LocalWords: b.localWords, LoopLimit: b.loopCount.limit,
 		MinWidth: b.minWidth, MaxWidth: b.maxWidth,
 	}
-	code := converge(b, surveyOf(b), !opts.NoOptimize)
+	code, err := converge(b, surveyOf(b), !opts.NoOptimize)
+	if err != nil {
+		return nil, err
+	}
 	removeTrivialParams(code)
 	live := liveInsts(code, len(b.arrays))
 	if len(b.arrays) > 0 && !opts.NoOptimize {

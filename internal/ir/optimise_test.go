@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"errors"
 	"flag"
 	"math/rand/v2"
 	"os"
@@ -155,5 +156,28 @@ func TestVerifyFindsAValueFromOneArm(t *testing.T) {
 	}
 	if p.Verify() == nil {
 		t.Errorf("accepted:\n%v", p)
+	}
+}
+
+func TestRefusesQuadraticControlFlow(t *testing.T) {
+	for _, uniform := range []bool{false, true} {
+		b := NewBuilder()
+		memory, vars := b.NewRegion(RegionInfo{}), make([]Var[Int], 3000)
+		x := b.LaneIndex()
+		if uniform {
+			x = memory.LoadAt(0)
+		}
+		b.Block(func(end Label) {
+			for i := range vars {
+				vars[i] = NewVar(x.AddConst(int32(i)))
+				b.BreakIf(vars[i].Get().Eq(b.Int(0)), end)
+			}
+		})
+		for _, v := range vars {
+			memory.Store(x, v.Get())
+		}
+		if _, err := b.Finish(Options{}); !errors.Is(err, ErrTooComplex) {
+			t.Errorf("uniform %v: got %v", uniform, err)
+		}
 	}
 }

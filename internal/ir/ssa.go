@@ -7,10 +7,11 @@ type slot int32
 // different values.
 type ssaWriter struct {
 	emitter
-	values    []Ref // of each slot, at the current place
-	changes   []change
-	reachable bool
-	hints     slotRange // these get no parameters: where their values differ they become 0
+	values     []Ref // of each slot, at the current place
+	changes    []change
+	reachable  bool
+	tooComplex bool      // the code is incomplete
+	hints      slotRange // these get no parameters: where their values differ they become 0
 
 	// Room for bind.
 	column  []int32
@@ -71,7 +72,10 @@ func (w *ssaWriter) bind(j *join, matters func(slot) bool) {
 	w.reachable = true
 	edges := j.edges
 	j.edges = nil
-	w.valuesAtEdges(edges, matters)
+	if !w.valuesAtEdges(edges, matters) {
+		w.tooComplex = true
+		return
+	}
 	if len(edges) == 1 && w.fallInto(edges[0].jump) {
 		for i, s := range w.changed {
 			w.set(s, w.table[i])
@@ -125,7 +129,8 @@ func (w *ssaWriter) fallInto(jump Ref) bool {
 }
 
 // valuesAtEdges lists the slots that changed since the first edge, and tabulates their values at each edge.
-func (w *ssaWriter) valuesAtEdges(edges []edge, matters func(slot) bool) {
+// It reports whether the table is of a reasonable size.
+func (w *ssaWriter) valuesAtEdges(edges []edge, matters func(slot) bool) bool {
 	for len(w.column) < len(w.values) {
 		w.column = append(w.column, 0)
 	}
@@ -136,7 +141,11 @@ func (w *ssaWriter) valuesAtEdges(edges []edge, matters func(slot) bool) {
 			w.column[c.slot] = int32(len(w.changed))
 		}
 	}
+	const maxTable = 1 << 20
 	n, undone := len(w.changed), len(w.changes)
+	if n > maxTable/len(edges) {
+		return false
+	}
 	w.table = append(w.table[:0], make([]Ref, n*len(edges))...)
 	for e := len(edges) - 1; e >= 0; e-- {
 		for ; undone > edges[e].changes; undone-- {
@@ -149,6 +158,7 @@ func (w *ssaWriter) valuesAtEdges(edges []edge, matters func(slot) bool) {
 	for _, s := range w.changed {
 		w.column[s] = 0
 	}
+	return true
 }
 
 // A checkpoint is a state to which the writer can go back.

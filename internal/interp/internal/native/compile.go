@@ -50,8 +50,9 @@ func Compile(p *ir.Program, t Target) (*Code, error) {
 		t.NextStrip(int32(c.Width), body)
 	}
 	t.Exit(0)
-	for i := 0; i < len(c.asides); i++ {
-		c.asides[i]()
+	for len(c.asides) > 0 { // they may add more
+		c.asides[0]()
+		c.asides = c.asides[1:]
 	}
 	text, bodyOffset := t.Finish(body)
 	return newCode(c, text, bodyOffset)
@@ -89,8 +90,13 @@ func chooseWidth(p *ir.Program, lives []ir.Lifetime, t Traits) int {
 		live += int(n)
 		total += live
 	}
-	vectors, room := 2, bits.OnesCount64(uint64(t.Registers))
-	if 4*total <= room*(len(p.Insts)-int(p.Body)) {
+	// Short code hides too little latency on its own, so with many registers it is worth some spills.
+	const shortCode, manyRegisters = 700, 16
+	vectors, room, size := 2, bits.OnesCount64(uint64(t.Registers)), len(p.Insts)-int(p.Body)
+	if size <= shortCode && room > manyRegisters {
+		room *= 2
+	}
+	if 4*total <= room*size {
 		vectors = 4
 	}
 	return min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth)

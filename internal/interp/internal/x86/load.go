@@ -30,7 +30,7 @@ func (t *target) loadWords() {
 func (t *target) loadNearby(base rm, offsets reg) {
 	start, within, mask, d := t.Temp(), t.Temp(), t.MaskTemp(), t.Fresh(0)
 	t.op(vpbroadcastd, start, 0, direct(offsets))
-	t.op(vpminsd, start, start, t.wordOperand(t.region.limit(4*t.Lanes)))
+	t.op(vpminsd, start, start, t.wordOperand(t.limit(4*t.Lanes)))
 	t.op(vpsubd, within, offsets, direct(start))
 	t.testBits(within, t.splat(^uint32(t.vectorBytes()-4)))
 	t.orElse(notZero, func() { t.gather(d, base, offsets, mask) }, func() {

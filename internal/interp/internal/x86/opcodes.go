@@ -70,13 +70,13 @@ const (
 	vpmovzxwd  = p66 | t0F38 | 0x33 | partial
 	vpmovzxdq  = p66 | t0F38 | 0x35 | partial
 
-	vpshufb    = p66 | t0F38 | 0x00
+	vpshufb    = p66 | t0F38 // opcode 0
 	vpshufd    = p66 | t0F | 0x70
 	vshufps    = t0F | 0xc6
 	vunpcklps  = t0F | 0x14
 	vunpckhps  = t0F | 0x15
 	vpermd     = p66 | t0F38 | 0x36
-	vpermq     = p66 | t0F3A | 0x00 | w1
+	vpermq     = p66 | t0F3A | w1        // opcode 0
 	vpermw     = p66 | t0F38 | 0x8d | w1 // EVEX only
 	vpermi2d   = p66 | t0F38 | 0x76      // EVEX only
 	vblendmps  = p66 | t0F38 | 0x65      // EVEX only

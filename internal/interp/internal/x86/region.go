@@ -10,10 +10,7 @@ import (
 // The general registers that a memory operation keeps from its first vector to its last.
 const regionBase, regionEntry = r8, r9
 
-// region is the table entry of the current memory operation.
-type region struct{ entry rm }
-
-func (r region) limit(bytes int) rm { return r.entry.plus(native.LimitOffset(bytes)) }
+func (t *target) limit(bytes int) rm { return t.entry.plus(native.LimitOffset(bytes)) }
 
 // firstLane puts the first lane of a part in a general register.
 func (t *target) firstLane(d gpr, p native.Part) {
@@ -31,22 +28,22 @@ func (t *target) lowWord(d gpr, x reg) { t.sized(vmovdStore, xmm, x, 0, direct(d
 // openRegion finds the current instruction's region, and returns the address of its first byte.
 func (t *target) openRegion() rm {
 	if t.Index == 0 {
-		t.region.entry = memory(contextBase, native.RegionsOffset)
+		t.entry = memory(contextBase, native.RegionsOffset)
 		if slot, ok := t.Constant(t.Arg(0)); ok {
-			t.region.entry.offset += int32(slot) * native.RegionBytes
+			t.entry.offset += int32(slot) * native.RegionBytes
 		} else {
 			t.firstLane(regionEntry, t.Arg(0))
 			t.shiftLeft(regionEntry, bits.TrailingZeros32(uint32(native.RegionBytes)))
-			t.region.entry = t.region.entry.indexed(regionEntry, 0)
+			t.entry = t.entry.indexed(regionEntry, 0)
 		}
-		t.scalar(quadWords|mov, regionBase, t.region.entry)
+		t.scalar(quadWords|mov, regionBase, t.entry)
 	}
 	return memory(regionBase, 0)
 }
 
 func (t *target) regionSize() {
 	t.openRegion()
-	t.op(vpbroadcastd, t.Result(), 0, t.region.entry.plus(native.SizeOffset))
+	t.op(vpbroadcastd, t.Result(), 0, t.entry.plus(native.SizeOffset))
 }
 
 // displaced returns a register with the offsets plus the displacement.
@@ -70,7 +67,7 @@ func (t *target) clamped() reg {
 	if t.Current.Displacement() == 0 {
 		safe = t.Temp()
 	}
-	t.op(vpminud, safe, offsets, t.wordOperand(t.region.limit(t.Current.Bytes())))
+	t.op(vpminud, safe, offsets, t.wordOperand(t.limit(t.Current.Bytes())))
 	return safe
 }
 
@@ -81,7 +78,7 @@ func (t *target) checked() (offsets, mask reg) {
 		return offsets, active
 	}
 	mask = t.MaskTemp()
-	limit := t.wordOperand(t.region.limit(t.Current.Bytes()))
+	limit := t.wordOperand(t.limit(t.Current.Bytes()))
 	if t.avx512 {
 		t.masked(vpcmpud, mask, offsets, limit, merging(active))
 		t.bytes(lessEqual)
@@ -110,7 +107,7 @@ func (t *target) firstOffset() rm {
 	} else if by != 0 {
 		t.scalar(lea, rax, memory(rax, by))
 	}
-	t.scalar(cmp, rax, t.region.limit(in.Bytes()))
+	t.scalar(cmp, rax, t.limit(in.Bytes()))
 	return base.indexed(rax, 0)
 }
 
@@ -118,7 +115,7 @@ func (t *target) firstOffset() rm {
 func (t *target) clampedAddress() rm {
 	address := t.firstOffset()
 	if !t.Current.Is(ir.InBounds) {
-		t.scalar(cmov|scalarOp(above), rax, t.region.limit(t.Current.Bytes()))
+		t.scalar(cmov|scalarOp(above), rax, t.limit(t.Current.Bytes()))
 	}
 	return address
 }

@@ -28,7 +28,7 @@ func (t *target) loadRows() {
 			t.store(lists[1], safeOffsets)
 		}
 	}
-	limit := t.region.limit(4 * words)
+	limit := t.limit(4 * words)
 	if words == 2 && t.avx512 && !t.Current.Is(ir.Uniform) {
 		rows := [][4]reg{{t.Fresh(0), t.Fresh(1), temps[0]}, {t.Fresh(2), t.Fresh(3), temps[1]}}
 		t.loadWindow(offsets, pitch, uniformPitch, rows, func() {
@@ -94,7 +94,7 @@ func (t *target) loadWindow(offsets, pitch reg, uniformPitch bool, rows [][4]reg
 	t.immediate(cmp, direct(rcx), maxPitch)
 	t.jumpIf(above, miss)
 	t.scalar(quadWords|lea, rdx, memory(rax, 0).indexed(rcx, 3))
-	t.scalar(movsxd, r11, t.region.limit(4*side))
+	t.scalar(movsxd, r11, t.limit(4*side))
 	t.scalar(quadWords|cmp, rdx, direct(r11))
 	t.jumpIf(greater, miss)
 

@@ -18,7 +18,7 @@ type target struct {
 	avx512  bool
 	full    length
 	scratch reg // never allocated; Move and the helpers that say so overwrite it
-	region  region
+	entry   rm  // of the current memory operation's region
 }
 
 // AVX2 returns a target that needs AVX2, FMA, F16C and BMI1.
@@ -86,7 +86,7 @@ func (t *target) inReg(p native.Part) bool          { return t.RegOf(p) != nativ
 func (t *target) vectorBytes() int32                { return int32(4 * t.Lanes) }
 func scratchMemory(i int) rm                        { return memory(contextBase, int32(i)*native.VectorAlign) }
 
-// word returns an operand that has a word of memory in all lanes. It may use the scratch register.
+// wordOperand returns an operand that has a word of memory in all lanes. It may use the scratch register.
 func (t *target) wordOperand(m rm) rm {
 	if m.broadcast = t.avx512; t.avx512 {
 		return m
