@@ -51,6 +51,7 @@ type worker struct {
 	batch    *batch // that is being scanned
 	// scratch is the memory of tiles that are first shaded in the last phase.
 	scratch []byte
+	untile  untileParams
 }
 
 var passes = sync.Pool{New: func() any { return new(pass) }}
@@ -79,7 +80,7 @@ func (p *pass) run(target *state.Target, draws []Draw) error {
 	if len(draws) > 0 {
 		engine = draws[0].Pipeline.config.Engine
 	}
-	if err := p.target.prepareResolves(engine); err != nil {
+	if err := p.target.prepareKernels(engine); err != nil {
 		return err
 	}
 	p.workers, p.tiles = atLeast(p.workers, p.pool.Threads()), atLeast(p.tiles, p.target.grid.Len())
@@ -234,7 +235,7 @@ func (w *worker) finishTile(index int) error {
 		return nil
 	}
 	memory := w.openTile(index)
-	err := p.target.store(p.ctx, &w.machines, index, memory)
+	err := w.store(index, memory)
 	if t.memory = nil; w.scratch == nil {
 		w.scratch = memory
 	} else {

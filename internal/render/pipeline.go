@@ -192,7 +192,7 @@ func (p *Pipeline) buildProgram(key programKey, draw *Draw, pass *pass) (*progra
 	}, func() (err error) {
 		built.rasterizer, err = raster.New(p.rasterConfig(&key.fragment.format))
 		return err
-	}, func() error { return pass.target.prepareResolves(p.config.Engine) })
+	}, func() error { return pass.target.prepareKernels(p.config.Engine) })
 	return built, err
 }
 

@@ -62,6 +62,7 @@ type attachment struct {
 	loaded   [4]uint32
 	clear    clearValue
 	resolver *resolveKernel
+	untiler  *untileKernel
 }
 
 // A clearValue is an encoded texel.

@@ -1,11 +1,9 @@
 package render
 
 import (
-	"context"
 	"encoding/binary"
 	"image"
 
-	"github.com/spvrun/spvrun/internal/kernel"
 	"github.com/spvrun/spvrun/internal/raster"
 	"github.com/spvrun/spvrun/internal/store"
 )
@@ -46,7 +44,7 @@ func (t *target) load(index int, tile []byte) {
 			planes := a.planes(tile, sample)
 			if a.loads() {
 				w := t.window(a.image, sample%a.image.Shape().Samples, index)
-				w.copyRows(planes, false)
+				w.copyRows(planes, 0, false)
 			}
 			for word := range a.layout.Words() {
 				clearPlane(planes[word*planeBytes:][:planeUsed], a.clear.words[word], a.loaded[word])
@@ -78,25 +76,29 @@ func clearPlane(plane []byte, value, keep uint32) {
 }
 
 // store writes a tile's memory to the textures. Resolving changes sample 0.
-func (t *target) store(ctx context.Context, machines *kernel.Machines, index int, tile []byte) error {
+func (w *worker) store(index int, tile []byte) error {
+	t := &w.pass.target
 	for _, a := range t.attachments {
 		images := []*store.Image{a.image, a.resolve}
 		if a.image != nil && a.image.Shape().Samples > 1 {
 			for sample := range t.format.samples {
-				w := t.window(a.image, sample, index)
-				w.copyRows(a.planes(tile, sample), true)
+				if err := w.storeRows(a.untiler, t.window(a.image, sample, index), a.planes(tile, sample)); err != nil {
+					return err
+				}
 			}
 			images = images[1:]
 		}
 		if a.resolver != nil {
-			if err := a.resolver.run(ctx, machines, tile[a.offset:]); err != nil {
+			if err := a.resolver.run(w.pass.ctx, &w.machines, tile[a.offset:]); err != nil {
 				return err
 			}
 		}
 		for _, m := range images {
-			if m != nil {
-				w := t.window(m, 0, index)
-				w.copyRows(a.planes(tile, 0), true)
+			if m == nil {
+				continue
+			}
+			if err := w.storeRows(a.untiler, t.window(m, 0, index), a.planes(tile, 0)); err != nil {
+				return err
 			}
 		}
 	}
@@ -125,9 +127,9 @@ func (t *target) storeUntouched(index int) bool {
 	return true
 }
 
-// copyRows moves texels out of a tile's planes, or into them.
-func (w *window) copyRows(planes []byte, out bool) {
-	for y := range w.size.Y {
+// copyRows moves the rows from first on out of a tile's planes, or into them.
+func (w *window) copyRows(planes []byte, first int, out bool) {
+	for y := first; y < w.size.Y; y++ {
 		row, words := w.row(y), planes[y/2*quadRowBytes+y%2*8:]
 		if w.bytes == 4 {
 			row, words = copyPairs(row, words, out)
