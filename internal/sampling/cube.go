@@ -36,20 +36,22 @@ func (p *projection) major(v [3]ir.Float) ir.Float {
 	return ir.Select(p.isZ, v[2], ir.Select(p.yOverX, v[1], v[0]))
 }
 
-// squaredLength is that of a derivative on the face, from the quotient rule of "Cube Map Derivative
-// Transformation", for a face that is 1 ÷ scale wide. The major component cancels, so no axes need picking.
-func (p *projection) squaredLength(derivative [3]ir.Float) ir.Float {
+// ofFirstLane returns what onFace needs of the projection in each quad's first lane.
+func (p *projection) ofFirstLane() projection {
+	face := ir.QuadLane(p.face, 0)
+	first := projection{isZ: face.Greater(face.Const(3)), yOverX: face.Greater(face.Const(1)), scale: ir.QuadLane(p.scale, 0)}
+	for axis, x := range p.direction {
+		first.direction[axis] = ir.QuadLane(x, 0)
+	}
+	return first
+}
+
+// onFace applies the quotient rule of "Cube Map Derivative Transformation", short of multiplying by scale.
+// The major component cancels and the other two stay in their places, which is enough to find a length.
+func (p *projection) onFace(derivative [3]ir.Float) []ir.Float {
 	growth := p.major(derivative).Mul(p.scale.Add(p.scale))
 	for axis, d := range derivative {
 		derivative[axis] = p.direction[axis].Neg().MulAdd(growth, d)
 	}
-	return sumOfSquares(derivative[:])
-}
-
-func sumOfSquares(v []ir.Float) ir.Float {
-	sum := v[0].Mul(v[0])
-	for _, x := range v[1:] {
-		sum = x.MulAdd(x, sum)
-	}
-	return sum
+	return derivative[:]
 }

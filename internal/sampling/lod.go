@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/spvrun/spvrun/internal/ir"
-	"github.com/spvrun/spvrun/internal/lanemath"
 	"github.com/spvrun/spvrun/sampler"
 )
 
@@ -22,10 +21,6 @@ func (l *lookup) stretch(p place) stretch {
 		return stretch{lod: l.Lod}
 	case l.modes.anisotropic:
 		return l.anisotropicStretch(p)
-	case l.kind.IsCube():
-		dx, dy := l.derivatives()
-		longer := p.cube.squaredLength([3]ir.Float(dx)).Max(p.cube.squaredLength([3]ir.Float(dy)))
-		return stretch{lod: lodOf(longer.Mul(l.squaredFaceScale(p)))}
 	case l.Dx != nil:
 		dx, dy := l.derivatives()
 		return stretch{lod: lodOf(l.squaredLength(p, dx).Max(l.squaredLength(p, dy)))}
@@ -35,17 +30,21 @@ func (l *lookup) stretch(p place) stretch {
 	for axis, s := range l.axes {
 		steps[axis] = s.Sub(ir.QuadLane(s, 0))
 	}
+	if l.kind.IsCube() {
+		p.cube = p.cube.ofFirstLane()
+	}
 	squared := l.squaredLength(p, steps)
 	return stretch{lod: lodOf(ir.QuadLane(squared, 1).Max(ir.QuadLane(squared, 2)))}
 }
 
-// derivatives returns the coordinate's steps in x and y, up to their signs.
+// derivatives returns the coordinate's steps in x and y.
 func (l *lookup) derivatives() (dx, dy []ir.Float) {
 	if l.Dx != nil {
 		return l.padded(l.Dx, len(l.axes)), l.padded(l.Dy, len(l.axes))
 	}
 	for _, s := range l.axes {
-		dx, dy = append(dx, ir.Quad(s, 1, 0, 3, 2).Sub(s)), append(dy, ir.Quad(s, 2, 3, 0, 1).Sub(s))
+		first := ir.QuadLane(s, 0)
+		dx, dy = append(dx, ir.QuadLane(s, 1).Sub(first)), append(dy, ir.QuadLane(s, 2).Sub(first))
 	}
 	return dx, dy
 }
@@ -53,7 +52,8 @@ func (l *lookup) derivatives() (dx, dy []ir.Float) {
 // squaredLength is ρ² for one derivative, in texels of the first level.
 func (l *lookup) squaredLength(p place, derivative []ir.Float) ir.Float {
 	if l.kind.IsCube() {
-		return p.cube.squaredLength([3]ir.Float(derivative)).Mul(l.squaredFaceScale(p))
+		texels := p.cube.scale.Mul(l.firstLevel().size(0))
+		return sumOfSquares(p.cube.onFace([3]ir.Float(derivative))).Mul(texels.Mul(texels))
 	}
 	texels := make([]ir.Float, len(derivative))
 	for axis, d := range derivative {
@@ -62,19 +62,30 @@ func (l *lookup) squaredLength(p place, derivative []ir.Float) ir.Float {
 	return sumOfSquares(texels)
 }
 
-func (l *lookup) squaredFaceScale(p place) ir.Float {
-	texels := p.cube.scale.Mul(l.firstLevel().size(0))
-	return texels.Mul(texels)
+func sumOfSquares(v []ir.Float) ir.Float {
+	sum := v[0].Mul(v[0])
+	for _, x := range v[1:] {
+		sum = x.MulAdd(x, sum)
+	}
+	return sum
 }
 
 // lodStep is the precision of a computed level of detail. Rounding to it keeps a texture that is drawn
 // at its own size on its first level, whatever the last bits of the derivatives.
 const lodStep = 1.0 / 256
 
-// lodOf is log₂ ρ, given ρ².
+// lodOf is log₂ ρ, given ρ². Zero gives -63.5, and infinity and NaN give 64.
 func lodOf(squared ir.Float) ir.Float {
-	const rounder = lodStep * (3 << 22)
-	return lanemath.CoarseLog2(squared).MulAdd(squared.Const(0.5), squared.Const(rounder)).AddConst(-rounder)
+	const unit, rounder = 0x1p-23, lodStep * (3 << 22)
+	// A float's bits follow the chords of the logarithm between powers of two. A cubic in the mantissa
+	// adds the bow above them, to within 0.0011.
+	b, bits := squared.Builder(), ir.Int(squared.Min(squared.Const(float32(math.Inf(1)))))
+	mantissa := bits.AndConst(1<<23 - 1).ToFloat()
+	bow := b.Float(0.15638 / 2 * unit * unit * unit)
+	for _, coefficient := range [...]float32{-0.57724 / 2 * unit * unit, 0.42086 / 2 * unit, -127.0 / 2} {
+		bow = bow.MulAdd(mantissa, b.Float(coefficient))
+	}
+	return bits.ToFloat().MulAdd(b.Float(unit/2), bow).AddConst(rounder).AddConst(-rounder)
 }
 
 func (l *lookup) anisotropicStretch(p place) stretch {

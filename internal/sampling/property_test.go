@@ -183,15 +183,18 @@ func (tr trial) build(s shader) Texel {
 }
 
 // bounds returns the range of the formulas' results within our precision of position and level.
-func (tr trial) bounds(r row) (low, high rgba) {
-	const texelSlop, lodSlop = 1.0 / 8192, 1.0 / 400
+func (tr trial) bounds(rows []row, lane int) (low, high rgba) {
+	r, first := rows[lane], rows[lane&^3]
+	const texelSlop, lodSlop = 1.0 / 8192, 1.0 / 350
 	vec := func(column int) vec3 { return vec3{float64(r[column]), float64(r[column+1]), float64(r[column+2])} }
 	o := operands{p: vec(coordColumn), layer: float64(r[3]), dref: float64(r[drefColumn])}
 	if tr.offset {
 		o.offset = vec(offsetColumn)
 	}
-	lod, minLod := tr.baseLod(o.p, vec(dxColumn), vec(dyColumn)), 0.0
+	lod, minLod := tr.baseLod(vec3{float64(first[0]), float64(first[1]), float64(first[2])}, vec(dxColumn), vec(dyColumn)), 0.0
 	switch tr.op {
+	case "grad":
+		lod = tr.baseLod(o.p, vec(dxColumn), vec(dyColumn))
 	case "lod":
 		lod = float64(r[lodColumn])
 	case "bias":
@@ -243,7 +246,7 @@ func TestLookupsFollowTheFormulas(t *testing.T) {
 		rows := tr.rows(rng)
 		for lane, r := range with(tr.image, tr.State).run(t, rows, tr.build) {
 			got, ok := valueOf(r, tr.layout), true
-			low, high := tr.bounds(rows[lane])
+			low, high := tr.bounds(rows, lane)
 			for k, x := range got {
 				ok = ok && x >= low[k]-tr.tolerance() && x <= high[k]+tr.tolerance()
 			}

@@ -274,7 +274,7 @@ func TestLargeCube(t *testing.T) {
 	tr := trial{reference: newReference(randomImage(rng, newImage("R8G8B8_SRGB", square).Layout(), shape), sampler.State{}), op: "lod"}
 	rows := tr.rows(rng)
 	for lane, r := range with(tr.image, tr.State).run(t, rows, tr.build) {
-		if low, high := tr.bounds(rows[lane]); float64(r.float(1)) < low[1]-1e-4 || float64(r.float(1)) > high[1]+1e-4 {
+		if low, high := tr.bounds(rows, lane); float64(r.float(1)) < low[1]-1e-4 || float64(r.float(1)) > high[1]+1e-4 {
 			t.Errorf("lane %d gives %v, want %v to %v", lane, r.floats(), low, high)
 		}
 	}
@@ -298,4 +298,17 @@ func TestTracePlaces(t *testing.T) {
 		return texelOf(tap.Face.MulConst(100).Add(tap.Layer.MulConst(10)).Add(tap.Level), tap.Position[0], tap.Position[1], ir.Int(tap.Lod))
 	})
 	wantResults(t, got, result{511, math.MaxUint32, 1, math.Float32bits(1.25)})
+}
+
+func TestLodPrecision(t *testing.T) {
+	var rows []row
+	for i := range 4096 {
+		rows = append(rows, row{float32(math.Exp2(float64(i-2048) / 101))})
+	}
+	for lane, r := range (setup{}).run(t, rows, func(s shader) Texel { return texelOf(lodOf(s.input(0))) }) {
+		want := math.Log2(float64(rows[lane][0])) / 2
+		if got := float64(r.float(0)); math.Abs(got-want) > 1.0/400 || want == math.Round(want) && got != want {
+			t.Errorf("the level of detail for ρ² = %v is %v, want %v", rows[lane][0], got, want)
+		}
+	}
 }
