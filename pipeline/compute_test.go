@@ -154,7 +154,7 @@ func TestEndlessLoopEndsAtTheLimit(t *testing.T) {
 	eachWay(t, func(t *testing.T, options pipeline.Options) {
 		options.MaxLoops = 1000
 		err := sized("spin.comp", options).Dispatch(t.Context(), nil, 1, 1, 1)
-		if err == nil || !strings.Contains(err.Error(), "loop limit") || !strings.Contains(err.Error(), "spin.comp:4") {
+		if !errors.Is(err, pipeline.ErrLoopLimit) || !strings.Contains(err.Error(), "spin.comp:4") {
 			t.Errorf("got %v, want the loop limit and its line", err)
 		}
 	})

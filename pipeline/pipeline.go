@@ -103,6 +103,9 @@ type Info struct {
 	SteppedOps int
 }
 
+// ErrLoopLimit is wrapped by the error of a run in which an invocation passed [Options.MaxLoops].
+var ErrLoopLimit = lower.ErrLoopLimit
+
 var (
 	errNoPipeline = errors.New("the pipeline is nil or was not made by this package")
 	errNoContext  = errors.New("the context is nil")

@@ -261,6 +261,9 @@ func withRemedy(err error) error {
 	if errors.Is(err, pipeline.ErrSeveralEntryPoints) {
 		return fmt.Errorf("%w; pick one with --entry", err)
 	}
+	if errors.Is(err, pipeline.ErrLoopLimit) {
+		return fmt.Errorf("%w; if the loop does end, raise --max-loops", err)
+	}
 	if _, ok := errors.AsType[*render.InputError](err); ok {
 		return fmt.Errorf("%w; --auto gives it zeros", err)
 	}
