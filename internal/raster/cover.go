@@ -22,6 +22,11 @@ func (p Pattern) blockHeight() int32 {
 	return 4
 }
 
+// storeBlock writes a block, and marks its place if it covers anything.
+func storeBlock(blocks ir.Region, index, tile, at, low, high ir.Int) {
+	blocks.Store(index.MulConst(blockSize), tile, at.Or(low.Or(high).MinU(at.Const(int32(covers)))), low, high)
+}
+
 // A laneEdge is an edge function in each lane. At the pixel (x, y) from some origin, the sample at
 // sixteenths (i, j) is inside if
 //
@@ -144,7 +149,7 @@ func buildCover(key kernelKey) (*coverKernel, error) {
 	}
 	covered, rest := pattern.coverBlock(edges, x, y), outlines.LoadWords(outline.AddConst(64), 2)
 	inside := pattern.inBox(rest[0], x, y)
-	blocks.Store(b.LaneIndex().MulConst(blockSize), b.Int(0), at.AndConst(quadBits).Or(rest[1]), covered[0].And(inside[0]), covered[1].And(inside[1]))
+	storeBlock(blocks, b.LaneIndex(), b.Int(0), at.AndConst(quadBits).Or(rest[1]), covered[0].And(inside[0]), covered[1].And(inside[1]))
 
 	k := &coverKernel{outlines: outlines.Slot(), places: places.Slot(), blocks: blocks.Slot()}
 	return k, k.Build(b, key.engine)

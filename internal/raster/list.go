@@ -7,10 +7,9 @@ import (
 )
 
 const (
-	maxQuads = 1024
+	maxQuads = tileQuads
 	// stripQuads is the most quads that an engine shades at once.
 	stripQuads = ir.MaxWidth / 4
-	listRoom   = stripQuads
 	// Whole tiles are shaded in square cells of a strip each, so that a strip's lanes lie close together.
 	cellSize = 8
 )
@@ -18,13 +17,25 @@ const (
 // inBlock has the distance from a block's first quad to each of its quads.
 var inBlock = [4]place{0, nextColumn, nextRow, nextRow + nextColumn}
 
-var wholeTile = sync.OnceValue(func() []quad {
-	list := make([]quad, tileQuads+listRoom)
+// A quadList has a word for each lane, so that lanes read it as a stream. A quad's first word is its place.
+// Its second is its coverage, with bit 4s + p for sample s of pixel p.
+type quadList [(maxQuads + stripQuads) * quadWords]uint32
+
+const quadWords = 4
+
+func (l *quadList) set(i int, at place, coverage uint32) {
+	l[i*quadWords], l[i*quadWords+1] = uint32(at), coverage
+}
+
+func (l *quadList) place(i int) place { return place(l[i*quadWords]) }
+
+var wholeTile = sync.OnceValue(func() *quadList {
+	list := new(quadList)
 	for i := range place(tileQuads) {
 		const cellsAcross = TileWidth / cellSize
 		cell := i / stripQuads
 		first := (cell/cellsAcross*nextRow + cell%cellsAcross*nextColumn) * (cellSize / 2)
-		list[i] = quad{place: first + 2*inBlock[i/4%4] + inBlock[i%4], coverage: 1<<32 - 1}
+		list.set(int(i), first+2*inBlock[i/4%4]+inBlock[i%4], 1<<32-1)
 	}
 	return list
 })
@@ -41,58 +52,83 @@ func (s *Scanner) take(step *step) {
 	case r.OrderedLanes != 0:
 		s.listApart(step.blocks, r.OrderedLanes/4)
 	default:
-		for rest := s.listBlocks(step.blocks); len(rest) > 0; rest = s.listBlocks(rest) {
-			s.flush()
-		}
+		s.listBlocks(step.blocks)
 		if step.sole {
 			s.flush()
 		}
 	}
 }
 
-// A recentBlock has the samples of a block that quads at the end of the list cover.
-type recentBlock struct {
-	coverage uint64
-	until    uint64 // the clock at which those quads are a whole strip behind
+func (s *Scanner) listBlocks(blocks []block) {
+	r := s.batch.rasterizer
+	for {
+		n := min(len(blocks), (maxQuads-s.count)/4)
+		if !r.Overwrites {
+			n = s.untilOverlap(blocks[:n])
+		}
+		if r.pattern.blockHeight() == 2 {
+			s.count = listPairs(&s.list, s.count, blocks[:n])
+		} else {
+			s.count = listFours(&s.list, s.count, blocks[:n])
+		}
+		if blocks = blocks[n:]; len(blocks) == 0 {
+			return
+		}
+		s.flush()
+	}
 }
 
-// listBlocks lists the quads that cover something, and returns the blocks that must wait for another run:
-// because the list is full, or since a strip would cover a sample twice. It has no branch that is hard to predict.
-func (s *Scanner) listBlocks(blocks []block) []block {
-	r, n := s.batch.rasterizer, uint(s.count)
-	put := func(at place, coverage uint32) {
-		q := &s.list[n%maxQuads]
-		q.place, q.coverage = at, coverage
-		n += uint((uint64(coverage) + (1<<32 - 1)) >> 32)
+// A recentBlock has the samples of a block that were listed lately.
+type recentBlock struct {
+	coverage uint64
+	until    uint64 // the clock at which they are a whole strip behind
+}
+
+// untilOverlap returns how many blocks can be listed before a strip might cover a sample twice.
+func (s *Scanner) untilOverlap(blocks []block) int {
+	now := s.clock
+	for i := range blocks {
+		b := &blocks[i]
+		recent := &s.recent[b.place&quadBits/(2*nextColumn)]
+		taken := recent.coverage & uint64(int64(now-recent.until)>>63)
+		if taken&b.coverage != 0 {
+			return i
+		}
+		*recent = recentBlock{taken | b.coverage, now + stripQuads}
+		now += uint64(b.place & covers)
 	}
-	overlaps, halves := !r.Overwrites, r.pattern.blockHeight() == 2
+	s.clock = now
+	return len(blocks)
+}
+
+// listFours lists the quads that cover something. It writes the others too and then overwrites them, since a
+// branch could not be predicted. There must be room.
+func listFours(list *quadList, count int, blocks []block) int {
+	n := uint(count) * quadWords
+	put := func(at place, coverage uint32) {
+		n %= maxQuads * quadWords
+		list[n], list[n+1] = uint32(at), coverage
+		n += uint(coverage+0xffff) >> 14 & quadWords
+	}
 	for i := range blocks {
 		at, coverage := blocks[i].place, blocks[i].coverage
-		if n > maxQuads-4 {
-			s.count = int(n)
-			return blocks[i:]
-		}
-		if overlaps {
-			recent, now := &s.recent[at&quadBits/(2*nextColumn)], s.clock+uint64(n)
-			taken := recent.coverage & uint64(int64(now-recent.until)>>63)
-			if taken&coverage != 0 {
-				s.count = int(n)
-				return blocks[i:]
-			}
-			*recent = recentBlock{taken | coverage, now + 3 + stripQuads}
-		}
-		if halves {
-			put(at, uint32(coverage))
-			put(at+nextColumn, uint32(coverage>>32))
-			continue
-		}
 		put(at, uint32(uint16(coverage)))
 		put(at+nextColumn, uint32(coverage)>>16)
 		put(at+nextRow, uint32(uint16(coverage>>32)))
 		put(at+nextRow+nextColumn, uint32(coverage>>48))
 	}
-	s.count = int(n)
-	return nil
+	return int(n / quadWords)
+}
+
+// listPairs is listFours for blocks of two quads.
+func listPairs(list *quadList, count int, blocks []block) int {
+	for _, b := range blocks {
+		for i, coverage := range [2]uint32{uint32(b.coverage), uint32(b.coverage >> 32)} {
+			list.set(count, b.place+inBlock[i], coverage)
+			count += int(min(coverage, 1))
+		}
+	}
+	return count
 }
 
 // listApart gives each block that covers anything a strip of size quads.
@@ -103,7 +139,7 @@ func (s *Scanner) listApart(blocks []block, size int) {
 			s.flush()
 		}
 		for i := 0; i < size && b.coverage != 0; i++ {
-			s.list[s.count] = quad{place: b.place + inBlock[i%(64/bits)], coverage: uint32(b.coverage >> (i * bits) & (1<<bits - 1))}
+			s.list.set(s.count, b.place+inBlock[i%(64/bits)], uint32(b.coverage>>(i*bits)&(1<<bits-1)))
 			s.count++
 		}
 	}
@@ -112,15 +148,17 @@ func (s *Scanner) listApart(blocks []block, size int) {
 // flush shades the listed quads.
 func (s *Scanner) flush() {
 	if s.count > 0 {
-		s.shade(s.list[:], s.count, s.batch.records)
+		// A Reader takes the last record of a strip from its end, even if the strip is not full.
+		s.list[((s.count-1)|(stripQuads-1))*quadWords] = uint32(s.list.place(s.count - 1))
+		s.shade(&s.list, s.count, s.batch.records)
 	}
-	s.count, s.clock = 0, s.clock+uint64(s.count)+2*stripQuads
+	s.count, s.clock = 0, s.clock+2*maxQuads
 }
 
-func (s *Scanner) shade(list []quad, count int, records []record) {
-	q, first := &s.quads, list[0].place.record()
+func (s *Scanner) shade(list *quadList, count int, records []record) {
+	q, first := &s.quads, list.place(0).record()
 	q.list, q.Lanes, q.records, q.params.first, q.params.sole = list, 4*count, records, int32(first), 0
-	if list[count-1].place.record() == first {
+	if list.place(count-1).record() == first {
 		q.params.sole = 1
 	}
 	if s.err == nil {

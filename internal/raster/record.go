@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/spvrun/spvrun/internal/interp"
@@ -48,15 +49,6 @@ const (
 
 func (p place) record() int { return int(p >> recordShift) }
 
-// A quad is an element of the list that is shaded. It takes a word for each of its lanes, so that lanes
-// read the list as a stream.
-type quad struct {
-	place place
-	// coverage has bit 4s + p for sample s of pixel p.
-	coverage uint32
-	_        [2]uint32
-}
-
 // CoverageStride is the distance between the bits of a pixel's samples, in [Reader.Coverage].
 const CoverageStride = 4
 
@@ -66,7 +58,7 @@ type Quads struct {
 	Tile, Group int
 	Lanes       int
 
-	list    []quad // with room behind it
+	list    *quadList
 	records []record
 	params  readParams
 }
@@ -89,13 +81,15 @@ type Reader struct {
 	params        kernel.Params[readParams]
 	list, records ir.Region
 	place         ir.Int
+	// The records of the first and the last quad of the aligned 64 lanes that this one is among.
+	stripFirst, stripLast ir.Int
 }
 
 // NewReader reads the lane's quad.
 func NewReader(b *ir.Builder) *Reader {
 	r := &Reader{
 		b: b, params: kernel.NewParams[readParams](b),
-		list: b.NewRegion(ir.RegionInfo{ReadOnly: true}), records: b.NewRegion(ir.RegionInfo{ReadOnly: true}),
+		list: b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * len(quadList{})}), records: b.NewRegion(ir.RegionInfo{ReadOnly: true}),
 	}
 	words, one := r.list.LoadStream(b.Int(0)), math.Float32bits(1)
 	r.place, r.Coverage = ir.QuadLane(words, 0), ir.QuadLane(words, 1).Shr(kernel.EachLane(b, 0, 1, 2, 3))
@@ -104,6 +98,8 @@ func NewReader(b *ir.Builder) *Reader {
 	}
 	r.X = along(columnBits, columnShift, kernel.EachLane(b, 0, one), &r.params.Fields.x)
 	r.Y = along(rowBits, rowShift, kernel.EachLane(b, 0, 0, one, one), &r.params.Fields.y)
+	strip := ir.First(b.LaneIndex()).AndConst(maxQuads*quadWords - ir.MaxWidth).ShlConst(2)
+	r.stripFirst, r.stripLast = r.list.Load(strip).ShrConst(recordShift), r.list.Load(strip.AddConst(4*(ir.MaxWidth-quadWords))).ShrConst(recordShift)
 	return r
 }
 
@@ -119,7 +115,7 @@ func (r *Reader) Binder() Binder { return Binder{r.params.Slot(), r.list.Slot(),
 // Bind gives a machine the quads for its next run.
 func (s Binder) Bind(m *interp.Machine, q *Quads) {
 	s.params.Bind(m, &q.params)
-	m.Bind(s.list, interp.Bytes(q.list))
+	m.Bind(s.list, interp.Bytes(q.list[:]))
 	m.Bind(s.records, interp.Bytes(q.records))
 }
 
@@ -127,39 +123,41 @@ func (s Binder) Bind(m *interp.Machine, q *Quads) {
 func (r *Reader) QuadOffset() ir.Int { return r.place.AndConst(quadBits) }
 
 // Primitive returns the primitive of each lane.
-func (r *Reader) Primitive() Primitive { return Primitive{r, false} }
+func (r *Reader) Primitive() Primitive { return Primitive{r: r} }
 
-// Quickly emits read twice, and returns its results: once for runs whose quads all come from one primitive,
-// where what it loads is the same for the whole run, and once for all others.
+// Quickly returns the results of read, which it emits three times: for a whole run of one primitive, whose data
+// is read before the run; for a strip of one primitive, whose data is broadcast; and for any other.
 func (r *Reader) Quickly(count int, read func(p Primitive, results []ir.Float)) []ir.Float {
 	results, vars := make([]ir.Float, count), make([]ir.Var[ir.Float], count)
 	for i := range vars {
 		vars[i] = ir.NewVar(r.b.Float(0))
 	}
-	arm := func(sole bool) func() {
+	arm := func(shared ir.Int) func() {
 		return func() {
-			read(Primitive{r, sole}, results)
+			read(Primitive{r, shared}, results)
 			for i, v := range vars {
 				v.Set(results[i])
 			}
 		}
 	}
-	r.b.IfElse(r.params.Int(&r.params.Fields.sole).NonZero(), arm(true), arm(false))
+	r.b.IfElse(r.params.Int(&r.params.Fields.sole).NonZero(), arm(r.params.Int(&r.params.Fields.first)), func() {
+		r.b.IfElse(r.stripFirst.Eq(r.stripLast), arm(r.stripFirst), arm(ir.Int{}))
+	})
 	for i, v := range vars {
 		results[i] = v.Get()
 	}
 	return results
 }
 
-// A Primitive reads the record of each lane's primitive. It holds no values, so it can be used anywhere.
+// A Primitive reads the record of each lane's primitive.
 type Primitive struct {
-	r    *Reader
-	sole bool
+	r      *Reader
+	shared ir.Int // the record of all lanes, if it is set
 }
 
 // Load reads four words at an offset that depends on the primitive alone.
 func (p Primitive) Load(from ir.Region, offset ir.Int) (words [4]ir.Int) {
-	if p.sole {
+	if ir.Value(p.shared).Valid() {
 		return [4]ir.Int(from.LoadWords(offset, 4))
 	}
 	span := from.LoadSpan(offset, 4)
@@ -170,11 +168,7 @@ func (p Primitive) Load(from ir.Region, offset ir.Int) (words [4]ir.Int) {
 }
 
 func (p Primitive) plane(which Plane) [4]ir.Int {
-	params := p.r.params
-	record := params.Int(&params.Fields.first)
-	if !p.sole {
-		record = p.r.place.ShrConst(recordShift)
-	}
+	record := cmp.Or(p.shared, p.r.place.ShrConst(recordShift))
 	return p.Load(p.r.records, record.MulConst(recordSize).AddConst(int32(which)*planeSize))
 }
 

@@ -26,9 +26,9 @@ type Scanner struct {
 	outlines, blocks int
 	steps            []step
 
-	list  [maxQuads + listRoom]quad
+	list  quadList
 	count int
-	// clock counts the quads that were listed before the list's first.
+	// clock counts the listed blocks that cover something, each of which is a quad at least.
 	clock  uint64
 	recent [tileBlocks]recentBlock
 	quads  Quads

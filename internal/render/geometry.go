@@ -16,6 +16,7 @@ type batch struct {
 	program *program
 	pieces  []piece
 
+	worker int // that made it
 	view   raster.View
 	params fragmentParams
 	// A group is consecutive pieces with the same fragment resources.
@@ -34,8 +35,10 @@ type geometry struct {
 	cache [1 << 13]uint16
 }
 
-// makeBatch shades and bins a batch.
-func (w *worker) makeBatch(b *batch) error {
+// makeBatch shades and bins a batch of the wave.
+func (w *worker) makeBatch(index int) error {
+	b := w.pass.wave[index]
+	b.worker = w.number
 	dynamic := &b.pieces[0].draw.Dynamic
 	b.view = viewOf(dynamic, w.pass.target.size)
 	b.params = newFragmentParams(dynamic, &b.view, b.program.pipeline.config.State.DepthClamp)

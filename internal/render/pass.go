@@ -22,7 +22,9 @@ type pass struct {
 	batches []*batch
 	wave    []*batch // the first of batches
 	tiles   []tile
-	touched []int32 // the tiles that the wave reaches
+	shares  []share // one for each worker
+	do      func(*worker, int) error
+	failure failure
 	// last is set for the phase that stores all tiles.
 	last bool
 
@@ -34,6 +36,7 @@ type tile struct {
 	links []link
 	// memory is nil until the first quad is shaded.
 	memory []byte
+	worker int // that last used memory
 }
 
 // A link leads to the primitives of one batch in a tile.
@@ -46,6 +49,7 @@ type link struct {
 type worker struct {
 	geometry
 	pass     *pass
+	number   int
 	machines kernel.Machines
 	scanner  raster.Scanner
 	batch    *batch // that is being scanned
@@ -84,6 +88,9 @@ func (p *pass) run(target *state.Target, draws []Draw) error {
 		return err
 	}
 	p.workers, p.tiles = atLeast(p.workers, p.pool.Threads()), atLeast(p.tiles, p.target.grid.Len())
+	if len(p.shares) != p.pool.Threads() {
+		p.shares = make([]share, p.pool.Threads())
+	}
 	defer p.target.changed()
 	for p.last = false; !p.last; {
 		if err := p.runWave(); err != nil {
@@ -98,7 +105,10 @@ func atLeast[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s),
 
 func (p *pass) runWave() error {
 	p.planWave()
-	if err := p.pool.Run(p.ctx, len(p.wave), p.batchJob); err != nil {
+	for i := range p.wave {
+		p.shares[i*len(p.shares)/len(p.wave)].add(i)
+	}
+	if err := p.runShares((*worker).makeBatch); err != nil {
 		return err
 	}
 	if len(p.wave) == 1 && p.wave[0].program.rasterizer.OrderedLanes != 0 {
@@ -106,28 +116,32 @@ func (p *pass) runWave() error {
 		w.batch = p.wave[0]
 		return w.scanner.ScanInOrder(p.ctx, &w.batch.Batch)
 	}
-	p.touched = p.touched[:0]
+	p.last = p.plan.done()
 	for i, b := range p.wave {
 		for _, touch := range b.Touches {
 			t := &p.tiles[touch.Tile]
-			if t.links = append(t.links, link{int32(i), touch}); len(t.links) == 1 {
-				p.touched = append(p.touched, touch.Tile)
+			if t.links = append(t.links, link{int32(i), touch}); len(t.links) > 1 || p.last {
+				continue
 			}
+			if t.memory == nil {
+				t.worker = b.worker
+			}
+			p.shares[t.worker].add(int(touch.Tile))
 		}
 	}
-	if p.last = p.plan.done(); p.last {
-		return p.pool.Run(p.ctx, p.target.grid.Len(), p.tileJob)
+	for i := 0; p.last && i < p.target.grid.Len(); i++ {
+		if t := &p.tiles[i]; t.memory != nil {
+			p.shares[t.worker].add(i)
+		} else {
+			p.shares[i*len(p.shares)/p.target.grid.Len()].add(i)
+		}
 	}
-	return p.pool.Run(p.ctx, len(p.touched), p.tileJob)
+	return p.runShares((*worker).drawTile)
 }
 
-func (p *pass) batchJob(worker, index int) error { return p.worker(worker).makeBatch(p.wave[index]) }
-
-func (p *pass) tileJob(worker, index int) error {
-	if !p.last {
-		index = int(p.touched[index])
-	}
-	w, t := p.worker(worker), &p.tiles[index]
+func (w *worker) drawTile(index int) error {
+	p := w.pass
+	t := &p.tiles[index]
 	for _, l := range t.links {
 		w.scanner.Warm(&p.wave[l.batch].Batch, l.touch)
 	}
@@ -137,7 +151,7 @@ func (p *pass) tileJob(worker, index int) error {
 			return err
 		}
 	}
-	if t.links = t.links[:0]; !p.last {
+	if t.links, t.worker = t.links[:0], w.number; !p.last {
 		return nil
 	}
 	return w.finishTile(index)
@@ -150,7 +164,7 @@ func (p *pass) inParallel(jobs ...func() error) error {
 
 func (p *pass) worker(number int) *worker {
 	if p.workers[number] == nil {
-		w := &worker{pass: p}
+		w := &worker{pass: p, number: number}
 		w.binner.Machines, w.scanner.Machines, w.scanner.Shader = &w.machines, &w.machines, w
 		p.workers[number] = w
 	}
@@ -222,7 +236,7 @@ func (w *worker) openTile(index int) []byte {
 	if t.memory == nil || cap(t.memory) < size {
 		t.memory = make([]byte, size)
 	}
-	t.memory = t.memory[:size]
+	t.memory, t.worker = t.memory[:size], w.number
 	p.target.load(index, t.memory)
 	return t.memory
 }
