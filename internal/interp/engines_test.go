@@ -4,27 +4,38 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/interp/internal/native"
 	"github.com/spvrun/spvrun/internal/ir"
 )
 
-var seeds = flag.Int("seeds", 400, "how many random programs to try")
+var seeds = flag.Int("seeds", 300, "how many random programs to try")
 
 // A variant is one of the ways to run a program, all of which must agree.
 type variant struct {
 	engine Engine
 	width  int
 	ir.Options
+	stepped bool
 }
 
+// stepping is a back end that has no pattern for half of the operations.
+type stepping struct{ native.Target }
+
+func (stepping) Has(in *ir.Inst) bool { return (in.Op+ir.Op(in.Words))%2 == 0 }
+
 func (v variant) String() string {
-	return fmt.Sprintf("%v, width %d, %+v", v.engine, v.width, v.Options)
+	return fmt.Sprintf("%v, width %d, %+v, stepped %v", v.engine, v.width, v.Options, v.stepped)
 }
 
 func variants() (all []variant) {
 	for _, e := range Engines() {
-		all = append(all, variant{e, 16, ir.Options{}}, variant{e, 32, ir.Options{NoOptimize: true}}, variant{e, 64, ir.Options{}})
+		all = append(all, variant{engine: e, width: 16}, variant{engine: e, width: 32, Options: ir.Options{NoOptimize: true}}, variant{engine: e, width: 64})
+		if e != Interpreter {
+			all = append(all, variant{engine: e, width: 32, stepped: true})
+		}
 	}
 	return all
 }
@@ -42,6 +53,9 @@ func (v variant) machine(t testing.TB, emit func(b *ir.Builder)) *Machine {
 		t.Fatalf("%v: %v\n%v", v, err, p)
 	}
 	k, err := Compile(p, v.engine)
+	if v.stepped {
+		k, err = compileNative(p, v.engine, stepping{backEnds[v.engine].target()})
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,6 +133,25 @@ func TestRandomPrograms(t *testing.T) {
 					t.Fatalf("seed %d, %v: lane %d of %d, variable %d = %#x, want %#x\n%v",
 						seed, v, i/randomVars, count, i%randomVars, got[i], want[i], m.kernel.program)
 				}
+			}
+		}
+	}
+}
+
+// Derivatives in divergent flow read inactive lanes, whose values must not depend on what other quads did.
+func TestInactiveLanesDoNotDependOnOtherQuads(t *testing.T) {
+	const count = 128
+	for seed := range pick(testing.Short(), 10, *seeds/2) {
+		g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 4)), quads: true}
+		parts, input := []statement{g.statements(4), g.statements(4)}, randomWords(g.Rand, inputWords)
+		var want []uint32
+		for _, v := range slices.DeleteFunc(variants(), func(v variant) bool { return v.NoOptimize }) {
+			got := make([]uint32, count*randomVars)
+			m := v.machine(t, func(b *ir.Builder) { emitRandom(b, parts, randomVars) })
+			if run(t, m, count, input, got); want == nil {
+				want = got
+			} else if !slices.Equal(got, want) {
+				t.Fatalf("seed %d, %v: other words than with strips of 16\n%v", seed, v, m.kernel.program)
 			}
 		}
 	}

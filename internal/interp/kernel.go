@@ -33,7 +33,11 @@ func Compile(p *ir.Program, e Engine) (*Kernel, error) {
 	if e == Interpreter {
 		return &Kernel{program: p, engine: e, start: newScript(p).start}, nil
 	}
-	code, err := native.Compile(p, backEnds[e].target())
+	return compileNative(p, e, backEnds[e].target())
+}
+
+func compileNative(p *ir.Program, e Engine, target native.Target) (*Kernel, error) {
+	code, err := native.Compile(p, target)
 	if err != nil {
 		return nil, err
 	}

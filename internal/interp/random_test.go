@@ -66,7 +66,8 @@ func randomWord(rng *rand.Rand) uint32 {
 
 type generator struct {
 	*rand.Rand
-	depth int // of labels
+	depth int  // of labels
+	quads bool // expressions may read other lanes, and so have no eval
 }
 
 func (g *generator) leaf() expression {
@@ -91,6 +92,9 @@ func (g *generator) expression(depth int) expression {
 		return g.leaf()
 	}
 	x := g.expression(depth - 1)
+	if from := g.IntN(16); g.quads && from < 4 {
+		return expression{emit: func(s *emitState) ir.Int { return ir.QuadLane(x.emit(s), from) }}
+	}
 	switch g.IntN(12) {
 	case 0, 2:
 		return expression{

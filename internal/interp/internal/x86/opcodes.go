@@ -4,15 +4,12 @@ package x86
 const (
 	vmovups      = t0F | 0x10
 	vmovupsStore = t0F | 0x11
-	vmovd        = p66 | t0F | 0x6e | partial
 	vmovdStore   = p66 | t0F | 0x7e | partial
 	vmovq        = pF3 | t0F | 0x7e | w1 | partial
 	vmovhps      = t0F | 0x16 | partial
-	vpinsrd      = p66 | t0F3A | 0x22 | partial
 	vinsertf128  = p66 | t0F3A | 0x18 | partial
 	vextractf128 = p66 | t0F3A | 0x19 | partial
 	vinsertf256  = p66 | t0F3A | 0x1a | partial // EVEX only
-	vextractf256 = p66 | t0F3A | 0x1b | partial // EVEX only
 	vpbroadcastd = p66 | t0F38 | 0x58 | partial
 	vpbroadcastq = p66 | t0F38 | 0x59 | partial // VEX only
 	vgatherdps   = p66 | t0F38 | 0x92 | partial | vectorIndex
@@ -70,20 +67,19 @@ const (
 	vpmovzxwd  = p66 | t0F38 | 0x33 | partial
 	vpmovzxdq  = p66 | t0F38 | 0x35 | partial
 
-	vpshufb    = p66 | t0F38 // opcode 0
-	vpshufd    = p66 | t0F | 0x70
-	vshufps    = t0F | 0xc6
-	vunpcklps  = t0F | 0x14
-	vunpckhps  = t0F | 0x15
-	vpermd     = p66 | t0F38 | 0x36
-	vpermq     = p66 | t0F3A | w1        // opcode 0
-	vpermw     = p66 | t0F38 | 0x8d | w1 // EVEX only
-	vpermi2d   = p66 | t0F38 | 0x76      // EVEX only
-	vblendmps  = p66 | t0F38 | 0x65      // EVEX only
-	vblendvps  = p66 | t0F3A | 0x4a      // VEX only
-	vpblendd   = p66 | t0F3A | 0x02      // VEX only
-	vmovmskps  = t0F | 0x50              // VEX only
-	vmaskmovps = p66 | t0F38 | 0x2e      // VEX only; the store
+	vpshufb   = p66 | t0F38 // opcode 0
+	vpshufd   = p66 | t0F | 0x70
+	vshufps   = t0F | 0xc6
+	vunpcklps = t0F | 0x14
+	vunpckhps = t0F | 0x15
+	vpermd    = p66 | t0F38 | 0x36
+	vpermq    = p66 | t0F3A | w1        // opcode 0
+	vpermw    = p66 | t0F38 | 0x8d | w1 // EVEX only
+	vpermi2d  = p66 | t0F38 | 0x76      // EVEX only
+	vblendmps = p66 | t0F38 | 0x65      // EVEX only
+	vblendvps = p66 | t0F3A | 0x4a      // VEX only
+	vpblendd  = p66 | t0F3A | 0x02      // VEX only
+	vmovmskps = t0F | 0x50              // VEX only
 )
 
 // Instructions on mask registers, all VEX.
