@@ -20,7 +20,7 @@ func TestParse(t *testing.T) {
 		"compare=less-equal,reduce=average,":  {},
 		"filter=nearest":                      {Mag: Nearest, Min: Nearest, Mip: Nearest},
 		"mip=linear,filter=nearest":           {Mag: Nearest, Min: Nearest},
-		" MAG = Nearest , min=linear":         {Mag: Nearest},
+		"MAG = Nearest , min=linear":          {Mag: Nearest},
 		"mag=nearest,mag=linear":              {},
 		"wrapw=mirror-clamp,wrap=border":      {WrapU: ClampToBorder, WrapV: ClampToBorder, WrapW: MirrorClampToEdge},
 		"wrapu=mirror,wrapv=clamp":            {WrapU: MirroredRepeat, WrapV: ClampToEdge},

@@ -20,7 +20,7 @@ type codec struct {
 
 var unscaled = [4]texel.Scale{1, 1, 1, 1}
 
-// ownCodec reads an image's own texels. A filter's weights have 16 bits, so its sums are exact for channels
+// ownCodec reads an image's own texels. With weights of 16 bits, a filter's sums are exact for channels
 // of up to 8. Wider ones are scaled first, so that at least 0 and 1 filter to themselves.
 func ownCodec(layout texel.Layout) codec {
 	c := codec{layout, unscaled, layout.Scales()}

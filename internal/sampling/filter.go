@@ -30,21 +30,23 @@ func (r *reader) filterLevel(p place, lv level, share ir.Float) color {
 	return texels[0]
 }
 
-// weights returns those of the four texels in a footprint's first two axes. They are multiples of 2⁻¹⁶
-// and add up to exactly 1.
-func (l *lookup) weights(f *footprint) [4]ir.Float {
-	const rounder = 3 << (22 - 16)
-	alpha, beta, rounding := f.spans[0].fraction, f.spans[1].fraction, l.b.Float(rounder)
+// weights returns those of the four texels in a footprint's first two axes. They add up to exactly 1,
+// being multiples of 2⁻²³, or of 2⁻¹⁶ if their products with unscaled bytes must be exact too.
+func (r *reader) weights(f *footprint) [4]ir.Float {
+	alpha, beta, rounding := f.spans[0].fraction, f.spans[1].fraction, r.b.Float(1)
+	if r.codec.late != unscaled {
+		rounding = r.b.Float(3 << (22 - 16))
+	}
 	both := alpha.MulAdd(beta, rounding)
-	if l.kind.IsCube() {
+	if r.kind.IsCube() {
 		// A cube's corner texel is the average of the footprint's other three, but the apron holds a second
 		// copy of the one diagonally opposite. So a third of the corner's weight moves from each texel
 		// of that diagonal to each of the other, which only changes the term in α β.
-		both = l.overhang(f, 0).Mul(l.overhang(f, 1)).MulAdd(l.b.Float(-1.0/3), both)
+		both = r.overhang(f, 0).Mul(r.overhang(f, 1)).MulAdd(r.b.Float(-1.0/3), both)
 	}
 	both = both.Sub(rounding)
 	onlyBeta := beta.Sub(both)
-	return [4]ir.Float{l.b.Float(1).Sub(alpha).Sub(onlyBeta), alpha.Sub(both), onlyBeta, both}
+	return [4]ir.Float{r.b.Float(1).Sub(alpha).Sub(onlyBeta), alpha.Sub(both), onlyBeta, both}
 }
 
 // overhang is the weight of a span's texel in the apron: positive before the face, negative after it.

@@ -214,8 +214,8 @@ func imageOf[T any](format string, shape store.Shape, values ...T) *store.Image 
 }
 
 // flatImage returns an image of one float channel that is the same all over each layer of each level.
-func flatImage(format string, shape store.Shape, value func(level, layer int) float32) *store.Image {
-	image := newImage(format, shape)
+func flatImage(shape store.Shape, value func(level, layer int) float32) *store.Image {
+	image := newImage("R32_SFLOAT", shape)
 	for level := range image.Shape().Levels {
 		for layer := range image.Shape().Layers {
 			plane := image.Plane(level, layer, 0)
@@ -226,5 +226,5 @@ func flatImage(format string, shape store.Shape, value func(level, layer int) fl
 }
 
 func levelImage(shape store.Shape) *store.Image {
-	return flatImage("R32_SFLOAT", shape, func(level, _ int) float32 { return float32(level) })
+	return flatImage(shape, func(level, _ int) float32 { return float32(level) })
 }

@@ -21,14 +21,14 @@ var (
 
 func cubeOf(side int, faces ...float32) *store.Image {
 	shape := store.Shape{Type: store.TypeCube, Width: side, Height: side}
-	return flatImage("R32_SFLOAT", shape, func(_, face int) float32 { return faces[face] })
+	return flatImage(shape, func(_, face int) float32 { return faces[face] })
 }
 
 func TestCubeEdgesAndCorners(t *testing.T) {
 	rows := []row{{1, 1, 0, 0}, {1, 1, 1, 0}}
 	for _, side := range []int{1, 2, 5, 64} {
 		cube := cubeOf(side, 0.9, 7, 0.3, 7, 0, 7)
-		wantRed(t, with(cube, sampler.State{}).run(t, rows, explicit(3)), 1e-5, 0.6, 0.4)
+		wantRed(t, with(cube, sampler.State{}).run(t, rows, explicit(3)), 2e-7, 0.6, 0.4)
 		wantRed(t, with(cube, nearest).run(t, rows, explicit(3)), 0, 0.3, 0) // ties go to z, then y
 	}
 }
@@ -47,7 +47,7 @@ func TestCubeGradientsAreProjected(t *testing.T) {
 
 func TestCubeArrayLayer(t *testing.T) {
 	shape := store.Shape{Type: store.TypeCubeArray, Width: 2, Height: 2, Layers: 18}
-	cubes := flatImage("R32_SFLOAT", shape, func(_, layer int) float32 { return float32(layer / 6) })
+	cubes := flatImage(shape, func(_, layer int) float32 { return float32(layer / 6) })
 	rows := []row{{1, 1, 1, -1, 0}, {1, 1, 1, 0.5, 0}, {1, 1, 1, 1.9999, 0}, {1, 1, 1, 7, 0}, {1, 1, 1, 1.5, 0}}
 	wantRed(t, with(cubes, sampler.State{}).run(t, rows, explicit(4)), 0, 0, 0, 2, 2, 2)
 }
@@ -222,7 +222,7 @@ func TestBiasIsLimited(t *testing.T) {
 
 func TestViews(t *testing.T) {
 	shape := store.Shape{Width: 8, Height: 8, Layers: 9, Levels: 4}
-	image := flatImage("R32_SFLOAT", shape, func(level, layer int) float32 { return float32(10*level + layer) })
+	image := flatImage(shape, func(level, layer int) float32 { return float32(10*level + layer) })
 	array := must(image.Sub(store.Type2DArray, store.Range{First: 1, Count: 2}, store.Range{First: 3, Count: 2}))
 	wantRed(t, with(array, sampler.State{}).run(t, []row{{0, 0, 0, 0}, {0, 0, 5, 0.5}, {0, 0, -1, 9}}, explicit(3)), 0, 13, 19, 23)
 	cube := must(image.Sub(store.TypeCube, store.Range{First: 2}, store.Range{First: 2}))
@@ -281,6 +281,9 @@ func TestLargeCube(t *testing.T) {
 }
 
 func TestTooLargeToPad(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reserves 400 MB")
+	}
 	// The apron and the widening make it six times larger. Its own pages are never touched.
 	image := newImage("R8G8B8A8_SRGB", store.Shape{Width: 1, Height: 1 << 16, Layers: 1 << 10, Levels: 2})
 	if err := Prepare(image, sampler.State{}); err == nil || !strings.Contains(err.Error(), "too large to filter") {
