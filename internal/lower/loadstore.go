@@ -40,6 +40,9 @@ func isFixed(s storage) bool {
 }
 
 func (l *lowerer) write(p *pointer, v value) {
+	if _, ok := p.storage.(*table); ok {
+		return // its variable's one store is of the constant that it holds
+	}
 	if v.shape.bulky() {
 		l.copy(p, v.at)
 		return
