@@ -70,10 +70,14 @@ func Run(ctx context.Context, s *Spec, console Console) error {
 // abandonable waits for work, which writes no files, unless ctx is done first.
 func abandonable(ctx context.Context, work func() error) error {
 	const grace = 20 * time.Millisecond // for work that watches ctx to end its child processes
-	done := make(chan error, 1)
-	go func() { done <- work() }()
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err = work()
+	}()
 	select {
-	case err := <-done:
+	case <-done:
 		return err
 	case <-ctx.Done():
 	}
