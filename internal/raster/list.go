@@ -106,8 +106,8 @@ func (s *Scanner) untilOverlap(blocks []block) int {
 func listFours(list *quadList, count int, blocks []block) int {
 	n := uint(count) * quadWords
 	put := func(at place, coverage uint32) {
-		n %= maxQuads * quadWords
-		list[n], list[n+1] = uint32(at), coverage
+		i := n % (maxQuads * quadWords)
+		list[i], list[i+1] = uint32(at), coverage
 		n += uint(coverage+0xffff) >> 14 & quadWords
 	}
 	for i := range blocks {

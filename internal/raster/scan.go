@@ -54,10 +54,11 @@ const (
 )
 
 // Scan shades what a batch covers in one tile.
-func (s *Scanner) Scan(ctx context.Context, b *Batch, touch Touch) error {
+func (s *Scanner) Scan(ctx context.Context, link Link) error {
+	b := link.Batch
 	s.ctx, s.batch, s.group, s.err = ctx, b, 0, nil
-	s.enter(int(touch.Tile))
-	blocks, wide := b.blocks[touch.first:touch.end], b.wide
+	s.enter(int(link.Touch.Tile))
+	blocks, wide := link.blocks(), b.wide
 	for (len(blocks) > 0 || len(wide) > 0) && s.err == nil {
 		end := len(b.records) // of the records that come before the next wide shape
 		if len(wide) > 0 {
@@ -223,25 +224,3 @@ func (s *Scanner) drain() {
 	s.outlines, s.blocks, s.steps = 0, 0, s.steps[:0]
 }
 
-// Warm reads what scanning and shading some of a batch will need, in loops whose cache misses overlap.
-// Later each would be waited for in turn.
-func (s *Scanner) Warm(b *Batch, touch Touch) {
-	blocks, sum := b.blocks[touch.first:touch.end], uint32(0)
-	for i := range blocks {
-		sum += b.records[blocks[i].place.record()][0].extra
-		if blocks[i].place&isShape != 0 {
-			shape := &b.shapes[blocks[i].coverage]
-			sum += uint32(shape.edges[0].a) + uint32(shape.record)
-		}
-	}
-	if b.VertexWords > 0 && len(blocks) <= scatteredBlocks {
-		for i := range blocks {
-			r := &b.records[blocks[i].place.record()]
-			sum += b.VertexData[int(uint16(r[Weight1].extra))*b.VertexWords] + b.VertexData[int(r[Weight2].extra)*b.VertexWords]
-		}
-	}
-	s.warmed = sum
-}
-
-// With more blocks than this in a tile, a batch is likely a mesh, whose vertices lie together.
-const scatteredBlocks = 64

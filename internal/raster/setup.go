@@ -9,7 +9,7 @@ import (
 // primitive it then lists the blocks of its box with their coverage. Any other gets one block, as a note to the binner.
 
 // A small primitive's edge functions fit in 32 bits, and finding its coverage holds up few other lanes.
-const maxSmallSide, maxSmallBlocks = 64, 64
+const maxSmallSide, maxSmallBlocks = 64, 30
 
 // The low bits of a block's place.
 const (

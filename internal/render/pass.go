@@ -33,16 +33,11 @@ type pass struct {
 }
 
 type tile struct {
-	links []link
+	links   []raster.Link
+	batches []*batch // of the links
 	// memory is nil until the first quad is shaded.
 	memory []byte
 	worker int // that last used memory
-}
-
-// A link leads to the primitives of one batch in a tile.
-type link struct {
-	batch int32
-	touch raster.Touch
 }
 
 // A worker holds the memory of one thread.
@@ -117,10 +112,11 @@ func (p *pass) runWave() error {
 		return w.scanner.ScanInOrder(p.ctx, &w.batch.Batch)
 	}
 	p.last = p.plan.done()
-	for i, b := range p.wave {
+	for _, b := range p.wave {
 		for _, touch := range b.Touches {
 			t := &p.tiles[touch.Tile]
-			if t.links = append(t.links, link{int32(i), touch}); len(t.links) > 1 || p.last {
+			t.links, t.batches = append(t.links, raster.Link{Batch: &b.Batch, Touch: touch}), append(t.batches, b)
+			if len(t.links) > 1 || p.last {
 				continue
 			}
 			if t.memory == nil {
@@ -142,16 +138,14 @@ func (p *pass) runWave() error {
 func (w *worker) drawTile(index int) error {
 	p := w.pass
 	t := &p.tiles[index]
-	for _, l := range t.links {
-		w.scanner.Warm(&p.wave[l.batch].Batch, l.touch)
-	}
-	for _, l := range t.links {
-		w.batch = p.wave[l.batch]
-		if err := w.scanner.Scan(p.ctx, &w.batch.Batch, l.touch); err != nil {
+	w.scanner.Warm(t.links)
+	for i, link := range t.links {
+		w.batch = t.batches[i]
+		if err := w.scanner.Scan(p.ctx, link); err != nil {
 			return err
 		}
 	}
-	if t.links, t.worker = t.links[:0], w.number; !p.last {
+	if t.links, t.batches, t.worker = t.links[:0], t.batches[:0], w.number; !p.last {
 		return nil
 	}
 	return w.finishTile(index)
