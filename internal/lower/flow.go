@@ -18,7 +18,7 @@ const (
 	atomics
 	showsOrder    // an atomic whose order matters by itself
 	indexes       // by a value that is not constant
-	indexesWidely // into more than maxSelectBytes
+	indexesWidely // into more than maxSelectBytes, or as a stack
 	reductions    // the first of one bit for each ir.AtomicOp
 )
 
@@ -44,14 +44,19 @@ type flow struct {
 	spilled   int32  // the node of handles in memory
 	addressed access // all that is done through device addresses
 	atomicOps []*spirv.Instruction
+	// storeCounts says how many stores each variable has, and longChains index more than maxStackSelects parts.
+	storeCounts map[spirv.ID]int
+	longChains  []indexing
 }
+
+type indexing struct{ chain, index spirv.ID }
 
 type source struct{ node, next int32 }
 
 func newFlow(s *Shader) flow {
 	nodes := len(s.module.Instructions) + 1
 	s.accesses, s.tables, s.members = make([]access, nodes), map[spirv.ID]spirv.ID{}, map[spirv.ID]uint64{}
-	return flow{Shader: s, latest: make([]int32, nodes), spilled: int32(nodes - 1)}
+	return flow{Shader: s, latest: make([]int32, nodes), spilled: int32(nodes - 1), storeCounts: map[spirv.ID]int{}}
 }
 
 // mayHoldHandle reports whether a value of type t can lead to a variable.
@@ -163,6 +168,7 @@ func (f *flow) noteLoad(in *spirv.Instruction) {
 
 func (f *flow) noteStore(target, stored spirv.ID) {
 	f.derive(f.spilled, stored)
+	f.storeCounts[target]++
 	variable, constant := f.module.Def(target), f.module.Def(stored)
 	isPrivate := variable.Op == spv.OpVariable && (variable.Type.Storage == spv.StorageClassFunction || variable.Type.Storage == spv.StorageClassPrivate)
 	if isPrivate && constant.Op == spv.OpConstantComposite && (f.tables[target] == 0 || f.tables[target] == stored) {
@@ -189,10 +195,23 @@ func (f *flow) noteChain(in *spirv.Instruction) {
 		}
 		if !isConstant(f.module.Def(in.ID(i)).Op) {
 			f.mark(in.Result, indexes|indexesWidely*access(count(t.size > maxSelectBytes)))
+			if t.count > maxStackSelects {
+				f.longChains = append(f.longChains, indexing{in.Result, in.ID(i)})
+			}
 		}
 		t = t.elem
 	}
 	f.noteMember(in.ID(0), members)
+}
+
+// markStacks sends to memory the arrays whose index is a variable that moves both ways, such as a stack's top.
+// A loop's counter has just two stores, and unrolling may yet make it a constant.
+func (f *flow) markStacks() {
+	for _, c := range f.longChains {
+		if index := f.module.Def(c.index); index.Op == spv.OpLoad && f.storeCounts[index.ID(0)] > 2 {
+			f.mark(c.chain, indexesWidely)
+		}
+	}
 }
 
 // markAtomics comes last, because it must know which results are used.
@@ -222,6 +241,7 @@ func (f *flow) markAtomics() {
 }
 
 func (f *flow) finish() {
+	f.markStacks()
 	f.markAtomics()
 	for len(f.marked) > 0 {
 		node := f.marked[len(f.marked)-1]

@@ -13,6 +13,9 @@ import (
 // maxSelectBytes is the largest array that is indexed by a chain of selects, not kept in memory.
 const maxSelectBytes = 64
 
+// maxStackSelects is that limit, in elements, for an index that will surely not become a constant.
+const maxStackSelects = 8
+
 // variable lowers an OpVariable that each invocation has for itself.
 func (l *lowerer) variable(in *spirv.Instruction) {
 	t, uses := l.shape(in.Type.Elem), l.accesses[in.Index]
