@@ -29,9 +29,15 @@ type Watcher struct {
 	clock   uint64
 	groups  map[[3]int32]*workgroup
 	pages   map[pageKey]*page
-	recent  pageKey
-	page    *page
+	seats   []seat // by lane
 	counted map[caseKey]bool
+}
+
+// A seat remembers where the invocation in a lane belongs.
+type seat struct {
+	id    [3]int
+	group *workgroup
+	local int
 }
 
 // A workgroup is what is known of one that has made a report.
@@ -86,7 +92,7 @@ type history struct {
 
 const (
 	pageWords = 64
-	// maxPages bounds the watcher's memory at about 400 MB. Past it, older accesses are forgotten.
+	// maxPages bounds the watcher's memory at about 500 MB. Past it, older accesses are forgotten.
 	maxPages = 1 << 16
 )
 
@@ -110,7 +116,19 @@ func (p *Probe) Watch(shape Workgroups) *Watcher {
 	return w
 }
 
-func (w *Watcher) locate(who Invocation) (group *workgroup, local int) {
+func (w *Watcher) seat(lane int, who *Invocation) *seat {
+	if lane >= len(w.seats) {
+		w.seats = append(w.seats, make([]seat, lane+1-len(w.seats))...)
+	}
+	s := &w.seats[lane]
+	if s.group == nil || s.id[0] != who.ID[0] || s.id[1] != who.ID[1] || s.id[2] != who.ID[2] {
+		s.id = who.ID
+		s.group, s.local = w.locate(who)
+	}
+	return s
+}
+
+func (w *Watcher) locate(who *Invocation) (group *workgroup, local int) {
 	var id [3]int32
 	for axis := 2; axis >= 0; axis-- {
 		id[axis], local = int32(who.ID[axis]/w.Size[axis]), local*w.Size[axis]+who.ID[axis]%w.Size[axis]
@@ -135,8 +153,8 @@ func (w *Watcher) Barrier(at Place, wholeWorkgroup bool) {
 	if w.subphase.Set(w.subphase.Get().AddConst(1)); !wholeWorkgroup {
 		return
 	}
-	w.probe.report([]ir.Int{w.phase.Get()}, func(_ *machine, _ int, who Invocation, words []uint32) {
-		group, _ := w.locate(who)
+	w.probe.report([]ir.Int{w.phase.Get()}, func(_ *machine, lane int, who Invocation, words []uint32) {
+		group := w.seat(lane, &who).group
 		if group.arrivals == nil {
 			group.arrivals = map[arrivalKey]*arrival{}
 		}
@@ -180,11 +198,13 @@ func (w *Watcher) endWorkgroups() {
 
 // Access notes that the active lanes touch memory, at an address within one descriptor's buffer.
 func (w *Watcher) Access(a *Access, descriptor, address ir.Int) {
+	var recent pageCache
 	words := []ir.Int{descriptor, address, w.phase.Get(), w.subphase.Get()}
-	w.probe.report(words, func(_ *machine, _ int, who Invocation, words []uint32) {
-		group, local := w.locate(who)
+	w.probe.report(words, func(_ *machine, lane int, who Invocation, words []uint32) {
+		s := w.seat(lane, &who)
+		group := s.group
 		w.clock++
-		t := touch{by: a, group: group, time: w.clock, phase: words[2], subphase: words[3], local: uint16(local)}
+		t := touch{by: a, group: group, time: w.clock, phase: words[2], subphase: words[3], local: uint16(s.local)}
 		if a.Atomic && a.Read {
 			group.acquired = w.clock
 		}
@@ -192,7 +212,7 @@ func (w *Watcher) Access(a *Access, descriptor, address ir.Int) {
 			for at, size := words[1]+span[0], span[1]; size > 0; {
 				n := min(size, 4-at%4)
 				t.bytes = uint8(1<<n-1) << (at % 4)
-				w.touch(w.history(a, words[0], at, group), &t, at)
+				w.touch(w.history(&recent, a, words[0], at, group), &t, at)
 				at, size = at+n, size-n
 			}
 		}
@@ -202,17 +222,31 @@ func (w *Watcher) Access(a *Access, descriptor, address ir.Int) {
 	})
 }
 
-func (w *Watcher) history(a *Access, descriptor, at uint32, group *workgroup) *history {
-	if key := (pageKey{a.Memory, descriptor, at / 4 / pageWords, a.Workgroup}); w.page == nil || key != w.recent {
-		if w.recent, w.page = key, w.pages[key]; w.page == nil {
-			if len(w.pages) >= maxPages {
-				maps.DeleteFunc(w.pages, func(k pageKey, _ *page) bool { return !k.workgroup })
-			}
-			w.page = new(page)
-			w.pages[key] = w.page
+// A pageCache holds the pages that one instruction has touched lately.
+type pageCache [16]struct {
+	descriptor, number uint32
+	page               *page
+}
+
+func (w *Watcher) page(key pageKey) *page {
+	found := w.pages[key]
+	if found == nil {
+		if len(w.pages) >= maxPages {
+			maps.DeleteFunc(w.pages, func(k pageKey, _ *page) bool { return !k.workgroup })
 		}
+		found = new(page)
+		w.pages[key] = found
 	}
-	h := &w.page[at/4%pageWords]
+	return found
+}
+
+func (w *Watcher) history(recent *pageCache, a *Access, descriptor, at uint32, group *workgroup) *history {
+	number := at / 4 / pageWords
+	cached := &recent[number%uint32(len(recent))]
+	if cached.page == nil || cached.number != number || cached.descriptor != descriptor {
+		cached.descriptor, cached.number, cached.page = descriptor, number, w.page(pageKey{a.Memory, descriptor, number, a.Workgroup})
+	}
+	h := &cached.page[at/4%pageWords]
 	if last := cmp.Or(h.write.group, h.reads[0].group); a.Workgroup && last != group {
 		*h = history{} // the memory has passed to the next workgroup
 	}
@@ -261,7 +295,7 @@ func (w *Watcher) ordered(earlier, t *touch) bool {
 	if w.Fenced && earlier.group.released >= earlier.time && t.group.acquired > earlier.time {
 		return true
 	}
-	sameSubgroup := int(earlier.local)/w.SubgroupSize == int(t.local)/w.SubgroupSize
+	sameSubgroup := int(earlier.local^t.local) < w.SubgroupSize
 	return earlier.group == t.group &&
 		(earlier.local == t.local || earlier.phase != t.phase || sameSubgroup && earlier.subphase != t.subphase)
 }
