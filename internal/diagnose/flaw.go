@@ -220,7 +220,7 @@ func (g *Log) collectFindings(result *Result) {
 	for _, s := range found {
 		f := Finding{Kind: s.Kind, Message: s.Message, Location: s.At.location(), First: s.first, Operands: s.operands, Count: s.count}
 		if f.Other = s.other.location(); s.reaches != s.At {
-			f.Reaches = s.reaches.location()
+			f.Reaches = s.reaches.destination()
 		}
 		result.Findings = append(result.Findings, f)
 	}

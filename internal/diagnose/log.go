@@ -83,6 +83,14 @@ func (p Place) location() Location {
 	return Location{m.Locate(in), strings.TrimSpace(m.SourceLine(m.Position(in))), m.Disassemble(in)}
 }
 
+// destination is location for a place that a value gets to, which is a variable's declaration for an output.
+func (p Place) destination() Location {
+	if p.Module != nil && p.Module.Variable(p.Instruction.Result) != nil {
+		return Location{Where: "the output " + p.Module.Variable(p.Instruction.Result).Name}
+	}
+	return p.location()
+}
+
 // A Log collects the reports of programs. It is safe for concurrent use.
 type Log struct {
 	options Options

@@ -118,6 +118,8 @@ func (l Location) opcode() string {
 
 func (l Location) text() string { return cmp.Or(l.Source, l.Instruction) }
 
+func (l Location) summary() string { return strings.TrimSuffix(l.Where+": "+l.text(), ": ") }
+
 func (p Print) String() string { return p.Invocation.String() + ": " + p.Text }
 
 func (f Finding) String() string {
@@ -126,10 +128,10 @@ func (f Finding) String() string {
 		s += ": " + f.Operands
 	}
 	if f.Reaches.Where != "" {
-		s += fmt.Sprintf("\n    reaches %s: %s", f.Reaches.Where, f.Reaches.text())
+		s += "\n    reaches " + f.Reaches.summary()
 	}
 	if f.Other.Where != "" {
-		s += fmt.Sprintf("\n    the other is %s: %s", f.Other.Where, f.Other.text())
+		s += "\n    the other is " + f.Other.summary()
 	}
 	if f.Count > 1 {
 		s += fmt.Sprintf("\n    %d invocations in all", f.Count)

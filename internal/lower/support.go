@@ -44,9 +44,7 @@ func (s *Shader) checkType(in *spirv.Instruction) {
 }
 
 func (s *Shader) checkStage() {
-	switch s.Entry.Model {
-	case spv.ExecutionModelVertex, spv.ExecutionModelFragment, spv.ExecutionModelGLCompute:
-	default:
+	if !isSupportedStage(s.Entry.Model) {
 		s.refuseUnsupported(nil, "%v shaders are not supported; vertex, fragment and compute shaders are", s.Entry.Model)
 	}
 	for _, mode := range s.Entry.Modes {
@@ -54,6 +52,10 @@ func (s *Shader) checkStage() {
 			s.refuseUnsupported(nil, "the execution mode %v is not supported", mode.Kind)
 		}
 	}
+}
+
+func isSupportedStage(model spv.ExecutionModel) bool {
+	return model == spv.ExecutionModelVertex || model == spv.ExecutionModelFragment || model == spv.ExecutionModelGLCompute
 }
 
 // isSupportedMode reports whether a mode is obeyed, or asks for what is always so.
