@@ -55,7 +55,7 @@ func conversion(spec string, x numeric.Scalar) (part, error) {
 		return part{}, fmt.Errorf("the format %q is not one that debugPrintfEXT knows", "%"+spec)
 	}
 	p := part{value: x, signed: letter == "d" || letter == "i"}
-	if strings.Contains("aAeEfFgG", letter) != x.Type.IsFloat() {
+	if strings.ContainsAny(letter, "aAeEfFgG") != x.Type.IsFloat() {
 		return p, nil
 	}
 	if !precise && (letter == "g" || letter == "G") {

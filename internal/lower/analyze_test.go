@@ -103,7 +103,7 @@ func TestRefusals(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			_, err := dispatch(t, tt.source.shader(t), pipeline.Options{}, 1, []uint32{0}, nil)
+			_, err := dispatch(t, tt.source.shader(t), pipeline.Options{}, []uint32{0}, nil)
 			if err == nil || !strings.Contains(err.Error(), tt.want) || errors.Is(err, errors.ErrUnsupported) != tt.unsupported {
 				t.Errorf("got %v, want %q (unsupported: %v)", err, tt.want, tt.unsupported)
 			}

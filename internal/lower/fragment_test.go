@@ -59,3 +59,31 @@ func TestEarlyTestsIgnoreFragDepth(t *testing.T) {
 		}
 	}
 }
+
+func TestInputs(t *testing.T) {
+	tests := []struct {
+		name string
+		want [4]float32 // at pixel (1, 0)
+	}{
+		0: {"16-bit numbers that share a location", [4]float32{0.5, 1.5, 2.5, -3}},
+		1: {"a block indexed at run time, and doubles", [4]float32{3, 4, 6, 1}},
+		2: {"interpolation at a place", [4]float32{1.5, 1.75, 1.5, 1.5}},
+		3: {"an input attachment", [4]float32{8, 0, 0, 1}},
+	}
+	vertex, err := pipeline.LoadShader("testdata/varyings.vert.spv")
+	must(t, err)
+	for variant, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			for _, engine := range pipeline.Engines() {
+				g, err := pipeline.NewGraphics(vertex, load(t, "varyings.frag", variant), state.Fixed{}, pipeline.Options{Engine: engine})
+				must(t, err)
+				b, target := g.NewBindings(), newTexture(t, texture.RGBA32F, texture.Shape{Width: 2})
+				b.Texture("earlier", newTexture(t, texture.R32F, texture.Shape{Width: 2}, floatWords(7, 8)...))
+				must(t, g.Render(t.Context(), b, target))
+				if got := target.At(1, 0); got != tt.want {
+					t.Errorf("on %v: got %v, want %v", engine, got, tt.want)
+				}
+			}
+		})
+	}
+}

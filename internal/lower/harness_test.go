@@ -96,8 +96,8 @@ func wordsOf(data []byte) (words []uint32) {
 	return words
 }
 
-// dispatch runs workgroups on a copy of words, and returns it. bind, if set, binds what else the shader needs.
-func dispatch(t testing.TB, shader *pipeline.Shader, options pipeline.Options, groups int, words []uint32, bind func(*pipeline.Bindings)) ([]uint32, error) {
+// dispatch runs one workgroup on a copy of words, and returns it. bind, if set, binds what else the shader needs.
+func dispatch(t testing.TB, shader *pipeline.Shader, options pipeline.Options, words []uint32, bind func(*pipeline.Bindings)) ([]uint32, error) {
 	p, err := pipeline.NewCompute(shader, options)
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func dispatch(t testing.TB, shader *pipeline.Shader, options pipeline.Options, g
 	if b.Buffer("0:0", data); bind != nil {
 		bind(b)
 	}
-	err = p.Dispatch(t.Context(), b, groups, 1, 1)
+	err = p.Dispatch(t.Context(), b, 1, 1, 1)
 	return wordsOf(data), err
 }
 
@@ -114,7 +114,7 @@ func dispatch(t testing.TB, shader *pipeline.Shader, options pipeline.Options, g
 func expect(t *testing.T, shader *pipeline.Shader, before, want []uint32, bind func(*pipeline.Bindings)) {
 	t.Helper()
 	for _, engine := range pipeline.Engines() {
-		got, err := dispatch(t, shader, pipeline.Options{Engine: engine}, 1, before, bind)
+		got, err := dispatch(t, shader, pipeline.Options{Engine: engine}, before, bind)
 		must(t, err)
 		if !slices.Equal(got, want) {
 			t.Errorf("on %v:\n got %d\nwant %d", engine, got, want)

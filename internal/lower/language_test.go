@@ -163,7 +163,7 @@ OpStore %beyond %x
 OpStore %mine %y`}.shader(t)
 	expect(t, shader.WithConstant("7", 12), []uint32{0}, []uint32{144}, nil)
 	expect(t, shader.WithConstant("7", 15), []uint32{1}, []uint32{0}, nil)
-	if _, err := dispatch(t, shader, pipeline.Options{}, 1, []uint32{0}, nil); err == nil || !strings.Contains(err.Error(), "the length of an array") {
+	if _, err := dispatch(t, shader, pipeline.Options{}, []uint32{0}, nil); err == nil || !strings.Contains(err.Error(), "the length of an array") {
 		t.Errorf("an array of no elements gives %v", err)
 	}
 }
