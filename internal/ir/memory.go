@@ -152,7 +152,7 @@ func (r Region) Footprint(base, pitch, x, y Int, words int) (texels [4][]Int) {
 	offset := base.Add(y.Mul(pitch)).Add(x.MulConst(int32(4 * words)))
 	rows := func(at Int, n int) []Int {
 		args := []Int{at, pitch}
-		if n == 2 {
+		if words < 4 {
 			args = append(args, x.Add(y.ShlConst(16)))
 		}
 		return r.slot.b.results(r.access(Inst{Op: OpLoadRows, Words: uint8(n)}, args...), 2*n)

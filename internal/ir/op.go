@@ -74,7 +74,7 @@ const (
 
 	OpRegionSize  // (slot)
 	OpLoad        // (slot, offset)
-	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and at offset + pitch; for two, hint is x + y<<16
+	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and at offset + pitch; the hint, x + y<<16, comes with pairs of texels
 	OpLoadSpan    // (slot, offset)
 	OpLoadStream  // (slot, start)
 	OpLookup      // (slot, start, index)

@@ -223,4 +223,3 @@ func (s *Scanner) drain() {
 	}
 	s.outlines, s.blocks, s.steps = 0, 0, s.steps[:0]
 }
-

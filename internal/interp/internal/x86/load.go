@@ -94,42 +94,47 @@ func (t *target) loadQuarter(d reg, from rm, quarter int) {
 // loadRecords reads 2 to 4 words in each lane from each base, with scalar loads and shuffles, as the results
 // from first on.
 func (t *target) loadRecords(offsets rm, words, first int, bases ...rm) {
-	var room [2][4]reg
-	parts := room[:len(bases)]
-	for row := range parts {
-		for k := range words &^ 1 {
-			parts[row][k] = t.Fresh(first + row*words + k)
-		}
+	rows := t.freshRows(words, first, len(bases))
+	for i := 0; words < 4 && i < len(rows); i++ {
+		rows[i][2] = t.Temp()
 	}
-	if words == 4 {
-		for lane := range t.Lanes {
-			t.scalar(mov, rax, offsets.plus(int32(4*lane)))
-			for row, base := range bases {
-				t.loadQuarter(parts[row][lane%4], base.indexed(rax, 0), lane/4)
-			}
-		}
-		for _, part := range parts {
-			t.transpose(part, part)
-		}
-		return
-	}
-	for row := range parts {
-		parts[row][2] = t.Temp()
-	}
-	t.loadPairs(parts, offsets, bases)
-	t.splitPairs(parts)
+	t.fillRows(rows, words, offsets, bases)
 	if words == 3 {
-		parts[0][1] = t.Fresh(first + 2)
-		t.loadPairs(parts, offsets, []rm{bases[0].plus(4)})
-		t.opImm(vshufps, parts[0][1], parts[0][2], direct(parts[0][1]), oddWords)
+		rows[0][1] = t.Fresh(first + 2)
+		t.loadPairs(rows, offsets, []rm{bases[0].plus(4)})
+		t.opImm(vshufps, rows[0][1], rows[0][2], direct(rows[0][1]), oddWords)
 	}
 }
 
-// splitPairs leaves the first words of loadPairs in register 0 of each row, and the second ones in register 1.
-func (t *target) splitPairs(rows [][4]reg) {
+// freshRows returns the registers for the first two or four of each row's words.
+func (t *target) freshRows(words, first, count int) [][4]reg {
+	rows := make([][4]reg, count)
+	for row := range rows {
+		for k := range words &^ 1 {
+			rows[row][k] = t.Fresh(first + row*words + k)
+		}
+	}
+	return rows
+}
+
+// fillRows reads four words in each lane from each base, or else two, for which register 2 of each row is a temporary one.
+func (t *target) fillRows(rows [][4]reg, words int, offsets rm, bases []rm) {
+	if words < 4 {
+		t.loadPairs(rows, offsets, bases)
+		for _, row := range rows {
+			t.opImm(vshufps, row[0], row[2], direct(row[1]), evenWords)
+			t.opImm(vshufps, row[1], row[2], direct(row[1]), oddWords)
+		}
+		return
+	}
+	for lane := range t.Lanes {
+		t.scalar(mov, rax, offsets.plus(int32(4*lane)))
+		for row, base := range bases {
+			t.loadQuarter(rows[row][lane%4], base.indexed(rax, 0), lane/4)
+		}
+	}
 	for _, row := range rows {
-		t.opImm(vshufps, row[0], row[2], direct(row[1]), evenWords)
-		t.opImm(vshufps, row[1], row[2], direct(row[1]), oddWords)
+		t.transpose(row, row)
 	}
 }
 

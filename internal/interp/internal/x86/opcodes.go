@@ -75,6 +75,7 @@ const (
 	vpermd    = p66 | t0F38 | 0x36
 	vpermq    = p66 | t0F3A | w1        // opcode 0
 	vpermw    = p66 | t0F38 | 0x8d | w1 // EVEX only
+	vpermt2d  = p66 | t0F38 | 0x7e      // EVEX only
 	vpermi2d  = p66 | t0F38 | 0x76      // EVEX only
 	vblendmps = p66 | t0F38 | 0x65      // EVEX only
 	vblendvps = p66 | t0F3A | 0x4a      // VEX only
