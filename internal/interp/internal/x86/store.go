@@ -80,6 +80,9 @@ func (t *target) storeWords() {
 	switch t.Current.Bytes() {
 	case 4:
 		t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, apart)
+	case 8:
+		t.testFull(mask)
+		t.orElse(notBelow, apart, func() { t.storePairs(base, offsets, words[0], words[1]) })
 	case 16:
 		rows := [4]reg{t.Temp(), t.Temp(), t.Temp(), t.Temp()}
 		t.testFull(mask)
@@ -92,6 +95,19 @@ func (t *target) storeWords() {
 		})
 	default:
 		apart()
+	}
+}
+
+// storePairs writes two words in every lane.
+func (t *target) storePairs(base rm, offsets, low, high reg) {
+	t.store(scratchMemory(0), offsets)
+	for half, unpack := range [2]opcode{vunpcklps, vunpckhps} {
+		t.op(unpack, t.scratch, low, direct(high))
+		t.store(scratchMemory(1+half), t.scratch)
+	}
+	for lane := range t.Lanes {
+		t.scalar(quadWords|mov, r10, scratchMemory(1+lane/2%2).plus(int32(lane/4*16+lane%2*8)))
+		t.scalar(quadWords|movStore, r10, t.laneAddress(base, scratchMemory(0), lane))
 	}
 }
 
@@ -163,7 +179,28 @@ func (t *target) storeLocal() {
 		t.storeMasked(t.localAddress(), x, mask)
 		return
 	}
-	t.scatter(movStore, memory(frameBase, t.LocalsOffset), t.localOffsets(), mask, x)
+	// Lanes mostly agree on an index, such as a stack's top: those that share the first one's store together.
+	locals, offsets, rest, done := memory(frameBase, t.LocalsOffset), t.localOffsets(), t.MaskTemp(), t.NewLabel()
+	t.maskBits(rdx, mask)
+	t.scalar(test, rdx, direct(rdx))
+	t.jumpIf(zero, done)
+	t.scalar(tzcnt, rcx, direct(rdx))
+	t.op(vpsubd, t.scratch, offsets, t.vector(func(i int) uint32 { return uint32(4 * i) }))
+	t.store(scratchMemory(0), t.scratch)
+	t.scalar(mov, rax, laneOfScratch(0))
+	if t.avx512 {
+		t.masked(vpcmpeqd, rest, t.scratch, t.wordOperand(laneOfScratch(0)), merging(mask))
+		t.storeMasked(locals.indexed(rax, 0), x, rest)
+		t.maskOp(kxorw, rest, rest, mask)
+	} else {
+		t.op(vpbroadcastd, rest, 0, laneOfScratch(0))
+		t.op(vpcmpeqd, rest, rest, direct(t.scratch))
+		t.op(vpand, rest, rest, direct(mask))
+		t.storeMasked(locals.indexed(rax, 0), x, rest)
+		t.op(vpxor, rest, rest, direct(mask))
+	}
+	t.scatter(movStore, locals, offsets, rest, x)
+	t.Bind(done)
 }
 
 // atomics has each operation's instruction for whole vectors and for one lane. The scalar one is a
