@@ -58,6 +58,9 @@ func (k *Kernel) NewMachine() *Machine {
 // An unbound region is empty, and bytes past the first 2 GiB are out of reach.
 func (m *Machine) Bind(slot int, data []byte) {
 	r := &m.regions[slot]
+	if len(data) > 0 && len(data) == len(r.bound) && &data[0] == &r.bound[0] {
+		return
+	}
 	r.bound = data[:min(len(data), math.MaxInt32)]
 	if m.isShort(slot) {
 		m.anyShort = true

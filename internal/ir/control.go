@@ -38,11 +38,12 @@ func (b *Builder) Loop(body func(exit Label)) {
 	b.afterLoop()
 }
 
-// For runs body for i = 0, 1, … while i < n.
+// For runs body for i = 0, 1, … while i < n. It can be cancelled, but does not count towards the loop limit.
 func (b *Builder) For(n Int, body func(i Int)) {
 	i := NewVar(b.Int(0))
 	b.Loop(func(exit Label) {
 		b.BreakIf(i.Get().GreaterEq(n), exit)
+		b.emit(Inst{Op: OpPoll}, Value(b.Int(0)))
 		body(i.Get())
 		i.Set(i.Get().AddConst(1))
 	})

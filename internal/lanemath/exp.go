@@ -43,16 +43,6 @@ func Log2(x ir.Float) ir.Float {
 // Log is the natural logarithm of x.
 func Log(x ir.Float) ir.Float { return Log2(x).MulConst(math.Ln2) }
 
-// CoarseLog2 is log₂ |x| within 2⁻¹². It is exact at powers of two and never decreases. It is always
-// finite: zero and denormals give about -127, and infinities and NaN about 128.
-func CoarseLog2(x ir.Float) ir.Float {
-	bits := ir.Int(x.Abs().Min(x.Const(math.MaxFloat32)))
-	f := bits.AndConst(mantissaMask).ToFloat().MulConst(1.0 / (1 << mantissaBits))
-	// The bow above the chord is small, so its rounding errors cannot undo a step of f.
-	curve := f.Neg().MulAdd(f, f).MulAdd(polynomial(f, 0.438725322, -0.239056379, 0.0821289495), f)
-	return curve.Add(bits.ShrConst(mantissaBits).AddConst(-exponentBias).ToFloat())
-}
-
 // Pow is xʸ. It is exact for x = 0, x = 1, y = 0 and y = 1. A negative x gives NaN and a denormal one counts as
 // zero, except for the constant exponents that become products.
 func Pow(x, y ir.Float) ir.Float {

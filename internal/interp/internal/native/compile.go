@@ -2,6 +2,7 @@ package native
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/spvrun/spvrun/internal/ir"
 )
@@ -79,7 +80,13 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 // chooseWidth interleaves as many vectors as the registers mostly have room for.
 func chooseWidth(p *ir.Program, lives []ir.Lifetime, t Traits) int {
 	change := make([]int32, len(p.Insts)+1)
+	loopEnd, gathersInLoop := ir.Ref(0), false
 	for r := p.Body; int(r) < len(p.Insts); r++ {
+		if in := &p.Insts[r]; in.Op == ir.OpLabel {
+			loopEnd = max(loopEnd, ir.Ref(in.Imm))
+		} else if r < loopEnd && in.Op == ir.OpLoad && !in.Is(ir.Uniform|ir.InBounds) {
+			gathersInLoop = true // each lane may be following a cache line of its own
+		}
 		if !p.Insts[r].Is(ir.Uniform|ir.Mask) && p.Results(r) > 0 {
 			change[r]++
 			change[lives[r].To]--
@@ -96,7 +103,7 @@ func chooseWidth(p *ir.Program, lives []ir.Lifetime, t Traits) int {
 	if size <= shortCode && room > manyRegisters {
 		room *= 2
 	}
-	if 4*total <= room*size {
+	if 4*total <= room*size && !gathersInLoop {
 		vectors = 4
 	}
 	return min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth)
@@ -121,6 +128,23 @@ func (c *Compiler) Aside(emit func()) Label {
 
 // ResultUsed reports whether anything reads a word of the current instruction's result.
 func (c *Compiler) ResultUsed(word int) bool { return c.useCount(c.ref+ir.Ref(word)) > 0 }
+
+// FeedsOnlyDoubles reports whether the current instruction's double is read only as a double, so that the
+// bits of a NaN in it cannot show.
+func (c *Compiler) FeedsOnlyDoubles() bool {
+	for _, reader := range c.readers[c.start[c.ref]:c.start[c.ref+2]] {
+		in, args := &c.Program.Insts[reader], c.Program.Args(reader)
+		if in.Op != ir.OpDouble || ir.DoubleOp(in.Imm) == ir.DoubleFromFloat {
+			return false
+		}
+		for pair := range slices.Chunk(args, 2) {
+			if (slices.Contains(pair, c.ref) || slices.Contains(pair, c.ref+1)) && (pair[0] != c.ref || pair[1] != c.ref+1) {
+				return false
+			}
+		}
+	}
+	return true
+}
 
 func (c *Compiler) emit(from, to ir.Ref) {
 	for c.ref = from; c.ref < to; c.ref++ {

@@ -14,15 +14,15 @@ func (t *target) loadWords() {
 		}
 		return
 	}
-	base, offsets := t.openRegion(), t.clamped()
-	switch {
+	switch base := t.openRegion(); {
 	case words > 1:
-		t.store(scratchMemory(0), offsets)
-		t.loadRecords(scratchMemory(0), words, 0, base)
+		base, offsets := t.listed(base)
+		t.loadRecords(offsets, words, 0, base)
 	case t.Inst(t.Arg(1)).Is(ir.Scattered):
+		offsets := t.clamped()
 		t.gather(t.Fresh(0), base, offsets, t.MaskTemp())
 	default:
-		t.loadNearby(base, offsets)
+		t.loadNearby(base, t.clamped())
 	}
 }
 
@@ -181,11 +181,10 @@ func (t *target) loadSpan() {
 		t.load(t.Result(), address.plus(t.withinSpan()))
 		return
 	}
-	base := t.openRegion()
-	t.store(scratchMemory(0), t.clamped())
+	base, offsets := t.listed(t.openRegion())
 	d := t.Result()
 	for q := range t.Lanes / 4 {
-		t.loadQuarter(d, t.laneAddress(base, scratchMemory(0), 4*q), q)
+		t.loadQuarter(d, t.laneAddress(base, offsets, 4*q), q)
 	}
 }
 

@@ -71,6 +71,16 @@ func (t *target) clamped() reg {
 	return safe
 }
 
+// listed returns the region's address and memory with the offsets from it that fit, for scalar loads.
+// Offsets that need no clamp stay at their home, where other accesses find them again.
+func (t *target) listed(base rm) (from, offsets rm) {
+	if _, constant := t.Constant(t.Arg(1)); t.Current.Is(ir.InBounds) && !constant {
+		return base.plus(int32(t.Current.Displacement())), rmOf(t.InMemory(t.Arg(1)))
+	}
+	t.store(scratchMemory(0), t.clamped())
+	return base, scratchMemory(0)
+}
+
 // checked returns the offsets of a store, and the mask of the active lanes in which it fits.
 func (t *target) checked() (offsets, mask reg) {
 	offsets, active := t.displaced(), t.Load(t.Arg(len(t.Args)-1))

@@ -146,12 +146,14 @@ func (t *target) storeSpan() {
 }
 
 func (t *target) storeQuads(x reg) {
-	base := t.openRegion()
-	_, mask := t.checked()
-	t.store(scratchMemory(0), t.clamped())
+	base, offsets := t.listed(t.openRegion())
+	mask := t.Load(t.Arg(3))
+	if !t.Current.Is(ir.InBounds) {
+		_, mask = t.checked()
+	}
 	quadMask, upper := t.MaskTemp(), t.Temp()
 	for q := range t.Lanes / 4 {
-		address, words, lanes := t.laneAddress(base, scratchMemory(0), 4*q), x, mask
+		address, words, lanes := t.laneAddress(base, offsets, 4*q), x, mask
 		if q > 0 {
 			words, lanes = upper, quadMask
 			t.opImm(vextractf128, x, 0, direct(upper), byte(q))
