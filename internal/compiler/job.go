@@ -64,6 +64,9 @@ func (j *job) run(ctx context.Context, program string, arguments []string, input
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Dir, command.WaitDelay = folder, 50*time.Millisecond
 	log, err := command.CombinedOutput()
+	if errors.Is(err, exec.ErrWaitDelay) { // it succeeded, but its output was slow to close
+		err = nil
+	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

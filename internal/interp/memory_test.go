@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/guarded"
 	"github.com/spvrun/spvrun/internal/ir"
 )
 
@@ -85,7 +86,8 @@ func randomOffsets(rng *rand.Rand, count, span, size int) []uint32 {
 // TestMemoryOperations compares each engine with the interpreter, on regions that lie between guard pages.
 func TestMemoryOperations(t *testing.T) {
 	const lanes = 96
-	guarded := guardedMemory(t)
+	const room = 2400
+	before, after := guarded.Bytes(t, room, true), guarded.Bytes(t, room, false)
 	for i, c := range memoryCases() {
 		for _, shape := range []struct{ minSize, keep, add int32 }{{0, -1, 0}, {0, -1, -12}, {400, 0xfc, 8}} {
 			var machines []*Machine
@@ -106,7 +108,7 @@ func TestMemoryOperations(t *testing.T) {
 			}
 			rng := rand.New(rand.NewPCG(uint64(i), 3))
 			for range pick(testing.Short(), 4, 60) {
-				content := Bytes(randomWords(rng, 600))[:pick(rng.IntN(4) == 0, rng.IntN(70), rng.IntN(2400))]
+				content := Bytes(randomWords(rng, 600))[:pick(rng.IntN(4) == 0, rng.IntN(70), rng.IntN(room))]
 				input := slices.Concat(randomOffsets(rng, lanes, c.span, len(content)), randomWords(rng, lanes), make([]uint32, lanes))
 				for lane, gaps := 0, rng.IntN(3); lane < lanes; lane++ {
 					input[2*lanes+lane] = uint32(max(rng.IntN(4), 2-gaps))
@@ -114,7 +116,7 @@ func TestMemoryOperations(t *testing.T) {
 				var want []byte
 				count, atEnd := pick(rng.IntN(2) == 0, lanes, 1+rng.IntN(lanes)), rng.IntN(2) == 0
 				for k, m := range machines {
-					region, results := guarded(content, atEnd), make([]uint32, 16*lanes)
+					region, results := append(pick(atEnd, before[room-len(content):], after)[:0], content...), make([]uint32, 16*lanes)
 					m.Bind(2, region)
 					run(t, m, count, input, results)
 					if got := slices.Concat(region, Bytes(results)); k == 0 {
