@@ -117,7 +117,7 @@ func (r trial) run(ctx context.Context, engine pipeline.Engine) ([]byte, error) 
 func (r trial) runGuarded(p runnable, run func(*pipeline.Bindings) error) ([]byte, error) {
 	b, random := p.NewBindings(), rand.New(rand.NewPCG(r.seed, 0))
 	for _, stage := range p.Info().Stages {
-		if slices.ContainsFunc(stage.Bindings, isHuge) {
+		if slices.ContainsFunc(stage.Bindings, isHuge) || stage.PushConstants != nil && isHuge(*stage.PushConstants) {
 			return nil, errors.New("a buffer would take too long to fill")
 		}
 	}
