@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/internal/diagnose"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/sampling"
@@ -117,14 +119,24 @@ func (l *lowerer) watch(m *memory, p *pointer, leaves []leaf, a diagnose.Access)
 	switch {
 	case m.isWorkgroup:
 		a.Workgroup, a.Initialised, descriptor = true, m.variable == nil || m.variable.Initializer != 0, l.config.WorkgroupBase
-	case m.variable != nil && l.Use(m.variable).Written:
-		set, _ := m.variable.Decorations.Value(spv.DecorationDescriptorSet)
-		binding, _ := m.variable.Decorations.Value(spv.DecorationBinding)
-		a.Memory = (uint64(set)<<32 | uint64(binding)) + 1
+	case m.variable != nil && l.writesSlotOf(m.variable):
+		a.Memory = slotOf(m.variable) + 1
 	case m != l.addressed || !l.WritesAddresses:
 		return
 	}
 	l.watcher.Access(&a, descriptor, p.address(l.b, 1))
+}
+
+func slotOf(v *spirv.Variable) uint64 {
+	set, _ := v.Decorations.Value(spv.DecorationDescriptorSet)
+	binding, _ := v.Decorations.Value(spv.DecorationBinding)
+	return uint64(set)<<32 | uint64(binding)
+}
+
+// writesSlotOf reports whether the shader writes v's buffer, through v or a variable that shares its slot.
+func (s *Shader) writesSlotOf(v *spirv.Variable) bool {
+	return v.Storage != spv.StorageClassPushConstant &&
+		slices.ContainsFunc(s.Uses, func(u Use) bool { return u.Written && slotOf(u.Variable) == slotOf(v) })
 }
 
 // texelFlaw is the flaw of an access to a texel that the image does not have.

@@ -43,8 +43,9 @@ func (g *generator) enter(b *block) {
 
 // addPhis adds phis that have an operand for each predecessor so far.
 func (g *generator) addPhis() {
+	usual := g.anyType()
 	for range g.random.IntN(4) {
-		t := g.anyType()
+		t := pick(g, usual, usual, g.anyType())
 		var from []*value
 		for _, pred := range g.block.preds {
 			from = append(from, g.available(pred.scope, t))
@@ -233,7 +234,11 @@ func (g *generator) loop(c context) {
 	g.body(c, 12)
 	g.jump(c.loopNext)
 	g.closeLoop(c, header, counter, trips, test == atBottom)
-	g.join(c.loopExit)
+	if g.join(c.loopExit); g.block != nil {
+		for _, p := range header.phis {
+			g.remember(p.result)
+		}
+	}
 }
 
 // closeLoop emits the continue block, which nothing need reach, and completes the header's phis.
@@ -241,14 +246,17 @@ func (g *generator) closeLoop(c context, header *block, counter *phi, trips *val
 	g.enter(c.loopNext)
 	latch, reached, next := g.block, len(g.block.preds) > 0, trips
 	if reached {
-		g.remember(g.expression(g.anyType(), false))
+		g.remember(pick(g, header.phis...).result)
 		next = g.apply(spv.OpIAdd, word, counter.result, g.constant(word, 1))
 	}
 	for _, p := range header.phis {
-		if p == counter {
+		switch other := pick(g, header.phis...).result; {
+		case p == counter:
 			p.from = append(p.from, next)
-		} else {
-			p.from = append(p.from, g.available(pick(g, latch.scope, header.scope), p.result.typ))
+		case other.typ == p.result.typ && g.oneIn(2): // phis that feed each other must change all at once
+			p.from = append(p.from, other)
+		default:
+			p.from = append(p.from, g.available(latch.scope, p.result.typ))
 		}
 	}
 	if tests && reached {

@@ -29,8 +29,8 @@ func FuzzWholeRun(f *testing.F) {
 	modules := originals(f)
 	for i := range modules {
 		if !testing.Short() || i%8 == 0 {
-			f.Add(uint16(i), uint16(i), []byte{})
-			f.Add(uint16(i), uint16(0), []byte{byte(i), 1, 2, 3})
+			f.Add(uint16(i), uint16(4*i), []byte{})
+			f.Add(uint16(i), uint16(i), []byte{byte(i), 1, 2, 3})
 		}
 	}
 	f.Fuzz(func(t *testing.T, which, data uint16, edits []byte) {
@@ -140,10 +140,12 @@ func (r trial) runGuarded(p runnable, run func(*pipeline.Bindings) error) ([]byt
 	return slices.Concat(memory...), err
 }
 
-// isHuge reports whether a variable's stand-ins would take more than a megabyte.
+const hugeBytes = 1 << 20
+
+// isHuge reports whether a variable's stand-ins would take more than hugeBytes.
 func isHuge(v spirv.Binding) bool {
 	const standInElements = 256
-	return v.Layout != nil && layout.SizeFor(v.Layout, standInElements) > 1<<20/max(v.Count, 1)
+	return v.Layout != nil && layout.SizeFor(v.Layout, standInElements) > hugeBytes/max(v.Count, 1)
 }
 
 // replace binds guarded memory in place of a variable's first stand-in, and returns it.
@@ -153,7 +155,7 @@ func (r trial) replace(b *pipeline.Bindings, v *spirv.Binding, random *rand.Rand
 		slot += "[0]"
 	}
 	switch standIn, err := b.Lookup(slot); {
-	case err != nil:
+	case err != nil || len(standIn.Buffer) > hugeBytes:
 	case standIn.Texture != nil:
 		tex := r.guardedLike(standIn.Texture, random)
 		b.Texture(slot, tex)

@@ -16,7 +16,7 @@ import (
 
 const headerWords = 5
 
-// An original is a valid module, taken apart.
+// An original is a module, taken apart.
 type original struct {
 	module       *spirv.Module
 	header       []uint32
@@ -24,6 +24,7 @@ type original struct {
 }
 
 // originals returns some random shaders, and the modules that this repository's tests and examples use.
+// Those in this package's testdata each hold a kind of fault that fuzzing has found.
 func originals(t testing.TB) (all []original) {
 	add := func(name string, data []byte) {
 		var err error
