@@ -139,18 +139,32 @@ func buildCover(key kernelKey) (*coverKernel, error) {
 	places := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * maxBlocks})
 	blocks := b.NewRegion(ir.RegionInfo{MinSize: blockSize * maxBlocks})
 
+	b.FixWidth(ir.MinWidth)
 	at := places.LoadStream(b.Int(0))
 	x, y := at.AndConst(columnBits).ShrConst(columnShift), at.AndConst(rowBits).ShrConst(rowShift)
-	outline := at.ShrConst(recordShift).AndConst(maxOutlines - 1).MulConst(outlineSize)
+	w := loadOutline(outlines, at.ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(outlineSize), key.edges)
 	edges := make([]laneEdge, key.edges)
 	for k := range edges {
-		w := outlines.LoadWords(outline.AddConst(int32(16*k)), 4)
-		edges[k] = laneEdge{w[0], w[1], w[2], w[3]}
+		edges[k] = laneEdge{w[4*k], w[4*k+1], w[4*k+2], w[4*k+3]}
 	}
-	covered, rest := pattern.coverBlock(edges, x, y), outlines.LoadWords(outline.AddConst(64), 2)
-	inside := pattern.inBox(rest[0], x, y)
-	storeBlock(blocks, b.LaneIndex(), b.Int(0), at.AndConst(quadBits).Or(rest[1]), covered[0].And(inside[0]), covered[1].And(inside[1]))
+	box, record := w[4*key.edges], w[4*key.edges+1]
+	covered, inside := pattern.coverBlock(edges, x, y), pattern.inBox(box, x, y)
+	storeBlock(blocks, b.LaneIndex(), b.Int(0), at.AndConst(quadBits).Or(record), covered[0].And(inside[0]), covered[1].And(inside[1]))
 
 	k := &coverKernel{outlines: outlines.Slot(), places: places.Slot(), blocks: blocks.Slot()}
 	return k, k.Build(b, key.engine)
+}
+
+// loadOutline returns the words of an outline's edges, its box and its record. Most strips have one outline.
+func loadOutline(outlines ir.Region, offset ir.Int, edges int) []ir.Int {
+	from := func(offset ir.Int) func() []ir.Int {
+		return func() (words []ir.Int) {
+			for k := range edges {
+				words = append(words, outlines.LoadWords(offset.AddConst(int32(16*k)), 4)...)
+			}
+			return append(words, outlines.LoadWords(offset.AddConst(64), 2)...)
+		}
+	}
+	first := ir.First(offset)
+	return kernel.Either(offset.Builder().IfAny, offset.NotEq(first), from(offset), from(first))
 }

@@ -81,8 +81,6 @@ type Reader struct {
 	params        kernel.Params[readParams]
 	list, records ir.Region
 	place         ir.Int
-	// The records of the first and the last quad of the aligned 64 lanes that this one is among.
-	stripFirst, stripLast ir.Int
 }
 
 // NewReader reads the lane's quad.
@@ -98,8 +96,6 @@ func NewReader(b *ir.Builder) *Reader {
 	}
 	r.X = along(columnBits, columnShift, kernel.EachLane(b, 0, one), &r.params.Fields.x)
 	r.Y = along(rowBits, rowShift, kernel.EachLane(b, 0, 0, one, one), &r.params.Fields.y)
-	strip := ir.First(b.LaneIndex()).AndConst(maxQuads*quadWords - ir.MaxWidth).ShlConst(2)
-	r.stripFirst, r.stripLast = r.list.Load(strip).ShrConst(recordShift), r.list.Load(strip.AddConst(4*(ir.MaxWidth-quadWords))).ShrConst(recordShift)
 	return r
 }
 
@@ -127,26 +123,16 @@ func (r *Reader) Primitive() Primitive { return Primitive{r: r} }
 
 // Quickly returns the results of read, which it emits three times: for a whole run of one primitive, whose data
 // is read before the run; for a strip of one primitive, whose data is broadcast; and for any other.
-func (r *Reader) Quickly(count int, read func(p Primitive, results []ir.Float)) []ir.Float {
-	results, vars := make([]ir.Float, count), make([]ir.Var[ir.Float], count)
-	for i := range vars {
-		vars[i] = ir.NewVar(r.b.Float(0))
+func (r *Reader) Quickly(read func(Primitive) []ir.Float) []ir.Float {
+	of := func(shared ir.Int) func() []ir.Float {
+		return func() []ir.Float { return read(Primitive{r, shared}) }
 	}
-	arm := func(shared ir.Int) func() {
-		return func() {
-			read(Primitive{r, shared}, results)
-			for i, v := range vars {
-				v.Set(results[i])
-			}
-		}
-	}
-	r.b.IfElse(r.params.Int(&r.params.Fields.sole).NonZero(), arm(r.params.Int(&r.params.Fields.first)), func() {
-		r.b.IfElse(r.stripFirst.Eq(r.stripLast), arm(r.stripFirst), arm(ir.Int{}))
+	fields := r.params.Fields
+	return kernel.Either(r.b.IfElse, r.params.Int(&fields.sole).NonZero(), of(r.params.Int(&fields.first)), func() []ir.Float {
+		strip := ir.First(r.b.LaneIndex()).AndConst(maxQuads*quadWords - ir.MaxWidth).ShlConst(2)
+		first, last := r.list.Load(strip).ShrConst(recordShift), r.list.Load(strip.AddConst(4*(ir.MaxWidth-quadWords))).ShrConst(recordShift)
+		return kernel.Either(r.b.IfElse, first.Eq(last), of(first), of(ir.Int{}))
 	})
-	for i, v := range vars {
-		results[i] = v.Get()
-	}
-	return results
 }
 
 // A Primitive reads the record of each lane's primitive.
@@ -183,15 +169,10 @@ func (p Primitive) At(which Plane, offset *[2]ir.Float) ir.Float {
 	return value
 }
 
-// Vertex returns the number in the batch of vertex 0, 1 or 2. Lines and points repeat vertex 0.
-func (p Primitive) Vertex(i int) ir.Int {
-	switch i {
-	case 0:
-		return p.plane(Weight1)[3].Field(0, 16)
-	case 1:
-		return p.plane(Weight1)[3].ShrConst(16)
-	}
-	return p.plane(Weight2)[3]
+// Vertices returns the numbers in the batch of the three vertices. Lines and points repeat their first.
+func (p Primitive) Vertices() [3]ir.Int {
+	pair := p.plane(Weight1)[3]
+	return [3]ir.Int{pair.Field(0, 16), pair.ShrConst(16), p.plane(Weight2)[3]}
 }
 
 // Number returns the primitive's number in the batch.

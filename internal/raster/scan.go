@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/interp"
+	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/kernel"
 )
 
@@ -216,7 +217,8 @@ func (s *Scanner) drain() {
 		m.Bind(k.outlines, interp.Bytes(s.work.outlines[:]))
 		m.Bind(k.places, interp.Bytes(s.work.places[:]))
 		m.Bind(k.blocks, interp.Bytes(s.work.blocks[:]))
-		s.err = m.Run(s.ctx, s.blocks)
+		// Stores are quickest with all lanes, so the last strip goes over whatever follows.
+		s.err = m.Run(s.ctx, (s.blocks+ir.MinWidth-1)&^(ir.MinWidth-1))
 	}
 	for i := 0; i < len(s.steps) && s.err == nil; i++ {
 		s.take(&s.steps[i])

@@ -1,7 +1,10 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/internal/ir"
+	"github.com/spvrun/spvrun/internal/kernel"
 	"github.com/spvrun/spvrun/internal/lower"
 	"github.com/spvrun/spvrun/internal/texel"
 	"github.com/spvrun/spvrun/state"
@@ -20,32 +23,46 @@ func (f *fragmentBuilder) writeColor(attachment int, outputs *lower.Outputs) {
 	if attachment < len(f.fixed.Blend) {
 		blend = f.fixed.Blend[attachment]
 	}
-	blends := blend.Enable && !layout.Kind().IsInteger()
-	var mixer blender
-	var words []ir.Int
-	if blends {
+	old := make([][]ir.Int, len(f.samples))
+	for i := range old {
+		old[i] = f.loadTexel(attachment, &f.samples[i])
+	}
+	var all []ir.Int // the words of each sample in turn
+	if blend.Enable && !layout.Kind().IsInteger() {
 		second, _ := f.colorOutput(outputs, attachment, 1, layout)
-		mixer = f.newBlender(layout.Kind(), color, second)
+		mixer := f.newBlender(layout.Kind(), color, second)
+		all = f.mapSamples(old, func(texel []ir.Int) []ir.Int {
+			return layout.EncodeFloat(mixer.blend(blend, layout.DecodeFloat(texel)))
+		})
 	} else {
-		words = layout.Encode(color)
+		all = slices.Repeat(layout.Encode(color), len(old))
 	}
 	for i := range f.samples {
-		s := &f.samples[i]
-		old, stored := f.loadTexel(attachment, s), make([]ir.Int, layout.Words())
-		if blends {
-			words = layout.EncodeFloat(mixer.blend(blend, layout.DecodeFloat(old)))
-		}
-		for word, bits := range words {
+		s, words := &f.samples[i], all[i*layout.Words():][:layout.Words()]
+		for word := range words {
 			changed := layout.Mask(word, uint8(state.AllChannels&^blend.Keep))
 			if layout.Mask(word, uint8(blend.Keep))&^changed != 0 {
-				bits = merge(old[word], bits, changed)
+				words[word] = merge(old[i][word], words[word], changed)
 			}
-			if stored[word] = bits; changed != 0 {
-				f.storeWord(s.alive, attachment, s, word, bits)
+			if changed != 0 {
+				f.storeWord(s.alive, attachment, s, word, words[word])
 			}
 		}
-		f.traceColor(s, attachment, old, stored)
+		f.traceColor(s, attachment, old[i], words)
 	}
+}
+
+// mapSamples joins what change makes of each sample. Away from edges they are all the same, and one will do.
+func (f *fragmentBuilder) mapSamples(samples [][]ir.Int, change func([]ir.Int) []ir.Int) []ir.Int {
+	if len(samples) == 1 {
+		return change(samples[0])
+	}
+	return kernel.Either(f.IfAny, differ(samples), func() (all []ir.Int) {
+		for _, texel := range samples {
+			all = append(all, change(texel)...)
+		}
+		return all
+	}, func() []ir.Int { return slices.Repeat(change(samples[0]), len(samples)) })
 }
 
 // colorOutput returns the four channels at a location. Missing ones are 0, 0, 0, 1.

@@ -49,10 +49,11 @@ func (f *fragmentBuilder) testDepthStencil(outputs *lower.Outputs) {
 }
 
 func (f *fragmentBuilder) sampleDepths(outputs *lower.Outputs) []ir.Float {
-	depths := f.quads.Quickly(len(f.samples), func(p raster.Primitive, depths []ir.Float) {
-		for i, s := range f.samples {
-			depths[i] = p.At(raster.Depth, s.offset)
+	depths := f.quads.Quickly(func(p raster.Primitive) (depths []ir.Float) {
+		for _, s := range f.samples {
+			depths = append(depths, p.At(raster.Depth, s.offset))
 		}
+		return depths
 	})
 	for i := range depths {
 		if outputs != nil && f.program.shader.WritesDepth {

@@ -125,7 +125,7 @@ func (f *fragmentBuilder) newSample(index ir.Int) sample {
 	s.covered = hasBit(f.quads.Coverage, index.MulConst(raster.CoverageStride)).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
 	for word, v := range f.varyings {
 		if v.location == builtInLocation && v.builtIn == spv.BuiltInClipDistance {
-			s.covered = s.covered.AndNot(f.interpolate(f.quads.Primitive(), word, s.offset, false).Less(f.Float(0)))
+			s.covered = s.covered.AndNot(f.interpolate(word, s.offset, false).Less(f.Float(0)))
 		}
 	}
 	s.alive = s.covered
@@ -165,9 +165,11 @@ func (f *fragmentBuilder) invoke(samples ...sample) (err error) {
 	f.samples = samples
 	f.probe = f.newProbe()
 	order := f.testOrder()
+	// Unless samples that fail change something, strips in which all fail can skip the writes too.
+	writesWithShader := order == testsFirst && f.program.shader != nil && !f.stencilChangesOnFailure()
 	if order != testsLast {
 		f.testDepthStencil(nil)
-		if order == testsFirst {
+		if order == testsFirst && !writesWithShader {
 			f.writeDepthStencil()
 		}
 		f.dropFailures()
@@ -184,6 +186,9 @@ func (f *fragmentBuilder) invoke(samples ...sample) (err error) {
 		runs, helper = anyInQuad(shaded), shaded.Not()
 	}
 	f.If(runs, func() {
+		if writesWithShader {
+			f.writeDepthStencil()
+		}
 		var outputs *lower.Outputs
 		if outputs, err = f.pipeline.lower(&f.program.stage, f.Builder, f.resources, lower.Config{Inputs: f.newInputs(), Helper: helper, Probe: f.probe}); err == nil {
 			f.retire(outputs, order)

@@ -19,11 +19,16 @@ type fragmentInputs struct {
 
 func (f *fragmentBuilder) newInputs() *fragmentInputs {
 	n := len(f.varyings)
-	values := f.quads.Quickly(2*n+2, func(p raster.Primitive, values []ir.Float) {
-		for word := range n {
-			values[word], values[n+word] = f.atVertex(p, 0, word), f.interpolate(p, word, f.usualOffset(), false)
+	values := f.quads.Quickly(func(p raster.Primitive) []ir.Float {
+		values := make([]ir.Float, 2*n)
+		b1, b2 := f.barycentric(p, f.usualOffset(), false)
+		for word := 0; word < n; word += 4 {
+			vertices := f.fourWords(p, word)
+			for i := range min(4, n-word) {
+				values[word+i], values[n+word+i] = vertices[0][i].AsFloat(), f.mix(vertices, i, b1, b2)
+			}
 		}
-		values[2*n], values[2*n+1] = p.At(raster.Depth, f.sampleOffset()), p.At(raster.InverseW, f.sampleOffset())
+		return append(values, p.At(raster.Depth, f.sampleOffset()), p.At(raster.InverseW, f.sampleOffset()))
 	})
 	return &fragmentInputs{f, values[:n], values[n : 2*n], values[2*n], values[2*n+1]}
 }
@@ -70,10 +75,12 @@ func (f *fragmentBuilder) centroid() *[2]ir.Float {
 	return &[2]ir.Float{ir.Select(all, zero, offset[0]), ir.Select(all, zero, offset[1])}
 }
 
-// atVertex reads a word of one of the primitive's vertices.
-func (f *fragmentBuilder) atVertex(p raster.Primitive, vertex, word int) ir.Float {
-	offset := p.Vertex(vertex).MulConst(int32(4 * f.varyings.stride())).AddConst(int32(word / 4 * 16))
-	return p.Load(f.records, offset)[word%4].AsFloat()
+// fourWords reads, from each of the primitive's vertices, the aligned four words that hold the given one.
+func (f *fragmentBuilder) fourWords(p raster.Primitive, word int) (vertices [3][4]ir.Int) {
+	for i, vertex := range p.Vertices() {
+		vertices[i] = p.Load(f.records, vertex.MulConst(int32(4*f.varyings.stride())).AddConst(int32(word/4*16)))
+	}
+	return vertices
 }
 
 // barycentric returns the share of vertices 1 and 2.
@@ -83,21 +90,27 @@ func (f *fragmentBuilder) barycentric(p raster.Primitive, offset *[2]ir.Float, l
 	}
 	b1, b2 = p.At(raster.Weight1, offset), p.At(raster.Weight2, offset)
 	if w := slices.Index(f.varyings, clipW); linear && w >= 0 {
-		return b1.Mul(f.atVertex(p, 1, w)), b2.Mul(f.atVertex(p, 2, w))
+		vertices := f.fourWords(p, w)
+		return b1.Mul(vertices[1][w%4].AsFloat()), b2.Mul(vertices[2][w%4].AsFloat())
 	}
 	w := f.Float(1).Div(p.At(raster.InverseW, offset))
 	return b1.Mul(w), b2.Mul(w)
 }
 
-// interpolate works on differences, so that a value which all vertices share comes out exactly.
-func (f *fragmentBuilder) interpolate(p raster.Primitive, word int, offset *[2]ir.Float, linear bool) ir.Float {
-	first := f.atVertex(p, 0, word)
-	b1, b2 := f.barycentric(p, offset, linear)
+// mix works on differences, so that a value which all vertices share comes out exactly.
+func (f *fragmentBuilder) mix(vertices [3][4]ir.Int, word int, b1, b2 ir.Float) ir.Float {
+	first := vertices[0][word%4].AsFloat()
 	value := first
 	for i, share := range []ir.Float{b1, b2}[:2-f.pipeline.topology.kind] {
-		value = f.atVertex(p, 1+i, word).Sub(first).MulAdd(share, value)
+		value = vertices[1+i][word%4].AsFloat().Sub(first).MulAdd(share, value)
 	}
 	return value
+}
+
+func (f *fragmentBuilder) interpolate(word int, offset *[2]ir.Float, linear bool) ir.Float {
+	p := f.quads.Primitive()
+	b1, b2 := f.barycentric(p, offset, linear)
+	return f.mix(f.fourWords(p, word), word, b1, b2)
 }
 
 func (in *fragmentInputs) Input(which lower.Input) ir.Value {
@@ -105,18 +118,19 @@ func (in *fragmentInputs) Input(which lower.Input) ir.Value {
 }
 
 func (in *fragmentInputs) read(which varying, at lower.Interpolation) ir.Float {
-	word, p := slices.Index(in.varyings, which), in.quads.Primitive()
+	word := slices.Index(in.varyings, which)
 	switch {
 	case word < 0:
 		return in.Float(0)
 	case ir.Value(at.Vertex).Valid():
-		later := ir.Select(at.Vertex.Eq(in.Int(1)), in.atVertex(p, 1, word), in.atVertex(p, 2, word))
+		vertices := in.fourWords(in.quads.Primitive(), word)
+		later := ir.Select(at.Vertex.Eq(in.Int(1)), vertices[1][word%4], vertices[2][word%4]).AsFloat()
 		return ir.Select(at.Vertex.NonZero(), later, in.flat[word])
 	case at.Flat:
 		return in.flat[word]
 	}
 	if offset := in.offsetOf(at); at.NoPerspective || offset != in.usualOffset() {
-		return in.interpolate(p, word, offset, at.NoPerspective)
+		return in.interpolate(word, offset, at.NoPerspective)
 	}
 	return in.smooth[word]
 }

@@ -43,20 +43,30 @@ func buildResolve(key resolveKey) (*resolveKernel, error) {
 	planes := b.NewRegion(ir.RegionInfo{MinSize: key.samples * words * planeBytes})
 	plane := func(sample, word int) ir.Int { return b.Int(int32((sample*words + word) * planeBytes)) }
 
-	samples, differences := make([][]ir.Int, key.samples), b.Int(0)
+	samples := make([][]ir.Int, key.samples)
 	for sample := range samples {
 		for word := range words {
 			samples[sample] = append(samples[sample], planes.LoadStream(plane(sample, word)))
-			differences = differences.Or(samples[sample][word].Xor(samples[0][word]))
 		}
 	}
-	b.If(differences.NonZero(), func() {
+	b.If(differ(samples), func() {
 		for word, bits := range layout.EncodeFloat(mean(layout, samples)) {
 			planes.StoreStream(plane(0, word), bits)
 		}
 	})
 	k := &resolveKernel{planes: planes.Slot()}
 	return k, k.Build(b, key.engine)
+}
+
+// differ holds where a pixel's samples are not all the same.
+func differ(samples [][]ir.Int) ir.Bool {
+	differences := samples[0][0].Const(0)
+	for _, words := range samples[1:] {
+		for i, word := range words {
+			differences = differences.Or(word.Xor(samples[0][i]))
+		}
+	}
+	return differences.NonZero()
 }
 
 // mean averages in linear space. It scales each term first, so that the sum cannot overflow.
