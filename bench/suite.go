@@ -135,16 +135,18 @@ func (s *suite) scene(name string) (scene, error) {
 }
 
 func (s *suite) machine() (string, error) {
-	text := fmt.Sprintf("%s, %d cores, %s/%s, %s.", strings.TrimSpace(cpuid.CPU.BrandName), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	cpu := cpuid.CPU
+	text := fmt.Sprintf("- CPU: %s (family %d, model %d), %d cores\n- Go: %s, %s/%s\n",
+		strings.TrimSpace(cpu.BrandName), cpu.Family, cpu.Model, runtime.NumCPU(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	sc, err := s.scene("raymarch")
 	if err != nil {
 		return "", err
 	}
 	samples, err := s.compare(s.drivers, sc.with("--size", "8x8"))
 	for i, m := range samples {
-		text += fmt.Sprintf("\n%s: %s.", s.drivers[i].name, m.Device)
+		text += fmt.Sprintf("- %s: %s\n", s.drivers[i].name, m.Device)
 	}
-	return text + "\n", err
+	return text + fmt.Sprintf("- Rounds: %d, of %d timed frames each\n", s.rounds, s.frames), err
 }
 
 func isNewer(path, than string) bool {
