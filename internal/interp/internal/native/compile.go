@@ -2,7 +2,6 @@ package native
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/spvrun/spvrun/internal/ir"
 )
@@ -128,23 +127,6 @@ func (c *Compiler) Aside(emit func()) Label {
 
 // ResultUsed reports whether anything reads a word of the current instruction's result.
 func (c *Compiler) ResultUsed(word int) bool { return c.useCount(c.ref+ir.Ref(word)) > 0 }
-
-// FeedsOnlyDoubles reports whether the current instruction's double is read only as a double, so that the
-// bits of a NaN in it cannot show.
-func (c *Compiler) FeedsOnlyDoubles() bool {
-	for _, reader := range c.readers[c.start[c.ref]:c.start[c.ref+2]] {
-		in, args := &c.Program.Insts[reader], c.Program.Args(reader)
-		if in.Op != ir.OpDouble || ir.DoubleOp(in.Imm) == ir.DoubleFromFloat {
-			return false
-		}
-		for pair := range slices.Chunk(args, 2) {
-			if (slices.Contains(pair, c.ref) || slices.Contains(pair, c.ref+1)) && (pair[0] != c.ref || pair[1] != c.ref+1) {
-				return false
-			}
-		}
-	}
-	return true
-}
 
 func (c *Compiler) emit(from, to ir.Ref) {
 	for c.ref = from; c.ref < to; c.ref++ {

@@ -50,9 +50,6 @@ func (t *target) onDoubles(op ir.DoubleOp, x, y, z, mask reg) {
 		t.masked(vmovups|onDoubles, x, 0, t.vector(func(int) uint32 { return ^uint32(0) }), zeroing(mask))
 		return
 	}
-	if t.FeedsOnlyDoubles() {
-		return
-	}
 	t.opImm(vcmpps|onDoubles, mask, x, direct(x), unordered)
 	if t.avx512 {
 		t.masked(vmovups|onDoubles, x, 0, nan, merging(mask))
