@@ -44,6 +44,9 @@ func (c *Compiler) Part(r ir.Ref, vector int) Part {
 // Arg returns the current vector of operand i of the current instruction.
 func (c *Compiler) Arg(i int) Part { return c.Part(c.Args[i], c.Index) }
 
+// Ref returns the number of the current instruction.
+func (c *Compiler) Ref() ir.Ref { return c.ref }
+
 // Inst returns the instruction that gives a part.
 func (c *Compiler) Inst(p Part) *ir.Inst { return &c.Program.Insts[p.ref()] }
 

@@ -19,6 +19,8 @@ type target struct {
 	full    length
 	scratch reg // never allocated; Move and the helpers that say so overwrite it
 	entry   rm  // of the current memory operation's region
+	// interleaved marks the doubles that are held as the CPU wants them, not as low and high words.
+	interleaved []bool
 }
 
 // AVX2 returns a target that needs AVX2, FMA, F16C and BMI1.
@@ -37,6 +39,7 @@ func (t *target) Traits() native.Traits {
 func (t *target) Begin(c *native.Compiler) {
 	const bytesPerInst = 12
 	t.Compiler, t.code = c, make([]byte, 0, bytesPerInst*c.Vectors*len(c.Program.Insts))
+	t.interleaved = findInterleaved(c.Program)
 }
 
 func (t *target) Has(in *ir.Inst) bool { return patterns[in.Op] != nil }
