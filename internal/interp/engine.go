@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/cpuid/v2"
+	"golang.org/x/sys/cpu"
 
 	"github.com/spvrun/spvrun/internal/interp/internal/arm64"
 	"github.com/spvrun/spvrun/internal/interp/internal/native"
@@ -52,7 +52,7 @@ func Engines() []Engine { return slices.Clone(available()) }
 var available = sync.OnceValue(func() []Engine {
 	engines := []Engine{Interpreter}
 	for e, b := range backEnds {
-		if b.target != nil && runtime.GOARCH == b.arch && cpuid.CPU.Supports(b.features...) {
+		if b.runsHere {
 			engines = append(engines, Engine(e))
 		}
 	}
@@ -62,12 +62,14 @@ var available = sync.OnceValue(func() []Engine {
 	return engines
 })
 
+// hasAVX2 also stands for F16C, which every CPU with these has.
+var hasAVX2 = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1
+
 var backEnds = [len(engineNames)]struct {
-	arch     string
-	features []cpuid.FeatureID
+	runsHere bool
 	target   func() native.Target
 }{
-	AVX2:   {"amd64", []cpuid.FeatureID{cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1}, x86.AVX2},
-	AVX512: {"amd64", []cpuid.FeatureID{cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.BMI1}, x86.AVX512},
-	NEON:   {"arm64", nil, arm64.NEON},
+	AVX2:   {hasAVX2, x86.AVX2},
+	AVX512: {hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL, x86.AVX512},
+	NEON:   {runtime.GOARCH == "arm64", arm64.NEON},
 }
