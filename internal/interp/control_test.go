@@ -98,9 +98,14 @@ func spin(limit uint32) func(b *ir.Builder) {
 		b.LimitLoops(limit)
 		trips := b.NewRegion(ir.RegionInfo{ReadOnly: true}).Load(b.LaneIndex().MulConst(4))
 		for _, n := range []ir.Int{trips, b.Int(100).Sub(trips).Max(b.Int(0))} {
-			b.For(n, func(i ir.Int) {
+			i := ir.NewVar(b.Int(0))
+			b.Loop(func(exit ir.Label) {
+				b.BreakIf(i.Get().GreaterEq(n), exit)
 				b.CountIteration(7)
-				b.If(i.AndConst(0xfff).Eq(b.Int(1)), func() { b.Report(0) }) // other exits must not put off the poll
+				// Neither other exits nor uncounted loops may put off the look at the count.
+				b.If(i.Get().AndConst(0xfff).Eq(b.Int(1)), func() { b.Report(0) })
+				b.For(i.Get().AndConst(1), func(ir.Int) {})
+				i.Set(i.Get().AddConst(1))
 			})
 		}
 	}
@@ -141,7 +146,7 @@ func TestSurvivesCollectionAndProfiling(t *testing.T) {
 		for range 3 {
 			m := variant{engine: e, width: 32}.machine(t, spin(1<<31))
 			running.Go(func() {
-				m.Bind(0, Bytes([]uint32{pick[uint32](testing.Short(), 1e5, 2e7)}))
+				m.Bind(0, Bytes([]uint32{pick[uint32](testing.Short(), 1e5, 5e6)}))
 				if err := m.Run(t.Context(), 1); err != nil {
 					t.Error(err)
 				}

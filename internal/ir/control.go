@@ -43,7 +43,7 @@ func (b *Builder) For(n Int, body func(i Int)) {
 	i := NewVar(b.Int(0))
 	b.Loop(func(exit Label) {
 		b.BreakIf(i.Get().GreaterEq(n), exit)
-		b.emit(Inst{Op: OpPoll}, Value(b.Int(0)))
+		b.poll()
 		body(i.Get())
 		i.Set(i.Get().AddConst(1))
 	})

@@ -21,7 +21,17 @@ func (b *Builder) CountIteration(site uint32) {
 	c := &b.loopCount
 	c.total.Set(c.total.Get().AddConst(1))
 	c.site, c.pending = site, true
-	b.emit(Inst{Op: OpPoll, Imm: site}, Value(c.total.Get()))
+	b.poll()
+}
+
+// poll lets the machine look at the context and the count. All polls share one budget, and whichever
+// spends it does the looking, so each must show the count.
+func (b *Builder) poll() {
+	c, total := &b.loopCount, b.Int(0)
+	if c.total.b != nil {
+		total = c.total.Get()
+	}
+	b.emit(Inst{Op: OpPoll, Imm: c.site}, Value(total))
 }
 
 // afterLoop checks the count at the end of an outermost loop, since polls look at it only now and then.
