@@ -4,6 +4,7 @@ import (
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/lower"
 	"github.com/spvrun/spvrun/internal/raster"
+	"github.com/spvrun/spvrun/internal/sampling"
 	"github.com/spvrun/spvrun/internal/spv"
 	"github.com/spvrun/spvrun/internal/texel"
 	"github.com/spvrun/spvrun/state"
@@ -67,10 +68,10 @@ func (f *fragmentBuilder) sampleDepths(outputs *lower.Outputs) []ir.Float {
 // testDepth compares in the attachment's own precision. It returns the word to write if depth is written.
 func (f *fragmentBuilder) testDepth(layout texel.Layout, depth ir.Float, old ir.Int) (passes ir.Bool, word ir.Int) {
 	if layout.Kind().IsFloat() {
-		passes, word = compare(f.fixed.Depth.Compare, depth, old.AsFloat()), ir.Int(depth) // clamping left no NaN
+		passes, word = sampling.Compare(f.fixed.Depth.Compare, depth, old.AsFloat()), ir.Int(depth) // clamping left no NaN
 	} else {
 		field, bits := layout.Channels[0], layout.Encode([4]ir.Value{ir.Value(depth)})[0]
-		passes = compare(f.fixed.Depth.Compare, bits.Field(field.Offset, field.Bits), old.Field(field.Offset, field.Bits))
+		passes = sampling.Compare(f.fixed.Depth.Compare, bits.Field(field.Offset, field.Bits), old.Field(field.Offset, field.Bits))
 		word = merge(old, bits, layout.Mask(0, 1))
 	}
 	if !f.fixed.Depth.Write {
@@ -88,7 +89,7 @@ func (f *fragmentBuilder) testStencil(s *sample, r *testResult, field texel.Chan
 		if outputs != nil && outputs.BuiltIns[spv.BuiltInFragStencilRefEXT] != nil {
 			reference = ir.Int(outputs.BuiltIns[spv.BuiltInFragStencilRefEXT][0])
 		}
-		passes = compare(face.Compare, reference.AndConst(compared), stored.AndConst(compared))
+		passes = sampling.Compare(face.Compare, reference.AndConst(compared), stored.AndConst(compared))
 		next = ir.Select(depthPasses, changeStencil(face.Pass, stored, reference), changeStencil(face.DepthFail, stored, reference))
 		return passes, merge(stored, ir.Select(passes, next, changeStencil(face.Fail, stored, reference)), uint32(^face.KeepBits))
 	}
@@ -150,30 +151,4 @@ func (f *fragmentBuilder) dropFailures() {
 	for i := range f.samples {
 		f.samples[i].alive = f.samples[i].alive.And(f.samples[i].test.passes)
 	}
-}
-
-type ordered[T any] interface {
-	Builder() *ir.Builder
-	Eq(T) ir.Bool
-	NotEq(T) ir.Bool
-	Less(T) ir.Bool
-	LessEq(T) ir.Bool
-}
-
-func compare[T ordered[T]](op state.Compare, reference, stored T) ir.Bool {
-	switch op {
-	case state.Less:
-		return reference.Less(stored)
-	case state.LessEqual:
-		return reference.LessEq(stored)
-	case state.Greater:
-		return stored.Less(reference)
-	case state.GreaterEqual:
-		return stored.LessEq(reference)
-	case state.Equal:
-		return reference.Eq(stored)
-	case state.NotEqual:
-		return reference.NotEq(stored)
-	}
-	return reference.Builder().Bool(op == state.Always)
 }

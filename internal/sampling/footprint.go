@@ -137,25 +137,7 @@ func (r *reader) bordered(c color, f *footprint, n int) color {
 // compared is "Depth Compare Operation".
 func (l *lookup) compared(c color) color {
 	if l.compares() {
-		c[0] = ir.Select(passes(l.modes.compare, l.reference, c[0]), l.b.Float(1), l.b.Float(0))
+		c[0] = ir.Select(Compare(l.modes.compare, l.reference, c[0]), l.b.Float(1), l.b.Float(0))
 	}
 	return c
-}
-
-func passes(op sampler.Compare, reference, depth ir.Float) ir.Bool {
-	switch op {
-	case sampler.LessEqual:
-		return reference.LessEq(depth)
-	case sampler.Less:
-		return reference.Less(depth)
-	case sampler.Equal:
-		return reference.Eq(depth)
-	case sampler.NotEqual:
-		return reference.NotEq(depth)
-	case sampler.Greater:
-		return reference.Greater(depth)
-	case sampler.GreaterEqual:
-		return reference.GreaterEq(depth)
-	}
-	return depth.Builder().Bool(op == sampler.Always)
 }
