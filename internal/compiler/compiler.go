@@ -108,6 +108,9 @@ func Compile(ctx context.Context, path string, source []byte, language Language,
 	if language == GLSL && IsShadertoy(text) {
 		text, options.Stage = wrapShadertoy(text, options.Channels), spirv.Fragment
 	}
+	if language == HLSL && options.Entry == "" && !mentions(text, "main") && !mentions(text, "include") {
+		return nil, fmt.Errorf("%s: %w", path, ErrNoMain)
+	}
 	j, err := newJob(path, language, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

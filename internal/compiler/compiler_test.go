@@ -64,8 +64,8 @@ func TestCommandLines(t *testing.T) {
 		t.Run(tt.tool+" "+tt.path, func(t *testing.T) {
 			installFake(t, tt.tool, tt.input)
 			language, _ := LanguageOf(tt.path)
-			got, err := Compile(t.Context(), tt.path, []byte("\ufeffsource"), language, tt.options)
-			if err != nil || !strings.Contains(string(got), tt.want) || !strings.HasSuffix(string(got), "\nsource") {
+			got, err := Compile(t.Context(), tt.path, []byte("\ufeffmain"), language, tt.options)
+			if err != nil || !strings.Contains(string(got), tt.want) || !strings.HasSuffix(string(got), "\nmain") {
 				t.Errorf("got %q, %v; want %q", got, err, tt.want)
 			}
 		})
@@ -109,5 +109,36 @@ func TestShadertoyKeepsItsLineNumbers(t *testing.T) {
 		if err != nil || !strings.Contains(string(got), want) {
 			t.Errorf("%q is missing; %v", want, err)
 		}
+	}
+}
+
+func TestShadertoyMayDefineNewerFunctions(t *testing.T) {
+	got := string(wrapShadertoy([]byte("const int n=1;vec3 fma (vec3 a) { return ldexp(a, ivec3(bitCount(n))); }"), [4]string{}))
+	for name, want := range map[string]bool{"fma": true, "ldexp": false, "bitCount": false} {
+		if strings.Contains(got, "#define "+name+" ") != want {
+			t.Errorf("%s: want it renamed: %t", name, want)
+		}
+	}
+}
+
+func TestChooseEntry(t *testing.T) {
+	const both = "V VSMain() {} float4 PSMain() {} V place() {} float4 shade() {}"
+	for _, tt := range []struct{ source, names, vertex, fragment string }{
+		{both, "VSMain PSMain", "VSMain", "PSMain"},
+		{both, "PSMain VSMain", "VSMain", "PSMain"},
+		{both, "place shade", "place", "shade"},
+		{both, "elsewhere shade", "shade", "shade"},
+		{"void main() {} // shade", "shade", "", ""},
+		{`#include "all.hlsl"`, "place shade", "place", "shade"},
+		{both, "", "", ""},
+	} {
+		for stage, want := range map[spirv.Stage]string{spirv.Vertex: tt.vertex, spirv.Fragment: tt.fragment} {
+			if got := ChooseEntry([]byte(tt.source), stage, strings.Fields(tt.names)); got != want {
+				t.Errorf("%s stage of %q from %q: got %q, want %q", stage, tt.source, tt.names, got, want)
+			}
+		}
+	}
+	if _, err := Compile(t.Context(), "s.ps.hlsl", []byte(both), HLSL, Options{}); !errors.Is(err, ErrNoMain) {
+		t.Errorf("got %v, want ErrNoMain", err)
 	}
 }

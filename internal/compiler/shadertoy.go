@@ -1,11 +1,10 @@
 package compiler
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
-	"unicode"
 )
 
 // A Shadertoy's iChannel0 to iChannel3 are bindings 0 to 3 of set 0, and its other inputs are members of this block.
@@ -45,40 +44,17 @@ void main() {
 #define shared shared_
 #define texture2D texture
 #define textureCube texture
-#line 1
+#define texture1D texture1D_
+#define texture3D texture3D_
 `
 
+// newerFunctions are built in here but not in WebGL, so a Shadertoy may have its own.
+const newerFunctions = `barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse findLSB findMSB fma frexp ldexp
+imulExtended umulExtended uaddCarry usubBorrow packSnorm4x8 packUnorm4x8 unpackSnorm4x8 unpackUnorm4x8
+dFdxCoarse dFdyCoarse fwidthCoarse dFdxFine dFdyFine fwidthFine textureGather textureQueryLevels textureQueryLod`
+
 // IsShadertoy reports whether GLSL text names a function mainImage, and none called main.
-func IsShadertoy(text []byte) bool {
-	if !bytes.Contains(text, []byte("mainImage")) {
-		return false
-	}
-	found := false
-	for word := range strings.FieldsFuncSeq(withoutComments(string(text)), isSeparator) {
-		if word == "main" {
-			return false
-		}
-		found = found || word == "mainImage"
-	}
-	return found
-}
-
-func isSeparator(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-
-func withoutComments(text string) string {
-	var code strings.Builder
-	for text != "" {
-		var before string
-		before, text, _ = strings.Cut(text, "/")
-		code.WriteString(before + " ")
-		if rest, ok := strings.CutPrefix(text, "/"); ok {
-			_, text, _ = strings.Cut(rest, "\n")
-		} else if rest, ok := strings.CutPrefix(text, "*"); ok {
-			_, text, _ = strings.Cut(rest, "*/")
-		}
-	}
-	return code.String()
-}
+func IsShadertoy(text []byte) bool { return mentions(text, "mainImage") && !mentions(text, "main") }
 
 func wrapShadertoy(text []byte, channels [4]string) []byte {
 	wrapped := []byte("#version 450\n")
@@ -86,5 +62,11 @@ func wrapShadertoy(text []byte, channels [4]string) []byte {
 		wrapped = fmt.Appendf(wrapped, "layout(set = 0, binding = %[1]d) uniform %[2]s iChannel%[1]d;\n", i, cmp.Or(channel, "sampler2D"))
 	}
 	wrapped = fmt.Appendf(wrapped, shadertoyPrelude, ShadertoyBinding, ShadertoyBlock)
-	return append(append(wrapped, text...), '\n')
+	newer := strings.Fields(newerFunctions)
+	for _, name := range declaredFunctions(text) {
+		if slices.Contains(newer, name) {
+			wrapped = fmt.Appendf(wrapped, "#define %[1]s %[1]s_\n", name)
+		}
+	}
+	return fmt.Appendf(wrapped, "#line 1\n%s\n", text)
 }
