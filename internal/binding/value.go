@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/layout"
+	"github.com/spvrun/spvrun/internal/memlimit"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -110,6 +111,9 @@ func (t *Table) zeros(s *slot, elements int) ([]byte, error) {
 		tail := layout.SizeFor(v.Layout, elements) - v.Layout.Size + layout.Padding(v.Layout)
 		if size = max(size, int64(v.least)+int64(tail)); size*int64(max(v.count, 1)) >= layout.MaxBytes {
 			return nil, t.of.errorf(v, "is larger than the limit of 2 GiB")
+		}
+		if err := memlimit.Check(size); err != nil {
+			return nil, t.of.errorf(v, "cannot be allocated: %v", err)
 		}
 	}
 	return make([]byte, size), nil

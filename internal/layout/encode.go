@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/memlimit"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -35,6 +36,11 @@ type encoder struct{ data []byte }
 func grow(data []byte, size int64) ([]byte, error) {
 	if size < 0 || size > MaxBytes {
 		return data, errors.New("the buffer would be larger than the limit of 2 GiB")
+	}
+	if size > int64(cap(data)) {
+		if err := memlimit.Check(size); err != nil {
+			return data, err
+		}
 	}
 	return append(data, make([]byte, max(0, int(size)-len(data)))...), nil
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/spvrun/spvrun/internal/memlimit"
 	"github.com/spvrun/spvrun/internal/texel"
 )
 
@@ -36,6 +37,9 @@ func New(layout texel.Layout, shape Shape) (*Image, error) {
 	shape, err := Complete(shape, layout.Bytes)
 	if err != nil {
 		return nil, err
+	}
+	if err := memlimit.Check(int64(allTexels(shape)) * int64(layout.Bytes)); err != nil {
+		return nil, fmt.Errorf("image of %v: %w", shape, err)
 	}
 	levels := make([][]byte, shape.Levels)
 	for i := range levels {

@@ -159,13 +159,17 @@ func checkRules(s Shape) error {
 	return nil
 }
 
-func checkBytes(s Shape, texelBytes int) error {
-	var texels float64 // cannot overflow, and is exact near the limit
+// allTexels counts those of every level. A float cannot overflow, and is exact near the limit.
+func allTexels(s Shape) (texels float64) {
 	for level := range s.Levels {
 		w, h, d := s.Size(level)
 		texels += float64(float64(w) * float64(h) * float64(d))
 	}
-	if size := texels * float64(s.Layers*s.Samples*texelBytes); size > MaxBytes {
+	return texels * float64(s.Layers*s.Samples)
+}
+
+func checkBytes(s Shape, texelBytes int) error {
+	if size := allTexels(s) * float64(texelBytes); size > MaxBytes {
 		return fmt.Errorf("takes %.1f GiB, over the limit of 2 GiB", size/(1<<30))
 	}
 	return nil

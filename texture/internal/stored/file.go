@@ -5,6 +5,7 @@ package stored
 import (
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/memlimit"
 	"github.com/spvrun/spvrun/internal/store"
 )
 
@@ -53,7 +54,7 @@ func (f *File) Check(fileBytes int) error {
 		return fmt.Errorf("%d bytes would expand to %d MiB (%v), over the limit of %d MiB plus %d times the file's size",
 			fileBytes, total>>20, shape, baseAllowance>>20, maxRatio)
 	}
-	return nil
+	return memlimit.Check(total)
 }
 
 // LayerBytes returns the size of one layer of a level, as stored.

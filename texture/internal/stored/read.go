@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/spvrun/spvrun/internal/memlimit"
 	"github.com/spvrun/spvrun/internal/parallel"
 	"github.com/spvrun/spvrun/internal/store"
 )
@@ -26,6 +27,9 @@ func ReadFile(path string) ([]byte, error) {
 		return readStream(file)
 	case info.Size() > store.MaxBytes:
 		return nil, errTooLarge
+	}
+	if err := memlimit.Check(info.Size()); err != nil {
+		return nil, err
 	}
 	const piece = 4 << 20
 	data := store.Alloc(int(info.Size()))
