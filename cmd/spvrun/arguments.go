@@ -9,6 +9,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/job"
 	"github.com/spvrun/spvrun/internal/layout"
+	"github.com/spvrun/spvrun/internal/raster"
 	"github.com/spvrun/spvrun/internal/store"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
@@ -61,7 +62,7 @@ func parseGroups(text string) ([3]int, error) {
 }
 
 func parseSize(text string) (size [2]int, err error) {
-	err = parseList(size[:], 2, text, "x", "WxH", between(1, store.MaxExtent))
+	err = parseList(size[:], 2, text, "x", "WxH", between(1, raster.MaxSize))
 	return size, err
 }
 

@@ -23,8 +23,10 @@ func newInspectCommand() *cobra.Command {
 		Use:     "inspect FILE",
 		Short:   "Show a shader's entry points, bindings and layouts, or a texture's shape and format",
 		Example: "  spvrun inspect lit.frag.spv\n  spvrun inspect --json cube.ktx2",
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageErrorf("inspect takes one shader or texture: spvrun inspect FILE")
+			}
 			path := args[0]
 			head, err := readHead(path)
 			if err != nil {

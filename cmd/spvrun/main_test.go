@@ -70,9 +70,11 @@ func TestErrors(t *testing.T) {
 		{"", 2, "nothing to run: give --frag, --vert, --comp or --mesh"},
 		{"uv.frag.spv", 2, `unexpected argument "uv.frag.spv"; a shader goes after --frag, --vert or --comp`},
 		{"inspcet x", 2, `unknown command "inspcet"; did you mean "inspect"?`},
-		{"inspect", 2, "accepts 1 arg(s), received 0"},
+		{"inspect", 2, "inspect takes one shader or texture: spvrun inspect FILE"},
+		{"--frag uv.frag.spv --save color01=old.png", 1, `--save color01: no shader declares "color01"; there are no bindings`},
+		{"--frag uv.frag.spv --json", 1, "--json has nothing to print without --trace, --check or a shader that calls debugPrintfEXT"},
 		{"--frag uv.frag.spv --colour", 2, "unknown flag: --colour"},
-		{"--frag uv.frag.spv --size 0x5", 2, `invalid argument "0x5" for "--size" flag: in WxH, want a whole number from 1 to 65536`},
+		{"--frag uv.frag.spv --size 0x5", 2, `invalid argument "0x5" for "--size" flag: in WxH, want a whole number from 1 to 16384`},
 		{"--frag uv.frag.spv --cull up", 2, `invalid argument "up" for "--cull" flag: want one of none, front, back`},
 		{"--frag uv.frag.spv --comp spin.comp.spv", 2, "--comp cannot be combined with --vert, --frag or --mesh"},
 		{"--frag uv.frag.spv --save depth=d.ktx2", 2, "--save depth=FILE needs --depth"},
@@ -124,6 +126,13 @@ func TestInterruptLeavesTheOutput(t *testing.T) {
 	status, _, stderr := spvrun(ctx, "--comp spin.comp.spv --max-loops 2147483647 --save 0:0=out.bin")
 	if status != 1 || stderr != "spvrun: interrupted\n" || readText("out.bin") != "old" {
 		t.Errorf("got status %d, %q, and a file of %q", status, stderr, readText("out.bin"))
+	}
+}
+
+func TestFailedRunIsNotCalledClean(t *testing.T) {
+	scratch(t)
+	if status, stdout, _ := spvrun(t.Context(), "--comp spin.comp.spv --max-loops 9 --check"); status != 1 || strings.Contains(stdout, "no findings") {
+		t.Errorf("got status %d and %q", status, stdout)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/binding"
+	"github.com/spvrun/spvrun/internal/compiler"
 	"github.com/spvrun/spvrun/internal/layout"
 	"github.com/spvrun/spvrun/internal/parallel"
 	"github.com/spvrun/spvrun/internal/render"
@@ -263,6 +264,9 @@ func withRemedy(err error) error {
 	}
 	if errors.Is(err, pipeline.ErrLoopLimit) {
 		return fmt.Errorf("%w; if the loop does end, raise --max-loops", err)
+	}
+	if errors.Is(err, compiler.ErrNoMain) {
+		return fmt.Errorf("%w; name the entry point with --entry", err)
 	}
 	if _, ok := errors.AsType[*render.InputError](err); ok {
 		return fmt.Errorf("%w; --auto gives it zeros", err)

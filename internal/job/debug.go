@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -39,8 +40,11 @@ func callsPrintf(modules []*spirv.Module) bool {
 	})
 }
 
-// checkChosen refuses a pixel that the target lacks.
-func (j *job) checkChosen() error {
+// checkDebug refuses a report that can only be empty.
+func (j *job) checkDebug() error {
+	if j.JSON && j.Bench == 0 && !j.Debug.Check && !j.Debug.Trace && !j.callsPrintf {
+		return errors.New("--json has nothing to print without --trace, --check or a shader that calls debugPrintfEXT")
+	}
 	d, draws := j.runner.(*draw)
 	at := j.Debug.Chosen
 	if at != nil && draws && d.fragment() != nil && j.Debug.Stage != spirv.Vertex && (at[0] >= d.width || at[1] >= d.height) {
@@ -49,7 +53,8 @@ func (j *job) checkChosen() error {
 	return nil
 }
 
-func (j *job) writeReport(w io.Writer, r *pipeline.Report) error {
+// writeReport prints a report. What is absent from that of an unfinished run proves nothing.
+func (j *job) writeReport(w io.Writer, r *pipeline.Report, finished bool) error {
 	switch {
 	case r == nil || j.Bench > 0:
 		return nil
@@ -60,13 +65,13 @@ func (j *job) writeReport(w io.Writer, r *pipeline.Report) error {
 		return e.Encode(r)
 	}
 	var lines []string
-	if j.Debug.Trace && len(r.Traces) == 0 {
+	if finished && j.Debug.Trace && len(r.Traces) == 0 {
 		lines = append(lines, "no invocation ran there")
 	}
 	if text := r.String(); text != "" {
 		lines = append(lines, text)
 	}
-	if j.Debug.Check && len(r.Findings) == 0 {
+	if finished && j.Debug.Check && len(r.Findings) == 0 {
 		lines = append(lines, "no findings")
 	}
 	return writeLines(w, lines)

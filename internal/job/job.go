@@ -114,7 +114,7 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	if j.Bench > 0 {
 		runtime.GC() // of what loading left
 	}
-	return cmp.Or(j.checkSaves(), j.checkChosen())
+	return cmp.Or(j.checkSaves(), j.checkDebug())
 }
 
 func (j *job) build() error {
@@ -199,7 +199,7 @@ func (j *job) runFrame(ctx context.Context, frame int, out io.Writer) error {
 		return ctx.Err()
 	}
 	report := collect()
-	if err := cmp.Or(err, j.writeReport(out, report)); err != nil {
+	if err := cmp.Or(err, j.writeReport(out, report, err == nil)); err != nil {
 		return err
 	}
 	if d, draws := j.runner.(*draw); draws {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/compiler"
 	"github.com/spvrun/spvrun/internal/layout"
+	"github.com/spvrun/spvrun/internal/memlimit"
 	"github.com/spvrun/spvrun/internal/parallel"
 	"github.com/spvrun/spvrun/internal/store"
 	"github.com/spvrun/spvrun/internal/textfile"
@@ -21,7 +22,7 @@ import (
 )
 
 // maxTextBytes limits shaders and JSON files.
-const maxTextBytes = 256 << 20
+const maxTextBytes = 128 << 20
 
 // inputs holds the contents of the files that a job names.
 type inputs struct {
@@ -93,9 +94,7 @@ func (s *Spec) compile(ctx context.Context, in *inputs, i int) (err error) {
 		return nil
 	}
 	options := compiler.Options{Stage: f.stage, Debug: s.Bench == 0, Channels: s.channelTypes(in.textures)}
-	if len(s.Entries) == len(in.shaders) {
-		options.Entry = s.Entries[i]
-	}
+	options.Entry = compiler.ChooseEntry(f.data, f.stage, s.Entries)
 	f.data, err = compiler.Compile(ctx, f.path, f.data, language, options)
 	return err
 }
@@ -104,6 +103,9 @@ func isJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".j
 
 func (c *contents) read(b Buffer) (err error) {
 	if b.Path == "" {
+		if err := memlimit.Check(int64(b.Zeros)); err != nil {
+			return fmt.Errorf("%s=zero:%d: %w", b.Slot, b.Zeros, err)
+		}
 		c.data = store.Alloc(b.Zeros)
 		return nil
 	}
@@ -135,6 +137,9 @@ func readFile(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if info.Size() <= limit {
+		if err := memlimit.Check(info.Size()); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
 		data := bytes.NewBuffer(store.Alloc(int(min(info.Size()+bytes.MinRead, limit-store.Spare)))[:0])
 		if n, err := data.ReadFrom(io.LimitReader(file, limit+1)); err != nil || n <= limit {
 			return data.Bytes(), err

@@ -93,7 +93,7 @@ const maxColorTargets = 8
 func colorIndex(name string) (int, bool) {
 	digits, ok := strings.CutPrefix(name, ColorTarget)
 	i, err := strconv.Atoi(digits)
-	return i, ok && err == nil && i >= 0 && i < maxColorTargets
+	return i, ok && err == nil && len(digits) == 1 && i < maxColorTargets
 }
 
 func (s *Spec) isTarget(name string) bool {
