@@ -22,9 +22,9 @@ func (o Operation) Eval(operands ...uint64) uint64 { return Cut(o.Result, o.eval
 
 func (o Operation) String() string {
 	if o.Op == spv.OpExtInst {
-		return fmt.Sprint(o.GLSL, o.Operands, o.Result)
+		return fmt.Sprintf("%v %v %v", o.GLSL, o.Operands, o.Result)
 	}
-	return fmt.Sprint(o.Op, o.Operands, o.Result)
+	return fmt.Sprintf("%v %v %v", o.Op, o.Operands, o.Result)
 }
 
 // Operations returns every operation, in a fixed order.

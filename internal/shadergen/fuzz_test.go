@@ -57,7 +57,7 @@ func runEverywhere(t *testing.T, module []byte, seed uint64) (refusal, fault err
 			return nil, err
 		}
 		if (err == nil) != (refusal == nil) || err == nil && !bytes.Equal(got, want) {
-			fault = fmt.Errorf("%v (error %v) differs from the interpreter (error %v)", engine, err, refusal)
+			fault = errors.Join(fmt.Errorf("%v differs from the interpreter", engine), err, refusal)
 		}
 	}
 	if fault == nil && seed%4 != 0 {
