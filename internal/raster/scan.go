@@ -115,8 +115,12 @@ func (s *Scanner) begin(record int) {
 	if s.outlines == maxOutlines || s.blocks+tileBlocks > maxBlocks-1 || len(s.steps) == maxSteps {
 		s.drain()
 	}
-	if rest := s.batch.groups[s.group:]; record >= rest[0] {
-		skipped, _ := slices.BinarySearch(rest, record+1)
+	groups := s.batch.groups
+	if record >= groups[s.group] {
+		s.group++ // most often that is the one
+	}
+	if record >= groups[s.group] {
+		skipped, _ := slices.BinarySearch(groups[s.group:], record+1)
 		s.group += skipped
 	}
 }

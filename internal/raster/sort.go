@@ -21,11 +21,14 @@ func (w *Binner) sort() {
 	if len(w.tallies) < b.grid.Len() {
 		w.tallies = make([]int32, b.grid.Len())
 	}
-	for rest := w.tally(w.blocks); len(rest) > 0; rest = w.tally(rest[1:]) {
-		if first := &rest[0]; first.place&(needsShape|needsClip|isShape) == 0 {
-			w.touch(int(first.tile), int32(first.place&covers))
-		} else {
+	for rest := w.blocks; len(rest) > 0; {
+		if first := &rest[0]; first.place&notes != 0 {
 			w.tallyShapes(first)
+			rest = rest[1:]
+		} else {
+			length, covering := measureRun(rest)
+			w.touch(int(first.tile), covering)
+			rest = rest[length:]
 		}
 	}
 	var total int32
@@ -35,40 +38,48 @@ func (w *Binner) sort() {
 		w.tallies[t.Tile], total = t.first, t.end+1
 	}
 	b.blocks = resize(b.blocks, int(total))
-	for rest := w.spread(w.blocks); len(rest) > 0; rest = w.spread(rest[1:]) {
-		w.spreadShapes(rest[0].shapes())
+	for rest := w.blocks; len(rest) > 0; {
+		if first := &rest[0]; first.place&notes != 0 {
+			w.spreadShapes(first.shapes())
+			rest = rest[1:]
+		} else {
+			length, next := moveRun(b.blocks, int(w.tallies[first.tile]), rest)
+			w.tallies[first.tile], rest = int32(next), rest[length:]
+		}
 	}
 	for _, t := range b.Touches {
 		w.tallies[t.Tile] = 0
 	}
 }
 
-// tally counts blocks until it meets a note or a new tile, and returns the rest.
-func (w *Binner) tally(blocks []block) []block {
-	tallies := w.tallies
-	for i := range blocks {
-		b := &blocks[i]
-		if b.place&(needsShape|needsClip|isShape) != 0 || tallies[b.tile] == 0 {
-			return blocks[i:]
-		}
-		tallies[b.tile] += int32(b.place & covers)
-	}
-	return nil
+const notes = needsShape | needsClip | isShape
+
+// runKey is the same for consecutive blocks that go to one tile.
+func (b *block) runKey() uint64 {
+	return (uint64(b.tile) | uint64(b.place)<<32) & (1<<32 - 1 | uint64(notes)<<32)
 }
 
-// spread moves blocks to their tiles until it meets a note, and returns the rest.
-func (w *Binner) spread(blocks []block) []block {
-	tallies, sorted := w.tallies, w.batch.blocks
-	for i := range blocks {
-		b := &blocks[i]
-		if b.place&isShape != 0 {
-			return blocks[i:]
-		}
-		next := &tallies[b.tile]
-		at := *next
-		*next, sorted[at] = at+int32(b.place&covers), *b
+// measureRun returns how many blocks go where the first does, and how many of those cover something.
+// Inlined, its loop and that of moveRun would be short of registers.
+//
+//go:noinline
+func measureRun(blocks []block) (length int, covering int32) {
+	for key := blocks[0].runKey(); length < len(blocks) && blocks[length].runKey() == key; length++ {
+		covering += int32(blocks[length].place & covers)
 	}
-	return nil
+	return length, covering
+}
+
+// moveRun copies those blocks to sorted from at on, and returns their number and where the next goes.
+//
+//go:noinline
+func moveRun(sorted []block, at int, blocks []block) (length, next int) {
+	for key := blocks[0].runKey(); length < len(blocks) && blocks[length].runKey() == key; length++ {
+		b := &blocks[length]
+		sorted[at] = *b
+		at += int(b.place & covers)
+	}
+	return length, at
 }
 
 func (w *Binner) touch(tile int, blocks int32) {

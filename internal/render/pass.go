@@ -60,8 +60,8 @@ var passes = sync.Pool{New: func() any { return new(pass) }}
 func Run(ctx context.Context, threads int, target *state.Target, draws []Draw) error {
 	p := passes.Get().(*pass)
 	p.ctx, p.pool = ctx, parallel.NewPool(threads)
+	defer p.pool.Close()
 	err := p.run(target, draws)
-	p.pool.Close()
 	if p.forget(); err == nil { // a failure may leave work half done
 		passes.Put(p)
 	}

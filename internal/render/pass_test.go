@@ -207,3 +207,27 @@ func TestMistakesAreNamedBeforeAnythingIsWritten(t *testing.T) {
 		f.expect(want, f.read(tex), 0, everywhere(vec4{}))
 	}
 }
+
+// The mesh takes several waves, between which tiles must keep their samples.
+func TestLargeMeshIsTheSameOnEveryEngineAndThreadCount(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 11))
+	mesh := gridMesh(rng, 140, func(u, v float64) vec4 { return vec4{float32(1.1 * u), float32(1.1 * v), rng.Float32(), 1} })
+	for i := range mesh {
+		mesh[i].color[1] = rng.Float32()
+	}
+	var first []byte
+	for i, engine := range slices.Repeat(pipeline.Engines(), 2)[1:] {
+		f := fixture{t, pipeline.Options{Engine: engine, Threads: 1 + i}}
+		tex := f.texture(texture.RGBA16F, 300, 240, 1)
+		target := colorTarget(tex)
+		target.Samples, target.DepthStencil = 2, state.DepthAttachment{Format: texture.D16, ClearDepth: 1}
+		f.run(target, f.pipeline("color.frag", state.Fixed{Blend: adding, Depth: state.Depth{Test: true, Write: true}}), nil, drawOf(mesh...))
+		got := f.read(tex)
+		f.expect(engine.String(), got, 0, func(x, y, _ int) vec4 { return vec4{1, got.at(x, y, 0)[1], 1, 1} })
+		if first == nil {
+			first = tex.Bytes(0)
+		} else if !slices.Equal(tex.Bytes(0), first) {
+			t.Fatalf("%v on %d threads gives other bytes", engine, 1+i)
+		}
+	}
+}
