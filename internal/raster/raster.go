@@ -28,8 +28,9 @@ const (
 const (
 	tileWidthBits, tileHeightBits = 7, 5
 
-	TileWidth, TileHeight = 1 << tileWidthBits, 1 << tileHeightBits
-	TilePixels            = TileWidth * TileHeight
+	TileWidth  = 1 << tileWidthBits
+	TileHeight = 1 << tileHeightBits
+	TilePixels = TileWidth * TileHeight
 
 	quadsAcross, quadsDown = TileWidth / 2, TileHeight / 2
 	tileQuads              = quadsAcross * quadsDown

@@ -20,7 +20,7 @@ type fragmentInputs struct {
 func (f *fragmentBuilder) newInputs() *fragmentInputs {
 	n := len(f.varyings)
 	values := f.quads.Quickly(func(p raster.Primitive) []ir.Float {
-		values := make([]ir.Float, 2*n)
+		values := make([]ir.Float, 2*n+2)
 		b1, b2 := f.barycentric(p, f.usualOffset(), false)
 		for word := 0; word < n; word += 4 {
 			vertices := f.fourWords(p, word)
@@ -28,7 +28,8 @@ func (f *fragmentBuilder) newInputs() *fragmentInputs {
 				values[word+i], values[n+word+i] = vertices[0][i].AsFloat(), f.mix(vertices, i, b1, b2)
 			}
 		}
-		return append(values, p.At(raster.Depth, f.sampleOffset()), p.At(raster.InverseW, f.sampleOffset()))
+		values[2*n], values[2*n+1] = p.At(raster.Depth, f.sampleOffset()), p.At(raster.InverseW, f.sampleOffset())
+		return values
 	})
 	return &fragmentInputs{f, values[:n], values[n : 2*n], values[2*n], values[2*n+1]}
 }
