@@ -12,6 +12,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/compiler"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/state"
@@ -83,7 +84,8 @@ type Scene struct {
 	Check bool
 }
 
-// Render draws a scene and returns its picture. For more state than a Scene has, use package pipeline.
+// Render draws a scene and returns its picture. A Shadertoy's iResolution starts as the picture's size.
+// For more state than a Scene has, use package pipeline.
 func Render(t testing.TB, s Scene) *texture.Texture {
 	t.Helper()
 	const defaultSide = 64
@@ -100,7 +102,11 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 	}
 	g, err := pipeline.NewGraphics(s.Vertex, s.Fragment, fixed, pipeline.Options{})
 	must(t, g, err)
-	run(t, s.Check, func(ctx context.Context) error { return g.Render(ctx, s.Inputs.bind(g.NewBindings()), target, draw) })
+	b := g.NewBindings()
+	if r, err := b.Lookup(compiler.ShadertoyBlock); err == nil && r.Variable.Binding == compiler.ShadertoyBinding {
+		b.Set("iResolution", [3]int{shape.Width, shape.Height, 1})
+	}
+	run(t, s.Check, func(ctx context.Context) error { return g.Render(ctx, s.Inputs.bind(b), target, draw) })
 	return target
 }
 

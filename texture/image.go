@@ -3,6 +3,7 @@ package texture
 import (
 	"errors"
 	"image"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 // FromImage returns a 2D texture of img's pixels, not premultiplied: [RGBA16] if
 // they have 16 bits, and otherwise [RGBA8]. A view as [SRGBA8] reads those as sRGB.
 func FromImage(img image.Image) (*Texture, error) {
-	if img == nil || img.Bounds().Empty() {
+	if v := reflect.ValueOf(img); img == nil || v.Kind() == reflect.Pointer && v.IsNil() || img.Bounds().Empty() {
 		return nil, errors.New("the image is nil or empty")
 	}
 	layout, shape := picture.Layout(img.ColorModel()), Shape{Width: img.Bounds().Dx(), Height: img.Bounds().Dy()}

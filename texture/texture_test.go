@@ -288,3 +288,10 @@ func TestLoadCube(t *testing.T) {
 	_, err := texture.LoadCube(paths, texture.Options{})
 	wantError(t, err, "d.png: this face (2x2 2D, R8G8B8A8_UNORM) differs")
 }
+
+func TestFromImageRefusesNil(t *testing.T) {
+	for _, img := range []image.Image{nil, (*image.RGBA)(nil)} {
+		_, err := texture.FromImage(img)
+		wantError(t, err, "nil or empty")
+	}
+}

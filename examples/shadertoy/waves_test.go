@@ -9,7 +9,7 @@ import (
 func TestSeaIsBelowTheSky(t *testing.T) {
 	picture := spvtest.Render(t, spvtest.Scene{
 		Fragment: spvtest.Shader(t, "waves.glsl.spv"),
-		Inputs:   spvtest.Inputs{"iResolution": []int{64, 64, 1}, "iTime": 1.5},
+		Inputs:   spvtest.Inputs{"iTime": 1.5},
 	})
 	if top, bottom := picture.At(32, 0), picture.At(32, 63); top[2] < 0.85 || bottom[2] > 0.45 {
 		t.Errorf("the top is %v and the bottom %v; want light blue over dark", top, bottom)
