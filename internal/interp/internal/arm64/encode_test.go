@@ -64,8 +64,8 @@ func TestOpcodes(t *testing.T) {
 		"x1, x18, x27, lsr #32":  {"add": addHighX},
 		"w1, w18, w27":           {"add": addW, "subs": subsW},
 		"w1, w18, w27, asr #31":  {"bic": bicSignW},
-		"w1, w18, w27, ls":       {"csel": cselW | when(lowerOrSame)},
-		"x1, x18, x27, ls":       {"csel": cselX | when(lowerOrSame)},
+		"w1, w18, w27, ls":       {"csel": cselW | ifNotHigher},
+		"x1, x18, x27, ls":       {"csel": cselX | ifNotHigher},
 	} {
 		var y reg
 		if strings.Contains(operands, "27") {

@@ -144,11 +144,8 @@ const (
 // shifted is for addX and addW: y is shifted left first.
 func shifted(n int) opcode { return opcode(n) << 10 }
 
-// Conditions, for bCond and, with when, for a csel.
-const (
-	negative    opcode = 4
-	lowerOrSame opcode = 9
-	greater     opcode = 12
-)
+// Conditions, for bCond.
+const negative, greater opcode = 4, 12
 
-func when(condition opcode) opcode { return condition << 12 }
+// ifNotHigher is the condition of a csel that takes x if an unsigned comparison gave lower or the same.
+const ifNotHigher opcode = 9 << 12

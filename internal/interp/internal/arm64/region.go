@@ -126,11 +126,11 @@ func (t *target) firstAddress(forStore bool) address {
 		t.scalar(subsW, zr, spanStart, regionLimit)
 	}
 	if checked && !forStore {
-		t.scalar(cselW|when(lowerOrSame), spanStart, spanStart, regionLimit)
+		t.scalar(cselW|ifNotHigher, spanStart, spanStart, regionLimit)
 	}
 	t.scalar(addX, spanStart, regionBase, spanStart)
 	if checked && forStore {
-		t.scalar(cselX|when(lowerOrSame), spanStart, spanStart, contextBase)
+		t.scalar(cselX|ifNotHigher, spanStart, spanStart, contextBase)
 	}
 	return address{spanStart, 0}
 }
