@@ -136,6 +136,9 @@ func (e *emitter) simplifyComparison(op Op, x, y Ref) Ref {
 	if x == y {
 		return e.mask(op == OpEq || op == OpLe || op == OpLeU)
 	}
+	if c, ok := e.Constant(x); ok && op == OpLtU && e.bound[y] <= c {
+		return e.mask(false)
+	}
 	c, ok := e.Constant(y)
 	if !ok {
 		return 0
