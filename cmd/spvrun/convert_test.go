@@ -8,7 +8,7 @@ import (
 	"github.com/spvrun/spvrun/texture"
 )
 
-// TestTextureCommands runs one session, in which later commands read what earlier ones wrote.
+// TestTextureCommands runs a series of commands, in which later ones read what earlier ones wrote.
 func TestTextureCommands(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, red := range map[string]float32{"a.png": 0.2, "b,c.png": 0.208} {
