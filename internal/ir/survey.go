@@ -20,7 +20,7 @@ type scopeFacts struct {
 }
 
 type varFacts struct {
-	lastRead Ref // a read in a loop counts at the loop's end
+	lastRead Ref // a read in a loop, or in an if whose arms may swap, counts at its end
 	lastSet  Ref
 	varying  bool // it is certain to differ between lanes somewhere
 }
@@ -71,7 +71,7 @@ func (s *survey) findReads(b *Builder) {
 		at, in := Ref(i), &b.source.Insts[i]
 		s.weight[i+1] = s.weight[i] + weightOf(in.Op)
 		switch {
-		case in.Op == opLoop:
+		case in.Op == opLoop || in.Op == opIf && b.runsElseFirst(scopeID(in.Imm)):
 			loops = append(loops, &b.scopes[in.Imm])
 		case in.Op == opEnd && len(loops) > 0 && loops[len(loops)-1].end == at:
 			loops = loops[:len(loops)-1]
@@ -85,6 +85,12 @@ func (s *survey) findReads(b *Builder) {
 			s.vars[in.Imm].lastRead = max(s.vars[in.Imm].lastRead, at)
 		}
 	}
+}
+
+// runsElseFirst reports whether an if's second arm ends in a break, and so may be emitted before the first.
+func (b *Builder) runsElseFirst(id scopeID) bool {
+	endOfElse := b.scopes[id].end - 1
+	return b.source.Insts[endOfElse-1].Op == opBreak
 }
 
 func (s *survey) findSetsAndBreaks(b *Builder) {
