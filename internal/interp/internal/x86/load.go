@@ -53,7 +53,7 @@ func (t *target) testBits(x reg, y rm) {
 // gather reads a word in each lane. It overwrites temp, a mask register.
 func (t *target) gather(d reg, base rm, offsets, temp reg) {
 	if t.avx512 {
-		if offsets == 19 { // Bochs 2.7, which runs the tests on CPUs without AVX-512, faults on zmm19 as an index
+		if offsets >= 16 { // Bochs 2.7, which runs the tests on CPUs without AVX-512, faults on an index in these
 			t.load(t.scratch, direct(offsets))
 			offsets = t.scratch
 		}

@@ -27,11 +27,11 @@ type target struct {
 func AVX2() native.Target { return &target{full: ymm, scratch: 15} }
 
 // AVX512 returns a target that also needs AVX-512 F, DQ, BW and VL.
-func AVX512() native.Target { return &target{avx512: true, full: zmm, scratch: 31} }
+func AVX512() native.Target { return &target{avx512: true, full: zmm, scratch: 15} }
 
 func (t *target) Traits() native.Traits {
 	if t.avx512 {
-		return native.Traits{Lanes: 16, Registers: 1<<31 - 1, Masks: 0xfe << k0, Broadcasts: true}
+		return native.Traits{Lanes: 16, Registers: (1<<32 - 1) &^ (1 << t.scratch), Masks: 0xfe << k0, Broadcasts: true}
 	}
 	return native.Traits{Lanes: 8, Registers: 1<<15 - 1}
 }
