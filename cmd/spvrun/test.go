@@ -40,6 +40,7 @@ func newTestCommand() *cobra.Command {
 	flags.StringVar(&c.shard, "shard", "1/1", "run every Nth script, from the Ith (`I/N`)")
 	flags.StringVar(&c.junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	flags.DurationVar(&c.timeout, "timeout", 0, "fail a script that takes longer, such as 10s")
+	flags.BoolVar(&c.options.Check, "check", false, "fail a script whose shaders have undefined behaviour, or make a NaN")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list the scripts that pass too")
 	addEngineFlags(cmd, &c.options.Pipeline)
 	return cmd

@@ -3,6 +3,8 @@ package amber
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spvrun/spvrun/pipeline"
 )
@@ -15,6 +17,8 @@ type Options struct {
 	// TargetEnv is for shaders that name none. If it is empty, they are compiled for spv1.0.
 	TargetEnv string
 	Pipeline  pipeline.Options
+	// Check makes a script fail if its shaders have undefined behaviour.
+	Check bool
 }
 
 // Run runs the script in a file, and returns nil if every command ran and every expectation held.
@@ -28,7 +32,15 @@ func Run(ctx context.Context, path string, options Options) error {
 	if err != nil {
 		return err
 	}
-	return s.run(ctx, options)
+	if !options.Check {
+		return s.run(ctx, options)
+	}
+	ctx, report := pipeline.WithDebug(ctx, pipeline.Debug{Check: true})
+	failures := []error{s.run(ctx, options)}
+	for _, finding := range report().Findings {
+		failures = append(failures, fmt.Errorf("%s: %s", path, strings.TrimSpace(finding.String())))
+	}
+	return errors.Join(failures...)
 }
 
 // runner holds what has been built for a script so far.
