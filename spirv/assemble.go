@@ -108,7 +108,8 @@ func (a *assembler) encode() error {
 		a.result = a.advance()
 		a.advance()
 	}
-	name, known := a.advance(), false
+	var known bool
+	name := a.advance()
 	if a.op, known = spv.ParseOp(name); !known {
 		return unknownOpcode(name)
 	}
@@ -169,7 +170,7 @@ func (a *assembler) operands(grammar []spv.Operand) error {
 	for _, operand := range grammar {
 		if operand.Kind == spv.KindIdResult {
 			if a.result == "" {
-				return errors.New("it needs a result, as in %name = ...")
+				return errors.New("it needs `%name =` in front, for its result")
 			}
 			if err := a.id(a.result); err != nil {
 				return err
@@ -212,12 +213,12 @@ func (a *assembler) operand(kind spv.Kind) error {
 // rawOperands takes IDs, strings and numbers up to the next instruction, with no regard to the grammar.
 func (a *assembler) rawOperands() (err error) {
 	for err == nil && !a.atInstruction() {
-		switch text := a.advance(); {
-		case text[0] == '!':
+		switch text := a.advance(); text[0] {
+		case '!':
 			err = a.number(text[1:], uint32Literal)
-		case text[0] == '%':
+		case '%':
 			err = a.id(text)
-		case text[0] == '"':
+		case '"':
 			err = a.literal(spv.KindLiteralString, text)
 		default:
 			err = a.number(text, numberType{width: 32, float: strings.Contains(text, "."), signed: text[0] == '-'})

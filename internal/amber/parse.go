@@ -166,7 +166,8 @@ func (p *parser) shader() {
 		s.path = p.filePath()
 		s.source = p.readFile(s.path)
 	case p.accept("VIRTUAL_FILE"):
-		name, exists := filepath.Clean(p.word("a path")), false
+		var exists bool
+		name := filepath.Clean(p.word("a path"))
 		if s.source, exists = p.virtualFiles[name]; !exists {
 			p.fail("there is no virtual file called %s", name)
 		}

@@ -37,6 +37,9 @@ func variants() (all []variant) {
 			all = append(all, variant{engine: e, width: 32, stepped: true})
 		}
 	}
+	if testing.Short() { // emulators have time only for the reference and the engine that they are there for
+		return slices.Concat(all[:1], all[max(len(all)-4, 1):])
+	}
 	return all
 }
 

@@ -116,7 +116,8 @@ func TestMemoryOperations(t *testing.T) {
 				var want []byte
 				count, atEnd := pick(rng.IntN(2) == 0, lanes, 1+rng.IntN(lanes)), rng.IntN(2) == 0
 				for k, m := range machines {
-					region, results := append(pick(atEnd, before[room-len(content):], after)[:0], content...), make([]uint32, 16*lanes)
+					region, results := pick(atEnd, before[room-len(content):], after[:len(content)]), make([]uint32, 16*lanes)
+					copy(region, content)
 					m.Bind(2, region)
 					run(t, m, count, input, results)
 					if got := slices.Concat(region, Bytes(results)); k == 0 {

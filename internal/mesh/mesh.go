@@ -63,11 +63,12 @@ func Load(path string) (*Mesh, error) {
 func read(r io.Reader, folder fs.FS) (m *Mesh, err error) {
 	raw := bufio.NewReaderSize(r, 64<<10)
 	text := bufio.NewReader(textfile.NewReader(raw))
-	if begins(raw, glbMagic) {
+	switch {
+	case begins(raw, glbMagic):
 		m, err = readGLB(raw, folder)
-	} else if begins(text, "{") {
+	case begins(text, "{"):
 		m, err = readGLTF(text, nil, folder)
-	} else {
+	default:
 		m, err = readOBJ(text)
 	}
 	if err != nil {

@@ -24,7 +24,7 @@ func Inflate(dst, src []byte) error {
 	}
 	if err == nil {
 		var extra [1]byte
-		if _, err = io.ReadFull(r, extra[:]); err == io.EOF {
+		if _, err = io.ReadFull(r, extra[:]); errors.Is(err, io.EOF) {
 			return nil
 		} else if err == nil {
 			err = errTooLong
