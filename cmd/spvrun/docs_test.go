@@ -72,6 +72,14 @@ func TestDocumentedGoComesFromTests(t *testing.T) {
 	}
 }
 
+func TestDocumentedScriptIsTheExample(t *testing.T) {
+	for page, blocks := range codeBlocks(t, "amber") {
+		if want := readText("../../examples/amber/red.amber"); len(blocks) != 1 || blocks[0] != want {
+			t.Errorf("%s has %q, want %q", page, blocks, want)
+		}
+	}
+}
+
 func TestEveryFlagIsDocumented(t *testing.T) {
 	manual := readText("../../docs/command-line.md")
 	newRunCommand().Flags().VisitAll(func(f *pflag.Flag) {
