@@ -111,7 +111,7 @@ func worksByComponent(op numeric.Instruction, results int) bool {
 
 func isNotFinite(x numeric.Scalar) ir.Bool {
 	if x.Type == numeric.Float32 {
-		return x.Float().Abs().LessEq(x.Builder().Float(math.MaxFloat32)).Not()
+		return ir.Int(x.Float().Abs()).Greater(x.Builder().Uint(math.Float32bits(math.MaxFloat32))) // every NaN's bits are too
 	}
 	return numeric.IsNaN(x).Or(numeric.IsInf(x))
 }
