@@ -101,7 +101,7 @@ func determinant(in *Instruction, dst []Scalar) []Scalar {
 
 func inverse(in *Instruction, dst []Scalar) []Scalar {
 	m, ok := squareOf(in.Operands[0])
-	if !ok {
+	if !ok || in.Result.Kind != spirv.Matrix {
 		return dst
 	}
 	scale := div(m.cells[0].number(1), m.determinant())
