@@ -56,6 +56,9 @@ func Build(b *ir.Builder, e Engine) (*Kernel, error) {
 // Engine returns the engine that runs k.
 func (k *Kernel) Engine() Engine { return k.engine }
 
+// Cost is [ir.Program.Cost].
+func (k *Kernel) Cost() (size, weight int) { return k.program.Cost() }
+
 // SteppedOps returns how many of k's instructions native code leaves to the interpreter.
 func (k *Kernel) SteppedOps() int { return k.stepped }
 

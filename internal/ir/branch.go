@@ -2,8 +2,7 @@ package ir
 
 // branch replays an if in the cheapest form that its condition and arms allow.
 func (c *converger) branch(id scopeID, cond Ref, anyLane bool) {
-	then := id + 1
-	otherwise := scopeID(c.b.source.Insts[c.b.scopes[then].end+1].Imm)
+	then, otherwise := c.b.arms(id)
 	if known, ok := c.Constant(cond); ok {
 		if known == 0 {
 			then, otherwise = otherwise, then
@@ -20,9 +19,9 @@ func (c *converger) branch(id scopeID, cond Ref, anyLane bool) {
 	switch {
 	case anyLane:
 		c.uniformBranch(id, cond, then, otherwise)
-	case c.endsInBreak(then):
+	case c.b.endsInBreak(then):
 		c.guard(cond, uniform, then, otherwise)
-	case c.endsInBreak(otherwise):
+	case c.b.endsInBreak(otherwise):
 		c.guard(c.op(OpMaskXor, cond, c.mask(true)), uniform, otherwise, then)
 	case uniform:
 		c.uniformBranch(id, cond, then, otherwise)
@@ -35,10 +34,6 @@ func (c *converger) branch(id scopeID, cond Ref, anyLane bool) {
 		c.wake(f)
 		c.pop(f)
 	}
-}
-
-func (c *converger) endsInBreak(arm scopeID) bool {
-	return c.b.source.Insts[c.b.scopes[arm].end-1].Op == opBreak
 }
 
 func (c *converger) isEmpty(arm scopeID) bool { return c.b.scopes[arm].end == c.b.scopes[arm].start+1 }

@@ -14,6 +14,7 @@ const (
 	ReadOnly                    // the region does not change during a run
 	InBounds                    // the access is proven to fit the region's MinSize
 	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close
+	Grouped                     // the offset of a load is the same in each aligned group of MinWidth lanes
 	escapes                     // recorded code only: the value is used after its construct
 )
 

@@ -81,6 +81,15 @@ func (b *Builder) branch(op Op, c Bool, then, otherwise func()) {
 	}, Value(c))
 }
 
+func (b *Builder) arms(branch scopeID) (then, otherwise scopeID) {
+	then = branch + 1
+	return then, scopeID(b.source.Insts[b.scopes[then].end+1].Imm)
+}
+
+func (b *Builder) endsInBreak(arm scopeID) bool {
+	return b.source.Insts[b.scopes[arm].end-1].Op == opBreak
+}
+
 // Barrier waits until every strip of the run has reached a barrier or ended.
 func (b *Builder) Barrier() { b.record(Inst{Op: OpBarrier}) }
 

@@ -35,6 +35,9 @@ func (p *Program) String() string {
 		for _, a := range p.Args(r) {
 			text.WriteString(" " + p.name(a))
 		}
+		if in.Is(Grouped) {
+			text.WriteString(" grouped")
+		}
 		if in.Is(InBounds) {
 			text.WriteString(" inbounds")
 		}

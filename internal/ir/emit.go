@@ -11,6 +11,7 @@ type emitter struct {
 	optimize bool
 	regions  []RegionInfo
 	bound    []uint32 // no lane of the value is above it, unsigned
+	varies   []uint32 // the bits of the value that may differ within an aligned group of MinWidth lanes
 	folder   folder
 
 	// Hoisted values will dominate everything, so they are shared from anywhere. The others are
@@ -22,7 +23,7 @@ type emitter struct {
 func newEmitter(size int, regions []RegionInfo, optimize bool) emitter {
 	e := emitter{
 		Code:     Code{make([]Inst, 0, size), make([]Ref, 0, 2*size)},
-		optimize: optimize, regions: regions, bound: make([]uint32, 0, size),
+		optimize: optimize, regions: regions, bound: make([]uint32, 0, size), varies: make([]uint32, 0, size),
 		hoisted: newValueTable(size / 4), scoped: newValueTable(size),
 	}
 	e.append(Inst{Op: OpNone})
@@ -33,13 +34,13 @@ func (e *emitter) last() Ref { return Ref(len(e.Insts) - 1) }
 
 // append adds an instruction as it is.
 func (e *emitter) append(in Inst, args ...Ref) Ref {
-	e.bound = append(e.bound, e.boundOf(&in, args))
+	e.bound, e.varies = append(e.bound, e.boundOf(&in, args)), append(e.varies, e.variationOf(&in, args))
 	return e.add(in, args...)
 }
 
 // truncate drops the instructions after r, and the operands from the given count on.
 func (e *emitter) truncate(r Ref, operands int) {
-	e.Insts, e.bound, e.Operands = e.Insts[:r+1], e.bound[:r+1], e.Operands[:operands]
+	e.Insts, e.bound, e.varies, e.Operands = e.Insts[:r+1], e.bound[:r+1], e.varies[:r+1], e.Operands[:operands]
 	e.hoisted.forgetAfter(r)
 	e.scoped.forgetAfter(r)
 	e.lastWrite = min(e.lastWrite, r)
@@ -170,6 +171,9 @@ func (e *emitter) access(in Inst, args []Ref) Ref {
 		if uint64(e.bound[args[1]])+uint64(in.Displacement())+uint64(in.Bytes()) <= uint64(e.regions[slot].MinSize) {
 			in.Flags |= InBounds
 		}
+	}
+	if in.Op == OpLoad && e.optimize && e.varies[args[1]] == 0 && !e.uniform(args[1]) {
+		in.Flags |= Grouped
 	}
 	if !in.Op.has(effect) {
 		return e.share(in, args...)

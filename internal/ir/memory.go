@@ -91,7 +91,7 @@ func (r Region) access(in Inst, args ...Int) Value {
 // Size is the length in bytes of what is bound, before any padding.
 func (r Region) Size() Int { return Int(r.access(Inst{Op: OpRegionSize})) }
 
-// Load reads a word. It is a broadcast if offset is the same in all lanes, nearly as quick if the offsets
+// Load reads a word. It is a broadcast if offset is plainly the same in each 16 lanes, nearly as quick if the offsets
 // of neighbouring lanes lie within 64 bytes from the first, and otherwise a gather.
 func (r Region) Load(offset Int) Int { return Int(r.access(Inst{Op: OpLoad, Words: 1}, offset)) }
 

@@ -89,8 +89,8 @@ func (s *survey) findReads(b *Builder) {
 
 // runsElseFirst reports whether an if's second arm ends in a break, and so may be emitted before the first.
 func (b *Builder) runsElseFirst(id scopeID) bool {
-	endOfElse := b.scopes[id].end - 1
-	return b.source.Insts[endOfElse-1].Op == opBreak
+	_, otherwise := b.arms(id)
+	return b.endsInBreak(otherwise)
 }
 
 func (s *survey) findSetsAndBreaks(b *Builder) {

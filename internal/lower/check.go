@@ -105,6 +105,16 @@ func (m *memory) name() string {
 	return m.variable.Name
 }
 
+// watchLoad tells the watcher of a load from r. One past the end reads the last bytes, and races with their writer.
+func (l *lowerer) watchLoad(m *memory, p *pointer, leaves []leaf, r ir.Region) {
+	if l.watcher != nil && m.isBuffer {
+		size, moved := l.b.Int(int32(p.layout.extent(p.shape))), *p
+		moved.offset, moved.terms = 0, []term{{index: p.address(l.b, 1).MinU(r.Size().MaxU(size).Sub(size)), stride: 1}}
+		p = &moved
+	}
+	l.watch(m, p, leaves, diagnose.Access{Read: true})
+}
+
 // watch tells the watcher of an access, of which a has the kind.
 func (l *lowerer) watch(m *memory, p *pointer, leaves []leaf, a diagnose.Access) {
 	if l.watcher == nil {

@@ -33,8 +33,8 @@ func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf, use
 }
 
 func (m *memory) load(l *lowerer, p *pointer, leaves []leaf) []cell {
-	l.watch(m, p, leaves, diagnose.Access{Read: true})
 	return m.gather(l, p, false, leaves, func(r ir.Region, at ir.Int) []cell {
+		l.watchLoad(m, p, leaves, r)
 		return spoil(l.loadLeaves(r, at, p.layout, leaves), l.boundsFlaw(m, p, r, at))
 	})
 }

@@ -27,6 +27,8 @@ type Batch struct {
 	// VertexData, which has VertexWords for each vertex, is the caller's. It is only brought into the cache.
 	VertexData  []uint32
 	VertexWords int
+	// Forms are those of the program that shades the batch. The caller sets them.
+	Forms *Forms
 
 	rasterizer *Rasterizer
 	grid       Grid

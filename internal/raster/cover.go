@@ -13,7 +13,10 @@ type block struct {
 	coverage uint64
 }
 
-const blockSize, blockWidth = 16, 4
+const blockSize, blockWidth, blockLanes = 16, 4, 16
+
+// HasSquareBlocks reports whether blocks are 4×4 pixels, as [ByBlocks] needs.
+func (p Pattern) HasSquareBlocks() bool { return p.blockHeight() == blockWidth }
 
 func (p Pattern) blockHeight() int32 {
 	if p.Samples == 8 {
@@ -141,7 +144,7 @@ func buildCover(key kernelKey) (*coverKernel, error) {
 
 	b.FixWidth(ir.MinWidth)
 	at := places.LoadStream(b.Int(0))
-	x, y := at.AndConst(columnBits).ShrConst(columnShift), at.AndConst(rowBits).ShrConst(rowShift)
+	x, y := at.AndConst(columnBits).ShrConst(columnShift), scaledRow(at).ShrConst(rowShift)
 	w := loadOutline(outlines, at.ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(outlineSize), key.edges)
 	edges := make([]laneEdge, key.edges)
 	for k := range edges {

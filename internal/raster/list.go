@@ -3,6 +3,7 @@ package raster
 import (
 	"sync"
 
+	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/ir"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 // inBlock has the distance from a block's first quad to each of its quads.
-var inBlock = [4]place{0, nextColumn, nextRow, nextRow + nextColumn}
+var inBlock = [4]place{0, nextColumn, lowerQuad, lowerQuad + nextColumn}
 
 // A quadList has a word for each lane, so that lanes read it as a stream. A quad's first word is its place.
 // Its second is its coverage, with bit 4s + p for sample s of pixel p.
@@ -29,34 +30,56 @@ func (l *quadList) set(i int, at place, coverage uint32) {
 
 func (l *quadList) place(i int) place { return place(l[i*quadWords]) }
 
-var wholeTile = sync.OnceValue(func() *quadList {
-	list := new(quadList)
-	for i := range place(tileQuads) {
-		const cellsAcross = TileWidth / cellSize
-		cell := i / stripQuads
-		first := (cell/cellsAcross*nextRow + cell%cellsAcross*nextColumn) * (cellSize / 2)
-		list.set(int(i), first+2*inBlock[i/4%4]+inBlock[i%4], 1<<32-1)
-	}
-	return list
-})
+// wholeTiles has the blocks of a tile that record 0 covers, for blocks of two rows and of four.
+var wholeTiles = [2]func() []block{
+	sync.OnceValue(func() []block { return wholeTile(2) }), sync.OnceValue(func() []block { return wholeTile(4) }),
+}
 
-// take lists or shades the quads of a step.
-func (s *Scanner) take(step *step) {
-	if step.group != s.quads.Group || step.sole || step.quads > 0 {
-		s.flush()
-		s.quads.Group = step.group
-	}
-	switch r := s.batch.rasterizer; {
-	case step.quads > 0:
-		s.shade(wholeTile(), step.quads, s.batch.records[step.record:])
-	case r.OrderedLanes != 0:
-		s.listApart(step.blocks, r.OrderedLanes/4)
-	default:
-		s.listBlocks(step.blocks)
-		if step.sole {
-			s.flush()
+func wholeTile(blockHeight int) []block {
+	blocks := make([]block, 0, TilePixels/blockWidth/blockHeight)
+	for cell := range TilePixels / cellSize / cellSize {
+		left, top := cell*cellSize%TileWidth, cell*cellSize/TileWidth*cellSize
+		for y := top; y < top+cellSize; y += blockHeight {
+			for x := left; x < left+cellSize; x += blockWidth {
+				blocks = append(blocks, block{place: rowPlace(y) | place(x<<columnShift) | covers, coverage: 1<<64 - 1})
+			}
 		}
 	}
+	return blocks
+}
+
+// take lists or shades the blocks of a step.
+func (s *Scanner) take(step *step) {
+	if step.group != s.run.Group || step.base != s.base {
+		s.flush()
+		s.run.Group, s.base = step.group, step.base
+	}
+	if lanes := s.batch.rasterizer.OrderedLanes; lanes != 0 {
+		s.listApart(step.blocks, lanes/4)
+		return
+	}
+	for blocks := step.blocks; len(blocks) > 0; {
+		n := len(blocks)
+		if step.kind == smallPrimitives {
+			n = firstPrimitive(blocks)
+		}
+		if s.chooser.choose(s.batch.Forms, n, step.kind != wholeRows) == ByQuads {
+			s.listBlocks(blocks)
+			return
+		}
+		s.flush()
+		s.shade(ByBlocks, interp.Bytes(blocks[:n]), n*blockLanes)
+		blocks = blocks[n:]
+	}
+}
+
+// firstPrimitive returns how many blocks have the first one's record.
+func firstPrimitive(blocks []block) int {
+	n := 1
+	for n < len(blocks) && blocks[n].place.record() == blocks[0].place.record() {
+		n++
+	}
+	return n
 }
 
 func (s *Scanner) listBlocks(blocks []block) {
@@ -89,7 +112,7 @@ func (s *Scanner) untilOverlap(blocks []block) int {
 	now := s.clock
 	for i := range blocks {
 		b := &blocks[i]
-		recent := &s.recent[b.place&quadBits/(2*nextColumn)]
+		recent := &s.recent[(b.place&(quadBits&^nextColumn)+lowerQuad)/nextColumn%tileBlocks]
 		taken := recent.coverage & uint64(int64(now-recent.until)>>63)
 		if taken&b.coverage != 0 {
 			return i
@@ -114,8 +137,8 @@ func listFours(list *quadList, count int, blocks []block) int {
 		at, coverage := blocks[i].place, blocks[i].coverage
 		put(at, uint32(uint16(coverage)))
 		put(at+nextColumn, uint32(coverage)>>16)
-		put(at+nextRow, uint32(uint16(coverage>>32)))
-		put(at+nextRow+nextColumn, uint32(coverage>>48))
+		put(at+lowerQuad, uint32(uint16(coverage>>32)))
+		put(at+lowerQuad+nextColumn, uint32(coverage>>48))
 	}
 	return int(n / quadWords)
 }
@@ -150,18 +173,14 @@ func (s *Scanner) flush() {
 	if s.count > 0 {
 		// A Reader takes the last record of a strip from its end, even if the strip is not full.
 		s.list[((s.count-1)|(stripQuads-1))*quadWords] = uint32(s.list.place(s.count - 1))
-		s.shade(&s.list, s.count, s.batch.records)
+		s.shade(ByQuads, interp.Bytes(s.list[:]), 4*s.count)
+		s.count, s.clock = 0, s.clock+2*maxQuads
 	}
-	s.count, s.clock = 0, s.clock+2*maxQuads
 }
 
-func (s *Scanner) shade(list *quadList, count int, records []record) {
-	q, first := &s.quads, list.place(0).record()
-	q.list, q.Lanes, q.records, q.params.first, q.params.sole = list, 4*count, records, int32(first), 0
-	if list.place(count-1).record() == first {
-		q.params.sole = 1
-	}
+func (s *Scanner) shade(form Form, list []byte, lanes int) {
+	s.run.Form, s.run.list, s.run.Lanes, s.run.records = form, list, lanes, s.batch.records[s.base:]
 	if s.err == nil {
-		s.err = s.Shader.Shade(q)
+		s.err = s.Shader.Shade(&s.run)
 	}
 }

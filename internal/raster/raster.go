@@ -24,7 +24,7 @@ const (
 	MaxWidth      = 2048 // of a point or a line
 )
 
-// A tile's pixels are stored quad by quad, in rows of quads.
+// The size of a tile. See [place] for how its pixels lie in memory.
 const (
 	tileWidthBits, tileHeightBits = 7, 5
 

@@ -10,9 +10,9 @@ import (
 	"github.com/spvrun/spvrun/internal/kernel"
 )
 
-// A Shader consumes quads. They are valid during the call only.
+// A Shader consumes runs. They are valid during the call only.
 type Shader interface {
-	Shade(*Quads) error
+	Shade(*Run) error
 }
 
 // A Scanner lists the quads that batches cover, for one goroutine.
@@ -30,10 +30,12 @@ type Scanner struct {
 	list  quadList
 	count int
 	// clock counts the listed blocks that cover something, each of which is a quad at least.
-	clock  uint64
-	recent [tileBlocks]recentBlock
-	quads  Quads
-	warmed uint32 // keeps the loads of Warm
+	clock   uint64
+	recent  [tileBlocks]recentBlock
+	chooser chooser
+	run     Run
+	base    int    // of the records of the listed quads
+	warmed  uint32 // keeps the loads of Warm
 
 	ctx    context.Context
 	batch  *Batch
@@ -42,17 +44,23 @@ type Scanner struct {
 	err    error
 }
 
-// A step is some blocks or, if there are none, the first quads of the tile wholly covered by one record.
+// A step is some blocks of one group.
 type step struct {
-	blocks               []block
-	quads, record, group int
-	sole                 bool // the blocks repay a run of their own, in which their record is read once
+	blocks []block
+	group  int
+	base   int // is added to their records
+	kind   stepKind
 }
 
+type stepKind uint8
+
 const (
-	maxSteps   = 256
-	soleBlocks = 48
+	smallPrimitives stepKind = iota
+	oneShape
+	wholeRows // of the tile, from its top, which one shape covers
 )
+
+const maxSteps = 256
 
 // Scan shades what a batch covers in one tile.
 func (s *Scanner) Scan(ctx context.Context, link Link) error {
@@ -92,7 +100,7 @@ func (s *Scanner) ScanInOrder(ctx context.Context, b *Batch) error {
 		tiles, _ := shape.tiles()
 		for y := int(shape.box[1]) & -height; y < int(shape.box[3]) && s.err == nil; y += height {
 			for x := tiles.Min.X; x < tiles.Max.X; x++ {
-				if tile := y/TileHeight*b.grid.Across + x; tile != s.quads.Tile {
+				if tile := y/TileHeight*b.grid.Across + x; tile != s.run.Tile {
 					s.finishTile()
 					s.enter(tile)
 				}
@@ -107,7 +115,7 @@ func (s *Scanner) ScanInOrder(ctx context.Context, b *Batch) error {
 
 func (s *Scanner) enter(tile int) {
 	s.origin = s.batch.grid.Origin(tile)
-	s.quads = Quads{Tile: tile, params: readParams{x: float32(s.origin.X), y: float32(s.origin.Y)}}
+	s.run = Run{Tile: tile, origin: tileOrigin{float32(s.origin.X), float32(s.origin.Y)}}
 }
 
 // begin makes room for a step of the given record, and finds its group.
@@ -156,11 +164,12 @@ func (s *Scanner) queueShape(shape *shape, top, bottom int) {
 	switch {
 	case !visible:
 	case !cuts && box.Min == (image.Point{}) && x1 == TileWidth && y1%cellSize == 0:
-		s.steps = append(s.steps, step{quads: y1 / 2 * quadsAcross, record: int(shape.record), group: s.group})
+		blocks := wholeTiles[s.batch.rasterizer.pattern.blockHeight()/4]()
+		s.steps = append(s.steps, step{blocks[:len(blocks)*y1/TileHeight], s.group, int(shape.record), wholeRows})
 	default:
 		first := s.blocks
 		s.queueBlocks(start, box.Max, &walk)
-		s.steps = append(s.steps, step{blocks: s.work.blocks[first:s.blocks], group: s.group, sole: s.blocks-first >= soleBlocks})
+		s.steps = append(s.steps, step{blocks: s.work.blocks[first:s.blocks], group: s.group, kind: oneShape})
 		s.outlines++
 	}
 }
@@ -200,7 +209,7 @@ func (s *Scanner) queueBlocks(start, end image.Point, walk *[4]edge) {
 	n, height := uint(s.blocks), int(s.batch.rasterizer.pattern.blockHeight())
 	for y := start.Y; y < end.Y; y += height {
 		c0, c1, c2, c3 := walk[0].c, walk[1].c, walk[2].c, walk[3].c
-		row := place(s.outlines<<recordShift | y<<rowShift)
+		row := place(s.outlines<<recordShift) | rowPlace(y)
 		for at, end := row+place(start.X<<columnShift), row+place(end.X<<columnShift); at < end; at += 2 * nextColumn {
 			s.work.places[n%maxBlocks] = at
 			n += uint(uint64(^(c0 | c1 | c2 | c3)) >> 63)

@@ -208,7 +208,7 @@ func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, note ir.
 		x, y := atX.Get(), atY.Get()
 		coverage := s.pattern.coverBlock(edges, x.Sub(s.corner(0)), y.Sub(s.corner(1)))
 		tile := y.ShrConst(tileHeightBits).Mul(s.params.Int(&fields.tilesAcross)).Add(x.ShrConst(tileWidthBits))
-		at := x.ShlConst(columnShift).AndConst(columnBits).Or(y.ShlConst(rowShift).AndConst(rowBits)).Or(header)
+		at := QuadOffset(x, y).Or(header)
 		storeBlock(blocks, ir.Select(i.Less(size), first.Add(i), s.params.Int(&fields.spare)), tile, at, coverage[0], coverage[1])
 
 		inRow := x.AddConst(blockWidth).Less(s.end[0])

@@ -50,7 +50,7 @@ func (f *fragmentBuilder) testDepthStencil(outputs *lower.Outputs) {
 }
 
 func (f *fragmentBuilder) sampleDepths(outputs *lower.Outputs) []ir.Float {
-	depths := f.quads.Quickly(func(p raster.Primitive) (depths []ir.Float) {
+	depths := f.pixels.Quickly(func(p raster.Primitive) (depths []ir.Float) {
 		for _, s := range f.samples {
 			depths = append(depths, p.At(raster.Depth, s.offset))
 		}
@@ -95,7 +95,7 @@ func (f *fragmentBuilder) testStencil(s *sample, r *testResult, field texel.Chan
 	}
 	frontPasses, frontNext := test(f.fixed.Stencil.Front, &f.params.Fields.frontReference)
 	backPasses, backNext := test(f.fixed.Stencil.Back, &f.params.Fields.backReference)
-	back := f.quads.Primitive().Back()
+	back := f.pixels.Primitive().Back()
 	passes, next := ir.Select(back, backPasses, frontPasses), ir.Select(back, backNext, frontNext)
 	f.traceStencil(s, stored, next, passes)
 

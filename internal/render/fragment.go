@@ -12,18 +12,12 @@ import (
 	"github.com/spvrun/spvrun/state"
 )
 
-type fragmentKey struct {
-	resources string
-	format    targetFormat
-}
-
 // A fragmentProgram takes a pixel in each lane from its coverage to the tile's memory.
 type fragmentProgram struct {
 	stage
-	quads                        raster.Binder
+	pixels                       raster.Binder
 	params                       kernel.ParamSlot[fragmentParams]
 	tile, varyings, primitiveIDs int
-	readsPrimitiveID             bool
 }
 
 type fragmentParams struct {
@@ -66,7 +60,7 @@ type fragmentBuilder struct {
 	pattern   raster.Pattern
 	resources *binding.Resources
 
-	quads                       *raster.Reader
+	pixels                      *raster.Reader
 	params                      kernel.Params[fragmentParams]
 	tile, records, primitiveIDs ir.Region
 	varyings                    varyings
@@ -85,17 +79,17 @@ type sample struct {
 	test           testResult
 }
 
-func (p *Pipeline) buildFragment(format *targetFormat, varyings varyings, bound *binding.Bound) (*fragmentProgram, error) {
-	program := &fragmentProgram{readsPrimitiveID: p.reads(spv.BuiltInPrimitiveId) || p.config.Log != nil}
+func (s *fragmentStage) build(form raster.Form, bound *binding.Bound) (*fragmentProgram, error) {
+	p, format, program := s.pipeline, &s.format, new(fragmentProgram)
 	program.shader = p.config.Fragment
 	b := p.newBuilder(program.shader)
 	f := &fragmentBuilder{
 		Builder: b, pipeline: p, program: program, fixed: &p.config.State, format: format, pattern: raster.StandardPattern(format.samples),
-		quads: raster.NewReader(b), params: kernel.NewParams[fragmentParams](b), varyings: varyings,
+		pixels: raster.NewReader(b, form), params: kernel.NewParams[fragmentParams](b), varyings: s.varyings,
 		tile:    b.NewRegion(ir.RegionInfo{MinSize: format.offset(len(format.formats))}),
 		records: b.NewRegion(ir.RegionInfo{ReadOnly: true}), primitiveIDs: b.NewRegion(ir.RegionInfo{ReadOnly: true}),
 	}
-	program.quads, program.params = f.quads.Binder(), f.params.Slot()
+	program.pixels, program.params = f.pixels.Binder(), f.params.Slot()
 	program.tile, program.varyings, program.primitiveIDs = f.tile.Slot(), f.records.Slot(), f.primitiveIDs.Slot()
 	if program.shader != nil {
 		f.resources = bound.Declare(b)
@@ -122,7 +116,7 @@ func (f *fragmentBuilder) newSample(index ir.Int) sample {
 	if f.format.samples > 1 {
 		s.offset = new(f.pattern.Offset(index))
 	}
-	s.covered = hasBit(f.quads.Coverage, index.MulConst(raster.CoverageStride)).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
+	s.covered = hasBit(f.pixels.Coverage, index.MulConst(raster.CoverageStride)).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
 	for word, v := range f.varyings {
 		if v.location == builtInLocation && v.builtIn == spv.BuiltInClipDistance {
 			s.covered = s.covered.AndNot(f.interpolate(word, s.offset, false).Less(f.Float(0)))
@@ -239,16 +233,16 @@ func (f *fragmentBuilder) retire(outputs *lower.Outputs, order testOrder) {
 	}
 }
 
-// place returns the offset in the tile of a word of the lane's quad.
+// place returns the offset in the tile of a word of the lane's span.
 func (f *fragmentBuilder) place(attachment int, s *sample, word int) ir.Int {
 	plane := s.index.MulConst(int32(f.format.layout(attachment).Words() * planeBytes)).AddConst(int32(f.format.offset(attachment) + word*planeBytes))
-	return f.quads.QuadOffset().Add(plane)
+	return f.pixels.Offset.Add(plane)
 }
 
 func (f *fragmentBuilder) loadTexel(attachment int, s *sample) []ir.Int {
 	words := make([]ir.Int, f.format.layout(attachment).Words())
 	for i := range words {
-		words[i] = f.tile.LoadSpan(f.place(attachment, s, i), 4)
+		words[i] = f.tile.LoadSpan(f.place(attachment, s, i), f.pixels.Span)
 	}
 	return words
 }
@@ -256,7 +250,7 @@ func (f *fragmentBuilder) loadTexel(attachment int, s *sample) []ir.Int {
 // storeWord writes a word of a texel in the lanes where c holds.
 func (f *fragmentBuilder) storeWord(c ir.Bool, attachment int, s *sample, word int, bits ir.Int) {
 	at := f.place(attachment, s, word)
-	f.If(c, func() { f.tile.StoreSpan(at, 4, bits) })
+	f.If(c, func() { f.tile.StoreSpan(at, f.pixels.Span, bits) })
 }
 
 // merge takes the bits of mask from x, and the others from old.

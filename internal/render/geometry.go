@@ -54,7 +54,7 @@ func (w *worker) makeBatch(index int) error {
 	}
 	primitives.Groups = b.groupEnds
 	err = w.binner.Bin(w.pass.ctx, &b.Batch, b.program.rasterizer, w.pass.target.grid, &b.view, primitives)
-	b.VertexData, b.VertexWords = b.varyings, b.program.vertex.recordWords
+	b.VertexData, b.VertexWords, b.Forms = b.varyings, b.program.vertex.recordWords, &b.program.fragment.forms
 	return err
 }
 

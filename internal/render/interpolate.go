@@ -19,7 +19,7 @@ type fragmentInputs struct {
 
 func (f *fragmentBuilder) newInputs() *fragmentInputs {
 	n := len(f.varyings)
-	values := f.quads.Quickly(func(p raster.Primitive) []ir.Float {
+	values := f.pixels.Quickly(func(p raster.Primitive) []ir.Float {
 		values := make([]ir.Float, 2*n+2)
 		b1, b2 := f.barycentric(p, f.usualOffset(), false)
 		for word := 0; word < n; word += 4 {
@@ -109,7 +109,7 @@ func (f *fragmentBuilder) mix(vertices [3][4]ir.Int, word int, b1, b2 ir.Float) 
 }
 
 func (f *fragmentBuilder) interpolate(word int, offset *[2]ir.Float, linear bool) ir.Float {
-	p := f.quads.Primitive()
+	p := f.pixels.Primitive()
 	b1, b2 := f.barycentric(p, offset, linear)
 	return f.mix(f.fourWords(p, word), word, b1, b2)
 }
@@ -124,7 +124,7 @@ func (in *fragmentInputs) read(which varying, at lower.Interpolation) ir.Float {
 	case word < 0:
 		return in.Float(0)
 	case ir.Value(at.Vertex).Valid():
-		vertices := in.fourWords(in.quads.Primitive(), word)
+		vertices := in.fourWords(in.pixels.Primitive(), word)
 		later := ir.Select(at.Vertex.Eq(in.Int(1)), vertices[1][word%4], vertices[2][word%4]).AsFloat()
 		return ir.Select(at.Vertex.NonZero(), later, in.flat[word])
 	case at.Flat:
@@ -137,10 +137,10 @@ func (in *fragmentInputs) read(which varying, at lower.Interpolation) ir.Float {
 }
 
 func (in *fragmentInputs) BuiltIn(which spv.BuiltIn, component int, at lower.Interpolation) ir.Value {
-	p := in.quads.Primitive()
+	p := in.pixels.Primitive()
 	switch which {
 	case spv.BuiltInFragCoord:
-		position := [...]ir.Float{in.quads.X.Add(in.inPixel(0)), in.quads.Y.Add(in.inPixel(1)), in.depth, in.q}
+		position := [...]ir.Float{in.pixels.X.Add(in.inPixel(0)), in.pixels.Y.Add(in.inPixel(1)), in.depth, in.q}
 		return ir.Value(position[component%4])
 	case spv.BuiltInSamplePosition:
 		return ir.Value(in.inPixel(component % 2))

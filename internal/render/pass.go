@@ -176,7 +176,7 @@ func (p *pass) forget() {
 		if b.program != nil {
 			clear(b.pieces[:cap(b.pieces)])
 			clear(b.groupDraws[:cap(b.groupDraws)])
-			b.program = nil
+			b.program, b.Forms = nil, nil
 		}
 	}
 	clear(p.plan.draws)
@@ -193,19 +193,23 @@ func (w *worker) machine(s *stage, p *Pipeline) *interp.Machine {
 	return m
 }
 
-// Shade runs the fragment program on quads of the worker's batch.
-func (w *worker) Shade(quads *raster.Quads) error {
+// Shade runs the fragment program on pixels of the worker's batch.
+func (w *worker) Shade(run *raster.Run) error {
 	ctx, b := w.pass.ctx, w.batch
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	f, draw := b.program.fragment, b.groupDraws[quads.Group]
-	m := w.machine(&f.stage, draw.Pipeline)
-	if err := f.bind(m, draw, b, w.openTile(quads.Tile)); err != nil {
+	draw := b.groupDraws[run.Group]
+	f, err := b.program.fragment.program(run.Form, draw.Fragment)
+	if err != nil {
 		return err
 	}
-	f.quads.Bind(m, quads)
-	if err := m.Run(ctx, quads.Lanes); err != nil {
+	m := w.machine(&f.stage, draw.Pipeline)
+	if err := f.bind(m, draw, b, w.openTile(run.Tile)); err != nil {
+		return err
+	}
+	f.pixels.Bind(m, run)
+	if err := m.Run(ctx, run.Lanes); err != nil {
 		return f.explain(err)
 	}
 	return nil

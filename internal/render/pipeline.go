@@ -2,7 +2,7 @@
 //
 // A pass cuts its draws into batches of primitives, and takes a wave of batches at a time, which bounds its
 // memory. Workers first shade, set up and bin the wave's batches. Then each takes a tile, and runs one fused
-// program over its quads that interpolates, tests, shades and blends. A tile stays in the target's own
+// program over its pixels that interpolates, tests, shades and blends. A tile stays in the target's own
 // encoding from its first use to the end of the pass, when it is resolved and stored.
 package render
 
@@ -49,7 +49,7 @@ type Pipeline struct {
 
 	sources   kernel.Cache[vertexKey, *vertexSource]
 	vertices  kernel.Cache[vertexKey, *vertexProgram]
-	fragments kernel.Cache[fragmentKey, *fragmentProgram]
+	fragments kernel.Cache[fragmentKey, *fragmentStage]
 	programs  kernel.Cache[programKey, *program]
 	stepped   atomic.Int64
 }
@@ -147,7 +147,7 @@ func (s *stage) explain(err error) error {
 type program struct {
 	pipeline   *Pipeline
 	vertex     *vertexProgram
-	fragment   *fragmentProgram
+	fragment   *fragmentStage
 	rasterizer *raster.Rasterizer
 	// ordered is set if a stage has effects that other batches could see.
 	ordered bool
@@ -182,8 +182,8 @@ func (p *Pipeline) buildProgram(key programKey, draw *Draw, pass *pass) (*progra
 		return nil, err
 	}
 	err = pass.inParallel(func() (err error) {
-		built.fragment, err = p.fragments.Get(key.fragment, func(key fragmentKey) (*fragmentProgram, error) {
-			return p.buildFragment(&key.format, source.program.varyings, draw.Fragment)
+		built.fragment, err = p.fragments.Get(key.fragment, func(fragmentKey) (*fragmentStage, error) {
+			return p.newFragmentStage(&pass.target, source.program.varyings, draw)
 		})
 		return err
 	}, func() (err error) {

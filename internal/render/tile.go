@@ -8,10 +8,7 @@ import (
 	"github.com/spvrun/spvrun/internal/store"
 )
 
-const (
-	planeUsed    = 4 * raster.TilePixels // bytes
-	quadRowBytes = 8 * raster.TileWidth
-)
+const planeUsed = 4 * raster.TilePixels // bytes
 
 // A window is the texels of one sample of an image that lie under a tile.
 type window struct {
@@ -130,7 +127,7 @@ func (t *target) storeUntouched(index int) bool {
 // copyRows moves the rows from first on out of a tile's planes, or into them.
 func (w *window) copyRows(planes []byte, first int, out bool) {
 	for y := first; y < w.size.Y; y++ {
-		row, words := w.row(y), planes[y/2*quadRowBytes+y%2*8:]
+		row, words := w.row(y), planes[raster.RowOffset(y):]
 		if w.bytes == 4 {
 			row, words = copyPairs(row, words, out)
 		}
@@ -143,11 +140,12 @@ func (w *window) copyRows(planes []byte, first int, out bool) {
 // copyPairs moves one-word texels eight at a time, and returns what is left.
 func copyPairs(row, words []byte, out bool) (rowLeft, wordsLeft []byte) {
 	type pair = [8]byte
-	for ; len(row) >= 32 && len(words) >= 64; row, words = row[32:], words[64:] {
+	const next = raster.QuadStride
+	for ; len(row) >= 32 && len(words) >= 4*next; row, words = row[32:], words[4*next:] {
 		if out {
-			*(*pair)(row), *(*pair)(row[8:]), *(*pair)(row[16:]), *(*pair)(row[24:]) = pair(words), pair(words[16:]), pair(words[32:]), pair(words[48:])
+			*(*pair)(row), *(*pair)(row[8:]), *(*pair)(row[16:]), *(*pair)(row[24:]) = pair(words), pair(words[next:]), pair(words[2*next:]), pair(words[3*next:])
 		} else {
-			*(*pair)(words), *(*pair)(words[16:]), *(*pair)(words[32:]), *(*pair)(words[48:]) = pair(row), pair(row[8:]), pair(row[16:]), pair(row[24:])
+			*(*pair)(words), *(*pair)(words[next:]), *(*pair)(words[2*next:]), *(*pair)(words[3*next:]) = pair(row), pair(row[8:]), pair(row[16:]), pair(row[24:])
 		}
 	}
 	return row, words
@@ -157,7 +155,7 @@ func copyPairs(row, words []byte, out bool) (rowLeft, wordsLeft []byte) {
 func copyWords(row, words []byte, stride, size int, out bool) {
 	type word = [4]byte
 	for at, x := 0, 0; at < len(row); at, x = at+stride, x+1 {
-		to, from := words[x>>1<<4|x&1<<2:], row[at:]
+		to, from := words[x>>1*raster.QuadStride|x&1<<2:], row[at:]
 		if out {
 			to, from = from, to
 		}

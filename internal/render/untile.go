@@ -12,7 +12,7 @@ import (
 const (
 	spanLanes = 16
 	spanBytes = 4 * spanLanes
-	// spanColumns is the width of the pixels that a span of a plane holds, in two rows.
+	// spanColumns is the width of the pixels that a span of quads holds, in two rows.
 	spanColumns = spanLanes / 2
 	// Below minUntilePixels, building a kernel takes longer than it saves.
 	minUntilePixels = 1 << 16
@@ -63,14 +63,16 @@ func buildUntile(key untileKey) (*untileKernel, error) {
 	params, across := kernel.NewParams[untileParams](b), raster.TileWidth/columns
 
 	block := b.LaneIndex().AndConst(raster.TilePixels - 1).DivU(b.Int(spanLanes))
+	pair, left := block.DivU(b.Int(int32(across))), block.AndConst(uint32(across-1)).MulConst(int32(columns))
+	quad := raster.QuadOffset(left.Add(b.LaneIndex().AndConst(spanLanes-4).ShrConst(1)), pair.ShlConst(1))
 	var sources []ir.Int // the block's spans, plane by plane
 	for word := range words {
 		for span := range columns / spanColumns {
-			sources = append(sources, planes.LoadSpan(block.MulConst(int32(8*columns)).AddConst(int32(word*planeBytes+span*spanBytes)), spanLanes))
+			sources = append(sources, planes.LoadSpan(quad.AddConst(int32(word*planeBytes+span*spanLanes/4*raster.QuadStride)), 4))
 		}
 	}
 	pitch := params.Int(&params.Fields.pitch)
-	corner := block.DivU(b.Int(int32(across))).Mul(pitch.ShlConst(1)).Add(block.AndConst(uint32(across - 1)).MulConst(int32(columns * bytes)))
+	corner := pair.Mul(pitch.ShlConst(1)).Add(left.MulConst(int32(bytes)))
 	for y, row := range [2]ir.Int{corner, corner.Add(pitch)} {
 		for at := 0; at < columns*bytes; at += spanBytes {
 			texels.StoreSpan(row.AddConst(int32(at)), spanLanes, rowSpan(sources, bytes, columns, y, at))

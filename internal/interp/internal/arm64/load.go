@@ -4,7 +4,7 @@ import "github.com/spvrun/spvrun/internal/ir"
 
 func (t *target) loadWords() {
 	words := int(t.Current.Words)
-	if t.Current.Is(ir.Uniform) {
+	if t.Current.Is(ir.Uniform | ir.Grouped) {
 		first := t.firstAddress(false)
 		for k := range words {
 			t.broadcast(t.Fresh(k), first.plus(int32(4*k)))

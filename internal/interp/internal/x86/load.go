@@ -7,7 +7,7 @@ import (
 
 func (t *target) loadWords() {
 	words := int(t.Current.Words)
-	if t.Current.Is(ir.Uniform) {
+	if t.Current.Is(ir.Uniform | ir.Grouped) {
 		address := t.clampedAddress()
 		for k := range words {
 			t.op(vpbroadcastd, t.Fresh(k), 0, address.plus(int32(4*k)))

@@ -1,0 +1,65 @@
+package render
+
+import (
+	"sync"
+
+	"github.com/spvrun/spvrun/internal/binding"
+	"github.com/spvrun/spvrun/internal/raster"
+	"github.com/spvrun/spvrun/internal/spv"
+)
+
+type fragmentKey struct {
+	resources string
+	format    targetFormat
+}
+
+// A fragmentStage has the fragment program of one key, in each form that has been needed.
+type fragmentStage struct {
+	pipeline         *Pipeline
+	format           targetFormat
+	varyings         varyings
+	readsPrimitiveID bool
+
+	forms    raster.Forms
+	programs [raster.NumForms]struct {
+		once    sync.Once
+		program *fragmentProgram
+		err     error
+	}
+}
+
+// With this many pixels of the target for each vertex of a draw, its primitives are likely large.
+const pixelsForBlocks = 256
+
+// newFragmentStage builds the form that a draw is likely to need most.
+func (p *Pipeline) newFragmentStage(target *target, varyings varyings, draw *Draw) (*fragmentStage, error) {
+	s := &fragmentStage{
+		pipeline: p, format: target.format, varyings: varyings,
+		readsPrimitiveID: p.reads(spv.BuiltInPrimitiveId) || p.config.Log != nil,
+	}
+	// Effects and reports come in the order of the lanes.
+	takesBlocks := raster.StandardPattern(s.format.samples).HasSquareBlocks() && p.orderedLanes(p.config.Fragment) == 0 && p.config.Log == nil
+	first := raster.ByQuads
+	if takesBlocks && p.topology.kind == raster.Triangle && target.size.X*target.size.Y/max(draw.Count, 1)/max(draw.Instances, 1) >= pixelsForBlocks {
+		first = raster.ByBlocks
+	}
+	program, err := s.program(first, draw.Fragment)
+	if err != nil {
+		return nil, err
+	}
+	size, weight := program.Cost()
+	s.forms.Start(first, size, weight, takesBlocks)
+	return s, nil
+}
+
+// program returns the program in a form, which it builds on first use.
+func (s *fragmentStage) program(form raster.Form, bound *binding.Bound) (*fragmentProgram, error) {
+	p := &s.programs[form]
+	p.once.Do(func() {
+		if p.program, p.err = s.build(form, bound); p.err == nil && form == raster.ByBlocks {
+			_, weight := p.program.Cost()
+			s.forms.Weigh(weight)
+		}
+	})
+	return p.program, p.err
+}
