@@ -49,6 +49,8 @@ func acrossLanes(in *ir.Inst, at place, args [][]uint32, d []uint32) {
 		for i := range d {
 			d[i] = uint32(at.first + i)
 		}
+	case ir.OpFirstLane:
+		d[0] = uint32(at.first)
 	case ir.OpLaunched:
 		fill(d, ^uint32(0))
 		clear(d[at.launched:])

@@ -118,10 +118,7 @@ func (n *nativeRunner) step(r ir.Ref, frame *native.FrameHeader) error {
 
 // home returns the words in which a vector of a value is kept.
 func (n *nativeRunner) home(r ir.Ref, vector int, frame []byte) []uint32 {
-	if n.program.Insts[r].Is(ir.Uniform) {
-		vector = 0
-	}
-	at := n.Home(n.program, r, vector)
+	at := n.Home(n.program, r, vector%n.VectorsOf(&n.program.Insts[r]))
 	if at.Area == native.Context {
 		frame = n.context
 	}

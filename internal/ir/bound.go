@@ -15,6 +15,9 @@ func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 	if len(args) == 0 {
 		return unknown
 	}
+	if slot, ok := e.Constant(args[0]); ok && in.Op == OpLoadSpan && e.isConst(args[1], 0) && in.Imm == 0 && e.regions[slot].largest != 0 {
+		return e.regions[slot].largest
+	}
 	x, y := uint64(e.bound[args[0]]), uint64(e.bound[args[len(args)-1]])
 	bound := uint64(unknown)
 	switch in.Op {

@@ -56,6 +56,7 @@ type Builder struct {
 
 	localTop, localWords int
 	minWidth, maxWidth   int
+	wholeStrips          bool
 }
 
 // NewBuilder returns a builder with an empty program.

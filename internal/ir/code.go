@@ -10,7 +10,7 @@ type Flags uint8
 const (
 	Mask      Flags = 1 << iota // the value is a truth value: all ones or zero in each lane
 	Uniform                     // the value is the same in all lanes of a strip
-	Hoisted                     // the value is the same for a whole run
+	Hoisted                     // the value is the same for a whole run: in all lanes if it is uniform, and otherwise in each aligned group of MinWidth
 	ReadOnly                    // the region does not change during a run
 	InBounds                    // the access is proven to fit the region's MinSize
 	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close

@@ -27,11 +27,13 @@ func varSlot(id varID) slot { return slot(id) + 1 }
 
 func converge(b *Builder, s *survey, optimize bool) (*Code, error) {
 	c := &converger{b: b, survey: s, mapped: make([]Ref, b.Len()), loops: map[scopeID]*loopMemory{}}
-	c.emitter = newEmitter(b.Len()+64, b.regions, optimize)
+	c.emitter = newEmitter(b, optimize)
 	c.slotsUsed = c.reserveArraySlots(varSlot(varID(len(b.vars))))
 	c.hints = slotRange{varSlot(varID(len(b.vars))), c.slotsUsed}
 	c.values, c.reachable = make([]Ref, c.slotsUsed), true
-	c.values[activeSlot] = c.share(Inst{Op: OpLaunched, Flags: Mask})
+	if c.values[activeSlot] = c.mask(true); !b.wholeStrips {
+		c.values[activeSlot] = c.share(Inst{Op: OpLaunched, Flags: Mask})
+	}
 	c.replay(1, Ref(b.Len()))
 	if c.overgrown() {
 		return nil, ErrTooComplex
@@ -111,6 +113,10 @@ func (c *converger) instruction(at Ref) Ref {
 	case OpQuad, OpShuffle, OpFirst:
 		if c.uniform(args[0]) {
 			return args[0]
+		}
+		if in.Op != OpQuad && c.Insts[args[0]].Is(Hoisted) { // engines keep only its first lanes
+			const unchanged = 0b11_10_01_00
+			args[0] = c.append(Inst{Op: OpQuad, Imm: unchanged}, args[0])
 		}
 		if in.Op == OpFirst {
 			args = append(args, c.active())

@@ -10,6 +10,7 @@ type emitter struct {
 	Code
 	optimize bool
 	regions  []RegionInfo
+	maxWidth uint32
 	bound    []uint32 // no lane of the value is above it, unsigned
 	varies   []uint32 // the bits of the value that may differ within an aligned group of MinWidth lanes
 	folder   folder
@@ -20,10 +21,11 @@ type emitter struct {
 	lastWrite       Ref // loads from before it are stale
 }
 
-func newEmitter(size int, regions []RegionInfo, optimize bool) emitter {
+func newEmitter(b *Builder, optimize bool) emitter {
+	size := b.Len() + 64
 	e := emitter{
 		Code:     Code{make([]Inst, 0, size), make([]Ref, 0, 2*size)},
-		optimize: optimize, regions: regions, bound: make([]uint32, 0, size), varies: make([]uint32, 0, size),
+		optimize: optimize, regions: b.regions, maxWidth: uint32(b.maxWidth), bound: make([]uint32, 0, size), varies: make([]uint32, 0, size),
 		hoisted: newValueTable(size / 4), scoped: newValueTable(size),
 	}
 	e.append(Inst{Op: OpNone})
@@ -84,8 +86,10 @@ func (e *emitter) inherited(in *Inst, args []Ref) Flags {
 		some |= e.Insts[a].Flags & Scattered
 	}
 	switch {
-	case in.Op == OpFirst:
+	case in.Op == OpFirst || in.Op == OpFirstLane:
 		return Uniform
+	case in.Op == OpLoadSpan && in.Is(ReadOnly) && e.optimize:
+		all &= Hoisted
 	case isVaryingSource(in.Op):
 		all = 0
 	case in.readsChangingMemory() || !e.optimize && in.Op != OpConst:

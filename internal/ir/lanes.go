@@ -24,6 +24,10 @@ func (b *Builder) FixWidth(lanes int) {
 	b.maxWidth = lanes
 }
 
+// WholeStrips spares a program its first mask: lanes past the run's count may then be active, up to the end
+// of the last strip. It is for programs in which that cannot show.
+func (b *Builder) WholeStrips() { b.wholeStrips = true }
+
 // Quad gives lanes 0 to 3 of each quad the x of that quad's lanes i0 to i3, in one instruction.
 // An inactive lane of a quad that has an active one gives the same value on every engine: what the
 // arithmetic would give had it followed the active lanes.

@@ -15,6 +15,8 @@ type RegionInfo struct {
 	MinSize int
 	// Data, if set, is bound already.
 	Data []byte
+
+	largest uint32 // of a table's words
 }
 
 // A Region is memory that lanes address by unsigned byte offsets, which need not be aligned. It is at most
@@ -43,13 +45,13 @@ func (b *Builder) NewRegionArray(count int, info RegionInfo) RegionArray {
 	return a
 }
 
-// NewTable declares a read-only region that holds words.
+// NewTable declares a read-only region that holds words, of which there must be some.
 func (b *Builder) NewTable(words []uint32) Region {
 	data := make([]byte, 0, 4*len(words))
 	for _, w := range words {
 		data = bin.LittleEndian.AppendUint32(data, w)
 	}
-	return b.NewRegion(RegionInfo{ReadOnly: true, MinSize: len(data), Data: data})
+	return b.NewRegion(RegionInfo{ReadOnly: true, MinSize: len(data), Data: data, largest: slices.Max(words)})
 }
 
 // At returns element index, or the last one if it is past the end. index must be the same in all active

@@ -12,6 +12,7 @@ const (
 	OpConst
 	OpResult    // (tuple): word Imm of the load or double operation in front of it
 	OpLaneIndex // the lane's number in the run
+	OpFirstLane // that of the strip's first lane
 	OpLaunched  // whether the lane is below the run's count
 
 	OpAdd
@@ -137,6 +138,7 @@ var ops = [NumOps]struct {
 	OpConst:     {"const", 0, nil},
 	OpResult:    {"result", 0, nil},
 	OpLaneIndex: {"lane", 0, nil},
+	OpFirstLane: {"firstlane", 0, nil},
 	OpLaunched:  {"launched", givesMask, nil},
 
 	OpAdd:         {"add", commutes, addLanes},

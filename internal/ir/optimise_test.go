@@ -33,8 +33,12 @@ func TestDumps(t *testing.T) {
 			x.Floor() // dead
 			out.StoreStream(b.Int(0), x.Mul(scale).Add(scale.Mul(x)).Div(b.Float(4)).Bits())
 		},
+		"parts-of-lane": func(b *Builder, in, out Region) {
+			column, row, strip := b.LaneIndex().AndConst(15), b.LaneIndex().ShrConst(4), b.LaneIndex().ShrConst(6)
+			out.StoreStream(b.Int(0), in.Load(column.MulConst(4)).Xor(in.Load(row.MulConst(4))).Xor(in.Load(strip.MulConst(4))))
+		},
 		"unroll": func(b *Builder, in, out Region) {
-			sum, at := NewVar(b.Int(0)), b.LaneIndex().AndConst(3)
+			sum, at := NewVar(b.Int(0)), b.LaneIndex().AndConst(31)
 			b.For(b.Int(3), func(i Int) { sum.Set(sum.Get().Add(in.Load(at.Add(i).MulConst(4)))) })
 			out.StoreStream(b.Int(0), sum.Get())
 		},
@@ -77,7 +81,12 @@ func evaluate(e *emitter, x uint32) []uint32 {
 	values := []uint32{0, x}
 	for r := Ref(2); r <= e.last(); r++ {
 		value, isConstant := e.Constant(r)
-		if !isConstant {
+		switch op := e.Insts[r].Op; {
+		case op == OpLaneIndex: // hoisted
+			value = x % MinWidth
+		case op == OpFirstLane:
+			value = x &^ (MaxWidth - 1)
+		case !isConstant:
 			var args [3]uint32
 			for i, a := range e.Args(r) {
 				args[i] = values[a]
@@ -98,7 +107,7 @@ func TestBoundsHoldAndSimplifyingKeepsValues(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	ops := []Op{OpAdd, OpSub, OpMul, OpMulHighU, OpAnd, OpAndNot, OpOr, OpXor, OpShl, OpShr, OpSar, OpMin, OpMax, OpMinU, OpMaxU, opDivU}
 	for range 20000 {
-		e := newEmitter(16, nil, true)
+		e := newEmitter(NewBuilder(), true)
 		x := smallOrLarge(rng)
 		refs, want := []Ref{e.share(Inst{Op: OpLaneIndex})}, []uint32{x}
 		for range 6 {
@@ -113,10 +122,10 @@ func TestBoundsHoldAndSimplifyingKeepsValues(t *testing.T) {
 			}
 			refs, want = append(refs, e.op(op, refs[i], operand)), append(want, e.folder.fold(op, [3]uint32{want[i], c}))
 		}
-		values := evaluate(&e, x)
+		values, neighbour := evaluate(&e, x), evaluate(&e, x^rng.Uint32N(MinWidth))
 		for i, r := range refs {
-			if values[r] != want[i] || values[r] > e.bound[r] {
-				t.Fatalf("for %#x, v%d = %#x, want %#x, bound %#x\n%v", x, r, values[r], want[i], e.bound[r], &Program{Code: e.Code})
+			if values[r] != want[i] || values[r] > e.bound[r] || (values[r]^neighbour[r])&^e.varies[r] != 0 {
+				t.Fatalf("for %#x, v%d = %#x, want %#x, bound %#x, variation %#x\n%v", x, r, values[r], want[i], e.bound[r], e.varies[r], &Program{Code: e.Code})
 			}
 		}
 	}

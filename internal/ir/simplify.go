@@ -79,6 +79,18 @@ func (e *emitter) simplifyWithConstant(op Op, x Ref, c uint32) Ref {
 	return e.mergeConstants(op, x, c)
 }
 
+// partOfLane returns a cheaper value that has the given bits of x, if x is the lane's number.
+func (e *emitter) partOfLane(x Ref, bits uint32) Ref {
+	switch in := e.Insts[x]; {
+	case in.Op != OpLaneIndex || in.Is(Hoisted):
+	case bits < MinWidth:
+		return e.share(Inst{Op: OpLaneIndex, Flags: Hoisted})
+	case bits%e.maxWidth == 0:
+		return e.share(Inst{Op: OpFirstLane})
+	}
+	return 0
+}
+
 // mergeConstants joins c with a constant in x. Sums keep theirs outermost, where addresses absorb it.
 func (e *emitter) mergeConstants(op Op, x Ref, c uint32) Ref {
 	if y, d, ok := e.withConst(OpAdd, x); ok && (op == OpMul || op == OpShl) {
@@ -86,6 +98,11 @@ func (e *emitter) mergeConstants(op Op, x Ref, c uint32) Ref {
 	}
 	if op == OpShr && e.bound[x]>>c == 0 {
 		return e.word(0)
+	}
+	if op == OpShr {
+		if part := e.partOfLane(x, math.MaxUint32<<c); part != 0 {
+			return e.op(OpShr, part, e.word(c))
+		}
 	}
 	y, d, ok := e.withConst(op, x)
 	switch {
@@ -105,6 +122,9 @@ func (e *emitter) simplifyAnd(x Ref, c uint32) Ref {
 	}
 	if c&possible == 0 {
 		return e.word(0)
+	}
+	if part := e.partOfLane(x, c); part != 0 {
+		return e.op(OpAnd, part, e.word(c))
 	}
 	if y, n, ok := e.withConst(OpShr, x); ok && c == 0xff && n%8 == 0 {
 		return e.op(OpByte, y, e.word(n/8))
@@ -200,12 +220,22 @@ func (e *emitter) simplifyMask(op Op, x, y Ref) Ref {
 		return e.op(OpMaskXor, y, x)
 	case op == OpMaskAndNot && notY != 0:
 		return e.op(OpMaskAnd, x, notY)
+	case op == OpMaskAnd && e.implies(x, y):
+		return x
+	case op == OpMaskAnd && e.implies(y, x):
+		return y
 	case op == OpMaskAnd && notY != 0:
 		return e.op(OpMaskAndNot, x, notY)
 	case op == OpMaskAnd && notX != 0:
 		return e.op(OpMaskAndNot, y, notX)
 	}
 	return 0
+}
+
+// implies reports whether the mask x plainly has no lane that y lacks.
+func (e *emitter) implies(x, y Ref) bool {
+	op, args := e.Insts[x].Op, e.Args(x)
+	return op == OpMaskAnd && (args[0] == y || args[1] == y) || op == OpMaskAndNot && args[0] == y
 }
 
 // invert returns !m if that is no dearer than m.

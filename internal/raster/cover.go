@@ -62,7 +62,7 @@ func (p Pattern) coverBlock(edges []laneEdge, x, y ir.Int) [2]ir.Int {
 // coverSample tests one sample of each pixel of a block, given the edges' values in its first pixel.
 func (p Pattern) coverSample(edges []laneEdge, row []ir.Int) [2]ir.Int {
 	zero := row[0].Const(0)
-	words := [2]ir.Int{zero, zero}
+	outside, all := [2]ir.Int{zero, zero}, [2]uint32{}
 	for y := range p.blockHeight() {
 		walk := append([]ir.Int(nil), row...)
 		for x := range int32(blockWidth) {
@@ -70,14 +70,14 @@ func (p Pattern) coverSample(edges []laneEdge, row []ir.Int) [2]ir.Int {
 			for k, e := range edges {
 				signs, walk[k] = signs.Or(walk[k]), walk[k].Add(e.a)
 			}
-			bit := p.bitOf(x, y)
-			words[bit/32] = withFlag(words[bit/32], signs.GreaterEq(zero), 1<<(bit%32))
+			word, bit := p.bitOf(x, y)/32, int(p.bitOf(x, y)%32)
+			outside[word], all[word] = outside[word].Or(signs.ShrConst(31-bit).AndConst(1<<bit)), all[word]|1<<bit
 		}
 		for k, e := range edges {
 			row[k] = row[k].Add(e.b)
 		}
 	}
-	return words
+	return [2]ir.Int{outside[0].Xor(zero.Const(int32(all[0]))), outside[1].Xor(zero.Const(int32(all[1])))}
 }
 
 // bitOf returns the bit of a block's coverage that stands for sample 0 of a pixel.
@@ -88,21 +88,27 @@ func (p Pattern) inBox(box, x, y ir.Int) [2]ir.Int {
 	b := box.Builder()
 	inside := [2]ir.Int{b.Int(-1), b.Int(-1)}
 	for axis, at := range [2]ir.Int{x, y} {
-		first := box.Field(8*axis, 8)
-		offset, size := at.Sub(first), box.Field(16+8*axis, 8).Sub(first)
-		for line := range [2]int32{blockWidth, p.blockHeight()}[axis] {
-			var bits uint64
-			for i := range blockWidth * p.blockHeight() {
-				if pixel := [2]int32{i % blockWidth, i / blockWidth}; pixel[axis] == line {
-					bits |= 0x1111_1111 >> (32 - CoverageStride*p.Samples) << p.bitOf(pixel[0], pixel[1])
-				}
-			}
-			for word := range inside {
-				inside[word] = ir.Select(offset.AddConst(line).LessU(size), inside[word], inside[word].AndConst(^uint32(bits>>(32*word))))
-			}
+		// lines has a bit for each of the block's columns, or rows, that is in the box.
+		before := func(edge ir.Int) ir.Int { return b.Int(1).Shl(edge.Sub(at).Clamp(b.Int(0), b.Int(blockWidth))) }
+		lines := before(box.Field(16+8*axis, 8)).Sub(before(box.Field(8*axis, 8)))
+		for word := range inside {
+			inside[word] = inside[word].And(b.NewTable(p.coverageOfLines(axis, word)).Lookup(b.Int(0), lines))
 		}
 	}
 	return inside
+}
+
+// coverageOfLines returns a word of the coverage of each set of a block's columns, or rows.
+func (p Pattern) coverageOfLines(axis, word int) []uint32 {
+	table := make([]uint32, 1<<blockWidth)
+	for lines := range table {
+		for i := range blockWidth * p.blockHeight() {
+			if pixel := [2]int32{i % blockWidth, i / blockWidth}; lines>>pixel[axis]&1 != 0 {
+				table[lines] |= uint32(uint64(0x1111_1111) >> (32 - CoverageStride*p.Samples) << p.bitOf(pixel[0], pixel[1]) >> (32 * word))
+			}
+		}
+	}
+	return table
 }
 
 // An outline is a shape as one tile sees it, with the tile's corner as the origin.
@@ -121,13 +127,14 @@ const (
 	maxOutlines = 128
 	tileBlocks  = tileQuads / 2 // at most
 	maxBlocks   = 2 * tileBlocks
+	coverLanes  = 16
 )
 
 // coverWork is the memory of the kernel that finds the coverage of shapes, with a block in each lane.
 type coverWork struct {
 	outlines [maxOutlines]outline
-	// places has the number of each block's outline in place of its record.
-	places [maxBlocks]place
+	// places has the number of each block's outline in place of its record. An outline's start at a multiple of 4.
+	places [maxBlocks + rowStep]place
 	blocks [maxBlocks]block
 }
 
@@ -142,32 +149,30 @@ func buildCover(key kernelKey) (*coverKernel, error) {
 	places := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * maxBlocks})
 	blocks := b.NewRegion(ir.RegionInfo{MinSize: blockSize * maxBlocks})
 
-	b.FixWidth(ir.MinWidth)
+	b.FixWidth(coverLanes)
+	b.WholeStrips()
 	at := places.LoadStream(b.Int(0))
 	x, y := at.AndConst(columnBits).ShrConst(columnShift), scaledRow(at).ShrConst(rowShift)
-	w := loadOutline(outlines, at.ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(outlineSize), key.edges)
+	w := loadOutline(outlines, ir.QuadLane(at, 0).ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(outlineSize), key.edges)
 	edges := make([]laneEdge, key.edges)
 	for k := range edges {
 		edges[k] = laneEdge{w[4*k], w[4*k+1], w[4*k+2], w[4*k+3]}
 	}
 	box, record := w[4*key.edges], w[4*key.edges+1]
 	covered, inside := pattern.coverBlock(edges, x, y), pattern.inBox(box, x, y)
-	storeBlock(blocks, b.LaneIndex(), b.Int(0), at.AndConst(quadBits).Or(record), covered[0].And(inside[0]), covered[1].And(inside[1]))
+	storeBlock(blocks, b.LaneIndex().AndConst(maxBlocks-1), b.Int(0), at.AndConst(quadBits).Or(record), covered[0].And(inside[0]), covered[1].And(inside[1]))
 
 	k := &coverKernel{outlines: outlines.Slot(), places: places.Slot(), blocks: blocks.Slot()}
 	return k, k.Build(b, key.engine)
 }
 
-// loadOutline returns the words of an outline's edges, its box and its record. Most strips have one outline.
-func loadOutline(outlines ir.Region, offset ir.Int, edges int) []ir.Int {
-	from := func(offset ir.Int) func() []ir.Int {
-		return func() (words []ir.Int) {
-			for k := range edges {
-				words = append(words, outlines.LoadWords(offset.AddConst(int32(16*k)), 4)...)
-			}
-			return append(words, outlines.LoadWords(offset.AddConst(64), 2)...)
+// loadOutline returns the words of an outline's edges, its box and its record. The lanes of a quad share one.
+func loadOutline(outlines ir.Region, offset ir.Int, edges int) (words []ir.Int) {
+	for k := range len(outline{}.edges) + 1 {
+		span := outlines.LoadSpan(offset.AddConst(int32(16*k)), 4)
+		for i := 0; i < 4 && (k < edges || k == len(outline{}.edges)); i++ {
+			words = append(words, ir.QuadLane(span, i))
 		}
 	}
-	first := ir.First(offset)
-	return kernel.Either(offset.Builder().IfAny, offset.NotEq(first), from(offset), from(first))
+	return words
 }

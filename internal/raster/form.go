@@ -2,6 +2,7 @@ package raster
 
 import (
 	"math"
+	"math/bits"
 	"sync/atomic"
 )
 
@@ -72,8 +73,8 @@ func (c *chooser) choose(forms *Forms, blocks int, ragged bool) Form {
 	weight := forms.weight.Load()
 	loss := int64(blocks)*quadsCost - runCost
 	if ragged {
-		idleBlocks := math.Sqrt(float64(blocks*3/2)) + 2 // at the end of the last strip, and along the edges
-		loss -= weight * int64(idleBlocks)
+		// Lanes idle at the end of the last strip, and along the edges: about as many blocks as the root of all.
+		loss -= weight * (2 + 1<<(bits.Len(uint(blocks))/2))
 	}
 	if c.form == ByBlocks {
 		loss = -loss

@@ -171,8 +171,10 @@ func (s *Scanner) listApart(blocks []block, size int) {
 // flush shades the listed quads.
 func (s *Scanner) flush() {
 	if s.count > 0 {
-		// A Reader takes the last record of a strip from its end, even if the strip is not full.
-		s.list[((s.count-1)|(stripQuads-1))*quadWords] = uint32(s.list.place(s.count - 1))
+		// A Reader takes whole strips, and the last record of one from its end.
+		for i, last := s.count, s.list.place(s.count-1); i%stripQuads != 0; i++ {
+			s.list.set(i, last, 0)
+		}
 		s.shade(ByQuads, interp.Bytes(s.list[:]), 4*s.count)
 		s.count, s.clock = 0, s.clock+2*maxQuads
 	}

@@ -47,6 +47,7 @@ type Reader struct {
 // NewReader reads the lane's pixel.
 func NewReader(b *ir.Builder, form Form) *Reader {
 	r := &Reader{b: b, origin: kernel.NewParams[tileOrigin](b), records: b.NewRegion(ir.RegionInfo{ReadOnly: true})}
+	b.WholeStrips() // quads past the end cover nothing, and blocks repeat the last, in step with it
 	if form == ByBlocks {
 		r.readBlock()
 	} else {
@@ -66,7 +67,7 @@ func (r *Reader) readQuad() {
 func (r *Reader) readBlock() {
 	r.Span, r.list = blockLanes, r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: blockSize})
 	const placeAt = 4
-	words := r.list.LoadWords(r.b.LaneIndex().DivU(r.b.Int(blockLanes)).MulConst(blockSize).AddConst(placeAt), 3)
+	words := r.list.LoadWords(r.b.LaneIndex().And(r.b.Int(-blockLanes)).MulConst(blockSize/blockLanes).AddConst(placeAt), 3)
 	r.place, r.shared = words[0], r.list.LoadAt(placeAt).ShrConst(recordShift)
 	var bits []uint32
 	for lane := range blockLanes {
@@ -121,7 +122,7 @@ func (r *Reader) Quickly(read func(Primitive) []ir.Float) []ir.Float {
 	of := func(shared ir.Int) func() []ir.Float {
 		return func() []ir.Float { return read(Primitive{r, shared}) }
 	}
-	strip := ir.First(r.b.LaneIndex().AndConst(maxQuads*quadWords - ir.MaxWidth)).ShlConst(2)
+	strip := r.b.LaneIndex().AndConst(maxQuads*quadWords - ir.MaxWidth).ShlConst(2)
 	first, last := r.list.Load(strip).ShrConst(recordShift), r.list.Load(strip.AddConst(4*(ir.MaxWidth-quadWords))).ShrConst(recordShift)
 	return kernel.Either(r.b.IfElse, first.Eq(last), of(first), of(ir.Int{}))
 }
@@ -158,6 +159,19 @@ func (p Primitive) At(which Plane, offset *[2]ir.Float) ir.Float {
 		value = offset[0].MulAdd(dx, offset[1].MulAdd(dy, value))
 	}
 	return value
+}
+
+// W returns the clip-space w, where At would. Without perspective, one division serves a whole run.
+func (p Primitive) W(offset *[2]ir.Float) ir.Float {
+	b := p.r.b
+	reciprocal := func(q ir.Float) []ir.Float { return []ir.Float{b.Float(1).Div(q)} }
+	each := func() []ir.Float { return reciprocal(p.At(InverseW, offset)) }
+	if offset != nil || !ir.Value(p.r.shared).Valid() {
+		return each()[0]
+	}
+	words, zero := p.plane(InverseW), b.Float(0)
+	level := words[1].AsFloat().Eq(zero).And(words[2].AsFloat().Eq(zero)).And(words[0].AsFloat().NotEq(zero))
+	return kernel.Either(b.IfElse, level, func() []ir.Float { return reciprocal(words[0].AsFloat()) }, each)[0]
 }
 
 // Vertices returns the numbers in the batch of the three vertices. Lines and points repeat their first.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/interp"
-	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/kernel"
 )
 
@@ -25,7 +24,8 @@ type Scanner struct {
 
 	work             coverWork
 	outlines, blocks int
-	steps            []step
+	steps            [maxSteps]step
+	queued           int // steps
 
 	list  quadList
 	count int
@@ -120,7 +120,7 @@ func (s *Scanner) enter(tile int) {
 
 // begin makes room for a step of the given record, and finds its group.
 func (s *Scanner) begin(record int) {
-	if s.outlines == maxOutlines || s.blocks+tileBlocks > maxBlocks-1 || len(s.steps) == maxSteps {
+	if s.outlines == maxOutlines || s.blocks+tileBlocks > maxBlocks-1 || s.queued == maxSteps {
 		s.drain()
 	}
 	groups := s.batch.groups
@@ -133,6 +133,12 @@ func (s *Scanner) begin(record int) {
 	}
 }
 
+func (s *Scanner) queue(kind stepKind, blocks []block, base int) {
+	next := &s.steps[s.queued]
+	next.blocks, next.group, next.base, next.kind = blocks, s.group, base, kind
+	s.queued++
+}
+
 // queueSmall queues blocks up to a shape, another group or the record numbered end, and returns the rest.
 func (s *Scanner) queueSmall(blocks []block, end int) []block {
 	s.begin(blocks[0].place.record())
@@ -140,7 +146,7 @@ func (s *Scanner) queueSmall(blocks []block, end int) []block {
 	for n < len(blocks) && blocks[n].place < limit && blocks[n].place&isShape == 0 {
 		n++
 	}
-	s.steps = append(s.steps, step{blocks: blocks[:n], group: s.group})
+	s.queue(smallPrimitives, blocks[:n], 0)
 	return blocks[n:]
 }
 
@@ -157,33 +163,32 @@ func (s *Scanner) queueShape(shape *shape, top, bottom int) {
 		return
 	}
 	s.begin(int(shape.record))
-	box := image.Rectangle{image.Pt(x0, y0), image.Pt(x1, y1)}
-	start := image.Pt(x0&-blockWidth, y0&-int(s.batch.rasterizer.pattern.blockHeight()))
-	var walk [4]edge
-	cuts, visible := s.trace(shape, box, start, &walk)
+	var rows rowWalk
+	rows.begin(x0, y0, x1, y1, int(s.batch.rasterizer.pattern.blockHeight()))
+	cuts, visible := s.trace(shape, x0, y0, x1, y1, &rows)
 	switch {
 	case !visible:
-	case !cuts && box.Min == (image.Point{}) && x1 == TileWidth && y1%cellSize == 0:
+	case !cuts && x0|y0 == 0 && x1 == TileWidth && y1%cellSize == 0:
 		blocks := wholeTiles[s.batch.rasterizer.pattern.blockHeight()/4]()
-		s.steps = append(s.steps, step{blocks[:len(blocks)*y1/TileHeight], s.group, int(shape.record), wholeRows})
+		s.queue(wholeRows, blocks[:len(blocks)*y1/TileHeight], int(shape.record))
 	default:
 		first := s.blocks
-		s.queueBlocks(start, box.Max, &walk)
-		s.steps = append(s.steps, step{blocks: s.work.blocks[first:s.blocks], group: s.group, kind: oneShape})
-		s.outlines++
+		s.queueBlocks(&rows)
+		s.queue(oneShape, s.work.blocks[first:s.blocks], 0)
+		s.outlines, s.blocks = s.outlines+1, (s.blocks+3)&-4
 	}
 }
 
-// trace fills the next outline with the edges that cut through a box of the tile. It also returns them in walk,
-// with c their greatest value in the block at start.
-func (s *Scanner) trace(shape *shape, box image.Rectangle, start image.Point, walk *[4]edge) (cuts, visible bool) {
+// trace fills the next outline with the edges that cut through a box of the tile. It also limits rows by them.
+func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, visible bool) {
 	r, o := s.batch.rasterizer, &s.work.outlines[s.outlines]
 	low, high := int64(r.pattern.low), int64(r.pattern.high)
 	// The samples of the box lie from (x, y) to (x + width, y + height), in sixteenths.
-	x, y := int64(box.Min.X)*16+low, int64(box.Min.Y)*16+low
-	width, height := int64(box.Dx()-1)*16+high-low, int64(box.Dy()-1)*16+high-low
+	x, y := int64(x0)*16+low, int64(y0)*16+low
+	width, height := int64(x1-x0-1)*16+high-low, int64(y1-y0-1)*16+high-low
 	across, down := (blockWidth-1)*16+high-low, int64(r.pattern.blockHeight()-1)*16+high-low
-	for k, e := range shape.edges[:r.edges] {
+	for k := range r.edges {
+		e, to := &shape.edges[k], &o.edges[k]
 		a, b := int64(e.a), int64(e.b)
 		c := e.c + (a*int64(s.origin.X)+b*int64(s.origin.Y))*16
 		risesX, risesY, atBox := max(a, 0), max(b, 0), c+a*x+b*y
@@ -191,35 +196,15 @@ func (s *Scanner) trace(shape *shape, box image.Rectangle, start image.Point, wa
 			return false, false
 		}
 		if atBox+(a-risesX)*width+(b-risesY)*height >= 0 {
-			o.edges[k] = tileEdge{}
+			*to = tileEdge{}
 			continue
 		}
-		cuts, o.edges[k] = true, tileEdge{e.a, e.b, int32(c >> sixteenthBits), int32(c & 15)}
-		walk[k] = edge{e.a, e.b, c + a*(int64(start.X)*16+low) + b*(int64(start.Y)*16+low) + risesX*across + risesY*down}
+		cuts, to.a, to.b, to.whole, to.part = true, e.a, e.b, int32(c>>sixteenthBits), int32(c&15)
+		rows.limit(a, b, c+a*(int64(rows.left)*16+low)+b*(int64(rows.top)*16+low)+risesX*across+risesY*down)
 	}
-	o.box = [4]uint8{uint8(box.Min.X), uint8(box.Min.Y), uint8(box.Max.X), uint8(box.Max.Y)}
+	o.box[0], o.box[1], o.box[2], o.box[3] = uint8(x0), uint8(y0), uint8(x1), uint8(y1)
 	o.record = place(shape.record) << recordShift
 	return cuts, true
-}
-
-// queueBlocks lists the blocks from start to end that no edge rules out.
-func (s *Scanner) queueBlocks(start, end image.Point, walk *[4]edge) {
-	const across = blockWidth * 16
-	a0, a1, a2, a3 := int64(walk[0].a)*across, int64(walk[1].a)*across, int64(walk[2].a)*across, int64(walk[3].a)*across
-	n, height := uint(s.blocks), int(s.batch.rasterizer.pattern.blockHeight())
-	for y := start.Y; y < end.Y; y += height {
-		c0, c1, c2, c3 := walk[0].c, walk[1].c, walk[2].c, walk[3].c
-		row := place(s.outlines<<recordShift) | rowPlace(y)
-		for at, end := row+place(start.X<<columnShift), row+place(end.X<<columnShift); at < end; at += 2 * nextColumn {
-			s.work.places[n%maxBlocks] = at
-			n += uint(uint64(^(c0 | c1 | c2 | c3)) >> 63)
-			c0, c1, c2, c3 = c0+a0, c1+a1, c2+a2, c3+a3
-		}
-		for k := range walk {
-			walk[k].c += int64(walk[k].b) * int64(16*height)
-		}
-	}
-	s.blocks = int(n)
 }
 
 // drain turns the queued steps into quads.
@@ -230,11 +215,10 @@ func (s *Scanner) drain() {
 		m.Bind(k.outlines, interp.Bytes(s.work.outlines[:]))
 		m.Bind(k.places, interp.Bytes(s.work.places[:]))
 		m.Bind(k.blocks, interp.Bytes(s.work.blocks[:]))
-		// Stores are quickest with all lanes, so the last strip goes over whatever follows.
-		s.err = m.Run(s.ctx, (s.blocks+ir.MinWidth-1)&^(ir.MinWidth-1))
+		s.err = m.Run(s.ctx, s.blocks)
 	}
-	for i := 0; i < len(s.steps) && s.err == nil; i++ {
+	for i := 0; i < s.queued && s.err == nil; i++ {
 		s.take(&s.steps[i])
 	}
-	s.outlines, s.blocks, s.steps = 0, 0, s.steps[:0]
+	s.outlines, s.blocks, s.queued = 0, 0, 0
 }

@@ -94,7 +94,7 @@ func (f *fragmentBuilder) barycentric(p raster.Primitive, offset *[2]ir.Float, l
 		vertices := f.fourWords(p, w)
 		return b1.Mul(vertices[1][w%4].AsFloat()), b2.Mul(vertices[2][w%4].AsFloat())
 	}
-	w := f.Float(1).Div(p.At(raster.InverseW, offset))
+	w := p.W(offset)
 	return b1.Mul(w), b2.Mul(w)
 }
 

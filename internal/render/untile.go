@@ -2,6 +2,7 @@ package render
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/ir"
@@ -12,19 +13,18 @@ import (
 const (
 	spanLanes = 16
 	spanBytes = 4 * spanLanes
-	// spanColumns is the width of the pixels that a span of quads holds, in two rows.
-	spanColumns = spanLanes / 2
+	// stripBytes is the most of a row that one strip moves.
+	stripBytes = 4 * spanBytes
 	// Below minUntilePixels, building a kernel takes longer than it saves.
 	minUntilePixels = 1 << 16
 )
 
-// An untileKernel copies pairs of a tile's rows into an image, a whole cache line at a time. Each span of
-// lanes moves one block: two rows of as many columns as fill whole spans on both sides.
+// An untileKernel copies pairs of a tile's rows into an image, a whole cache line at a time.
 type untileKernel struct {
 	kernel.Shared
 	planes, texels int
 	params         kernel.ParamSlot[untileParams]
-	blocksAcross   int
+	stripsAcross   int
 }
 
 type untileParams struct{ pitch int32 }
@@ -58,46 +58,83 @@ func (t *target) prepareUntiling(engine interp.Engine) (err error) {
 
 func buildUntile(key untileKey) (*untileKernel, error) {
 	b, bytes := ir.NewBuilder(), key.texelBytes
-	words, columns := (bytes+3)/4, max(spanColumns, spanBytes/bytes)
-	planes, texels := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: words * planeBytes}), b.NewRegion(ir.RegionInfo{})
-	params, across := kernel.NewParams[untileParams](b), raster.TileWidth/columns
+	planes, texels := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: (bytes + 3) / 4 * planeBytes}), b.NewRegion(ir.RegionInfo{})
+	params, columns := kernel.NewParams[untileParams](b), min(stripBytes/bytes, raster.TileWidth)
+	across := raster.TileWidth / columns
+	b.FixWidth(spanLanes)
+	b.WholeStrips()
 
-	block := b.LaneIndex().AndConst(raster.TilePixels - 1).DivU(b.Int(spanLanes))
-	pair, left := block.DivU(b.Int(int32(across))), block.AndConst(uint32(across-1)).MulConst(int32(columns))
-	quad := raster.QuadOffset(left.Add(b.LaneIndex().AndConst(spanLanes-4).ShrConst(1)), pair.ShlConst(1))
-	var sources []ir.Int // the block's spans, plane by plane
-	for word := range words {
-		for span := range columns / spanColumns {
-			sources = append(sources, planes.LoadSpan(quad.AddConst(int32(word*planeBytes+span*spanLanes/4*raster.QuadStride)), 4))
-		}
-	}
+	strip := b.LaneIndex().DivU(b.Int(spanLanes))
+	top, left := strip.DivU(b.Int(int32(across))).ShlConst(1), strip.AndConst(uint32(across-1)).MulConst(int32(columns))
 	pitch := params.Int(&params.Fields.pitch)
-	corner := pair.Mul(pitch.ShlConst(1)).Add(left.MulConst(int32(bytes)))
-	for y, row := range [2]ir.Int{corner, corner.Add(pitch)} {
-		for at := 0; at < columns*bytes; at += spanBytes {
-			texels.StoreSpan(row.AddConst(int32(at)), spanLanes, rowSpan(sources, bytes, columns, y, at))
+	corner := top.Mul(pitch).Add(left.MulConst(int32(bytes)))
+	from := quadRow{planes: planes, texelBytes: bytes}
+	from.offset = raster.QuadOffset(left, top).Add(eachSpanLane(b, func(lane int) int { return from.firstQuad(lane) * raster.QuadStride }))
+	picks := from.picks()
+	for at := 0; at < columns*bytes; at += spanBytes {
+		for y, row := range [2]ir.Int{corner, corner.Add(pitch)} {
+			texels.StoreSpan(row.AddConst(int32(at)), spanLanes, from.span(picks, y, at/bytes/2))
 		}
 	}
-	k := &untileKernel{planes: planes.Slot(), texels: texels.Slot(), params: params.Slot(), blocksAcross: across}
+	k := &untileKernel{planes: planes.Slot(), texels: texels.Slot(), params: params.Slot(), stripsAcross: across}
 	return k, k.Build(b, key.engine)
 }
 
-// rowSpan returns the bytes of a block's row y from at on. Texels smaller than a word are packed.
-func rowSpan(sources []ir.Int, bytes, columns, y, at int) ir.Int {
-	b := sources[0].Builder()
-	packed := b.Int(0)
-	for part := 0; part < 4; part += bytes {
-		var from [spanLanes]uint32 // the number of a word of sources
-		for lane := range from {
-			x, word := (at+4*lane+part)/bytes, (at+4*lane)%bytes/4
-			from[lane] = uint32(word*2*columns + x/2*4 + y*2 + x%2)
+func eachSpanLane(b *ir.Builder, value func(lane int) int) ir.Int {
+	var words [spanLanes]uint32
+	for lane := range words {
+		words[lane] = uint32(value(lane))
+	}
+	return kernel.EachLane(b, words[:]...)
+}
+
+// A quadRow is a row of a tile's quads, from which each four lanes take 16 bytes of a row of pixels.
+type quadRow struct {
+	planes     ir.Region
+	offset     ir.Int // of the first quad that the lane and its three neighbours need
+	texelBytes int
+}
+
+func (r quadRow) firstQuad(lane int) int { return lane / 4 * 16 / r.texelBytes / 2 }
+
+// A pick says where each lane finds one texel's share of its word. Texels smaller than a word need several.
+type pick struct {
+	shift   int
+	column  ir.Int // in the quad
+	source  ir.Int // the distance in bytes from quadRow.offset
+	sources []int  // the values that source has
+}
+
+func (r quadRow) picks() (picks []pick) {
+	b := r.planes.Builder()
+	for part := 0; part < 4; part += r.texelBytes {
+		x := func(lane int) int { return (4*lane + part) / r.texelBytes }
+		p := pick{shift: 8 * part, column: eachSpanLane(b, func(lane int) int { return x(lane) % 2 })}
+		p.source = eachSpanLane(b, func(lane int) int {
+			distance := 4*lane%r.texelBytes/4*planeBytes + (x(lane)/2-r.firstQuad(lane))*raster.QuadStride
+			if !slices.Contains(p.sources, distance) {
+				p.sources = append(p.sources, distance)
+			}
+			return distance
+		})
+		picks = append(picks, p)
+	}
+	return picks
+}
+
+// span returns the bytes of row y of the quads, from the given one on.
+func (r quadRow) span(picks []pick, y, quad int) ir.Int {
+	packed := r.offset.Const(0)
+	for _, p := range picks {
+		var texel ir.Int
+		for i, distance := range p.sources {
+			word := ir.Shuffle(r.planes.LoadSpan(r.offset.AddConst(int32(quad*raster.QuadStride+distance)), 4), p.column.AddConst(int32(2*y)), 4)
+			if i > 0 {
+				word = ir.Select(p.source.Eq(word.Const(int32(distance))), word, texel)
+			}
+			texel = word
 		}
-		index := kernel.EachLane(b, from[:]...)
-		texel := ir.Shuffle(sources[0], index, spanLanes)
-		for i := 1; i < len(sources); i++ {
-			texel = ir.Select(index.Less(b.Int(int32(i*spanLanes))), texel, ir.Shuffle(sources[i], index, spanLanes))
-		}
-		packed = packed.Or(texel.AndConst(uint32(uint64(1)<<(8*min(bytes, 4)) - 1)).ShlConst(8 * part))
+		packed = packed.Or(texel.AndConst(uint32(uint64(1)<<(8*min(r.texelBytes, 4)) - 1)).ShlConst(p.shift))
 	}
 	return packed
 }
@@ -114,5 +151,5 @@ func (w *worker) storeRows(k *untileKernel, to window, planes []byte) error {
 	k.params.Bind(m, &w.untile)
 	m.Bind(k.planes, planes)
 	m.Bind(k.texels, to.texels)
-	return m.Run(w.pass.ctx, pairs*k.blocksAcross*spanLanes)
+	return m.Run(w.pass.ctx, pairs*k.stripsAcross*spanLanes)
 }

@@ -16,6 +16,8 @@ func fromFrame(op opcode, offset int32) func(*target) {
 	}
 }
 
+func (t *target) firstLaneIndex() { t.broadcast(t.Fresh(0), inFrame(firstLaneIndex)) }
+
 // The bytes of word i have the indices i × wordStep + firstWord.
 const firstWord, wordStep = 0x03020100, 0x04040404
 

@@ -107,7 +107,7 @@ func (t *target) peek(p native.Part, scratch reg) reg {
 
 func (t *target) Test(mask ir.Ref) {
 	x := t.peek(t.Part(mask, 0), scratch0)
-	for i := 1; i < t.Vectors && !t.Program.Insts[mask].Is(ir.Uniform); i++ {
+	for i := 1; i < t.VectorsOf(&t.Program.Insts[mask]); i++ {
 		t.op(orr, scratch0, x, t.peek(t.Part(mask, i), scratch1))
 		x = scratch0
 	}

@@ -34,12 +34,7 @@ func (s RegSet) all(yield func(Reg) bool) {
 }
 
 // Part returns a vector of a value.
-func (c *Compiler) Part(r ir.Ref, vector int) Part {
-	if c.Program.Insts[r].Is(ir.Uniform) {
-		vector = 0
-	}
-	return partOf(r, vector)
-}
+func (c *Compiler) Part(r ir.Ref, vector int) Part { return partOf(r, vector&(c.vectorsOf(r)-1)) }
 
 // Arg returns the current vector of operand i of the current instruction.
 func (c *Compiler) Arg(i int) Part { return c.Part(c.Args[i], c.Index) }
@@ -52,6 +47,16 @@ func (c *Compiler) Inst(p Part) *ir.Inst { return &c.Program.Insts[p.ref()] }
 
 // Constant returns a part's bits if it is a constant.
 func (c *Compiler) Constant(p Part) (uint32, bool) { return c.Program.Constant(p.ref()) }
+
+// BitsOfLane returns the constant if a part is the lane's number, or the first lane's, ANDed with one.
+func (c *Compiler) BitsOfLane(p Part) (uint32, bool) {
+	if in, args := c.Inst(p), c.Program.Args(p.ref()); in.Op == ir.OpAnd && !in.Is(ir.Hoisted) {
+		if of := c.Program.Insts[args[0]].Op; of == ir.OpLaneIndex || of == ir.OpFirstLane {
+			return c.Program.Constant(args[1])
+		}
+	}
+	return 0, false
+}
 
 func (c *Compiler) whereIs(p Part) *Reg { return &c.where[int(p.ref())*c.Vectors+p.vector()] }
 
@@ -180,7 +185,7 @@ func (c *Compiler) Dies(p Part) bool {
 }
 
 // readAgain reports whether the current instruction reads a part for a later vector.
-func (c *Compiler) readAgain(p Part) bool { return c.Index < c.lastIndex && c.Inst(p).Is(ir.Uniform) }
+func (c *Compiler) readAgain(p Part) bool { return c.Index+c.vectorsOf(p.ref()) <= c.lastIndex }
 
 func (c *Compiler) define(r Reg, word int) Reg {
 	c.drop(r)

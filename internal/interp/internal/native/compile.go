@@ -21,6 +21,7 @@ type Compiler struct {
 	ref       ir.Ref
 	lastIndex int
 	lives     []ir.Lifetime
+	vectors   []uint8 // of each value
 	uses
 	registers
 	nextUse [numRegs]ir.Ref
@@ -66,8 +67,10 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 	c.where, c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors), make([]Reg, len(p.Insts)*c.Vectors)
 	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)
 	c.pool = pool{splats: map[uint32]int32{}, vectors: map[[16]uint32]int32{}}
+	c.vectors = make([]uint8, len(p.Insts))
 	for i := range p.Insts {
-		if in := &p.Insts[i]; in.Op.IsJump() {
+		in := &p.Insts[i]
+		if c.vectors[i] = uint8(c.VectorsOf(in)); in.Op.IsJump() {
 			for k, v := range p.JumpValues(ir.Ref(i)) {
 				c.passedTo[v] = ir.Ref(in.Imm) + 1 + ir.Ref(k)
 			}
@@ -83,7 +86,7 @@ func chooseWidth(p *ir.Program, lives []ir.Lifetime, t Traits) int {
 	for r := p.Body; int(r) < len(p.Insts); r++ {
 		if in := &p.Insts[r]; in.Op == ir.OpLabel {
 			loopEnd = max(loopEnd, ir.Ref(in.Imm))
-		} else if r < loopEnd && in.Op == ir.OpLoad && !in.Is(ir.Uniform|ir.InBounds) {
+		} else if r < loopEnd && in.Op == ir.OpLoad && !in.Is(ir.Uniform|ir.Grouped|ir.InBounds) {
 			gathersInLoop = true // each lane may be following a cache line of its own
 		}
 		if !p.Insts[r].Is(ir.Uniform|ir.Mask) && p.Results(r) > 0 {
@@ -108,12 +111,7 @@ func chooseWidth(p *ir.Program, lives []ir.Lifetime, t Traits) int {
 	return min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth)
 }
 
-func (c *Compiler) vectorsOf(r ir.Ref) int {
-	if c.Program.Insts[r].Is(ir.Uniform) {
-		return 1
-	}
-	return c.Vectors
-}
+func (c *Compiler) vectorsOf(r ir.Ref) int { return int(c.vectors[r]) }
 
 // Aside returns the label of code that is rarely run. It is emitted after the rest, and may not allocate registers.
 func (c *Compiler) Aside(emit func()) Label {

@@ -36,6 +36,11 @@ var accessSizes = [...]int32{1, 2, 4, 8, 12, 16, 32, 64}
 // Set points the entry at data.
 func (r *Region) Set(data []byte, size int) {
 	r.Address, r.Size = uint64(uintptr(unsafe.Pointer(unsafe.SliceData(data)))), uint32(size)
+	if n := int32(len(data)); n >= VectorAlign {
+		l := &r.Limits // a composite literal would go by way of the stack, and stall
+		l[0], l[1], l[2], l[3], l[4], l[5], l[6], l[7] = n-1, n-2, n-4, n-8, n-12, n-16, n-32, n-64
+		return
+	}
 	for i, n := range accessSizes {
 		if r.Limits[i] = int32(len(data)) - n; r.Limits[i] < 0 {
 			r.Limits[i] = -1 << 31
@@ -90,7 +95,7 @@ func newLayout(p *ir.Program, lives []ir.Lifetime, t Traits, width int) Layout {
 			l.homes[i] = valuesOffset + l.homes[i]*int32(4*width)
 		} else if in.Op != ir.OpConst {
 			l.homes[i] = int32(l.ContextBytes)
-			l.ContextBytes += 4 * t.Lanes
+			l.ContextBytes += 4 * t.Lanes * l.VectorsOf(in)
 		}
 	}
 	l.LocalsOffset = valuesOffset + int32(slots.Body*4*width)
@@ -98,12 +103,24 @@ func newLayout(p *ir.Program, lives []ir.Lifetime, t Traits, width int) Layout {
 	return l
 }
 
-// Home returns the place of a vector of a value that is not a constant. Uniform values have only the first.
-func (l *Layout) Home(p *ir.Program, r ir.Ref, vector int) Place {
-	if p.Insts[r].Is(ir.Hoisted) {
-		return At(Context, l.homes[r])
+// VectorsOf returns how many vectors a value has. In the rest of a strip they repeat.
+func (l *Layout) VectorsOf(in *ir.Inst) int {
+	switch {
+	case in.Is(ir.Uniform):
+		return 1
+	case in.Is(ir.Hoisted):
+		return ir.MinWidth / l.Lanes
 	}
-	return At(Frame, l.homes[r]+int32(4*l.Lanes*vector))
+	return l.Width / l.Lanes
+}
+
+// Home returns the place of a vector of a value that is not a constant.
+func (l *Layout) Home(p *ir.Program, r ir.Ref, vector int) Place {
+	area := Frame
+	if p.Insts[r].Is(ir.Hoisted) {
+		area = Context
+	}
+	return At(area, l.homes[r]+int32(4*l.Lanes*vector))
 }
 
 // Aligned returns zeroed memory that starts on a multiple of VectorAlign.

@@ -13,6 +13,10 @@ func (t *target) laneIndex() {
 	t.op(vpaddd, d, d, t.lanesTimes(1))
 }
 
+func (t *target) firstLaneIndex() {
+	t.op(vpbroadcastd, t.Result(), 0, memory(frameBase, native.FirstOffset))
+}
+
 func (t *target) launched() {
 	d := t.Result()
 	t.op(vpbroadcastd, t.scratch, 0, memory(frameBase, native.RemainingOffset))
@@ -25,9 +29,19 @@ func (t *target) quad() {
 }
 
 func (t *target) shuffle() {
-	size, first, from := int(t.Current.Imm), t.Index*t.Lanes, t.Temp()
+	size, first := int(t.Current.Imm), t.Index*t.Lanes
+	switch size {
+	case 4:
+		twoOperands(vpermilps)(t)
+		return
+	case t.Lanes:
+		from, x := t.Load(t.Arg(1)), t.anywhere(t.Arg(0))
+		t.op(vpermd, t.Result(), from, x)
+		return
+	}
+	from := t.Temp()
 	t.op(vpaddd, from, t.Load(t.Arg(1)), t.vector(func(i int) uint32 { return uint32((first + i) &^ (size - 1)) }))
-	if size <= t.Lanes {
+	if size < t.Lanes {
 		x := t.anywhere(t.Arg(0))
 		t.op(vpermd, t.Result(), from, x)
 		return

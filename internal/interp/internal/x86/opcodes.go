@@ -72,6 +72,7 @@ const (
 	vshufps   = t0F | 0xc6
 	vunpcklps = t0F | 0x14
 	vunpckhps = t0F | 0x15
+	vpermilps = p66 | t0F38 | 0x0c
 	vpermd    = p66 | t0F38 | 0x36
 	vpermq    = p66 | t0F3A | w1        // opcode 0
 	vpermw    = p66 | t0F38 | 0x8d | w1 // EVEX only

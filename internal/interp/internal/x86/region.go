@@ -16,6 +16,12 @@ func (t *target) limit(bytes int) rm { return t.entry.plus(native.LimitOffset(by
 func (t *target) firstLane(d gpr, p native.Part) {
 	if c, ok := t.Constant(p); ok {
 		t.loadConstant(d, int32(c))
+	} else if bits, ok := t.BitsOfLane(p); ok { // sooner than from the vector
+		t.scalar(mov, d, memory(frameBase, native.FirstOffset))
+		if t.Index > 0 {
+			t.scalar(lea, d, memory(d, int32(t.Index*t.Lanes)))
+		}
+		t.immediate(and, direct(d), int32(bits))
 	} else if t.inReg(p) {
 		t.lowWord(d, t.RegOf(p))
 	} else {

@@ -1,6 +1,9 @@
 package x86
 
-import "github.com/spvrun/spvrun/internal/ir"
+import (
+	"github.com/spvrun/spvrun/internal/interp/internal/native"
+	"github.com/spvrun/spvrun/internal/ir"
+)
 
 // eachLane emits a loop over the lanes of a mask, in ascending order. body gets the address that the lane's
 // offset stands for, and rcx holds the lane's number.
@@ -119,15 +122,18 @@ func (t *target) storeQuarter(address rm, x reg, quarter int) {
 	}
 }
 
-// storeMasked writes the lanes of a mask. On AVX2 it rewrites the others, by way of the scratch register.
+// storeMasked writes the lanes of a mask, or all if there is none. On AVX2 it rewrites the others, by way of the scratch register.
 func (t *target) storeMasked(address rm, x, mask reg) {
-	if t.avx512 {
+	switch {
+	case mask == native.NoReg:
+		t.store(address, x)
+	case t.avx512:
 		t.masked(vmovupsStore, x, 0, address, merging(mask))
-		return
+	default:
+		t.load(t.scratch, address)
+		t.blend(t.scratch, mask, direct(x), t.scratch)
+		t.store(address, t.scratch)
 	}
-	t.load(t.scratch, address)
-	t.blend(t.scratch, mask, direct(x), t.scratch)
-	t.store(address, t.scratch)
 }
 
 func (t *target) storeSpan() {
@@ -136,7 +142,10 @@ func (t *target) storeSpan() {
 		t.storeQuads(x)
 		return
 	}
-	mask, dropped := t.Load(t.Arg(3)), t.NewLabel()
+	mask, dropped := native.NoReg, t.NewLabel()
+	if lanes, constant := t.Constant(t.Arg(3)); !constant || lanes == 0 {
+		mask = t.Load(t.Arg(3))
+	}
 	address := t.firstOffset()
 	if !t.Current.Is(ir.InBounds) {
 		t.jumpIf(above, dropped)

@@ -137,11 +137,7 @@ func (t *target) Move(to, from native.Place, mask bool) {
 }
 
 func (t *target) Test(mask ir.Ref) {
-	last := t.Vectors - 1
-	if t.Program.Insts[mask].Is(ir.Uniform) {
-		last = 0
-	}
-	x := t.Load(t.Part(mask, 0))
+	last, x := t.VectorsOf(&t.Program.Insts[mask])-1, t.Load(t.Part(mask, 0))
 	for i := 1; i < last; i++ {
 		if t.avx512 {
 			t.maskOp(korw, k0, x, t.Load(t.Part(mask, i)))

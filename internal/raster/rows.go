@@ -1,0 +1,64 @@
+package raster
+
+import "math"
+
+// A rowWalk finds the blocks of a box that a shape may cover, a row at a time.
+type rowWalk struct {
+	left, top, bottom int // in pixels
+	last              int64
+	blockHeight       int
+	// sides has two reaches to the left and two to the right. A third edge on one side is left out.
+	sides [2][2]reach
+	found [2]uint
+}
+
+// A reach is how many blocks an edge lets a row extend to one side of the box's first, in fixed point.
+// It errs on the long side, since the cover kernel is exact.
+type reach struct{ blocks, perRow int64 }
+
+const (
+	reachBits  = 16
+	reachSlack = 2 * TileHeight // more than rounding can lose over a tile's rows
+	// rowStep is how many places are written at a time, since the end of a shorter loop could not be predicted.
+	rowStep = 8
+)
+
+func (w *rowWalk) begin(x0, y0, x1, y1, blockHeight int) {
+	w.left, w.top, w.bottom, w.blockHeight = x0&-blockWidth, y0&-blockHeight, y1, blockHeight
+	w.last = int64(x1-1-w.left) / blockWidth
+	const far = math.MaxInt32
+	w.sides[0][0].blocks, w.sides[0][1].blocks, w.sides[1][0].blocks, w.sides[1][1].blocks = far, far, far, far
+}
+
+// limit adds an edge, with c its greatest value in the first block.
+func (w *rowWalk) limit(a, b, c int64) {
+	if a == 0 {
+		return
+	}
+	side, scale := uint64(a)>>63, (1<<reachBits)/(blockWidth*16)/math.Abs(float64(a))
+	r := &w.sides[side][w.found[side]%2]
+	r.blocks, r.perRow = int64(float64(c)*scale)+reachSlack, int64(float64(b*int64(16*w.blockHeight))*scale)
+	w.found[side]++
+}
+
+// queueBlocks lists the blocks for the cover kernel.
+func (s *Scanner) queueBlocks(w *rowWalk) {
+	const next = 2 * nextColumn
+	left, right, n := &w.sides[0], &w.sides[1], uint(s.blocks)
+	corner := place(s.outlines<<recordShift | w.left<<columnShift)
+	for y := w.top; y < w.bottom; y += w.blockHeight {
+		from := max(-(min(left[0].blocks, left[1].blocks) >> reachBits), 0)
+		end := n + uint(max(min(min(right[0].blocks, right[1].blocks)>>reachBits, w.last)+1-from, 0))
+		for at := corner + rowPlace(y) + place(from)*next; ; at += rowStep * next {
+			p := (*[rowStep]place)(s.work.places[n%maxBlocks:])
+			p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7] = at, at+next, at+2*next, at+3*next, at+4*next, at+5*next, at+6*next, at+7*next
+			if n += rowStep; n >= end {
+				break
+			}
+		}
+		n = end
+		left[0].blocks, left[1].blocks = left[0].blocks+left[0].perRow, left[1].blocks+left[1].perRow
+		right[0].blocks, right[1].blocks = right[0].blocks+right[0].perRow, right[1].blocks+right[1].perRow
+	}
+	s.blocks = int(n)
+}
