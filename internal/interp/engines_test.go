@@ -26,6 +26,12 @@ type stepping struct{ native.Target }
 
 func (stepping) Has(in *ir.Inst) bool { return (in.Op+ir.Op(in.Words))%2 == 0 }
 
+func (s stepping) Traits() native.Traits {
+	traits := s.Target.Traits()
+	traits.Fuses = false
+	return traits
+}
+
 func (v variant) String() string {
 	return fmt.Sprintf("%v, width %d, %+v, stepped %v", v.engine, v.width, v.Options, v.stepped)
 }

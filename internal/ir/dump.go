@@ -14,7 +14,7 @@ func (p *Program) String() string {
 			text.WriteString("body:\n")
 		}
 		switch {
-		case in.Op == OpConst:
+		case in.Op == OpConst || in.Op == OpNone:
 			continue
 		case in.Op == OpLabel:
 			fmt.Fprintf(&text, "L%d:\n", r)

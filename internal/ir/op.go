@@ -68,6 +68,11 @@ const (
 	OpMaskXor
 	OpSelect // (mask, yes, no), on words
 
+	// These occur in the result of Program.Fused only.
+	OpLogic   // (x, y, z): bit 4x + 2y + z of Imm, for each bit
+	OpTest    // (x, y): whether x & y has a bit
+	OpTestNot // (x, y): whether it has none
+
 	OpDouble  // (low, high, …): the DoubleOp Imm
 	OpQuad    // (x): two bits of Imm for each lane of a quad
 	OpShuffle // (x, from): within groups of Imm lanes; from is below Imm
@@ -193,6 +198,10 @@ var ops = [NumOps]struct {
 	OpMaskOr:      {"mor", commutes | givesMask, orLanes},
 	OpMaskXor:     {"mxor", commutes | givesMask, xorLanes},
 	OpSelect:      {"select", copiesBits, chooseLanes},
+
+	OpLogic:   {"logic", 0, nil},
+	OpTest:    {"test", commutes | givesMask, nil},
+	OpTestNot: {"testnot", commutes | givesMask, nil},
 
 	OpDouble:  {"double", 0, nil},
 	OpQuad:    {"quad", copiesBits, nil},

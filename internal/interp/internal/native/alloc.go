@@ -1,6 +1,7 @@
 package native
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/spvrun/spvrun/internal/ir"
@@ -108,9 +109,9 @@ func (c *Compiler) take(class RegSet) Reg {
 	}
 	r := (class &^ c.used).first()
 	if class&^c.used == 0 {
-		furthest := ir.Ref(-1)
+		furthest := position(math.MinInt32)
 		for candidate := range class.all {
-			distance := c.nextUse[candidate] - c.ref
+			distance := c.nextUse[candidate] - c.now
 			if !c.dirty.has(candidate) {
 				distance *= 3 // it needs no store, and can often be read where it is
 			}
@@ -146,7 +147,7 @@ func (c *Compiler) Load(p Part) Reg {
 		r = c.take(c.classOf(p))
 		c.target.Move(In(r), c.home(p), c.isMask(p))
 		c.hold(r, p)
-		c.nextUse[r] = c.ref
+		c.nextUse[r] = c.now
 	}
 	c.pinned |= r.set()
 	return r
@@ -156,7 +157,7 @@ func (c *Compiler) Load(p Part) Reg {
 func (c *Compiler) Anywhere(p Part) Place {
 	if c.RegOf(p) == NoReg {
 		// A load pays if the part is needed again and there is room to spare.
-		if spare := bits.OnesCount64(uint64(c.classOf(p) &^ c.used &^ c.pinned)); spare <= c.Vectors || c.Dies(p) {
+		if spare := bits.OnesCount64(uint64(c.classOf(p) &^ c.used &^ c.pinned)); spare <= c.teamSize || c.Dies(p) {
 			return c.home(p)
 		}
 	}
@@ -178,14 +179,6 @@ func (c *Compiler) WholeValue(r ir.Ref) Place {
 	}
 	return c.InMemory(c.Part(r, 0))
 }
-
-// Dies reports whether the current pattern is the last to read a part.
-func (c *Compiler) Dies(p Part) bool {
-	return c.lives[p.ref()].To == c.ref && !c.readAgain(p)
-}
-
-// readAgain reports whether the current instruction reads a part for a later vector.
-func (c *Compiler) readAgain(p Part) bool { return c.Index+c.vectorsOf(p.ref()) <= c.lastIndex }
 
 func (c *Compiler) define(r Reg, word int) Reg {
 	c.drop(r)
@@ -245,63 +238,22 @@ func (c *Compiler) wanted(p Part) Reg {
 
 // settle ends a pattern: it frees what has died, and notes when the rest is needed next.
 func (c *Compiler) settle() {
-	for i := range c.Args {
-		p := c.Arg(i)
-		if r := c.RegOf(p); r != NoReg && c.Dies(p) {
-			c.drop(r)
-		} else if r != NoReg && !c.readAgain(p) {
-			c.nextUse[r] = c.useAfter(p.ref(), c.ref)
-		}
-	}
-	for word := range ir.Ref(c.Program.Results(c.ref)) {
-		value := c.ref + word
-		if r := c.RegOf(partOf(value, c.Index)); c.useCount(value) == 0 {
-			c.drop(r)
-		} else {
-			c.nextUse[r] = c.useAfter(value, c.ref)
-		}
-	}
-	c.Release()
-}
-
-// uses lists the instructions that read each value.
-type uses struct {
-	start, next []int32 // for each value: where its readers are listed, and the first that is not yet behind
-	readers     []ir.Ref
-}
-
-func findUses(p *ir.Program) uses {
-	u := uses{start: make([]int32, len(p.Insts)+1), readers: make([]ir.Ref, len(p.Operands))}
-	each := func(visit func(value, reader ir.Ref)) {
-		for i := range p.Insts {
-			if p.Insts[i].Op != ir.OpResult {
-				for _, a := range p.Args(ir.Ref(i)) {
-					visit(a, ir.Ref(i))
-				}
+	note := func(p Part) {
+		if r := c.RegOf(p); r != NoReg {
+			if c.nextUse[r] = c.nextRead(p); c.nextUse[r] == never {
+				c.drop(r)
 			}
 		}
 	}
-	each(func(value, _ ir.Ref) { u.start[value+1]++ })
-	for i := range p.Insts {
-		u.start[i+1] += u.start[i]
+	for i := range c.Args {
+		note(c.Arg(i))
 	}
-	u.next = append(u.next, u.start...)
-	each(func(value, reader ir.Ref) {
-		u.readers[u.next[value]] = reader
-		u.next[value]++
-	})
-	copy(u.next, u.start)
-	return u
-}
-
-func (u *uses) useCount(r ir.Ref) int32 { return u.start[r+1] - u.start[r] }
-
-// useAfter returns the next reader of a value after a place. Places must not go backwards.
-func (c *Compiler) useAfter(r, place ir.Ref) ir.Ref {
-	for i := &c.next[r]; *i < c.start[r+1]; *i++ {
-		if c.readers[*i] > place {
-			return c.readers[*i]
+	for word := range ir.Ref(c.Program.Results(c.ref)) {
+		if p := partOf(c.ref+word, c.Index); c.useCount(p.ref()) == 0 {
+			c.drop(c.RegOf(p))
+		} else {
+			note(p)
 		}
 	}
-	return c.lives[r].To + 1 // in the next iteration
+	c.Release()
 }

@@ -1,10 +1,6 @@
 package native
 
-import (
-	"math/bits"
-
-	"github.com/spvrun/spvrun/internal/ir"
-)
+import "github.com/spvrun/spvrun/internal/ir"
 
 // A Compiler walks a program once, allocating registers as the target emits each instruction.
 type Compiler struct {
@@ -19,12 +15,14 @@ type Compiler struct {
 
 	target    Target
 	ref       ir.Ref
+	now       position
 	lastIndex int
 	lives     []ir.Lifetime
 	vectors   []uint8 // of each value
+	schedule
 	uses
 	registers
-	nextUse [numRegs]ir.Ref
+	nextUse [numRegs]position
 	pinned  RegSet
 	where   []Reg // for each part: its register, plus one
 
@@ -40,6 +38,9 @@ type Compiler struct {
 
 // Compile turns a program into executable code.
 func Compile(p *ir.Program, t Target) (*Code, error) {
+	if t.Traits().Fuses {
+		p = p.Fused()
+	}
 	c := newCompiler(p, t)
 	t.Begin(c)
 	c.emit(1, p.Body)
@@ -62,8 +63,10 @@ func Compile(p *ir.Program, t Target) (*Code, error) {
 func newCompiler(p *ir.Program, t Target) *Compiler {
 	lives, traits := p.Lifetimes(), t.Traits()
 	c := &Compiler{Program: p, target: t, lives: lives, uses: findUses(p), destinations: map[ir.Ref]*destination{}}
-	c.Layout = newLayout(p, lives, traits, chooseWidth(p, lives, traits))
-	c.Vectors = c.Width / c.Lanes
+	live := countLive(p, lives)
+	vectors, teamSize := chooseShape(p, live, traits)
+	c.Vectors, c.schedule = vectors, newSchedule(p, live, t, vectors, teamSize)
+	c.Layout = newLayout(p, c.lasting(p, lives), traits, vectors*traits.Lanes)
 	c.where, c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors), make([]Reg, len(p.Insts)*c.Vectors)
 	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)
 	c.pool = pool{splats: map[uint32]int32{}, vectors: map[[16]uint32]int32{}}
@@ -77,38 +80,6 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 		}
 	}
 	return c
-}
-
-// chooseWidth interleaves as many vectors as the registers mostly have room for.
-func chooseWidth(p *ir.Program, lives []ir.Lifetime, t Traits) int {
-	change := make([]int32, len(p.Insts)+1)
-	loopEnd, gathersInLoop := ir.Ref(0), false
-	for r := p.Body; int(r) < len(p.Insts); r++ {
-		if in := &p.Insts[r]; in.Op == ir.OpLabel {
-			loopEnd = max(loopEnd, ir.Ref(in.Imm))
-		} else if r < loopEnd && in.Op == ir.OpLoad && !in.Is(ir.Uniform|ir.Grouped|ir.InBounds) {
-			gathersInLoop = true // each lane may be following a cache line of its own
-		}
-		if !p.Insts[r].Is(ir.Uniform|ir.Mask) && p.Results(r) > 0 {
-			change[r]++
-			change[lives[r].To]--
-		}
-	}
-	var live, total int
-	for _, n := range change {
-		live += int(n)
-		total += live
-	}
-	// Short code hides too little latency on its own, so with many registers it is worth some spills.
-	const shortCode, manyRegisters = 700, 16
-	vectors, room, size := 2, bits.OnesCount64(uint64(t.Registers)), len(p.Insts)-int(p.Body)
-	if size <= shortCode && room > manyRegisters {
-		room *= 2
-	}
-	if 4*total <= room*size && !gathersInLoop {
-		vectors = 4
-	}
-	return min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth)
 }
 
 func (c *Compiler) vectorsOf(r ir.Ref) int { return int(c.vectors[r]) }
@@ -127,36 +98,49 @@ func (c *Compiler) Aside(emit func()) Label {
 func (c *Compiler) ResultUsed(word int) bool { return c.useCount(c.ref+ir.Ref(word)) > 0 }
 
 func (c *Compiler) emit(from, to ir.Ref) {
-	for c.ref = from; c.ref < to; c.ref++ {
-		c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
-		c.Index, c.lastIndex = 0, 0
-		switch op := c.Current.Op; {
-		case op == ir.OpConst || op == ir.OpResult || op == ir.OpParam:
-		case op == ir.OpLabel:
-			if c.Current.Imm != 0 {
-				c.loops = append(c.loops, c.ref)
-			}
-			c.arrive()
-		case op.IsJump():
-			c.jump()
-		case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport:
-			c.exitRarely()
-		case op == ir.OpBarrier:
-			c.exit()
-		case !c.target.Has(c.Current):
-			c.stepped++
-			c.exit()
-		default:
-			for c.lastIndex = c.vectorsOf(c.ref) - 1; c.Index <= c.lastIndex; c.Index++ {
-				c.target.Lower()
-				c.settle()
-			}
-			if op == ir.OpFirst {
-				c.dropDead()
+	for ; from < to; from = c.segments[from].to {
+		for team := range c.teams {
+			for c.ref = from; c.ref < c.segments[from].to; c.ref++ {
+				c.now = c.positionOf(c.ref, team)
+				c.emitFor(team)
 			}
 		}
 	}
 }
+
+// emitFor emits the current instruction for a team. The first stands for all in those that take a whole strip at once.
+func (c *Compiler) emitFor(team int) {
+	c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
+	c.Index, c.lastIndex = team*c.teamSize, min((team+1)*c.teamSize, c.vectorsOf(c.ref))-1
+	switch op := c.Current.Op; {
+	case op > ir.OpResult && op < ir.OpReport && c.target.Has(c.Current):
+		for ; c.Index <= c.lastIndex; c.Index++ {
+			c.target.Lower()
+			c.settle()
+		}
+		if op == ir.OpFirst {
+			c.dropDead()
+		}
+	case team > 0 || op <= ir.OpResult || op == ir.OpParam:
+	case op == ir.OpLabel:
+		if c.Current.Imm != 0 {
+			c.loops = append(c.loops, c.ref)
+		}
+		c.arrive()
+	case op.IsJump():
+		c.jump()
+	case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport:
+		c.exitRarely()
+	case op == ir.OpBarrier:
+		c.exit()
+	default:
+		c.stepped++
+		c.exit()
+	}
+}
+
+// Leads reports whether the current vector is the first in a row of patterns for the current instruction.
+func (c *Compiler) Leads() bool { return c.Index%c.teamSize == 0 }
 
 // exit leaves the current instruction to Go, which finds the operands at their homes and puts the results at theirs.
 func (c *Compiler) exit() {

@@ -51,8 +51,8 @@ func (c *Compiler) dropDead() {
 	for r := range c.used.all {
 		if value := c.holds[r].ref(); c.lives[value].To <= c.ref {
 			c.drop(r)
-		} else if c.nextUse[r] <= c.ref {
-			c.nextUse[r] = c.useAfter(value, c.ref)
+		} else if c.nextUse[r] < c.positionOf(c.ref+1, 0) {
+			c.nextUse[r] = c.positionOf(c.readerAfter(value), c.holds[r].vector()/c.teamSize)
 		}
 	}
 }
@@ -63,7 +63,7 @@ func (c *Compiler) newDestination(label ir.Ref) *destination {
 	loopEnd := ir.Ref(c.Program.Insts[label].Imm)
 	for r := range c.used.all {
 		// A loop leaves behind what it does not read, so that it need not fetch it again on each turn.
-		if value := c.holds[r].ref(); c.lives[value].To > label && (loopEnd == 0 || c.useAfter(value, c.ref) <= loopEnd) {
+		if value := c.holds[r].ref(); c.lives[value].To > label && (loopEnd == 0 || c.readerAfter(value) <= loopEnd) {
 			to.holds[r], to.used = c.holds[r], to.used|r.set()
 		}
 	}
@@ -174,7 +174,7 @@ func (c *Compiler) arrive() {
 	}
 	for r := range to.used.all {
 		c.hold(r, to.holds[r])
-		c.nextUse[r] = c.useAfter(to.holds[r].ref(), c.ref)
+		c.nextUse[r] = c.positionOf(c.readerAfter(to.holds[r].ref()), to.holds[r].vector()/c.teamSize)
 	}
 	c.dirty = to.dirty
 }

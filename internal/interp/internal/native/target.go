@@ -2,7 +2,8 @@
 // the layout of memory, register allocation, control flow, and executable pages.
 //
 // A strip is several vectors wide, and each instruction is emitted once for each of them. Interleaving
-// independent vectors in that way hides the latency of dependent operations.
+// independent vectors in that way hides the latency of dependent operations. Where the registers cannot hold
+// them all, teams of vectors take turns at some instructions at a time.
 package native
 
 import "github.com/spvrun/spvrun/internal/ir"
@@ -44,6 +45,8 @@ type Traits struct {
 	Lanes      int // in a vector
 	Registers  RegSet
 	Masks      RegSet // empty if masks live in vectors; otherwise a mask in memory has a bit for each lane
+	TeamSize   int    // the vectors for which the registers have room in most code; 0 keeps a strip together
+	Fuses      bool   // it has patterns for all that ir.Program.Fused changes
 	Broadcasts bool   // an operand in memory may be one word, which stands for all lanes
 }
 

@@ -1,6 +1,10 @@
 package x86
 
-import "github.com/spvrun/spvrun/internal/interp/internal/native"
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/interp/internal/native"
+)
 
 // operands loads the first two operands. If mayTurn, they change places when that saves a load.
 func (t *target) operands(mayTurn bool) (x reg, y rm, turned bool) {
@@ -100,13 +104,60 @@ func fused(op132 opcode) func(*target) {
 	}
 }
 
+// logic overwrites an operand that is not needed again, if there is one, and reads from memory one that is in no register.
+func (t *target) logic() {
+	parts, places := [3]native.Part{t.Arg(0), t.Arg(1), t.Arg(2)}, [3]int{0, 1, 2}
+	rank := func(i int) int {
+		switch p := parts[i]; {
+		case !t.inReg(p):
+			return 2
+		case !t.Dies(p):
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(places[:], func(i, j int) int { return rank(i) - rank(j) })
+	var table byte
+	for row := range 8 {
+		original := 0
+		for place, i := range places {
+			original |= row >> (2 - place) & 1 << (2 - i)
+		}
+		table |= byte(t.Current.Imm>>original&1) << row
+	}
+	for _, p := range parts {
+		if t.inReg(p) {
+			t.Load(p)
+		}
+	}
+	middle, last := t.Load(parts[places[1]]), t.anywhere(parts[places[2]])
+	t.opImm(vpternlogd, t.Overwrite(parts[places[0]]), middle, last, table)
+}
+
+// comparison emits an instruction that gives a mask, within the mask that a fused one has as its third operand.
+func (t *target) comparison(op opcode, x reg, y rm, predicate ...byte) {
+	if len(t.Args) == 2 {
+		t.op(op, t.Result(), x, y)
+	} else {
+		within := t.Load(t.Arg(2))
+		t.masked(op, t.Result(), x, y, merging(within))
+	}
+	t.bytes(predicate...)
+}
+
+func commonBits(op opcode) func(*target) {
+	return func(t *target) {
+		x, y, _ := t.operands(true)
+		t.comparison(op, x, y)
+	}
+}
+
 func compareFloats(predicate, turnedPredicate byte) func(*target) {
 	return func(t *target) {
-		x, y, turned := t.operands(true)
-		if turned {
-			t.opImm(vcmpps, t.Result(), x, y, turnedPredicate)
+		if x, y, turned := t.operands(true); turned {
+			t.comparison(vcmpps, x, y, turnedPredicate)
 		} else {
-			t.opImm(vcmpps, t.Result(), x, y, predicate)
+			t.comparison(vcmpps, x, y, predicate)
 		}
 	}
 }
@@ -115,20 +166,20 @@ func compareInts(op opcode, predicate byte) func(*target) {
 	turn := [...]byte{equal: equal, notEqual: notEqual, lessThan: notLessEqual, lessEqual: notLess}
 	return func(t *target) {
 		x, y, turned := t.operands(true)
+		predicate := predicate
 		if turned {
-			t.compare(op, turn[predicate], t.Result(), x, y)
+			predicate = turn[predicate]
+		}
+		if t.avx512 {
+			t.comparison(op, x, y, predicate)
 		} else {
 			t.compare(op, predicate, t.Result(), x, y)
 		}
 	}
 }
 
-// compare sets a mask from two integer vectors. On AVX2 it may use the scratch register, which y may be.
+// compare sets a mask from two integer vectors, on AVX2. It may use the scratch register, which y may be.
 func (t *target) compare(op opcode, predicate byte, d, x reg, y rm) {
-	if t.avx512 {
-		t.opImm(op, d, x, y, predicate)
-		return
-	}
 	bound, invert := vpminsd, predicate == notEqual || predicate == lessThan || predicate == notLessEqual
 	switch {
 	case predicate == equal || predicate == notEqual:

@@ -75,6 +75,8 @@ func TestOperandForms(t *testing.T) {
 		"vpbroadcastd zmm1, dword ptr [rsi+0x40]":       func(a *assembler) { a.evex(vpbroadcastd, zmm, 1, 0, memory(rsi, 64), 0) },
 		"vaddps zmm1, zmm2, dword ptr [rbx+0x8]{1to16}": func(a *assembler) { a.evex(vaddps, zmm, 1, 2, word, 0) },
 		"vblendmps zmm1 {k3}, zmm2, zmm4":               func(a *assembler) { a.evex(vblendmps, zmm, 1, 2, direct[reg](4), merging(k0+3)) },
+		"vptestnmd k1 {k3}, zmm2, zmm4":                 func(a *assembler) { a.evex(vptestnmd, zmm, 1, 2, direct[reg](4), merging(k0+3)) },
+		"vpternlogd zmm1, zmm2, zmm4, 0x7e":             func(a *assembler) { a.evex(vpternlogd, zmm, 1, 2, direct[reg](4), 0); a.bytes(0x7e) },
 		"vmovups zmm1 {k7} {z}, zmm4":                   func(a *assembler) { a.evex(vmovups, zmm, 1, 0, direct[reg](4), zeroing(k0+7)) },
 		"mov r8, qword ptr [rdi+0x200]":                 func(a *assembler) { a.scalar(quadWords|mov, r8, memory(rdi, 512)) },
 		"mov byte ptr [r8+rax], r10b":                   func(a *assembler) { a.scalar(movByte, r10, memory(r8, 0).indexed(rax, 0)) },

@@ -65,6 +65,10 @@ var patterns = [ir.NumOps]func(*target){
 	ir.OpMaskXor:    onMasks(kxorw, twoOperands(vpxor)),
 	ir.OpSelect:     (*target).choose,
 
+	ir.OpLogic:   (*target).logic,
+	ir.OpTest:    commonBits(vptestmd),
+	ir.OpTestNot: commonBits(vptestnmd),
+
 	ir.OpQuad:    (*target).quad,
 	ir.OpShuffle: (*target).shuffle,
 	ir.OpFirst:   (*target).first,

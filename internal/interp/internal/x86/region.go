@@ -33,7 +33,7 @@ func (t *target) lowWord(d gpr, x reg) { t.sized(vmovdStore, xmm, x, 0, direct(d
 
 // openRegion finds the current instruction's region, and returns the address of its first byte.
 func (t *target) openRegion() rm {
-	if t.Index == 0 {
+	if t.Leads() {
 		t.entry = memory(contextBase, native.RegionsOffset)
 		if slot, ok := t.Constant(t.Arg(0)); ok {
 			t.entry.offset += int32(slot) * native.RegionBytes
@@ -145,7 +145,7 @@ func (t *target) localAddress() rm {
 	if index, ok := t.Constant(t.Arg(0)); ok {
 		return address.plus(int32(index) * int32(4*t.Width))
 	}
-	if t.Index == 0 {
+	if t.Leads() {
 		t.firstLane(regionBase, t.Arg(0))
 		t.shiftLeft(regionBase, bits.TrailingZeros(uint(4*t.Width)))
 	}

@@ -31,9 +31,9 @@ func AVX512() native.Target { return &target{avx512: true, full: zmm, scratch: 1
 
 func (t *target) Traits() native.Traits {
 	if t.avx512 {
-		return native.Traits{Lanes: 16, Registers: (1<<32 - 1) &^ (1 << t.scratch), Masks: 0xfe << k0, Broadcasts: true}
+		return native.Traits{Lanes: 16, Registers: (1<<32 - 1) &^ (1 << t.scratch), Masks: 0xfe << k0, TeamSize: 2, Fuses: true, Broadcasts: true}
 	}
-	return native.Traits{Lanes: 8, Registers: 1<<15 - 1}
+	return native.Traits{Lanes: 8, Registers: 1<<15 - 1, TeamSize: 1}
 }
 
 func (t *target) Begin(c *native.Compiler) {
