@@ -60,7 +60,7 @@ func acrossLanes(in *ir.Inst, at place, args [][]uint32, d []uint32) {
 			d[0], d[1], d[2], d[3] = x[i0], x[i1], x[i2], x[i3]
 		}
 	case ir.OpShuffle:
-		for i, from := range args[1] {
+		for i, from := range args[1][:len(d)] {
 			d[i] = args[0][uint32(i)&-in.Imm+from]
 		}
 	case ir.OpFirst:

@@ -32,7 +32,7 @@ type step struct {
 }
 
 func newScript(p *ir.Program) *script {
-	slots := p.Slots(p.Lifetimes())
+	slots := p.Slots(p.LastUses())
 	s := &script{program: p, width: int32(p.MaxWidth), steps: make([]step, 0, len(p.Insts))}
 	s.hoistedWords, s.stripWords = slots.Hoisted*p.MaxWidth, (slots.Body+p.LocalWords)*p.MaxWidth
 	pool := make([]register, 0, len(p.Operands)+len(p.Insts))
@@ -58,15 +58,15 @@ func newScript(p *ir.Program) *script {
 		first, results := r, p.Results(r)
 		if in.Op.IsJump() {
 			first, results = ir.Ref(in.Imm)+1, len(p.JumpValues(r))
-			for _, v := range p.JumpValues(r) {
-				st.overlaps = st.overlaps || v >= first && v < first+ir.Ref(results)
-			}
 		}
 		for k := range ir.Ref(results) {
 			add(first + k)
 			st.spread = st.spread || st.uniform && spread[first+k]
 		}
 		st.args, st.results = pool[start:][:len(args)], pool[start+len(args):]
+		if in.Op.IsJump() {
+			st.dropIdleCopies()
+		}
 		if last := len(args) - 1; st.kernel != nil {
 			st.d, st.a, st.b, st.c = st.results[0], st.args[0], st.args[min(1, last)], st.args[last]
 		}
@@ -81,6 +81,21 @@ func newScript(p *ir.Program) *script {
 	}
 	s.body = stepOf[p.Body]
 	return s
+}
+
+// dropIdleCopies takes from a jump the values that are in their parameters' registers already, and finds
+// whether it overwrites some of the rest.
+func (st *step) dropIdleCopies() {
+	skipped, kept := len(st.args)-len(st.results), 0
+	values, written := st.args[skipped:], make(map[register]bool, len(st.results))
+	for i, param := range st.results {
+		if values[i] != param {
+			st.overlaps = st.overlaps || written[values[i]]
+			values[kept], st.results[kept], written[param] = values[i], param, true
+			kept++
+		}
+	}
+	st.args, st.results = st.args[:skipped+kept], st.results[:kept]
 }
 
 // readInAllLanes marks the operands of the instructions that are not uniform.

@@ -72,7 +72,7 @@ func (c *converger) guard(leaves Ref, uniform bool, leaving, staying scopeID) {
 		c.restore(c.survey.scopes[leaving].assigned, before)
 		c.set(activeSlot, c.op(OpMaskAndNot, entry, leaves))
 	}
-	if arm := &c.b.scopes[staying]; c.parkDepth < len(c.frames) && c.survey.heavy(arm.start, arm.end) {
+	if arm := &c.b.scopes[staying]; c.parkDepth < len(c.frames) && c.survey.worthSkipping(arm.start, arm.end) {
 		c.skipIfEmpty(arm.start)
 	}
 	c.body(staying)
@@ -114,7 +114,7 @@ func (c *converger) masked(id scopeID, lanes Ref, atEnd func()) {
 	f := &frame{scope: id, isArm: true, parked: c.slotsUsed}
 	c.frames = append(c.frames, f)
 	c.set(activeSlot, lanes)
-	if arm := &c.b.scopes[id]; c.survey.heavy(arm.start, arm.end) {
+	if arm := &c.b.scopes[id]; c.survey.worthSkipping(arm.start, arm.end) {
 		c.jumpIfNone(lanes, &f.end)
 	}
 	c.body(id)

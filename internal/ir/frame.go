@@ -93,7 +93,7 @@ func (c *converger) breakTo(id scopeID) {
 // skipIfEmpty jumps from a recorded place to the end of the innermost frame, if no lane is active.
 func (c *converger) skipIfEmpty(from Ref) {
 	f := c.frames[len(c.frames)-1]
-	if c.reachable && (f.isLoop || c.isConst(c.active(), 0) || c.survey.heavy(from, c.b.scopes[f.scope].end)) {
+	if c.reachable && (f.isLoop || c.isConst(c.active(), 0) || c.survey.worthSkipping(from, c.b.scopes[f.scope].end)) {
 		c.jumpIfNone(c.active(), &f.end)
 	}
 }

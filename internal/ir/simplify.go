@@ -187,6 +187,10 @@ func (e *emitter) simplifySelect(c, yes, no Ref) Ref {
 	if e.operand(OpSelect, no) == c {
 		return e.choose(c, yes, e.Args(no)[2])
 	}
+	// An assignment within two conditions.
+	if inner := e.operand(OpSelect, yes); inner != 0 && e.Args(yes)[2] == no {
+		return e.choose(e.op(OpMaskAnd, c, inner), e.Args(yes)[1], no)
+	}
 	// Lanes that were parked at different times with the same value.
 	if earlier := e.operand(OpSelect, no); earlier != 0 && e.Args(no)[1] == yes {
 		return e.choose(e.op(OpMaskOr, c, earlier), yes, e.Args(no)[2])
@@ -279,6 +283,8 @@ func (e *emitter) simplifyFloat(op Op, x, y, z Ref) Ref {
 		return e.op(OpFSub, y, negX)
 	case op == OpFSub && negY != 0:
 		return e.op(OpFAdd, x, negY)
+	case op == OpFSub && negX != 0:
+		return e.op(OpFMS, negX, e.float(-1), y)
 	case op == OpFMA && negX != 0:
 		return e.op(OpFNMA, negX, y, z)
 	case op == OpFMA && negY != 0:

@@ -28,6 +28,7 @@ type varFacts struct {
 // The costs that decide whether code is worth jumping over. What must not run without lanes is heavy.
 const (
 	heavyWeight   = 14
+	skipWeight    = 11 // is enough where lanes are parked in any case
 	dividerWeight = 9
 	accessWeight  = 5
 )
@@ -64,6 +65,8 @@ func surveyOf(b *Builder) *survey {
 }
 
 func (s *survey) heavy(from, to Ref) bool { return s.weight[to]-s.weight[from] >= heavyWeight }
+
+func (s *survey) worthSkipping(from, to Ref) bool { return s.weight[to]-s.weight[from] >= skipWeight }
 
 func (s *survey) findReads(b *Builder) {
 	var loops []*scope

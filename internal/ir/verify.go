@@ -56,7 +56,7 @@ func (p *Program) verifyInst(r Ref, dominates func(Ref) bool) error {
 			return fmt.Errorf("operand %d is not defined on every path", a)
 		case i < len(args)-values && p.Insts[a].Is(Mask) != (i >= masks.from && i < masks.to):
 			return fmt.Errorf("operand %d is of the wrong kind", a)
-		case in.Is(Uniform) && in.Op != OpFirst && !p.Insts[a].Is(Uniform):
+		case in.Is(Uniform) && in.Op != OpFirst && (in.Op != OpShuffle || i > 0) && !p.Insts[a].Is(Uniform):
 			return fmt.Errorf("uniform, but operand %d is not", a)
 		}
 	}

@@ -38,7 +38,7 @@ func (t *target) shuffle() {
 		t.permuteWords(tbl, t.arg(0), t.arg(1))
 		return
 	}
-	group := addressOf(t.WholeValue(t.Args[0])).plus(4 * (int32(t.Index*lanes) &^ (size - 1)))
+	group := addressOf(t.WholeValue(t.Args[0])).plus(4 * (int32(t.Index%t.VectorsOf(t.Inst(t.Arg(0)))*lanes) &^ (size - 1)))
 	t.shift(shl, scratch0, t.arg(1), 2)
 	t.laneAddresses(t.resolve(regionBase, group), scratch0)
 	t.gather(t.Fresh(0))

@@ -17,7 +17,7 @@ type Compiler struct {
 	ref       ir.Ref
 	now       position
 	lastIndex int
-	lives     []ir.Lifetime
+	lastUse   []ir.Ref
 	vectors   []uint8 // of each value
 	schedule
 	uses
@@ -61,12 +61,12 @@ func Compile(p *ir.Program, t Target) (*Code, error) {
 }
 
 func newCompiler(p *ir.Program, t Target) *Compiler {
-	lives, traits := p.Lifetimes(), t.Traits()
-	c := &Compiler{Program: p, target: t, lives: lives, uses: findUses(p), destinations: map[ir.Ref]*destination{}}
-	live := countLive(p, lives)
+	lastUse, traits := p.LastUses(), t.Traits()
+	c := &Compiler{Program: p, target: t, lastUse: lastUse, uses: findUses(p), destinations: map[ir.Ref]*destination{}}
+	live := countLive(p, lastUse)
 	vectors, teamSize := chooseShape(p, live, traits)
 	c.Vectors, c.schedule = vectors, newSchedule(p, live, t, vectors, teamSize)
-	c.Layout = newLayout(p, c.lasting(p, lives), traits, vectors*traits.Lanes)
+	c.Layout = newLayout(p, c.lasting(p, lastUse), traits, vectors*traits.Lanes)
 	c.where, c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors), make([]Reg, len(p.Insts)*c.Vectors)
 	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)
 	c.pool = pool{splats: map[uint32]int32{}, vectors: map[[16]uint32]int32{}}

@@ -49,7 +49,7 @@ func (c *Compiler) jump() {
 // dropDead ends an instruction that has read all vectors of its operands at once.
 func (c *Compiler) dropDead() {
 	for r := range c.used.all {
-		if value := c.holds[r].ref(); c.lives[value].To <= c.ref {
+		if value := c.holds[r].ref(); c.lastUse[value] <= c.ref {
 			c.drop(r)
 		} else if c.nextUse[r] < c.positionOf(c.ref+1, 0) {
 			c.nextUse[r] = c.positionOf(c.readerAfter(value), c.holds[r].vector()/c.teamSize)
@@ -63,7 +63,7 @@ func (c *Compiler) newDestination(label ir.Ref) *destination {
 	loopEnd := ir.Ref(c.Program.Insts[label].Imm)
 	for r := range c.used.all {
 		// A loop leaves behind what it does not read, so that it need not fetch it again on each turn.
-		if value := c.holds[r].ref(); c.lives[value].To > label && (loopEnd == 0 || c.readerAfter(value) <= loopEnd) {
+		if value := c.holds[r].ref(); c.lastUse[value] > label && (loopEnd == 0 || c.readerAfter(value) <= loopEnd) {
 			to.holds[r], to.used = c.holds[r], to.used|r.set()
 		}
 	}
@@ -119,7 +119,7 @@ func (c *Compiler) movesTo(to *destination, label ir.Ref) []move {
 		}
 	}
 	for r := range (c.dirty &^ staysDirty).all {
-		if p := c.holds[r]; p.ref() < to.firstJump && c.lives[p.ref()].To > label {
+		if p := c.holds[r]; p.ref() < to.firstJump && c.lastUse[p.ref()] > label {
 			add(c.home(p), p)
 		}
 	}

@@ -86,8 +86,8 @@ type Layout struct {
 	homes                    []int32
 }
 
-func newLayout(p *ir.Program, lives []ir.Lifetime, t Traits, width int) Layout {
-	slots := p.Slots(lives)
+func newLayout(p *ir.Program, lastUse []ir.Ref, t Traits, width int) Layout {
+	slots := p.Slots(lastUse)
 	l := Layout{Traits: t, Width: width, homes: slots.Of}
 	l.ContextBytes = int(RegionsOffset) + len(p.Regions)*int(RegionBytes)
 	for i := range p.Insts {

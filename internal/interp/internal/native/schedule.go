@@ -1,6 +1,10 @@
 package native
 
-import "github.com/spvrun/spvrun/internal/ir"
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/ir"
+)
 
 // A segment is some instructions without effects that are emitted for one team of a strip's vectors, and then
 // for the next. The registers need hold one team's values only, and the CPU overlaps the teams' latencies.
@@ -38,7 +42,7 @@ func newSchedule(p *ir.Program, live []int32, t Target, vectors, teamSize int) s
 func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
 	best, weight := from, 0
 	for r := from; weight < segmentWeight*3/2; r++ {
-		if int(r) == len(p.Insts) || !staysInVector(&p.Insts[r], t) {
+		if int(r) == len(p.Insts) || !staysInVector(p, r, t) {
 			return r
 		}
 		if p.Insts[r].Op != ir.OpResult && (best == from || weight < segmentWeight/2 || live[r] <= live[best]) {
@@ -50,12 +54,13 @@ func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
 }
 
 // staysInVector reports whether an instruction may run for some vectors before those in front of it have run for the rest.
-func staysInVector(in *ir.Inst, t Target) bool {
+func staysInVector(p *ir.Program, r ir.Ref, t Target) bool {
+	in := &p.Insts[r]
 	switch in.Op {
 	case ir.OpNone, ir.OpResult:
 		return true
 	case ir.OpShuffle:
-		return int(in.Imm) <= t.Traits().Lanes
+		return (int(in.Imm) <= t.Traits().Lanes || p.Insts[p.Args(r)[0]].Is(ir.Hoisted)) && t.Has(in)
 	}
 	return (in.Op < ir.OpStore && in.Op != ir.OpFirst || in.Op == ir.OpLoadLocal || in.Op == ir.OpStoreLocal) && t.Has(in)
 }
@@ -68,15 +73,15 @@ func (s *schedule) positionOf(r ir.Ref, team int) position {
 	return position(int(in.from)*(s.teams-1) + team*int(in.to-in.from) + int(r))
 }
 
-// lasting returns the lifetimes that homes need: later teams read a uniform value from where the first left it.
-func (s *schedule) lasting(p *ir.Program, lives []ir.Lifetime) []ir.Lifetime {
+// lasting returns the last uses of homes: later teams read a uniform value from where the first left it.
+func (s *schedule) lasting(p *ir.Program, lastUse []ir.Ref) []ir.Ref {
 	if s.teams == 1 {
-		return lives
+		return lastUse
 	}
-	longer := append([]ir.Lifetime(nil), lives...)
+	longer := slices.Clone(lastUse)
 	for r := p.Body; int(r) < len(p.Insts); r++ {
-		if p.Insts[r].Is(ir.Uniform) {
-			longer[r].To = s.segments[lives[r].To].to - 1
+		if in := s.segments[lastUse[r]]; p.Insts[r].Is(ir.Uniform) && in.to > in.from+1 {
+			longer[r] = min(in.to, ir.Ref(len(p.Insts)-1))
 		}
 	}
 	return longer

@@ -7,12 +7,12 @@ import (
 )
 
 // countLive returns how many values that need a vector register are live in front of each instruction.
-func countLive(p *ir.Program, lives []ir.Lifetime) []int32 {
+func countLive(p *ir.Program, lastUse []ir.Ref) []int32 {
 	live := make([]int32, len(p.Insts)+2)
 	for r := p.Body; int(r) < len(p.Insts); r++ {
 		if !p.Insts[r].Is(ir.Uniform|ir.Mask) && p.Results(r) > 0 {
 			live[r+1]++
-			live[lives[r].To+1]--
+			live[lastUse[r]+1]--
 		}
 	}
 	for i := 1; i < len(live); i++ {

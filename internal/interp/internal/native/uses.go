@@ -54,7 +54,7 @@ func (c *Compiler) readerAfter(r ir.Ref) ir.Ref {
 			return reader
 		}
 	}
-	return c.lives[r].To + 1 // in the next iteration
+	return c.lastUse[r] + 1 // in the next iteration
 }
 
 const never position = math.MaxInt32
@@ -64,7 +64,7 @@ func (c *Compiler) nextRead(p Part) position {
 	value, team, current := p.ref(), c.Index/c.teamSize, c.segments[c.ref]
 	next, shared := c.readerAfter(value), c.vectorsOf(value) < c.Vectors
 	switch {
-	case !shared && c.lives[value].To <= c.ref:
+	case !shared && c.lastUse[value] <= c.ref:
 		return never
 	case !shared:
 		return c.positionOf(next, p.vector()/c.teamSize)
@@ -84,7 +84,7 @@ func (c *Compiler) nextRead(p Part) position {
 			return c.positionOf(reader, 0)
 		}
 	}
-	if to := c.lives[value].To; to >= current.to {
+	if to := c.lastUse[value]; to >= current.to {
 		return c.positionOf(to+1, 0)
 	}
 	return never
@@ -95,7 +95,7 @@ func (c *Compiler) readAgain(p Part) bool { return c.Index+c.vectorsOf(p.ref()) 
 
 // Dies reports whether the current pattern is the last to read a part.
 func (c *Compiler) Dies(p Part) bool {
-	if to := c.lives[p.ref()].To; to >= c.segments[c.ref].to || c.vectorsOf(p.ref()) == c.Vectors {
+	if to := c.lastUse[p.ref()]; to >= c.segments[c.ref].to || c.vectorsOf(p.ref()) == c.Vectors {
 		return to == c.ref
 	}
 	return c.nextRead(p) == never

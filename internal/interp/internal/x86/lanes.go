@@ -29,7 +29,7 @@ func (t *target) quad() {
 }
 
 func (t *target) shuffle() {
-	size, first := int(t.Current.Imm), t.Index*t.Lanes
+	size, first := int(t.Current.Imm), t.Index%t.VectorsOf(t.Inst(t.Arg(0)))*t.Lanes
 	switch size {
 	case 4:
 		twoOperands(vpermilps)(t)
