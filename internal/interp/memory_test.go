@@ -64,10 +64,10 @@ func memoryCases() []memoryCase {
 	return cases
 }
 
-// randomOffsets are consecutive, close, or anywhere, and often at or past the region's ends.
+// randomOffsets are consecutive, close, strided or anywhere, and often at or past the region's ends.
 func randomOffsets(rng *rand.Rand, count, span, size int) []uint32 {
 	offsets := make([]uint32, count)
-	start, kind := uint32(pick(rng.IntN(2) == 0, 4*rng.IntN(40), rng.IntN(size+80)-70)), rng.IntN(5)
+	start, kind := uint32(pick(rng.IntN(2) == 0, 4*rng.IntN(40), rng.IntN(size+80)-70)), rng.IntN(6)
 	for i := range offsets {
 		switch {
 		case span != 1 && i > 0 && (span == 0 || i%span != 0):
@@ -76,6 +76,8 @@ func randomOffsets(rng *rand.Rand, count, span, size int) []uint32 {
 			offsets[i] = start + uint32(4*i)
 		case kind == 2:
 			offsets[i] = start + uint32(min(i%16, rng.IntN(8))*4)
+		case kind == 5:
+			offsets[i] = start&^63 + uint32(8*i^rng.IntN(2)*4)
 		default:
 			offsets[i] = pick(kind == 3 && rng.IntN(4) == 0, randomWord(rng), uint32(rng.IntN(size+8)))
 		}
@@ -107,7 +109,7 @@ func TestMemoryOperations(t *testing.T) {
 				}))
 			}
 			rng := rand.New(rand.NewPCG(uint64(i), 3))
-			for range pick(testing.Short(), 4, 60) {
+			for range pick(testing.Short(), 4, 80) {
 				content := Bytes(randomWords(rng, 600))[:pick(rng.IntN(4) == 0, rng.IntN(70), rng.IntN(room))]
 				input := slices.Concat(randomOffsets(rng, lanes, c.span, len(content)), randomWords(rng, lanes), make([]uint32, lanes))
 				for lane, gaps := 0, rng.IntN(3); lane < lanes; lane++ {

@@ -227,6 +227,14 @@ func (a *assembler) Jump(l native.Label) {
 	a.distanceTo(l)
 }
 
+func (a *assembler) addressOf(d gpr, l native.Label) {
+	const relative = 5 // to the next instruction
+	a.bytes(0x48|byte(d)>>3<<2, byte(lea), byte(d)&7<<3|relative)
+	a.distanceTo(l)
+}
+
+func (a *assembler) jumpTo(address gpr) { a.scalar(0xff, 4, direct(address)) }
+
 func (a *assembler) jumpIf(c condition, l native.Label) {
 	a.bytes(0x0f, 0x80|byte(c))
 	a.distanceTo(l)

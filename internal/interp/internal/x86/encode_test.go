@@ -84,6 +84,8 @@ func TestOperandForms(t *testing.T) {
 		"cmovnbe eax, dword ptr [rdi+0x10]":             func(a *assembler) { a.scalar(cmov|scalarOp(above), rax, memory(rdi, 16)) },
 		"tzcnt ecx, edx":                                func(a *assembler) { a.scalar(tzcnt, rcx, direct(rdx)) },
 		"sub dword ptr [rsi+0xc], 0x40":                 func(a *assembler) { a.immediate(sub, memory(rsi, 12), 64) },
+		"bsr ecx, edx":                                  func(a *assembler) { a.scalar(highestBit, rcx, direct(rdx)) },
+		"lea r11, ptr [rip-0x7]; jmp r11":               func(a *assembler) { a.addressOf(r11, 0); a.jumpTo(r11) },
 		"shl r9, 0x6":                                   func(a *assembler) { a.shiftLeft(r9, 6) },
 		"mov r9d, 0x12345":                              func(a *assembler) { a.loadConstant(r9, 0x12345) },
 		"jnz .-0x6; jmp .-0xb":                          func(a *assembler) { a.jumpIf(notZero, 0); a.Jump(0) },

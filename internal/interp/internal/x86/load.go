@@ -26,18 +26,52 @@ func (t *target) loadWords() {
 	}
 }
 
-// loadNearby reads one vector and permutes it, if that holds all lanes' words, and otherwise gathers.
+// loadNearby reads one vector and permutes it, if that holds all lanes' words.
 func (t *target) loadNearby(base rm, offsets reg) {
 	start, within, mask, d := t.Temp(), t.Temp(), t.MaskTemp(), t.Fresh(0)
+	limit := t.limit(4 * t.Lanes)
 	t.op(vpbroadcastd, start, 0, direct(offsets))
-	t.op(vpminsd, start, start, t.wordOperand(t.limit(4*t.Lanes)))
+	t.op(vpminsd, start, start, t.wordOperand(limit))
 	t.op(vpsubd, within, offsets, direct(start))
 	t.testBits(within, t.splat(^uint32(t.vectorBytes()-4)))
-	t.orElse(notZero, func() { t.gather(d, base, offsets, mask) }, func() {
+	t.orElse(notZero, func() { t.loadApart(d, base, offsets, within, mask, limit) }, func() {
 		t.lowWord(rax, start)
 		t.shift(shiftRight, within, within, 2)
 		t.op(vpermd, d, within, base.indexed(rax, 0))
 	})
+}
+
+// loadApart reads the two aligned vectors from the first lane's on, if they hold all lanes' words, and otherwise
+// gathers. They do where lanes take every other word or trade places, as in scans and sorts.
+func (t *target) loadApart(d reg, base rm, offsets, within, mask reg, limit rm) {
+	const toSign = 26 // from the bit of an offset that picks the second of two AVX2 vectors
+	size, far, done := t.vectorBytes(), t.NewLabel(), t.NewLabel()
+	t.op(vpbroadcastd, within, 0, direct(offsets))
+	t.op(vpand, within, within, t.splat(uint32(-size)))
+	t.lowWord(rax, within)
+	t.op(vpsubd, within, offsets, direct(within))
+	t.testBits(within, t.splat(^uint32(2*size-4)))
+	t.jumpIf(notZero, far)
+	t.scalar(quadWords|lea, rdx, memory(rax, size))
+	t.scalar(movsxd, rcx, limit)
+	t.scalar(quadWords|cmp, rdx, direct(rcx))
+	t.jumpIf(greater, far)
+	first := base.indexed(rax, 0)
+	if t.avx512 {
+		t.shift(shiftRight, within, within, 2)
+		t.load(d, first)
+		t.op(vpermt2d, d, within, first.plus(size))
+	} else {
+		t.shift(shiftLeft, mask, within, toSign)
+		t.shift(shiftRight, within, within, 2)
+		t.op(vpermd, d, within, first)
+		t.op(vpermd, within, within, first.plus(size))
+		t.blend(d, mask, direct(within), d)
+	}
+	t.Jump(done)
+	t.Bind(far)
+	t.gather(d, base, offsets, mask)
+	t.Bind(done)
 }
 
 // testBits sets the zero flag if x & y is zero in all lanes.

@@ -104,20 +104,21 @@ const (
 
 // Scalar instructions. All but the stores write their register operand.
 const (
-	add      scalarOp = 0x03
-	or       scalarOp = 0x0b
-	and      scalarOp = 0x23
-	sub      scalarOp = 0x2b
-	xor      scalarOp = 0x33
-	cmp      scalarOp = 0x3b
-	test     scalarOp = 0x85
-	mov      scalarOp = 0x8b
-	movStore scalarOp = 0x89
-	movByte  scalarOp = 0x88
-	lea      scalarOp = 0x8d
-	movsxd            = quadWords | 0x63
-	cmov              = escape0F | 0x40
-	tzcnt             = prefixF3 | escape0F | 0xbc
+	add        scalarOp = 0x03
+	or         scalarOp = 0x0b
+	and        scalarOp = 0x23
+	sub        scalarOp = 0x2b
+	xor        scalarOp = 0x33
+	cmp        scalarOp = 0x3b
+	test       scalarOp = 0x85
+	mov        scalarOp = 0x8b
+	movStore   scalarOp = 0x89
+	movByte    scalarOp = 0x88
+	lea        scalarOp = 0x8d
+	movsxd              = quadWords | 0x63
+	cmov                = escape0F | 0x40
+	highestBit          = escape0F | 0xbd
+	tzcnt               = prefixF3 | escape0F | 0xbc
 )
 
 // Predicates of comparisons.

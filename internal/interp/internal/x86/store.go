@@ -5,38 +5,6 @@ import (
 	"github.com/spvrun/spvrun/internal/ir"
 )
 
-// eachLane emits a loop over the lanes of a mask, in ascending order. body gets the address that the lane's
-// offset stands for, and rcx holds the lane's number.
-func (t *target) eachLane(base rm, offsets, mask reg, body func(address rm)) {
-	again, done := t.NewLabel(), t.NewLabel()
-	t.store(scratchMemory(0), offsets)
-	t.maskBits(rdx, mask)
-	t.scalar(test, rdx, direct(rdx))
-	t.jumpIf(zero, done)
-	t.Bind(again)
-	t.scalar(tzcnt, rcx, direct(rdx))
-	t.scalar(mov, rax, laneOfScratch(0))
-	body(base.indexed(rax, 0))
-	t.vex(blsr, xmm, 1, int8(rdx), direct(rdx))
-	t.jumpIf(notZero, again)
-	t.Bind(done)
-}
-
-func laneOfScratch(i int) rm { return scratchMemory(i).indexed(rcx, 2) }
-
-// scatter stores words lane by lane.
-func (t *target) scatter(op scalarOp, base rm, offsets, mask reg, words ...reg) {
-	for k, x := range words {
-		t.store(scratchMemory(1+k), x)
-	}
-	t.eachLane(base, offsets, mask, func(address rm) {
-		for k := range words {
-			t.scalar(mov, r10, laneOfScratch(1+k))
-			t.scalar(op, r10, address.plus(int32(4*k)))
-		}
-	})
-}
-
 // testFull sets the carry flag if a mask has all lanes.
 func (t *target) testFull(mask reg) {
 	if t.avx512 {
@@ -46,12 +14,16 @@ func (t *target) testFull(mask reg) {
 	}
 }
 
+// consecutiveOffsets fills the scratch register with the offsets of the words from the first lane's on.
+func (t *target) consecutiveOffsets(offsets reg) {
+	t.op(vpbroadcastd, t.scratch, 0, direct(offsets))
+	t.op(vpaddd, t.scratch, t.scratch, t.vector(func(i int) uint32 { return uint32(4 * i) }))
+}
+
 // ifConsecutive runs together if all lanes are in the mask and address one word after another, and otherwise apart.
 func (t *target) ifConsecutive(base rm, offsets, mask reg, together func(address rm), apart func()) {
 	scattered, done := t.NewLabel(), t.NewLabel()
-	t.op(vpbroadcastd, t.scratch, 0, direct(offsets))
-	t.op(vpaddd, t.scratch, t.scratch, t.vector(func(i int) uint32 { return uint32(4 * i) }))
-	if t.avx512 {
+	if t.consecutiveOffsets(offsets); t.avx512 {
 		t.masked(vpcmpeqd, k0, t.scratch, direct(offsets), merging(mask))
 		t.testFull(k0)
 	} else {
@@ -82,7 +54,19 @@ func (t *target) storeWords() {
 	apart := func() { t.scatter(op, base, offsets, mask, words...) }
 	switch t.Current.Bytes() {
 	case 4:
-		t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, apart)
+		if !t.avx512 {
+			t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, apart)
+			return
+		}
+		t.consecutiveOffsets(offsets)
+		t.masked(vpcmpd, k0, t.scratch, direct(offsets), merging(mask))
+		t.bytes(notEqual)
+		t.maskMove(kortestw, k0, direct(k0))
+		t.orElse(notZero, apart, func() {
+			t.lowWord(rax, offsets)
+			t.scalar(movsxd, rax, direct(rax)) // the first lanes may lie before the region, if they are not in the mask
+			t.storeMasked(base.indexed(rax, 0), words[0], mask)
+		})
 	case 8:
 		t.testFull(mask)
 		t.orElse(notBelow, apart, func() { t.storePairs(base, offsets, words[0], words[1]) })

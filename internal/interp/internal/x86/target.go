@@ -21,6 +21,7 @@ type target struct {
 	entry   rm  // of the current memory operation's region
 	// interleaved marks the doubles that are held as the CPU wants them, not as low and high words.
 	interleaved []bool
+	scatters    map[scatterKind][2]native.Label
 }
 
 // AVX2 returns a target that needs AVX2, FMA, F16C and BMI1.
@@ -39,7 +40,7 @@ func (t *target) Traits() native.Traits {
 func (t *target) Begin(c *native.Compiler) {
 	const bytesPerInst = 12
 	t.Compiler, t.code = c, make([]byte, 0, bytesPerInst*c.Vectors*len(c.Program.Insts))
-	t.interleaved = findInterleaved(c.Program)
+	t.interleaved, t.scatters = findInterleaved(c.Program), map[scatterKind][2]native.Label{}
 }
 
 func (t *target) Has(in *ir.Inst) bool { return patterns[in.Op] != nil }
@@ -190,8 +191,7 @@ func (t *target) NextStrip(width int32, to native.Label) {
 func (t *target) Exit(reason ir.Ref) {
 	const ret = 0xc3
 	resume := t.NewLabel()
-	t.bytes(0x48, 0x8d, 0x05) // lea rax, [rip + …]
-	t.distanceTo(resume)
+	t.addressOf(rax, resume)
 	t.scalar(quadWords|movStore, rax, memory(frameBase, 0))
 	t.loadConstant(rax, int32(reason))
 	t.bytes(ret)
