@@ -137,7 +137,7 @@ func (s *schedule) startWorker(index int) error {
 	w.copies = slices.Grow(w.copies[:0], len(s.reductions))[:len(s.reductions)]
 	for i, r := range s.reductions {
 		w.copies[i] = slices.Grow(w.copies[i][:0], len(r.Data))[:len(r.Data)]
-		start := identity(r.Op)
+		start := r.Op.Identity()
 		for word := w.copies[i]; len(word) >= 4; word = word[4:] {
 			binary.LittleEndian.PutUint32(word, start)
 		}
@@ -164,17 +164,4 @@ func combine(r binding.Reduction, part []byte) {
 	for whole := r.Data; len(whole) >= 4; whole, part = whole[4:], part[4:] {
 		le.PutUint32(whole, r.Op.Eval(le.Uint32(whole), le.Uint32(part), 0))
 	}
-}
-
-// identity returns the word that op leaves any other unchanged with.
-func identity(op ir.AtomicOp) uint32 {
-	switch op {
-	case ir.AtomicAnd, ir.AtomicMinU:
-		return math.MaxUint32
-	case ir.AtomicMin:
-		return math.MaxInt32
-	case ir.AtomicMax:
-		return 1 << 31
-	}
-	return 0
 }

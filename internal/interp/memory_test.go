@@ -59,6 +59,7 @@ func memoryCases() []memoryCase {
 	for op := range ir.AtomicCompareExchange {
 		cases = append(cases,
 			valueCase("atomic", 1, func(r ir.Region, at, x ir.Int) ir.Int { return r.Atomic(op, at, x) }),
+			valueCase("atomic on one word", 0, func(r ir.Region, at, x ir.Int) ir.Int { return r.Atomic(op, at, x) }),
 			effectCase("atomic without result", 1, func(r ir.Region, at, x ir.Int) { r.Atomic(op, at, x) }))
 	}
 	return cases

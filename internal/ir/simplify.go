@@ -228,6 +228,8 @@ func (e *emitter) simplifyMask(op Op, x, y Ref) Ref {
 		return x
 	case op == OpMaskAnd && e.implies(y, x):
 		return y
+	case op == OpMaskAnd && (e.excludes(x, y) || e.excludes(y, x)):
+		return e.mask(false)
 	case op == OpMaskAnd && notY != 0:
 		return e.op(OpMaskAndNot, x, notY)
 	case op == OpMaskAnd && notX != 0:
@@ -241,6 +243,9 @@ func (e *emitter) implies(x, y Ref) bool {
 	op, args := e.Insts[x].Op, e.Args(x)
 	return op == OpMaskAnd && (args[0] == y || args[1] == y) || op == OpMaskAndNot && args[0] == y
 }
+
+// excludes reports whether the mask x plainly has no lane of y.
+func (e *emitter) excludes(x, y Ref) bool { return e.Insts[x].Op == OpMaskAndNot && e.Args(x)[1] == y }
 
 // invert returns !m if that is no dearer than m.
 func (e *emitter) invert(m Ref) Ref {

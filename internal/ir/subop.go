@@ -124,3 +124,16 @@ func (op AtomicOp) Eval(old, x, expected uint32) uint32 {
 	}
 	return x
 }
+
+// Identity returns the word that op leaves any other unchanged with.
+func (op AtomicOp) Identity() uint32 {
+	switch op {
+	case AtomicAnd, AtomicMinU:
+		return math.MaxUint32
+	case AtomicMin:
+		return math.MaxInt32
+	case AtomicMax:
+		return 1 << 31
+	}
+	return 0
+}

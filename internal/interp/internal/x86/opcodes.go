@@ -75,6 +75,7 @@ const (
 	vunpcklps = t0F | 0x14
 	vunpckhps = t0F | 0x15
 	vpermilps = p66 | t0F38 | 0x0c
+	valignd   = p66 | t0F3A | 0x03 // EVEX only
 	vpermd    = p66 | t0F38 | 0x36
 	vpermq    = p66 | t0F3A | w1        // opcode 0
 	vpermw    = p66 | t0F38 | 0x8d | w1 // EVEX only

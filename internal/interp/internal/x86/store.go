@@ -22,7 +22,6 @@ func (t *target) consecutiveOffsets(offsets reg) {
 
 // ifConsecutive runs together if all lanes are in the mask and address one word after another, and otherwise apart.
 func (t *target) ifConsecutive(base rm, offsets, mask reg, together func(address rm), apart func()) {
-	scattered, done := t.NewLabel(), t.NewLabel()
 	if t.consecutiveOffsets(offsets); t.avx512 {
 		t.masked(vpcmpeqd, k0, t.scratch, direct(offsets), merging(mask))
 		t.testFull(k0)
@@ -31,13 +30,28 @@ func (t *target) ifConsecutive(base rm, offsets, mask reg, together func(address
 		t.op(vpand, t.scratch, t.scratch, direct(mask))
 		t.testFull(t.scratch)
 	}
-	t.jumpIf(notBelow, scattered)
-	t.lowWord(rax, offsets)
-	together(base.indexed(rax, 0))
-	t.Jump(done)
-	t.Bind(scattered)
-	apart()
-	t.Bind(done)
+	t.orElse(notBelow, apart, func() {
+		t.lowWord(rax, offsets)
+		together(base.indexed(rax, 0))
+	})
+}
+
+// storeSome writes the lanes of a mask at once if they are consecutive and the CPU can, and otherwise runs apart.
+// Such a store is much slower than a whole one where it misses the cache.
+func (t *target) storeSome(base rm, offsets, mask, x reg, apart func()) {
+	if !t.avx512 {
+		apart()
+		return
+	}
+	t.consecutiveOffsets(offsets)
+	t.masked(vpcmpd, k0, t.scratch, direct(offsets), merging(mask))
+	t.bytes(notEqual)
+	t.maskMove(kortestw, k0, direct(k0))
+	t.orElse(notZero, apart, func() {
+		t.lowWord(rax, offsets)
+		t.scalar(movsxd, rax, direct(rax)) // the first lanes may lie before the region, if they are not in the mask
+		t.storeMasked(base.indexed(rax, 0), x, mask)
+	})
 }
 
 func (t *target) storeWords() {
@@ -54,18 +68,8 @@ func (t *target) storeWords() {
 	apart := func() { t.scatter(op, base, offsets, mask, words...) }
 	switch t.Current.Bytes() {
 	case 4:
-		if !t.avx512 {
-			t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, apart)
-			return
-		}
-		t.consecutiveOffsets(offsets)
-		t.masked(vpcmpd, k0, t.scratch, direct(offsets), merging(mask))
-		t.bytes(notEqual)
-		t.maskMove(kortestw, k0, direct(k0))
-		t.orElse(notZero, apart, func() {
-			t.lowWord(rax, offsets)
-			t.scalar(movsxd, rax, direct(rax)) // the first lanes may lie before the region, if they are not in the mask
-			t.storeMasked(base.indexed(rax, 0), words[0], mask)
+		t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, func() {
+			t.storeSome(base, offsets, mask, words[0], apart)
 		})
 	case 8:
 		t.testFull(mask)
@@ -196,61 +200,4 @@ func (t *target) storeLocal() {
 	}
 	t.scatter(movStore, locals, offsets, rest, x)
 	t.Bind(done)
-}
-
-// atomics has each operation's instruction for whole vectors and for one lane. The scalar one is a
-// conditional move for those that compare.
-var atomics = [...]struct {
-	vector opcode
-	scalar scalarOp
-}{
-	ir.AtomicAdd:             {vpaddd, add},
-	ir.AtomicAnd:             {vpand, and},
-	ir.AtomicOr:              {vpor, or},
-	ir.AtomicXor:             {vpxor, xor},
-	ir.AtomicMin:             {vpminsd, cmov | scalarOp(greater)},
-	ir.AtomicMax:             {vpmaxsd, cmov | scalarOp(less)},
-	ir.AtomicMinU:            {vpminud, cmov | scalarOp(above)},
-	ir.AtomicMaxU:            {vpmaxud, cmov | scalarOp(below)},
-	ir.AtomicExchange:        {0, mov},
-	ir.AtomicCompareExchange: {0, cmov | scalarOp(zero)},
-}
-
-func (t *target) atomic() {
-	base, op, wanted := t.openRegion(), atomics[t.Current.Imm], t.ResultUsed(0)
-	offsets, mask := t.checked()
-	x, expected, found := t.Load(t.Arg(2)), t.Load(t.Arg(3)), t.Fresh(0)
-	apart := func() {
-		t.store(scratchMemory(1), x)
-		if op.scalar&escape0F != 0 {
-			t.store(scratchMemory(2), expected)
-		}
-		if wanted {
-			t.op(vpxor, found, found, direct(found))
-			t.store(scratchMemory(3), found)
-		}
-		t.eachLane(base, offsets, mask, func(address rm) {
-			t.scalar(mov, r10, address)
-			if wanted {
-				t.scalar(movStore, r10, laneOfScratch(3))
-			}
-			if op.scalar&escape0F != 0 {
-				t.scalar(cmp, r10, laneOfScratch(2))
-			}
-			t.scalar(op.scalar, r10, laneOfScratch(1))
-			t.scalar(movStore, r10, address)
-		})
-		if wanted {
-			t.load(found, scratchMemory(3))
-		}
-	}
-	if op.vector == 0 {
-		apart()
-		return
-	}
-	t.ifConsecutive(base, offsets, mask, func(address rm) {
-		t.load(found, address)
-		t.op(op.vector, t.scratch, found, direct(x))
-		t.store(address, t.scratch)
-	}, apart)
 }
