@@ -54,9 +54,9 @@ type Builder struct {
 	loopCount loopCount
 	folder    folder
 
-	localTop, localWords int
-	minWidth, maxWidth   int
-	wholeStrips          bool
+	localTop, localWords  int
+	minWidth, maxWidth    int
+	wholeStrips, fewLanes bool
 }
 
 // NewBuilder returns a builder with an empty program.

@@ -77,6 +77,7 @@ type Program struct {
 	LocalWords         int // each lane's private memory
 	MinWidth, MaxWidth int
 	LoopLimit          uint32
+	FewLanes           bool
 	HasBarrier         bool
 }
 

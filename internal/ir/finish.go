@@ -24,7 +24,7 @@ func (b *Builder) Finish(opts Options) (*Program, error) {
 	}
 	p := &Program{
 		Regions: b.regions, LocalWords: b.localWords, LoopLimit: b.loopCount.limit,
-		MinWidth: b.minWidth, MaxWidth: b.maxWidth,
+		MinWidth: b.minWidth, MaxWidth: b.maxWidth, FewLanes: b.fewLanes,
 	}
 	code, err := converge(b, surveyOf(b), !opts.NoOptimize)
 	if err != nil {

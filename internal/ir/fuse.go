@@ -33,8 +33,9 @@ func (p *Program) Fused() *Program {
 
 type fuser struct {
 	Program
-	uses  []uint8 // up to 2
-	start Ref     // of the straight code that is being looked at
+	uses   []uint8 // up to 2
+	folder folder
+	start  Ref // of the straight code that is being looked at
 }
 
 func isBitwise(op Op) bool { return op >= OpAnd && op <= OpXor }
@@ -52,13 +53,12 @@ func (f *fuser) absorb(reader, operand Ref, op Op, args ...Ref) {
 
 func (f *fuser) fuseLogic(r Ref) {
 	const x, y, z = 0xf0, 0xcc, 0xaa // the truth tables of OpLogic's operands
-	var fold folder
 	args := f.Args(r)
 	for i, inner := range args {
 		if op := f.Insts[inner].Op; isBitwise(op) && f.canAbsorb(r, inner) {
 			tables := [3]uint32{z, z}
-			tables[i] = fold.fold(op, [3]uint32{x, y})
-			f.Insts[r].Imm = fold.fold(f.Insts[r].Op, tables)
+			tables[i] = f.folder.fold(op, [3]uint32{x, y})
+			f.Insts[r].Imm = f.folder.fold(f.Insts[r].Op, tables)
 			f.absorb(r, inner, OpLogic, f.Args(inner)[0], f.Args(inner)[1], args[1-i])
 			return
 		}

@@ -24,6 +24,9 @@ func (b *Builder) FixWidth(lanes int) {
 	b.maxWidth = lanes
 }
 
+// FewLanes says that the program will run for so few lanes that the time to compile it matters more than its speed.
+func (b *Builder) FewLanes() { b.fewLanes = true }
+
 // WholeStrips spares a program its first mask: lanes past the run's count may then be active, up to the end
 // of the last strip. It is for programs in which that cannot show.
 func (b *Builder) WholeStrips() { b.wholeStrips = true }

@@ -11,14 +11,18 @@ import (
 type fragmentKey struct {
 	resources string
 	format    targetFormat
+	small     bool // the target has fewer than smallTarget pixels
 }
+
+// A golden test's image often takes less time to shade than its program does to compile.
+const smallTarget = 1 << 15
 
 // A fragmentStage has the fragment program of one key, in each form that has been needed.
 type fragmentStage struct {
-	pipeline         *Pipeline
-	format           targetFormat
-	varyings         varyings
-	readsPrimitiveID bool
+	pipeline                *Pipeline
+	format                  targetFormat
+	varyings                varyings
+	small, readsPrimitiveID bool
 
 	forms    raster.Forms
 	programs [raster.NumForms]struct {
@@ -32,9 +36,9 @@ type fragmentStage struct {
 const pixelsForBlocks = 256
 
 // newFragmentStage builds the form that a draw is likely to need most.
-func (p *Pipeline) newFragmentStage(target *target, varyings varyings, draw *Draw) (*fragmentStage, error) {
+func (p *Pipeline) newFragmentStage(key fragmentKey, target *target, varyings varyings, draw *Draw) (*fragmentStage, error) {
 	s := &fragmentStage{
-		pipeline: p, format: target.format, varyings: varyings,
+		pipeline: p, format: key.format, small: key.small, varyings: varyings,
 		readsPrimitiveID: p.reads(spv.BuiltInPrimitiveId) || p.config.Log != nil,
 	}
 	// Effects and reports come in the order of the lanes.

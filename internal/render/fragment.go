@@ -83,6 +83,9 @@ func (s *fragmentStage) build(form raster.Form, bound *binding.Bound) (*fragment
 	p, format, program := s.pipeline, &s.format, new(fragmentProgram)
 	program.shader = p.config.Fragment
 	b := p.newBuilder(program.shader)
+	if s.small {
+		b.FewLanes()
+	}
 	f := &fragmentBuilder{
 		Builder: b, pipeline: p, program: program, fixed: &p.config.State, format: format, pattern: raster.StandardPattern(format.samples),
 		pixels: raster.NewReader(b, form), params: kernel.NewParams[fragmentParams](b), varyings: s.varyings,

@@ -158,8 +158,8 @@ type programKey struct {
 	fragment fragmentKey
 }
 
-func keyOf(draw *Draw, format *targetFormat) programKey {
-	key := programKey{vertexKey{resources: draw.Vertex.Key()}, fragmentKey{format: *format}}
+func keyOf(draw *Draw, t *target) programKey {
+	key := programKey{vertexKey{resources: draw.Vertex.Key()}, fragmentKey{format: t.format, small: t.size.X*t.size.Y < smallTarget}}
 	if draw.Pipeline.config.Fragment != nil {
 		key.fragment.resources = draw.Fragment.Key()
 	}
@@ -167,8 +167,8 @@ func keyOf(draw *Draw, format *targetFormat) programKey {
 }
 
 // program returns the program of a draw. If it is new, the pass's threads build its parts.
-func (p *Pipeline) program(draw *Draw, format *targetFormat, pass *pass) (*program, error) {
-	key := keyOf(draw, format)
+func (p *Pipeline) program(draw *Draw, pass *pass) (*program, error) {
+	key := keyOf(draw, &pass.target)
 	if found, ok := p.programs.Peek(key); ok {
 		return found, nil
 	}
@@ -182,8 +182,8 @@ func (p *Pipeline) buildProgram(key programKey, draw *Draw, pass *pass) (*progra
 		return nil, err
 	}
 	err = pass.inParallel(func() (err error) {
-		built.fragment, err = p.fragments.Get(key.fragment, func(fragmentKey) (*fragmentStage, error) {
-			return p.newFragmentStage(&pass.target, source.program.varyings, draw)
+		built.fragment, err = p.fragments.Get(key.fragment, func(key fragmentKey) (*fragmentStage, error) {
+			return p.newFragmentStage(key, &pass.target, source.program.varyings, draw)
 		})
 		return err
 	}, func() (err error) {

@@ -65,7 +65,7 @@ func (p *pass) prepare(draws []Draw) error {
 		}
 		if last.Draw != nil && samePrograms(last.Draw, d.Draw) {
 			d.program = last.program
-		} else if d.program, err = d.Pipeline.program(d.Draw, &p.target.format, p); err != nil {
+		} else if d.program, err = d.Pipeline.program(d.Draw, p); err != nil {
 			return err
 		}
 		end := d.begin()

@@ -30,7 +30,7 @@ func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) 
 		total += int(n)
 	}
 	fitting := bits.OnesCount64(uint64(t.Registers)) * (len(p.Insts) - int(p.Body)) / max(total, 1)
-	if vectors = 2; !gathersInLoop(p) && (fitting >= 4 || waiting(p) > waitsMuch) {
+	if vectors = 2; !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || waiting(p) > waitsMuch) {
 		vectors = 4
 	}
 	vectors = min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth) / t.Lanes

@@ -38,7 +38,7 @@ func (t *target) Traits() native.Traits {
 }
 
 func (t *target) Begin(c *native.Compiler) {
-	const bytesPerInst = 12
+	const bytesPerInst = 16
 	t.Compiler, t.code = c, make([]byte, 0, bytesPerInst*c.Vectors*len(c.Program.Insts))
 	t.interleaved, t.scatters = findInterleaved(c.Program), map[scatterKind][2]native.Label{}
 }
