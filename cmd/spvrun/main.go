@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,6 +42,14 @@ func delayFirstCollection() {
 
 // execute runs a command line, and returns its exit status.
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	// Catching signals starts two threads, which is best done beside reading the command line.
+	catch := sync.OnceValues(func() (context.Context, context.CancelFunc) {
+		return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	})
+	go catch()
+	release := func() { _, stop := catch(); stop() }
+	defer func() { go release() }()
+
 	root := newRunCommand()
 	root.AddCommand(newInspectCommand(), newConvertCommand(), newDiffCommand(), newTestCommand())
 	root.Version = buildVersion()
@@ -49,21 +58,22 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	accepted := false // cobra has found nothing wrong with the command line
-	stop := func() {}
-	defer func() { stop() }()
+	watched := ctx
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
 		accepted = true
-		if cmd == root || cmd.Name() == "test" { // the others watch no context, so Ctrl-C just ends them
-			ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-			cmd.SetContext(ctx)
+		if cmd != root && cmd.Name() != "test" {
+			release() // they watch no context, so Ctrl-C just ends them
+			return
 		}
+		watched, _ = catch()
+		cmd.SetContext(watched)
 	}
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
-	if ctx.Err() != nil {
+	if watched.Err() != nil {
 		err = errors.New("interrupted")
 	}
 	status, hint := exitFailure, ""

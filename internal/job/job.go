@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/spvrun/spvrun/internal/layout"
+	"github.com/spvrun/spvrun/internal/parallel"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -74,6 +75,7 @@ func abandonable(ctx context.Context, work func() error) error {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		parallel.ReserveStack()
 		err = work()
 	}()
 	select {

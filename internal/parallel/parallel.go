@@ -11,8 +11,9 @@ import (
 	"time"
 )
 
-// spinTime is how long a thread looks for more work before it sleeps. Waking one costs about as much.
-const spinTime = 100 * time.Microsecond
+// A thread looks for more work for spinTime before it gives up. Waking one costs about as much.
+// maxSpins ends the search where the clock stands still, as in a test with a fake one.
+const spinTime, maxSpins = 200 * time.Microsecond, 1 << 12
 
 // A Job does the work numbered index. No two jobs run at once with the same worker, which is below the
 // number of threads.
@@ -33,18 +34,16 @@ func For(ctx context.Context, threads, count int, job Job) error {
 	return p.Run(ctx, count, job)
 }
 
-// A Pool keeps its threads awake between the phases of one piece of work. The goroutine that calls Run
-// is worker 0; others start when a phase first needs them. Only one goroutine may use a pool.
+// A Pool keeps its threads awake between the phases of a piece of work, and for the next piece if that comes
+// at once. The goroutine that calls Run is worker 0; helpers start when a phase needs them, and end by
+// themselves when none has come for spinTime. Only one goroutine may use a pool.
 type Pool struct {
-	threads int
-	wake    []chan struct{} // one for each started goroutine
-	exited  sync.WaitGroup
-	idle    chan struct{}
+	running []*atomic.Bool // for each helper
 
-	// phase is odd while workers may join, and the fields below do not change while any is busy.
+	// phase is odd while helpers may join, and the fields below do not change while any holds busy.
 	phase   atomic.Uint32
-	busy    atomic.Int32
-	closing atomic.Bool
+	busy    sync.RWMutex
+	threads int
 	ctx     context.Context
 	job     Job
 	count   int64
@@ -55,9 +54,13 @@ type Pool struct {
 	errIndex int64
 }
 
+var pools = sync.Pool{New: func() any { return new(Pool) }}
+
 // NewPool returns a pool of Threads(threads) workers. Close it.
 func NewPool(threads int) *Pool {
-	return &Pool{threads: Threads(threads), idle: make(chan struct{}, 1)}
+	p := pools.Get().(*Pool)
+	p.threads = Threads(threads)
+	return p
 }
 
 // Threads returns the number of workers.
@@ -65,7 +68,7 @@ func (p *Pool) Threads() int { return p.threads }
 
 // Run hands out jobs 0 to count-1 in ascending order and waits for them. After a failure, or once ctx is
 // done, no more begin, and the error with the lowest index is returned. A job's panic becomes a
-// [*PanicError]. Run allocates nothing once the workers have started.
+// [*PanicError]. Run allocates nothing while the helpers are awake.
 func (p *Pool) Run(ctx context.Context, count int, job Job) error {
 	p.ctx, p.job, p.count, p.err = ctx, job, int64(count), nil
 	p.next.Store(0)
@@ -75,47 +78,46 @@ func (p *Pool) Run(ctx context.Context, count int, job Job) error {
 		return p.err
 	}
 	p.phase.Add(1)
-	for i := range helpers {
-		if i == len(p.wake) {
-			p.start()
+	for len(p.running) < helpers {
+		p.running = append(p.running, new(atomic.Bool))
+	}
+	for i, running := range p.running[:helpers] {
+		if running.CompareAndSwap(false, true) {
+			go p.help(i+1, running)
 		}
-		signal(p.wake[i])
 	}
 	p.work(0)
 	p.phase.Add(1)
-	await(p.idle, func() bool { return p.busy.Load() == 0 })
+	if !spinUntil(p.busy.TryLock) {
+		p.busy.Lock()
+	}
+	defer p.busy.Unlock()
 	return p.err
 }
 
-// Close ends the pool's goroutines and waits for them.
+// Close gives the pool up.
 func (p *Pool) Close() {
-	p.closing.Store(true)
-	for _, c := range p.wake {
-		signal(c)
-	}
-	p.exited.Wait()
+	p.ctx, p.job, p.err = nil, nil, nil
+	pools.Put(p)
 }
 
-func (p *Pool) start() {
-	wake := make(chan struct{}, 1)
-	p.wake = append(p.wake, wake)
-	worker := len(p.wake)
-	p.exited.Go(func() {
-		var done uint32
-		for {
-			await(wake, func() bool { now := p.phase.Load(); return now&1 == 1 && now != done || p.closing.Load() })
-			if p.closing.Load() {
+func (p *Pool) help(worker int, running *atomic.Bool) {
+	ReserveStack()
+	var done uint32
+	called := func() bool { now := p.phase.Load(); return now&1 == 1 && now != done }
+	for {
+		if !spinUntil(called) {
+			// A phase that began just now has found this helper running, and started none.
+			if running.Store(false); !called() || !running.CompareAndSwap(false, true) {
 				return
 			}
-			p.busy.Add(1)
-			if done = p.phase.Load(); done&1 == 1 {
-				p.work(worker)
-			}
-			if p.busy.Add(-1) == 0 {
-				signal(p.idle)
-			}
 		}
-	})
+		p.busy.RLock()
+		if done = p.phase.Load(); done&1 == 1 && worker < p.threads {
+			p.work(worker)
+		}
+		p.busy.RUnlock()
+	}
 }
 
 func (p *Pool) work(worker int) {
@@ -148,28 +150,20 @@ func (p *Pool) fail(index int64, err error) {
 	}
 }
 
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
-
-// await returns once ready holds. Whoever makes it hold signals c afterwards.
-func await(c chan struct{}, ready func() bool) {
+// spinUntil reports whether ready held within spinTime.
+func spinUntil(ready func() bool) bool {
 	if ready() {
-		return
+		return true
 	}
-	for start := time.Now(); time.Since(start) < spinTime; runtime.Gosched() {
+	for start, spins := time.Now(), 0; time.Since(start) < spinTime && spins < maxSpins; spins++ {
 		for range 64 {
 			if ready() {
-				return
+				return true
 			}
 		}
+		runtime.Gosched()
 	}
-	for !ready() {
-		<-c
-	}
+	return false
 }
 
 // A PanicError is a panic that was recovered, so that it ends one call and not the program.

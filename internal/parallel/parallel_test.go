@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 )
 
 func TestEveryJobRunsOnceOnAnIdleWorker(t *testing.T) {
@@ -62,4 +64,23 @@ func TestPanicBecomesError(t *testing.T) {
 	if p, ok := errors.AsType[*PanicError](err); !ok || p.Cause != "oops" {
 		t.Fatalf("got %v, want the panic", err)
 	}
+}
+
+func TestHelpersEndByThemselves(t *testing.T) {
+	// A bubble waits for its goroutines, and its clock stands still while any of them runs.
+	synctest.Test(t, func(t *testing.T) {
+		for _, threads := range []int{5, 2, 3} {
+			var done atomic.Int32
+			err := For(t.Context(), threads, 100, func(worker, _ int) error {
+				if done.Add(1); worker >= threads {
+					t.Errorf("worker %d of an earlier run joined one of %d threads", worker, threads)
+				}
+				runtime.Gosched()
+				return nil
+			})
+			if err != nil || done.Load() != 100 {
+				t.Errorf("%d jobs ran, with the error %v", done.Load(), err)
+			}
+		}
+	})
 }

@@ -94,21 +94,24 @@ type kernelKey struct {
 	kind           Kind // for setup
 }
 
-// New returns a rasterizer. It shares its kernels with all others that it can.
-func New(config Config) (r *Rasterizer, err error) {
+// New returns a rasterizer, and the jobs that must all have run before it is used. They may run at once.
+// It shares its kernels with all others that it can.
+func New(config Config) (r *Rasterizer, jobs []func() error) {
 	r = &Rasterizer{Config: config, pattern: StandardPattern(config.Samples), edges: 4}
 	if config.Kind != Triangle {
 		r.Cull, r.PolygonMode = state.CullNone, state.Fill
 	} else if r.PolygonMode == state.Fill {
 		r.edges = 3
 	}
-	if r.PolygonMode == state.Fill {
-		if r.setup, err = setupKernels.Get(kernelKey{r.Engine, r.Samples, r.edges, r.Kind}, buildSetup); err != nil {
-			return nil, err
+	return r, []func() error{func() (err error) {
+		if r.PolygonMode == state.Fill {
+			r.setup, err = setupKernels.Get(kernelKey{r.Engine, r.Samples, r.edges, r.Kind}, buildSetup)
 		}
-	}
-	r.cover, err = coverKernels.Get(kernelKey{engine: r.Engine, samples: r.Samples, edges: r.edges}, buildCover)
-	return r, err
+		return err
+	}, func() (err error) {
+		r.cover, err = coverKernels.Get(kernelKey{engine: r.Engine, samples: r.Samples, edges: r.edges}, buildCover)
+		return err
+	}}
 }
 
 // keeps reports whether triangles that face this way survive culling.

@@ -181,7 +181,9 @@ func (p *Pipeline) buildProgram(key programKey, draw *Draw, pass *pass) (*progra
 	if err != nil {
 		return nil, err
 	}
-	err = pass.inParallel(func() (err error) {
+	var kernels []func() error
+	built.rasterizer, kernels = raster.New(p.rasterConfig(&key.fragment.format))
+	stages := []func() error{func() (err error) {
 		built.fragment, err = p.fragments.Get(key.fragment, func(key fragmentKey) (*fragmentStage, error) {
 			return p.newFragmentStage(key, &pass.target, source.program.varyings, draw)
 		})
@@ -189,11 +191,9 @@ func (p *Pipeline) buildProgram(key programKey, draw *Draw, pass *pass) (*progra
 	}, func() (err error) {
 		built.vertex, err = p.vertexProgram(key.vertex, draw.Vertex)
 		return err
-	}, func() (err error) {
-		built.rasterizer, err = raster.New(p.rasterConfig(&key.fragment.format))
-		return err
-	}, func() error { return pass.target.prepareKernels(p.config.Engine) })
-	return built, err
+	}}
+	storing := func() error { return pass.target.prepareKernels(p.config.Engine) }
+	return built, pass.inParallel(append(slices.Concat(stages, kernels), storing)...)
 }
 
 func (p *Pipeline) rasterConfig(format *targetFormat) raster.Config {
