@@ -162,6 +162,7 @@ func spinUntil(ready func() bool) bool {
 			}
 		}
 		runtime.Gosched()
+		yieldCPU()
 	}
 	return false
 }

@@ -38,7 +38,7 @@ type Compiler struct {
 
 // Compile turns a program into executable code.
 func Compile(p *ir.Program, t Target) (*Code, error) {
-	if t.Traits().Fuses {
+	if t.Traits().Fuses && !p.FewLanes {
 		p = p.Fused()
 	}
 	c := newCompiler(p, t)
