@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // arrange copies the live instructions, the hoisted ones first, and returns where the others start.
 func arrange(c *Code, live []bool, optimize bool) (Code, Ref) {
 	order := make([]Ref, 0, len(c.Insts))
@@ -56,7 +58,7 @@ func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 		case in.Op == OpResult:
 			place[r] = place[c.Args(r)[0]]
 			moved[r] = moved[c.Args(r)[0]]
-		case !in.Op.has(effect) && in.Op != OpParam && !in.readsChangingMemory() && !in.Is(Mask):
+		case !in.Op.has(effect) && in.Op != OpParam && !in.readsChangingMemory():
 			var ready Ref
 			for _, a := range c.Args(r) {
 				ready = max(ready, place[a])
@@ -65,8 +67,19 @@ func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 				place[r], moved[r] = loops[l].entry, true
 			}
 		}
-		if moved[r] {
-			before[place[r]] = append(before[place[r]], r)
+	}
+	// Masks have few registers, so one moves only for the sake of a word that does.
+	needed := make([]bool, len(c.Insts))
+	for i := range slices.Backward(c.Insts) {
+		if moved[i] = moved[i] && (needed[i] || !c.Insts[i].Is(Mask)); moved[i] {
+			for _, a := range c.Args(Ref(i)) {
+				needed[a] = true
+			}
+		}
+	}
+	for i := range c.Insts {
+		if moved[i] {
+			before[place[i]] = append(before[place[i]], Ref(i))
 		}
 	}
 }

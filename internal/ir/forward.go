@@ -38,15 +38,16 @@ func (c *converger) clearArray(id uint32) {
 }
 
 func (c *converger) storeLocal(id uint32, index, value Ref) {
-	c.lastWrite = c.append(Inst{Op: OpStoreLocal, Imm: id}, index, value, c.active())
-	switch at, constant := c.Constant(index); {
-	case c.arrays[id].words == 0:
-	case !constant:
+	at, constant := c.Constant(index)
+	lanes, known := c.active(), Ref(0)
+	if constant && c.arrays[id].words > 0 && lanes == c.values[c.arrays[id].owners] {
+		lanes, known = c.mask(true), value // the others have no such array
+	}
+	c.lastWrite = c.append(Inst{Op: OpStoreLocal, Imm: id}, index, value, lanes)
+	if !constant {
 		c.forgetArray(id)
-	case c.active() == c.values[c.arrays[id].owners]:
-		c.set(c.arrays[id].word(at-uint32(c.b.arrays[id].base)), value)
-	default:
-		c.set(c.arrays[id].word(at-uint32(c.b.arrays[id].base)), 0)
+	} else if c.arrays[id].words > 0 {
+		c.set(c.arrays[id].word(at-uint32(c.b.arrays[id].base)), known)
 	}
 }
 

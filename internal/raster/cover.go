@@ -15,6 +15,9 @@ type block struct {
 
 const blockSize, blockWidth, blockLanes = 16, 4, 16
 
+// coverageStride is the distance between the bits of a pixel's samples.
+const coverageStride = 4
+
 // HasSquareBlocks reports whether blocks are 4×4 pixels, as [ByBlocks] needs.
 func (p Pattern) HasSquareBlocks() bool { return p.blockHeight() == blockWidth }
 
@@ -53,7 +56,7 @@ func (p Pattern) coverBlock(edges []laneEdge, x, y ir.Int) [2]ir.Int {
 			row[k] = e.a.Mul(i).Add(e.b.Mul(j)).Add(e.part).SarConst(sixteenthBits).Add(atCorner[k])
 		}
 		for word, bits := range p.coverSample(edges, row) {
-			words[word].Set(words[word].Get().Or(bits.Shl(sample.MulConst(CoverageStride))))
+			words[word].Set(words[word].Get().Or(bits.Shl(sample.MulConst(coverageStride))))
 		}
 	})
 	return [2]ir.Int{words[0].Get(), words[1].Get()}
@@ -104,7 +107,7 @@ func (p Pattern) coverageOfLines(axis, word int) []uint32 {
 	for lines := range table {
 		for i := range blockWidth * p.blockHeight() {
 			if pixel := [2]int32{i % blockWidth, i / blockWidth}; lines>>pixel[axis]&1 != 0 {
-				table[lines] |= uint32(uint64(0x1111_1111) >> (32 - CoverageStride*p.Samples) << p.bitOf(pixel[0], pixel[1]) >> (32 * word))
+				table[lines] |= uint32(uint64(0x1111_1111) >> (32 - coverageStride*p.Samples) << p.bitOf(pixel[0], pixel[1]) >> (32 * word))
 			}
 		}
 	}

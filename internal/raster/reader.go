@@ -9,9 +9,6 @@ import (
 	"github.com/spvrun/spvrun/internal/kernel"
 )
 
-// CoverageStride is the distance between the bits of a pixel's samples, in [Reader.Coverage].
-const CoverageStride = 4
-
 // A Run is some pixels of one tile. No two in an aligned group of 64 lanes cover the same sample.
 type Run struct {
 	Form Form
@@ -28,20 +25,18 @@ type tileOrigin struct{ x, y float32 }
 
 // A Reader is the start of a fragment program, whose lanes are the pixels of a run.
 type Reader struct {
-	// Coverage has bit CoverageStride × s set if the primitive covers sample s of the lane's pixel.
-	// Other bits are arbitrary.
-	Coverage ir.Int
 	// X and Y are the lane's pixel in the target.
 	X, Y ir.Float
 	// Span is how many neighbouring lanes have consecutive words of a plane, and Offset is where those start.
 	Span   int
 	Offset ir.Int
 
-	b             *ir.Builder
-	origin        kernel.Params[tileOrigin]
-	list, records ir.Region
-	place         ir.Int
-	shared        ir.Int // the record of the whole run, if it has only one
+	b                  *ir.Builder
+	origin             kernel.Params[tileOrigin]
+	list, records      ir.Region
+	place              ir.Int
+	coverage, firstBit ir.Int // a word of a block's, and the number in it of the pixel's first sample
+	shared             ir.Int // the record of the whole run, if it has only one
 }
 
 // NewReader reads the lane's pixel.
@@ -60,7 +55,7 @@ func NewReader(b *ir.Builder, form Form) *Reader {
 func (r *Reader) readQuad() {
 	r.Span, r.list = 4, r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * len(quadList{})})
 	words := r.list.LoadStream(r.b.Int(0))
-	r.place, r.Coverage = ir.QuadLane(words, 0), ir.QuadLane(words, 1).Shr(kernel.EachLane(r.b, 0, 1, 2, 3))
+	r.place, r.coverage, r.firstBit = ir.QuadLane(words, 0), ir.QuadLane(words, 1), kernel.EachLane(r.b, 0, 1, 2, 3)
 	r.locate(scaledRow(r.place))
 }
 
@@ -73,8 +68,8 @@ func (r *Reader) readBlock() {
 	for lane := range blockLanes {
 		bits = append(bits, uint32(Pattern{}.bitOf(inSquare(lane))))
 	}
-	bit := kernel.EachLane(r.b, bits...)
-	r.Coverage = ir.Select(bit.LessU(r.b.Int(32)), words[1], words[2]).Shr(bit)
+	r.firstBit = kernel.EachLane(r.b, bits...)
+	r.coverage = ir.Select(r.firstBit.LessU(r.b.Int(32)), words[1], words[2])
 	r.locate(r.place.AndConst(rowBits))
 }
 
@@ -92,6 +87,12 @@ func (r *Reader) locate(scaledRow ir.Int) {
 	}
 	r.X = along(r.place.AndConst(columnBits), columnShift, xs, &r.origin.Fields.x)
 	r.Y = along(scaledRow, rowShift, ys, &r.origin.Fields.y)
+}
+
+// Covers holds where the primitive covers a sample of the lane's pixel.
+func (r *Reader) Covers(sample ir.Int) ir.Bool {
+	bit := r.b.Int(1).Shl(r.firstBit.Add(sample.MulConst(coverageStride)))
+	return r.coverage.And(bit).Eq(bit)
 }
 
 // A Binder is what to keep of a Reader once the program is built.

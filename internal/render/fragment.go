@@ -119,7 +119,7 @@ func (f *fragmentBuilder) newSample(index ir.Int) sample {
 	if f.format.samples > 1 {
 		s.offset = new(f.pattern.Offset(index))
 	}
-	s.covered = hasBit(f.pixels.Coverage, index.MulConst(raster.CoverageStride)).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
+	s.covered = f.pixels.Covers(index).AndNot(hasBit(f.Uint(f.fixed.SkipSamples), index))
 	for word, v := range f.varyings {
 		if v.location == builtInLocation && v.builtIn == spv.BuiltInClipDistance {
 			s.covered = s.covered.AndNot(f.interpolate(word, s.offset, false).Less(f.Float(0)))
@@ -203,9 +203,10 @@ func (f *fragmentBuilder) anyAlive() ir.Bool {
 }
 
 func anyInQuad(c ir.Bool) ir.Bool {
-	x := c.ToInt()
+	zero := c.ToInt().Const(0)
+	x := ir.Select(c, zero.Const(-1), zero)
 	x = x.Or(ir.Quad(x, 1, 0, 3, 2))
-	return x.Or(ir.Quad(x, 2, 3, 0, 1)).NonZero()
+	return x.Or(ir.Quad(x, 2, 3, 0, 1)).Less(zero)
 }
 
 // retire does all that follows the shader.

@@ -1,7 +1,6 @@
 package x86
 
 import (
-	"github.com/spvrun/spvrun/internal/interp/internal/native"
 	"github.com/spvrun/spvrun/internal/ir"
 )
 
@@ -239,14 +238,4 @@ func (t *target) lookup() {
 	d := t.Result()
 	t.op(vpermd, d, index, table)
 	t.blend(d, high, direct(t.scratch), d)
-}
-
-func (t *target) loadLocal() {
-	if t.Inst(t.Arg(0)).Is(ir.Uniform) {
-		address := t.localAddress()
-		t.load(t.Result(), address)
-		return
-	}
-	offsets := t.localOffsets()
-	t.gather(t.Fresh(0), rmOf(native.At(native.Frame, t.LocalsOffset)), offsets, t.MaskTemp())
 }

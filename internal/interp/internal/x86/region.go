@@ -138,24 +138,3 @@ func (t *target) clampedAddress() rm {
 
 // withinSpan returns where the current vector starts in a span of 16 lanes.
 func (t *target) withinSpan() int32 { return int32(4 * (t.Index * t.Lanes % 16)) }
-
-// localAddress returns the address of the current vector of a local word whose index is uniform.
-func (t *target) localAddress() rm {
-	address := memory(frameBase, t.LocalsOffset+int32(t.Index)*t.vectorBytes())
-	if index, ok := t.Constant(t.Arg(0)); ok {
-		return address.plus(int32(index) * int32(4*t.Width))
-	}
-	if t.Leads() {
-		t.firstLane(regionBase, t.Arg(0))
-		t.shiftLeft(regionBase, bits.TrailingZeros(uint(4*t.Width)))
-	}
-	return address.indexed(regionBase, 0)
-}
-
-// localOffsets returns each lane's offset among the local words.
-func (t *target) localOffsets() reg {
-	offsets := t.Temp()
-	t.shift(shiftLeft, offsets, t.Load(t.Arg(0)), bits.TrailingZeros(uint(4*t.Width)))
-	t.op(vpaddd, offsets, offsets, t.lanesTimes(4))
-	return offsets
-}

@@ -110,6 +110,14 @@ func (t *target) storeQuarter(address rm, x reg, quarter int) {
 	}
 }
 
+// maskOrAll returns the register of a mask, or none if it is known to have all lanes.
+func (t *target) maskOrAll(mask native.Part) reg {
+	if lanes, constant := t.Constant(mask); constant && lanes != 0 {
+		return native.NoReg
+	}
+	return t.Load(mask)
+}
+
 // storeMasked writes the lanes of a mask, or all if there is none. On AVX2 it rewrites the others, by way of the scratch register.
 func (t *target) storeMasked(address rm, x, mask reg) {
 	switch {
@@ -130,10 +138,7 @@ func (t *target) storeSpan() {
 		t.storeQuads(x)
 		return
 	}
-	mask, dropped := native.NoReg, t.NewLabel()
-	if lanes, constant := t.Constant(t.Arg(3)); !constant || lanes == 0 {
-		mask = t.Load(t.Arg(3))
-	}
+	mask, dropped := t.maskOrAll(t.Arg(3)), t.NewLabel()
 	address := t.firstOffset()
 	if !t.Current.Is(ir.InBounds) {
 		t.jumpIf(above, dropped)
@@ -170,34 +175,4 @@ func (t *target) storeQuads(x reg) {
 		t.bytes(byte(lanes) << 4)
 		t.storeQuarter(address, t.scratch, 0)
 	}
-}
-
-func (t *target) storeLocal() {
-	x, mask := t.Load(t.Arg(1)), t.Load(t.Arg(2))
-	if t.Inst(t.Arg(0)).Is(ir.Uniform) {
-		t.storeMasked(t.localAddress(), x, mask)
-		return
-	}
-	// Lanes mostly agree on an index, such as a stack's top: those that share the first one's store together.
-	locals, offsets, rest, done := memory(frameBase, t.LocalsOffset), t.localOffsets(), t.MaskTemp(), t.NewLabel()
-	t.maskBits(rdx, mask)
-	t.scalar(test, rdx, direct(rdx))
-	t.jumpIf(zero, done)
-	t.scalar(tzcnt, rcx, direct(rdx))
-	t.op(vpsubd, t.scratch, offsets, t.vector(func(i int) uint32 { return uint32(4 * i) }))
-	t.store(scratchMemory(0), t.scratch)
-	t.scalar(mov, rax, laneOfScratch(0))
-	if t.avx512 {
-		t.masked(vpcmpeqd, rest, t.scratch, t.wordOperand(laneOfScratch(0)), merging(mask))
-		t.storeMasked(locals.indexed(rax, 0), x, rest)
-		t.maskOp(kxorw, rest, rest, mask)
-	} else {
-		t.op(vpbroadcastd, rest, 0, laneOfScratch(0))
-		t.op(vpcmpeqd, rest, rest, direct(t.scratch))
-		t.op(vpand, rest, rest, direct(mask))
-		t.storeMasked(locals.indexed(rax, 0), x, rest)
-		t.op(vpxor, rest, rest, direct(mask))
-	}
-	t.scatter(movStore, locals, offsets, rest, x)
-	t.Bind(done)
 }
