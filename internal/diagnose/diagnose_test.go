@@ -100,6 +100,16 @@ func TestFindingsInCompute(t *testing.T) {
 	})
 }
 
+// Such a load reads the buffer's last word, so its result depends on when that is written.
+func TestALoadPastTheEndCanRace(t *testing.T) {
+	report := run(t, "bugs.comp", 20, true, pipeline.Debug{Check: true})
+	if !slices.ContainsFunc(report.Findings, func(f diagnose.Finding) bool {
+		return f.Kind == diagnose.DataRace && strings.HasPrefix(f.Operands, "byte 60,")
+	}) {
+		t.Errorf("want a race at byte 60, got\n%v", report)
+	}
+}
+
 func TestFindingsInFragments(t *testing.T) {
 	testBugs(t, "bugs.frag", []bugCase{
 		0: {diagnose.DivergentDerivative, "dFdx(p.y)", [3]int{0, 0}, 3, "2 of 4 invocations are here"},

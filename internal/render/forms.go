@@ -33,7 +33,7 @@ type fragmentStage struct {
 }
 
 // With this many pixels of the target for each vertex of a draw, its primitives are likely large.
-const pixelsForBlocks = 256
+var pixelsForBlocks = 256
 
 // newFragmentStage builds the form that a draw is likely to need most.
 func (p *Pipeline) newFragmentStage(key fragmentKey, target *target, varyings varyings, draw *Draw) (*fragmentStage, error) {
@@ -44,7 +44,7 @@ func (p *Pipeline) newFragmentStage(key fragmentKey, target *target, varyings va
 	// Effects and reports come in the order of the lanes.
 	takesBlocks := raster.StandardPattern(s.format.samples).HasSquareBlocks() && p.orderedLanes(p.config.Fragment) == 0 && p.config.Log == nil
 	first := raster.ByQuads
-	if takesBlocks && p.topology.kind == raster.Triangle && target.size.X*target.size.Y/max(draw.Count, 1)/max(draw.Instances, 1) >= pixelsForBlocks {
+	if takesBlocks && target.size.X*target.size.Y/max(draw.Count, 1)/max(draw.Instances, 1) >= pixelsForBlocks {
 		first = raster.ByBlocks
 	}
 	program, err := s.program(first, draw.Fragment)

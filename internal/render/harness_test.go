@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/raster"
+	"github.com/spvrun/spvrun/internal/render"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
@@ -34,7 +36,12 @@ type fixture struct {
 
 func onEveryEngine(t *testing.T, test func(f fixture)) {
 	for _, engine := range pipeline.Engines() {
-		t.Run(engine.String(), func(t *testing.T) { test(fixture{t, pipeline.Options{Engine: engine}}) })
+		for form, name := range [...]string{raster.ByQuads: "quads", raster.ByBlocks: "blocks"} {
+			t.Run(engine.String()+"/"+name, func(t *testing.T) {
+				render.StartWith(t, raster.Form(form))
+				test(fixture{t, pipeline.Options{Engine: engine}})
+			})
+		}
 	}
 }
 

@@ -106,10 +106,14 @@ func (r trial) run(ctx context.Context, engine pipeline.Engine) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	target, err := texture.New(texture.RGBA32F, texture.Shape{Width: 9, Height: 7})
+	shape, draw := texture.Shape{Width: 9, Height: 7}, pipeline.Draw{Count: 30}
+	if r.stage == spirv.Fragment && r.seed%3 == 0 { // one large triangle is shaded in whole blocks
+		shape, draw = texture.Shape{Width: 29, Height: 27}, pipeline.Draw{Count: 3}
+	}
+	target, err := texture.New(texture.RGBA32F, shape)
 	must(r.t, err)
 	target = r.guardedLike(target, rand.New(rand.NewPCG(0, 0)))
-	written, err := r.runGuarded(g, func(b *pipeline.Bindings) error { return g.Render(ctx, b, target, pipeline.Draw{Count: 30}) })
+	written, err := r.runGuarded(g, func(b *pipeline.Bindings) error { return g.Render(ctx, b, target, draw) })
 	return append(written, target.Bytes(0)...), err
 }
 

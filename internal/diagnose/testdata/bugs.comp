@@ -44,6 +44,7 @@ void main() {
         debugPrintfEXT("%u: %5.2f of %v2i, %x%%", id, y, ivec2(-1, id), id * 16);
         if (id == 1) debugPrintfEXT("again");
         break;
+    case 20: if (id == 0) y = data[99]; if (id == 7) data[14] = x; break;
     }
     data[id] = y;
 }
