@@ -47,8 +47,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	})
 	go catch()
-	release := func() { _, stop := catch(); stop() }
-	defer func() { go release() }()
+	defer func() { go func() { _, stop := catch(); stop() }() }()
 
 	root := newRunCommand()
 	root.AddCommand(newInspectCommand(), newConvertCommand(), newDiffCommand(), newTestCommand())
@@ -59,14 +58,16 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	accepted := false // cobra has found nothing wrong with the command line
 	watched := ctx
-	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		accepted = true
-		if cmd != root && cmd.Name() != "test" {
-			release() // they watch no context, so Ctrl-C just ends them
-			return
+		caught, stop := catch()
+		if cmd == root || cmd.Name() == "test" || caught.Err() != nil {
+			watched = caught
+			cmd.SetContext(watched)
+		} else {
+			stop() // the others watch no context, so Ctrl-C just ends them
 		}
-		watched, _ = catch()
-		cmd.SetContext(watched)
+		return watched.Err()
 	}
 
 	cmd, err := root.ExecuteContextC(ctx)

@@ -17,6 +17,7 @@ type drawing struct {
 	color, depth texture.Format // RGBA32F and D32S8 if zero
 	shader       string         // raster.frag if empty
 	part         int
+	size         image.Point // 80×48 if zero
 }
 
 func rasterScenes() (scenes []scene) {
@@ -32,6 +33,10 @@ func rasterScenes() (scenes []scene) {
 	add("alpha-to-coverage", drawing{Fixed: state.Fixed{AlphaToCoverage: true, AlphaToOne: true, SkipSamples: 4}, samples: 8, color: texture.SRGBA8})
 	add("discard-and-atomics", drawing{Fixed: state.Fixed{Depth: nearest}, samples: 4, part: 1})
 	add("sample-shading", drawing{Fixed: state.Fixed{Depth: nearest}, samples: 4, shader: "depth.frag", color: texture.RGBA16F})
+	for _, samples := range []int{1, 4, 8} { // on enough tiles that threads share them
+		add(fmt.Sprint("subgroups-", samples), drawing{Fixed: state.Fixed{Blend: over}, samples: samples, shader: "subgroup.frag", size: image.Pt(300, 70), color: texture.RGBA16F})
+	}
+	add("large", drawing{Fixed: state.Fixed{Blend: over, Depth: nearest}, size: image.Pt(390, 170), color: texture.SRGBA8})
 	for op := range state.DecrementWrap + 1 {
 		face := state.StencilFace{Compare: state.Compare(op), Fail: op, DepthFail: 7 - op, Pass: (op + 3) % 8, KeepBits: 0x10}
 		stencil := state.Stencil{Test: true, Front: face, Back: state.StencilFace{Compare: state.Always, Pass: state.IncrementWrap}}
@@ -79,7 +84,8 @@ func (d drawing) draw(t *trial) {
 	if d.shader == "" {
 		b.Buffer("0:0", tickets)
 	}
-	shape := texture.Shape{Width: 80, Height: 48, Samples: d.samples}
+	size := cmp.Or(d.size, image.Pt(80, 48))
+	shape := texture.Shape{Width: size.X, Height: size.Y, Samples: d.samples}
 	color := state.ColorAttachment{Texture: t.blank(cmp.Or(d.color, texture.RGBA32F), shape), Clear: [4]float64{0.1, 0.2, 0.3, 0.4}}
 	depth := state.DepthAttachment{Texture: t.blank(cmp.Or(d.depth, texture.D32S8), shape), ClearDepth: 0.9, ClearStencil: 3}
 	resolved := t.blank(color.Texture.Format(), texture.Shape{Width: shape.Width, Height: shape.Height})

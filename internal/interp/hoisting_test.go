@@ -7,16 +7,31 @@ import (
 )
 
 func TestValuesThatRepeatCrossLanes(t *testing.T) {
-	repeating := func(b *ir.Builder) ir.Int { return b.LaneIndex().AndConst(15).MulConst(3) }
+	for _, period := range []int{1, 16} {
+		plain := func(b *ir.Builder) ir.Int {
+			return b.LaneIndex().AndConst(uint32(period - 1)).MulConst(3).Add(b.NewTable([]uint32{7}).LoadAt(0))
+		}
+		crossLanes(t, plain, period)
+		// That this is hoisted comes out only after the loop is emitted.
+		crossLanes(t, func(b *ir.Builder) ir.Int {
+			v := ir.NewVar(plain(b))
+			b.For(b.NewTable([]uint32{3}).LoadAt(0), func(ir.Int) { v.Set(v.Get().Add(b.LaneIndex().MulConst(0))) })
+			return v.Get()
+		}, period)
+	}
+}
+
+// crossLanes takes a value that is 7 + 3 × (lane mod period).
+func crossLanes(t *testing.T, repeating func(*ir.Builder) ir.Int, period int) {
 	for size := 4; size <= ir.MaxWidth; size *= 2 {
 		expectLanes(t, size,
 			func(b *ir.Builder) ir.Int { return ir.Shuffle(repeating(b), b.LaneIndex().MulConst(5), size) },
-			func(lane int) int { return 3 * ((lane/size*size + 5*lane%size) % 16) })
+			func(lane int) int { return 7 + 3*((lane/size*size+5*lane%size)%period) })
 	}
 	expectLanes(t, 0, func(b *ir.Builder) (x ir.Int) {
 		b.If(b.LaneIndex().Eq(b.Int(59)), func() { x = ir.First(repeating(b)) })
 		return x
-	}, func(lane int) int { return pick(lane == 59, 3*(59%16), 0) })
+	}, func(lane int) int { return pick(lane == 59, 7+3*(59%period), 0) })
 }
 
 func TestLoadsThatGroupsOfLanesShare(t *testing.T) {

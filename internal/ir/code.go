@@ -77,7 +77,7 @@ type Program struct {
 	LocalWords         int // each lane's private memory
 	MinWidth, MaxWidth int
 	LoopLimit          uint32
-	FewLanes           bool
+	FewLanes           bool // see Builder.FewLanes
 	HasBarrier         bool
 }
 

@@ -114,10 +114,6 @@ func (c *converger) instruction(at Ref) Ref {
 		if c.uniform(args[0]) {
 			return args[0]
 		}
-		if (in.Op == OpFirst || in.Op == OpShuffle && in.Imm > MinWidth) && c.Insts[args[0]].Is(Hoisted) { // engines keep only its first lanes
-			const unchanged = 0b11_10_01_00
-			args[0] = c.append(Inst{Op: OpQuad, Imm: unchanged}, args[0])
-		}
 		if in.Op == OpFirst {
 			args = append(args, c.active())
 		}

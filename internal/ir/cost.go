@@ -27,7 +27,8 @@ func (p *Program) Repeats(yield func(r Ref, times int) bool) {
 	}
 }
 
-// Weight guesses how many machine instructions the instruction takes for each vector of lanes.
+// Weight guesses how many machine instructions the instruction takes for each vector of lanes. Unlike
+// weightOf, which shapes control flow before anything is known to be uniform, it may be tuned freely.
 func (in *Inst) Weight() int {
 	const gatherWeight = 20
 	switch {

@@ -89,7 +89,7 @@ func (e *emitter) inherited(in *Inst, args []Ref) Flags {
 	case in.Op == OpFirst || in.Op == OpFirstLane:
 		return Uniform
 	case in.Op == OpLoadSpan && in.Is(ReadOnly) && e.optimize:
-		all &= Hoisted
+		all &= Hoisted // a span repeats at least every MinWidth lanes
 	case isVaryingSource(in.Op):
 		all = 0
 	case in.readsChangingMemory() || !e.optimize && in.Op != OpConst:

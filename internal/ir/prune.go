@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // removeTrivialParams replaces each parameter that only ever gets one value by that value.
 func removeTrivialParams(c *Code) {
 	const several Ref = -1
@@ -92,4 +94,21 @@ func liveInsts(c *Code, arrays int) []bool {
 		}
 	}
 	return live
+}
+
+// dropOverwrittenStores unmarks the stores to arrays that the same lanes store over before anything can read them.
+func dropOverwrittenStores(c *Code, live []bool) {
+	type place struct{ index, mask Ref }
+	overwritten := map[place]bool{}
+	for i := range slices.Backward(c.Insts) {
+		switch op := c.Insts[i].Op; {
+		case !live[i]:
+		case op == OpStoreLocal:
+			args := c.Args(Ref(i))
+			at := place{args[0], args[2]}
+			live[i], overwritten[at] = !overwritten[at], true
+		case len(overwritten) > 0 && (op == OpLoadLocal || op.IsJump()):
+			overwritten = map[place]bool{}
+		}
+	}
 }

@@ -11,9 +11,9 @@ type Slots struct {
 //
 // A parameter holds its slot from its label on: a jump may write it over values that are not live there.
 func (p *Program) Slots(lastUse []Ref) Slots {
-	s := slotter{Program: p, lastUse: lastUse, Slots: Slots{Of: make([]int32, len(p.Insts)), Hoisted: int(p.Body)}}
+	s := slotter{Program: p, lastUse: lastUse, of: make([]int32, len(p.Insts))}
 	for r := range p.Body {
-		s.Of[r] = int32(r)
+		s.of[r] = int32(r)
 	}
 	s.findKin()
 	firstToEnd, nextToEnd := make([]Ref, len(p.Insts)), make([]Ref, len(p.Insts))
@@ -34,17 +34,17 @@ func (p *Program) Slots(lastUse []Ref) Slots {
 			}
 		}
 		for v := firstToEnd[r]; v != 0; v = nextToEnd[v] {
-			if slot := s.Of[v]; s.owners[slot] == v {
+			if slot := s.of[v]; s.owners[slot] == v {
 				s.owners[slot], s.freed = 0, append(s.freed, slot)
 			}
 		}
 	}
-	return s.Slots
+	return Slots{s.of, int(p.Body), len(s.owners)}
 }
 
 type slotter struct {
 	*Program
-	Slots
+	of       []int32
 	lastUse  []Ref
 	kin      []Ref // an earlier value whose slot each would like
 	assigned []bool
@@ -54,14 +54,14 @@ type slotter struct {
 
 func (s *slotter) findKin() {
 	s.kin, s.assigned = make([]Ref, len(s.Insts)), make([]bool, len(s.Insts))
-	for r := s.Program.Body; int(r) < len(s.Insts); r++ {
+	for r := s.Body; int(r) < len(s.Insts); r++ {
 		if !s.Insts[r].Op.IsJump() {
 			continue
 		}
 		for k, v := range s.JumpValues(r) {
 			param := Ref(s.Insts[r].Imm) + 1 + Ref(k)
 			switch {
-			case v < s.Program.Body:
+			case v < s.Body:
 			case param < v:
 				s.kin[v] = param
 			case s.kin[param] == 0:
@@ -78,14 +78,14 @@ func (s *slotter) assign(v Ref, lastResort bool) bool {
 	if s.assigned[v] {
 		return false
 	}
-	slot := s.Of[s.kin[v]]
+	slot := s.of[s.kin[v]]
 	if !s.assigned[s.kin[v]] || !s.mayTake(v, s.owners[slot]) {
 		if !lastResort {
 			return false
 		}
 		slot = s.freeSlot()
 	}
-	s.Of[v], s.owners[slot], s.assigned[v] = slot, v, true
+	s.of[v], s.owners[slot], s.assigned[v] = slot, v, true
 	return true
 }
 
@@ -102,6 +102,5 @@ func (s *slotter) freeSlot() int32 {
 		}
 	}
 	s.owners = append(s.owners, 0)
-	s.Slots.Body++
 	return int32(len(s.owners) - 1)
 }

@@ -39,6 +39,7 @@ func For(ctx context.Context, threads, count int, job Job) error {
 // themselves when none has come for spinTime. Only one goroutine may use a pool.
 type Pool struct {
 	running []*atomic.Bool // for each helper
+	closed  time.Time
 
 	// phase is odd while helpers may join, and the fields below do not change while any holds busy.
 	phase   atomic.Uint32
@@ -59,6 +60,12 @@ var pools = sync.Pool{New: func() any { return new(Pool) }}
 // NewPool returns a pool of Threads(threads) workers. Close it.
 func NewPool(threads int) *Pool {
 	p := pools.Get().(*Pool)
+	// Helpers must not serve a caller with another clock: that is in another of a test's synctest bubbles.
+	if len(p.running) > 0 {
+		if idle := time.Since(p.closed); idle <= 0 || idle > time.Second {
+			p = new(Pool)
+		}
+	}
 	p.threads = Threads(threads)
 	return p
 }
@@ -97,7 +104,9 @@ func (p *Pool) Run(ctx context.Context, count int, job Job) error {
 
 // Close gives the pool up.
 func (p *Pool) Close() {
-	p.ctx, p.job, p.err = nil, nil, nil
+	if p.ctx, p.job, p.err = nil, nil, nil; len(p.running) > 0 {
+		p.closed = time.Now()
+	}
 	pools.Put(p)
 }
 
@@ -113,10 +122,15 @@ func (p *Pool) help(worker int, running *atomic.Bool) {
 			}
 		}
 		p.busy.RLock()
-		if done = p.phase.Load(); done&1 == 1 && worker < p.threads {
+		done = p.phase.Load()
+		surplus := done&1 == 1 && worker >= p.threads // left from a wider run
+		if done&1 == 1 && !surplus {
 			p.work(worker)
 		}
-		p.busy.RUnlock()
+		if p.busy.RUnlock(); surplus {
+			running.Store(false)
+			return
+		}
 	}
 }
 

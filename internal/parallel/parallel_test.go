@@ -66,21 +66,35 @@ func TestPanicBecomesError(t *testing.T) {
 	}
 }
 
-func TestHelpersEndByThemselves(t *testing.T) {
-	// A bubble waits for its goroutines, and its clock stands still while any of them runs.
-	synctest.Test(t, func(t *testing.T) {
-		for _, threads := range []int{5, 2, 3} {
-			var done atomic.Int32
-			err := For(t.Context(), threads, 100, func(worker, _ int) error {
-				if done.Add(1); worker >= threads {
-					t.Errorf("worker %d of an earlier run joined one of %d threads", worker, threads)
-				}
-				runtime.Gosched()
-				return nil
-			})
-			if err != nil || done.Load() != 100 {
-				t.Errorf("%d jobs ran, with the error %v", done.Load(), err)
+func TestHelpersOfAWiderRunStayOut(t *testing.T) {
+	for _, threads := range []int{5, 2, 3, 5, 2} {
+		var done atomic.Int32
+		err := For(t.Context(), threads, 100, func(worker, _ int) error {
+			if done.Add(1); worker >= threads {
+				t.Errorf("worker %d joined a run of %d threads", worker, threads)
 			}
+			runtime.Gosched()
+			return nil
+		})
+		if err != nil || done.Load() != 100 {
+			t.Errorf("%d jobs ran, with the error %v", done.Load(), err)
 		}
-	})
+	}
+}
+
+// A bubble waits for its goroutines, its clock stands still while any runs, and others may not touch its channels.
+func TestHelpersEndAndKeepToTheirBubble(t *testing.T) {
+	yield := func(_, _ int) error { runtime.Gosched(); return nil }
+	for range 3 {
+		if err := For(t.Context(), 3, 100, yield); err != nil {
+			t.Fatal(err)
+		}
+		synctest.Test(t, func(t *testing.T) {
+			results := make(chan error, 100)
+			err := For(t.Context(), 3, cap(results), func(_, _ int) error { results <- yield(0, 0); return nil })
+			if err != nil || len(results) != cap(results) {
+				t.Errorf("%d jobs ran, with the error %v", len(results), err)
+			}
+		})
+	}
 }

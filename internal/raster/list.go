@@ -12,7 +12,8 @@ const (
 	// stripQuads is the most quads that an engine shades at once.
 	stripQuads = ir.MaxWidth / 4
 	// Whole tiles are shaded in square cells of a strip each, so that a strip's lanes lie close together.
-	cellSize = 8
+	cellSize    = 8
+	aloneBlocks = 48
 )
 
 // inBlock has the distance from a block's first quad to each of its quads.
@@ -39,9 +40,10 @@ func wholeTile(blockHeight int) []block {
 	blocks := make([]block, 0, TilePixels/blockWidth/blockHeight)
 	for cell := range TilePixels / cellSize / cellSize {
 		left, top := cell*cellSize%TileWidth, cell*cellSize/TileWidth*cellSize
-		for y := top; y < top+cellSize; y += blockHeight {
-			for x := left; x < left+cellSize; x += blockWidth {
-				blocks = append(blocks, block{place: rowPlace(y) | place(x<<columnShift) | covers, coverage: 1<<64 - 1})
+		for square := range 4 {
+			x, y := left+square%2*blockWidth, top+square/2*blockWidth
+			for row := y; row < y+blockWidth; row += blockHeight {
+				blocks = append(blocks, block{place: rowPlace(row) | place(x<<columnShift) | covers, coverage: 1<<64 - 1})
 			}
 		}
 	}
@@ -50,10 +52,13 @@ func wholeTile(blockHeight int) []block {
 
 // take lists or shades the blocks of a step.
 func (s *Scanner) take(step *step) {
-	if step.group != s.run.Group || step.base != s.base {
+	// A large shape has a run to itself, in which each strip reads one record. Which pixels share a
+	// subgroup follows from these rules, so changing them changes results.
+	alone := step.kind == wholeRows || step.kind == oneShape && len(step.blocks) >= aloneBlocks
+	if step.group != s.run.Group || alone {
 		s.flush()
-		s.run.Group, s.base = step.group, step.base
 	}
+	s.run.Group, s.base = step.group, step.base
 	if lanes := s.batch.rasterizer.OrderedLanes; lanes != 0 {
 		s.listApart(step.blocks, lanes/4)
 		return
@@ -64,7 +69,9 @@ func (s *Scanner) take(step *step) {
 			n = firstPrimitive(blocks)
 		}
 		if s.chooser.choose(s.batch.Forms, n, step.kind != wholeRows) == ByQuads {
-			s.listBlocks(blocks)
+			if s.listBlocks(blocks); alone {
+				s.flush()
+			}
 			return
 		}
 		s.flush()

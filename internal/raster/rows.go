@@ -13,12 +13,12 @@ type rowWalk struct {
 }
 
 // A reach is how many blocks an edge lets a row extend to one side of the box's first, in fixed point.
-// It errs on the long side, since the cover kernel is exact.
+// It is exact for edges of up to 4,096 pixels, and beyond that errs on the long side.
 type reach struct{ blocks, perRow int64 }
 
 const (
-	reachBits  = 16
-	reachSlack = 2 * TileHeight // more than rounding can lose over a tile's rows
+	reachBits  = 32
+	reachSlack = TileHeight/2 + 2 // more than rounding can lose over a tile's rows
 	// rowStep is how many places are written at a time, since the end of a shorter loop could not be predicted.
 	rowStep = 8
 )
@@ -26,7 +26,7 @@ const (
 func (w *rowWalk) begin(x0, y0, x1, y1, blockHeight int) {
 	w.left, w.top, w.bottom, w.blockHeight = x0&-blockWidth, y0&-blockHeight, y1, blockHeight
 	w.last = int64(x1-1-w.left) / blockWidth
-	const far = math.MaxInt32
+	const far = math.MaxInt64
 	w.sides[0][0].blocks, w.sides[0][1].blocks, w.sides[1][0].blocks, w.sides[1][1].blocks = far, far, far, far
 }
 
@@ -37,7 +37,8 @@ func (w *rowWalk) limit(a, b, c int64) {
 	}
 	side, scale := uint64(a)>>63, (1<<reachBits)/(blockWidth*16)/math.Abs(float64(a))
 	r := &w.sides[side][w.found[side]%2]
-	r.blocks, r.perRow = int64(float64(c)*scale)+reachSlack, int64(float64(b*int64(16*w.blockHeight))*scale)
+	// Half a unit more of c keeps the quotient away from whole numbers.
+	r.blocks, r.perRow = int64(float64(2*c+1)*(scale/2))+reachSlack, int64(float64(b*int64(16*w.blockHeight))*scale)
 	w.found[side]++
 }
 

@@ -14,10 +14,10 @@ type Shader interface {
 	Shade(*Run) error
 }
 
-// A Scanner lists the quads that batches cover, for one goroutine.
+// A Scanner finds the pixels that batches cover, for one goroutine.
 //
 // It queues steps in primitive order, so that one run of the cover kernel serves the shapes of many, and
-// then turns them into quads.
+// then turns them into runs.
 type Scanner struct {
 	Machines *kernel.Machines
 	Shader   Shader
@@ -207,7 +207,7 @@ func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, 
 	return cuts, true
 }
 
-// drain turns the queued steps into quads.
+// drain turns the queued steps into runs.
 func (s *Scanner) drain() {
 	if s.blocks > 0 && s.err == nil {
 		k := s.batch.rasterizer.cover

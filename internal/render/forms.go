@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"sync"
 
 	"github.com/spvrun/spvrun/internal/binding"
@@ -32,7 +33,7 @@ type fragmentStage struct {
 	}
 }
 
-// With this many pixels of the target for each vertex of a draw, its primitives are likely large.
+// With this many pixels of the target for each vertex of a draw, its primitives are likely large. Tests change it.
 var pixelsForBlocks = 256
 
 // newFragmentStage builds the form that a draw is likely to need most.
@@ -41,8 +42,7 @@ func (p *Pipeline) newFragmentStage(key fragmentKey, target *target, varyings va
 		pipeline: p, format: key.format, small: key.small, varyings: varyings,
 		readsPrimitiveID: p.reads(spv.BuiltInPrimitiveId) || p.config.Log != nil,
 	}
-	// Effects and reports come in the order of the lanes.
-	takesBlocks := raster.StandardPattern(s.format.samples).HasSquareBlocks() && p.orderedLanes(p.config.Fragment) == 0 && p.config.Log == nil
+	takesBlocks := raster.StandardPattern(s.format.samples).HasSquareBlocks() && !p.showsLanes()
 	first := raster.ByQuads
 	if takesBlocks && target.size.X*target.size.Y/max(draw.Count, 1)/max(draw.Instances, 1) >= pixelsForBlocks {
 		first = raster.ByBlocks
@@ -56,10 +56,17 @@ func (p *Pipeline) newFragmentStage(key fragmentKey, target *target, varyings va
 	return s, nil
 }
 
+// showsLanes reports whether effects, reports or subgroup operations can show which pixels are shaded together.
+func (p *Pipeline) showsLanes() bool {
+	shader := p.config.Fragment
+	return p.config.Log != nil || shader != nil && (shader.SideEffects || shader.Subgroups)
+}
+
 // program returns the program in a form, which it builds on first use.
 func (s *fragmentStage) program(form raster.Form, bound *binding.Bound) (*fragmentProgram, error) {
 	p := &s.programs[form]
 	p.once.Do(func() {
+		p.err = errors.New("internal error: building the fragment program panicked")
 		if p.program, p.err = s.build(form, bound); p.err == nil && form == raster.ByBlocks {
 			_, weight := p.program.Cost()
 			s.forms.Weigh(weight)

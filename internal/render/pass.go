@@ -35,7 +35,7 @@ type pass struct {
 type tile struct {
 	links   []raster.Link
 	batches []*batch // of the links
-	// memory is nil until the first quad is shaded.
+	// memory is nil until the first pixel is shaded.
 	memory []byte
 	worker int // that last used memory
 }

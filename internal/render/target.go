@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/spvrun/spvrun/internal/interp"
 	"github.com/spvrun/spvrun/internal/ir"
 	"github.com/spvrun/spvrun/internal/raster"
 	"github.com/spvrun/spvrun/internal/store"
@@ -197,6 +198,11 @@ func (t *target) measure(from *state.Target) (err error) {
 		}
 	})
 	return err
+}
+
+// prepareKernels finds the kernels that store the attachments.
+func (t *target) prepareKernels(engine interp.Engine) error {
+	return errors.Join(t.prepareResolves(engine), t.prepareUntiling(engine))
 }
 
 func (t *target) changed() { t.eachImage((*store.Image).Changed) }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/interp"
@@ -36,11 +35,6 @@ type untileKey struct {
 
 var untileKernels kernel.Cache[untileKey, *untileKernel]
 
-// prepareKernels finds the kernels that store the attachments.
-func (t *target) prepareKernels(engine interp.Engine) error {
-	return errors.Join(t.prepareResolves(engine), t.prepareUntiling(engine))
-}
-
 // prepareUntiling finds the kernel of each attachment that gains from one. The others are copied by plain Go.
 func (t *target) prepareUntiling(engine interp.Engine) (err error) {
 	if engine, err = engine.Resolve(); err != nil || engine == interp.Interpreter || t.size.X*t.size.Y < minUntilePixels {
@@ -69,7 +63,7 @@ func buildUntile(key untileKey) (*untileKernel, error) {
 	pitch := params.Int(&params.Fields.pitch)
 	corner := top.Mul(pitch).Add(left.MulConst(int32(bytes)))
 	from := quadRow{planes: planes, texelBytes: bytes}
-	from.offset = raster.QuadOffset(left, top).Add(eachSpanLane(b, func(lane int) int { return from.firstQuad(lane) * raster.QuadStride }))
+	from.offset = raster.QuadOffset(left, top).Add(spanTable(b, func(lane int) int { return from.firstQuad(lane) * raster.QuadStride }))
 	picks := from.picks()
 	for at := 0; at < columns*bytes; at += spanBytes {
 		for y, row := range [2]ir.Int{corner, corner.Add(pitch)} {
@@ -80,7 +74,7 @@ func buildUntile(key untileKey) (*untileKernel, error) {
 	return k, k.Build(b, key.engine)
 }
 
-func eachSpanLane(b *ir.Builder, value func(lane int) int) ir.Int {
+func spanTable(b *ir.Builder, value func(lane int) int) ir.Int {
 	var words [spanLanes]uint32
 	for lane := range words {
 		words[lane] = uint32(value(lane))
@@ -109,8 +103,8 @@ func (r quadRow) picks() (picks []pick) {
 	b := r.planes.Builder()
 	for part := 0; part < 4; part += r.texelBytes {
 		x := func(lane int) int { return (4*lane + part) / r.texelBytes }
-		p := pick{shift: 8 * part, column: eachSpanLane(b, func(lane int) int { return x(lane) % 2 })}
-		p.source = eachSpanLane(b, func(lane int) int {
+		p := pick{shift: 8 * part, column: spanTable(b, func(lane int) int { return x(lane) % 2 })}
+		p.source = spanTable(b, func(lane int) int {
 			distance := 4*lane%r.texelBytes/4*planeBytes + (x(lane)/2-r.firstQuad(lane))*raster.QuadStride
 			if !slices.Contains(p.sources, distance) {
 				p.sources = append(p.sources, distance)

@@ -16,7 +16,7 @@ func fromFrame(op opcode, offset int32) func(*target) {
 	}
 }
 
-func (t *target) firstLaneIndex() { t.broadcast(t.Fresh(0), inFrame(firstLaneIndex)) }
+func (t *target) stripStart() { t.broadcast(t.Fresh(0), inFrame(firstLaneIndex)) }
 
 // The bytes of word i have the indices i × wordStep + firstWord.
 const firstWord, wordStep = 0x03020100, 0x04040404
@@ -38,7 +38,7 @@ func (t *target) shuffle() {
 		t.permuteWords(tbl, t.arg(0), t.arg(1))
 		return
 	}
-	group := addressOf(t.WholeValue(t.Args[0])).plus(4 * (int32(t.Index%t.VectorsOf(t.Inst(t.Arg(0)))*lanes) &^ (size - 1)))
+	group := addressOf(t.Group(t.Args[0], int(size)))
 	t.shift(shl, scratch0, t.arg(1), 2)
 	t.laneAddresses(t.resolve(regionBase, group), scratch0)
 	t.gather(t.Fresh(0))
@@ -46,7 +46,7 @@ func (t *target) shuffle() {
 
 // first finds the lowest offset among the mask's lanes; the others count as -1, which is highest unsigned.
 func (t *target) first() {
-	lowest, offsets := scratch0, scratch0
+	x, lowest, offsets := addressOf(t.Group(t.Args[0], t.Width)), scratch0, scratch0
 	for i := range t.Vectors {
 		t.op(orn, offsets, t.constant(offsets, t.LanesTimes(i, 4)), t.peek(t.Part(t.Args[1], i), scratch2))
 		if i > 0 {
@@ -57,7 +57,6 @@ func (t *target) first() {
 	t.unary(uminv, lowest, lowest)
 	t.toGeneral(umovWord, tempX, lowest)
 	t.scalar(bicSignW, tempX, tempX, tempX)
-	x := addressOf(t.WholeValue(t.Args[0]))
 	t.scalar(addX, tempX, x.base, tempX)
 	t.broadcast(t.Fresh(0), address{tempX, x.offset})
 }

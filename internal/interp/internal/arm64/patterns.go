@@ -5,7 +5,7 @@ import "github.com/spvrun/spvrun/internal/ir"
 // patterns has the code of each operation, for one vector. Those without one are stepped in the interpreter.
 var patterns = [ir.NumOps]func(*target){
 	ir.OpLaneIndex: fromFrame(add, firstLaneIndex),
-	ir.OpFirstLane: (*target).firstLaneIndex,
+	ir.OpFirstLane: (*target).stripStart,
 	ir.OpLaunched:  fromFrame(cmgt, remainingLanes),
 
 	ir.OpAdd:      twoOperands(add),

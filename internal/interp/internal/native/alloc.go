@@ -172,12 +172,21 @@ func (c *Compiler) InMemory(p Part) Place {
 	return c.home(p)
 }
 
-// WholeValue returns the home of a value that is not uniform, having stored all its vectors there.
-func (c *Compiler) WholeValue(r ir.Ref) Place {
-	for i := 1; i < c.Vectors; i++ {
-		c.InMemory(c.Part(r, i))
+// Group returns memory that holds a value's aligned group of that many lanes, the one with the current vector.
+// A value that repeats more often than that is spread over the context's scratch memory.
+func (c *Compiler) Group(r ir.Ref, lanes int) Place {
+	count := lanes / c.Lanes
+	first := c.Index &^ (count - 1)
+	if _, constant := c.Program.Constant(r); constant || c.vectorsOf(r) < count {
+		for i := range count {
+			c.target.Move(At(Context, int32(4*c.Lanes*i)), c.placeOf(c.Part(r, i)), false)
+		}
+		return At(Context, 0)
 	}
-	return c.InMemory(c.Part(r, 0))
+	for i := 1; i < count; i++ {
+		c.InMemory(c.Part(r, first+i))
+	}
+	return c.InMemory(c.Part(r, first))
 }
 
 func (c *Compiler) define(r Reg, word int) Reg {

@@ -23,6 +23,9 @@ type schedule struct {
 // segmentWeight is about how many machine instructions a segment has for each vector.
 const segmentWeight = 24
 
+// maxSegment bounds a segment of uniform instructions, which weigh nothing, since each read searches its segment.
+const maxSegment = 128
+
 func newSchedule(p *ir.Program, live []int32, t Target, vectors, teamSize int) schedule {
 	s := schedule{teamSize, vectors / teamSize, make([]segment, len(p.Insts))}
 	for from := ir.Ref(0); int(from) < len(p.Insts); {
@@ -41,7 +44,7 @@ func newSchedule(p *ir.Program, live []int32, t Target, vectors, teamSize int) s
 // segmentEnd cuts where the fewest values are live, since those go by way of memory.
 func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
 	best, weight := from, 0
-	for r := from; weight < segmentWeight*3/2; r++ {
+	for r := from; weight < segmentWeight*3/2 && r < from+maxSegment; r++ {
 		if int(r) == len(p.Insts) || !staysInVector(p, r, t) {
 			return r
 		}
@@ -69,8 +72,8 @@ func (s *schedule) positionOf(r ir.Ref, team int) position {
 	if int(r) >= len(s.segments) {
 		return position(int(r) * s.teams)
 	}
-	in := s.segments[r]
-	return position(int(in.from)*(s.teams-1) + team*int(in.to-in.from) + int(r))
+	seg := s.segments[r]
+	return position(int(seg.from)*(s.teams-1) + team*int(seg.to-seg.from) + int(r))
 }
 
 // lasting returns the last uses of homes: later teams read a uniform value from where the first left it.
@@ -80,8 +83,8 @@ func (s *schedule) lasting(p *ir.Program, lastUse []ir.Ref) []ir.Ref {
 	}
 	longer := slices.Clone(lastUse)
 	for r := p.Body; int(r) < len(p.Insts); r++ {
-		if in := s.segments[lastUse[r]]; p.Insts[r].Is(ir.Uniform) && in.to > in.from+1 {
-			longer[r] = min(in.to, ir.Ref(len(p.Insts)-1))
+		if seg := s.segments[lastUse[r]]; p.Insts[r].Is(ir.Uniform) && seg.to > seg.from+1 {
+			longer[r] = min(seg.to, ir.Ref(len(p.Insts)-1))
 		}
 	}
 	return longer

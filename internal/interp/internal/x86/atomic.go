@@ -100,3 +100,10 @@ func (t *target) accumulate(op opcode, base rm, offsets, mask, x, found reg) {
 	t.sized(vmovdStore, xmm, running, 0, word)
 	t.Bind(done)
 }
+
+// eachLane is eachListedLane for registers.
+func (t *target) eachLane(base rm, offsets, mask reg, body func(address rm)) {
+	t.store(scratchMemory(0), offsets)
+	t.maskBits(rdx, mask)
+	t.eachListedLane(base, body)
+}

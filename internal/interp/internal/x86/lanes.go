@@ -13,7 +13,7 @@ func (t *target) laneIndex() {
 	t.op(vpaddd, d, d, t.lanesTimes(1))
 }
 
-func (t *target) firstLaneIndex() {
+func (t *target) stripStart() {
 	t.op(vpbroadcastd, t.Result(), 0, memory(frameBase, native.FirstOffset))
 }
 
@@ -29,30 +29,28 @@ func (t *target) quad() {
 }
 
 func (t *target) shuffle() {
-	size, first := int(t.Current.Imm), t.Index%t.VectorsOf(t.Inst(t.Arg(0)))*t.Lanes
-	switch size {
-	case 4:
+	switch size := int(t.Current.Imm); {
+	case size == 4:
 		twoOperands(vpermilps)(t)
-		return
-	case t.Lanes:
-		from, x := t.Load(t.Arg(1)), t.anywhere(t.Arg(0))
-		t.op(vpermd, t.Result(), from, x)
-		return
-	}
-	from := t.Temp()
-	t.op(vpaddd, from, t.Load(t.Arg(1)), t.vector(func(i int) uint32 { return uint32((first + i) &^ (size - 1)) }))
-	if size < t.Lanes {
+	case size > t.Lanes:
+		from, group := t.Load(t.Arg(1)), rmOf(t.Group(t.Args[0], size))
+		t.permuteMemory(t.Fresh(0), from, group, size, t.MaskTemp())
+	default:
+		from := t.Load(t.Arg(1))
+		if size < t.Lanes {
+			inGroup := from
+			from = t.Temp()
+			t.op(vpaddd, from, inGroup, t.vector(func(i int) uint32 { return uint32(i &^ (size - 1)) }))
+		}
 		x := t.anywhere(t.Arg(0))
 		t.op(vpermd, t.Result(), from, x)
-		return
 	}
-	t.permuteMemory(t.Fresh(0), from, rmOf(t.WholeValue(t.Args[0])), first&^(size-1), size, t.MaskTemp())
 }
 
-// permuteMemory picks words of a table by index. All indices are among the count from first.
-func (t *target) permuteMemory(d, index reg, table rm, first, count int, mask reg) {
-	t.op(vpermd, d, index, table.plus(int32(4*first)))
-	for word := first + t.Lanes; word < first+count; word += t.Lanes {
+// permuteMemory picks among the first count words of a table.
+func (t *target) permuteMemory(d, index reg, table rm, count int, mask reg) {
+	t.op(vpermd, d, index, table)
+	for word := t.Lanes; word < count; word += t.Lanes {
 		t.op(vpcmpgtd, mask, index, t.splat(uint32(word-1)))
 		t.op(vpermd, t.scratch, index, table.plus(int32(4*word)))
 		t.blend(d, mask, direct(t.scratch), d)
@@ -60,6 +58,7 @@ func (t *target) permuteMemory(d, index reg, table rm, first, count int, mask re
 }
 
 func (t *target) first() {
+	x := rmOf(t.Group(t.Args[0], t.Width))
 	for i := range t.Vectors {
 		t.maskBits(rcx, t.Load(t.Part(t.Args[1], i)))
 		t.Release()
@@ -72,6 +71,5 @@ func (t *target) first() {
 	}
 	t.scalar(quadWords|tzcnt, rax, direct(rax))
 	t.immediate(and, direct(rax), int32(t.Width-1))
-	x := rmOf(t.WholeValue(t.Args[0]))
 	t.op(vpbroadcastd, t.Fresh(0), 0, x.indexed(rax, 2))
 }

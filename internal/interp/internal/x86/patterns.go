@@ -5,7 +5,7 @@ import "github.com/spvrun/spvrun/internal/ir"
 // patterns has the code of each operation, for one vector. Those without one are stepped in the interpreter.
 var patterns = [ir.NumOps]func(*target){
 	ir.OpLaneIndex: (*target).laneIndex,
-	ir.OpFirstLane: (*target).firstLaneIndex,
+	ir.OpFirstLane: (*target).stripStart,
 	ir.OpLaunched:  (*target).launched,
 
 	ir.OpAdd:      twoOperands(vpaddd),

@@ -2,15 +2,8 @@ package x86
 
 import "github.com/spvrun/spvrun/internal/interp/internal/native"
 
-// eachLane emits a loop over the lanes of a mask, in ascending order. body gets the address that the lane's
-// offset stands for, and rcx holds the lane's number.
-func (t *target) eachLane(base rm, offsets, mask reg, body func(address rm)) {
-	t.store(scratchMemory(0), offsets)
-	t.maskBits(rdx, mask)
-	t.eachListedLane(base, body)
-}
-
-// eachListedLane is eachLane for offsets in scratch memory, and a mask in rdx.
+// eachListedLane emits a loop over the lanes in rdx, in ascending order. body gets the address that the lane's
+// offset in scratch memory stands for, and rcx holds the lane's number.
 func (t *target) eachListedLane(base rm, body func(address rm)) {
 	again, done := t.NewLabel(), t.NewLabel()
 	t.scalar(test, rdx, direct(rdx))

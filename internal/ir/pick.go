@@ -1,0 +1,45 @@
+package ir
+
+// hoistedChoices returns the few words that an index may reach and the value that numbers them, if
+// all are the same for a whole run. So it is with a table that a shader fills for itself, such as a scene.
+func (c *converger) hoistedChoices(id uint32, index Ref) (choices []Ref, by Ref) {
+	const maxChoices = 4 * MinWidth
+	by, first, stride := index, uint64(0), uint64(1)
+	if x, n, ok := c.withConst(OpAdd, by); ok {
+		by, first = x, uint64(n)
+	}
+	if x, n, ok := c.withConst(OpShl, by); ok {
+		by, stride = x, 1<<n
+	} else if x, n, ok := c.withConst(OpMul, by); ok {
+		by, stride = x, uint64(n)
+	}
+	for i := uint64(0); c.bound[by] < maxChoices && i <= uint64(c.bound[by]); i++ {
+		word := c.knownWord(id, first+i*stride)
+		if c.Insts[word].Flags&(Uniform|Hoisted) != Uniform|Hoisted {
+			return nil, 0
+		}
+		choices = append(choices, word)
+	}
+	return choices, by
+}
+
+// pickHoisted lays the choices across lanes before the run, and picks with a shuffle for each MinWidth of them.
+func (c *converger) pickHoisted(choices []Ref, by Ref) (picked Ref) {
+	lane, within := c.op(OpAnd, c.share(Inst{Op: OpLaneIndex}), c.word(MinWidth-1)), c.op(OpAnd, by, c.word(MinWidth-1))
+	for start := 0; start < len(choices); start += MinWidth {
+		row := choices[start]
+		for i, word := range choices[start:min(start+MinWidth, len(choices))] {
+			if word != choices[start] {
+				row = c.choose(c.op(OpEq, lane, c.word(uint32(i))), word, row)
+			}
+		}
+		if !c.uniform(row) {
+			row = c.share(Inst{Op: OpShuffle, Flags: c.Insts[within].Flags & Uniform, Imm: MinWidth}, row, within)
+		}
+		if start > 0 {
+			row = c.choose(c.op(OpLtU, by, c.word(uint32(start))), picked, row)
+		}
+		picked = row
+	}
+	return picked
+}
