@@ -56,8 +56,14 @@ func Build(b *ir.Builder, e Engine) (*Kernel, error) {
 // Engine returns the engine that runs k.
 func (k *Kernel) Engine() Engine { return k.engine }
 
-// Cost is [ir.Program.Cost].
-func (k *Kernel) Cost() (size, weight int) { return k.program.Cost() }
+// Cost is [ir.Program.Cost], with the weight scaled to the kernel's engine.
+func (k *Kernel) Cost() (size, weight int) {
+	const interpreted = 8 // less than the truth, since it makes gathers dearer too
+	if size, weight = k.program.Cost(); k.engine == Interpreter {
+		weight *= interpreted
+	}
+	return size, weight
+}
 
 // SteppedOps returns how many of k's instructions native code leaves to the interpreter.
 func (k *Kernel) SteppedOps() int { return k.stepped }

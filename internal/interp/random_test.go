@@ -172,9 +172,16 @@ func (g *generator) statement(depth int) statement {
 func (g *generator) branch(depth int) statement {
 	x, bits := g.expression(g.IntN(3)), []uint32{1, 2, 3, 16, 0x3f}[g.IntN(5)]
 	then, otherwise := g.statements(depth), g.statements(depth/2)
+	asRare := g.IntN(4) == 0
 	return statement{
 		func(s *emitState) {
-			s.b.IfElse(x.emit(s).AndConst(bits).Eq(s.b.Int(0)), func() { then.emit(s) }, func() { otherwise.emit(s) })
+			holds := x.emit(s).AndConst(bits).Eq(s.b.Int(0))
+			if !asRare {
+				s.b.IfElse(holds, func() { then.emit(s) }, func() { otherwise.emit(s) })
+				return
+			}
+			s.b.IfAny(holds, func() { s.b.If(holds, func() { then.emit(s) }) }, nil)
+			s.b.If(holds.Not(), func() { otherwise.emit(s) })
 		},
 		func(s *laneState) int {
 			if x.eval(s)&bits == 0 {

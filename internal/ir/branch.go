@@ -18,13 +18,13 @@ func (c *converger) branch(id scopeID, cond Ref, anyLane bool) {
 	whole := &c.b.scopes[id]
 	switch {
 	case anyLane:
-		c.uniformBranch(id, cond, then, otherwise)
+		c.uniformBranch(id, cond, then, otherwise, c.isEmpty(otherwise))
 	case c.b.endsInBreak(then):
 		c.guard(cond, uniform, then, otherwise)
 	case c.b.endsInBreak(otherwise):
 		c.guard(c.op(OpMaskXor, cond, c.mask(true)), uniform, otherwise, then)
 	case uniform:
-		c.uniformBranch(id, cond, then, otherwise)
+		c.uniformBranch(id, cond, then, otherwise, false)
 	case c.survey.scopes[id].breaksFrom == 0 && !c.survey.heavy(whole.start, whole.end):
 		c.flatBranch(id, cond, then, otherwise)
 	default:
@@ -46,9 +46,11 @@ func (c *converger) noteAvoided(arm scopeID) {
 	}
 }
 
-func (c *converger) uniformBranch(id scopeID, cond Ref, then, otherwise scopeID) {
+func (c *converger) uniformBranch(id scopeID, cond Ref, then, otherwise scopeID, rare bool) {
 	var second, end join
-	c.jumpIfNone(cond, &second)
+	if c.jumpIfNone(cond, &second); rare && len(second.edges) > 0 {
+		c.Insts[second.edges[0].jump].Flags |= Usual
+	}
 	c.body(then)
 	if !c.isEmpty(otherwise) {
 		c.jump(&end)

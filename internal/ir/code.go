@@ -4,7 +4,7 @@ package ir
 type Ref int32
 
 // Flags are an instruction's properties.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
@@ -15,14 +15,15 @@ const (
 	InBounds                    // the access is proven to fit the region's MinSize
 	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close
 	Grouped                     // the offset of a load is the same in each aligned group of MinWidth lanes
+	Usual                       // the jump goes over code that is rarely run
 	escapes                     // recorded code only: the value is used after its construct
 )
 
 // An Inst is one instruction. [Op] says what its operands and Imm mean.
 type Inst struct {
 	Op    Op
-	Flags Flags
 	Words uint8 // how many words a memory operation moves in a lane or span
+	Flags Flags
 	Imm   uint32
 	at, n int32 // its operands in Code.Operands
 }

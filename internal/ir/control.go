@@ -71,7 +71,7 @@ func (b *Builder) IfElse(c Bool, then, otherwise func()) { b.branch(opIf, c, the
 
 // IfAny runs then in all active lanes if c holds in any of them, and otherwise (which may be nil) if not.
 // It is for shortcuts: since strips differ between engines, then must give a lane in which c is false
-// exactly what otherwise would. Registers are allocated in favour of the case that c holds nowhere.
+// exactly what otherwise would. Code is laid out in favour of the case that c holds nowhere.
 func (b *Builder) IfAny(c Bool, then, otherwise func()) { b.branch(opIfAny, c, then, otherwise) }
 
 func (b *Builder) branch(op Op, c Bool, then, otherwise func()) {

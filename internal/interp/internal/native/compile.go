@@ -31,6 +31,7 @@ type Compiler struct {
 	passedTo     []ir.Ref // for each value: a parameter that a jump gives it to
 	loops        []ir.Ref
 	asides       []func()
+	detourEnd    ir.Ref // the label at which rare code rejoins the usual, or 0
 	pool         pool
 	constants    []Place
 	stepped      int

@@ -29,12 +29,19 @@ func (c *Compiler) jump() {
 		to = c.newDestination(ir.Ref(in.Imm))
 	}
 	moves := c.movesTo(to, ir.Ref(in.Imm))
-	switch {
+	switch detourer, canDetour := c.target.(Detourer); {
 	case in.Op == ir.OpJump:
 		c.emitMoves(moves)
 		if ir.Ref(in.Imm) != c.ref+1 {
 			c.target.Jump(to.label)
 		}
+	case in.Is(ir.Usual) && canDetour && c.detourEnd == 0:
+		rare := c.target.NewLabel()
+		c.target.Branch(in.Op == ir.OpJumpNone, rare)
+		c.emitMoves(moves)
+		detourer.SwitchText()
+		c.target.Bind(rare)
+		c.detourEnd = ir.Ref(in.Imm)
 	case len(moves) == 0:
 		c.target.Branch(in.Op == ir.OpJumpAny, to.label)
 	default:
@@ -168,6 +175,11 @@ func (c *Compiler) emitMoves(moves []move) {
 // arrive continues at a label.
 func (c *Compiler) arrive() {
 	to := c.destinations[c.ref]
+	if detourer, ok := c.target.(Detourer); ok && c.ref == c.detourEnd {
+		c.target.Jump(to.label)
+		detourer.SwitchText()
+		c.detourEnd = 0
+	}
 	c.target.Bind(to.label)
 	for r := range c.used.all {
 		c.drop(r)

@@ -40,6 +40,12 @@ type Target interface {
 	Finish(Label) (code []byte, offset int)
 }
 
+// A Detourer is a Target that can keep rarely run code out of the way of the rest.
+type Detourer interface {
+	// SwitchText goes from emitting the usual code to the rare, or back.
+	SwitchText()
+}
+
 // Traits describe a target's registers.
 type Traits struct {
 	Lanes      int // in a vector

@@ -77,10 +77,14 @@ func merging(k reg) writeMask { return writeMask(k & 7) }
 func zeroing(k reg) writeMask { return writeMask(k&7) | 0x80 }
 
 type assembler struct {
-	code    []byte
-	labels  []int32
-	patches []patch
+	code, other []byte // the text that is being emitted, and the one that is not
+	inRare      int32  // rareText while the rare text is being emitted
+	labels      []int32
+	patches     []patch
 }
+
+// rareText marks a place in the rare text, which will follow the usual one.
+const rareText = 1 << 30
 
 type patch struct {
 	end   int32 // of the 32-bit distance
@@ -214,11 +218,16 @@ func (a *assembler) NewLabel() native.Label {
 }
 
 // Bind implements native.Target.
-func (a *assembler) Bind(l native.Label) { a.labels[l] = int32(len(a.code)) }
+func (a *assembler) Bind(l native.Label) { a.labels[l] = a.here() }
+
+func (a *assembler) here() int32 { return a.inRare | int32(len(a.code)) }
+
+// SwitchText implements native.Detourer.
+func (a *assembler) SwitchText() { a.code, a.other, a.inRare = a.other, a.code, a.inRare^rareText }
 
 func (a *assembler) distanceTo(l native.Label) {
 	a.word(0)
-	a.patches = append(a.patches, patch{int32(len(a.code)), l})
+	a.patches = append(a.patches, patch{a.here(), l})
 }
 
 // Jump implements native.Target.
@@ -242,8 +251,10 @@ func (a *assembler) jumpIf(c condition, l native.Label) {
 
 // Finish implements native.Target.
 func (a *assembler) Finish(l native.Label) ([]byte, int) {
+	text := append(a.code, a.other...)
+	final := func(at int32) int32 { return at%rareText + at/rareText*int32(len(a.code)) }
 	for _, p := range a.patches {
-		binary.LittleEndian.PutUint32(a.code[p.end-4:], uint32(a.labels[p.label]-p.end))
+		binary.LittleEndian.PutUint32(text[final(p.end)-4:], uint32(final(a.labels[p.label])-final(p.end)))
 	}
-	return a.code, int(a.labels[l])
+	return text, int(a.labels[l])
 }
