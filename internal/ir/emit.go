@@ -10,7 +10,6 @@ type emitter struct {
 	Code
 	optimize bool
 	regions  []RegionInfo
-	maxWidth uint32
 	bound    []uint32 // no lane of the value is above it, unsigned
 	varies   []uint32 // the bits of the value that may differ within an aligned group of MinWidth lanes
 	folder   folder
@@ -25,7 +24,7 @@ func newEmitter(b *Builder, optimize bool) emitter {
 	size := b.Len() + 64
 	e := emitter{
 		Code:     Code{make([]Inst, 0, size), make([]Ref, 0, 2*size)},
-		optimize: optimize, regions: b.regions, maxWidth: uint32(b.maxWidth), bound: make([]uint32, 0, size), varies: make([]uint32, 0, size),
+		optimize: optimize, regions: b.regions, bound: make([]uint32, 0, size), varies: make([]uint32, 0, size),
 		hoisted: newValueTable(size / 4), scoped: newValueTable(size),
 	}
 	e.append(Inst{Op: OpNone})

@@ -85,7 +85,7 @@ func (e *emitter) partOfLane(x Ref, bits uint32) Ref {
 	case in.Op != OpLaneIndex || in.Is(Hoisted):
 	case bits < MinWidth:
 		return e.share(Inst{Op: OpLaneIndex, Flags: Hoisted})
-	case bits%e.maxWidth == 0:
+	case bits%MaxWidth == 0:
 		return e.share(Inst{Op: OpFirstLane})
 	}
 	return 0

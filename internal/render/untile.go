@@ -58,7 +58,7 @@ func buildUntile(key untileKey) (*untileKernel, error) {
 	b.FixWidth(spanLanes)
 	b.WholeStrips()
 
-	strip := b.LaneIndex().DivU(b.Int(spanLanes))
+	strip := ir.First(b.LaneIndex()).DivU(b.Int(spanLanes))
 	top, left := strip.DivU(b.Int(int32(across))).ShlConst(1), strip.AndConst(uint32(across-1)).MulConst(int32(columns))
 	pitch := params.Int(&params.Fields.pitch)
 	corner := top.Mul(pitch).Add(left.MulConst(int32(bytes)))
