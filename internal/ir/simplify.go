@@ -91,6 +91,18 @@ func (e *emitter) partOfLane(x Ref, bits uint32) Ref {
 	return 0
 }
 
+// highPartOf returns the operand of an XOR or OR that decides its bits from the given one up, as a hash's last step has.
+func (e *emitter) highPartOf(x Ref, from uint32) Ref {
+	if op, args := e.Insts[x].Op, e.Args(x); op == OpXor || op == OpOr {
+		for i, low := range args {
+			if e.bound[low]>>from == 0 {
+				return args[1-i]
+			}
+		}
+	}
+	return 0
+}
+
 // mergeConstants joins c with a constant in x. Sums keep theirs outermost, where addresses absorb it.
 func (e *emitter) mergeConstants(op Op, x Ref, c uint32) Ref {
 	if y, d, ok := e.withConst(OpAdd, x); ok && (op == OpMul || op == OpShl) {
@@ -102,6 +114,9 @@ func (e *emitter) mergeConstants(op Op, x Ref, c uint32) Ref {
 	if op == OpShr {
 		if part := e.partOfLane(x, math.MaxUint32<<c); part != 0 {
 			return e.op(OpShr, part, e.word(c))
+		}
+		if kept := e.highPartOf(x, c); kept != 0 {
+			return e.op(OpShr, kept, e.word(c))
 		}
 	}
 	y, d, ok := e.withConst(op, x)
