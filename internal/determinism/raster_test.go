@@ -34,7 +34,7 @@ func rasterScenes() (scenes []scene) {
 	add("discard-and-atomics", drawing{Fixed: state.Fixed{Depth: nearest}, samples: 4, part: 1})
 	add("sample-shading", drawing{Fixed: state.Fixed{Depth: nearest}, samples: 4, shader: "depth.frag", color: texture.RGBA16F})
 	for _, samples := range []int{1, 4, 8} { // on enough tiles that threads share them
-		add(fmt.Sprint("subgroups-", samples), drawing{Fixed: state.Fixed{Blend: over}, samples: samples, shader: "subgroup.frag", size: image.Pt(300, 70), color: texture.RGBA16F})
+		add(fmt.Sprint("subgroups-", samples), drawing{Fixed: state.Fixed{Blend: over}, samples: samples, shader: "subgroup.frag", size: image.Pt(300, 70)})
 	}
 	add("large", drawing{Fixed: state.Fixed{Blend: over, Depth: nearest}, size: image.Pt(390, 170), color: texture.SRGBA8})
 	for op := range state.DecrementWrap + 1 {
