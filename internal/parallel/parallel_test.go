@@ -84,14 +84,13 @@ func TestHelpersOfAWiderRunStayOut(t *testing.T) {
 
 // A bubble waits for its goroutines, its clock stands still while any runs, and others may not touch its channels.
 func TestHelpersEndAndKeepToTheirBubble(t *testing.T) {
-	yield := func(_, _ int) error { runtime.Gosched(); return nil }
 	for range 3 {
-		if err := For(t.Context(), 3, 100, yield); err != nil {
+		if err := For(t.Context(), 3, 100, func(_, _ int) error { runtime.Gosched(); return nil }); err != nil {
 			t.Fatal(err)
 		}
 		synctest.Test(t, func(t *testing.T) {
 			results := make(chan error, 100)
-			err := For(t.Context(), 3, cap(results), func(_, _ int) error { results <- yield(0, 0); return nil })
+			err := For(t.Context(), 3, cap(results), func(_, _ int) error { results <- nil; runtime.Gosched(); return nil })
 			if err != nil || len(results) != cap(results) {
 				t.Errorf("%d jobs ran, with the error %v", len(results), err)
 			}

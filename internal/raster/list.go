@@ -13,7 +13,7 @@ const (
 	stripQuads = ir.MaxWidth / 4
 	// Whole tiles are shaded in square cells of a strip each, so that a strip's lanes lie close together.
 	cellSize    = 8
-	aloneBlocks = 48
+	aloneBlocks = 48 // from which a shape has a run to itself
 )
 
 // inBlock has the distance from a block's first quad to each of its quads.

@@ -61,33 +61,35 @@ const never position = math.MaxInt32
 
 // nextRead returns when a part is read after the current pattern.
 func (c *Compiler) nextRead(p Part) position {
-	value, team, current := p.ref(), c.Index/c.teamSize, c.segments[c.ref]
-	next, shared := c.readerAfter(value), c.vectorsOf(value) < c.Vectors
+	value := p.ref()
 	switch {
-	case !shared && c.lastUse[value] <= c.ref:
+	case c.vectorsOf(value) < c.Vectors:
+		return c.nextSharedRead(p)
+	case c.lastUse[value] <= c.ref:
 		return never
-	case !shared:
-		return c.positionOf(next, p.vector()/c.teamSize)
 	}
-	for _, reader := range c.readersFrom(value) {
-		if reader >= current.to {
-			break
-		}
-		if reader >= c.ref && reader != c.ref && (team == 0 || c.vectorsOf(reader) > 1) || reader == c.ref && c.readAgain(p) {
+	return c.positionOf(c.readerAfter(value), p.vector()/c.teamSize)
+}
+
+// nextSharedRead is nextRead for a part that several of a strip's vectors read.
+func (c *Compiler) nextSharedRead(p Part) position {
+	team, end := c.Index/c.teamSize, c.segments[c.ref].to
+	next := never
+	if last := c.lastUse[p.ref()]; last >= end {
+		next = c.positionOf(last+1, 0) // in the next iteration
+	}
+	for _, reader := range c.readersFrom(p.ref()) {
+		emittedFor := func(team int) bool { return team*c.teamSize < c.vectorsOf(reader) }
+		switch {
+		case reader >= end:
+			return min(next, c.positionOf(reader, 0))
+		case reader > c.ref && emittedFor(team), reader == c.ref && c.readAgain(p):
 			return c.positionOf(reader, team)
+		case emittedFor(team + 1):
+			next = min(next, c.positionOf(reader, team+1))
 		}
 	}
-	for _, reader := range c.readersFrom(value) {
-		if reader < current.to && (team+1)*c.teamSize < c.vectorsOf(reader) {
-			return c.positionOf(reader, team+1)
-		} else if reader >= current.to {
-			return c.positionOf(reader, 0)
-		}
-	}
-	if to := c.lastUse[value]; to >= current.to {
-		return c.positionOf(to+1, 0)
-	}
-	return never
+	return next
 }
 
 // readAgain reports whether the current instruction reads a part for a later vector of the team.

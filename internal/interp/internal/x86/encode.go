@@ -251,10 +251,11 @@ func (a *assembler) jumpIf(c condition, l native.Label) {
 
 // Finish implements native.Target.
 func (a *assembler) Finish(l native.Label) ([]byte, int) {
-	text := append(a.code, a.other...)
-	final := func(at int32) int32 { return at%rareText + at/rareText*int32(len(a.code)) }
+	usual := int32(len(a.code))
+	a.code = append(a.code, a.other...)
+	final := func(at int32) int32 { return at%rareText + at/rareText*usual }
 	for _, p := range a.patches {
-		binary.LittleEndian.PutUint32(text[final(p.end)-4:], uint32(final(a.labels[p.label])-final(p.end)))
+		binary.LittleEndian.PutUint32(a.code[final(p.end)-4:], uint32(final(a.labels[p.label])-final(p.end)))
 	}
-	return text, int(a.labels[l])
+	return a.code, int(a.labels[l])
 }
