@@ -203,7 +203,7 @@ func (cache memberLayouts) of(t *Type, in Member) *Layout {
 		l.Size = max(product(vectors, l.Stride), sum(product(vectors-1, l.Stride), components*t.Scalar().Width/8))
 	case Array, RuntimeArray:
 		l.Stride, l.Elem = t.Stride, cache.of(t.Elem, in)
-		l.Size = product(t.Len, l.Stride)
+		l.Size = max(product(t.Len, l.Stride), sum(product(max(t.Len-1, 0), l.Stride), min(t.Len, 1)*l.Elem.Size))
 	case Struct:
 		l.Members = cache.members(t)
 		for _, member := range l.Members {

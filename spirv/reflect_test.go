@@ -62,3 +62,21 @@ func TestSpecializedSizesShowDefaults(t *testing.T) {
 		t.Errorf("workgroup %v, array of %d", size, length)
 	}
 }
+
+func TestArraySizeCoversAnElementPastItsStride(t *testing.T) {
+	m := parseOne(t, []byte(annotated(`OpDecorate %block Block
+		OpMemberDecorate %block 0 Offset 0
+		OpMemberDecorate %item 0 Offset 100
+		OpDecorate %items ArrayStride 16
+		OpDecorate %data DescriptorSet 0
+		OpDecorate %data Binding 0`, compute(
+		`%three = OpConstant %int 3
+		%item = OpTypeStruct %int
+		%items = OpTypeArray %item %three
+		%block = OpTypeStruct %items
+		%pointer = OpTypePointer Uniform %block
+		%data = OpVariable %pointer Uniform`, ""))))
+	if size := m.EntryPoints[0].Reflect().Bindings[0].Layout.Size; size != 2*16+100+4 {
+		t.Errorf("%d bytes", size)
+	}
+}

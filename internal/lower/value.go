@@ -43,6 +43,9 @@ func (l *lowerer) newCells(n int) []cell {
 
 func (l *lowerer) value(id spirv.ID) value {
 	def := l.module.Def(id)
+	if def == nil {
+		l.fail("an operand is missing")
+	}
 	v := &l.values[def.Index]
 	if v.shape == nil {
 		user := l.in

@@ -36,7 +36,10 @@ func (c *call) literal() uint32 {
 
 // operand reads a value. If ok refuses its type and size, it returns size zeros of type standIn.
 func (c *call) operand(want string, standIn numeric.Type, size int, ok func(t numeric.Type, size int) bool) []numeric.Scalar {
-	v := c.lookUp(spirv.ID(c.literal()))
+	var v []numeric.Scalar
+	if present, id := c.more(), c.literal(); present {
+		v = c.lookUp(spirv.ID(id))
+	}
 	if t := numeric.CommonType(v); t != 0 && ok(t, len(v)) {
 		return v
 	}
