@@ -46,7 +46,8 @@ func runEverywhere(t *testing.T, module []byte, seed uint64) (refusal, fault err
 	if refusal != nil || len(modules[0].EntryPoints) == 0 {
 		return refusal, nil
 	}
-	r := trial{t, pipeline.NewShader(modules...), modules[0].EntryPoints[0].Stage(), seed}
+	entry := modules[0].EntryPoints[0]
+	r := trial{t, pipeline.NewShader(modules...), entry.Stage(), seed, loopLimit(entry)}
 	want, refusal := r.run(t.Context(), pipeline.Interpreter)
 	if isFault(refusal) {
 		return nil, refusal
@@ -73,6 +74,15 @@ func runEverywhere(t *testing.T, module []byte, seed uint64) (refusal, fault err
 	return refusal, fault
 }
 
+// loopLimit is lower for large workgroups, so that a checked run of an endless loop ends before the fuzzer calls it a hang.
+func loopLimit(entry *spirv.EntryPoint) int {
+	iterations := 1 << 18
+	for _, side := range entry.Reflect().WorkgroupSize {
+		iterations /= max(side, 1)
+	}
+	return min(max(iterations, 1), 2000)
+}
+
 func isFault(err error) bool { return err != nil && strings.Contains(err.Error(), "internal error") }
 
 // A trial is one shader with one set of data.
@@ -81,6 +91,7 @@ type trial struct {
 	shader *pipeline.Shader
 	stage  spirv.Stage
 	seed   uint64
+	loops  int
 }
 
 type runnable interface {
@@ -90,7 +101,7 @@ type runnable interface {
 
 // run returns all that the shader may have written.
 func (r trial) run(ctx context.Context, engine pipeline.Engine) ([]byte, error) {
-	options := pipeline.Options{Engine: engine, Threads: 1, StandIns: true, MaxLoops: 2000, SubgroupSize: 4 << (r.seed % 5)}
+	options := pipeline.Options{Engine: engine, Threads: 1, StandIns: true, MaxLoops: r.loops, SubgroupSize: 4 << (r.seed % 5)}
 	if r.stage == spirv.Compute {
 		c, err := pipeline.NewCompute(r.shader, options)
 		if err != nil {
