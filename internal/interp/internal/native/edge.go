@@ -56,10 +56,10 @@ func (c *Compiler) jump() {
 // dropDead ends an instruction that has read all vectors of its operands at once.
 func (c *Compiler) dropDead() {
 	for r := range c.used.all {
-		if value := c.holds[r].ref(); c.lastUse[value] <= c.ref {
+		if c.lastUse[c.holds[r].ref()] <= c.ref {
 			c.drop(r)
 		} else if c.nextUse[r] < c.positionOf(c.ref+1, 0) {
-			c.nextUse[r] = c.positionOf(c.readerAfter(value), c.holds[r].vector()/c.teamSize)
+			c.nextUse[r] = c.nextReadByTeam(c.holds[r])
 		}
 	}
 }
@@ -186,7 +186,7 @@ func (c *Compiler) arrive() {
 	}
 	for r := range to.used.all {
 		c.hold(r, to.holds[r])
-		c.nextUse[r] = c.positionOf(c.readerAfter(to.holds[r].ref()), to.holds[r].vector()/c.teamSize)
+		c.nextUse[r] = c.nextReadByTeam(to.holds[r])
 	}
 	c.dirty = to.dirty
 }

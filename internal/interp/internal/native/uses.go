@@ -68,7 +68,12 @@ func (c *Compiler) nextRead(p Part) position {
 	case c.lastUse[value] <= c.ref:
 		return never
 	}
-	return c.positionOf(c.readerAfter(value), p.vector()/c.teamSize)
+	return c.nextReadByTeam(p)
+}
+
+// nextReadByTeam returns when a part's own team reaches its next reader.
+func (c *Compiler) nextReadByTeam(p Part) position {
+	return c.positionOf(c.readerAfter(p.ref()), p.vector()/c.teamSize)
 }
 
 // nextSharedRead is nextRead for a part that several of a strip's vectors read.
