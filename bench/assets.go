@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/spvrun/spvrun/internal/atomicfile"
+	"github.com/spvrun/spvrun/internal/base/atomicfile"
 	"github.com/spvrun/spvrun/texture"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/textfile"
+	"github.com/spvrun/spvrun/internal/base/textfile"
 )
 
 // A kind says what a scene's result holds.

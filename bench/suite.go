@@ -12,8 +12,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/spvrun/spvrun/internal/atomicfile"
-	"github.com/spvrun/spvrun/internal/interp"
+	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/interp"
 )
 
 // A suite has the programs to compare, and what is known of them so far.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/spvrun/spvrun/internal/binding"
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/bind/binding"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
@@ -69,7 +69,7 @@ func (b *Bindings) Texture(slot string, tex *texture.Texture) {
 		if tex.Format() == 0 {
 			return fmt.Errorf("the texture for %s is nil or empty", slot)
 		}
-		return t.SetImage(slot, (*store.Image)(tex))
+		return t.SetImage(slot, (*layout.Image)(tex))
 	})
 }
 
@@ -86,7 +86,7 @@ func (b *Bindings) Buffer(slot string, data []byte) {
 // TexelBuffer binds data as a row of texels.
 func (b *Bindings) TexelBuffer(slot string, data []byte, format texture.Format) {
 	b.change(func(t *binding.Table) error {
-		layout, _ := texel.Lookup(uint32(format))
+		layout, _ := formats.Lookup(uint32(format))
 		return t.SetTexelBuffer(slot, data, layout)
 	})
 }
@@ -131,7 +131,7 @@ type Resource struct {
 // Lookup returns a slot's variable and what is bound to it. It fails if no shader declares the slot.
 func (b *Bindings) Lookup(slot string) (r Resource, err error) {
 	err = b.use(func(t *binding.Table) (err error) {
-		var image *store.Image
+		var image *layout.Image
 		r.Variable, r.Buffer, image, err = t.Lookup(slot)
 		r.Texture = (*texture.Texture)(image)
 		return err

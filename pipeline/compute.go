@@ -3,9 +3,9 @@ package pipeline
 import (
 	"context"
 
-	"github.com/spvrun/spvrun/internal/compute"
-	"github.com/spvrun/spvrun/internal/interp"
-	"github.com/spvrun/spvrun/internal/lower"
+	"github.com/spvrun/spvrun/internal/gpu/compute"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/spirv"
 )
 

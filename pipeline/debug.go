@@ -3,8 +3,8 @@ package pipeline
 import (
 	"context"
 
-	"github.com/spvrun/spvrun/internal/diagnose"
-	"github.com/spvrun/spvrun/internal/render"
+	"github.com/spvrun/spvrun/internal/gpu/render"
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/spirv"
 )
 

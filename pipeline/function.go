@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/spvrun/spvrun/internal/ir"
-	"github.com/spvrun/spvrun/internal/layout"
-	"github.com/spvrun/spvrun/internal/lower"
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -19,14 +19,14 @@ type Function struct {
 	compute *Compute
 	name    string
 	params  []parameter
-	result  layout.Place
+	result  marshal.Place
 
 	mu      sync.Mutex // for the words, which every call shares
 	in, out []byte
 }
 
 type parameter struct {
-	layout.Place
+	marshal.Place
 	byPointer bool
 }
 
@@ -41,7 +41,7 @@ func NewFunction(shader *Shader, name string, options Options) (f *Function, err
 	if err != nil {
 		return nil, err
 	}
-	f = &Function{name: entry.Name, params: parameters(entry.Function), result: layout.Root(layout.Tight(entry.Function.Type.Elem))}
+	f = &Function{name: entry.Name, params: parameters(entry.Function), result: marshal.Root(marshal.Tight(entry.Function.Type.Elem))}
 	in, out := 0, f.result.Words()
 	for _, p := range f.params {
 		if in += p.Words(); p.byPointer {
@@ -61,11 +61,11 @@ func NewFunction(shader *Shader, name string, options Options) (f *Function, err
 
 func parameters(f *spirv.Function) (params []parameter) {
 	for _, t := range f.Type.Params {
-		byPointer := t.Kind == spirv.Pointer && t.Storage != spv.StorageClassPhysicalStorageBuffer
+		byPointer := t.Kind == spirv.Pointer && t.Storage != grammar.StorageClassPhysicalStorageBuffer
 		if byPointer {
 			t = t.Elem
 		}
-		params = append(params, parameter{layout.Root(layout.Tight(t)), byPointer})
+		params = append(params, parameter{marshal.Root(marshal.Tight(t)), byPointer})
 	}
 	return params
 }

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/builtin"
-	"github.com/spvrun/spvrun/internal/interp"
-	"github.com/spvrun/spvrun/internal/ir"
-	"github.com/spvrun/spvrun/internal/lower"
-	"github.com/spvrun/spvrun/internal/render"
+	"github.com/spvrun/spvrun/internal/bind/stock"
+	"github.com/spvrun/spvrun/internal/gpu/render"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
@@ -38,12 +38,12 @@ func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (
 			return nil, err
 		}
 	}
-	var screen *builtin.Screen
+	var screen *stock.Screen
 	switch {
 	case vertex == nil && fragment == nil:
 		return nil, errors.New("a graphics pipeline needs a vertex or a fragment shader")
 	case vertex == nil:
-		if screen, err = builtin.NewScreen(config.Fragment.Entry); err != nil {
+		if screen, err = stock.NewScreen(config.Fragment.Entry); err != nil {
 			return nil, err
 		}
 		vertex = NewShader(screen.Vertex)

@@ -3,8 +3,8 @@ package pipeline
 import (
 	"errors"
 
-	"github.com/spvrun/spvrun/internal/builtin"
-	"github.com/spvrun/spvrun/internal/mesh"
+	"github.com/spvrun/spvrun/internal/bind/stock"
+	"github.com/spvrun/spvrun/internal/load/mesh"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
 )
@@ -53,7 +53,7 @@ func (m *Mesh) Camera(width, height int) (*Shader, error) {
 	if m == nil || width <= 0 || height <= 0 {
 		return nil, errors.New("a camera needs a mesh, and a width and height above zero")
 	}
-	modules, err := builtin.Camera(m.Min, m.Max, float64(width)/float64(height))
+	modules, err := stock.Camera(m.Min, m.Max, float64(width)/float64(height))
 	if err != nil {
 		return nil, err
 	}

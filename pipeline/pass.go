@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/spvrun/spvrun/internal/render"
+	"github.com/spvrun/spvrun/internal/gpu/render"
 	"github.com/spvrun/spvrun/state"
 )
 

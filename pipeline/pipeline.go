@@ -7,7 +7,7 @@
 // safe for concurrent use. A mistake in a call gives an error, never a panic.
 package pipeline
 
-//go:generate go run ../internal/compiler/precompile testdata
+//go:generate go run ../internal/load/frontend/precompile testdata
 
 import (
 	"cmp"
@@ -15,10 +15,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/spvrun/spvrun/internal/binding"
-	"github.com/spvrun/spvrun/internal/interp"
-	"github.com/spvrun/spvrun/internal/lower"
-	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/internal/bind/binding"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -131,6 +131,6 @@ func (c *common) info(steppedOps int) Info {
 // guard turns a panic, which only a fault of this module can cause, into an error.
 func guard(err *error) {
 	if cause := recover(); cause != nil {
-		*err = parallel.NewPanicError(cause)
+		*err = workers.NewPanicError(cause)
 	}
 }

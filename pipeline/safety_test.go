@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/state"
@@ -79,7 +79,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		"unknown filter":        with(func(b *pipeline.Bindings) { b.Sampler("filters", sampler.State{Mag: 9}) }),
 		"unknown format":        with(func(b *pipeline.Bindings) { b.TexelBuffer("row", nil, 9999) }),
 	} {
-		if _, panicked := errors.AsType[*parallel.PanicError](err); err == nil || panicked {
+		if _, panicked := errors.AsType[*workers.PanicError](err); err == nil || panicked {
 			t.Errorf("%s: got %v, want a plain error", name, err)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/compiler"
-	"github.com/spvrun/spvrun/internal/layout"
-	"github.com/spvrun/spvrun/internal/lower"
+	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -28,7 +28,7 @@ type constant struct {
 // LoadShader reads a file of binary SPIR-V or of SPIR-V assembly. GLSL, HLSL, WGSL and Slang, told by the
 // file's extension, go through a compiler on PATH.
 func LoadShader(path string) (*Shader, error) {
-	modules, err := compiler.Load(context.Background(), path, compiler.Options{KeepFunctions: true, Debug: true})
+	modules, err := frontend.Load(context.Background(), path, frontend.Options{KeepFunctions: true, Debug: true})
 	if err != nil {
 		return nil, err
 	}
@@ -114,11 +114,11 @@ func (s *Shader) analyze(stage spirv.Stage) (*lower.Shader, error) {
 func (s *Shader) specialize(entry *spirv.EntryPoint) (*lower.Shader, error) {
 	spec := lower.Specialization{}
 	for _, c := range s.constants {
-		declared, err := layout.FindConstant(entry, c.name)
+		declared, err := marshal.FindConstant(entry, c.name)
 		if err != nil {
 			return nil, err
 		}
-		if spec[declared.ID], err = layout.ScalarBits(declared.Type, c.value); err != nil {
+		if spec[declared.ID], err = marshal.ScalarBits(declared.Type, c.value); err != nil {
 			return nil, fmt.Errorf("%s: specialization constant %s: %w", entry.Module.Name, c.name, err)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/spvrun/spvrun/internal/render"
+	"github.com/spvrun/spvrun/internal/gpu/render"
 )
 
 // A Vertex is what one invocation of a vertex shader wrote.

@@ -9,8 +9,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/spv"
-	"github.com/spvrun/spvrun/internal/textfile"
+	"github.com/spvrun/spvrun/internal/base/textfile"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // Assemble turns the assembly text of one module into a little-endian binary, as spirv-as does,
@@ -58,7 +58,7 @@ type assembler struct {
 	facts []idFacts // by ID
 
 	current token
-	op      spv.Op
+	op      grammar.Op
 	start   int    // of the instruction, in words
 	result  string // its result, until that is encoded
 	raw     bool   // a "!" word has been seen, so the grammar no longer applies
@@ -66,8 +66,8 @@ type assembler struct {
 
 // idFacts holds what later literals depend on.
 type idFacts struct {
-	number numberType // of a scalar type, or a value of one
-	set    spv.Kind   // of an extended instruction set
+	number numberType   // of a scalar type, or a value of one
+	set    grammar.Kind // of an extended instruction set
 }
 
 func (a *assembler) module(version Version) error {
@@ -110,12 +110,12 @@ func (a *assembler) encode() error {
 	}
 	var known bool
 	name := a.advance()
-	if a.op, known = spv.ParseOp(name); !known {
+	if a.op, known = grammar.ParseOp(name); !known {
 		return unknownOpcode(name)
 	}
 	a.words = append(a.words, 0)
-	grammar, _ := a.op.Operands()
-	if err := a.operands(grammar); err != nil {
+	syntax, _ := a.op.Operands()
+	if err := a.operands(syntax); err != nil {
 		return fmt.Errorf("%v: %w", a.op, err)
 	}
 	if a.raw {
@@ -133,7 +133,7 @@ func (a *assembler) encode() error {
 		return fmt.Errorf("%v: its %d words are past the limit of %d", a.op, size, math.MaxUint16)
 	}
 	a.words[a.start] = uint32(size)<<16 | uint32(a.op)
-	a.record(a.words[a.start+1:], len(grammar)-len(withoutResult(grammar)))
+	a.record(a.words[a.start+1:], len(syntax)-len(withoutResult(syntax)))
 	return nil
 }
 
@@ -150,11 +150,11 @@ func (a *assembler) record(args []uint32, resultWords int) {
 	case a.raw && len(args) < 3:
 	case resultWords == 2:
 		a.fact(args[1]).number = a.fact(args[0]).number
-	case a.op == spv.OpExtInstImport:
+	case a.op == grammar.OpExtInstImport:
 		a.fact(args[0]).set = extendedKind(decodeString(args[1:]))
-	case a.op == spv.OpTypeInt && args[1] >= 1 && args[1] <= 64:
+	case a.op == grammar.OpTypeInt && args[1] >= 1 && args[1] <= 64:
 		a.fact(args[0]).number = numberType{width: int(args[1]), signed: args[2] != 0}
-	case a.op == spv.OpTypeFloat && (args[1] == 16 || args[1] == 32 || args[1] == 64):
+	case a.op == grammar.OpTypeFloat && (args[1] == 16 || args[1] == 32 || args[1] == 64):
 		a.fact(args[0]).number = numberType{width: int(args[1]), float: true}
 	}
 }
@@ -166,9 +166,9 @@ func (a *assembler) fact(id uint32) *idFacts {
 	return &a.facts[id]
 }
 
-func (a *assembler) operands(grammar []spv.Operand) error {
-	for _, operand := range grammar {
-		if operand.Kind == spv.KindIdResult {
+func (a *assembler) operands(syntax []grammar.Operand) error {
+	for _, operand := range syntax {
+		if operand.Kind == grammar.KindIdResult {
 			if a.result == "" {
 				return errors.New("it needs `%name =` in front, for its result")
 			}
@@ -178,14 +178,14 @@ func (a *assembler) operands(grammar []spv.Operand) error {
 			a.result = ""
 			continue
 		}
-		if operand.Count == spv.One && !a.raw && a.atInstruction() {
+		if operand.Count == grammar.One && !a.raw && a.atInstruction() {
 			return fmt.Errorf("too few operands: %v is missing", operand.Kind)
 		}
 		for !a.raw && !a.atInstruction() {
 			if err := a.operand(operand.Kind); err != nil {
 				return err
 			}
-			if operand.Count != spv.Many {
+			if operand.Count != grammar.Many {
 				break
 			}
 		}
@@ -193,18 +193,18 @@ func (a *assembler) operands(grammar []spv.Operand) error {
 	return nil
 }
 
-func (a *assembler) operand(kind spv.Kind) error {
+func (a *assembler) operand(kind grammar.Kind) error {
 	switch {
 	case a.next.text[0] == '!':
 		a.raw = true
 		return a.number(a.advance()[1:], uint32Literal)
-	case kind == spv.KindPairLiteralIntegerIdRef:
+	case kind == grammar.KindPairLiteralIntegerIdRef:
 		return a.operands(switchCase)
-	case kind.Category() == spv.Composite:
+	case kind.Category() == grammar.Composite:
 		return a.operands(kind.Bases())
-	case kind.Category() == spv.Id:
+	case kind.Category() == grammar.Id:
 		return a.id(a.advance())
-	case kind.Category() == spv.Literal:
+	case kind.Category() == grammar.Literal:
 		return a.literal(kind, a.advance())
 	}
 	return a.enumerant(kind, a.advance())
@@ -219,7 +219,7 @@ func (a *assembler) rawOperands() (err error) {
 		case '%':
 			err = a.id(text)
 		case '"':
-			err = a.literal(spv.KindLiteralString, text)
+			err = a.literal(grammar.KindLiteralString, text)
 		default:
 			err = a.number(text, numberType{width: 32, float: strings.Contains(text, "."), signed: text[0] == '-'})
 		}
@@ -251,25 +251,25 @@ func (a *assembler) number(text string, t numberType) (err error) {
 	return err
 }
 
-func (a *assembler) literal(kind spv.Kind, text string) error {
+func (a *assembler) literal(kind grammar.Kind, text string) error {
 	switch kind {
-	case spv.KindLiteralString:
+	case grammar.KindLiteralString:
 		contents, ok := unquote(text)
 		if !ok {
 			return fmt.Errorf("expected a string in double quotes, found %q", shorten(text))
 		}
 		a.words = appendString(a.words, contents)
 		return nil
-	case spv.KindLiteralFloat:
+	case grammar.KindLiteralFloat:
 		return a.number(text, float32Literal)
-	case spv.KindLiteralContextDependentNumber:
+	case grammar.KindLiteralContextDependentNumber:
 		// The first operand is a constant's type, or a switch's selector.
 		t := a.fact(a.words[a.start+1]).number
 		if t.width == 0 {
 			return errors.New("a literal number needs a scalar integer or floating-point type, declared before it")
 		}
 		return a.number(text, t)
-	case spv.KindLiteralExtInstInteger:
+	case grammar.KindLiteralExtInstInteger:
 		number, known := a.fact(a.words[len(a.words)-1]).set.Parse(text)
 		if known {
 			a.words = append(a.words, number)
@@ -278,38 +278,38 @@ func (a *assembler) literal(kind spv.Kind, text string) error {
 		if !isNumber(text) {
 			return fmt.Errorf("unknown extended instruction %q", shorten(text))
 		}
-	case spv.KindLiteralSpecConstantOpInteger:
+	case grammar.KindLiteralSpecConstantOpInteger:
 		return a.specOperation(text)
 	}
 	return a.number(text, uint32Literal)
 }
 
 func (a *assembler) specOperation(name string) error {
-	op, known := spv.ParseOp("Op" + name)
+	op, known := grammar.ParseOp("Op" + name)
 	if !known {
 		return fmt.Errorf("unknown operation %q", shorten(name))
 	}
-	grammar, err := specOperands(uint32(op))
+	syntax, err := specOperands(uint32(op))
 	if err != nil {
 		return err
 	}
 	a.words = append(a.words, uint32(op))
-	return a.operands(grammar)
+	return a.operands(syntax)
 }
 
-func (a *assembler) enumerant(kind spv.Kind, text string) error {
+func (a *assembler) enumerant(kind grammar.Kind, text string) error {
 	var value uint32
 	for name := range strings.SplitSeq(text, "|") {
 		bits, known := kind.Parse(name)
-		if !known || name != text && kind.Category() != spv.BitEnum {
+		if !known || name != text && kind.Category() != grammar.BitEnum {
 			return fmt.Errorf("unknown %v %q", kind, shorten(text))
 		}
 		value |= bits
 	}
-	grammar, err := parameters(kind, value)
+	syntax, err := parameters(kind, value)
 	if err != nil {
 		return err
 	}
 	a.words = append(a.words, value)
-	return a.operands(grammar)
+	return a.operands(syntax)
 }

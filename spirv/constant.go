@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/x448/float16"
 )
 
@@ -21,26 +21,26 @@ func (m *Module) Scalar(id ID) (bits uint64, ok bool) {
 func (r *resolver) declareConstant(in *Instruction) error {
 	r.Constants = append(r.Constants, in)
 	d := r.def(in.Result)
-	if builtIn, ok := d.decorations.BuiltIn(); ok && builtIn == spv.BuiltInWorkgroupSize {
+	if builtIn, ok := d.decorations.BuiltIn(); ok && builtIn == grammar.BuiltInWorkgroupSize {
 		r.workgroupSize = in.Result
 	}
 	switch in.Op {
-	case spv.OpConstant, spv.OpSpecConstant:
+	case grammar.OpConstant, grammar.OpSpecConstant:
 		d.bits, d.known = literalBits(in.Type, in.Args), true
-	case spv.OpConstantTrue, spv.OpSpecConstantTrue, spv.OpConstantFalse, spv.OpSpecConstantFalse:
+	case grammar.OpConstantTrue, grammar.OpSpecConstantTrue, grammar.OpConstantFalse, grammar.OpSpecConstantFalse:
 		if in.Type.Kind != Bool {
 			return fmt.Errorf("its type is %v, not bool", in.Type)
 		}
-		if d.known = true; in.Op == spv.OpConstantTrue || in.Op == spv.OpSpecConstantTrue {
+		if d.known = true; in.Op == grammar.OpConstantTrue || in.Op == grammar.OpSpecConstantTrue {
 			d.bits = 1
 		}
-	case spv.OpConstantNull:
+	case grammar.OpConstantNull:
 		d.known = in.Type.Kind == Bool || in.Type.Width > 0
-	case spv.OpConstantComposite, spv.OpSpecConstantComposite:
+	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
 		return r.checkComposite(in)
-	case spv.OpSpecConstantOp:
+	case grammar.OpSpecConstantOp:
 		if in.Type.Kind == Int {
-			d.bits, d.known = r.defaultOf(spv.Op(in.Args[0]), in.Args[1:])
+			d.bits, d.known = r.defaultOf(grammar.Op(in.Args[0]), in.Args[1:])
 			d.bits = truncate(d.bits, in.Type.Width)
 		}
 	}
@@ -52,7 +52,7 @@ func (r *resolver) checkComposite(in *Instruction) error {
 	switch kind := in.Type.Kind; {
 	case kind == Struct:
 		want = len(in.Type.Members)
-	case kind == Opaque, kind == Array && r.Def(in.Type.LenID).Op != spv.OpConstant:
+	case kind == Opaque, kind == Array && r.Def(in.Type.LenID).Op != grammar.OpConstant:
 		want = len(in.Args)
 	case want == 0:
 		return fmt.Errorf("%v is not a composite of fixed size", in.Type)
@@ -69,11 +69,11 @@ func (r *resolver) checkComposite(in *Instruction) error {
 }
 
 // defaultOf works out the integer expressions that size arrays and workgroups in practice, for reflection.
-func (r *resolver) defaultOf(op spv.Op, args []uint32) (uint64, bool) {
+func (r *resolver) defaultOf(op grammar.Op, args []uint32) (uint64, bool) {
 	if len(args) != 2 {
 		return 0, false
 	}
-	if op == spv.OpCompositeExtract {
+	if op == grammar.OpCompositeExtract {
 		return r.component(ID(args[0]), args[1])
 	}
 	a, aKnown := r.Scalar(ID(args[0]))
@@ -82,19 +82,19 @@ func (r *resolver) defaultOf(op spv.Op, args []uint32) (uint64, bool) {
 		return 0, false
 	}
 	switch width := r.TypeOf(ID(args[0])).Width; {
-	case op == spv.OpIAdd:
+	case op == grammar.OpIAdd:
 		return a + b, true
-	case op == spv.OpISub:
+	case op == grammar.OpISub:
 		return a - b, true
-	case op == spv.OpIMul:
+	case op == grammar.OpIMul:
 		return a * b, true
-	case op == spv.OpUDiv && b != 0:
+	case op == grammar.OpUDiv && b != 0:
 		return a / b, true
-	case op == spv.OpSDiv && signExtend(b, width) != 0:
+	case op == grammar.OpSDiv && signExtend(b, width) != 0:
 		return uint64(signExtend(a, width) / signExtend(b, width)), true
-	case op == spv.OpShiftLeftLogical:
+	case op == grammar.OpShiftLeftLogical:
 		return a << b, true
-	case op == spv.OpShiftRightLogical:
+	case op == grammar.OpShiftRightLogical:
 		return a >> b, true
 	}
 	return 0, false
@@ -103,7 +103,7 @@ func (r *resolver) defaultOf(op spv.Op, args []uint32) (uint64, bool) {
 // component is Scalar for a part of a composite constant.
 func (m *Module) component(id ID, index uint32) (uint64, bool) {
 	in := m.Def(id)
-	if in.Op != spv.OpConstantComposite && in.Op != spv.OpSpecConstantComposite || index >= uint32(len(in.Args)) {
+	if in.Op != grammar.OpConstantComposite && in.Op != grammar.OpSpecConstantComposite || index >= uint32(len(in.Args)) {
 		return 0, false
 	}
 	return m.Scalar(ID(in.Args[index]))

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/spvrun/spvrun/internal/spv"
-	"github.com/spvrun/spvrun/internal/unsupported"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 func (r *resolver) declareType(in *Instruction) error {
-	if in.Op == spv.OpTypeForwardPointer {
+	if in.Op == grammar.OpTypeForwardPointer {
 		return r.declareForwardPointer(in)
 	}
 	if in.Result == 0 {
@@ -22,13 +22,13 @@ func (r *resolver) declareType(in *Instruction) error {
 		t = new(Type)
 	}
 	t.Op, t.ID, t.Decorations = in.Op, in.Result, d.decorations
-	stride, _ := d.decorations.Value(spv.DecorationArrayStride)
+	stride, _ := d.decorations.Value(grammar.DecorationArrayStride)
 	t.Stride = clampSize(uint64(stride))
 	if err := r.fillType(t, in); err != nil {
 		return err
 	}
 	switch {
-	case forward && (t.Elem.Kind != Struct || t.Storage != spv.StorageClassPhysicalStorageBuffer):
+	case forward && (t.Elem.Kind != Struct || t.Storage != grammar.StorageClassPhysicalStorageBuffer):
 		return errors.New("a forward pointer must point to a struct in a physical storage buffer")
 	case t.depth > maxTypeDepth:
 		return fmt.Errorf("types are nested past the limit of %d levels", maxTypeDepth)
@@ -41,12 +41,12 @@ func (r *resolver) declareType(in *Instruction) error {
 
 func (r *resolver) declareForwardPointer(in *Instruction) error {
 	d := r.def(in.ID(0))
-	if d.inst.Op != spv.OpTypePointer {
+	if d.inst.Op != grammar.OpTypePointer {
 		return fmt.Errorf("%s is not a pointer type", r.reference(in.ID(0)))
 	}
 	if d.typ == nil {
 		// The target is a placeholder until OpTypePointer is reached.
-		d.typ = &Type{Kind: Pointer, Storage: spv.StorageClass(in.Args[1]), Elem: &Type{Kind: Struct}}
+		d.typ = &Type{Kind: Pointer, Storage: grammar.StorageClass(in.Args[1]), Elem: &Type{Kind: Struct}}
 	}
 	return nil
 }
@@ -71,33 +71,33 @@ func (r *resolver) part(t *Type, id ID) (*Type, error) {
 
 func (r *resolver) fillType(t *Type, in *Instruction) (err error) {
 	switch in.Op {
-	case spv.OpTypeVoid:
+	case grammar.OpTypeVoid:
 		t.Kind = Void
-	case spv.OpTypeBool:
+	case grammar.OpTypeBool:
 		t.Kind = Bool
-	case spv.OpTypeSampler:
+	case grammar.OpTypeSampler:
 		t.Kind = Sampler
-	case spv.OpTypeInt, spv.OpTypeFloat:
+	case grammar.OpTypeInt, grammar.OpTypeFloat:
 		return fillNumber(t, in)
-	case spv.OpTypeVector, spv.OpTypeMatrix:
+	case grammar.OpTypeVector, grammar.OpTypeMatrix:
 		return r.fillVector(t, in)
-	case spv.OpTypeArray:
+	case grammar.OpTypeArray:
 		return r.fillArray(t, in)
-	case spv.OpTypeRuntimeArray:
+	case grammar.OpTypeRuntimeArray:
 		t.Kind = RuntimeArray
 		t.Elem, err = r.part(t, in.ID(0))
-	case spv.OpTypeStruct:
+	case grammar.OpTypeStruct:
 		return r.fillStruct(t, in)
-	case spv.OpTypePointer:
-		t.Kind, t.Storage = Pointer, spv.StorageClass(in.Args[0])
+	case grammar.OpTypePointer:
+		t.Kind, t.Storage = Pointer, grammar.StorageClass(in.Args[0])
 		target, err := r.part(t, in.ID(1))
 		if err == nil {
 			t.Elem = target
 		}
 		return err
-	case spv.OpTypeFunction:
+	case grammar.OpTypeFunction:
 		return r.fillFunction(t, in)
-	case spv.OpTypeImage, spv.OpTypeSampledImage:
+	case grammar.OpTypeImage, grammar.OpTypeSampledImage:
 		return r.fillImage(t, in)
 	}
 	return err
@@ -106,13 +106,13 @@ func (r *resolver) fillType(t *Type, in *Instruction) (err error) {
 func fillNumber(t *Type, in *Instruction) error {
 	width := in.Args[0]
 	switch {
-	case in.Op == spv.OpTypeFloat && len(in.Args) > 1:
-		return unsupported.Feature("the floating-point encoding %v", spv.FPEncoding(in.Args[1]))
-	case width != 16 && width != 32 && width != 64 && (width != 8 || in.Op == spv.OpTypeFloat):
+	case in.Op == grammar.OpTypeFloat && len(in.Args) > 1:
+		return unsupported.Feature("the floating-point encoding %v", grammar.FPEncoding(in.Args[1]))
+	case width != 16 && width != 32 && width != 64 && (width != 8 || in.Op == grammar.OpTypeFloat):
 		return unsupported.Feature("a width of %d bits", width)
 	}
 	t.Kind, t.Width = Float, int(width)
-	if in.Op == spv.OpTypeInt {
+	if in.Op == grammar.OpTypeInt {
 		t.Kind, t.Signed = Int, in.Args[1] != 0
 	}
 	return nil
@@ -127,9 +127,9 @@ func (r *resolver) fillVector(t *Type, in *Instruction) (err error) {
 	}
 	t.Len = int(in.Args[1])
 	switch kind := t.Elem.Kind; {
-	case in.Op == spv.OpTypeVector && (kind == Bool || kind == Int || kind == Float):
+	case in.Op == grammar.OpTypeVector && (kind == Bool || kind == Int || kind == Float):
 		t.Kind = Vector
-	case in.Op == spv.OpTypeMatrix && kind == Vector && t.Elem.Elem.Kind == Float:
+	case in.Op == grammar.OpTypeMatrix && kind == Vector && t.Elem.Elem.Kind == Float:
 		t.Kind = Matrix
 	default:
 		return fmt.Errorf("it cannot be made of %v", t.Elem)
@@ -143,8 +143,8 @@ func (r *resolver) fillArray(t *Type, in *Instruction) (err error) {
 		return err
 	}
 	length := r.Def(t.LenID)
-	isFixed := length.Op == spv.OpConstant
-	if !isFixed && length.Op != spv.OpSpecConstant && length.Op != spv.OpSpecConstantOp || length.Type.Kind != Int {
+	isFixed := length.Op == grammar.OpConstant
+	if !isFixed && length.Op != grammar.OpSpecConstant && length.Op != grammar.OpSpecConstantOp || length.Type.Kind != Int {
 		return fmt.Errorf("its length %s is not an integer constant", r.reference(t.LenID))
 	}
 	bits, _ := r.Scalar(t.LenID)
@@ -164,7 +164,7 @@ func (r *resolver) fillStruct(t *Type, in *Instruction) (err error) {
 			return fmt.Errorf("the %v at %s is for member %d, but there are only %d", note.in.Op, r.place(note.in), note.member, len(t.Members))
 		}
 		member := &t.Members[note.member]
-		if note.in.Op == spv.OpMemberName {
+		if note.in.Op == grammar.OpMemberName {
 			member.Name = decodeString(note.in.Args[2:])
 		}
 		member.Decorations = append(member.Decorations, note.decorations...)
@@ -174,10 +174,10 @@ func (r *resolver) fillStruct(t *Type, in *Instruction) (err error) {
 		if member.Type, err = r.part(t, in.ID(i)); err != nil {
 			return err
 		}
-		offset, _ := member.Decorations.Value(spv.DecorationOffset)
-		stride, _ := member.Decorations.Value(spv.DecorationMatrixStride)
+		offset, _ := member.Decorations.Value(grammar.DecorationOffset)
+		stride, _ := member.Decorations.Value(grammar.DecorationMatrixStride)
 		member.Offset, member.MatrixStride = clampSize(uint64(offset)), clampSize(uint64(stride))
-		member.RowMajor = member.Decorations.Has(spv.DecorationRowMajor)
+		member.RowMajor = member.Decorations.Has(grammar.DecorationRowMajor)
 	}
 	return nil
 }
@@ -199,12 +199,12 @@ func (r *resolver) fillImage(t *Type, in *Instruction) (err error) {
 		return err
 	}
 	switch kind := t.Elem.Kind; {
-	case in.Op == spv.OpTypeSampledImage && kind == Image:
+	case in.Op == grammar.OpTypeSampledImage && kind == Image:
 		t.Kind, t.Image = SampledImage, t.Elem.Image
-	case in.Op == spv.OpTypeImage && (kind == Int || kind == Float):
+	case in.Op == grammar.OpTypeImage && (kind == Int || kind == Float):
 		t.Image = ImageType{
-			Dim: spv.Dim(in.Args[1]), Depth: in.Args[2] == 1, Arrayed: in.Args[3] != 0,
-			Multisampled: in.Args[4] != 0, Storage: in.Args[5] == 2, Format: spv.ImageFormat(in.Args[6]),
+			Dim: grammar.Dim(in.Args[1]), Depth: in.Args[2] == 1, Arrayed: in.Args[3] != 0,
+			Multisampled: in.Args[4] != 0, Storage: in.Args[5] == 2, Format: grammar.ImageFormat(in.Args[6]),
 		}
 	default:
 		return fmt.Errorf("it cannot be made of %v", t.Elem)

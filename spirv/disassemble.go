@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // Disassemble returns one instruction as assembly text, for people to read.
@@ -20,7 +20,7 @@ func (m *Module) Disassemble(in *Instruction) string {
 		parts = append(parts, m.friendly(in.typeID))
 	}
 	// A malformed instruction is shown up to its fault.
-	_ = m.walk(in, func(kind spv.Kind, words []uint32) {
+	_ = m.walk(in, func(kind grammar.Kind, words []uint32) {
 		parts = append(parts, m.formatOperand(in, kind, words))
 	})
 	return strings.Join(parts, " ")
@@ -35,27 +35,27 @@ func (m *Module) friendly(id ID) string {
 		return "%" + name
 	case d.typ != nil && d.typ.Kind >= Void && d.typ.Kind <= Matrix:
 		return "%" + d.typ.String()
-	case d.known && d.inst.Op == spv.OpConstant:
+	case d.known && d.inst.Op == grammar.OpConstant:
 		return "%" + d.inst.Type.String() + "_" + formatScalar(d.inst.Type, d.bits)
 	}
 	return m.reference(id)
 }
 
-func (m *Module) formatOperand(in *Instruction, kind spv.Kind, words []uint32) string {
+func (m *Module) formatOperand(in *Instruction, kind grammar.Kind, words []uint32) string {
 	switch {
 	case isID(kind):
 		return m.friendly(ID(words[0]))
-	case kind == spv.KindLiteralString:
+	case kind == grammar.KindLiteralString:
 		return strconv.Quote(decodeString(words))
-	case kind == spv.KindLiteralFloat:
+	case kind == grammar.KindLiteralFloat:
 		return fmt.Sprint(math.Float32frombits(words[0]))
-	case kind == spv.KindLiteralContextDependentNumber:
+	case kind == grammar.KindLiteralContextDependentNumber:
 		t := m.literalType(in)
 		return formatScalar(t, literalBits(t, words))
-	case kind == spv.KindLiteralExtInstInteger:
+	case kind == grammar.KindLiteralExtInstInteger:
 		return m.setKind(in.ID(0)).Format(words[0])
-	case kind == spv.KindLiteralSpecConstantOpInteger:
-		return strings.TrimPrefix(spv.Op(words[0]).String(), "Op")
+	case kind == grammar.KindLiteralSpecConstantOpInteger:
+		return strings.TrimPrefix(grammar.Op(words[0]).String(), "Op")
 	}
 	return kind.Format(words[0])
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 func (r *resolver) beginFunction(in *Instruction) error {
@@ -20,10 +20,10 @@ func (r *resolver) beginFunction(in *Instruction) error {
 	return nil
 }
 
-func isTerminator(op spv.Op) bool {
+func isTerminator(op grammar.Op) bool {
 	switch op {
-	case spv.OpBranch, spv.OpBranchConditional, spv.OpSwitch, spv.OpReturn, spv.OpReturnValue, spv.OpKill,
-		spv.OpTerminateInvocation, spv.OpUnreachable, spv.OpIgnoreIntersectionKHR, spv.OpTerminateRayKHR, spv.OpEmitMeshTasksEXT:
+	case grammar.OpBranch, grammar.OpBranchConditional, grammar.OpSwitch, grammar.OpReturn, grammar.OpReturnValue, grammar.OpKill,
+		grammar.OpTerminateInvocation, grammar.OpUnreachable, grammar.OpIgnoreIntersectionKHR, grammar.OpTerminateRayKHR, grammar.OpEmitMeshTasksEXT:
 		return true
 	}
 	return false
@@ -34,10 +34,10 @@ func (r *resolver) local(in *Instruction) error {
 		r.def(in.Result).owner = int32(len(r.Functions))
 	}
 	switch {
-	case in.Op == spv.OpLine, in.Op == spv.OpNoLine, in.Op == spv.OpNop, r.isDebugInfo(in):
+	case in.Op == grammar.OpLine, in.Op == grammar.OpNoLine, in.Op == grammar.OpNop, r.isDebugInfo(in):
 	case r.block == nil:
 		return r.betweenBlocks(in)
-	case in.Op == spv.OpLabel, in.Op == spv.OpFunctionEnd, in.Op == spv.OpFunction:
+	case in.Op == grammar.OpLabel, in.Op == grammar.OpFunctionEnd, in.Op == grammar.OpFunction:
 		return fmt.Errorf("block %s does not end in a branch or return", r.reference(r.block.ID))
 	case isTerminator(in.Op):
 		end := cmp.Or(r.block.Merge, in).Index
@@ -45,13 +45,13 @@ func (r *resolver) local(in *Instruction) error {
 		r.block, r.position = nil, 0
 	case r.block.Merge != nil:
 		return fmt.Errorf("only a branch may follow %v", r.block.Merge.Op)
-	case in.Op == spv.OpSelectionMerge, in.Op == spv.OpLoopMerge:
+	case in.Op == grammar.OpSelectionMerge, in.Op == grammar.OpLoopMerge:
 		r.block.Merge = in
-	case in.Op == spv.OpFunctionCall:
+	case in.Op == grammar.OpFunctionCall:
 		r.function.calls = append(r.function.calls, in)
-	case in.Op == spv.OpVariable:
+	case in.Op == grammar.OpVariable:
 		return checkVariable(in)
-	case in.Op == spv.OpExtInst && r.Def(in.ID(0)).Op != spv.OpExtInstImport:
+	case in.Op == grammar.OpExtInst && r.Def(in.ID(0)).Op != grammar.OpExtInstImport:
 		return fmt.Errorf("%s is not an extended instruction set", r.reference(in.ID(0)))
 	}
 	return nil
@@ -60,13 +60,13 @@ func (r *resolver) local(in *Instruction) error {
 func (r *resolver) betweenBlocks(in *Instruction) error {
 	f := r.function
 	switch {
-	case in.Op == spv.OpFunctionParameter && len(f.Blocks) == 0:
+	case in.Op == grammar.OpFunctionParameter && len(f.Blocks) == 0:
 		f.Params = append(f.Params, in)
-	case in.Op == spv.OpLabel:
+	case in.Op == grammar.OpLabel:
 		r.block, r.blockStart = &Block{ID: in.Result, Index: len(f.Blocks)}, in.Index+1
 		r.def(in.Result).block = r.block
 		f.Blocks = append(f.Blocks, r.block)
-	case in.Op == spv.OpFunctionEnd:
+	case in.Op == grammar.OpFunctionEnd:
 		f.body, r.function = r.Instructions[r.start:in.Index], nil
 		return r.checkFunction(f)
 	default:
@@ -100,13 +100,13 @@ func (m *Module) strayTarget(f *Function, in *Instruction) (ID, bool) {
 	}
 	var targets []uint32
 	switch in.Op {
-	case spv.OpBranch, spv.OpSelectionMerge:
+	case grammar.OpBranch, grammar.OpSelectionMerge:
 		targets = in.Args[:1]
-	case spv.OpLoopMerge:
+	case grammar.OpLoopMerge:
 		targets = in.Args[:2]
-	case spv.OpBranchConditional:
+	case grammar.OpBranchConditional:
 		targets = in.Args[1:3]
-	case spv.OpSwitch:
+	case grammar.OpSwitch:
 		targets = append(targets, in.Args[1])
 		for _, c := range m.Cases(in) {
 			targets = append(targets, uint32(c.Target))
@@ -195,7 +195,7 @@ func (r *resolver) resolveEntryPoints() error {
 	}
 	for _, in := range r.entryPoints {
 		e := &EntryPoint{
-			Module: r.Module, Name: decodeString(in.Args[2:]), Model: spv.ExecutionModel(in.Args[0]),
+			Module: r.Module, Name: decodeString(in.Args[2:]), Model: grammar.ExecutionModel(in.Args[0]),
 			Function: r.Function(in.ID(1)), Modes: r.modes[in.ID(1)],
 		}
 		if e.Function == nil || len(e.Function.Params) > 0 {

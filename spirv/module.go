@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // ID names the result of an instruction. Zero is no ID.
@@ -23,7 +23,7 @@ type Module struct {
 	Name         string // of the file, for messages
 	Version      Version
 	Bound        ID // every ID is below it
-	Capabilities []spv.Capability
+	Capabilities []grammar.Capability
 	Extensions   []string
 	Instructions []Instruction
 	Constants    []*Instruction // constants, specialization constants and global OpUndef, each after those it uses
@@ -57,7 +57,7 @@ type definition struct {
 
 // Instruction is one instruction of a module.
 type Instruction struct {
-	Op     spv.Op
+	Op     grammar.Op
 	Result ID       // zero if there is none
 	Type   *Type    // of the result; nil if there is none
 	Args   []uint32 // the operand words after the result type and the result
@@ -75,7 +75,7 @@ func (in *Instruction) ID(i int) ID { return ID(in.Args[i]) }
 type Variable struct {
 	ID          ID
 	Name        string // its own; for an unnamed block, that of the block's type; else "%" and its number
-	Storage     spv.StorageClass
+	Storage     grammar.StorageClass
 	Type        *Type // what it holds, not the pointer
 	Initializer ID
 	Decorations Decorations
@@ -107,7 +107,7 @@ type Block struct {
 type EntryPoint struct {
 	Module    *Module
 	Name      string
-	Model     spv.ExecutionModel
+	Model     grammar.ExecutionModel
 	Function  *Function
 	Interface []*Variable // as OpEntryPoint lists them
 	Used      []*Variable // the variables that the function and its callees mention, in module order
@@ -116,12 +116,12 @@ type EntryPoint struct {
 
 // Mode is an execution mode, from OpExecutionMode or OpExecutionModeId.
 type Mode struct {
-	Kind spv.ExecutionMode
+	Kind grammar.ExecutionMode
 	Args []uint32
 }
 
 // Mode returns the operands of an execution mode, and whether the entry point declares it.
-func (e *EntryPoint) Mode(kind spv.ExecutionMode) ([]uint32, bool) {
+func (e *EntryPoint) Mode(kind grammar.ExecutionMode) ([]uint32, bool) {
 	for _, mode := range e.Modes {
 		if mode.Kind == kind {
 			return mode.Args, true
@@ -194,7 +194,7 @@ func (m *Module) WorkgroupSizeID() ID { return m.workgroupSize }
 
 // Text returns the string of an OpString, or the set's name of an OpExtInstImport; otherwise "".
 func (m *Module) Text(id ID) string {
-	if in := m.Def(id); in != nil && (in.Op == spv.OpString || in.Op == spv.OpExtInstImport) {
+	if in := m.Def(id); in != nil && (in.Op == grammar.OpString || in.Op == grammar.OpExtInstImport) {
 		return decodeString(in.Args)
 	}
 	return ""
@@ -209,7 +209,7 @@ const (
 
 // Decoration is one decoration with its operands.
 type Decoration struct {
-	Kind spv.Decoration
+	Kind grammar.Decoration
 	Args []uint32
 }
 
@@ -217,13 +217,13 @@ type Decoration struct {
 type Decorations []Decoration
 
 // Has reports whether the decoration is present.
-func (d Decorations) Has(kind spv.Decoration) bool {
+func (d Decorations) Has(kind grammar.Decoration) bool {
 	_, ok := d.Value(kind)
 	return ok
 }
 
 // Value returns the first operand of a decoration, if it has one, and whether it is present.
-func (d Decorations) Value(kind spv.Decoration) (uint32, bool) {
+func (d Decorations) Value(kind grammar.Decoration) (uint32, bool) {
 	for i := range d {
 		if d[i].Kind != kind {
 			continue
@@ -237,7 +237,7 @@ func (d Decorations) Value(kind spv.Decoration) (uint32, bool) {
 }
 
 // BuiltIn returns the operand of the BuiltIn decoration, and whether there is one.
-func (d Decorations) BuiltIn() (spv.BuiltIn, bool) {
-	v, ok := d.Value(spv.DecorationBuiltIn)
-	return spv.BuiltIn(v), ok
+func (d Decorations) BuiltIn() (grammar.BuiltIn, bool) {
+	v, ok := d.Value(grammar.DecorationBuiltIn)
+	return grammar.BuiltIn(v), ok
 }

@@ -5,51 +5,51 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // withoutResult returns the grammar of an instruction's Args.
-func withoutResult(grammar []spv.Operand) []spv.Operand {
-	for len(grammar) > 0 && (grammar[0].Kind == spv.KindIdResultType || grammar[0].Kind == spv.KindIdResult) {
-		grammar = grammar[1:]
+func withoutResult(syntax []grammar.Operand) []grammar.Operand {
+	for len(syntax) > 0 && (syntax[0].Kind == grammar.KindIdResultType || syntax[0].Kind == grammar.KindIdResult) {
+		syntax = syntax[1:]
 	}
-	return grammar
+	return syntax
 }
 
-func isID(kind spv.Kind) bool {
-	return kind == spv.KindIdRef || kind == spv.KindIdScope || kind == spv.KindIdMemorySemantics
+func isID(kind grammar.Kind) bool {
+	return kind == grammar.KindIdRef || kind == grammar.KindIdScope || kind == grammar.KindIdMemorySemantics
 }
 
 // extendedKind returns the enumeration of an extended instruction set, or zero.
-func extendedKind(set string) spv.Kind {
+func extendedKind(set string) grammar.Kind {
 	switch {
 	case set == SetGLSL:
-		return spv.KindGLSL
+		return grammar.KindGLSL
 	case set == SetDebugPrintf:
-		return spv.KindPrintf
+		return grammar.KindPrintf
 	case strings.HasPrefix(set, "NonSemantic.Shader.DebugInfo."):
-		return spv.KindDebug
+		return grammar.KindDebug
 	}
 	return 0
 }
 
 // setKind is extendedKind for the import id, which is decoded only once.
-func (m *Module) setKind(id ID) spv.Kind {
-	if d := m.def(id); d.inst != nil && d.inst.Op == spv.OpExtInstImport {
-		return spv.Kind(d.bits)
+func (m *Module) setKind(id ID) grammar.Kind {
+	if d := m.def(id); d.inst != nil && d.inst.Op == grammar.OpExtInstImport {
+		return grammar.Kind(d.bits)
 	}
 	return 0
 }
 
 // parameters returns the operands that follow an enumerant, or the bits of a mask.
-func parameters(kind spv.Kind, value uint32) ([]spv.Operand, error) {
-	if list, known := kind.Parameters(value); known || kind == spv.KindSourceLanguage {
+func parameters(kind grammar.Kind, value uint32) ([]grammar.Operand, error) {
+	if list, known := kind.Parameters(value); known || kind == grammar.KindSourceLanguage {
 		return list, nil
 	}
-	if kind.Category() != spv.BitEnum {
+	if kind.Category() != grammar.BitEnum {
 		return nil, fmt.Errorf("unknown %v %d", kind, value)
 	}
-	var all []spv.Operand
+	var all []grammar.Operand
 	for ; value != 0; value &= value - 1 {
 		list, known := kind.Parameters(value & -value)
 		if !known {
@@ -61,13 +61,13 @@ func parameters(kind spv.Kind, value uint32) ([]spv.Operand, error) {
 }
 
 // specOperands returns the operands that follow the opcode in an OpSpecConstantOp.
-func specOperands(opcode uint32) ([]spv.Operand, error) {
-	op := spv.Op(opcode)
-	grammar, known := op.Operands()
-	if !known || uint32(op) != opcode || op == spv.OpSpecConstantOp || len(grammar)-len(withoutResult(grammar)) != 2 {
+func specOperands(opcode uint32) ([]grammar.Operand, error) {
+	op := grammar.Op(opcode)
+	syntax, known := op.Operands()
+	if !known || uint32(op) != opcode || op == grammar.OpSpecConstantOp || len(syntax)-len(withoutResult(syntax)) != 2 {
 		return nil, fmt.Errorf("%v cannot make a specialization constant", op)
 	}
-	return grammar[2:], nil
+	return syntax[2:], nil
 }
 
 // walker steps through the operands of one instruction.
@@ -77,7 +77,7 @@ type walker struct {
 	rest []uint32
 }
 
-type operandVisitor func(kind spv.Kind, words []uint32)
+type operandVisitor func(kind grammar.Kind, words []uint32)
 
 // walk calls visit for each operand among the Args, or reports how they depart from the grammar.
 func (m *Module) walk(in *Instruction, visit operandVisitor) error {
@@ -92,19 +92,19 @@ func (m *Module) walk(in *Instruction, visit operandVisitor) error {
 	return nil
 }
 
-func (w *walker) operands(grammar []spv.Operand, visit operandVisitor) error {
-	for _, operand := range grammar {
-		if operand.Count == spv.One && len(w.rest) == 0 {
+func (w *walker) operands(syntax []grammar.Operand, visit operandVisitor) error {
+	for _, operand := range syntax {
+		if operand.Count == grammar.One && len(w.rest) == 0 {
 			return fmt.Errorf("too few operands: %v is missing", operand.Kind)
 		}
 		for len(w.rest) > 0 {
-			if operand.Kind == spv.KindIdRef {
-				visit(spv.KindIdRef, w.rest[:1])
+			if operand.Kind == grammar.KindIdRef {
+				visit(grammar.KindIdRef, w.rest[:1])
 				w.rest = w.rest[1:]
 			} else if err := w.operand(operand.Kind, visit); err != nil {
 				return err
 			}
-			if operand.Count != spv.Many {
+			if operand.Count != grammar.Many {
 				break
 			}
 		}
@@ -112,11 +112,11 @@ func (w *walker) operands(grammar []spv.Operand, visit operandVisitor) error {
 	return nil
 }
 
-func (w *walker) operand(kind spv.Kind, visit operandVisitor) error {
-	if kind == spv.KindPairLiteralIntegerIdRef {
+func (w *walker) operand(kind grammar.Kind, visit operandVisitor) error {
+	if kind == grammar.KindPairLiteralIntegerIdRef {
 		return w.operands(switchCase, visit)
 	}
-	if kind.Category() == spv.Composite {
+	if kind.Category() == grammar.Composite {
 		return w.operands(kind.Bases(), visit)
 	}
 	size, err := w.size(kind)
@@ -127,13 +127,13 @@ func (w *walker) operand(kind spv.Kind, visit operandVisitor) error {
 	visit(kind, w.rest[:size])
 	w.rest = w.rest[size:]
 
-	var more []spv.Operand
+	var more []grammar.Operand
 	switch {
-	case kind == spv.KindLiteralSpecConstantOpInteger:
+	case kind == grammar.KindLiteralSpecConstantOpInteger:
 		more, err = specOperands(value)
-	case kind == spv.KindLiteralExtInstInteger:
+	case kind == grammar.KindLiteralExtInstInteger:
 		return w.extended(value, visit)
-	case kind.Category() == spv.ValueEnum || kind.Category() == spv.BitEnum:
+	case kind.Category() == grammar.ValueEnum || kind.Category() == grammar.BitEnum:
 		more, err = parameters(kind, value)
 	}
 	if err != nil {
@@ -143,39 +143,39 @@ func (w *walker) operand(kind spv.Kind, visit operandVisitor) error {
 }
 
 // switchCase replaces the grammar's pair, whose literal is as wide as the selector.
-var switchCase = []spv.Operand{{Kind: spv.KindLiteralContextDependentNumber}, {Kind: spv.KindIdRef}}
+var switchCase = []grammar.Operand{{Kind: grammar.KindLiteralContextDependentNumber}, {Kind: grammar.KindIdRef}}
 
 // extended takes the operands of GLSL.std.450 by their grammar. Those of a non-semantic set are all IDs,
 // which the caller takes; those of any other set have an unknown form.
 func (w *walker) extended(number uint32, visit operandVisitor) error {
 	switch set := w.in.ID(0); {
-	case w.m.setKind(set) == spv.KindGLSL:
-		grammar, err := parameters(spv.KindGLSL, number)
+	case w.m.setKind(set) == grammar.KindGLSL:
+		syntax, err := parameters(grammar.KindGLSL, number)
 		if err != nil {
 			return err
 		}
-		if len(grammar) != len(w.rest) {
-			return fmt.Errorf("%v takes %d operands, not %d", spv.GLSL(number), len(grammar), len(w.rest))
+		if len(syntax) != len(w.rest) {
+			return fmt.Errorf("%v takes %d operands, not %d", grammar.GLSL(number), len(syntax), len(w.rest))
 		}
 	case w.m.setKind(set) == 0:
 		for ; len(w.rest) > 0; w.rest = w.rest[1:] {
-			visit(spv.KindLiteralInteger, w.rest[:1])
+			visit(grammar.KindLiteralInteger, w.rest[:1])
 		}
 	}
 	return nil
 }
 
 // size returns the number of words in the next operand.
-func (w *walker) size(kind spv.Kind) (int, error) {
+func (w *walker) size(kind grammar.Kind) (int, error) {
 	switch kind {
-	case spv.KindLiteralString:
+	case grammar.KindLiteralString:
 		for i, word := range w.rest {
 			if word>>24 == 0 {
 				return i + 1, nil
 			}
 		}
 		return 0, errors.New("a string has no terminating zero")
-	case spv.KindLiteralContextDependentNumber:
+	case grammar.KindLiteralContextDependentNumber:
 		t := w.m.literalType(w.in)
 		if t == nil || t.Width == 0 {
 			return 0, errors.New("a literal number needs a scalar integer or floating-point type")
@@ -191,7 +191,7 @@ func (w *walker) size(kind spv.Kind) (int, error) {
 
 // literalType returns the type of the numbers in a constant or a switch.
 func (m *Module) literalType(in *Instruction) *Type {
-	if in.Op == spv.OpSwitch {
+	if in.Op == grammar.OpSwitch {
 		return m.TypeOf(in.ID(0))
 	}
 	return in.Type
@@ -200,7 +200,7 @@ func (m *Module) literalType(in *Instruction) *Type {
 // EachID calls visit with every ID among the Args of an instruction.
 func (m *Module) EachID(in *Instruction, visit func(ID)) {
 	// The operands were checked when the module was parsed.
-	_ = m.walk(in, func(kind spv.Kind, words []uint32) {
+	_ = m.walk(in, func(kind grammar.Kind, words []uint32) {
 		if isID(kind) {
 			visit(ID(words[0]))
 		}

@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/spvrun/spvrun/internal/spv"
-	"github.com/spvrun/spvrun/internal/unsupported"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // Limits on what is read. Those on IDs and nesting are the universal limits of the SPIR-V specification.
@@ -138,7 +138,7 @@ func decode(name string, l listing) (*Module, error) {
 func countInstructions(words []uint32) (int, error) {
 	count := 0
 	for at := headerWords; at < len(words); count++ {
-		op, size := spv.Op(words[at]), int(words[at]>>16)
+		op, size := grammar.Op(words[at]), int(words[at]>>16)
 		switch {
 		case size == 0:
 			return 0, fmt.Errorf("instruction %d, at byte %d, has a word count of 0", count, 4*at)
@@ -162,20 +162,20 @@ func (m *Module) split(l listing) error {
 	at := headerWords
 	for i := range m.Instructions {
 		in, end := &m.Instructions[i], at+int(l.words[at]>>16)
-		in.Op, in.Index = spv.Op(l.words[at]), int32(i)
+		in.Op, in.Index = grammar.Op(l.words[at]), int32(i)
 		if l.lines != nil {
 			in.Line = l.lines[at]
 		}
-		grammar, known := in.Op.Operands()
+		syntax, known := in.Op.Operands()
 		if !known {
 			return m.Errorf(in, "unknown opcode %d", uint16(in.Op))
 		}
 		args := l.words[at+1 : end : end]
-		for _, operand := range grammar[:len(grammar)-len(withoutResult(grammar))] {
+		for _, operand := range syntax[:len(syntax)-len(withoutResult(syntax))] {
 			if len(args) == 0 || args[0] == 0 || ID(args[0]) >= m.Bound {
 				return m.Errorf(in, "its result or result type is missing, zero or past the ID bound %d", m.Bound)
 			}
-			if operand.Kind == spv.KindIdResult {
+			if operand.Kind == grammar.KindIdResult {
 				in.Result = ID(args[0])
 			} else {
 				in.typeID = ID(args[0])

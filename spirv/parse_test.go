@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // compute returns a module whose extra declarations start at line 9. With one line of them, its body is at line 12.
@@ -136,7 +136,7 @@ func TestBlocks(t *testing.T) {
 func TestSourcePositions(t *testing.T) {
 	for _, name := range []string{"lit.spv", "lit.debug.spv"} {
 		m := parseOne(t, readFile(t, name))
-		in := &m.Instructions[slices.IndexFunc(m.Instructions, func(in Instruction) bool { return in.Op == spv.OpAtomicIAdd })]
+		in := &m.Instructions[slices.IndexFunc(m.Instructions, func(in Instruction) bool { return in.Op == grammar.OpAtomicIAdd })]
 		if place, text := m.Locate(in), m.SourceLine(m.Position(in)); place != "lit.frag:28" || text != "\tatomicAdd(counter.hits, 1);" {
 			t.Errorf("%s: got %s, %q", name, place, text)
 		}

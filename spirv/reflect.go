@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // Stage returns the stage that the entry point runs in.
 func (e *EntryPoint) Stage() Stage {
 	switch e.Model {
-	case spv.ExecutionModelVertex:
+	case grammar.ExecutionModelVertex:
 		return Vertex
-	case spv.ExecutionModelFragment:
+	case grammar.ExecutionModelFragment:
 		return Fragment
-	case spv.ExecutionModelGLCompute:
+	case grammar.ExecutionModelGLCompute:
 		return Compute
 	}
 	return Stage(e.Model.String())
@@ -27,9 +27,9 @@ func (e *EntryPoint) Reflect() *Reflection {
 	use, layouts := e.usage(), memberLayouts{}
 	for _, v := range e.Module.Variables {
 		switch v.Storage {
-		case spv.StorageClassUniform, spv.StorageClassStorageBuffer, spv.StorageClassUniformConstant:
+		case grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassUniformConstant:
 			r.Bindings = append(r.Bindings, newBinding(v, use, layouts))
-		case spv.StorageClassPushConstant:
+		case grammar.StorageClassPushConstant:
 			if r.PushConstants == nil || use.used[v.ID] {
 				r.PushConstants = &Binding{Name: v.Name, Type: v.Type, Count: 1, Used: use.used[v.ID], Layout: layouts.of(v.Type, Member{}), Variable: v}
 			}
@@ -40,9 +40,9 @@ func (e *EntryPoint) Reflect() *Reflection {
 	})
 	for _, v := range e.Interface {
 		switch v.Storage {
-		case spv.StorageClassInput:
+		case grammar.StorageClassInput:
 			r.Inputs = appendVaryings(r.Inputs, v, use.used[v.ID])
-		case spv.StorageClassOutput:
+		case grammar.StorageClassOutput:
 			r.Outputs = appendVaryings(r.Outputs, v, use.used[v.ID])
 		}
 	}
@@ -50,12 +50,12 @@ func (e *EntryPoint) Reflect() *Reflection {
 }
 
 func (e *EntryPoint) workgroupSize() (size [3]int) {
-	if e.Model != spv.ExecutionModelGLCompute {
+	if e.Model != grammar.ExecutionModelGLCompute {
 		return size
 	}
 	m := e.Module
-	literals, _ := e.Mode(spv.ExecutionModeLocalSize)
-	ids, _ := e.Mode(spv.ExecutionModeLocalSizeId)
+	literals, _ := e.Mode(grammar.ExecutionModeLocalSize)
+	ids, _ := e.Mode(grammar.ExecutionModeLocalSizeId)
 	for axis := range size {
 		var n uint64
 		switch {
@@ -73,7 +73,7 @@ func (e *EntryPoint) workgroupSize() (size [3]int) {
 
 func (m *Module) specConstants() (list []SpecConstant) {
 	for _, in := range m.Constants {
-		id, isSettable := m.Decorations(in.Result).Value(spv.DecorationSpecId)
+		id, isSettable := m.Decorations(in.Result).Value(grammar.DecorationSpecId)
 		if bits, known := m.Scalar(in.Result); isSettable && known {
 			list = append(list, SpecConstant{id, m.Describe(in.Result), in.Type, formatScalar(in.Type, bits)})
 		}
@@ -86,8 +86,8 @@ func newBinding(v *Variable, use usage, layouts memberLayouts) Binding {
 		Name: v.Name, Type: v.Type.Innermost(), Count: 1, Variable: v,
 		Used: use.used[v.ID], Written: use.written[v.ID], Compared: use.compared[v.ID],
 	}
-	b.Set, _ = v.Decorations.Value(spv.DecorationDescriptorSet)
-	b.Binding, _ = v.Decorations.Value(spv.DecorationBinding)
+	b.Set, _ = v.Decorations.Value(grammar.DecorationDescriptorSet)
+	b.Binding, _ = v.Decorations.Value(grammar.DecorationBinding)
 	for t := v.Type; t != b.Type; t = t.Elem {
 		b.Arrayed, b.Count = true, product(b.Count, t.Len)
 	}
@@ -97,22 +97,22 @@ func newBinding(v *Variable, use usage, layouts memberLayouts) Binding {
 	return b
 }
 
-func descriptorKind(storage spv.StorageClass, t *Type) DescriptorKind {
+func descriptorKind(storage grammar.StorageClass, t *Type) DescriptorKind {
 	isImage := t.Kind == Image || t.Kind == SampledImage
 	switch {
-	case storage == spv.StorageClassStorageBuffer, t.Decorations.Has(spv.DecorationBufferBlock):
+	case storage == grammar.StorageClassStorageBuffer, t.Decorations.Has(grammar.DecorationBufferBlock):
 		return StorageBuffer
-	case storage == spv.StorageClassUniform:
+	case storage == grammar.StorageClassUniform:
 		return UniformBuffer
 	case t.Kind == Sampler:
 		return SamplerDescriptor
 	case !isImage:
 		return UnsupportedDescriptor
-	case t.Image.Dim == spv.DimSubpassData:
+	case t.Image.Dim == grammar.DimSubpassData:
 		return InputAttachment
-	case t.Image.Dim == spv.DimBuffer && t.Image.Storage:
+	case t.Image.Dim == grammar.DimBuffer && t.Image.Storage:
 		return StorageTexelBuffer
-	case t.Image.Dim == spv.DimBuffer:
+	case t.Image.Dim == grammar.DimBuffer:
 		return UniformTexelBuffer
 	case t.Kind == SampledImage:
 		return CombinedImageSampler
@@ -140,14 +140,14 @@ func appendVaryings(list []Varying, v *Variable, used bool) []Varying {
 }
 
 func (v *Varying) place(decorations Decorations) {
-	if location, ok := decorations.Value(spv.DecorationLocation); ok {
+	if location, ok := decorations.Value(grammar.DecorationLocation); ok {
 		v.Location = clampSize(uint64(location))
 	}
 	if builtIn, ok := decorations.BuiltIn(); ok {
 		v.BuiltIn, v.Location = builtIn.String(), -1
 	}
-	component, _ := decorations.Value(spv.DecorationComponent)
-	index, _ := decorations.Value(spv.DecorationIndex)
+	component, _ := decorations.Value(grammar.DecorationComponent)
+	index, _ := decorations.Value(grammar.DecorationIndex)
 	v.Component, v.Index = clampSize(uint64(component)), clampSize(uint64(index))
 }
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/spv"
-	"github.com/spvrun/spvrun/internal/unsupported"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // resolver checks a module's instructions and builds its types, variables and functions, in one pass.
@@ -74,7 +74,7 @@ func (r *resolver) instruction(in *Instruction) error {
 	return r.global(in)
 }
 
-func (r *resolver) checkOperand(kind spv.Kind, words []uint32) {
+func (r *resolver) checkOperand(kind grammar.Kind, words []uint32) {
 	if !isID(kind) || r.err != nil {
 		return
 	}
@@ -97,42 +97,42 @@ func (r *resolver) checkOperand(kind spv.Kind, words []uint32) {
 // mayLookAhead reports whether the current instruction may use the result of a later one.
 func (r *resolver) mayLookAhead(later *Instruction) bool {
 	switch {
-	case r.isDebugInfo(r.in), r.in.Op == spv.OpTypeForwardPointer:
+	case r.isDebugInfo(r.in), r.in.Op == grammar.OpTypeForwardPointer:
 		return true
 	case r.function != nil:
-		return r.in.Op == spv.OpPhi || later.Op == spv.OpLabel || later.Op == spv.OpFunction
+		return r.in.Op == grammar.OpPhi || later.Op == grammar.OpLabel || later.Op == grammar.OpFunction
 	}
 	return r.in.Result == 0
 }
 
 func (m *Module) isDebugInfo(in *Instruction) bool {
-	return (in.Op == spv.OpExtInst || in.Op == spv.OpExtInstWithForwardRefsKHR) && m.setKind(in.ID(0)) == spv.KindDebug
+	return (in.Op == grammar.OpExtInst || in.Op == grammar.OpExtInstWithForwardRefsKHR) && m.setKind(in.ID(0)) == grammar.KindDebug
 }
 
 func (r *resolver) global(in *Instruction) error {
 	switch in.Op {
-	case spv.OpCapability:
-		r.Capabilities = append(r.Capabilities, spv.Capability(in.Args[0]))
-	case spv.OpExtension:
+	case grammar.OpCapability:
+		r.Capabilities = append(r.Capabilities, grammar.Capability(in.Args[0]))
+	case grammar.OpExtension:
 		r.Extensions = append(r.Extensions, decodeString(in.Args))
-	case spv.OpExtInstImport:
+	case grammar.OpExtInstImport:
 		r.def(in.Result).bits = uint64(extendedKind(decodeString(in.Args)))
-	case spv.OpEntryPoint:
+	case grammar.OpEntryPoint:
 		r.entryPoints = append(r.entryPoints, in)
-	case spv.OpExecutionMode, spv.OpExecutionModeId:
-		r.modes[in.ID(0)] = append(r.modes[in.ID(0)], Mode{spv.ExecutionMode(in.Args[1]), in.Args[2:]})
-	case spv.OpName:
+	case grammar.OpExecutionMode, grammar.OpExecutionModeId:
+		r.modes[in.ID(0)] = append(r.modes[in.ID(0)], Mode{grammar.ExecutionMode(in.Args[1]), in.Args[2:]})
+	case grammar.OpName:
 		d := r.def(in.ID(0))
 		d.name, d.named = decodeString(in.Args[1:]), true
-	case spv.OpMemberName, spv.OpDecorate, spv.OpDecorateId, spv.OpDecorateString, spv.OpMemberDecorate,
-		spv.OpMemberDecorateString, spv.OpGroupDecorate, spv.OpGroupMemberDecorate:
+	case grammar.OpMemberName, grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString, grammar.OpMemberDecorate,
+		grammar.OpMemberDecorateString, grammar.OpGroupDecorate, grammar.OpGroupMemberDecorate:
 		return r.annotate(in)
-	case spv.OpVariable:
+	case grammar.OpVariable:
 		return r.declareVariable(in)
-	case spv.OpFunction:
+	case grammar.OpFunction:
 		return r.beginFunction(in)
-	case spv.OpNop, spv.OpMemoryModel, spv.OpString, spv.OpSource, spv.OpSourceContinued, spv.OpSourceExtension,
-		spv.OpModuleProcessed, spv.OpLine, spv.OpNoLine, spv.OpDecorationGroup, spv.OpExtInst, spv.OpExtInstWithForwardRefsKHR:
+	case grammar.OpNop, grammar.OpMemoryModel, grammar.OpString, grammar.OpSource, grammar.OpSourceContinued, grammar.OpSourceExtension,
+		grammar.OpModuleProcessed, grammar.OpLine, grammar.OpNoLine, grammar.OpDecorationGroup, grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR:
 	default:
 		return r.declare(in)
 	}
@@ -144,7 +144,7 @@ func (r *resolver) declare(in *Instruction) error {
 	case strings.HasPrefix(name, "OpType"):
 		r.declaring = true
 		return r.declareType(in)
-	case in.Type != nil && (in.Op == spv.OpUndef || strings.Contains(name, "Constant")):
+	case in.Type != nil && (in.Op == grammar.OpUndef || strings.Contains(name, "Constant")):
 		return r.declareConstant(in)
 	}
 	return unsupported.Feature("outside a function, this instruction")
@@ -162,28 +162,28 @@ func (r *resolver) annotate(in *Instruction) error {
 		return fmt.Errorf("the module is past the limit of %d words of decoration", maxDecorations)
 	}
 	switch in.Op {
-	case spv.OpMemberName:
+	case grammar.OpMemberName:
 		note(in.ID(0), in.Args[1], nil)
-	case spv.OpMemberDecorate, spv.OpMemberDecorateString:
-		note(in.ID(0), in.Args[1], Decorations{{spv.Decoration(in.Args[2]), in.Args[3:]}})
-	case spv.OpGroupDecorate:
+	case grammar.OpMemberDecorate, grammar.OpMemberDecorateString:
+		note(in.ID(0), in.Args[1], Decorations{{grammar.Decoration(in.Args[2]), in.Args[3:]}})
+	case grammar.OpGroupDecorate:
 		group := target.decorations
 		for _, id := range in.Args[1:] {
 			d := r.def(ID(id))
 			d.decorations = append(d.decorations, group...)
 		}
-	case spv.OpGroupMemberDecorate:
+	case grammar.OpGroupMemberDecorate:
 		for pair := in.Args[1:]; len(pair) > 0; pair = pair[2:] {
 			note(ID(pair[0]), pair[1], target.decorations)
 		}
 	default:
-		target.decorations = append(target.decorations, Decoration{spv.Decoration(in.Args[1]), in.Args[2:]})
+		target.decorations = append(target.decorations, Decoration{grammar.Decoration(in.Args[1]), in.Args[2:]})
 	}
 	return nil
 }
 
 func checkVariable(in *Instruction) error {
-	if storage := spv.StorageClass(in.Args[0]); in.Type.Kind != Pointer || in.Type.Storage != storage || in.Type.Elem == nil {
+	if storage := grammar.StorageClass(in.Args[0]); in.Type.Kind != Pointer || in.Type.Storage != storage || in.Type.Elem == nil {
 		return fmt.Errorf("its type is not a pointer to %v storage", storage)
 	}
 	return nil
@@ -193,7 +193,7 @@ func (r *resolver) declareVariable(in *Instruction) error {
 	if err := checkVariable(in); err != nil {
 		return err
 	}
-	if in.Type.Storage == spv.StorageClassFunction {
+	if in.Type.Storage == grammar.StorageClassFunction {
 		return errors.New("a variable outside a function cannot have Function storage")
 	}
 	d := r.def(in.Result)

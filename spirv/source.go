@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // Position is a place in the shader's source.
@@ -94,17 +94,17 @@ func shorten(text string) string {
 // noteDebugInfo takes positions, source text and names from core and non-semantic debug instructions.
 func (r *resolver) noteDebugInfo(in *Instruction) {
 	switch in.Op {
-	case spv.OpLine:
+	case grammar.OpLine:
 		r.moveTo(r.fileName(in.ID(0)), uint64(in.Args[1]), uint64(in.Args[2]))
-	case spv.OpNoLine:
+	case grammar.OpNoLine:
 		r.position = 0
-	case spv.OpSource:
+	case grammar.OpSource:
 		if len(in.Args) > 3 {
 			r.beginSource(r.fileName(in.ID(2)), decodeString(in.Args[3:]))
 		}
-	case spv.OpSourceContinued:
+	case grammar.OpSourceContinued:
 		r.continueSource(decodeString(in.Args))
-	case spv.OpExtInst:
+	case grammar.OpExtInst:
 		if r.isDebugInfo(in) {
 			r.noteNonSemantic(in)
 		}
@@ -124,26 +124,26 @@ func (r *resolver) noteNonSemantic(in *Instruction) {
 	operand := func(i int) ID { return r.debugOperand(in, i) }
 	// A source's file name, and the name of a variable or function, are its first operand.
 	nameOfFirst := func() ID { return r.debugOperand(r.Def(operand(0)), 0) }
-	switch spv.Debug(in.Args[1]) {
-	case spv.DebugSource:
+	switch grammar.Debug(in.Args[1]) {
+	case grammar.DebugSource:
 		if text := r.cachedText(operand(1)); text != "" {
 			r.beginSource(r.fileName(operand(0)), text)
 		}
-	case spv.DebugSourceContinued:
+	case grammar.DebugSourceContinued:
 		r.continueSource(r.cachedText(operand(0)))
-	case spv.DebugLine:
+	case grammar.DebugLine:
 		line, _ := r.Scalar(operand(1))
 		column, _ := r.Scalar(operand(3))
 		r.moveTo(r.fileName(nameOfFirst()), line, column)
-	case spv.DebugNoLine:
+	case grammar.DebugNoLine:
 		r.position = 0
-	case spv.DebugDeclare, spv.DebugFunctionDefinition:
+	case grammar.DebugDeclare, grammar.DebugFunctionDefinition:
 		r.suggestName(operand(1), nameOfFirst())
-	case spv.DebugValue:
+	case grammar.DebugValue:
 		if isWhole := operand(3) == 0; isWhole && r.def(operand(1)).owner != 0 {
 			r.suggestName(operand(1), nameOfFirst())
 		}
-	case spv.DebugGlobalVariable:
+	case grammar.DebugGlobalVariable:
 		if r.Variable(operand(7)) != nil && r.Variable(operand(7)).Type.Kind != Struct {
 			r.suggestName(operand(7), operand(0))
 		}

@@ -3,7 +3,7 @@ package spirv
 import (
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/spv"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 )
 
 // TypeKind is the kind of a type.
@@ -31,7 +31,7 @@ const (
 // Type is a resolved type. Only pointers to physical storage buffers can form a cycle.
 type Type struct {
 	Kind   TypeKind
-	Op     spv.Op
+	Op     grammar.Op
 	ID     ID
 	Name   string // of a struct, if it has one
 	Width  int    // in bits, of an Int or Float
@@ -44,7 +44,7 @@ type Type struct {
 	Len         int
 	LenID       ID  // the constant that sizes an Array
 	Stride      int // ArrayStride; zero if there is none
-	Storage     spv.StorageClass
+	Storage     grammar.StorageClass
 	Members     []Member
 	Params      []*Type
 	Image       ImageType // of an Image, and of a SampledImage too
@@ -65,12 +65,12 @@ type Member struct {
 
 // ImageType holds the operands of OpTypeImage.
 type ImageType struct {
-	Dim          spv.Dim
+	Dim          grammar.Dim
 	Depth        bool // declared to be a depth image
 	Arrayed      bool
 	Multisampled bool
 	Storage      bool // used without a sampler
-	Format       spv.ImageFormat
+	Format       grammar.ImageFormat
 }
 
 // Scalar returns the component type of a vector or matrix, and otherwise t itself.
@@ -134,7 +134,7 @@ func (t *Type) imageString() string {
 	switch {
 	case !t.Image.Storage:
 		return fmt.Sprintf("texture%s<%v>", t.Image.shape(), t.Elem)
-	case t.Image.Format == spv.ImageFormatUnknown:
+	case t.Image.Format == grammar.ImageFormatUnknown:
 		return fmt.Sprintf("image%s<%v>", t.Image.shape(), t.Elem)
 	}
 	return fmt.Sprintf("image%s<%v>", t.Image.shape(), t.Image.Format)

@@ -1,6 +1,6 @@
 package spirv
 
-import "github.com/spvrun/spvrun/internal/spv"
+import "github.com/spvrun/spvrun/internal/shader/grammar"
 
 // usage says what an entry point may do with each variable.
 type usage struct{ used, written, compared map[ID]bool }
@@ -37,39 +37,39 @@ func isHandle(t *Type) bool {
 	case Image, Sampler, SampledImage:
 		return true
 	case Pointer:
-		return t.Storage != spv.StorageClassPhysicalStorageBuffer
+		return t.Storage != grammar.StorageClassPhysicalStorageBuffer
 	}
 	return false
 }
 
 func (t *tracer) note(f *Function, in *Instruction) {
 	switch in.Op {
-	case spv.OpStore:
+	case grammar.OpStore:
 		t.noteWrite(in.ID(0))
 		if isHandle(t.TypeOf(in.ID(1))) {
 			t.flow(in.ID(1), t.base(in.ID(0)))
 		}
-	case spv.OpCopyMemory, spv.OpCopyMemorySized, spv.OpImageWrite, spv.OpAtomicStore, spv.OpAtomicExchange,
-		spv.OpAtomicCompareExchange, spv.OpAtomicCompareExchangeWeak, spv.OpAtomicIIncrement, spv.OpAtomicIDecrement,
-		spv.OpAtomicIAdd, spv.OpAtomicISub, spv.OpAtomicSMin, spv.OpAtomicUMin, spv.OpAtomicSMax, spv.OpAtomicUMax,
-		spv.OpAtomicAnd, spv.OpAtomicOr, spv.OpAtomicXor, spv.OpAtomicFAddEXT, spv.OpAtomicFMinEXT, spv.OpAtomicFMaxEXT:
+	case grammar.OpCopyMemory, grammar.OpCopyMemorySized, grammar.OpImageWrite, grammar.OpAtomicStore, grammar.OpAtomicExchange,
+		grammar.OpAtomicCompareExchange, grammar.OpAtomicCompareExchangeWeak, grammar.OpAtomicIIncrement, grammar.OpAtomicIDecrement,
+		grammar.OpAtomicIAdd, grammar.OpAtomicISub, grammar.OpAtomicSMin, grammar.OpAtomicUMin, grammar.OpAtomicSMax, grammar.OpAtomicUMax,
+		grammar.OpAtomicAnd, grammar.OpAtomicOr, grammar.OpAtomicXor, grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT, grammar.OpAtomicFMaxEXT:
 		t.noteWrite(in.ID(0))
-	case spv.OpExtInst:
-		if op := spv.GLSL(in.Args[1]); t.setKind(in.ID(0)) == spv.KindGLSL && (op == spv.GLSLModf || op == spv.GLSLFrexp) {
+	case grammar.OpExtInst:
+		if op := grammar.GLSL(in.Args[1]); t.setKind(in.ID(0)) == grammar.KindGLSL && (op == grammar.GLSLModf || op == grammar.GLSLFrexp) {
 			t.noteWrite(in.ID(3))
 		}
-	case spv.OpImageSampleDrefImplicitLod, spv.OpImageSampleDrefExplicitLod, spv.OpImageSampleProjDrefImplicitLod,
-		spv.OpImageSampleProjDrefExplicitLod, spv.OpImageDrefGather, spv.OpImageSparseSampleDrefImplicitLod,
-		spv.OpImageSparseSampleDrefExplicitLod, spv.OpImageSparseDrefGather:
+	case grammar.OpImageSampleDrefImplicitLod, grammar.OpImageSampleDrefExplicitLod, grammar.OpImageSampleProjDrefImplicitLod,
+		grammar.OpImageSampleProjDrefExplicitLod, grammar.OpImageDrefGather, grammar.OpImageSparseSampleDrefImplicitLod,
+		grammar.OpImageSparseSampleDrefExplicitLod, grammar.OpImageSparseDrefGather:
 		t.compare = append(t.compare, in.ID(0))
-	case spv.OpFunctionCall:
+	case grammar.OpFunctionCall:
 		for i, param := range t.Function(in.ID(0)).Params {
 			t.flow(in.ID(i+1), param.Result)
 			if isHandle(param.Type) && param.Type.Kind == Pointer && isHandle(param.Type.Elem) && isPrivate(param.Type) {
 				t.flow(param.Result, t.base(in.ID(i+1))) // the callee may store a handle through it
 			}
 		}
-	case spv.OpReturnValue:
+	case grammar.OpReturnValue:
 		t.flow(in.ID(0), f.ID)
 	}
 }
@@ -81,7 +81,7 @@ func (t *tracer) flow(from, to ID) {
 }
 
 func isPrivate(t *Type) bool {
-	return t.Kind == Pointer && (t.Storage == spv.StorageClassFunction || t.Storage == spv.StorageClassPrivate)
+	return t.Kind == Pointer && (t.Storage == grammar.StorageClassFunction || t.Storage == grammar.StorageClassPrivate)
 }
 
 func (t *tracer) noteWrite(target ID) {
@@ -92,7 +92,7 @@ func (t *tracer) noteWrite(target ID) {
 
 // base strips the access chains off a pointer.
 func (t *tracer) base(id ID) ID {
-	for in := t.Def(id); in.Op == spv.OpAccessChain || in.Op == spv.OpInBoundsAccessChain; in = t.Def(id) {
+	for in := t.Def(id); in.Op == grammar.OpAccessChain || in.Op == grammar.OpInBoundsAccessChain; in = t.Def(id) {
 		id = in.ID(0)
 	}
 	return id
@@ -108,7 +108,7 @@ func (t *tracer) origins(pending []ID) map[ID]bool {
 		}
 		seen[id] = true
 		pending = append(pending, t.inflow[id]...)
-		if in := t.Def(id); in.Op == spv.OpFunctionCall {
+		if in := t.Def(id); in.Op == grammar.OpFunctionCall {
 			pending = append(pending, in.ID(0))
 		} else {
 			t.EachID(in, func(operand ID) {

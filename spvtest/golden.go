@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spvrun/spvrun/internal/atomicfile"
-	"github.com/spvrun/spvrun/internal/imagediff"
+	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/internal/tool/imagediff"
 	"github.com/spvrun/spvrun/texture"
 )
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spvrun/spvrun/internal/compiler"
+	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/state"
@@ -103,7 +103,7 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 	g, err := pipeline.NewGraphics(s.Vertex, s.Fragment, fixed, pipeline.Options{})
 	must(t, g, err)
 	b := g.NewBindings()
-	if r, err := b.Lookup(compiler.ShadertoyBlock); err == nil && r.Variable.Binding == compiler.ShadertoyBinding {
+	if r, err := b.Lookup(frontend.ShadertoyBlock); err == nil && r.Variable.Binding == frontend.ShadertoyBinding {
 		b.Set("iResolution", [3]int{shape.Width, shape.Height, 1})
 	}
 	run(t, s.Check, func(ctx context.Context) error { return g.Render(ctx, s.Inputs.bind(b), target, draw) })

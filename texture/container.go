@@ -15,9 +15,9 @@ import (
 	"github.com/spvrun/spvrun/texture/internal/exr"
 	"github.com/spvrun/spvrun/texture/internal/fastpng"
 	"github.com/spvrun/spvrun/texture/internal/ktx"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 	"github.com/spvrun/spvrun/texture/internal/picture"
 	"github.com/spvrun/spvrun/texture/internal/radiance"
-	"github.com/spvrun/spvrun/texture/internal/stored"
 )
 
 // container is a kind of file, known by the bytes at a place near its start.
@@ -25,11 +25,11 @@ type container struct {
 	name  string
 	at    int
 	magic string
-	parse func(data []byte) (*stored.File, error) // nil for a kind that is only refused by name
+	parse func(data []byte) (*payload.File, error) // nil for a kind that is only refused by name
 }
 
 var (
-	pngCodec  = picture.Codec{Config: png.DecodeConfig, Decode: png.Decode, MaxPixelsPerByte: 8 * stored.MaxZlibRatio}
+	pngCodec  = picture.Codec{Config: png.DecodeConfig, Decode: png.Decode, MaxPixelsPerByte: 8 * payload.MaxZlibRatio}
 	jpegCodec = picture.Codec{Config: jpeg.DecodeConfig, Decode: jpeg.Decode, MaxPixelsPerByte: 8 * 64}
 	webpCodec = picture.Codec{Config: webp.DecodeConfig, Decode: webp.Decode}
 	bmpCodec  = picture.Codec{Config: bmp.DecodeConfig, Decode: bmp.Decode, MaxPixelsPerByte: 8}
@@ -68,7 +68,7 @@ func findContainer(data []byte) (container, bool) {
 }
 
 // parse reads a file's header, and leaves its texels for later.
-func parse(data []byte) (*stored.File, error) {
+func parse(data []byte) (*payload.File, error) {
 	c, ok := findContainer(data)
 	switch {
 	case len(data) == 0:

@@ -3,8 +3,8 @@ package texture
 import (
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/interp"
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/texture/internal/convert"
 )
 
@@ -39,10 +39,10 @@ func (t *Texture) WithMips() (*Texture, error) {
 	return outer(withMips(t.inner()))
 }
 
-func withMips(m *store.Image) (*store.Image, error) {
+func withMips(m *layout.Image) (*layout.Image, error) {
 	shape := m.Shape()
 	shape.Levels = shape.MaxLevels()
-	out, err := store.New(m.Layout(), shape)
+	out, err := layout.New(m.Layout(), shape)
 	if err != nil {
 		return nil, err
 	}
@@ -59,10 +59,10 @@ func (t *Texture) Floats(level int) ([]float32, error) {
 	shape := t.Shape()
 	shape.Width, shape.Height, shape.Depth = shape.Size(level)
 	shape.Levels = 1
-	if _, err := store.Complete(shape, RGBA32F.Size()); err != nil {
+	if _, err := layout.Complete(shape, RGBA32F.Size()); err != nil {
 		return nil, fmt.Errorf("as floats, level %d is an %w", level, err)
 	}
-	rgba := make([]float32, 4*store.LevelTexels(shape, 0))
+	rgba := make([]float32, 4*layout.LevelTexels(shape, 0))
 	return rgba, convert.Of(t.inner(), RGBA32F.layout()).Texels(interp.Bytes(rgba), t.inner().Level(level))
 }
 
@@ -72,12 +72,12 @@ func (t *Texture) SetFloats(level int, rgba []float32) error {
 	if err := t.checkLevel(level); err != nil {
 		return err
 	}
-	if want := 4 * store.LevelTexels(t.Shape(), level); len(rgba) != want {
+	if want := 4 * layout.LevelTexels(t.Shape(), level); len(rgba) != want {
 		return fmt.Errorf("level %d of %v takes %d floats, not %d", level, t.Shape(), want, len(rgba))
 	}
 	defer t.inner().Changed()
-	conversion := convert.Conversion{From: RGBA32F.layout(), To: t.inner().Layout(), Swizzle: store.Identity}
-	return conversion.Texels(t.inner().Level(level), append(store.Alloc(4 * len(rgba))[:0], interp.Bytes(rgba)...))
+	conversion := convert.Conversion{From: RGBA32F.layout(), To: t.inner().Layout(), Swizzle: layout.Identity}
+	return conversion.Texels(t.inner().Level(level), append(layout.Alloc(4 * len(rgba))[:0], interp.Bytes(rgba)...))
 }
 
 // FromFloats returns a texture whose first level holds the given red, green, blue

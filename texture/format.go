@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
 )
 
 // Format is an uncompressed texel or vertex format. Its value is Vulkan's
@@ -69,7 +69,7 @@ var irregularNames = [...]struct {
 func ParseFormat(name string) (Format, error) {
 	upper := strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(name)), "VK_FORMAT_")
 	upper = strings.TrimSuffix(strings.TrimSuffix(upper, "_KHR"), "_EXT")
-	if layout, ok := texel.Named(upper); ok {
+	if layout, ok := formats.Named(upper); ok {
 		return Format(layout.Number), nil
 	}
 	short := strings.ToLower(strings.ReplaceAll(upper, "_", ""))
@@ -78,7 +78,7 @@ func ParseFormat(name string) (Format, error) {
 			return row.format, nil
 		}
 	}
-	for _, layout := range texel.All() {
+	for _, layout := range formats.All() {
 		if short != "" && regularName(layout) == short {
 			return Format(layout.Number), nil
 		}
@@ -87,7 +87,7 @@ func ParseFormat(name string) (Format, error) {
 }
 
 // regularName spells a format whose channels are whole bytes as rgba16f does, and others not at all.
-func regularName(l texel.Layout) string {
+func regularName(l formats.Layout) string {
 	if l.Pack > 0 || l.Depth || l.Stencil {
 		return ""
 	}
@@ -98,10 +98,10 @@ func regularName(l texel.Layout) string {
 			letters[c.Offset/bits] = "rgba"[i]
 		}
 	}
-	suffixes := [...]string{texel.SNorm: "snorm", texel.UScaled: "uscaled", texel.SScaled: "sscaled",
-		texel.UInt: "ui", texel.SInt: "i", texel.SFloat: "f", texel.SRGB: ""}
+	suffixes := [...]string{formats.SNorm: "snorm", formats.UScaled: "uscaled", formats.SScaled: "sscaled",
+		formats.UInt: "ui", formats.SInt: "i", formats.SFloat: "f", formats.SRGB: ""}
 	name := fmt.Sprint(string(letters), bits, suffixes[l.Kind()])
-	if l.Kind() == texel.SRGB {
+	if l.Kind() == formats.SRGB {
 		return "s" + name
 	}
 	return name
@@ -109,7 +109,7 @@ func regularName(l texel.Layout) string {
 
 // String returns Vulkan's name for the format, such as R8G8B8A8_UNORM.
 func (f Format) String() string {
-	if layout, ok := texel.Lookup(uint32(f)); ok {
+	if layout, ok := formats.Lookup(uint32(f)); ok {
 		return layout.Name
 	}
 	return fmt.Sprintf("VkFormat %d", uint32(f))
@@ -119,7 +119,7 @@ func (f Format) String() string {
 func (f Format) Size() int { return f.layout().Bytes }
 
 // IsSRGB reports whether red, green and blue are stored with the sRGB curve.
-func (f Format) IsSRGB() bool { return f.layout().Kind() == texel.SRGB }
+func (f Format) IsSRGB() bool { return f.layout().Kind() == formats.SRGB }
 
 // IsInteger reports whether shaders see the texels as integers.
 func (f Format) IsInteger() bool { return f.layout().Kind().IsInteger() }
@@ -130,14 +130,14 @@ func (f Format) HasDepth() bool { return f.layout().Depth }
 // HasStencil reports whether the format holds stencil.
 func (f Format) HasStencil() bool { return f.layout().Stencil }
 
-func (f Format) layout() texel.Layout {
-	layout, _ := texel.Lookup(uint32(f))
+func (f Format) layout() formats.Layout {
+	layout, _ := formats.Lookup(uint32(f))
 	return layout
 }
 
 // checked is layout for a format that comes from the caller.
-func (f Format) checked() (texel.Layout, error) {
-	layout, ok := texel.Lookup(uint32(f))
+func (f Format) checked() (formats.Layout, error) {
+	layout, ok := formats.Lookup(uint32(f))
 	if !ok {
 		return layout, fmt.Errorf("%v is not an uncompressed colour, depth or stencil format", f)
 	}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/texture"
 )
 
@@ -30,7 +30,7 @@ func fuzzFiles(f *testing.F, magic string) {
 	f.Fuzz(func(t *testing.T, rest []byte) {
 		tex, err := texture.Decode(append([]byte(magic), rest...), texture.Options{})
 		if err != nil {
-			if _, panicked := errors.AsType[*parallel.PanicError](err); panicked {
+			if _, panicked := errors.AsType[*workers.PanicError](err); panicked {
 				t.Fatal(err)
 			}
 			return

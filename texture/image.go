@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/convert"
 	"github.com/spvrun/spvrun/texture/internal/picture"
 )
@@ -19,11 +19,11 @@ func FromImage(img image.Image) (*Texture, error) {
 	if v := reflect.ValueOf(img); img == nil || v.Kind() == reflect.Pointer && v.IsNil() || img.Bounds().Empty() {
 		return nil, errors.New("the image is nil or empty")
 	}
-	layout, shape := picture.Layout(img.ColorModel()), Shape{Width: img.Bounds().Dx(), Height: img.Bounds().Dy()}
-	if _, err := store.Complete(shape, layout.Bytes); err != nil {
+	texel, shape := picture.Layout(img.ColorModel()), Shape{Width: img.Bounds().Dx(), Height: img.Bounds().Dy()}
+	if _, err := layout.Complete(shape, texel.Bytes); err != nil {
 		return nil, err
 	}
-	return outer(store.Wrap(layout, shape, [][]byte{picture.Texels(img, layout)}))
+	return outer(layout.Wrap(texel, shape, [][]byte{picture.Texels(img, texel)}))
 }
 
 // Image returns the picture that a PNG of the texture holds (see [Texture.Save]),
@@ -47,26 +47,26 @@ func (t *Texture) Image() (image.Image, error) {
 }
 
 // pictureLayout is the format whose bytes a PNG holds. It keeps stored numbers where it can.
-func pictureLayout(l texel.Layout) texel.Layout {
+func pictureLayout(l formats.Layout) formats.Layout {
 	wide := l.Channels[0].Bits > 8
 	switch kind := l.Kind(); {
-	case kind == texel.SRGB:
+	case kind == formats.SRGB:
 		return SRGBA8.layout()
 	case kind.IsInteger() && wide:
 		return RGBA16UI.layout()
 	case kind.IsInteger():
 		return RGBA8UI.layout()
-	case kind == texel.UNorm && wide, l.Depth:
+	case kind == formats.UNorm && wide, l.Depth:
 		return RGBA16.layout()
 	}
 	return RGBA8.layout()
 }
 
 // flatten returns a single 2D image in the given format, with depth as grey. It may share m's texels.
-func flatten(m *store.Image, to texel.Layout) (_ *store.Image, err error) {
+func flatten(m *layout.Image, to formats.Layout) (_ *layout.Image, err error) {
 	conversion := convert.Of(m, to)
-	if (m.Layout().Depth || m.Layout().Stencil) && m.Swizzle() == store.Identity {
-		conversion.Swizzle = store.Swizzle{'r', 'r', 'r', '1'}
+	if (m.Layout().Depth || m.Layout().Stencil) && m.Swizzle() == layout.Identity {
+		conversion.Swizzle = layout.Swizzle{'r', 'r', 'r', '1'}
 	}
 	opaque := to.Kind().IsInteger() && to.Bytes < 16 && lacksAlpha(m.Layout(), conversion.Swizzle)
 	if !conversion.IsCopy() {
@@ -82,7 +82,7 @@ func flatten(m *store.Image, to texel.Layout) (_ *store.Image, err error) {
 	return convert.Sheet(m)
 }
 
-func lacksAlpha(l texel.Layout, s store.Swizzle) bool {
+func lacksAlpha(l formats.Layout, s layout.Swizzle) bool {
 	source := strings.IndexByte("rgba", s[3])
 	return s[3] == '1' || source == 3 && l.Channels[3].Bits == 0
 }

@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/convert"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Color says how to read a file's red, green and blue.
@@ -41,12 +41,12 @@ type Options struct {
 // Load reads a KTX 1, KTX 2, DDS, OpenEXR, Radiance HDR, PNG, JPEG, WebP, BMP or
 // TIFF file. Block-compressed texels are decoded; rows stay in the file's order.
 func Load(path string, opts Options) (*Texture, error) {
-	return outer(withFile(path, func(data []byte) (*store.Image, error) { return decode(data, opts) }))
+	return outer(withFile(path, func(data []byte) (*layout.Image, error) { return decode(data, opts) }))
 }
 
 // withFile hands a file's contents to use, and puts the file's name on any error.
 func withFile[T any](path string, use func(data []byte) (T, error)) (result T, err error) {
-	data, err := stored.ReadFile(path)
+	data, err := payload.ReadFile(path)
 	if err == nil {
 		result, err = use(data)
 	}
@@ -61,12 +61,12 @@ func withFile[T any](path string, use func(data []byte) (T, error)) (result T, e
 
 // Decode is [Load] for the contents of a file. It does not keep data.
 func Decode(data []byte, opts Options) (*Texture, error) {
-	return outer(decode(append(store.Alloc(len(data))[:0], data...), opts))
+	return outer(decode(append(layout.Alloc(len(data))[:0], data...), opts))
 }
 
 // LoadCube makes a cube of six square images: +X, -X, +Y, -Y, +Z and -Z.
 func LoadCube(paths [6]string, opts Options) (*Texture, error) {
-	var cube *store.Image
+	var cube *layout.Image
 	for i, path := range paths {
 		face, err := Load(path, Options{Color: opts.Color})
 		if err != nil {
@@ -78,7 +78,7 @@ func LoadCube(paths [6]string, opts Options) (*Texture, error) {
 		}
 		shape.Type, shape.Layers = TypeCube, 6
 		if i == 0 {
-			if cube, err = store.New(m.Layout(), shape); err != nil {
+			if cube, err = layout.New(m.Layout(), shape); err != nil {
 				return nil, fmt.Errorf("%s: %w", path, err)
 			}
 			cube = cube.WithSwizzle(m.Swizzle())
@@ -94,7 +94,7 @@ func LoadCube(paths [6]string, opts Options) (*Texture, error) {
 }
 
 // decode may keep data as the image's texels.
-func decode(data []byte, opts Options) (*store.Image, error) {
+func decode(data []byte, opts Options) (*layout.Image, error) {
 	f, err := parse(data)
 	if err != nil {
 		return nil, err
@@ -115,19 +115,19 @@ func decode(data []byte, opts Options) (*store.Image, error) {
 	return opts.reshape(m, f.MirroredFaces)
 }
 
-func (c Color) apply(m *store.Image, format stored.Format) (*store.Image, error) {
-	layout := m.Layout()
-	switch isSRGB := layout.Kind() == texel.SRGB; {
+func (c Color) apply(m *layout.Image, format payload.Format) (*layout.Image, error) {
+	texel := m.Layout()
+	switch isSRGB := texel.Kind() == formats.SRGB; {
 	case c > Linear:
 		return nil, fmt.Errorf("%d is not a texture.Color", c)
 	case c == Linear && isSRGB:
-		return m.WithLayout(layout.WithKind(texel.UNorm))
+		return m.WithLayout(texel.WithKind(formats.UNorm))
 	case c != SRGB || isSRGB:
 		return m, nil
 	case !format.IsUNormColor():
 		return nil, fmt.Errorf("%s cannot be read as sRGB; only UNORM colours can", format.Name)
 	}
-	if twin := layout.WithKind(texel.SRGB); twin != layout {
+	if twin := texel.WithKind(formats.SRGB); twin != texel {
 		return m.WithLayout(twin)
 	}
 	conversion := convert.Of(m, RGBA32F.layout()) // Vulkan has no sRGB format of this precision
@@ -136,11 +136,11 @@ func (c Color) apply(m *store.Image, format stored.Format) (*store.Image, error)
 }
 
 // keepAlphaLinear widens sRGB luminance with alpha, whose alpha would otherwise go through the curve.
-func keepAlphaLinear(m *store.Image) (*store.Image, error) {
-	if source := m.Swizzle()[3]; m.Layout().Kind() != texel.SRGB || source != 'r' && source != 'g' {
+func keepAlphaLinear(m *layout.Image) (*layout.Image, error) {
+	if source := m.Swizzle()[3]; m.Layout().Kind() != formats.SRGB || source != 'r' && source != 'g' {
 		return m, nil
 	}
-	conversion := convert.Conversion{From: m.Layout().WithKind(texel.UNorm), To: RGBA8.layout(), Swizzle: m.Swizzle()}
+	conversion := convert.Conversion{From: m.Layout().WithKind(formats.UNorm), To: RGBA8.layout(), Swizzle: m.Swizzle()}
 	wide, err := conversion.Image(m)
 	if err != nil {
 		return nil, err
@@ -148,7 +148,7 @@ func keepAlphaLinear(m *store.Image) (*store.Image, error) {
 	return wide.WithLayout(SRGBA8.layout())
 }
 
-func (o Options) reshape(m *store.Image, mirroredFaces bool) (_ *store.Image, err error) {
+func (o Options) reshape(m *layout.Image, mirroredFaces bool) (_ *layout.Image, err error) {
 	if o.Flip {
 		flip(m)
 	}
@@ -169,7 +169,7 @@ func (o Options) reshape(m *store.Image, mirroredFaces bool) (_ *store.Image, er
 }
 
 // flip reverses the rows of each 2D image in place.
-func flip(m *store.Image) {
+func flip(m *layout.Image) {
 	for level := range m.Shape().Levels {
 		w, h, _ := m.Shape().Size(level)
 		row := make([]byte, w*m.Layout().Bytes)
@@ -184,7 +184,7 @@ func flip(m *store.Image) {
 	}
 }
 
-func multisample(m *store.Image, samples int) (*store.Image, error) {
+func multisample(m *layout.Image, samples int) (*layout.Image, error) {
 	shape := m.Shape()
 	switch {
 	case shape.Type != Type2D && shape.Type != Type2DArray:
@@ -192,7 +192,7 @@ func multisample(m *store.Image, samples int) (*store.Image, error) {
 	case shape.Layers > 1 && shape.Layers%samples != 0:
 		return nil, fmt.Errorf("%d layers cannot make %d samples; give one layer, or a multiple of %[2]d", shape.Layers, samples)
 	}
-	out, err := store.New(m.Layout(), Shape{Width: shape.Width, Height: shape.Height, Layers: max(1, shape.Layers/samples), Samples: samples})
+	out, err := layout.New(m.Layout(), Shape{Width: shape.Width, Height: shape.Height, Layers: max(1, shape.Layers/samples), Samples: samples})
 	if err != nil {
 		return nil, err
 	}

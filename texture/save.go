@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/atomicfile"
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/exr"
 	"github.com/spvrun/spvrun/texture/internal/fastpng"
 	"github.com/spvrun/spvrun/texture/internal/ktx"
@@ -53,7 +53,7 @@ func CheckExtension(path string) error {
 	return err
 }
 
-func encoder(name string) (func(*store.Image) ([][]byte, error), error) {
+func encoder(name string) (func(*layout.Image) ([][]byte, error), error) {
 	extension := strings.ToLower(filepath.Ext(name))
 	switch {
 	case extension == ".png", extension == "" && strings.HasPrefix(name, "/dev/"):
@@ -66,7 +66,7 @@ func encoder(name string) (func(*store.Image) ([][]byte, error), error) {
 	return nil, fmt.Errorf("cannot write %s: an image's name must end in .png, .ktx2 or .exr", name)
 }
 
-func encodePNG(m *store.Image) ([][]byte, error) {
+func encodePNG(m *layout.Image) ([][]byte, error) {
 	m, err := flatten(m, pictureLayout(m.Layout()))
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func encodePNG(m *store.Image) ([][]byte, error) {
 	return fastpng.Encode(m.Level(0), m.Shape().Width, m.Shape().Height, m.Layout().Channels[0].Bits)
 }
 
-func encodeEXR(m *store.Image) ([][]byte, error) {
+func encodeEXR(m *layout.Image) ([][]byte, error) {
 	m, err := flatten(m, exr.Layout(m.Layout()))
 	if err != nil {
 		return nil, err

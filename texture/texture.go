@@ -7,21 +7,21 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
 // Type says how a texture's texels are addressed.
-type Type = store.Type
+type Type = layout.Type
 
 // The types of texture. A cube's layers are its faces: +X, -X, +Y, -Y, +Z, -Z.
 const (
-	Type1D        = store.Type1D
-	Type2D        = store.Type2D
-	Type3D        = store.Type3D
-	TypeCube      = store.TypeCube
-	Type1DArray   = store.Type1DArray
-	Type2DArray   = store.Type2DArray
-	TypeCubeArray = store.TypeCubeArray
+	Type1D        = layout.Type1D
+	Type2D        = layout.Type2D
+	Type3D        = layout.Type3D
+	TypeCube      = layout.TypeCube
+	Type1DArray   = layout.Type1DArray
+	Type2DArray   = layout.Type2DArray
+	TypeCubeArray = layout.TypeCubeArray
 )
 
 // Shape is the size of a texture:
@@ -35,17 +35,17 @@ const (
 // Each face of a cube counts as a layer. In an argument, a zero field other
 // than Width means 1 (6 for a cube's layers), and a zero Type is 2D, 3D or 2D
 // array, as the sizes imply.
-type Shape = store.Shape
+type Shape = layout.Shape
 
 // Texture is an image with its levels, layers and samples, or a view of one.
 // Any number of goroutines may read and sample it while nothing writes to it.
-type Texture store.Image
+type Texture layout.Image
 
 var errNoTexture = errors.New("the texture is nil or was not made by this package")
 
-func (t *Texture) inner() *store.Image { return (*store.Image)(t) }
+func (t *Texture) inner() *layout.Image { return (*layout.Image)(t) }
 
-func outer(m *store.Image, err error) (*Texture, error) {
+func outer(m *layout.Image, err error) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -54,11 +54,11 @@ func outer(m *store.Image, err error) (*Texture, error) {
 
 // New returns a texture whose texels are all zero.
 func New(format Format, shape Shape) (*Texture, error) {
-	layout, err := format.checked()
+	texel, err := format.checked()
 	if err != nil {
 		return nil, err
 	}
-	return outer(store.New(layout, shape))
+	return outer(layout.New(texel, shape))
 }
 
 // Shape returns the texture's shape, with every field filled in.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture"
 )
 
@@ -83,7 +83,7 @@ func TestWritesThroughAnyViewDropDerivedData(t *testing.T) {
 	view := must(tex.View(texture.View{FirstLevel: 1}))(t)
 	builds := 0
 	derive := func(of *texture.Texture) int {
-		return store.Derived((*store.Image)(of), "key", func() int { builds++; return builds })
+		return layout.Derived((*layout.Image)(of), "key", func() int { builds++; return builds })
 	}
 	if got := []int{derive(tex), derive(view), derive(tex)}; !slices.Equal(got, []int{1, 2, 1}) {
 		t.Fatalf("builds were %v", got)
@@ -158,8 +158,8 @@ func TestKTX2KeepsEverything(t *testing.T) {
 		{Type: texture.TypeCube, Width: 3, Height: 3, Levels: 2},
 		{Type: texture.TypeCubeArray, Width: 1, Layers: 12},
 	}
-	for i, layout := range texel.All() {
-		tex := must(filled(t, texture.Format(layout.Number), shapes[i%len(shapes)]).View(texture.View{Swizzle: "g0ra"}))(t)
+	for i, texel := range formats.All() {
+		tex := must(filled(t, texture.Format(texel.Number), shapes[i%len(shapes)]).View(texture.View{Swizzle: "g0ra"}))(t)
 		for level := range tex.Shape().Levels {
 			if err := tex.SetBytes(level, count(level, len(tex.Bytes(level)))); err != nil {
 				t.Fatal(err)
@@ -167,7 +167,7 @@ func TestKTX2KeepsEverything(t *testing.T) {
 		}
 		back := must(texture.Decode(encoded(t, tex, ".ktx2"), texture.Options{}))(t)
 		last := tex.Shape().Levels - 1
-		if back.String() != tex.String() || !bytes.Equal(back.Bytes(last), tex.Bytes(last)) || (*store.Image)(back).Swizzle().String() != "g0ra" {
+		if back.String() != tex.String() || !bytes.Equal(back.Bytes(last), tex.Bytes(last)) || (*layout.Image)(back).Swizzle().String() != "g0ra" {
 			t.Errorf("%v came back as %v, or with other texels", tex, back)
 		}
 	}

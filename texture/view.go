@@ -3,8 +3,8 @@ package texture
 import (
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
 // Aspect picks one half of a depth and stencil format. Shaders that sample
@@ -38,22 +38,22 @@ func (t *Texture) View(v View) (*Texture, error) {
 	if err := t.check(); err != nil {
 		return nil, err
 	}
-	swizzle, err := store.ParseSwizzle(v.Swizzle)
+	swizzle, err := layout.ParseSwizzle(v.Swizzle)
 	if err != nil {
 		return nil, err
 	}
-	layout, err := v.layout(t.inner().Layout())
+	texel, err := v.layout(t.inner().Layout())
 	if err != nil {
 		return nil, err
 	}
-	part, err := t.inner().Sub(v.Type, store.Range{First: v.FirstLevel, Count: v.Levels}, store.Range{First: v.FirstLayer, Count: v.Layers})
+	part, err := t.inner().Sub(v.Type, layout.Range{First: v.FirstLevel, Count: v.Levels}, layout.Range{First: v.FirstLayer, Count: v.Layers})
 	if err != nil {
 		return nil, err
 	}
-	return outer(part.WithSwizzle(swizzle).WithLayout(layout))
+	return outer(part.WithSwizzle(swizzle).WithLayout(texel))
 }
 
-func (v View) layout(layout texel.Layout) (texel.Layout, error) {
+func (v View) layout(layout formats.Layout) (formats.Layout, error) {
 	if v.Format != 0 {
 		var err error
 		if layout, err = v.Format.checked(); err != nil {

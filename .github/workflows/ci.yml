@@ -47,7 +47,7 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
-      - run: go run ./internal/release "$GITHUB_REF_NAME"
+      - run: go run ./internal/tool/release "$GITHUB_REF_NAME"
       - uses: actions/upload-artifact@v4
         with:
           name: archives

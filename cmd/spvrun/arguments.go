@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/job"
-	"github.com/spvrun/spvrun/internal/layout"
-	"github.com/spvrun/spvrun/internal/raster"
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/internal/tool/job"
+	"github.com/spvrun/spvrun/raster"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
@@ -105,7 +105,7 @@ func parseTexture(text string) (t job.Texture, err error) {
 		return t, nil
 	}
 	size, format, hasFormat := strings.Cut(blank, ",")
-	if err = parseList(t.Blank[:], 1, size, "x", "blank:WxH", between(1, store.MaxExtent)); err == nil && hasFormat {
+	if err = parseList(t.Blank[:], 1, size, "x", "blank:WxH", between(1, layout.MaxExtent)); err == nil && hasFormat {
 		t.Format, err = texture.ParseFormat(strings.TrimPrefix(format, "format="))
 	}
 	return t, err
@@ -131,7 +131,7 @@ func parseBuffer(text string) (b job.Buffer, err error) {
 		}
 	}
 	if size, ok := strings.CutPrefix(source, "zero:"); ok {
-		b.Zeros, err = between(0, layout.MaxBytes)(size)
+		b.Zeros, err = between(0, marshal.MaxBytes)(size)
 	} else {
 		b.Path = source
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/spvrun/spvrun/internal/imagediff"
+	"github.com/spvrun/spvrun/internal/tool/imagediff"
 	"github.com/spvrun/spvrun/texture"
 )
 

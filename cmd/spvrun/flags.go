@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spvrun/spvrun/internal/job"
+	"github.com/spvrun/spvrun/internal/tool/job"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"

@@ -10,9 +10,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"github.com/spvrun/spvrun/internal/binding"
-	"github.com/spvrun/spvrun/internal/compiler"
-	"github.com/spvrun/spvrun/internal/layout"
+	"github.com/spvrun/spvrun/internal/bind/binding"
+	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
 )
@@ -35,7 +35,7 @@ func newInspectCommand() *cobra.Command {
 			if texture.Detect(head) {
 				return inspectTexture(cmd.OutOrStdout(), path, asJSON)
 			}
-			modules, err := compiler.Load(cmd.Context(), path, compiler.Options{})
+			modules, err := frontend.Load(cmd.Context(), path, frontend.Options{})
 			if err != nil {
 				return err
 			}
@@ -128,8 +128,8 @@ func bindingRows(slot string, b *spirv.Binding) []string {
 	}
 	if b.Layout != nil {
 		size := fmt.Sprint(b.Layout.Size)
-		if layout.IsUnsized(b.Layout) {
-			size += fmt.Sprintf(" + %dn", layout.SizeFor(b.Layout, 2)-layout.SizeFor(b.Layout, 1))
+		if marshal.IsUnsized(b.Layout) {
+			size += fmt.Sprintf(" + %dn", marshal.SizeFor(b.Layout, 2)-marshal.SizeFor(b.Layout, 1))
 		}
 		facts = append(facts, size+" bytes")
 	}

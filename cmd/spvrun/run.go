@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spvrun/spvrun/internal/job"
+	"github.com/spvrun/spvrun/internal/tool/job"
 	"golang.org/x/term"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spvrun/spvrun/internal/amber"
-	"github.com/spvrun/spvrun/internal/atomicfile"
-	"github.com/spvrun/spvrun/internal/compiler"
+	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/internal/tool/amber"
 	"golang.org/x/term"
 )
 
@@ -51,7 +51,7 @@ func (c *testCommand) scripts(args []string) ([]string, error) {
 	if len(args) == 0 {
 		return nil, usageErrorf("give at least one AmberScript file or folder")
 	}
-	if _, err := compiler.TargetVersion(c.options.TargetEnv); err != nil {
+	if _, err := frontend.TargetVersion(c.options.TargetEnv); err != nil {
 		return nil, usageErrorf("--target-env: %v", err)
 	}
 	first, second, _ := strings.Cut(c.shard, "/")

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spvrun/spvrun/texture/internal/block"
+	"github.com/spvrun/spvrun/internal/image/codec/block"
 )
 
 // The codecs of UASTC LDR 4×4, which rounds differently in linear and in sRGB. Illegal blocks decode to magenta.

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/spvrun/spvrun/texture/internal/block"
-	"github.com/spvrun/spvrun/texture/internal/etc"
+	"github.com/spvrun/spvrun/internal/image/codec/block"
+	"github.com/spvrun/spvrun/internal/image/codec/etc"
 )
 
 // codebooks hold everything that ETC1S blocks are made of.

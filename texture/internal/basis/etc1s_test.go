@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spvrun/spvrun/texture/internal/block/blocktest"
+	"github.com/spvrun/spvrun/internal/image/codec/block/blocktest"
 )
 
 // stream writes BasisLZ with codes that are all of one length, so that a symbol is its own code.

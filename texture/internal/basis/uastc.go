@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/spvrun/spvrun/texture/internal/astc"
-	"github.com/spvrun/spvrun/texture/internal/block"
+	"github.com/spvrun/spvrun/internal/image/codec/astc"
+	"github.com/spvrun/spvrun/internal/image/codec/block"
 )
 
 // uastcMode is one of UASTC's modes, each of which is a kind of ASTC block packed more simply.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spvrun/spvrun/texture/internal/block/blocktest"
+	"github.com/spvrun/spvrun/internal/image/codec/block/blocktest"
 )
 
 type texel = [4]int

@@ -3,7 +3,7 @@ package convert
 import (
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
 // cell is the place of a face in a picture of all six.
@@ -33,16 +33,16 @@ var mirroredColumn = net{1, 6, [6]cell{
 // Cube makes a cube of six layers, or of the first level of a 2D image whose
 // proportions show it to be a cross, a strip or a panorama. mirrored says that
 // a column of faces is seen from outside.
-func Cube(m *store.Image, mirrored bool) (cube *store.Image, err error) {
+func Cube(m *layout.Image, mirrored bool) (cube *layout.Image, err error) {
 	s := m.Shape()
 	switch {
 	case s.Type.IsCube():
 		return m, nil
 	case s.Layers == 6:
-		return m.Sub(store.TypeCube, store.Range{}, store.Range{})
+		return m.Sub(layout.TypeCube, layout.Range{}, layout.Range{})
 	case s.Layers%6 == 0:
-		return m.Sub(store.TypeCubeArray, store.Range{}, store.Range{})
-	case s.Type != store.Type2D || s.Samples > 1:
+		return m.Sub(layout.TypeCubeArray, layout.Range{}, layout.Range{})
+	case s.Type != layout.Type2D || s.Samples > 1:
 	case s.Width == 2*s.Height:
 		cube, err = cubeFromPanorama(m)
 	case mirrored && mirroredColumn.fits(s):
@@ -63,11 +63,11 @@ func Cube(m *store.Image, mirrored bool) (cube *store.Image, err error) {
 	return cube.WithSwizzle(m.Swizzle()), nil
 }
 
-func (n net) fits(s store.Shape) bool { return s.Width*n.rows == s.Height*n.columns }
+func (n net) fits(s layout.Shape) bool { return s.Width*n.rows == s.Height*n.columns }
 
-func (n net) fold(m *store.Image) (*store.Image, error) {
+func (n net) fold(m *layout.Image) (*layout.Image, error) {
 	size, bytes := m.Shape().Width/n.columns, m.Layout().Bytes
-	cube, err := store.New(m.Layout(), store.Shape{Type: store.TypeCube, Width: size, Height: size})
+	cube, err := layout.New(m.Layout(), layout.Shape{Type: layout.TypeCube, Width: size, Height: size})
 	if err != nil {
 		return nil, err
 	}

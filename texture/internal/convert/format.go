@@ -3,33 +3,33 @@ package convert
 import (
 	"math"
 
-	"github.com/spvrun/spvrun/internal/ir"
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp/ir"
 )
 
 // Conversion turns texels of one format into another. The values that a shader
 // would see are kept, as nearly as the new format allows.
 type Conversion struct {
-	From, To texel.Layout
-	Swizzle  store.Swizzle
+	From, To formats.Layout
+	Swizzle  layout.Swizzle
 	// DecodeSRGB takes the values of red, green and blue to be sRGB-encoded.
 	DecodeSRGB bool
 }
 
 // Of describes the conversion of an image's texels, through its swizzle.
-func Of(m *store.Image, to texel.Layout) Conversion {
+func Of(m *layout.Image, to formats.Layout) Conversion {
 	return Conversion{From: m.Layout(), To: to, Swizzle: m.Swizzle()}
 }
 
 // IsCopy reports whether the bytes stay as they are.
 func (c Conversion) IsCopy() bool {
-	return c.From == c.To && c.Swizzle == store.Identity && !c.DecodeSRGB
+	return c.From == c.To && c.Swizzle == layout.Identity && !c.DecodeSRGB
 }
 
 // Image returns a converted copy of an image.
-func (c Conversion) Image(m *store.Image) (*store.Image, error) {
-	out, err := store.New(c.To, m.Shape())
+func (c Conversion) Image(m *layout.Image) (*layout.Image, error) {
+	out, err := layout.New(c.To, m.Shape())
 	for level := 0; err == nil && level < m.Shape().Levels; level++ {
 		err = c.Texels(out.Level(level), m.Level(level))
 	}
@@ -52,16 +52,16 @@ func (c Conversion) Texels(dst, src []byte) error {
 
 func (c Conversion) build(b *ir.Builder, r regions) {
 	from, to := c.From, c.To
-	if from.Kind() == texel.SRGB && to.Kind() == texel.SRGB && c.Swizzle[3] == 'a' && !c.spreadsAlpha() {
-		from, to = from.WithKind(texel.UNorm), to.WithKind(texel.UNorm) // the curve would cancel out
+	if from.Kind() == formats.SRGB && to.Kind() == formats.SRGB && c.Swizzle[3] == 'a' && !c.spreadsAlpha() {
+		from, to = from.WithKind(formats.UNorm), to.WithKind(formats.UNorm) // the curve would cancel out
 	}
 	words := from.Load(r.src, b.LaneIndex().MulConst(int32(from.Bytes)))
 	if from.Kind().IsInteger() && to.Kind().IsInteger() {
 		words = to.Encode(c.integers(b, words))
 	} else {
-		rgba := store.Swizzled(c.Swizzle, from.DecodeFloat(words), b.Float(0), b.Float(1))
+		rgba := layout.Swizzled(c.Swizzle, from.DecodeFloat(words), b.Float(0), b.Float(1))
 		for i := 0; c.DecodeSRGB && i < 3; i++ {
-			rgba[i] = texel.SRGBToLinear(rgba[i].Clamp(b.Float(0), b.Float(1)).MulConst(255))
+			rgba[i] = formats.SRGBToLinear(rgba[i].Clamp(b.Float(0), b.Float(1)).MulConst(255))
 		}
 		words = to.EncodeFloat(rgba)
 	}
@@ -74,11 +74,11 @@ func (c Conversion) spreadsAlpha() bool {
 
 // integers keeps all 32 bits, which floats would not.
 func (c Conversion) integers(b *ir.Builder, words []ir.Int) [4]ir.Value {
-	rgba := store.Swizzled(c.Swizzle, c.From.Decode(words), ir.Value(b.Int(0)), ir.Value(b.Int(1)))
+	rgba := layout.Swizzled(c.Swizzle, c.From.Decode(words), ir.Value(b.Int(0)), ir.Value(b.Int(1)))
 	for i, v := range rgba {
 		switch n := ir.Int(v); {
 		case c.From.Kind() == c.To.Kind():
-		case c.From.Kind() == texel.SInt:
+		case c.From.Kind() == formats.SInt:
 			rgba[i] = ir.Value(n.Max(b.Int(0)))
 		default:
 			rgba[i] = ir.Value(n.MinU(b.Int(math.MaxInt32)))

@@ -5,10 +5,10 @@ import (
 	"context"
 	"sync"
 
-	"github.com/spvrun/spvrun/internal/interp"
-	"github.com/spvrun/spvrun/internal/ir"
-	"github.com/spvrun/spvrun/internal/parallel"
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/interp/ir"
 )
 
 // regions are what every program here works on, in the order of their slots.
@@ -43,7 +43,7 @@ type worker struct {
 // run executes one lane for each texel of dst. src must be part of a level.
 func (w *worker) run(dst, src []byte, lanes int) error {
 	w.machine.Bind(0, dst)
-	w.machine.Bind(1, src[:len(src)+store.Spare])
+	w.machine.Bind(1, src[:len(src)+layout.Spare])
 	w.machine.Bind(2, interp.Bytes(w.params))
 	return w.machine.Run(context.Background(), lanes)
 }
@@ -58,7 +58,7 @@ func each(p program, count, texels int, do func(w *worker, item int) error) erro
 		return err
 	}
 	batch := max(1, texelsPerJob/texels)
-	return parallel.Each((count+batch-1)/batch, func(w *worker, job int) error {
+	return workers.Each((count+batch-1)/batch, func(w *worker, job int) error {
 		if w.machine == nil {
 			w.machine = kernel.NewMachine()
 		}

@@ -3,15 +3,15 @@ package convert
 import (
 	"math"
 
-	"github.com/spvrun/spvrun/internal/ir"
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp/ir"
 )
 
 // FillMips computes each level after the first from the one before. A texel is
 // the mean, in linear values, of the area that it covers. Integers and stencil
 // have no mean, and take the texel nearest to its centre.
-func FillMips(m *store.Image) error {
+func FillMips(m *layout.Image) error {
 	defer m.Changed()
 	for level := 1; level < m.Shape().Levels; level++ {
 		if err := shrink(m, level); err != nil {
@@ -42,22 +42,22 @@ func weights(n int) int {
 // shrinkRow makes one row of a level. Its parameters are the row's width and
 // the total weight, and then the offset and weight of each source row.
 type shrinkRow struct {
-	layout        texel.Layout
+	layout        formats.Layout
 	columns, rows int // taps
 }
 
-func shrink(m *store.Image, level int) error {
-	layout, _ := texel.Lookup(m.Layout().Number) // with both aspects
+func shrink(m *layout.Image, level int) error {
+	texel, _ := formats.Lookup(m.Layout().Number) // with both aspects
 	w, h, d := m.Shape().Size(level - 1)
 	width, height, depth := m.Shape().Size(level)
-	p, pitch := shrinkRow{layout, taps(w), taps(h) * taps(d)}, width*layout.Bytes
+	p, pitch := shrinkRow{texel, taps(w), taps(h) * taps(d)}, width*texel.Bytes
 	total := float32(weights(w) * weights(h) * weights(d))
 	return each(p, height*depth*m.Shape().Layers, width, func(worker *worker, row int) error {
 		y, z, layer := row%height, row/height%depth, row/height/depth
 		worker.params = append(worker.params, uint32(width), math.Float32bits(total))
 		for k := range taps(d) {
 			for j := range taps(h) {
-				offset := ((layer*d+2*z+k)*h + 2*y + j) * w * layout.Bytes
+				offset := ((layer*d+2*z+k)*h + 2*y + j) * w * texel.Bytes
 				worker.params = append(worker.params, uint32(offset), math.Float32bits(float32(weight(h, y, j)*weight(d, z, k))))
 			}
 		}

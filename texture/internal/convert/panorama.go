@@ -4,10 +4,10 @@ import (
 	"errors"
 	"math"
 
-	"github.com/spvrun/spvrun/internal/ir"
-	"github.com/spvrun/spvrun/internal/lanemath"
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/interp/lanemath"
 )
 
 // faceAxes gives each face's centre, and the directions of its rows and columns.
@@ -23,21 +23,21 @@ var faceAxes = [6][3][3]float32{
 
 // unwrapRow makes one row of a face. Its parameters are the panorama's width and
 // height, the face's size, the row's number, and the face's axes.
-type unwrapRow struct{ layout texel.Layout }
+type unwrapRow struct{ layout formats.Layout }
 
 // cubeFromPanorama resamples an equirectangular image, whose centre is +Z and whose top is +Y.
-func cubeFromPanorama(m *store.Image) (*store.Image, error) {
-	s, layout := m.Shape(), m.Layout()
-	if layout.Kind().IsInteger() || layout.Stencil {
+func cubeFromPanorama(m *layout.Image) (*layout.Image, error) {
+	s, texel := m.Shape(), m.Layout()
+	if texel.Kind().IsInteger() || texel.Stencil {
 		return nil, errors.New("a panorama of integers cannot be resampled")
 	}
 	size := max(1, s.Width/4)
-	cube, err := store.New(layout, store.Shape{Type: store.TypeCube, Width: size, Height: size})
+	cube, err := layout.New(texel, layout.Shape{Type: layout.TypeCube, Width: size, Height: size})
 	if err != nil {
 		return nil, err
 	}
-	pitch := size * layout.Bytes
-	return cube, each(unwrapRow{layout}, 6*size, size, func(w *worker, row int) error {
+	pitch := size * texel.Bytes
+	return cube, each(unwrapRow{texel}, 6*size, size, func(w *worker, row int) error {
 		w.params = append(w.params, uint32(s.Width), uint32(s.Height), uint32(size), uint32(row%size))
 		for _, axis := range faceAxes[row/size] {
 			w.params = append(w.params, math.Float32bits(axis[0]), math.Float32bits(axis[1]), math.Float32bits(axis[2]))

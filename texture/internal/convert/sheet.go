@@ -3,7 +3,7 @@ package convert
 import (
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
 // grid is the place of one level's 2D images on a contact sheet.
@@ -12,13 +12,13 @@ type grid struct{ x, y, columns, images int }
 // Sheet returns a 2D image as it is, and lays any other out on a contact sheet.
 // Each level is a grid of its layers, samples and slices, with six faces to a
 // row for cubes. The first level is on top, and the others side by side below it.
-func Sheet(m *store.Image) (*store.Image, error) {
+func Sheet(m *layout.Image) (*layout.Image, error) {
 	s := m.Shape()
 	if s.Depth*s.Layers*s.Samples*s.Levels == 1 {
 		return m, nil
 	}
 	grids, size := arrange(s)
-	sheet, err := store.New(m.Layout(), size)
+	sheet, err := layout.New(m.Layout(), size)
 	if err != nil {
 		return nil, fmt.Errorf("the contact sheet is an %w", err)
 	}
@@ -34,7 +34,7 @@ func Sheet(m *store.Image) (*store.Image, error) {
 	return sheet, nil
 }
 
-func arrange(s store.Shape) (grids []grid, size store.Shape) {
+func arrange(s layout.Shape) (grids []grid, size layout.Shape) {
 	x, y := 0, 0
 	for level := range s.Levels {
 		w, h, d := s.Size(level)

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math/bits"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Magic is the first bytes of a file.
@@ -47,13 +47,13 @@ const (
 var little = binary.LittleEndian
 
 // Parse parses a DDS file.
-func Parse(data []byte) (*stored.File, error) {
+func Parse(data []byte) (*payload.File, error) {
 	var h header
 	if err := read(data, 0, &h); err != nil {
 		return nil, err
 	}
-	f := &stored.File{Orientation: "rd", Shape: store.Shape{
-		Type: store.Type2D, Width: stored.Count(h.Width), Height: stored.Count(h.Height), Levels: stored.Count(h.Levels),
+	f := &payload.File{Orientation: "rd", Shape: layout.Shape{
+		Type: layout.Type2D, Width: payload.Count(h.Width), Height: payload.Count(h.Height), Levels: payload.Count(h.Levels),
 	}}
 	if h.Width == 0 || h.Height == 0 {
 		return nil, fmt.Errorf("the header gives a size of %dx%d", h.Width, h.Height)
@@ -69,8 +69,8 @@ func Parse(data []byte) (*stored.File, error) {
 	if err := describe(f); err != nil {
 		return nil, err
 	}
-	if f.Shape.Type == store.Type3D {
-		f.Shape.Depth = stored.Count(h.Depth)
+	if f.Shape.Type == layout.Type3D {
+		f.Shape.Depth = payload.Count(h.Depth)
 	}
 	if err := f.Check(len(data)); err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func Parse(data []byte) (*stored.File, error) {
 	for level := range f.Shape.Levels {
 		size += f.LayerBytes(level) * f.Shape.Layers
 	}
-	body, err := stored.Part(data, uint64(start), uint64(size), fmt.Sprintf("%s data for %v", f.Format.Name, f.Shape))
+	body, err := payload.Part(data, uint64(start), uint64(size), fmt.Sprintf("%s data for %v", f.Format.Name, f.Shape))
 	if err != nil {
 		return nil, err
 	}
@@ -88,35 +88,35 @@ func Parse(data []byte) (*stored.File, error) {
 }
 
 func read[H header | dx10Header](data []byte, at uint64, h *H) error {
-	part, err := stored.Part(data, at, uint64(binary.Size(h)), "the header")
+	part, err := payload.Part(data, at, uint64(binary.Size(h)), "the header")
 	if err == nil {
 		_, err = binary.Decode(part, little, h)
 	}
 	return err
 }
 
-func (h header) legacy(f *stored.File) (err error) {
+func (h header) legacy(f *payload.File) (err error) {
 	switch faces := bits.OnesCount32(h.Caps2 & capsFaces); {
 	case h.Caps2&capsCube != 0 && (faces == 6 || faces == 0):
-		f.Shape.Type = store.TypeCube
+		f.Shape.Type = layout.TypeCube
 	case h.Caps2&capsCube != 0: // some faces are left out
-		f.Shape.Type, f.Shape.Layers = store.Type2DArray, faces
+		f.Shape.Type, f.Shape.Layers = layout.Type2DArray, faces
 	case h.Caps2&capsVolume != 0 || h.Flags&0x800000 != 0 && h.Depth > 1:
-		f.Shape.Type = store.Type3D
+		f.Shape.Type = layout.Type3D
 	}
 	f.Format, f.Swizzle, err = h.Pixel.format()
 	return err
 }
 
-func (x dx10Header) describe(f *stored.File) (err error) {
-	types, faces := [2]store.Type{store.Type2D, store.Type2DArray}, uint32(1)
+func (x dx10Header) describe(f *payload.File) (err error) {
+	types, faces := [2]layout.Type{layout.Type2D, layout.Type2DArray}, uint32(1)
 	switch {
 	case x.Dimension == dimension1D:
-		types = [2]store.Type{store.Type1D, store.Type1DArray}
+		types = [2]layout.Type{layout.Type1D, layout.Type1DArray}
 	case x.Dimension == dimension3D:
-		types = [2]store.Type{store.Type3D, store.Type3D}
+		types = [2]layout.Type{layout.Type3D, layout.Type3D}
 	case x.Flags&dx10Cube != 0:
-		types, faces = [2]store.Type{store.TypeCube, store.TypeCubeArray}, 6
+		types, faces = [2]layout.Type{layout.TypeCube, layout.TypeCubeArray}, 6
 	}
 	layers := min(max(x.Layers, 1), 1<<24)
 	f.Shape.Type, f.Shape.Layers = types[min(layers-1, 1)], int(layers*faces)
@@ -125,7 +125,7 @@ func (x dx10Header) describe(f *stored.File) (err error) {
 }
 
 // byLevel regroups the data, which has each layer's whole mip chain together.
-func byLevel(f *stored.File, body []byte) [][]byte {
+func byLevel(f *payload.File, body []byte) [][]byte {
 	s, levels := f.Shape, make([][]byte, f.Shape.Levels)
 	stencilOnTop := f.Format.Name == "D24_UNORM_S8_UINT"
 	chain, at := len(body)/s.Layers, 0
@@ -134,7 +134,7 @@ func byLevel(f *stored.File, body []byte) [][]byte {
 		if (s.Layers == 1 || s.Levels == 1) && !stencilOnTop {
 			levels[level] = body[at:][:size*s.Layers]
 		} else {
-			levels[level] = store.Alloc(size * s.Layers)
+			levels[level] = layout.Alloc(size * s.Layers)
 			for layer := range s.Layers {
 				copy(levels[level][layer*size:], body[layer*chain+at:][:size])
 			}

@@ -3,8 +3,8 @@ package dds
 import (
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/texel"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Flags of a pixel format.
@@ -39,27 +39,27 @@ var dxgiNames = [...]string{
 	191: "R4G4B4A4_UNORM_PACK16",
 }
 
-func dxgiFormat(n uint32) (format stored.Format, swizzle string, err error) {
+func dxgiFormat(n uint32) (format payload.Format, swizzle string, err error) {
 	// Block formats come as typeless, then the two typed ones.
 	const firstBC1, firstBC6, firstASTC = 70, 94, 133
 	second := func(n uint32) uint32 { return max(n, 1) - 1 }
 	switch {
 	case n-firstBC1 < 15:
 		n -= firstBC1
-		format, err = stored.Vulkan(stored.FirstBC + 2 + n/3*2 + second(n%3))
+		format, err = payload.Vulkan(payload.FirstBC + 2 + n/3*2 + second(n%3))
 	case n-firstBC6 < 6:
 		n -= firstBC6
-		format, err = stored.Vulkan(stored.FirstBC + 12 + n/3*2 + second(n%3))
-	case n-firstASTC < 4*stored.ASTCSizes && (n-firstASTC)%4 < 3:
+		format, err = payload.Vulkan(payload.FirstBC + 12 + n/3*2 + second(n%3))
+	case n-firstASTC < 4*payload.ASTCSizes && (n-firstASTC)%4 < 3:
 		n -= firstASTC
-		format, err = stored.Vulkan(stored.FirstASTC + n/4*2 + second(n%4))
+		format, err = payload.Vulkan(payload.FirstASTC + n/4*2 + second(n%4))
 	case n < uint32(len(dxgiNames)) && dxgiNames[n] != "":
-		format, err = stored.Named(dxgiNames[n])
+		format, err = payload.Named(dxgiNames[n])
 		if n == 88 || n == 92 || n == 93 { // B8G8R8X8
 			swizzle = "rgb1"
 		}
 	default:
-		err = stored.Unsupported(fmt.Sprintf("DXGI format %d", n))
+		err = payload.Unsupported(fmt.Sprintf("DXGI format %d", n))
 	}
 	return format, swizzle, err
 }
@@ -80,7 +80,7 @@ var d3dFormats = [...]uint8{
 	60: 51, 63: 31, 64: 37, 80: 55, 82: 40, 110: 13, 111: 54, 112: 34, 113: 10, 114: 41, 115: 16, 116: 2,
 }
 
-func (p pixelFormat) format() (stored.Format, string, error) {
+func (p pixelFormat) format() (payload.Format, string, error) {
 	if p.Flags&hasFourCC == 0 {
 		return p.maskedFormat()
 	}
@@ -94,56 +94,56 @@ func (p pixelFormat) format() (stored.Format, string, error) {
 		return dxgiFormat(uint32(d3dFormats[number]))
 	}
 	if vulkan := etcFormat(code); vulkan != 0 {
-		format, err := stored.Vulkan(vulkan)
+		format, err := payload.Vulkan(vulkan)
 		return format, "", err
 	}
-	return stored.Format{}, "", stored.Unsupported(fmt.Sprintf("the FourCC %q (%d)", code, number))
+	return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("the FourCC %q (%d)", code, number))
 }
 
 func etcFormat(code string) uint32 {
 	switch code {
 	case "ETC ", "ETC1", "ETC2":
-		return stored.FirstETC
+		return payload.FirstETC
 	case "ETCP":
-		return stored.FirstETC + 2
+		return payload.FirstETC + 2
 	case "ETCA":
-		return stored.FirstETC + 4
+		return payload.FirstETC + 4
 	}
 	return 0
 }
 
 // maskedFormat finds the format that has a channel under each mask. It prefers
 // one with every channel in its place; a swizzle makes up for any other.
-func (p pixelFormat) maskedFormat() (stored.Format, string, error) {
-	masks, kind := p.Masks, texel.UNorm
+func (p pixelFormat) maskedFormat() (payload.Format, string, error) {
+	masks, kind := p.Masks, formats.UNorm
 	switch {
 	case p.Flags&isSigned != 0:
-		kind = texel.SNorm
+		kind = formats.SNorm
 	case p.Flags&(hasAlpha|alphaOnly) == 0:
 		masks[3] = 0
 	}
 	if p.Flags&isLuminance != 0 {
 		masks[1], masks[2] = masks[0], masks[0]
 	}
-	var best stored.Format
+	var best payload.Format
 	bestSwizzle, bestScore := "", -1
-	for _, l := range texel.All() {
+	for _, l := range formats.All() {
 		if uint32(8*l.Bytes) != p.Bits || l.Bytes > 4 || l.Kind() != kind || l.Depth || p.Flags&isYUV != 0 || masks == [4]uint32{} {
 			continue
 		}
 		if swizzle, score := match(l, masks); score > bestScore {
-			best, bestSwizzle, bestScore = stored.Format{Name: l.Name, Layout: l}, swizzle, score
+			best, bestSwizzle, bestScore = payload.Format{Name: l.Name, Layout: l}, swizzle, score
 		}
 	}
 	if bestScore < 0 {
-		return best, "", stored.Unsupported(fmt.Sprintf("the %d-bit pixel format with flags %#x and masks %#x", p.Bits, p.Flags, p.Masks))
+		return best, "", payload.Unsupported(fmt.Sprintf("the %d-bit pixel format with flags %#x and masks %#x", p.Bits, p.Flags, p.Masks))
 	}
 	return best, bestSwizzle, nil
 }
 
 // match returns the swizzle that reads the masks from a layout, and the number
 // of channels that it leaves in place, or -1 if there is none.
-func match(l texel.Layout, masks [4]uint32) (string, int) {
+func match(l formats.Layout, masks [4]uint32) (string, int) {
 	swizzle, inPlace := []byte("0001"), 0
 	for i, mask := range masks {
 		for c := range 4 {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // method is a kind of compression.
@@ -20,10 +20,10 @@ const zipMethod = 3
 var methods = [...]method{
 	{"", 1, 1, nil},
 	{"RLE", 1, 64, expandRLE},
-	{"ZIPS", 1, stored.MaxZlibRatio, expandZIP},
-	{"ZIP", 16, stored.MaxZlibRatio, expandZIP},
+	{"ZIPS", 1, payload.MaxZlibRatio, expandZIP},
+	{"ZIP", 16, payload.MaxZlibRatio, expandZIP},
 	{"PIZ", 32, 512, expandPIZ},
-	{"PXR24", 16, stored.MaxZlibRatio * 4 / 3, expandPXR24},
+	{"PXR24", 16, payload.MaxZlibRatio * 4 / 3, expandPXR24},
 	{name: "B44"}, {name: "B44A"}, {name: "DWAA"}, {name: "DWAB"}, {name: "HTJ2K"}, {name: "HTJ2K"},
 }
 
@@ -68,7 +68,7 @@ func expandRLE(s *scratch, lines []byte, c chunk, _ []channel) error {
 
 func expandZIP(s *scratch, lines []byte, c chunk, _ []channel) error {
 	packed := resize(&s.packed, len(lines))
-	if err := stored.Inflate(packed, c.data); err != nil {
+	if err := payload.Inflate(packed, c.data); err != nil {
 		return err
 	}
 	unpredict(lines, packed)
@@ -104,7 +104,7 @@ func expandPXR24(s *scratch, lines []byte, c chunk, channels []channel) error {
 		total += planes[ch.kind]
 	}
 	packed := resize(&s.packed, total*c.width*c.height)
-	if err := stored.Inflate(packed, c.data); err != nil {
+	if err := payload.Inflate(packed, c.data); err != nil {
 		return err
 	}
 	out := lines[:0]

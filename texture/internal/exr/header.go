@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Magic is the first bytes of a file.
@@ -74,9 +74,9 @@ func readHeader(data []byte) (*header, error) {
 	version := little.Uint32(data[4:])
 	switch {
 	case version&0xff != 2:
-		return nil, stored.Unsupported(fmt.Sprintf("version %d", version&0xff))
+		return nil, payload.Unsupported(fmt.Sprintf("version %d", version&0xff))
 	case version&flagDeep != 0:
-		return nil, stored.Unsupported("deep data")
+		return nil, payload.Unsupported("deep data")
 	}
 	h := &header{multipart: version&flagMultipart != 0}
 	rest, err := eachAttribute(data[8:], h.set)
@@ -120,10 +120,10 @@ func (h *header) set(name string, value []byte) error {
 		return h.setChannels(value)
 	case name == "compression" && len(value) == 1:
 		if int(value[0]) >= len(methods) {
-			return stored.Unsupported(fmt.Sprintf("compression method %d", value[0]))
+			return payload.Unsupported(fmt.Sprintf("compression method %d", value[0]))
 		}
 		if h.method = &methods[value[0]]; h.method.lines == 0 {
-			return stored.Unsupported(h.method.name + " compression")
+			return payload.Unsupported(h.method.name + " compression")
 		}
 	case name == "dataWindow" && len(value) == 16:
 		h.top, h.width, h.height = int32(int32At(4)), int32At(8)-int32At(0)+1, int32At(12)-int32At(4)+1
@@ -146,7 +146,7 @@ func (h *header) setChannels(list []byte) error {
 		case len(rest) < 16 || little.Uint32(rest) > uint32(floatSample):
 			return fmt.Errorf("channel %.40q is invalid", name)
 		case little.Uint32(rest[8:]) != 1 || little.Uint32(rest[12:]) != 1:
-			return stored.Unsupported(fmt.Sprintf("the subsampled channel %.40q", name))
+			return payload.Unsupported(fmt.Sprintf("the subsampled channel %.40q", name))
 		case len(h.channels) == maxChannels:
 			return fmt.Errorf("more than the limit of %d channels", maxChannels)
 		}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/x448/float16"
 
-	"github.com/spvrun/spvrun/internal/parallel"
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // reader puts a file's chunks into RGBA levels of one sample type.
@@ -19,7 +19,7 @@ type reader struct {
 	*header
 	sources [4]int
 	kind    sampleType
-	shape   store.Shape
+	shape   layout.Shape
 }
 
 // chunk is a rectangle of one level, and its compressed samples.
@@ -32,19 +32,19 @@ type chunk struct {
 const maxChunkBytes = 256 << 20
 
 // Parse parses a file. The image is its first part's data window, as RGBA.
-func Parse(data []byte) (*stored.File, error) {
+func Parse(data []byte) (*payload.File, error) {
 	h, err := readHeader(data)
 	if err != nil {
 		return nil, err
 	}
 	r := &reader{header: h, sources: h.sources()}
 	r.kind = r.commonType()
-	f := &stored.File{
+	f := &payload.File{
 		Compression: h.method.name, Orientation: "rd", MirroredFaces: h.cube,
-		Shape: store.Shape{Width: int(min(h.width, math.MaxInt32)), Height: int(min(h.height, math.MaxInt32))},
+		Shape: layout.Shape{Width: int(min(h.width, math.MaxInt32)), Height: int(min(h.height, math.MaxInt32))},
 	}
 	f.Shape.Levels = h.levels(f.Shape)
-	if f.Format, err = stored.Named(r.kind.rgbaFormat()); err != nil {
+	if f.Format, err = payload.Named(r.kind.rgbaFormat()); err != nil {
 		return nil, err
 	}
 	if err := f.Check(len(data)); err != nil {
@@ -75,7 +75,7 @@ func (r *reader) commonType() sampleType {
 }
 
 // levels counts the mip levels that have Vulkan's sizes. Rounding up gives others.
-func (h *header) levels(s store.Shape) int {
+func (h *header) levels(s layout.Shape) int {
 	if h.tile.mode != mipmap || h.tile.rounding == 1 && bits.OnesCount(uint(s.Width))+bits.OnesCount(uint(s.Height)) > 2 {
 		return 1
 	}
@@ -111,7 +111,7 @@ func (r *reader) chunks(data []byte) ([]chunk, error) {
 
 // locate finds a chunk's data, and checks the coordinates in front of it.
 func (r *reader) locate(c *chunk, data []byte, index int) error {
-	entry, err := stored.Part(data, uint64(r.tableAt)+8*uint64(index), 8, "the offset table")
+	entry, err := payload.Part(data, uint64(r.tableAt)+8*uint64(index), 8, "the offset table")
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (r *reader) locate(c *chunk, data []byte, index int) error {
 		want = append(want, r.top+int32(c.y))
 	}
 	at := little.Uint64(entry)
-	lead, err := stored.Part(data, at, uint64(4*len(want)+4), "a chunk")
+	lead, err := payload.Part(data, at, uint64(4*len(want)+4), "a chunk")
 	if err != nil {
 		return err
 	}
@@ -134,16 +134,16 @@ func (r *reader) locate(c *chunk, data []byte, index int) error {
 			return fmt.Errorf("chunk %d is not at offset %d, where the offset table puts it", index, at)
 		}
 	}
-	c.data, err = stored.Part(data, at+uint64(len(lead)), uint64(little.Uint32(lead[len(lead)-4:])), "a chunk")
+	c.data, err = payload.Part(data, at+uint64(len(lead)), uint64(little.Uint32(lead[len(lead)-4:])), "a chunk")
 	return err
 }
 
 func (r *reader) decode(chunks []chunk) ([][]byte, error) {
 	levels := make([][]byte, r.shape.Levels)
 	for i := range levels {
-		levels[i] = store.Alloc(store.LevelTexels(r.shape, i) * 4 * r.kind.bytes())
+		levels[i] = layout.Alloc(layout.LevelTexels(r.shape, i) * 4 * r.kind.bytes())
 	}
-	return levels, parallel.Each(len(chunks), func(s *scratch, i int) error {
+	return levels, workers.Each(len(chunks), func(s *scratch, i int) error {
 		c := chunks[i]
 		lines := c.data
 		if size := c.width * c.height * r.pixelBytes(); len(lines) < size { // else it did not shrink, and is stored as it is

@@ -6,20 +6,20 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/spvrun/spvrun/internal/parallel"
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
+	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
 // Layout returns the format in which to hand an image of the given one to Encode, so that nothing is lost.
-func Layout(from texel.Layout) texel.Layout {
-	layout, _ := texel.Named(typeOf(from).rgbaFormat())
+func Layout(from formats.Layout) formats.Layout {
+	layout, _ := formats.Named(typeOf(from).rgbaFormat())
 	return layout
 }
 
-func typeOf(l texel.Layout) sampleType {
+func typeOf(l formats.Layout) sampleType {
 	switch {
-	case l.Kind() == texel.UInt:
+	case l.Kind() == formats.UInt:
 		return uintSample
 	case l.Kind().IsFloat() && l.Channels[0].Bits <= 16:
 		return halfSample
@@ -28,11 +28,11 @@ func typeOf(l texel.Layout) sampleType {
 }
 
 // Encode returns the parts of a ZIP-compressed file that holds a 2D image in a format from Layout.
-func Encode(m *store.Image) ([][]byte, error) {
+func Encode(m *layout.Image) ([][]byte, error) {
 	s, kind := m.Shape(), typeOf(m.Layout())
 	step, pitch := methods[zipMethod].lines, s.Width*m.Layout().Bytes
 	parts := make([][]byte, 1+(s.Height+step-1)/step)
-	err := parallel.Each(len(parts)-1, func(w *chunkWriter, i int) (err error) {
+	err := workers.Each(len(parts)-1, func(w *chunkWriter, i int) (err error) {
 		rows := m.Level(0)[i*step*pitch : min((i+1)*step, s.Height)*pitch]
 		parts[1+i], err = w.encode(rows, pitch, kind.bytes(), i*step)
 		return err
@@ -46,7 +46,7 @@ func Encode(m *store.Image) ([][]byte, error) {
 	return parts, err
 }
 
-func encodeHeader(s store.Shape, kind sampleType) []byte {
+func encodeHeader(s layout.Shape, kind sampleType) []byte {
 	var channels []byte
 	for _, name := range []byte("ABGR") {
 		channels = appendWords(append(channels, name, 0), uint32(kind), 0, 1, 1)

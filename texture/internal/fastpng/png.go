@@ -7,7 +7,7 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/parallel"
+	"github.com/spvrun/spvrun/internal/base/workers"
 )
 
 // Magic is the first bytes of a file.
@@ -28,7 +28,7 @@ func Encode(pix []byte, width, height, bits int) ([][]byte, error) {
 	rows := max(1, bandBytes/pitch)
 	bands := make([][]byte, (height+rows-1)/rows)
 	sums := make([]adler, len(bands))
-	err := parallel.Each(len(bands), func(e *bandEncoder, i int) error {
+	err := workers.Each(len(bands), func(e *bandEncoder, i int) error {
 		e.filter(pix, pitch, i*rows, min(rows, height-i*rows), bits)
 		sums[i] = adlerOf(e.filtered)
 		bands[i] = chunk("IDAT", e.deflate())

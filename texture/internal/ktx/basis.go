@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/store"
+	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/basis"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Offsets into a data format descriptor, and values found there.
@@ -23,9 +23,9 @@ const (
 )
 
 // basisFormat reads the descriptor of a file that has no VkFormat.
-func basisFormat(dfd []byte, scheme uint32) (stored.Format, error) {
+func basisFormat(dfd []byte, scheme uint32) (payload.Format, error) {
 	if len(dfd) < dfdSamples+dfdSampleBytes {
-		return stored.Format{}, errors.New("there is no VkFormat, and the data format descriptor has no samples")
+		return payload.Format{}, errors.New("there is no VkFormat, and the data format descriptor has no samples")
 	}
 	srgb, kind, uastc := dfd[dfdTransfer] == transferSRGB, "UNORM", basis.UASTC
 	if srgb {
@@ -33,19 +33,19 @@ func basisFormat(dfd []byte, scheme uint32) (stored.Format, error) {
 	}
 	switch model := dfd[dfdModel]; {
 	case model == modelETC1S && scheme == schemeBasisLZ:
-		format, err := stored.Named("R8G8B8A8_" + kind)
+		format, err := payload.Named("R8G8B8A8_" + kind)
 		format.Name = "ETC1S_" + kind
 		return format, err
 	case model == modelUASTC && scheme != schemeBasisLZ:
-		return stored.Blocks("UASTC_"+kind, uastc, srgb), nil
+		return payload.Blocks("UASTC_"+kind, uastc, srgb), nil
 	case model == modelUASTCHDR:
-		return stored.Format{}, stored.Unsupported("UASTC HDR with no VkFormat")
+		return payload.Format{}, payload.Unsupported("UASTC HDR with no VkFormat")
 	default:
-		return stored.Format{}, stored.Unsupported(fmt.Sprintf("colour model %d with no VkFormat and supercompression scheme %d", model, scheme))
+		return payload.Format{}, payload.Unsupported(fmt.Sprintf("colour model %d with no VkFormat and supercompression scheme %d", model, scheme))
 	}
 }
 
-func decodeETC1S(f *stored.File, levels [][]byte, global []byte, video bool) ([][]byte, error) {
+func decodeETC1S(f *payload.File, levels [][]byte, global []byte, video bool) ([][]byte, error) {
 	images := 0
 	for level := range levels {
 		_, _, d := f.Shape.Size(level)
@@ -58,7 +58,7 @@ func decodeETC1S(f *stored.File, levels [][]byte, global []byte, video bool) ([]
 	decoded, image := make([][]byte, len(levels)), 0
 	for level, data := range levels {
 		w, h, d := f.Shape.Size(level)
-		decoded[level] = store.Alloc(f.LayerBytes(level) * f.Shape.Layers)
+		decoded[level] = layout.Alloc(f.LayerBytes(level) * f.Shape.Layers)
 		for i := range d * f.Shape.Layers {
 			if err := decoder.Decode(decoded[level][i*w*h*4:], w*4, data, image, w, h); err != nil {
 				return nil, fmt.Errorf("level %d: %w", level, err)

@@ -5,19 +5,19 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // glFormat finds the format, and the swizzle that OpenGL implies for luminance.
 // For uncompressed data, format and type describe the bytes; the internal
 // format adds only whether they are sRGB.
-func glFormat(h header1) (stored.Format, string, error) {
+func glFormat(h header1) (payload.Format, string, error) {
 	if h.Type == 0 || h.Format == 0 || compressedFormat(h.InternalFormat) != 0 && h.Format == h.InternalFormat {
 		number := compressedFormat(h.InternalFormat)
 		if number == 0 {
-			return stored.Format{}, "", stored.Unsupported(fmt.Sprintf("OpenGL's compressed format %#04x", h.InternalFormat))
+			return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("OpenGL's compressed format %#04x", h.InternalFormat))
 		}
-		format, err := stored.Vulkan(number)
+		format, err := payload.Vulkan(number)
 		return format, latcSwizzle(h.InternalFormat), err
 	}
 	base := baseFormat(cmp.Or(h.Format, h.BaseFormat))
@@ -25,9 +25,9 @@ func glFormat(h header1) (stored.Format, string, error) {
 	if name == "" {
 		name = plainName(h.Type, base, isSRGB(h.InternalFormat))
 	}
-	format, err := stored.Named(name)
+	format, err := payload.Named(name)
 	if err != nil || base.channels == "" {
-		return format, "", stored.Unsupported(fmt.Sprintf("OpenGL's format %#04x with type %#04x", h.Format, h.Type))
+		return format, "", payload.Unsupported(fmt.Sprintf("OpenGL's format %#04x with type %#04x", h.Format, h.Type))
 	}
 	return format, base.swizzle, nil
 }
@@ -144,7 +144,7 @@ func spell(channels string, bits ...int) string {
 
 // compressedFormat returns the VkFormat number of a compressed internal format, or 0.
 func compressedFormat(internal uint32) uint32 {
-	const bc, etc, astc = stored.FirstBC, stored.FirstETC, stored.FirstASTC
+	const bc, etc, astc = payload.FirstBC, payload.FirstETC, payload.FirstASTC
 	for _, run := range [...]struct{ first, count, vulkan, step uint32 }{
 		{0x83f0, 4, bc, 2},      // S3TC
 		{0x8c4c, 4, bc + 1, 2},  // S3TC, sRGB
@@ -156,14 +156,14 @@ func compressedFormat(internal uint32) uint32 {
 		{0x8d64, 1, etc, 0},     // ETC1
 		{0x9274, 6, etc, 1},     // ETC2
 		{0x9270, 4, etc + 6, 1}, // EAC
-		{0x93b0, stored.ASTCSizes, astc, 2},
-		{0x93d0, stored.ASTCSizes, astc + 1, 2},
-		{0x93c0, 10, stored.FirstASTC3D, 0},
-		{0x93e0, 10, stored.FirstASTC3D, 0},
-		{0x8c00, 4, stored.FirstPVRTC, 0},
-		{0x8a54, 4, stored.FirstPVRTC, 0},
-		{0x9137, 2, stored.FirstPVRTC, 0},
-		{0x93f0, 2, stored.FirstPVRTC, 0},
+		{0x93b0, payload.ASTCSizes, astc, 2},
+		{0x93d0, payload.ASTCSizes, astc + 1, 2},
+		{0x93c0, 10, payload.FirstASTC3D, 0},
+		{0x93e0, 10, payload.FirstASTC3D, 0},
+		{0x8c00, 4, payload.FirstPVRTC, 0},
+		{0x8a54, 4, payload.FirstPVRTC, 0},
+		{0x9137, 2, payload.FirstPVRTC, 0},
+		{0x93f0, 2, payload.FirstPVRTC, 0},
 	} {
 		if n := internal - run.first; n < run.count {
 			return run.vulkan + n*run.step

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // The first bytes of each version's files.
@@ -22,26 +22,26 @@ const (
 // or layer count of 0 means that there is no such axis.
 type extent struct{ Width, Height, Depth, Layers, Faces, Levels uint32 }
 
-func (e extent) apply(f *stored.File) error {
+func (e extent) apply(f *payload.File) error {
 	switch {
 	case e.Faces != 1 && e.Faces != 6:
 		return fmt.Errorf("the header gives %d faces, but a texture has 1 or 6", e.Faces)
 	case e.Width == 0:
 		return errors.New("the header gives a width of 0")
 	}
-	types := [2]store.Type{store.Type2D, store.Type2DArray}
+	types := [2]layout.Type{layout.Type2D, layout.Type2DArray}
 	switch {
 	case e.Faces == 6:
-		types = [2]store.Type{store.TypeCube, store.TypeCubeArray}
+		types = [2]layout.Type{layout.TypeCube, layout.TypeCubeArray}
 	case e.Depth > 1: // common tools write 1 for a flat image
-		types = [2]store.Type{store.Type3D, store.Type3D}
+		types = [2]layout.Type{layout.Type3D, layout.Type3D}
 	case e.Height == 0:
-		types = [2]store.Type{store.Type1D, store.Type1DArray}
+		types = [2]layout.Type{layout.Type1D, layout.Type1DArray}
 	}
-	f.Shape = store.Shape{
+	f.Shape = layout.Shape{
 		Type:  types[min(e.Layers, 1)],
-		Width: stored.Count(e.Width), Height: stored.Count(e.Height), Depth: stored.Count(e.Depth),
-		Layers: int(min(max(e.Layers, 1), 1<<24) * e.Faces), Levels: stored.Count(e.Levels),
+		Width: payload.Count(e.Width), Height: payload.Count(e.Height), Depth: payload.Count(e.Depth),
+		Layers: int(min(max(e.Layers, 1), 1<<24) * e.Faces), Levels: payload.Count(e.Levels),
 	}
 	f.WantsMips = e.Levels == 0
 	return nil
@@ -80,7 +80,7 @@ func roundUp(n, step int) int { return (n + step - 1) / step * step }
 // readHeader decodes the fixed-size header that follows the magic bytes.
 func readHeader[H header1 | header2](data []byte, order binary.ByteOrder) (H, error) {
 	var h H
-	part, err := stored.Part(data, uint64(len(Magic1)), uint64(binary.Size(h)), "the header")
+	part, err := payload.Part(data, uint64(len(Magic1)), uint64(binary.Size(h)), "the header")
 	if err == nil {
 		_, err = binary.Decode(part, order, &h)
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 type header1 struct {
@@ -21,7 +21,7 @@ type header1 struct {
 const header1Bytes = 64
 
 // Parse1 parses a KTX 1 file of either byte order.
-func Parse1(data []byte) (*stored.File, error) {
+func Parse1(data []byte) (*payload.File, error) {
 	var order binary.ByteOrder = binary.LittleEndian
 	if bytes.HasPrefix(data, []byte(Magic1+"\x04\x03\x02\x01")) {
 		order = binary.BigEndian
@@ -33,7 +33,7 @@ func Parse1(data []byte) (*stored.File, error) {
 	if h.Endianness != 0x04030201 {
 		return nil, fmt.Errorf("the header's byte-order mark is %#08x, not 0x04030201", h.Endianness)
 	}
-	f := &stored.File{}
+	f := &payload.File{}
 	if f.Format, f.Swizzle, err = glFormat(h); err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func Parse1(data []byte) (*stored.File, error) {
 	if err := f.Check(len(data)); err != nil {
 		return nil, err
 	}
-	section, err := stored.Part(data, header1Bytes, uint64(h.MetadataBytes), "the metadata")
+	section, err := payload.Part(data, header1Bytes, uint64(h.MetadataBytes), "the metadata")
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ type paddedLevel struct {
 
 // body finds the levels of a file.
 type body struct {
-	*stored.File
+	*payload.File
 	data  []byte
 	order binary.ByteOrder
 	// alwaysPadded is for writers that pad rows, but leave the padding out of the size field.
@@ -98,7 +98,7 @@ func (b body) levels(at int) (_ []paddedLevel, err error) {
 // padded to four bytes. Writers get both wrong, so the field decides.
 func (b body) level(level, at int) (paddedLevel, int, error) {
 	f, what := b.File, fmt.Sprintf("level %d", level)
-	field, err := stored.Part(b.data, uint64(at), 4, "the size of "+what)
+	field, err := payload.Part(b.data, uint64(at), 4, "the size of "+what)
 	if err != nil {
 		return paddedLevel{}, 0, err
 	}
@@ -108,11 +108,11 @@ func (b body) level(level, at int) (paddedLevel, int, error) {
 	rows := uint64(f.LayerBytes(level) / rowBytes)
 	for _, pitch := range []int{roundUp(rowBytes, 4), rowBytes} {
 		layer := rows * uint64(pitch)
-		if claimed == layer*layers || claimed == layer && f.Shape.Type == store.TypeCube {
+		if claimed == layer*layers || claimed == layer && f.Shape.Type == layout.TypeCube {
 			if b.alwaysPadded {
 				pitch = roundUp(rowBytes, 4)
 			}
-			part, err := stored.Part(b.data, uint64(at+4), rows*uint64(pitch)*layers, what)
+			part, err := payload.Part(b.data, uint64(at+4), rows*uint64(pitch)*layers, what)
 			return paddedLevel{part, rowBytes, pitch}, roundUp(at+4+len(part), 4), err
 		}
 	}
@@ -124,7 +124,7 @@ func (l paddedLevel) pack() []byte {
 	if l.pitch == l.rowBytes {
 		return l.data
 	}
-	packed := store.Alloc(len(l.data) / l.pitch * l.rowBytes)[:0]
+	packed := layout.Alloc(len(l.data) / l.pitch * l.rowBytes)[:0]
 	for row := range slices.Chunk(l.data, l.pitch) {
 		packed = append(packed, row[:l.rowBytes]...)
 	}
@@ -136,7 +136,7 @@ func swapped(data []byte, word int) []byte {
 	if word == 1 {
 		return data
 	}
-	out := store.Alloc(len(data))
+	out := layout.Alloc(len(data))
 	for i := range out {
 		out[i] = data[i^(word-1)]
 	}
@@ -144,7 +144,7 @@ func swapped(data []byte, word int) []byte {
 }
 
 // wordBytes is the size of the units that have a byte order: KTX's typeSize.
-func wordBytes(f stored.Format) int {
+func wordBytes(f payload.Format) int {
 	switch l := f.Layout; {
 	case f.Codec != nil:
 		return 1

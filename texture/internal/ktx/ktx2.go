@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 type header2 struct {
@@ -35,15 +35,15 @@ const (
 var little = binary.LittleEndian
 
 // Parse2 parses a KTX 2 file.
-func Parse2(data []byte) (*stored.File, error) {
+func Parse2(data []byte) (*payload.File, error) {
 	h, err := readHeader[header2](data, little)
 	if err != nil {
 		return nil, err
 	}
 	if h.Scheme > schemeZlib {
-		return nil, stored.Unsupported(fmt.Sprintf("supercompression scheme %d", h.Scheme))
+		return nil, payload.Unsupported(fmt.Sprintf("supercompression scheme %d", h.Scheme))
 	}
-	f := &stored.File{Compression: [...]string{"", "BasisLZ", "zstd", "zlib"}[h.Scheme]}
+	f := &payload.File{Compression: [...]string{"", "BasisLZ", "zstd", "zlib"}[h.Scheme]}
 	if f.Format, err = h.format(data); err != nil {
 		return nil, err
 	}
@@ -51,12 +51,12 @@ func Parse2(data []byte) (*stored.File, error) {
 		return nil, err
 	}
 	if h.Extent.Depth == 1 && h.Extent.Faces == 1 && h.Extent.Layers == 0 { // KTX 2 writers mean it
-		f.Shape.Type = store.Type3D
+		f.Shape.Type = layout.Type3D
 	}
 	if err := f.Check(len(data)); err != nil {
 		return nil, err
 	}
-	section, err := stored.Part(data, uint64(h.MetadataOffset), uint64(h.MetadataBytes), "the metadata")
+	section, err := payload.Part(data, uint64(h.MetadataOffset), uint64(h.MetadataBytes), "the metadata")
 	if err != nil {
 		return nil, err
 	}
@@ -68,13 +68,13 @@ func Parse2(data []byte) (*stored.File, error) {
 	}
 	switch h.Scheme {
 	case schemeNone:
-		f.Levels = stored.Ready(levels)
+		f.Levels = payload.Ready(levels)
 	case schemeZstd:
-		f.Levels = func() ([][]byte, error) { return expand(f, levels, stored.Unzstd) }
+		f.Levels = func() ([][]byte, error) { return expand(f, levels, payload.Unzstd) }
 	case schemeZlib:
-		f.Levels = func() ([][]byte, error) { return expand(f, levels, stored.Inflate) }
+		f.Levels = func() ([][]byte, error) { return expand(f, levels, payload.Inflate) }
 	case schemeBasisLZ:
-		global, err := stored.Part(data, h.GlobalOffset, h.GlobalBytes, "the BasisLZ codebooks")
+		global, err := payload.Part(data, h.GlobalOffset, h.GlobalBytes, "the BasisLZ codebooks")
 		if err != nil {
 			return nil, err
 		}
@@ -84,15 +84,15 @@ func Parse2(data []byte) (*stored.File, error) {
 	return f, nil
 }
 
-func (h header2) format(data []byte) (stored.Format, error) {
+func (h header2) format(data []byte) (payload.Format, error) {
 	if h.VkFormat == 0 {
-		dfd, err := stored.Part(data, uint64(h.DFDOffset), uint64(h.DFDBytes), "the data format descriptor")
+		dfd, err := payload.Part(data, uint64(h.DFDOffset), uint64(h.DFDBytes), "the data format descriptor")
 		if err != nil {
-			return stored.Format{}, err
+			return payload.Format{}, err
 		}
 		return basisFormat(dfd, h.Scheme)
 	}
-	format, err := stored.Vulkan(h.VkFormat)
+	format, err := payload.Vulkan(h.VkFormat)
 	if err == nil && h.Scheme == schemeBasisLZ {
 		err = fmt.Errorf("BasisLZ cannot hold %s", format.Name)
 	}
@@ -100,19 +100,19 @@ func (h header2) format(data []byte) (stored.Format, error) {
 }
 
 // levels returns each level's bytes in the file, having checked that they can hold it.
-func (h header2) levels(f *stored.File, data []byte) ([][]byte, error) {
-	index, err := stored.Part(data, header2Bytes, uint64(f.Shape.Levels*levelEntryBytes), "the level index")
+func (h header2) levels(f *payload.File, data []byte) ([][]byte, error) {
+	index, err := payload.Part(data, header2Bytes, uint64(f.Shape.Levels*levelEntryBytes), "the level index")
 	if err != nil {
 		return nil, err
 	}
 	levels := make([][]byte, f.Shape.Levels)
 	for i := range levels {
 		entry := index[i*levelEntryBytes:]
-		if levels[i], err = stored.Part(data, little.Uint64(entry), little.Uint64(entry[8:]), fmt.Sprintf("level %d", i)); err != nil {
+		if levels[i], err = payload.Part(data, little.Uint64(entry), little.Uint64(entry[8:]), fmt.Sprintf("level %d", i)); err != nil {
 			return nil, err
 		}
 		has, needs := int64(len(levels[i])), f.LayerBytes(i)*f.Shape.Layers
-		ratio := [...]int64{schemeNone: 1, schemeBasisLZ: 1 << 31, schemeZstd: stored.MaxZstdRatio, schemeZlib: stored.MaxZlibRatio}[h.Scheme]
+		ratio := [...]int64{schemeNone: 1, schemeBasisLZ: 1 << 31, schemeZstd: payload.MaxZstdRatio, schemeZlib: payload.MaxZlibRatio}[h.Scheme]
 		if has*ratio < int64(needs) || h.Scheme == schemeNone && has != int64(needs) {
 			return nil, fmt.Errorf("level %d has %d bytes, but in %s and %v it takes %d", i, has, f.Format.Name, f.Shape, needs)
 		}
@@ -120,10 +120,10 @@ func (h header2) levels(f *stored.File, data []byte) ([][]byte, error) {
 	return levels, nil
 }
 
-func expand(f *stored.File, levels [][]byte, decompress func(dst, src []byte) error) ([][]byte, error) {
+func expand(f *payload.File, levels [][]byte, decompress func(dst, src []byte) error) ([][]byte, error) {
 	expanded := make([][]byte, len(levels))
 	for i, level := range levels {
-		expanded[i] = store.Alloc(f.LayerBytes(i) * f.Shape.Layers)
+		expanded[i] = layout.Alloc(f.LayerBytes(i) * f.Shape.Layers)
 		if err := decompress(expanded[i], level); err != nil {
 			return nil, fmt.Errorf("level %d: %w", i, err)
 		}

@@ -6,18 +6,18 @@ import (
 	"math"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Encode returns the parts of a KTX 2 file, among them the image's own levels.
 // KTX has no samples, so those of a multisample image become layers.
-func Encode(m *store.Image) ([][]byte, error) {
-	layout, _ := texel.Lookup(m.Layout().Number) // with both aspects
+func Encode(m *layout.Image) ([][]byte, error) {
+	texel, _ := formats.Lookup(m.Layout().Number) // with both aspects
 	shape := m.Shape()
-	dfd, pairs := descriptor(layout), []byte(nil)
-	if m.Swizzle() != store.Identity {
+	dfd, pairs := descriptor(texel), []byte(nil)
+	if m.Swizzle() != layout.Identity {
 		pairs = appendPair(pairs, "KTXswizzle", m.Swizzle().String())
 	}
 	pairs = appendPair(pairs, "KTXwriter", "spvrun")
@@ -26,13 +26,13 @@ func Encode(m *store.Image) ([][]byte, error) {
 	parts, index := [][]byte{nil}, make([]levelEntry, shape.Levels)
 	at := dfdAt + len(dfd) + len(pairs)
 	for level := shape.Levels - 1; level >= 0; level-- {
-		data, start := m.Level(level), roundUp(at, lcmWith4(layout.Bytes))
+		data, start := m.Level(level), roundUp(at, lcmWith4(texel.Bytes))
 		parts = append(parts, make([]byte, start-at), data)
 		index[level] = levelEntry{uint64(start), uint64(len(data)), uint64(len(data))}
 		at = start + len(data)
 	}
 	head, err := binary.Append([]byte(Magic2), little, header2{
-		VkFormat: layout.Number, TypeSize: uint32(wordBytes(stored.Format{Layout: layout})), Extent: extentOf(shape),
+		VkFormat: texel.Number, TypeSize: uint32(wordBytes(payload.Format{Layout: texel})), Extent: extentOf(shape),
 		DFDOffset: uint32(dfdAt), DFDBytes: uint32(len(dfd)),
 		MetadataOffset: uint32(dfdAt + len(dfd)), MetadataBytes: uint32(len(pairs)),
 	})
@@ -50,12 +50,12 @@ func lcmWith4(n int) int {
 	return n
 }
 
-func extentOf(s store.Shape) extent {
+func extentOf(s layout.Shape) extent {
 	e := extent{Width: uint32(s.Width), Faces: 1, Levels: uint32(s.Levels)}
 	if s.Type.Dimensions() > 1 {
 		e.Height = uint32(s.Height)
 	}
-	if s.Type == store.Type3D {
+	if s.Type == layout.Type3D {
 		e.Depth = uint32(s.Depth)
 	}
 	if s.Type.IsCube() {
@@ -89,13 +89,13 @@ const (
 )
 
 // descriptor builds the basic data format descriptor of an uncompressed format.
-func descriptor(l texel.Layout) []byte {
+func descriptor(l formats.Layout) []byte {
 	const rgbsda, version = 1, 2
 	primaries, transfer := uint32(1), uint32(1) // BT.709, linear
 	if l.Depth || l.Stencil || l.Kind().IsInteger() {
 		primaries = 0
 	}
-	if l.Kind() == texel.SRGB {
+	if l.Kind() == formats.SRGB {
 		transfer = transferSRGB
 	}
 	fields := samples(l)
@@ -111,7 +111,7 @@ func descriptor(l texel.Layout) []byte {
 	return dfd
 }
 
-func samples(l texel.Layout) []sample {
+func samples(l formats.Layout) []sample {
 	const stencil, depth, alpha = 13, 14, 15
 	ids := [4]uint32{0, 1, 2, alpha}
 	switch {
@@ -119,7 +119,7 @@ func samples(l texel.Layout) []sample {
 		ids = [4]uint32{depth, stencil}
 	case l.Stencil:
 		ids[0] = stencil
-	case l.Kind() == texel.SRGB:
+	case l.Kind() == formats.SRGB:
 		ids[3] |= linear
 	}
 	var fields []sample
@@ -139,14 +139,14 @@ func samples(l texel.Layout) []sample {
 }
 
 // channelSample gives the values that stand for the ends of a channel's nominal range.
-func channelSample(c texel.Channel, id uint32) sample {
+func channelSample(c formats.Channel, id uint32) sample {
 	s := sample{c.Offset, c.Bits, id, 0, 1}
 	switch c.Kind {
-	case texel.UNorm, texel.SRGB:
+	case formats.UNorm, formats.SRGB:
 		s.upper = 1<<c.Bits - 1
-	case texel.SNorm:
+	case formats.SNorm:
 		s.upper = 1<<(c.Bits-1) - 1
-	case texel.UFloat, texel.SFloat:
+	case formats.UFloat, formats.SFloat:
 		s.channel, s.upper = id|float, math.Float32bits(1)
 	}
 	if c.Kind.IsSigned() {

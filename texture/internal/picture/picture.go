@@ -11,9 +11,9 @@ import (
 	"image/draw"
 	"io"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/internal/texel"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Codec is one of Go's image decoders.
@@ -25,16 +25,16 @@ type Codec struct {
 }
 
 // Parse reads a file's header.
-func (c Codec) Parse(data []byte) (*stored.File, error) {
+func (c Codec) Parse(data []byte) (*payload.File, error) {
 	config, err := c.Config(bytes.NewReader(data))
 	if err != nil {
 		return nil, explain(err)
 	}
-	layout := Layout(config.ColorModel)
-	f := &stored.File{
+	texel := Layout(config.ColorModel)
+	f := &payload.File{
 		Orientation: "rd",
-		Format:      stored.Format{Name: layout.Name, Layout: layout},
-		Shape:       store.Shape{Width: config.Width, Height: config.Height},
+		Format:      payload.Format{Name: texel.Name, Layout: texel},
+		Shape:       layout.Shape{Width: config.Width, Height: config.Height},
 	}
 	if config.Height < 1 || c.MaxPixelsPerByte > 0 && int64(config.Width)*int64(config.Height) > c.MaxPixelsPerByte*int64(len(data)) {
 		return nil, fmt.Errorf("%d bytes cannot hold the %dx%d pixels that the header claims", len(data), config.Width, config.Height)
@@ -47,7 +47,7 @@ func (c Codec) Parse(data []byte) (*stored.File, error) {
 		if err != nil {
 			return nil, explain(err)
 		}
-		return [][]byte{Texels(img, layout)}, nil
+		return [][]byte{Texels(img, texel)}, nil
 	}
 	return f, nil
 }
@@ -60,35 +60,35 @@ func explain(err error) error {
 }
 
 // Layout returns the format that holds a colour model's pixels: RGBA, of 8 or 16 bits.
-func Layout(model color.Model) texel.Layout {
+func Layout(model color.Model) formats.Layout {
 	name := "R8G8B8A8_UNORM"
 	switch model {
 	case color.RGBA64Model, color.NRGBA64Model, color.Gray16Model, color.Alpha16Model:
 		name = "R16G16B16A16_UNORM"
 	}
-	layout, _ := texel.Named(name)
+	layout, _ := formats.Named(name)
 	return layout
 }
 
 // Texels returns an image's pixels, not premultiplied, in a format that Layout gave.
-func Texels(img image.Image, layout texel.Layout) []byte {
+func Texels(img image.Image, texel formats.Layout) []byte {
 	r := img.Bounds()
-	pitch := r.Dx() * layout.Bytes
-	texels := store.Alloc(pitch * r.Dy())
+	pitch := r.Dx() * texel.Bytes
+	texels := layout.Alloc(pitch * r.Dy())
 	opaque, _ := img.(interface{ Opaque() bool })
 	straight, _ := img.(*image.NRGBA)
 	switch {
-	case layout.Bytes == 4 && straight != nil:
+	case texel.Bytes == 4 && straight != nil:
 		for y := range r.Dy() {
 			copy(texels[y*pitch:][:pitch], straight.Pix[y*straight.Stride:])
 		}
-	case layout.Bytes == 4 && opaque != nil && opaque.Opaque():
+	case texel.Bytes == 4 && opaque != nil && opaque.Opaque():
 		draw.Draw(&image.RGBA{Pix: texels, Stride: pitch, Rect: r}, r, img, r.Min, draw.Src)
 	default:
 		out := texels[:0]
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			for x := r.Min.X; x < r.Max.X; x++ {
-				out = appendTexel(out, img.At(x, y), layout.Bytes)
+				out = appendTexel(out, img.At(x, y), texel.Bytes)
 			}
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/store"
-	"github.com/spvrun/spvrun/texture/internal/stored"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
 // Magic is the first bytes of a file. The name of a program follows.
@@ -19,13 +19,13 @@ const Magic = "#?"
 var errTruncated = errors.New("truncated")
 
 // Parse parses a Radiance picture. Its texels become 32-bit floats, which hold every value.
-func Parse(data []byte) (*stored.File, error) {
+func Parse(data []byte) (*payload.File, error) {
 	resolution, body, err := skipHeader(data)
 	if err != nil {
 		return nil, err
 	}
-	f := &stored.File{}
-	if f.Format, err = stored.Named("R32G32B32A32_SFLOAT"); err != nil {
+	f := &payload.File{}
+	if f.Format, err = payload.Named("R32G32B32A32_SFLOAT"); err != nil {
 		return nil, err
 	}
 	f.Format.Name = "RGBE"
@@ -64,7 +64,7 @@ func skipHeader(data []byte) (resolution string, body []byte, err error) {
 		case blank && len(line) > 0:
 			return string(line[:min(len(line), 80)]), data, nil
 		case isFormat && string(bytes.TrimSpace(format)) != "32-bit_rle_rgbe":
-			return "", nil, stored.Unsupported(fmt.Sprintf("the format %.40q", format))
+			return "", nil, payload.Unsupported(fmt.Sprintf("the format %.40q", format))
 		}
 		blank = len(line) == 0
 	}
@@ -72,7 +72,7 @@ func skipHeader(data []byte) (resolution string, body []byte, err error) {
 
 // parseResolution reads a line such as "-Y 512 +X 1024": the number of
 // scanlines and their length, each with the direction in which it runs.
-func parseResolution(f *stored.File, line string) error {
+func parseResolution(f *payload.File, line string) error {
 	var down, across string
 	_, err := fmt.Sscan(line, &down, &f.Shape.Height, &across, &f.Shape.Width)
 	letters := strings.NewReplacer("+X", "r", "-X", "l", "-Y", "d", "+Y", "u")
@@ -160,7 +160,7 @@ func toFloats(rgbe []byte) []byte {
 	for e := 1; e < len(scales); e++ {
 		scales[e] = float32(math.Ldexp(1, e-136))
 	}
-	texels := store.Alloc(4 * len(rgbe))
+	texels := layout.Alloc(4 * len(rgbe))
 	for out := texels; len(rgbe) >= 4; rgbe, out = rgbe[4:], out[16:] {
 		scale := scales[rgbe[3]]
 		for i, v := range [4]float32{float32(rgbe[0]) * scale, float32(rgbe[1]) * scale, float32(rgbe[2]) * scale, 1} {

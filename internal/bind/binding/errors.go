@@ -1,0 +1,88 @@
+package binding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// A MissingError says that a shader uses a variable to which nothing is bound.
+type MissingError struct {
+	Entry    *spirv.EntryPoint
+	Variable *spirv.Binding
+	Element  int // of an array of descriptors
+}
+
+func (e *MissingError) Error() string {
+	what, where := describeKind(e.Variable), "there"
+	if e.Variable.Arrayed {
+		where = fmt.Sprint("to its element ", e.Element)
+	}
+	return fmt.Sprintf("%s: entry point %q uses %s, but nothing is bound %s; bind %s",
+		e.Entry.Module.Name, e.Entry.Name, describe(e.Variable), where, what)
+}
+
+func (f *Interface) missing(v *variable, element int) error {
+	return &MissingError{f.stages[v.stage].shader.Entry, v.Binding, element}
+}
+
+func (v *variable) String() string { return describe(v.Binding) }
+
+func describe(b *spirv.Binding) string {
+	if b.Kind == "" {
+		return fmt.Sprintf("%q (push constants)", b.Name)
+	}
+	return fmt.Sprintf("%q (set %d, binding %d)", b.Name, b.Set, b.Binding)
+}
+
+func describeKind(b *spirv.Binding) string {
+	switch {
+	case b.Kind == "":
+		return "the push constants"
+	case TakesTexture(b):
+		return fmt.Sprintf("a %v texture", ViewType(b.Type.Image))
+	}
+	return "a " + string(b.Kind)
+}
+
+// errorf returns an error about a variable, whose name comes before the text.
+func (f *Interface) errorf(v *variable, format string, args ...any) error {
+	return fmt.Errorf("%s: %v %s", f.stages[v.stage].shader.Entry.Module.Name, v, fmt.Sprintf(format, args...))
+}
+
+func (f *Interface) undeclared(name string) error {
+	var known []string
+	for _, s := range f.slots {
+		if s != f.push {
+			known = append(known, fmt.Sprintf("%s (%s)", s.variables[0].Name, s.label))
+		}
+	}
+	return fmt.Errorf("no shader declares %q; %s", name, listOf("bindings", known))
+}
+
+func (f *Interface) unknownMember(name string) error {
+	var known []string
+	for _, s := range f.slots {
+		for _, v := range s.variables {
+			if v.isBlock() {
+				known = append(known, marshal.Root(v.Layout).Members()...)
+			}
+		}
+	}
+	slices.Sort(known)
+	return fmt.Errorf("no block has a member %q; %s", name, listOf("members", slices.Compact(known)))
+}
+
+func listOf(what string, names []string) string {
+	const most = 40
+	switch {
+	case len(names) == 0:
+		return "there are no " + what
+	case len(names) > most:
+		names = append(names[:most], "...")
+	}
+	return "the " + what + " are " + strings.Join(names, ", ")
+}

@@ -1,0 +1,219 @@
+// Package binding connects the variables of shaders with the buffers, images and samplers bound to them.
+//
+// An [Interface] lists a pipeline's variables and a [Table] holds what the caller has bound. For each draw or
+// dispatch the table is checked and frozen as one [Bound] a stage, whose key picks the program.
+package binding
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/image/filter"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// MaxElements is the length of the longest array of descriptors.
+const MaxElements = 1 << 16
+
+// An Interface has the variables of all stages of a pipeline. It is safe for concurrent use.
+type Interface struct {
+	stages    []*stage
+	slots     []*slot
+	push      *slot
+	named     map[string][]*variable // by SET:BINDING, by name and by the name of the block
+	variables int
+	standIns  bool
+
+	imageKeys   numbering[filter.ImageKey]
+	samplerKeys numbering[filter.SamplerKey]
+}
+
+type stage struct {
+	shader     *lower.Shader
+	reflection *spirv.Reflection
+	buffers    []*variable // those that it uses
+	images     []*variable // the same for images, samplers and texel buffers
+}
+
+// A slot is a set and binding, or the push constants.
+type slot struct {
+	index     int
+	label     string
+	variables []*variable // the used ones first
+}
+
+type variable struct {
+	*spirv.Binding
+	index int
+	stage int
+	slot  *slot
+	use   *lower.Use // nil if the entry point does not use it
+	count int        // of descriptors, after specialization; 0 for a runtime array
+	least int        // bytes up to the end of a block's last scalar, after specialization
+}
+
+// NewInterface describes the stages of a pipeline. With standIns, tables make up what is not bound.
+func NewInterface(standIns bool, shaders ...*lower.Shader) (*Interface, error) {
+	f := &Interface{named: map[string][]*variable{}, standIns: standIns}
+	slots := map[string]*slot{}
+	for i, shader := range shaders {
+		s := &stage{shader: shader, reflection: shader.Entry.Reflect()}
+		f.stages = append(f.stages, s)
+		for k := range s.reflection.Bindings {
+			b := &s.reflection.Bindings[k]
+			f.add(slots, SlotOf(b), b, i)
+		}
+		if b := s.reflection.PushConstants; b != nil {
+			f.push = f.add(slots, "push constants", b, i)
+		}
+		for _, v := range slices.Concat(s.buffers, s.images) {
+			if v.count > MaxElements {
+				return nil, f.errorf(v, "is an array of %d descriptors; the limit is %d", v.count, MaxElements)
+			}
+		}
+	}
+	return f, nil
+}
+
+// SlotOf spells the set and binding of a variable, as in "0:2".
+func SlotOf(b *spirv.Binding) string { return fmt.Sprintf("%d:%d", b.Set, b.Binding) }
+
+func (f *Interface) add(slots map[string]*slot, label string, b *spirv.Binding, stageIndex int) *slot {
+	at, s := slots[label], f.stages[stageIndex]
+	if at == nil {
+		at = &slot{index: len(f.slots), label: label}
+		slots[label], f.slots = at, append(f.slots, at)
+	}
+	v := &variable{Binding: b, index: f.variables, stage: stageIndex, slot: at, use: s.shader.Use(b.Variable), count: b.Count}
+	f.variables++
+	if v.measure(); v.use != nil && v.isBlock() {
+		s.buffers = append(s.buffers, v)
+	} else if v.use != nil {
+		s.images = append(s.images, v)
+	}
+	at.variables = usedFirst(at.variables, v)
+	for _, name := range slices.Compact([]string{label, b.Name, b.Type.Name}) {
+		if name != "" {
+			f.named[name] = usedFirst(f.named[name], v)
+		}
+	}
+	return at
+}
+
+func usedFirst(list []*variable, v *variable) []*variable {
+	if i := slices.IndexFunc(list, func(other *variable) bool { return other.use == nil }); v.use != nil && i >= 0 {
+		return slices.Insert(list, i, v)
+	}
+	return append(list, v)
+}
+
+func (v *variable) measure() {
+	if v.isBlock() {
+		v.least = v.Layout.Size - marshal.Padding(v.Layout)
+	}
+	if v.use != nil {
+		v.count, v.least = v.use.Count, v.use.MinSize
+	}
+}
+
+func (v *variable) isBlock() bool { return v.Layout != nil }
+
+func (v *variable) isWritten() bool { return v.use != nil && v.use.Written }
+
+// TakesTexture reports whether a variable is bound to a texture.
+func TakesTexture(b *spirv.Binding) bool {
+	return (b.Type.Kind == spirv.Image || b.Type.Kind == spirv.SampledImage) && !TakesTexelBuffer(b)
+}
+
+// TakesTexelBuffer reports whether a variable is bound to a buffer with a format.
+func TakesTexelBuffer(b *spirv.Binding) bool {
+	return b.Kind == spirv.UniformTexelBuffer || b.Kind == spirv.StorageTexelBuffer
+}
+
+// TakesSampler reports whether a variable is bound to a sampler.
+func TakesSampler(b *spirv.Binding) bool {
+	return b.Kind == spirv.SamplerDescriptor || b.Kind == spirv.CombinedImageSampler
+}
+
+func takesBuffer(b *spirv.Binding) bool { return b.Layout != nil }
+
+// Reflections describes the stages.
+func (f *Interface) Reflections() []*spirv.Reflection {
+	all := make([]*spirv.Reflection, len(f.stages))
+	for i, s := range f.stages {
+		all[i] = s.reflection
+	}
+	return all
+}
+
+// find returns the variables that a name such as "0:1", "albedo" or "maps[2]" means, and the element, or -1.
+func (f *Interface) find(name string) (found []*variable, element int, err error) {
+	if found = f.named[name]; found != nil {
+		return found, -1, nil
+	}
+	head, rest := marshal.Head(name)
+	if found = f.named[head]; found == nil {
+		found = f.wrapping(head)
+	}
+	if found == nil {
+		return nil, 0, f.undeclared(name)
+	}
+	if element, rest, err = found[0].element(rest); err == nil && rest != "" {
+		err = fmt.Errorf("%q is not a slot: write SET:BINDING or a variable's name, with [i] for an element", name)
+	}
+	return found, element, err
+}
+
+// wrapping returns the blocks whose only member has the name. In GLSL, that is often the only name in sight.
+func (f *Interface) wrapping(name string) (found []*variable) {
+	for _, s := range f.slots {
+		for _, v := range s.variables {
+			if s != f.push && v.isBlock() && !v.Arrayed && len(v.Layout.Members) == 1 && v.Layout.Members[0].Name == name {
+				found = usedFirst(found, v)
+			}
+		}
+	}
+	return found
+}
+
+// element takes the index of a descriptor from the front of path. It is -1 if there is none.
+func (v *variable) element(path string) (element int, rest string, err error) {
+	inner, indexed := strings.CutPrefix(path, "[")
+	text, rest, closed := strings.Cut(inner, "]")
+	if !indexed || !closed {
+		return -1, path, nil
+	}
+	limit := v.count
+	if limit == 0 {
+		limit = MaxElements
+	}
+	if element, err = strconv.Atoi(text); err != nil || element < 0 || element >= limit {
+		return 0, "", fmt.Errorf("%v has no element %s: it has %d", v, text, limit)
+	}
+	return element, rest, nil
+}
+
+// A numbering gives each distinct key a small number, so that keys can be joined into a string.
+type numbering[K comparable] struct {
+	mu      sync.Mutex
+	numbers map[K]uint64
+}
+
+func (n *numbering[K]) of(key K) uint64 {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	number, known := n.numbers[key]
+	if !known {
+		if n.numbers == nil {
+			n.numbers = map[K]uint64{}
+		}
+		number = uint64(len(n.numbers))
+		n.numbers[key] = number
+	}
+	return number
+}

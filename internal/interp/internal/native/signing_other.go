@@ -1,5 +1,0 @@
-//go:build !darwin
-
-package native
-
-func needsSignedCode() bool { return false }

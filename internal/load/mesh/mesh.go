@@ -1,0 +1,123 @@
+// Package mesh reads the geometry of Wavefront OBJ, glTF and GLB files.
+package mesh
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"unsafe"
+
+	"github.com/spvrun/spvrun/internal/base/textfile"
+)
+
+// Vertex is one interleaved vertex, laid out as a vertex buffer holds it.
+type Vertex struct {
+	Position [3]float32 // at byte 0
+	Normal   [3]float32 // at byte 12
+	TexCoord [2]float32 // at byte 24
+}
+
+// Stride is the size of a Vertex in bytes.
+const Stride = 32
+
+// Limits that keep each of a mesh's buffers under 2 GiB.
+const (
+	maxVertices = 1<<26 - 1
+	maxIndices  = 1<<29 - 1
+)
+
+var (
+	errTooManyVertices = fmt.Errorf("the mesh has more than %d vertices, which is the limit", maxVertices)
+	errTooManyIndices  = fmt.Errorf("the mesh has more than %d indices, which is the limit", maxIndices)
+)
+
+// Mesh is all the geometry of one file. At least one of its index lists is not empty.
+type Mesh struct {
+	Vertices []Vertex
+	Indices  []uint32   // three for each triangle
+	Lines    []uint32   // two for each line segment
+	Points   []uint32   // one for each point; every vertex, if the file has nothing but vertices
+	Min, Max [3]float32 // bounds of the finite positions that the index lists use
+}
+
+// Load reads a mesh file. Its contents, not its name, decide the format.
+func Load(path string) (*Mesh, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	m, err := read(f, os.DirFS(filepath.Dir(path)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// read takes the folder in which the files that a glTF refers to are found.
+func read(r io.Reader, folder fs.FS) (m *Mesh, err error) {
+	raw := bufio.NewReaderSize(r, 64<<10)
+	text := bufio.NewReader(textfile.NewReader(raw))
+	switch {
+	case begins(raw, glbMagic):
+		m, err = readGLB(raw, folder)
+	case begins(text, "{"):
+		m, err = readGLTF(text, nil, folder)
+	default:
+		m, err = readOBJ(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.measure()
+	return m, nil
+}
+
+// begins looks ahead, past white space.
+func begins(r *bufio.Reader, prefix string) bool {
+	start, _ := r.Peek(1024) // reading meets the error again
+	return bytes.HasPrefix(bytes.TrimSpace(start), []byte(prefix))
+}
+
+// VertexBytes is Vertices as a vertex buffer. It shares their memory.
+func (m *Mesh) VertexBytes() []byte { return asBytes(m.Vertices) }
+
+// IndexBytes is an index list as a buffer of 32-bit indices. It shares the list's memory.
+func IndexBytes(indices []uint32) []byte { return asBytes(indices) }
+
+func asBytes[T Vertex | uint32](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
+}
+
+// measure sets the bounds.
+func (m *Mesh) measure() {
+	used := make([]bool, len(m.Vertices))
+	for _, list := range [][]uint32{m.Indices, m.Lines, m.Points} {
+		for _, i := range list {
+			used[i] = true
+		}
+	}
+	first := true
+	for i := range m.Vertices {
+		p := m.Vertices[i].Position
+		if !used[i] || !finite(p) {
+			continue
+		}
+		if first {
+			m.Min, m.Max, first = p, p, false
+		}
+		for axis, x := range p {
+			m.Min[axis], m.Max[axis] = min(m.Min[axis], x), max(m.Max[axis], x)
+		}
+	}
+}
+
+func finite(p [3]float32) bool {
+	sum := float64(p[0]) + float64(p[1]) + float64(p[2]) // too wide to overflow
+	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
+}

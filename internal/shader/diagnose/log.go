@@ -1,0 +1,160 @@
+// Package diagnose builds the lane code that reports on a running shader, and turns its reports into
+// traces, printed lines and findings of undefined behaviour.
+//
+// A [Log] serves one draw, pass or dispatch. Programs are built with a [Probe] of it, and their machines
+// report to its [Log.Handler]. What it then gives does not depend on the engine or the threads.
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"strings"
+	"sync"
+
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// Options says what to collect.
+type Options struct {
+	// Trace records each step of the chosen invocation.
+	Trace bool
+	// Print records what debugPrintfEXT prints, in the chosen invocation if there is one and otherwise in all.
+	Print bool
+	// Check looks for undefined behaviour in all invocations.
+	Check bool
+
+	// Chosen is a pixel's x and y, a vertex's index and instance, or a global invocation ID.
+	Chosen *[3]int
+	// Stage is the stage of Chosen. If it is empty, every stage has a chosen invocation.
+	Stage spirv.Stage
+}
+
+// An Invocation names one run of a shader.
+type Invocation struct {
+	Stage spirv.Stage `json:"stage"`
+	// ID is a pixel's x and y with the sample, a vertex's index and instance, or a global invocation ID.
+	ID        [3]int `json:"id"`
+	Primitive int    `json:"primitive,omitempty"` // of a fragment
+}
+
+func (v Invocation) String() string {
+	switch {
+	case v.Stage == spirv.Compute:
+		return fmt.Sprintf("invocation (%d, %d, %d)", v.ID[0], v.ID[1], v.ID[2])
+	case v.Stage == spirv.Vertex && v.ID[1] == 0:
+		return fmt.Sprintf("vertex %d", v.ID[0])
+	case v.Stage == spirv.Vertex:
+		return fmt.Sprintf("vertex %d of instance %d", v.ID[0], v.ID[1])
+	case v.ID[2] != 0:
+		return fmt.Sprintf("sample %d of pixel (%d, %d), primitive %d", v.ID[2], v.ID[0], v.ID[1], v.Primitive)
+	}
+	return fmt.Sprintf("pixel (%d, %d), primitive %d", v.ID[0], v.ID[1], v.Primitive)
+}
+
+// compare orders vertices before fragments, and each in reading order.
+func (v Invocation) compare(w Invocation) int {
+	if v.Stage == spirv.Fragment && w.Stage == spirv.Fragment {
+		return cmp.Or(cmp.Compare(v.ID[1], w.ID[1]), cmp.Compare(v.ID[0], w.ID[0]),
+			cmp.Compare(v.Primitive, w.Primitive), cmp.Compare(v.ID[2], w.ID[2]))
+	}
+	return cmp.Or(cmp.Compare(w.Stage, v.Stage), cmp.Compare(v.ID[2], w.ID[2]), cmp.Compare(v.ID[1], w.ID[1]), cmp.Compare(v.ID[0], w.ID[0]))
+}
+
+// A Place is an instruction of a shader. The zero Place stands for the fixed functions around shaders.
+type Place struct {
+	Module      *spirv.Module
+	Instruction *spirv.Instruction
+}
+
+// A Location describes a Place for people.
+type Location struct {
+	Where       string `json:"where,omitempty"`  // file and line, or the instruction's number
+	Source      string `json:"source,omitempty"` // the line's text, if the module holds it
+	Instruction string `json:"instruction,omitempty"`
+}
+
+func (p Place) location() Location {
+	if p.Module == nil {
+		return Location{}
+	}
+	m, in := p.Module, p.Instruction
+	return Location{m.Locate(in), strings.TrimSpace(m.SourceLine(m.Position(in))), m.Disassemble(in)}
+}
+
+// destination is location for a place that a value gets to, which is a variable's declaration for an output.
+func (p Place) destination() Location {
+	if p.Module != nil && p.Module.Variable(p.Instruction.Result) != nil {
+		return Location{Where: "the output " + p.Module.Variable(p.Instruction.Result).Name}
+	}
+	return p.location()
+}
+
+// A Log collects the reports of programs. It is safe for concurrent use.
+type Log struct {
+	options Options
+
+	mu        sync.Mutex
+	listeners []listener // by the ID of a report
+	records   []*record
+	lines     int // in all records
+	sites     []*site
+	siteIndex map[siteKey]uint32
+	affected  map[[2]int]*pixelBlock
+	watchers  []*Watcher
+}
+
+// A listener takes one lane's part of a report.
+type listener func(m *machine, lane int, words []uint32)
+
+// A machine is what a handler remembers from one report to the next.
+type machine struct {
+	listeners []listener
+	open      map[laneKey]*record
+	births    map[uint32][]birth // by site, then lane
+	words     []uint32
+}
+
+// NewLog returns an empty log.
+func NewLog(options Options) *Log {
+	return &Log{options: options, siteIndex: map[siteKey]uint32{}, affected: map[[2]int]*pixelBlock{}}
+}
+
+func (g *Log) listen(to listener) uint32 {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.listeners = append(g.listeners, to)
+	return uint32(len(g.listeners) - 1)
+}
+
+// Handler returns the OnReport for the machines of one thread. Checking a dispatch needs a single thread.
+func (g *Log) Handler() func(interp.Report) error {
+	m := &machine{open: map[laneKey]*record{}, births: map[uint32][]birth{}}
+	return func(r interp.Report) error {
+		if r.ID >= uint32(len(m.listeners)) {
+			g.mu.Lock()
+			m.listeners = g.listeners
+			g.mu.Unlock()
+		}
+		for mask := r.Mask; mask != 0; mask &= mask - 1 {
+			i := bits.TrailingZeros64(mask)
+			m.words = m.words[:0]
+			for _, arg := range r.Args {
+				m.words = append(m.words, arg[i])
+			}
+			m.listeners[r.ID](m, r.First+i, m.words)
+		}
+		return nil
+	}
+}
+
+// Result returns what has been collected. Call it when the run has ended, even if that failed.
+func (g *Log) Result() *Result {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	r := &Result{Truncated: g.lines > maxLines, affected: g.affected}
+	g.collectRecords(r)
+	g.collectFindings(r)
+	return r
+}

@@ -1,0 +1,66 @@
+package diagnose
+
+import (
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// An Identity is an Invocation in each lane.
+type Identity struct {
+	Stage     spirv.Stage
+	ID        [3]ir.Int
+	Primitive ir.Int
+	// Real holds in all lanes but helpers, which report nothing.
+	Real ir.Bool
+}
+
+const identityWords = 4
+
+// A Probe instruments one program. The methods that ask what it does may be called on nil.
+type Probe struct {
+	log      *Log
+	b        *ir.Builder
+	identity Identity
+	chosen   ir.Bool
+	traces   bool
+	prints   bool
+	lines    ir.Var[ir.Int] // that the lane has reported
+}
+
+// NewProbe starts to instrument a program. Call it where all lanes that will report are active.
+func (g *Log) NewProbe(b *ir.Builder, identity Identity) *Probe {
+	p := &Probe{log: g, b: b, identity: identity, chosen: identity.Real, prints: g.options.Print, lines: ir.NewVar(b.Int(0))}
+	if g.options.Chosen == nil {
+		return p
+	}
+	ours := g.options.Stage == "" || g.options.Stage == identity.Stage
+	p.traces, p.prints = ours && g.options.Trace, ours && p.prints
+	axes := 2
+	if identity.Stage == spirv.Compute {
+		axes = 3
+	}
+	for axis, n := range g.options.Chosen[:axes] {
+		p.chosen = p.chosen.And(identity.ID[axis].Eq(b.Int(int32(n))))
+	}
+	return p
+}
+
+// Traces reports whether Step records anything.
+func (p *Probe) Traces() bool { return p != nil && p.traces }
+
+// Prints reports whether Print records anything.
+func (p *Probe) Prints() bool { return p != nil && p.prints }
+
+// Checks reports whether undefined behaviour is looked for.
+func (p *Probe) Checks() bool { return p != nil && p.log.options.Check }
+
+// report hands each active lane's identity and words to take.
+func (p *Probe) report(words []ir.Int, take func(m *machine, lane int, who Invocation, words []uint32)) {
+	stage := p.identity.Stage
+	id := p.log.listen(func(m *machine, lane int, w []uint32) {
+		who := Invocation{stage, [3]int{int(int32(w[0])), int(int32(w[1])), int(int32(w[2]))}, int(int32(w[3]))}
+		take(m, lane, who, w[identityWords:])
+	})
+	all := []ir.Int{p.identity.ID[0], p.identity.ID[1], p.identity.ID[2], p.identity.Primitive}
+	p.b.Report(id, append(all, words...)...)
+}

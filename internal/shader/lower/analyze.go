@@ -1,0 +1,284 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/subgroup"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// An analysis fills in a Shader.
+type analysis struct {
+	*Shader
+	constants evaluator
+	costs     map[*spirv.Function]cost
+	flow      flow
+}
+
+// A cost measures a function with all its calls inlined.
+type cost struct{ instructions, depth int }
+
+// Analyze specializes an entry point, and refuses it if it is unsupported or past a limit.
+func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err error) {
+	defer catch(&err)
+	s := &Shader{
+		Entry: entry, module: entry.Module, spec: maps.Clone(spec),
+		plans: map[*spirv.Function]*plan{}, sets: map[spirv.ID]string{},
+	}
+	a := analysis{Shader: s, constants: evaluator{Shader: s}, costs: map[*spirv.Function]cost{}, flow: newFlow(s)}
+	s.checkStage()
+	s.buildShapes(&a.constants)
+	for _, v := range s.variables() {
+		s.checkVariable(v)
+		a.flow.noteVariable(s.module.Def(v.ID))
+	}
+	a.function(entry.Function)
+	a.flow.finish()
+	if s.Discards = s.kills || s.demotes; s.Discards && entry.Model != grammar.ExecutionModelFragment {
+		s.refuse(nil, "only fragment shaders can discard")
+	}
+	a.listUses()
+	a.readInterface()
+	if entry.Model == grammar.ExecutionModelGLCompute {
+		a.sizeWorkgroup()
+		a.layOutWorkgroup()
+	}
+	return s, nil
+}
+
+// variables returns the global variables that the code mentions, and the outputs that it only declares.
+func (s *Shader) variables() []*spirv.Variable {
+	if s.globals == nil {
+		s.globals = append([]*spirv.Variable{}, s.Entry.Used...)
+		listed := make(map[*spirv.Variable]bool, len(s.globals))
+		for _, v := range s.globals {
+			listed[v] = true
+		}
+		for _, v := range s.Entry.Interface {
+			if v.Storage == grammar.StorageClassOutput && !listed[v] {
+				s.globals, listed[v] = append(s.globals, v), true
+			}
+		}
+	}
+	return s.globals
+}
+
+func (a *analysis) function(f *spirv.Function) cost {
+	if known, ok := a.costs[f]; ok {
+		return known
+	}
+	a.checkType(a.module.Def(f.ID))
+	for _, param := range f.Params {
+		a.checkType(param)
+		a.flow.noteType(param)
+	}
+	p := a.newPlan(f)
+	a.plans[f] = p
+	total := cost{depth: p.depth}
+	for _, block := range p.blocks {
+		total.instructions += 1 + len(block.Body)
+		for i := range block.Body {
+			in := &block.Body[i]
+			if a.instruction(in); in.Op == grammar.OpFunctionCall {
+				callee := a.function(a.module.Function(in.ID(0)))
+				total = cost{sum(total.instructions, callee.instructions), max(total.depth, p.depth+callee.depth)}
+			}
+		}
+		a.flow.noteTerminator(f, block.Terminator)
+	}
+	switch {
+	case total.instructions > maxInlinedInstructions:
+		a.refuse(nil, "with its calls inlined, function %s is past the limit of %d instructions", f.Name, maxInlinedInstructions)
+	case total.depth > maxNesting:
+		a.refuse(nil, "with its calls inlined, function %s is nested past the limit of %d levels", f.Name, maxNesting)
+	}
+	a.costs[f] = total
+	return total
+}
+
+func (a *analysis) instruction(in *spirv.Instruction) {
+	if isExtended := in.Op == grammar.OpExtInst || in.Op == grammar.OpExtInstWithForwardRefsKHR; isExtended && a.setName(in) == "" {
+		a.sets[in.ID(0)] = a.module.Text(in.ID(0))
+	}
+	if a.handler(in) == nil {
+		a.refuseInstruction(in)
+	}
+	a.checkType(in)
+	a.flow.note(in)
+	form, _ := sampleFormOf(in.Op)
+	switch {
+	case in.Op == grammar.OpExtInst:
+		a.Prints = a.Prints || a.setName(in) == spirv.SetDebugPrintf
+	case in.Op == grammar.OpMemoryBarrier:
+		a.fenced = true
+	case in.Op >= grammar.OpAtomicLoad && in.Op <= grammar.OpAtomicXor:
+		const ordering = grammar.MemorySemanticsAcquire | grammar.MemorySemanticsRelease | grammar.MemorySemanticsAcquireRelease
+		semantics, _ := a.module.Scalar(in.ID(2))
+		a.fenced = a.fenced || grammar.MemorySemantics(semantics)&ordering != 0
+	case form.implicit, isDerivative(in.Op), in.Op == grammar.OpImageQueryLod:
+		a.needQuads(in, !form.implicit)
+	case in.Op == grammar.OpDemoteToHelperInvocation:
+		a.demotes = true
+	case in.Op == grammar.OpControlBarrier:
+		wide := a.constants.integer(in.ID(0)) <= uint64(grammar.ScopeWorkgroup)
+		a.Barriers = a.Barriers || wide && a.Entry.Model == grammar.ExecutionModelGLCompute
+		a.Subgroups = a.Subgroups || !wide
+	case subgroup.Handles(in.Op):
+		a.Subgroups = true
+		a.Derivatives = a.Derivatives || a.Entry.Model == grammar.ExecutionModelFragment
+	}
+}
+
+// needQuads notes an instruction that looks across a quad. Where there are none, an implicit level of detail is zero.
+func (a *analysis) needQuads(in *spirv.Instruction, required bool) {
+	_, linear := a.Entry.Mode(grammar.ExecutionModeDerivativeGroupLinearKHR)
+	switch {
+	case linear || a.Entry.Model == grammar.ExecutionModelFragment:
+		a.Derivatives, a.Subgroups = true, a.Subgroups || linear
+	case required:
+		a.refuse(in, "a %s shader has no derivatives", a.Entry.Stage())
+	}
+}
+
+func (a *analysis) listUses() {
+	for _, v := range a.Entry.Used {
+		uses := a.accesses[a.index(v.ID)]
+		switch v.Storage {
+		case grammar.StorageClassWorkgroup:
+			a.OrderedWorkgroup = a.OrderedWorkgroup || uses.atomicsShowOrder()
+		case grammar.StorageClassUniformConstant, grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassPushConstant:
+			a.addUse(v, uses)
+		}
+	}
+	a.WritesAddresses = a.flow.addressed&writes != 0
+	a.noteEffects(a.WritesAddresses, a.flow.addressed&atomics != 0)
+}
+
+func (a *analysis) addUse(v *spirv.Variable, uses access) {
+	t, use := a.shape(v.Type), Use{Variable: v, Count: 1, Read: uses&(reads|atomics) != 0}
+	for ; t.isArray(); t = t.elem {
+		use.Count = product(use.Count, t.count)
+	}
+	if use.Count > maxDescriptors {
+		a.refuse(a.module.Def(v.ID), "it is past the limit of %d descriptors", maxDescriptors)
+	}
+	if t.Kind == spirv.Struct {
+		use.MinSize = layout{explicit: true}.extent(t)
+	}
+	if isStorageBuffer(v) || t.Image.Storage && t.Image.Dim != grammar.DimSubpassData {
+		use.Written, use.Atomic = uses&writes != 0, uses&atomics != 0
+	}
+	if use.Atomic && t.Kind == spirv.Struct {
+		use.Reduction, use.Reduced = uses.reduction()
+	}
+	if !use.Reduced {
+		a.noteEffects(use.Written, use.Atomic)
+	}
+	a.SideEffects, a.Uses = a.SideEffects || use.Written, append(a.Uses, use)
+}
+
+func (a *analysis) noteEffects(written, atomic bool) {
+	a.SideEffects = a.SideEffects || written
+	a.Ordered = a.Ordered || written && (atomic || a.Entry.Model != grammar.ExecutionModelGLCompute)
+}
+
+// writesBuiltIn reports whether an output variable gives a built-in a value that counts.
+func (s *Shader) writesBuiltIn(v *spirv.Variable, which grammar.BuiltIn) bool {
+	if s.EarlyTests && (which == grammar.BuiltInFragDepth || which == grammar.BuiltInFragStencilRefEXT) {
+		return false
+	}
+	if v.Type.Kind == spirv.Struct && v.Initializer == 0 {
+		member := slices.IndexFunc(v.Type.Members, func(m spirv.Member) bool {
+			builtIn, ok := m.Decorations.BuiltIn()
+			return ok && builtIn == which
+		})
+		return s.members[v.ID]&memberBit(uint64(member)) != 0
+	}
+	return s.accesses[s.index(v.ID)]&writes != 0
+}
+
+func (a *analysis) readInterface() {
+	_, a.EarlyTests = a.Entry.Mode(grammar.ExecutionModeEarlyFragmentTests)
+	for _, v := range a.variables() {
+		if v.Storage != grammar.StorageClassInput && v.Storage != grammar.StorageClassOutput {
+			continue
+		}
+		for _, p := range a.mapPorts(v).ports {
+			switch {
+			case v.Storage == grammar.StorageClassInput:
+				a.noteInput(p)
+			case p.isBuiltIn && a.writesBuiltIn(v, p.builtIn):
+				a.WritesDepth = a.WritesDepth || p.builtIn == grammar.BuiltInFragDepth
+				a.WritesStencil = a.WritesStencil || p.builtIn == grammar.BuiltInFragStencilRefEXT
+				a.WritesSampleMask = a.WritesSampleMask || p.builtIn == grammar.BuiltInSampleMask
+			}
+		}
+	}
+}
+
+func (a *analysis) noteInput(p port) {
+	if a.PerSample = a.PerSample || p.Sample && a.Entry.Model == grammar.ExecutionModelFragment; !p.isBuiltIn {
+		return
+	}
+	switch p.builtIn {
+	case grammar.BuiltInSampleId, grammar.BuiltInSamplePosition:
+		a.PerSample = true
+	case grammar.BuiltInSubgroupSize, grammar.BuiltInNumSubgroups, grammar.BuiltInSubgroupId, grammar.BuiltInSubgroupLocalInvocationId,
+		grammar.BuiltInSubgroupEqMask, grammar.BuiltInSubgroupGeMask, grammar.BuiltInSubgroupGtMask, grammar.BuiltInSubgroupLeMask, grammar.BuiltInSubgroupLtMask:
+		a.Subgroups = true
+	}
+}
+
+func (s *Shader) workgroupLanes() int {
+	return product(product(s.WorkgroupSize[0], s.WorkgroupSize[1]), s.WorkgroupSize[2])
+}
+
+func (a *analysis) sizeWorkgroup() {
+	var size []uint64
+	literals, _ := a.Entry.Mode(grammar.ExecutionModeLocalSize)
+	ids, _ := a.Entry.Mode(grammar.ExecutionModeLocalSizeId)
+	switch id := a.module.WorkgroupSizeID(); {
+	case id != 0 && slices.Contains(a.module.EntryPoints, a.Entry):
+		size = a.constants.components(id)
+	case ids != nil:
+		for _, id := range ids {
+			size = append(size, a.constants.integer(spirv.ID(id)))
+		}
+	default:
+		for _, n := range literals {
+			size = append(size, uint64(n))
+		}
+	}
+	if len(size) != len(a.WorkgroupSize) {
+		a.refuse(nil, "it does not state its workgroup size")
+	}
+	for axis, n := range size {
+		a.WorkgroupSize[axis] = int(min(n, hugeSize))
+	}
+	if lanes := a.workgroupLanes(); lanes == 0 || lanes > maxWorkgroupLanes {
+		a.refuse(nil, "its workgroup is %d×%d×%d, but the limit is 1 to %d invocations", size[0], size[1], size[2], maxWorkgroupLanes)
+	}
+}
+
+// layOutWorkgroup puts variables one after another. Blocks instead all start at zero, and alias each other.
+func (a *analysis) layOutWorkgroup() {
+	a.workgroupOffsets = map[*spirv.Variable]int{}
+	a.workgroupExplicit = slices.ContainsFunc(a.Entry.Used, func(v *spirv.Variable) bool {
+		return v.Storage == grammar.StorageClassWorkgroup && v.Type.Decorations.Has(grammar.DecorationBlock)
+	})
+	for _, v := range a.Entry.Used {
+		if v.Storage != grammar.StorageClassWorkgroup {
+			continue
+		}
+		if !a.workgroupExplicit {
+			a.workgroupOffsets[v] = a.WorkgroupBytes
+		}
+		end := sum(a.workgroupOffsets[v], layout{explicit: a.workgroupExplicit}.extent(a.shape(v.Type)))
+		a.WorkgroupBytes = max(a.WorkgroupBytes, (end+15)&^15)
+	}
+	if a.WorkgroupBytes > maxWorkgroupBytes {
+		a.refuse(nil, "its workgroup memory is past the limit of %d bytes", maxWorkgroupBytes)
+	}
+}

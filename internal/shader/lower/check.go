@@ -1,0 +1,181 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/image/filter"
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// This file and checkmath.go have what is emitted only when the probe checks for undefined behaviour.
+
+func (l *lowerer) fault(kind diagnose.Kind, message string) diagnose.Fault {
+	return diagnose.Fault{At: l.place(), Kind: kind, Message: message}
+}
+
+// flawWhere returns the flaw of a fault of the current instruction, in the lanes where it happens.
+func (l *lowerer) flawWhere(where ir.Bool, kind diagnose.Kind, message string, operands diagnose.Text) diagnose.Flaw {
+	if happens, known := ir.Value(where).Constant(); known && happens == 0 {
+		return diagnose.Flaw{}
+	}
+	fault := l.fault(kind, message)
+	l.probe.Explain(fault, where, operands)
+	return diagnose.Choose(where, l.probe.Flaw(fault), diagnose.Flaw{})
+}
+
+// sink makes findings of flaws that reach the current instruction.
+func (l *lowerer) sink(flaws ...diagnose.Flaw) {
+	if l.checks {
+		l.probe.Sink(l.place(), l.discarded().Not(), flaws...)
+	}
+}
+
+func (l *lowerer) sinkCells(cells ...cell) {
+	if !l.checks {
+		return
+	}
+	flaws := make([]diagnose.Flaw, len(cells))
+	for i, c := range cells {
+		flaws[i] = c.flaw
+	}
+	l.sink(flaws...)
+}
+
+func flawOf(cells []cell) (all diagnose.Flaw) {
+	for _, c := range cells {
+		all = all.With(c.flaw)
+	}
+	return all
+}
+
+// spoil adds a flaw to cells that nothing else shares yet.
+func spoil(cells []cell, flaw diagnose.Flaw) []cell {
+	for i := range cells {
+		cells[i].flaw = cells[i].flaw.With(flaw)
+	}
+	return cells
+}
+
+// operandFlaw returns the flaws of all operands of the current instruction as one.
+func (l *lowerer) operandFlaw() (all diagnose.Flaw) {
+	if !l.checks {
+		return all
+	}
+	l.module.EachID(l.in, func(id spirv.ID) {
+		v := l.value(id)
+		if all = all.With(flawOf(v.cells)); v.at != nil {
+			all = all.With(v.at.flaw)
+		}
+	})
+	return all
+}
+
+// indexFlaw is the flaw of what is reached by an index into t.
+func (l *lowerer) indexFlaw(index cell, t *shape) diagnose.Flaw {
+	if !l.checks || t.count == 0 || t.Kind == spirv.Struct {
+		return index.flaw
+	}
+	operands := diagnose.Say("index ").Scalar(index.Scalar, true).Say(", length ").Int(l.b.Int(int32(t.count)))
+	outside := index.Index().GreaterEqU(l.b.Int(int32(t.count)))
+	return index.flaw.With(l.flawWhere(outside, diagnose.OutOfRange, "the index is outside "+t.String(), operands))
+}
+
+// unwritten is the flaw of a read from a variable, in the lanes that have not written there.
+func (l *lowerer) unwritten(name string) diagnose.Flaw {
+	return l.probe.Flaw(l.fault(diagnose.Uninitialised, "it reads "+name+" before anything is written there"))
+}
+
+// boundsFlaw is the flaw of an access that does not fit its buffer.
+func (l *lowerer) boundsFlaw(m *memory, p *pointer, r ir.Region, at ir.Int) diagnose.Flaw {
+	if !l.checks || !m.isBuffer {
+		return diagnose.Flaw{}
+	}
+	size, length := l.b.Int(int32(p.layout.extent(p.shape))), r.Size()
+	operands := diagnose.Say("byte ").Scalar(intCell(at).Scalar, false).Say(" of ").Int(length)
+	return l.flawWhere(at.MinU(length).Add(size).GreaterU(length), diagnose.OutOfRange, "the access is past the end of "+m.name(), operands)
+}
+
+func (m *memory) name() string {
+	if m.variable == nil {
+		return "the memory behind a pointer"
+	}
+	return m.variable.Name
+}
+
+// watchLoad tells the watcher of a load from r. One past the end reads the last bytes, and races with their writer.
+func (l *lowerer) watchLoad(m *memory, p *pointer, leaves []leaf, r ir.Region) {
+	if l.watcher != nil && m.isBuffer {
+		size, moved := l.b.Int(int32(p.layout.extent(p.shape))), *p
+		moved.offset, moved.terms = 0, []term{{index: p.address(l.b, 1).MinU(r.Size().MaxU(size).Sub(size)), stride: 1}}
+		p = &moved
+	}
+	l.watch(m, p, leaves, diagnose.Access{Read: true})
+}
+
+// watch tells the watcher of an access, of which a has the kind.
+func (l *lowerer) watch(m *memory, p *pointer, leaves []leaf, a diagnose.Access) {
+	if l.watcher == nil {
+		return
+	}
+	a.At, a.Name, a.Initialised = l.place(), m.name(), true
+	a.Atomic = a.Atomic || l.in.Op == grammar.OpAtomicLoad || l.in.Op == grammar.OpAtomicStore
+	for _, f := range leaves {
+		a.Spans = append(a.Spans, [2]uint32{f.offset, uint32(p.layout.scalarSize(f.typ))})
+	}
+	descriptor := p.descriptor
+	switch {
+	case m.isWorkgroup:
+		a.Workgroup, a.Initialised, descriptor = true, m.variable == nil || m.variable.Initializer != 0, l.config.WorkgroupBase
+	case m.variable != nil && l.writesSlotOf(m.variable):
+		a.Memory = slotOf(m.variable) + 1
+	case m != l.addressed || !l.WritesAddresses:
+		return
+	}
+	l.watcher.Access(&a, descriptor, p.address(l.b, 1))
+}
+
+func slotOf(v *spirv.Variable) uint64 {
+	set, _ := v.Decorations.Value(grammar.DecorationDescriptorSet)
+	binding, _ := v.Decorations.Value(grammar.DecorationBinding)
+	return uint64(set)<<32 | uint64(binding)
+}
+
+// writesSlotOf reports whether the shader writes v's buffer, through v or a variable that shares its slot.
+func (s *Shader) writesSlotOf(v *spirv.Variable) bool {
+	return v.Storage != grammar.StorageClassPushConstant &&
+		slices.ContainsFunc(s.Uses, func(u Use) bool { return u.Written && slotOf(u.Variable) == slotOf(v) })
+}
+
+// texelFlaw is the flaw of an access to a texel that the image does not have.
+func (l *lowerer) texelFlaw(image filter.Image, at filter.Address) diagnose.Flaw {
+	if !l.checks {
+		return diagnose.Flaw{}
+	}
+	operands, size := diagnose.Say("texel ").Then(intList(at.Coord)), image.Size(ir.Int{})
+	if at.Offset != nil {
+		operands = operands.Say(", offset ").Then(intList(at.Offset))
+	}
+	if ir.Value(at.Level).Valid() {
+		operands = operands.Say(", level ").Int(at.Level)
+	}
+	if ir.Value(at.Sample).Valid() {
+		operands = operands.Say(", sample ").Int(at.Sample)
+	}
+	operands = operands.Say(", size ").Then(intList(size[:len(at.Coord)]))
+	return l.flawWhere(image.InRange(at).Not(), diagnose.OutOfRange, "the texel is outside the image", operands)
+}
+
+// quadFlaw is the flaw of a derivative in a quad of which only some lanes are active.
+func (l *lowerer) quadFlaw() diagnose.Flaw {
+	if !l.checks || !l.Derivatives || l.depth == 0 && !l.kills {
+		return diagnose.Flaw{}
+	}
+	active := l.b.Active().ToInt()
+	active = active.Add(ir.Quad(active, 1, 0, 3, 2))
+	active = active.Add(ir.Quad(active, 2, 3, 0, 1))
+	return l.flawWhere(active.Less(l.b.Int(4)), diagnose.DivergentDerivative,
+		"it needs a derivative where control flow differs within the quad", diagnose.Text{}.Int(active).Say(" of 4 invocations are here"))
+}

@@ -1,0 +1,200 @@
+package lower
+
+import (
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/numeric"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// A frame is one inlined call.
+type frame struct {
+	function *spirv.Function
+	labels   []ir.Label // by target
+	returned *pointer   // holds the result, unless the plan is direct
+	result   value
+}
+
+func (l *lowerer) call(in *spirv.Instruction) {
+	f := l.module.Function(in.ID(0))
+	args := make([]value, len(f.Params))
+	for i := range args {
+		args[i] = l.operand(i + 1)
+	}
+	result := l.inline(f, args)
+	if l.in = in; in.Type.Kind != spirv.Void {
+		l.define(result)
+	}
+}
+
+// inline emits the body of f, and returns its result.
+func (l *lowerer) inline(f *spirv.Function, args []value) value {
+	for i, param := range f.Params {
+		l.values[param.Index] = l.convert(args[i], l.shape(param.Type))
+	}
+	if l.probe.Traces() && l.frame != nil {
+		l.traceCall(f)
+	}
+	p, result, caller := l.plans[f], l.shape(f.Type.Elem), l.frame
+	callee := &frame{function: f, labels: make([]ir.Label, p.targets), result: value{shape: result}}
+	// A bulky result has to outlive the callee's arrays.
+	if result.Kind != spirv.Void && (!p.direct || result.bulky()) {
+		callee.returned = l.allocate(result, false)
+	}
+	arrays := len(l.arrays)
+	l.frame = callee
+	l.run(p.body)
+	l.frame = caller
+	l.releaseArrays(arrays)
+	if callee.returned != nil {
+		return l.view(callee.returned)
+	}
+	return callee.result
+}
+
+// nested emits a construct.
+func (l *lowerer) nested(emit func()) {
+	if l.depth == 0 && l.hasLoops {
+		l.prefetchInputs()
+	}
+	l.depth++
+	emit()
+	l.depth--
+}
+
+func (l *lowerer) when(c ir.Bool, then func()) { l.nested(func() { l.b.If(c, then) }) }
+
+func (l *lowerer) run(seq sequence) {
+	if seq.end == nil || seq.end.jumps == 0 {
+		l.steps(seq.steps)
+		return
+	}
+	l.nested(func() {
+		l.b.Block(func(end ir.Label) {
+			l.frame.labels[seq.end.number] = end
+			l.steps(seq.steps)
+		})
+	})
+}
+
+func (l *lowerer) steps(steps []step) {
+	for i := range steps {
+		switch s := &steps[i]; s.kind {
+		case declareStep:
+			l.eachPhi(s.block, func(in *spirv.Instruction) { l.phis[in] = l.allocate(l.shape(in.Type), false) })
+		case edgeStep:
+			l.eachPhi(s.block, func(in *spirv.Instruction) { l.write(l.phis[in], l.value(l.incoming(in, s.from))) })
+		case blockStep:
+			for i := range s.block.Body {
+				l.instruction(&s.block.Body[i])
+			}
+		case jumpStep:
+			l.b.Break(l.frame.labels[s.to.number])
+		case resultStep:
+			l.giveResult(s.block.Terminator)
+		case killStep:
+			l.in = s.block.Terminator
+			l.kill(l.in)
+		case groupStep:
+			l.run(s.arms[0])
+		case ifStep:
+			l.branch(s)
+		case loopStep:
+			l.loop(s)
+		case switchStep:
+			l.selectCase(s)
+		}
+	}
+}
+
+func (l *lowerer) eachPhi(block *spirv.Block, visit func(*spirv.Instruction)) {
+	for i := range block.Body {
+		switch l.in = &block.Body[i]; {
+		case l.in.Op == grammar.OpPhi:
+			visit(l.in)
+		case !mayPrecedePhi(l.in.Op):
+			return
+		}
+	}
+}
+
+// incoming returns what a phi is when control comes from a block.
+func (l *lowerer) incoming(phi *spirv.Instruction, from *spirv.Block) spirv.ID {
+	for i := 0; i+1 < len(phi.Args); i += 2 {
+		if phi.ID(i+1) == from.ID {
+			return phi.ID(i)
+		}
+	}
+	l.fail("it has no value for block %s, which branches here", l.module.Describe(from.ID))
+	return 0
+}
+
+func (l *lowerer) phi(in *spirv.Instruction) {
+	if l.phis[in] == nil {
+		l.fail("it must be at the start of a block that is branched to")
+	}
+	l.define(l.read(l.phis[in]))
+}
+
+func (l *lowerer) giveResult(in *spirv.Instruction) {
+	l.in = in
+	if f := l.frame; f.returned != nil {
+		l.write(f.returned, l.operand(0))
+	} else {
+		f.result = l.convert(l.operand(0), f.result.shape)
+	}
+}
+
+func (l *lowerer) branch(s *step) {
+	l.in = s.block.Terminator
+	condition := l.scalar(0, spirv.Bool)
+	l.sinkCells(condition)
+	l.nested(func() {
+		l.b.IfElse(condition.Bool(), func() { l.run(s.arms[0]) }, func() { l.run(s.arms[1]) })
+	})
+}
+
+func (l *lowerer) loop(s *step) {
+	l.nested(func() {
+		l.b.Loop(func(exit ir.Label) {
+			l.frame.labels[s.to.number] = exit
+			l.b.CountIteration(uint32(s.block.Merge.Index))
+			l.run(s.arms[0])
+		})
+	})
+}
+
+func (l *lowerer) selectCase(s *step) {
+	l.in = s.block.Terminator
+	selector := l.scalar(0, spirv.Int)
+	l.sinkCells(selector)
+	matches, matched := make([]ir.Bool, len(s.cases)), l.b.Bool(false)
+	for i, c := range s.cases {
+		matches[i] = l.b.Bool(false)
+		for _, bits := range c.values {
+			matches[i] = matches[i].Or(numeric.Eq(selector.Scalar, numeric.Const(l.b, selector.Type, bits)))
+		}
+		matched = matched.Or(matches[i])
+	}
+	for i, c := range s.cases {
+		if c.isDefault {
+			matches[i] = matches[i].Or(matched.Not())
+		}
+		if c.fallsIn {
+			matches[i] = matches[i].Or(matches[i-1]) // lanes that broke out of that case are no longer active
+		}
+		if len(s.arms[i].steps) > 0 {
+			l.when(matches[i], func() { l.run(s.arms[i]) })
+		}
+	}
+}
+
+func (l *lowerer) controlBarrier(*spirv.Instruction) {
+	wide := l.Barriers && l.constantOperand(0) <= uint64(grammar.ScopeWorkgroup)
+	if l.watcher != nil {
+		l.watcher.Barrier(l.place(), wide)
+	}
+	if wide && !l.config.Lockstep {
+		l.b.Barrier()
+	}
+}

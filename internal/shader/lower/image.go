@@ -1,0 +1,343 @@
+package lower
+
+import (
+	"github.com/spvrun/spvrun/internal/image/filter"
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/numeric"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// A handle is an image, perhaps with a sampler: for each, the number of its resource and its descriptor.
+type handle struct {
+	spirv.ImageType
+	texel *spirv.Type
+	cells []cell
+}
+
+func (l *lowerer) handleOf(v value, kind spirv.TypeKind) handle {
+	if v.shape.Kind != kind {
+		l.fail("its image cannot be of type %v", v.shape)
+	}
+	image := v.shape.Type
+	if kind == spirv.SampledImage {
+		image = image.Elem
+	}
+	return handle{image.Image, image.Elem, v.cells}
+}
+
+// axes returns how many coordinates pick a place within one layer.
+func (h handle) axes() int {
+	switch h.Dim {
+	case grammar.Dim1D, grammar.DimBuffer:
+		return 1
+	case grammar.Dim3D, grammar.DimCube:
+		return 3
+	}
+	return 2
+}
+
+func count(present bool) int {
+	if present {
+		return 1
+	}
+	return 0
+}
+
+func (h handle) fits(r *resource) bool {
+	declared := r.typ.Image
+	return r.images != nil && declared.Dim == h.Dim && declared.Arrayed == h.Arrayed &&
+		declared.Multisampled == h.Multisampled && declared.Storage == h.Storage
+}
+
+func (l *lowerer) eachImage(h handle, use func(filter.Image)) {
+	l.eachResource(h.cells[0].word(), h.fits, func(r *resource) { use(r.images.At(h.cells[1].word())) })
+}
+
+// fromImage defines the result as what use gives for h's image.
+func (l *lowerer) fromImage(h handle, use func(filter.Image) []cell) {
+	_, known := h.cells[0].Constant()
+	result := merger{l: l, several: !known}
+	l.eachImage(h, func(image filter.Image) { result.give(l.join(l.resultShape(), use(image)).cells) })
+	l.defineCells(spoil(result.take(l.resultShape().leaves), l.operandFlaw())...)
+}
+
+// fromSampledImage is fromImage for an image with a sampler.
+func (l *lowerer) fromSampledImage(h handle, use func(filter.Image, filter.Sampler) []cell) {
+	if !takesSampler(h.ImageType) || h.Multisampled || h.Storage {
+		l.fail("this kind of image cannot be sampled")
+	}
+	number, descriptor := h.cells[handleWords].word(), h.cells[handleWords+1].word()
+	_, known := number.Constant()
+	l.fromImage(h, func(image filter.Image) []cell {
+		result := merger{l: l, several: !known}
+		l.eachResource(number, func(r *resource) bool { return r.samplers != nil }, func(r *resource) {
+			result.give(use(image, r.samplers.At(descriptor)))
+		})
+		return result.take(l.resultShape().leaves)
+	})
+}
+
+func (l *lowerer) sampledImage(*spirv.Instruction) {
+	image, sampler := l.operand(0), l.operand(1)
+	if image.shape.Kind != spirv.Image || sampler.shape.Kind != spirv.Sampler {
+		l.fail("it needs an image and a sampler")
+	}
+	l.defineCells(append(append(l.newCells(2 * handleWords)[:0], image.cells...), sampler.cells...)...)
+}
+
+func (l *lowerer) imageOfSampled(*spirv.Instruction) {
+	l.defineCells(l.handleOf(l.operand(0), spirv.SampledImage).cells[:handleWords]...)
+}
+
+func floats(cells []cell) []ir.Float {
+	list := make([]ir.Float, len(cells))
+	for i, c := range cells {
+		list[i] = c.Float()
+	}
+	return list
+}
+
+func ints(cells []cell) []ir.Int {
+	list := make([]ir.Int, len(cells))
+	for i, c := range cells {
+		list[i] = c.Index()
+	}
+	return list
+}
+
+// eachImageOperand visits the optional operands whose mask is at position at, with the position of each.
+func (l *lowerer) eachImageOperand(at int, visit func(which grammar.ImageOperands, at int)) {
+	if at >= len(l.in.Args) {
+		return
+	}
+	mask := l.in.Args[at]
+	for at++; mask != 0; mask &= mask - 1 {
+		bit := mask & -mask
+		visit(grammar.ImageOperands(bit), at)
+		operands, _ := grammar.KindImageOperands.Parameters(bit)
+		at += len(operands)
+	}
+}
+
+// A sampleForm says which operands a filtering instruction has.
+type sampleForm struct{ implicit, dref, projective, gather bool }
+
+func sampleFormOf(op grammar.Op) (sampleForm, bool) {
+	switch {
+	case op == grammar.OpImageGather || op == grammar.OpImageDrefGather:
+		return sampleForm{gather: true, dref: op == grammar.OpImageDrefGather}, true
+	case op >= grammar.OpImageSampleImplicitLod && op <= grammar.OpImageSampleProjDrefExplicitLod:
+		variant := op - grammar.OpImageSampleImplicitLod
+		return sampleForm{implicit: variant&1 == 0, dref: variant&2 != 0, projective: variant&4 != 0}, true
+	}
+	return sampleForm{}, false
+}
+
+func (l *lowerer) lookup(h handle, form sampleForm) filter.Lookup {
+	n := h.axes() + count(h.Arrayed) + count(form.projective)
+	lookup := filter.Lookup{Coord: floats(l.vector(1, spirv.Float, n)[:n]), Projective: form.projective}
+	if form.dref {
+		lookup.Dref = l.scalar(2, spirv.Float).Float()
+	}
+	l.eachImageOperand(2+count(form.dref || form.gather), func(which grammar.ImageOperands, at int) {
+		switch which {
+		case grammar.ImageOperandsBias:
+			lookup.Bias = l.scalar(at, spirv.Float).Float()
+		case grammar.ImageOperandsLod:
+			lookup.Lod = l.scalar(at, spirv.Float).Float()
+		case grammar.ImageOperandsMinLod:
+			lookup.MinLod = l.scalar(at, spirv.Float).Float()
+		case grammar.ImageOperandsGrad:
+			lookup.Dx = floats(l.vector(at, spirv.Float, h.axes())[:h.axes()])
+			lookup.Dy = floats(l.vector(at+1, spirv.Float, h.axes())[:h.axes()])
+		case grammar.ImageOperandsConstOffset, grammar.ImageOperandsOffset:
+			lookup.Offset = l.texelOffset(h, at)
+		case grammar.ImageOperandsConstOffsets, grammar.ImageOperandsOffsets:
+			lookup.Offsets = l.gatherOffsets(at)
+		}
+	})
+	if !form.gather && !ir.Value(lookup.Lod).Valid() && lookup.Dx == nil && !l.Derivatives {
+		lookup.Lod = l.b.Float(0)
+	}
+	return lookup
+}
+
+func (l *lowerer) texelOffset(h handle, at int) []ir.Int {
+	if h.Dim == grammar.DimCube {
+		l.fail("a cube takes no offset")
+	}
+	return ints(l.vector(at, spirv.Int, h.axes())[:h.axes()])
+}
+
+func (l *lowerer) gatherOffsets(at int) [][]ir.Int {
+	v := l.operand(at)
+	if v.shape.count != 4 || len(v.cells) != 8 || v.shape.Innermost().Scalar().Kind != spirv.Int {
+		l.fail("its offsets must be four pairs of integers")
+	}
+	all := ints(v.cells)
+	return [][]ir.Int{all[0:2], all[2:4], all[4:6], all[6:8]}
+}
+
+func (l *lowerer) sample(in *spirv.Instruction) {
+	form, _ := sampleFormOf(in.Op)
+	h := l.handleOf(l.operand(0), spirv.SampledImage)
+	lookup, channel := l.lookup(h, form), 0
+	switch {
+	case form.gather && h.Dim != grammar.Dim2D && h.Dim != grammar.DimRect && h.Dim != grammar.DimCube:
+		l.fail("only 2D and cube images can be gathered")
+	case form.projective && (h.Arrayed || h.Dim == grammar.DimCube):
+		l.fail("arrays and cubes cannot be projected")
+	case form.gather && !form.dref:
+		channel = int(min(l.constantOperand(2), 3))
+	}
+	var flaw diagnose.Flaw
+	if form.implicit {
+		flaw = l.quadFlaw()
+	}
+	if l.probe.Traces() {
+		lookup.Trace = l.traceTap
+	}
+	l.fromSampledImage(h, func(image filter.Image, sampler filter.Sampler) []cell {
+		if form.gather {
+			return l.texelCells(image.Gather(sampler, lookup, channel))
+		}
+		return spoil(l.texelCells(image.Sample(sampler, lookup)), flaw)
+	})
+}
+
+// texelCells returns a texel as the result of the current instruction.
+func (l *lowerer) texelCells(texel filter.Texel) []cell {
+	t := l.resultShape()
+	if kind := t.Scalar().Kind; kind != spirv.Int && kind != spirv.Float || t.Kind == spirv.Matrix {
+		l.fail("its result cannot be of type %v", t)
+	}
+	cells := l.zeros(t.leaves)
+	for i := range cells {
+		switch typ := cells[i].Type; {
+		case typ.IsFloat():
+			cells[i].Scalar = numeric.NarrowFloat(typ, ir.Float(texel[i]))
+		case !typ.Wide():
+			cells[i].Scalar = numeric.FromBits(typ, ir.Int(texel[i]), ir.Int{})
+		case i == 0:
+			cells[i].Scalar = numeric.FromBits(typ, ir.Int(texel[0]), ir.Int(texel[1]))
+		case i == 3:
+			cells[i].Scalar = numeric.Const(l.b, typ, 1)
+		}
+	}
+	return cells
+}
+
+func (l *lowerer) queryLod(*spirv.Instruction) {
+	h := l.handleOf(l.operand(0), spirv.SampledImage)
+	coord := floats(l.vector(1, spirv.Float, h.axes())[:h.axes()])
+	if l.resultShape().count != 2 {
+		l.fail("its result must have two components")
+	}
+	flaw := l.quadFlaw()
+	l.fromSampledImage(h, func(image filter.Image, sampler filter.Sampler) []cell {
+		level, lod := image.QueryLod(sampler, coord)
+		return spoil(l.texelCells(filter.Texel{ir.Value(level), ir.Value(lod)}), flaw)
+	})
+}
+
+// texelAddress reads the coordinate in operand 1, and the optional operands whose mask is at position options.
+func (l *lowerer) texelAddress(h handle, options int) filter.Address {
+	n := h.axes() + count(h.Arrayed && h.Dim != grammar.DimCube)
+	address := filter.Address{Coord: ints(l.vector(1, spirv.Int, n)[:n])}
+	if h.Dim == grammar.DimSubpassData {
+		for axis := range 2 {
+			centre := l.inputWord(port{builtIn: grammar.BuiltInFragCoord, isBuiltIn: true, Input: Input{Component: axis}})
+			address.Coord[axis] = address.Coord[axis].Add(ir.Float(centre).ToInt())
+		}
+	}
+	l.eachImageOperand(options, func(which grammar.ImageOperands, at int) {
+		switch which {
+		case grammar.ImageOperandsLod:
+			address.Level = l.scalar(at, spirv.Int).Index()
+		case grammar.ImageOperandsSample:
+			address.Sample = l.scalar(at, spirv.Int).Index()
+		case grammar.ImageOperandsConstOffset, grammar.ImageOperandsOffset:
+			address.Offset = l.texelOffset(h, at)
+		}
+	})
+	return address
+}
+
+// fetchTexel lowers OpImageFetch and OpImageRead.
+func (l *lowerer) fetchTexel(*spirv.Instruction) {
+	h := l.handleOf(l.operand(0), spirv.Image)
+	address := l.texelAddress(h, 2)
+	l.fromImage(h, func(image filter.Image) []cell {
+		return spoil(l.texelCells(image.Fetch(address)), l.texelFlaw(image, address))
+	})
+}
+
+func (l *lowerer) storageHandle(v value) handle {
+	h := l.handleOf(v, spirv.Image)
+	if !h.Storage || h.Dim == grammar.DimSubpassData {
+		l.fail("only a storage image can be written")
+	}
+	return h
+}
+
+func (l *lowerer) writeTexel(*spirv.Instruction) {
+	h := l.storageHandle(l.operand(0))
+	address, cells := l.texelAddress(h, 3), l.components(2, h.texel.Kind)
+	var texel filter.Texel
+	for i, c := range cells {
+		switch {
+		case c.Type.IsFloat():
+			texel[i] = ir.Value(c.Float())
+		case h.texel.Signed:
+			texel[i] = ir.Value(c.Int())
+		default:
+			texel[i] = ir.Value(c.Uint())
+		}
+	}
+	if cells[0].Type == numeric.Int64 {
+		texel = filter.Texel{cells[0].Low, cells[0].High}
+	}
+	l.sink(l.operandFlaw())
+	l.unlessHelper(func() {
+		l.eachImage(h, func(image filter.Image) {
+			l.sink(l.texelFlaw(image, address))
+			image.Write(address, texel)
+		})
+	})
+}
+
+func (l *lowerer) texelPointer(in *spirv.Instruction) {
+	h := l.storageHandle(l.read(l.pointerOperand(0)))
+	address := l.texelAddress(h, len(in.Args))
+	if h.Multisampled {
+		address.Sample = l.scalar(2, spirv.Int).Index()
+	}
+	texel := &memory{visit: func(_ *pointer, _ bool, use func(ir.Region, ir.Int)) {
+		l.eachImage(h, func(image filter.Image) {
+			l.sink(l.texelFlaw(image, address))
+			image.WithTexel(address, use)
+		})
+	}}
+	l.definePointer(&pointer{storage: texel, shape: l.shape(h.texel), layout: layout{explicit: true}, flaw: l.operandFlaw()})
+}
+
+// queryImage lowers the queries of size, levels and samples.
+func (l *lowerer) queryImage(in *spirv.Instruction) {
+	h := l.handleOf(l.operand(0), spirv.Image)
+	var level ir.Int
+	if in.Op == grammar.OpImageQuerySizeLod {
+		level = l.scalar(1, spirv.Int).Index()
+	}
+	l.fromImage(h, func(image filter.Image) []cell {
+		switch in.Op {
+		case grammar.OpImageQueryLevels:
+			return l.integers(false, image.Levels())
+		case grammar.OpImageQuerySamples:
+			return l.integers(false, image.Samples())
+		}
+		size := image.Size(level)
+		return l.integers(false, size[:min(len(l.resultShape().leaves), len(size))]...)
+	})
+}

@@ -1,0 +1,117 @@
+package lower
+
+import (
+	"cmp"
+
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/numeric"
+	"github.com/spvrun/spvrun/internal/shader/subgroup"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+const defaultSubgroupSize = 32
+
+// A lowerer emits one shader into one builder.
+type lowerer struct {
+	*Shader
+	b      *ir.Builder
+	config Config
+	group  subgroup.Group
+
+	probe   *diagnose.Probe // may be nil
+	checks  bool
+	watcher *diagnose.Watcher // set when a compute shader is checked
+
+	in     *spirv.Instruction // being lowered
+	values []value            // by instruction; without recursion, no function needs two sets at once
+	phis   map[*spirv.Instruction]*pointer
+	frame  *frame
+	depth  int // of constructs that only some lanes enter
+
+	arrays      []ir.Array // in use, oldest first
+	tableBytes  int
+	smallTables map[spirv.ID]*pointer
+	resources   []resource // by Use
+	addressed   *memory
+	inputs      []*input // those not yet prefetched
+	fragment    fragmentState
+
+	room     []cell // for newCells
+	operands [][]numeric.Scalar
+	scalars  []numeric.Scalar
+	results  []numeric.Scalar
+}
+
+func (s *Shader) newLowerer(b *ir.Builder, config Config) *lowerer {
+	return &lowerer{
+		Shader: s, b: b, config: config,
+		group:       subgroup.Group{Builder: b, Size: cmp.Or(config.SubgroupSize, defaultSubgroupSize)},
+		values:      make([]value, len(s.module.Instructions)),
+		phis:        map[*spirv.Instruction]*pointer{},
+		smallTables: map[spirv.ID]*pointer{},
+	}
+}
+
+// Lower emits the shader for the active lanes of b. The caller must have called b.LimitLoops.
+func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err error) {
+	defer catch(&err)
+	l := s.newLowerer(b, config)
+	l.startFragment()
+	l.declareGlobals()
+	var results []ir.Int
+	l.untilKilled(func() { results = l.callEntry() })
+	outputs = l.outputs()
+	outputs.Results = results
+	return outputs, nil
+}
+
+func (l *lowerer) declareGlobals() {
+	// These are worked out here because some take control flow, whose values would not serve other lanes.
+	for _, l.in = range l.module.Constants {
+		if l.in.Op == grammar.OpSpecConstantOp {
+			l.value(l.in.Result)
+		}
+	}
+	l.probe, l.checks = l.config.Probe, l.config.Probe.Checks()
+	if l.checks && l.Entry.Model == grammar.ExecutionModelGLCompute {
+		l.watcher = l.probe.Watch(diagnose.Workgroups{Size: l.WorkgroupSize, SubgroupSize: l.group.Size, Fenced: l.fenced})
+	}
+	l.declareResources()
+	for _, v := range l.variables() {
+		l.in = l.module.Def(v.ID)
+		switch v.Storage {
+		case grammar.StorageClassPrivate, grammar.StorageClassOutput:
+			l.variable(l.in)
+		case grammar.StorageClassInput:
+			l.definePointer(l.declareInput(v))
+		case grammar.StorageClassWorkgroup:
+			l.definePointer(l.workgroupVariable(v))
+		}
+	}
+}
+
+// fail refuses the instruction that is being lowered.
+func (l *lowerer) fail(format string, args ...any) { l.refuse(l.in, format, args...) }
+
+func (l *lowerer) check(err error) {
+	if err != nil {
+		l.fail("%w", err)
+	}
+}
+
+func (l *lowerer) instruction(in *spirv.Instruction) {
+	l.in = in
+	l.handler(in)(l, in)
+	if l.probe.Traces() {
+		l.trace(in)
+	}
+	l.checkSize()
+}
+
+func (l *lowerer) checkSize() {
+	if l.b.Len() > maxLaneInstructions {
+		l.fail("the shader is past the limit of %d scalar operations after inlining", maxLaneInstructions)
+	}
+}

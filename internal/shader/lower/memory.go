@@ -1,0 +1,194 @@
+package lower
+
+import (
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/numeric"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// maxAccessWords is how many words one load or store can move.
+const maxAccessWords = 4
+
+// A memory is a storage that lies in regions: a buffer, workgroup memory, or a texel.
+type memory struct {
+	// number tells memories apart where pointers are values. Zero is the null pointer.
+	number ir.Int
+	// visit calls use with the region and offset of p. Unless single is set, it may do so several times,
+	// for different lanes, or not at all.
+	visit    func(p *pointer, writing bool, use func(r ir.Region, at ir.Int))
+	single   bool
+	readOnly bool
+
+	isBuffer, isWorkgroup bool
+	variable              *spirv.Variable // nil if it is not known
+}
+
+// gather runs use for p, and merges what it gives.
+func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf, use func(r ir.Region, at ir.Int) []cell) []cell {
+	result := merger{l: l, several: !m.single}
+	m.visit(p, writing, func(r ir.Region, at ir.Int) { result.give(use(r, at)) })
+	return result.take(leaves)
+}
+
+func (m *memory) load(l *lowerer, p *pointer, leaves []leaf) []cell {
+	return m.gather(l, p, false, leaves, func(r ir.Region, at ir.Int) []cell {
+		l.watchLoad(m, p, leaves, r)
+		return spoil(l.loadLeaves(r, at, p.layout, leaves), l.boundsFlaw(m, p, r, at))
+	})
+}
+
+func (m *memory) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
+	if m.readOnly {
+		l.fail("it writes to memory that can only be read")
+	}
+	l.sinkCells(cells...)
+	l.watch(m, p, leaves, diagnose.Access{Write: true})
+	l.unlessHelper(func() {
+		m.visit(p, true, func(r ir.Region, at ir.Int) {
+			l.sink(l.boundsFlaw(m, p, r, at))
+			storeLeaves(r, at, p.layout, leaves, cells)
+		})
+	})
+}
+
+// wordRun returns how many leaves from the first lie side by side in whole words and fit one access,
+// and how many words they take.
+func wordRun(y layout, leaves []leaf) (count, words int) {
+	for _, f := range leaves {
+		size := y.scalarSize(f.typ)
+		if size < 4 || words+size/4 > maxAccessWords || f.offset != leaves[0].offset+uint32(4*words) {
+			break
+		}
+		count, words = count+1, words+size/4
+	}
+	return count, words
+}
+
+func (l *lowerer) loadLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf) []cell {
+	cells := l.newCells(len(leaves))[:0]
+	_, fixed := at.Constant()
+	for len(leaves) > 0 {
+		first := leaves[0].offset
+		count, n := wordRun(y, leaves)
+		var word func(offset uint32) ir.Int
+		switch {
+		case count == 0:
+			count, word = 1, func(offset uint32) ir.Int { return loadNarrow(r, displace(at, offset), y.scalarSize(leaves[0].typ)) }
+		case fixed || n == 1:
+			// Separate loads from a fixed place are hoisted and dropped one by one.
+			word = func(offset uint32) ir.Int { return r.Load(displace(at, offset)) }
+		default:
+			words := r.LoadWords(displace(at, first), n)
+			word = func(offset uint32) ir.Int { return words[(offset-first)/4] }
+		}
+		cells, leaves = append(cells, l.fromWords(leaves[:count], word)...), leaves[count:]
+	}
+	return cells
+}
+
+// loadNarrow loads one or two bytes into the low end of a word, even from the last bytes of a region.
+func loadNarrow(r ir.Region, at ir.Int, size int) ir.Int {
+	start := at.MinU(r.Size().MaxU(at.Const(4)).AddConst(-4))
+	return r.Load(start).Shr(at.Sub(start).MinU(at.Const(int32(4 - size))).ShlConst(3))
+}
+
+func storeLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf, cells []cell) {
+	for len(leaves) > 0 {
+		count, _ := wordRun(y, leaves)
+		place, words := displace(at, leaves[0].offset), make([]ir.Int, 0, maxAccessWords)
+		for _, c := range cells[:max(count, 1)] {
+			words = appendBits(words, c)
+		}
+		switch {
+		case count > 0:
+			r.Store(place, words...)
+		case leaves[0].typ == numeric.Int8:
+			r.Store8(place, words[0])
+		default:
+			r.Store16(place, words[0])
+		}
+		leaves, cells = leaves[max(count, 1):], cells[max(count, 1):]
+	}
+}
+
+// visitElement is the visit of a pointer whose descriptor picks one of regions.
+func (l *lowerer) visitElement(regions ir.RegionArray, p *pointer, use func(ir.Region, ir.Int)) {
+	at := p.address(l.b, 1)
+	l.b.EachDistinct(p.descriptor, func(same ir.Int) { use(regions.At(same), at) })
+}
+
+func (l *lowerer) bufferMemory(number int, use *Use, arrayed bool) *memory {
+	regions := l.config.Resources.Buffer(use.Variable)
+	m := &memory{number: l.b.Int(int32(number)), single: !arrayed, readOnly: !isStorageBuffer(use.Variable), isBuffer: true, variable: use.Variable}
+	m.visit = func(p *pointer, writing bool, visit func(ir.Region, ir.Int)) {
+		switch {
+		case writing && !use.Written: // a variable pointer that cannot lead here
+		case arrayed:
+			l.visitElement(regions, p, visit)
+		default:
+			visit(regions.At(l.zero()), p.address(l.b, 1))
+		}
+	}
+	return m
+}
+
+func isStorageBuffer(v *spirv.Variable) bool {
+	return v.Storage == grammar.StorageClassStorageBuffer || v.Type.Innermost().Decorations.Has(grammar.DecorationBufferBlock)
+}
+
+// anyBuffer is the memory of a variable pointer: the buffer with the given number.
+func (l *lowerer) anyBuffer(number ir.Int) *memory {
+	return &memory{number: number, isBuffer: true, visit: func(p *pointer, writing bool, use func(ir.Region, ir.Int)) {
+		isBuffer := func(r *resource) bool { return r.buffer != nil && !r.buffer.readOnly }
+		l.eachResource(number, isBuffer, func(r *resource) { r.buffer.visit(p, writing, use) })
+	}}
+}
+
+func (l *lowerer) addressedMemory() *memory {
+	if !l.Addresses {
+		l.fail("a device address cannot be used here")
+	}
+	return l.addressed
+}
+
+func (l *lowerer) declareAddressed() {
+	regions := l.config.Resources.Addressed()
+	l.addressed = &memory{number: l.zero(), isBuffer: true, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
+		l.visitElement(regions, p, use)
+	}}
+}
+
+func (l *lowerer) workgroupVariable(v *spirv.Variable) *pointer {
+	return &pointer{
+		storage: l.workgroupMemory(l.b.Int(1), v), shape: l.shape(v.Type), layout: layout{explicit: l.workgroupExplicit},
+		offset: uint32(l.workgroupOffsets[v]), descriptor: l.zero(),
+	}
+}
+
+func (l *lowerer) workgroupMemory(number ir.Int, v *spirv.Variable) *memory {
+	return &memory{number: number, single: true, isWorkgroup: true, variable: v, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
+		if l.WorkgroupBytes == 0 {
+			return
+		}
+		at := p.address(l.b, 1)
+		if p.loose() { // keep it out of the next workgroup's memory
+			at = at.MinU(l.b.Int(int32(max(l.WorkgroupBytes-p.layout.extent(p.shape), 0))))
+		}
+		use(l.config.Workgroup, l.config.WorkgroupBase.Add(at))
+	}}
+}
+
+func (l *lowerer) arrayLength(in *spirv.Instruction) {
+	p := l.descend(l.pointerOperand(0), in.Args[1:])
+	m, ok := p.storage.(*memory)
+	if !ok || p.shape.Kind != spirv.RuntimeArray {
+		l.fail("member %d is not a runtime array in a buffer", in.Args[1])
+	}
+	stride := l.b.Int(int32(max(p.layout.stride(p.shape), 1)))
+	length := m.gather(l, p, false, []leaf{{typ: numeric.Int32}}, func(r ir.Region, at ir.Int) []cell {
+		return []cell{intCell(r.Size().MaxU(at).Sub(at).DivU(stride))}
+	})
+	l.defineCells(l.integers(false, length[0].word())...)
+}

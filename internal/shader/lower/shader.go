@@ -1,0 +1,139 @@
+// Package lower turns one SPIR-V entry point into lane code.
+//
+// [Analyze] says what an entry point does, so that the caller can choose how to run it. [Shader.Lower] then
+// emits its body into the caller's builder, between the caller's own code for inputs and outputs.
+package lower
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// Specialization gives the bits of specialization constants by their SpecId. A bool is 0 or 1.
+type Specialization map[uint32]uint64
+
+// A Shader is a specialized entry point that can be lowered. It is safe for concurrent use.
+type Shader struct {
+	Entry *spirv.EntryPoint
+
+	// Uses has the descriptors and push constants that the code mentions, in the module's order.
+	Uses []Use
+	// Addresses is set if it goes through buffer device addresses, and WritesAddresses if it may write there.
+	Addresses, WritesAddresses bool
+	// SideEffects is set if it may write a buffer or an image.
+	SideEffects bool
+	// Ordered is set if the order of those writes can show in a shader that is free of data races. It must then
+	// run on one machine, with a fixed strip width. That holds for atomics other than reductions (see Use), and
+	// for any plain store outside a compute shader.
+	Ordered bool
+	// OrderedWorkgroup is set if the order of atomics on workgroup memory can show, which needs a fixed strip width.
+	OrderedWorkgroup bool
+
+	WorkgroupSize  [3]int
+	WorkgroupBytes int  // of memory for each workgroup, a multiple of 16
+	Barriers       bool // it has a barrier across the workgroup
+	// Subgroups is set if it has subgroup operations or built-ins. A subgroup is an aligned group of lanes, so
+	// the packing of invocations then shows, and each workgroup must start at a multiple of the subgroup size.
+	Subgroups bool
+
+	Derivatives      bool // it needs whole quads, with helper lanes
+	Discards         bool
+	EarlyTests       bool
+	WritesDepth      bool // never set together with EarlyTests
+	WritesStencil    bool // nor is this
+	WritesSampleMask bool
+	Prints           bool // it calls debugPrintfEXT
+	PerSample        bool // it reads SampleId, SamplePosition or an input decorated Sample
+
+	module      *spirv.Module
+	spec        Specialization
+	shapes      []*shape // by the index of the type's instruction
+	plans       map[*spirv.Function]*plan
+	accesses    []access                    // by the index of the instruction that makes a pointer or handle
+	tables      map[spirv.ID]spirv.ID       // the one constant that is ever stored in a variable
+	members     map[spirv.ID]uint64         // of each output block, a bit for each member that is touched
+	sets        map[spirv.ID]string         // the names of extended instruction sets
+	usedAtomics map[*spirv.Instruction]bool // those whose results are used
+	globals     []*spirv.Variable
+	hasLoops    bool
+	fenced      bool // it orders accesses to memory other than by control barriers
+	demotes     bool
+	kills       bool
+
+	workgroupOffsets  map[*spirv.Variable]int
+	workgroupExplicit bool // workgroup memory is laid out by decorations
+}
+
+// A Use says what a shader does to one variable that the caller binds.
+type Use struct {
+	Variable *spirv.Variable
+	// Read covers loads, samples and atomics; Written covers stores and atomics.
+	Read, Written, Atomic bool
+	// Reduced is set for a buffer that gets nothing but 32-bit atomics of the one commutative kind Reduction,
+	// with unused results. Workers may then run on copies of their own, to be combined afterwards.
+	Reduced   bool
+	Reduction ir.AtomicOp
+	// Count is the number of descriptors: 1 unless it is an array, and 0 for a runtime array.
+	Count int
+	// MinSize is the size in bytes of a buffer's block, with a runtime array counted as empty.
+	MinSize int
+}
+
+// Use returns what s does to v, or nil if it does not mention it.
+func (s *Shader) Use(v *spirv.Variable) *Use {
+	for i := range s.Uses {
+		if s.Uses[i].Variable == v {
+			return &s.Uses[i]
+		}
+	}
+	return nil
+}
+
+// ErrLoopLimit is wrapped by the error of an invocation that loops too long.
+var ErrLoopLimit = errors.New("loop limit")
+
+// LoopLimitError explains that the loop with the given site, as the engine reports it, went past limit.
+func (s *Shader) LoopLimitError(site, limit uint32) error {
+	place := s.module.Name
+	if site < uint32(len(s.module.Instructions)) {
+		place = s.module.Locate(&s.module.Instructions[site])
+	}
+	return fmt.Errorf("%s: %w: an invocation of %q ran more than %d iterations", place, ErrLoopLimit, s.Entry.Name, limit)
+}
+
+// A refusal carries an error from wherever it is found up to Analyze or Lower.
+type refusal struct{ error }
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case refusal:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}
+
+// refuse ends the work with an error about in, or about the whole entry point if in is nil.
+func (s *Shader) refuse(in *spirv.Instruction, format string, args ...any) {
+	if in == nil {
+		panic(refusal{fmt.Errorf("%s: entry point %q: %w", s.module.Name, s.Entry.Name, fmt.Errorf(format, args...))})
+	}
+	panic(refusal{s.module.Errorf(in, format, args...)})
+}
+
+// refuseUnsupported is refuse for what is valid, with an error that matches errors.ErrUnsupported.
+func (s *Shader) refuseUnsupported(in *spirv.Instruction, format string, args ...any) {
+	s.refuse(in, "%w", unsupportedError(fmt.Sprintf(format, args...)))
+}
+
+type unsupportedError string
+
+func (e unsupportedError) Error() string { return string(e) }
+func (unsupportedError) Unwrap() error   { return errors.ErrUnsupported }
+
+// index numbers an ID densely, by its instruction.
+func (s *Shader) index(id spirv.ID) int32 { return s.module.Def(id).Index }

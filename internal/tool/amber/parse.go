@@ -1,0 +1,340 @@
+package amber
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spvrun/spvrun/internal/base/textfile"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/sampler"
+)
+
+type parser struct {
+	*scanner
+	script
+
+	shaders  names[shader]
+	buffers  names[buffer]
+	samplers names[sampler.State]
+	structs  names[structDecl]
+	declared names[pipelineDecl]
+
+	memory int64 // bytes in buffers so far
+	fields int   // in structs so far
+}
+
+func newParser(path, text string) *parser {
+	return &parser{
+		scanner: &scanner{file: path, rest: text, line: 1},
+		script:  script{path: path, virtualFiles: map[string][]byte{}},
+		shaders: newNames[shader]("shader"), buffers: newNames[buffer]("buffer"), samplers: newNames[sampler.State]("sampler"),
+		structs: newNames[structDecl]("struct"), declared: newNames[pipelineDecl]("pipeline"),
+	}
+}
+
+// parse reads a script, and the files that it names, which are relative to its path.
+func parse(path string, data []byte) (*script, error) {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	p := newParser(path, string(text))
+	p.header()
+	for p.seek() {
+		p.statement(p.take())
+		p.endLine()
+	}
+	for _, d := range p.pipelines {
+		p.checkAttachments(d)
+	}
+	return &p.script, p.err
+}
+
+func (p *parser) header() {
+	switch {
+	case strings.Contains(p.rest, "\r") && !strings.Contains(p.rest, "\n"):
+		p.fail("the lines end in CR alone; save the file with LF or CRLF")
+	case strings.HasPrefix(strings.TrimSpace(p.rest), "#!amber"):
+	case strings.Contains(p.rest, "[test]"):
+		p.check(unsupported.Feature("the older VkScript syntax"))
+	default:
+		p.fail("not AmberScript: the first line must be #!amber")
+	}
+}
+
+func (p *parser) statement(keyword string) {
+	switch keyword {
+	case "DEVICE_FEATURE", "DEVICE_PROPERTY", "DEVICE_EXTENSION", "INSTANCE_EXTENSION":
+		p.word("a name") // what counts is what the script goes on to use
+	case "SET":
+		p.expect("ENGINE_DATA")
+		p.expect("fence_timeout_ms")
+		p.uint32()
+	case "VIRTUAL_FILE":
+		name := filepath.Clean(p.word("a path"))
+		if _, exists := p.virtualFiles[name]; exists {
+			p.fail("there is already a virtual file called %s", name)
+		}
+		p.virtualFiles[name] = []byte(p.text())
+	case "SHADER":
+		p.shader()
+	case "STRUCT":
+		p.structure()
+	case "BUFFER":
+		p.buffer()
+	case "IMAGE":
+		p.image()
+	case "SAMPLER":
+		p.sampler()
+	case "PIPELINE":
+		p.pipeline()
+	case "DERIVE_PIPELINE":
+		p.derivedPipeline()
+	case "ACCELERATION_STRUCTURE":
+		p.check(unsupported.Feature("ray tracing"))
+	case "REPEAT":
+		p.commands = append(p.commands, command{p.line, p.repeat()})
+	default:
+		p.commands = append(p.commands, p.command(keyword))
+	}
+}
+
+// readFile reads a regular file of a bounded size.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxFileSize>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// filePath takes a path that is relative to the script.
+func (p *parser) filePath() string {
+	name := filepath.FromSlash(p.word("a path"))
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(p.path), name)
+}
+
+func (p *parser) readFile(path string) []byte {
+	data, err := readFile(path)
+	p.check(err)
+	p.reserve(int64(len(data)))
+	return data
+}
+
+// reserve reports whether the script may hold that many more bytes.
+func (p *parser) reserve(size int64) bool {
+	if p.memory += size; p.memory > maxMemory {
+		p.fail("the script's buffers and files are past the limit of %d MiB", maxMemory>>20)
+	}
+	return p.err == nil
+}
+
+// keyword is oneOf, but returns the word.
+func (p *parser) keyword(list string) string { return strings.Fields(list)[p.oneOf(list)] }
+
+const shaderKinds = "vertex fragment compute multi geometry tessellation_evaluation tessellation_control " +
+	"ray_generation any_hit closest_hit miss intersection callable"
+
+func (p *parser) shader() {
+	s := &shader{kind: p.keyword(shaderKinds), path: p.path, line: p.line}
+	s.name = p.shaders.declare(p.scanner, s)
+	s.format = p.keyword("GLSL HLSL SPIRV-ASM SPIRV-HEX SPIRV-BIN OPENCL-C PASSTHROUGH")
+	if p.accept("TARGET_ENV") {
+		s.targetEnv = p.word("a target environment")
+		_, err := frontend.TargetVersion(s.targetEnv)
+		p.check(err)
+	}
+	switch {
+	case s.format == "PASSTHROUGH":
+		if s.format, s.source = "SPIRV-ASM", []byte(passthrough); s.kind != "vertex" {
+			p.fail("only a vertex shader can be PASSTHROUGH")
+		}
+	case p.accept("FILE"):
+		s.path = p.filePath()
+		s.source = p.readFile(s.path)
+	case p.accept("VIRTUAL_FILE"):
+		var exists bool
+		name := filepath.Clean(p.word("a path"))
+		if s.source, exists = p.virtualFiles[name]; !exists {
+			p.fail("there is no virtual file called %s", name)
+		}
+		s.path = filepath.Join(filepath.Dir(p.path), name)
+	default:
+		s.offset = p.line
+		s.source = []byte(p.text())
+	}
+	if s.format == "SPIRV-HEX" {
+		s.format, s.source = "SPIRV-BIN", p.hexBytes(string(s.source))
+	}
+}
+
+func (p *parser) hexBytes(text string) (data []byte) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || r == ',' }) {
+		value, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(word), "0x"), 16, 8)
+		if err != nil {
+			p.expected("a byte in hexadecimal", word)
+		}
+		data = append(data, byte(value))
+	}
+	return data
+}
+
+const passthrough = `OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main" %position %gl_Position
+OpDecorate %position Location 0
+OpDecorate %gl_Position BuiltIn Position
+%void = OpTypeVoid
+%procedure = OpTypeFunction %void
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%input = OpTypePointer Input %vec4
+%output = OpTypePointer Output %vec4
+%position = OpVariable %input Input
+%gl_Position = OpVariable %output Output
+%main = OpFunction %void None %procedure
+%1 = OpLabel
+%2 = OpLoad %vec4 %position
+OpStore %gl_Position %2
+OpReturn
+OpFunctionEnd
+`
+
+func (p *parser) compareOp() sampler.Compare {
+	return sampler.Compare(p.oneOf("less_or_equal less equal not_equal greater greater_or_equal never always"))
+}
+
+func (p *parser) filter() sampler.Filter { return sampler.Filter(p.oneOf("linear nearest")) }
+
+func (p *parser) addressMode() sampler.Wrap {
+	if p.accept("mirrored_clamp_to_edge") { // the manual's spelling
+		return sampler.MirrorClampToEdge
+	}
+	return sampler.Wrap(p.oneOf("repeat mirrored_repeat clamp_to_edge clamp_to_border mirror_clamp_to_edge"))
+}
+
+func (p *parser) sampler() {
+	s := &sampler.State{Mag: sampler.Nearest, Min: sampler.Nearest, Mip: sampler.Nearest, Compare: sampler.Never, MaxLOD: 1, HasMaxLOD: true}
+	p.samplers.declare(p.scanner, s)
+	for p.more() {
+		switch word := p.take(); word {
+		case "MAG_FILTER":
+			s.Mag = p.filter()
+		case "MIN_FILTER":
+			s.Min = p.filter()
+		case "MIP_FILTER":
+			s.Mip = p.filter()
+		case "ADDRESS_MODE_U":
+			s.WrapU = p.addressMode()
+		case "ADDRESS_MODE_V":
+			s.WrapV = p.addressMode()
+		case "ADDRESS_MODE_W":
+			s.WrapW = p.addressMode()
+		case "BORDER_COLOR":
+			index := p.oneOf("float_transparent_black int_transparent_black float_opaque_black int_opaque_black float_opaque_white int_opaque_white")
+			s.Border = [...]sampler.Color{{}, {0, 0, 0, 1}, {1, 1, 1, 1}}[index/2]
+		case "MIN_LOD":
+			s.MinLOD = p.float()
+		case "MAX_LOD":
+			s.MaxLOD = p.float()
+		case "NORMALIZED_COORDS":
+			s.Unnormalized = false
+		case "UNNORMALIZED_COORDS":
+			s.Unnormalized, s.MinLOD, s.MaxLOD = true, 0, 0
+		case "COMPARE":
+			p.onOff() // the shader's instruction decides
+		case "COMPARE_OP":
+			s.Compare = p.compareOp()
+		default:
+			p.expected("a sampler setting", word)
+		}
+	}
+	p.check(s.Validate())
+}
+
+// dataType lays out a format, a struct or a numeric type. After an error it returns a harmless one.
+func (p *parser) dataType(name string, rules typeRules) dataType {
+	if s := p.structs.items[name]; s != nil && p.err == nil {
+		return *s.layout(rules.std140)
+	}
+	if t, known := formatType(name); known {
+		return t
+	}
+	t, known := numericType(name, rules)
+	if !known {
+		p.expected("a data type or format", name)
+		t, _ = vectorType("uint8", 1)
+	}
+	return t
+}
+
+func (p *parser) structure() {
+	var s structDecl
+	declared := new(structDecl)
+	name, stride := p.structs.declare(p.scanner, declared), 0
+	if p.accept("STRIDE") {
+		stride = p.integer(1, maxFileSize)
+	}
+	for typeName := range p.block() {
+		if typeName == name {
+			p.fail("a struct cannot hold itself")
+		}
+		p.member(&s, typeName)
+	}
+	for _, std140 := range []bool{false, true} {
+		t := s.layout(std140)
+		switch {
+		case len(t.fields) == 0:
+			p.fail("the struct has no members")
+		case stride == 0:
+			*t = t.asElement(std140, 0)
+		default:
+			t.size, t.align = max(t.size, stride), 1
+		}
+		t.name, t.fields = name, slices.Clip(t.fields)
+	}
+	*declared = s
+}
+
+func (p *parser) member(s *structDecl, typeName string) {
+	p.word("the member's name")
+	var rules typeRules
+	offset := -1
+	for p.more() {
+		switch word := p.take(); word {
+		case "OFFSET":
+			offset = p.integer(0, maxFileSize)
+		case "ARRAY_STRIDE":
+			rules.arrayStride = p.integer(1, maxFileSize)
+		case "MATRIX_STRIDE":
+			rules.matrixStride = p.integer(1, maxFileSize)
+		default:
+			p.expected("OFFSET, ARRAY_STRIDE or MATRIX_STRIDE", word)
+		}
+	}
+	for _, rules.std140 = range []bool{false, true} {
+		t, part := s.layout(rules.std140), p.dataType(typeName, rules)
+		at := offset
+		if at < 0 {
+			at = roundUp(t.size, part.align)
+		}
+		if p.fields += len(part.fields); p.fields > 2*maxFields || at+part.size > maxFileSize {
+			p.fail("the structs are past the limit of %d numbers in all, or %d MiB each", maxFields, maxFileSize>>20)
+			return
+		}
+		t.add(part, at)
+	}
+}

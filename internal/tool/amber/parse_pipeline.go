@@ -1,0 +1,217 @@
+package amber
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/spirv"
+	"github.com/spvrun/spvrun/state"
+)
+
+const defaultFramebufferSide = 250
+
+func (p *parser) pipeline() {
+	kind := p.keyword("compute graphics raytracing ray_tracing")
+	if kind != "compute" && kind != "graphics" {
+		p.check(unsupported.Feature("ray tracing"))
+	}
+	overwrite, always := state.Equation{Src: state.One}, state.StencilFace{Compare: state.Always}
+	d := &pipelineDecl{
+		compute: kind == "compute", stages: map[spirv.Stage]stage{}, descriptors: map[slot][]descriptor{},
+		width: defaultFramebufferSide, height: defaultFramebufferSide, clearDepth: 1,
+		fixed: state.Fixed{Depth: state.Depth{Compare: state.Always}, Stencil: state.Stencil{Front: always, Back: always}},
+		blend: state.Blend{Color: overwrite, Alpha: overwrite},
+	}
+	d.name = p.declared.declare(p.scanner, d)
+	p.pipelineBody(d)
+}
+
+func (p *parser) derivedPipeline() {
+	d := new(pipelineDecl)
+	name := p.declared.declare(p.scanner, d)
+	p.expect("FROM")
+	if *d = *p.declared.use(p.scanner); d.stages == nil {
+		p.fail("a pipeline cannot derive from itself")
+		return
+	}
+	d.name, d.stages, d.descriptors = name, maps.Clone(d.stages), maps.Clone(d.descriptors)
+	d.colors, d.resolves, d.vertexInputs = slices.Clone(d.colors), slices.Clone(d.resolves), slices.Clone(d.vertexInputs)
+	p.pipelineBody(d)
+}
+
+func (p *parser) pipelineBody(d *pipelineDecl) {
+	d.line = p.line
+	if p.pipelines = append(p.pipelines, d); len(p.pipelines) > maxPipelines {
+		p.fail("the script is past the limit of %d pipelines", maxPipelines)
+	}
+	for keyword := range p.block() {
+		p.pipelineItem(d, keyword)
+		p.endLine()
+	}
+	if _, ok := d.stages[d.firstStage()]; !ok {
+		p.fail("pipeline %s has no %s shader", d.name, d.firstStage())
+	}
+	for _, a := range d.attachments() {
+		a.buffer.shape.Width, a.buffer.shape.Height = d.width<<a.level, d.height<<a.level
+		if a.buffer.image == nil {
+			p.fitShape(a.buffer)
+		}
+	}
+}
+
+func (d *pipelineDecl) firstStage() spirv.Stage {
+	if d.compute {
+		return spirv.Compute
+	}
+	return spirv.Vertex
+}
+
+// attachments lists every image that the pipeline draws into.
+func (d *pipelineDecl) attachments() []attachment {
+	all := append(slices.Clone(d.colors), attachment{buffer: d.depthStencil})
+	for _, b := range d.resolves {
+		all = append(all, attachment{buffer: b})
+	}
+	return slices.DeleteFunc(all, func(a attachment) bool { return a.buffer == nil })
+}
+
+// checkAttachments comes after all pipelines, since the last one to attach a buffer sets its size.
+func (p *parser) checkAttachments(d *pipelineDecl) {
+	for _, a := range d.attachments() {
+		shape := a.buffer.shape
+		if a.buffer.image != nil {
+			shape = a.buffer.image.Shape()
+		}
+		if p.err == nil && (shape.Width != d.width<<a.level || shape.Height != d.height<<a.level) {
+			p.line = d.line
+			p.fail("the framebuffer of %s is %dx%d, but %s is %dx%d", d.name, d.width, d.height, a.buffer.name, shape.Width, shape.Height)
+		}
+	}
+}
+
+func (p *parser) pipelineItem(d *pipelineDecl, keyword string) {
+	switch keyword {
+	case "ATTACH":
+		p.attach(d)
+	case "SHADER_OPTIMIZATION":
+		s := p.shaders.use(p.scanner)
+		passes := slices.Collect(p.block())
+		p.changeStages(d, s, func(st *stage) { st.passes = passes })
+	case "SUBGROUP":
+		p.subgroup(d)
+	case "BIND":
+		p.bind(d)
+	case "VERTEX_DATA":
+		p.vertexData(d)
+	case "INDEX_DATA":
+		d.indices = p.buffers.use(p.scanner)
+	case "FRAMEBUFFER_SIZE":
+		d.width, d.height = p.integer(1, maxSide), p.integer(1, maxSide)
+	case "VIEWPORT":
+		d.dynamic.Viewport = p.viewport()
+	case "POLYGON_MODE":
+		d.fixed.PolygonMode = state.PolygonMode(p.oneOf("fill line point"))
+	case "DEPTH":
+		p.depth(d)
+	case "STENCIL":
+		p.stencil(d)
+	case "BLEND":
+		p.blend(&d.blend)
+	case "PATCH_CONTROL_POINTS":
+		p.count()
+	case "COMPILE_OPTIONS", "SET":
+		p.check(unsupported.Feature("OpenCL C"))
+	default:
+		p.expected("a pipeline setting or END", keyword)
+	}
+}
+
+func (p *parser) attach(d *pipelineDecl) {
+	s := p.shaders.use(p.scanner)
+	kind := spirv.Stage(s.kind)
+	if p.accept("TYPE") {
+		kind = spirv.Stage(p.keyword(shaderKinds))
+	}
+	switch {
+	case s.format == "OPENCL-C":
+		p.check(unsupported.Feature("OpenCL C"))
+	case kind == "multi":
+		p.fail("a multi shader needs a TYPE and an ENTRY_POINT")
+	case kind != spirv.Vertex && kind != spirv.Fragment && kind != spirv.Compute:
+		p.check(unsupported.Feature("the %s stage", kind))
+	case d.compute != (kind == spirv.Compute):
+		p.fail("pipeline %s cannot take a %s shader", d.name, kind)
+	}
+	st := stage{shader: s, entry: "main", constants: map[uint32]uint32{}}
+	if p.accept("ENTRY_POINT") {
+		st.entry = p.word("the entry point's name")
+	}
+	for p.accept("SPECIALIZE") {
+		id := p.uint32()
+		p.expect("AS")
+		t, _ := vectorType(p.keyword("uint32 int32 float"), 1)
+		st.constants[id] = uint32(t.fields[0].encode(p.value(t.fields[0])))
+	}
+	d.stages[kind] = st
+}
+
+// changeStages applies a change to each stage that uses the shader.
+func (p *parser) changeStages(d *pipelineDecl, s *shader, change func(*stage)) {
+	found := false
+	for kind, st := range d.stages {
+		if st.shader == s {
+			change(&st)
+			d.stages[kind], found = st, true
+		}
+	}
+	if !found {
+		p.fail("shader %s is not attached to %s", s.name, d.name)
+	}
+}
+
+func (p *parser) subgroup(d *pipelineDecl) {
+	s, size := p.shaders.use(p.scanner), 0
+	for word := range p.block() {
+		switch word {
+		case "FULLY_POPULATED", "VARYING_SIZE":
+			p.onOff() // subgroups are always filled in order, and of one size
+		case "REQUIRED_SIZE":
+			size = [...]int{4, 64, 4, 8, 16, 32, 64}[p.oneOf("MIN MAX 4 8 16 32 64")]
+		default:
+			p.expected("a subgroup setting or END", word)
+		}
+	}
+	p.changeStages(d, s, func(st *stage) { st.subgroupSize = size })
+}
+
+func (p *parser) vertexData(d *pipelineDecl) {
+	b := p.buffers.use(p.scanner)
+	p.expect("LOCATION")
+	attribute, element := state.Attribute{Location: p.integer(0, maxLocation)}, b.element
+	var layout state.VertexBuffer
+	for p.more() {
+		switch word := p.take(); word {
+		case "RATE":
+			layout.PerInstance = p.oneOf("vertex instance") == 1
+		case "FORMAT":
+			element = p.elementType()
+		case "OFFSET":
+			attribute.Offset = p.count()
+		case "STRIDE":
+			layout.Stride = p.integer(1, math.MaxInt32)
+		default:
+			p.expected("RATE, FORMAT, OFFSET or STRIDE", word)
+		}
+	}
+	if attribute.Format = element.format; element.format == 0 {
+		p.fail("%s is not a vertex format; give a FORMAT", element.name)
+	}
+	if layout.Stride == 0 {
+		layout.Stride = element.stride()
+	}
+	layout.Attributes = []state.Attribute{attribute}
+	d.vertexInputs = slices.DeleteFunc(d.vertexInputs, func(in vertexInput) bool { return in.layout.Attributes[0].Location == attribute.Location })
+	d.vertexInputs = append(d.vertexInputs, vertexInput{b, layout})
+}

@@ -1,0 +1,141 @@
+package amber
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/state"
+)
+
+func (p *parser) viewport() state.Viewport {
+	v := state.Viewport{X: p.float(), Y: p.float(), MaxDepth: 1}
+	p.expect("SIZE")
+	v.Width, v.Height = p.float(), p.float()
+	for p.more() {
+		if p.keyword("MIN_DEPTH MAX_DEPTH") == "MIN_DEPTH" {
+			v.MinDepth = p.float()
+		} else {
+			v.MaxDepth = p.float()
+		}
+	}
+	return v
+}
+
+func (p *parser) labelledFloat(label string) float32 {
+	p.expect(label)
+	return p.float()
+}
+
+func (p *parser) depth(d *pipelineDecl) {
+	for word := range p.block() {
+		switch word {
+		case "TEST":
+			d.fixed.Depth.Test = p.onOff()
+		case "WRITE":
+			d.fixed.Depth.Write = p.onOff()
+		case "COMPARE_OP":
+			d.fixed.Depth.Compare = p.compareOp()
+		case "CLAMP":
+			d.fixed.DepthClamp = p.onOff()
+		case "BOUNDS": // Amber records the bounds, and never turns their test on
+			d.dynamic.MinDepthBound, d.dynamic.MaxDepthBound = p.labelledFloat("min"), p.labelledFloat("max")
+		case "BIAS":
+			d.dynamic.DepthBias = state.DepthBias{Constant: p.labelledFloat("constant"), Clamp: p.labelledFloat("clamp"), Slope: p.labelledFloat("slope")}
+		default:
+			p.expected("a depth setting or END", word)
+		}
+	}
+}
+
+func (p *parser) stencil(d *pipelineDecl) {
+	faces := p.keyword("front back front_and_back")
+	// both sets a field of each chosen face.
+	both := func(front, back *uint8, value uint8) {
+		if faces != "back" {
+			*front = value
+		}
+		if faces != "front" {
+			*back = value
+		}
+	}
+	operation := func(front, back *state.StencilOp) {
+		const names = "keep zero replace increment_and_clamp decrement_and_clamp invert increment_and_wrap decrement_and_wrap"
+		both((*uint8)(front), (*uint8)(back), uint8(p.oneOf(names)))
+	}
+	bits := func() uint8 { return uint8(p.wholeNumber(-1, math.MaxUint32)) }
+	front, back := &d.fixed.Stencil.Front, &d.fixed.Stencil.Back
+	for word := range p.block() {
+		switch word {
+		case "TEST":
+			d.fixed.Stencil.Test = p.onOff()
+		case "FAIL_OP":
+			operation(&front.Fail, &back.Fail)
+		case "PASS_OP":
+			operation(&front.Pass, &back.Pass)
+		case "DEPTH_FAIL_OP":
+			operation(&front.DepthFail, &back.DepthFail)
+		case "COMPARE_OP":
+			both((*uint8)(&front.Compare), (*uint8)(&back.Compare), uint8(p.compareOp()))
+		case "COMPARE_MASK":
+			both(&front.IgnoreBits, &back.IgnoreBits, ^bits())
+		case "WRITE_MASK":
+			both(&front.KeepBits, &back.KeepBits, ^bits())
+		case "REFERENCE":
+			both(&d.dynamic.FrontReference, &d.dynamic.BackReference, bits())
+		default:
+			p.expected("a stencil setting or END", word)
+		}
+	}
+}
+
+func (p *parser) blend(b *state.Blend) {
+	b.Enable = true
+	for word := range p.block() {
+		switch word {
+		case "SRC_COLOR_FACTOR":
+			b.Color.Src = p.blendFactor()
+		case "DST_COLOR_FACTOR":
+			b.Color.Dst = p.blendFactor()
+		case "COLOR_OP":
+			b.Color.Op = p.blendOp()
+		case "SRC_ALPHA_FACTOR":
+			b.Alpha.Src = p.blendFactor()
+		case "DST_ALPHA_FACTOR":
+			b.Alpha.Dst = p.blendFactor()
+		case "ALPHA_OP":
+			b.Alpha.Op = p.blendOp()
+		default:
+			p.expected("a blend setting or END", word)
+		}
+	}
+}
+
+func (p *parser) blendFactor() state.Factor {
+	if p.accept("costant_alpha") { // Amber's spelling
+		return state.ConstantAlpha
+	}
+	return state.Factor(p.oneOf(`zero one src_color one_minus_src_color dst_color one_minus_dst_color
+		src_alpha one_minus_src_alpha dst_alpha one_minus_dst_alpha
+		constant_color one_minus_constant_color constant_alpha one_minus_constant_alpha
+		src_alpha_saturate src1_color one_minus_src1_color src1_alpha one_minus_src1_alpha`))
+}
+
+const advancedBlendOps = `zero src dst src_over dst_over src_in dst_in src_out dst_out src_atop dst_atop xor
+	multiply screen overlay darken lighten color_dodge color_burn hard_light soft_light difference exclusion
+	invert invert_rgb linear_dodge linear_burn vivid_light linear_light pin_light hard_mix
+	hsl_hue hsl_saturation hsl_color hsl_luminosity plus plus_clamped plus_clamped_alpha plus_darker
+	minus minus_clamped contrast invert_org invert_ovg red green blue`
+
+func (p *parser) blendOp() state.BlendOp {
+	switch {
+	case p.accept("substract"): // Amber's spelling
+		return state.Subtract
+	case p.accept("reverse_substract"):
+		return state.ReverseSubtract
+	case slices.Contains(strings.Fields(advancedBlendOps), p.peek()):
+		p.check(unsupported.Feature("the advanced blend operation %s", p.peek()))
+	}
+	return state.BlendOp(p.oneOf("add subtract reverse_subtract min max"))
+}

@@ -1,0 +1,79 @@
+package imagediff
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/texture"
+)
+
+// run is consecutive texels of a level, few enough to be one row of an image.
+type run struct{ level, first, count int }
+
+// reader gives an image's values a run at a time, which keeps memory small.
+type reader struct {
+	image  *layout.Image
+	layout formats.Layout // how to read it
+	steps  bool           // values are wanted in 255ths
+	values [][4]float64
+}
+
+func newReaders(a, b *layout.Image) (left, right *reader) {
+	if a.Layout().Depth != b.Layout().Depth || a.Layout().Stencil != b.Layout().Stencil { // a picture of depth is grey
+		grey := layout.Swizzle{'r', 'r', 'r', '1'}
+		a, b = a.WithSwizzle(grey), b.WithSwizzle(grey)
+	}
+	left, right = &reader{image: a, layout: a.Layout()}, &reader{image: b, layout: b.Layout()}
+	if left.eightBit() && right.eightBit() {
+		left.layout, left.steps = left.layout.WithKind(formats.UNorm), true
+		right.layout, right.steps = right.layout.WithKind(formats.UNorm), true
+	}
+	return left, right
+}
+
+func (r *reader) normalized() bool {
+	return r.layout.Kind() == formats.UNorm || r.layout.Kind() == formats.SRGB
+}
+
+func (r *reader) eightBit() bool {
+	return r.normalized() && !slices.ContainsFunc(r.layout.Channels[:], func(c formats.Channel) bool { return c.Bits != 0 && c.Bits != 8 })
+}
+
+func (r *reader) bytes(part run) []byte {
+	return r.image.Level(part.level)[part.first*r.layout.Bytes:][:part.count*r.layout.Bytes]
+}
+
+func (r *reader) sameBytes(other *reader, part run) bool {
+	return r.layout == other.layout && r.image.Swizzle() == other.image.Swizzle() && bytes.Equal(r.bytes(part), other.bytes(part))
+}
+
+// read returns values that are valid until the next call.
+func (r *reader) read(part run) ([][4]float64, error) {
+	format, value := texture.RGBA32F, func(word uint32) float64 { return float64(math.Float32frombits(word)) }
+	switch {
+	case r.steps:
+		value = func(word uint32) float64 { return math.Round(float64(math.Float32frombits(word)) * 255) }
+	case r.layout.Kind() == formats.UInt:
+		format, value = texture.RGBA32UI, func(word uint32) float64 { return float64(word) }
+	case r.layout.Kind() == formats.SInt:
+		format, value = texture.RGBA32I, func(word uint32) float64 { return float64(int32(word)) }
+	}
+	row, err := layout.Wrap(r.layout, layout.Shape{Width: part.count}, [][]byte{r.bytes(part)})
+	if err != nil {
+		return nil, err
+	}
+	wide, err := (*texture.Texture)(row.WithSwizzle(r.image.Swizzle())).Convert(format)
+	if err != nil {
+		return nil, err
+	}
+	words := (*layout.Image)(wide).Level(0)
+	r.values = slices.Grow(r.values[:0], part.count)[:part.count]
+	for i := range 4 * part.count {
+		r.values[i/4][i%4] = value(binary.LittleEndian.Uint32(words[4*i:]))
+	}
+	return r.values, nil
+}

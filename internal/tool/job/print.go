@@ -1,0 +1,119 @@
+package job
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/bind/binding"
+	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/spirv"
+	"github.com/spvrun/spvrun/texture"
+)
+
+const screenLines = 40
+
+// cut ends a list at a screenful.
+func cut(lines []string) []string {
+	if len(lines) > screenLines {
+		return append(lines[:screenLines], "...")
+	}
+	return lines
+}
+
+func (d *draw) describe() ([]string, error) {
+	if d.rasterizes() {
+		return d.describePixels()
+	}
+	var lines []string
+	for i, v := range d.vertices {
+		p, prefix := v.Position, fmt.Sprintf("vertex %d: ", i)
+		lines = append(lines, fmt.Sprintf("%sPosition: vec4<f32> = (%v, %v, %v, %v)", prefix, p[0], p[1], p[2], p[3]))
+		lines = append(lines, describeOutputs(prefix, d.Info().Stages[0].Outputs, func(location int) [4]uint32 { return v.Locations[location] })...)
+	}
+	if more := int64(d.call.Count)*int64(max(d.call.Instances, 1)) - int64(len(d.vertices)); more > 0 {
+		lines = append(lines, fmt.Sprintf("... %d more vertices", more))
+	}
+	return cut(lines), nil
+}
+
+func describeOutputs(prefix string, outputs []spirv.Varying, words func(location int) [4]uint32) (lines []string) {
+	for _, out := range outputs {
+		if out.Location >= 0 && out.Index == 0 {
+			place, data := marshal.FromLocations(out, words)
+			lines = append(lines, place.Lines(prefix+out.Name, data, screenLines)...)
+		}
+	}
+	return lines
+}
+
+func (d *draw) describePixels() (lines []string, err error) {
+	texels := map[int][]byte{}
+	for location, color := range d.pass.Target.Colors {
+		if color.Texture == nil {
+			continue
+		}
+		if texels[location], err = exactTexels(color.Texture, d.outputAt(location)); err != nil {
+			return nil, err
+		}
+	}
+	outputs := slices.DeleteFunc(slices.Clone(d.fragment().Outputs), func(v spirv.Varying) bool { return texels[v.Location] == nil })
+	for _, p := range someOf(d.width, d.height) {
+		lines = append(lines, describeOutputs(fmt.Sprintf("pixel %d,%d: ", p.X, p.Y), outputs, func(location int) (words [4]uint32) {
+			if data := texels[location]; data != nil {
+				_, _ = binary.Decode(data[16*(p.Y*d.width+p.X):], binary.LittleEndian, words[:]) // it holds the whole target
+			}
+			return words
+		})...)
+	}
+	return cut(lines), nil
+}
+
+func exactTexels(t *texture.Texture, component *spirv.Type) (_ []byte, err error) {
+	if format := exactFormat(component); t.Format() != format {
+		t, err = t.Convert(format)
+	}
+	return t.Bytes(0), err
+}
+
+// someOf picks the pixels that are printed: along each axis all of a few, or else the ends and the middle.
+func someOf(width, height int) (pixels []image.Point) {
+	along := func(n int) []int {
+		if n <= 4 {
+			return []int{0, 1, 2, 3}[:n]
+		}
+		return []int{0, n / 2, n - 1}
+	}
+	for _, y := range along(height) {
+		for _, x := range along(width) {
+			pixels = append(pixels, image.Pt(x, y))
+		}
+	}
+	return pixels
+}
+
+// describeWritten returns the buffers that the shaders may have written, and the names of such images.
+func (j *job) describeWritten() (lines []string) {
+	for _, v := range j.variables(func(v *spirv.Binding) bool { return v.Used && v.Written }) {
+		for element := 0; len(lines) <= screenLines; element++ {
+			name := v.Name
+			if v.Arrayed {
+				name += fmt.Sprintf("[%d]", element)
+			}
+			r, err := j.bindings.Lookup(fmt.Sprintf("%s[%d]", binding.SlotOf(v), element))
+			if err != nil || r.Buffer == nil && r.Texture == nil {
+				break
+			}
+			switch {
+			case v.Layout != nil:
+				lines = append(lines, marshal.Root(v.Layout).Lines(name, r.Buffer, screenLines)...)
+			case r.Texture != nil:
+				lines = append(lines, fmt.Sprintf("%s: %v = %v; write it with --save %s=FILE", name, v.Type, r.Texture, name))
+			default:
+				lines = append(lines, fmt.Sprintf("%s: %v = %d bytes; write them with --save %s=FILE", name, v.Type, len(r.Buffer), name))
+			}
+		}
+	}
+	return cut(lines)
+}

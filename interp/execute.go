@@ -1,0 +1,102 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// A place is the strip in which an instruction is executed.
+type place struct {
+	first, launched, width int
+	locals                 []uint32 // word i of lane l is at i × width + l
+}
+
+// execute defines the operations that have no kernel and are not control flow.
+// Native code comes here too, for those that it lacks.
+func (m *Machine) execute(in *ir.Inst, at place, args, results [][]uint32) error {
+	switch {
+	case in.Op.IsAccess():
+		access(in, m.regions[args[0][0]].data, at.first, args[1:], results)
+	case in.Op >= ir.OpReport:
+		return m.callOut(in, at, args)
+	case in.Op == ir.OpRegionSize:
+		results[0][0] = uint32(len(m.regions[args[0][0]].bound))
+	case in.Op == ir.OpDouble:
+		var words [6]uint32
+		for i := range results[0] {
+			for k, a := range args {
+				words[k] = a[i]
+			}
+			results[0][i], results[1][i] = ir.DoubleOp(in.Imm).Eval(&words)
+		}
+	case in.Op == ir.OpStoreLocal:
+		for i, index := range args[0] {
+			if args[2][i] != 0 {
+				at.locals[int(index)*at.width+i] = args[1][i]
+			}
+		}
+	default:
+		acrossLanes(in, at, args, results[0])
+	}
+	return nil
+}
+
+// acrossLanes computes the operations whose result depends on which lane it is in.
+func acrossLanes(in *ir.Inst, at place, args [][]uint32, d []uint32) {
+	switch in.Op {
+	case ir.OpLaneIndex:
+		for i := range d {
+			d[i] = uint32(at.first + i)
+		}
+	case ir.OpFirstLane:
+		d[0] = uint32(at.first)
+	case ir.OpLaunched:
+		fill(d, ^uint32(0))
+		clear(d[at.launched:])
+	case ir.OpQuad:
+		i0, i1, i2, i3 := in.Imm&3, in.Imm>>2&3, in.Imm>>4&3, in.Imm>>6&3
+		for x := args[0]; len(d) >= 4 && len(x) >= 4; d, x = d[4:], x[4:] {
+			d[0], d[1], d[2], d[3] = x[i0], x[i1], x[i2], x[i3]
+		}
+	case ir.OpShuffle:
+		for i, from := range args[1][:len(d)] {
+			d[i] = args[0][uint32(i)&-in.Imm+from]
+		}
+	case ir.OpFirst:
+		d[0] = args[0][max(firstLane(args[1]), 0)]
+	case ir.OpLoadLocal:
+		for i, index := range args[0] {
+			d[i] = at.locals[int(index)*at.width+i]
+		}
+	}
+}
+
+func firstLane(mask []uint32) int { return slices.Index(mask, ^uint32(0)) }
+
+// callOut executes the operations that concern the world outside the program.
+func (m *Machine) callOut(in *ir.Inst, at place, args [][]uint32) error {
+	mask, limit := args[len(args)-1], m.kernel.program.LoopLimit
+	switch in.Op {
+	case ir.OpTrap:
+		if lane := firstLane(mask); lane >= 0 {
+			return &LoopLimitError{in.Imm, at.first + lane, limit}
+		}
+	case ir.OpPoll:
+		for lane, iterations := range args[0] {
+			if iterations > limit && mask[lane] != 0 {
+				return &LoopLimitError{in.Imm, at.first + lane, limit}
+			}
+		}
+		return m.ctx.Err()
+	case ir.OpReport:
+		report := Report{ID: in.Imm, First: at.first, Args: args[:len(args)-1]}
+		for lane, active := range mask {
+			report.Mask |= uint64(active&1) << lane
+		}
+		if report.Mask != 0 && m.OnReport != nil {
+			return m.OnReport(report)
+		}
+	}
+	return nil
+}

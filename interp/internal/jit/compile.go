@@ -1,0 +1,176 @@
+package jit
+
+import "github.com/spvrun/spvrun/interp/ir"
+
+// A Compiler walks a program once, allocating registers as the target emits each instruction.
+type Compiler struct {
+	Layout
+	Program *ir.Program
+	Vectors int // in a strip
+
+	// The current instruction, and the vector for which it is being emitted.
+	Current *ir.Inst
+	Args    []ir.Ref
+	Index   int
+
+	target    Target
+	ref       ir.Ref
+	now       position
+	lastIndex int
+	lastUse   []ir.Ref
+	vectors   []uint8 // of each value
+	schedule
+	uses
+	registers
+	nextUse [numRegs]position
+	pinned  RegSet
+	where   []Reg // for each part: its register, plus one
+
+	destinations map[ir.Ref]*destination
+	paramRegs    []Reg    // for each part of a parameter: its register at the label, plus one
+	passedTo     []ir.Ref // for each value: a parameter that a jump gives it to
+	loops        []ir.Ref
+	asides       []func()
+	detourEnd    ir.Ref // the label at which rare code rejoins the usual, or 0
+	pool         pool
+	constants    []Place
+	stepped      int
+}
+
+// Compile turns a program into executable code.
+func Compile(p *ir.Program, t Target) (*Code, error) {
+	if t.Traits().Fuses && !p.FewLanes {
+		p = p.Fused()
+	}
+	c := newCompiler(p, t)
+	t.Begin(c)
+	c.emit(1, p.Body)
+	c.flush()
+	body := t.NewLabel()
+	t.Bind(body)
+	c.emit(p.Body, ir.Ref(len(p.Insts)))
+	if !p.HasBarrier {
+		t.NextStrip(int32(c.Width), body)
+	}
+	t.Exit(0)
+	for len(c.asides) > 0 { // they may add more
+		c.asides[0]()
+		c.asides = c.asides[1:]
+	}
+	text, bodyOffset := t.Finish(body)
+	return newCode(c, text, bodyOffset)
+}
+
+func newCompiler(p *ir.Program, t Target) *Compiler {
+	lastUse, traits := p.LastUses(), t.Traits()
+	c := &Compiler{Program: p, target: t, lastUse: lastUse, uses: findUses(p), destinations: map[ir.Ref]*destination{}}
+	live := countLive(p, lastUse)
+	vectors, teamSize := chooseShape(p, live, traits)
+	c.Vectors, c.schedule = vectors, newSchedule(p, live, t, vectors, teamSize)
+	c.Layout = newLayout(p, c.lasting(p, lastUse), traits, vectors*traits.Lanes)
+	c.where, c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors), make([]Reg, len(p.Insts)*c.Vectors)
+	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)
+	c.pool = pool{splats: map[uint32]int32{}, vectors: map[[16]uint32]int32{}}
+	c.vectors = make([]uint8, len(p.Insts))
+	for i := range p.Insts {
+		in := &p.Insts[i]
+		if c.vectors[i] = uint8(c.VectorsOf(in)); in.Op.IsJump() {
+			for k, v := range p.JumpValues(ir.Ref(i)) {
+				c.passedTo[v] = ir.Ref(in.Imm) + 1 + ir.Ref(k)
+			}
+		}
+	}
+	return c
+}
+
+func (c *Compiler) vectorsOf(r ir.Ref) int { return int(c.vectors[r]) }
+
+// Aside returns the label of code that is rarely run. It is emitted after the rest, and may not allocate registers.
+func (c *Compiler) Aside(emit func()) Label {
+	label := c.target.NewLabel()
+	c.asides = append(c.asides, func() {
+		c.target.Bind(label)
+		emit()
+	})
+	return label
+}
+
+// ResultUsed reports whether anything reads a word of the current instruction's result.
+func (c *Compiler) ResultUsed(word int) bool { return c.useCount(c.ref+ir.Ref(word)) > 0 }
+
+func (c *Compiler) emit(from, to ir.Ref) {
+	for ; from < to; from = c.segments[from].to {
+		for team := range c.teams {
+			for c.ref = from; c.ref < c.segments[from].to; c.ref++ {
+				c.now = c.positionOf(c.ref, team)
+				c.emitFor(team)
+			}
+		}
+	}
+}
+
+// emitFor emits the current instruction for a team. The first stands for all in those that take a whole strip at once.
+func (c *Compiler) emitFor(team int) {
+	c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
+	c.Index, c.lastIndex = team*c.teamSize, min((team+1)*c.teamSize, c.vectorsOf(c.ref))-1
+	switch op := c.Current.Op; {
+	case op > ir.OpResult && op < ir.OpReport && c.target.Has(c.Current):
+		for ; c.Index <= c.lastIndex; c.Index++ {
+			c.target.Lower()
+			c.settle()
+		}
+		if op == ir.OpFirst {
+			c.dropDead()
+		}
+	case team > 0 || op <= ir.OpResult || op == ir.OpParam:
+	case op == ir.OpLabel:
+		if c.Current.Imm != 0 {
+			c.loops = append(c.loops, c.ref)
+		}
+		c.arrive()
+	case op.IsJump():
+		c.jump()
+	case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport:
+		c.exitRarely()
+	case op == ir.OpBarrier:
+		c.exit()
+	default:
+		c.stepped++
+		c.exit()
+	}
+}
+
+// Leads reports whether the current vector is the first in a row of patterns for the current instruction.
+func (c *Compiler) Leads() bool { return c.Index%c.teamSize == 0 }
+
+// exit leaves the current instruction to Go, which finds the operands at their homes and puts the results at theirs.
+func (c *Compiler) exit() {
+	c.flush()
+	c.target.Exit(c.ref)
+}
+
+func (c *Compiler) exitRarely() {
+	if c.Current.Op != ir.OpPoll {
+		c.target.Test(c.Args[len(c.Args)-1])
+		c.Release()
+	}
+	aside, back := c.exitAside()
+	if c.Current.Op == ir.OpPoll {
+		c.target.Spend(c.loopSize(), aside)
+	} else {
+		c.target.Branch(true, aside)
+	}
+	c.target.Bind(back)
+	c.dropDead()
+}
+
+// loopSize returns the number of instructions in the innermost loop around the current one.
+func (c *Compiler) loopSize() int32 {
+	for n := len(c.loops) - 1; n >= 0; n-- {
+		if end := ir.Ref(c.Program.Insts[c.loops[n]].Imm); end > c.ref {
+			return int32(end - c.loops[n])
+		}
+		c.loops = c.loops[:n]
+	}
+	return 1
+}

@@ -1,0 +1,216 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// A destination is a label of the program. The first jump to it decides what the registers hold there.
+type destination struct {
+	label Label
+	registers
+	firstJump ir.Ref
+}
+
+type move struct {
+	to, from Place
+	mask     bool
+}
+
+func (c *Compiler) jump() {
+	in := &c.Program.Insts[c.ref]
+	if in.Op != ir.OpJump {
+		c.target.Test(c.Args[0])
+		c.Release()
+	}
+	to := c.destinations[ir.Ref(in.Imm)]
+	if to == nil {
+		to = c.newDestination(ir.Ref(in.Imm))
+	}
+	moves := c.movesTo(to, ir.Ref(in.Imm))
+	switch detourer, canDetour := c.target.(Detourer); {
+	case in.Op == ir.OpJump:
+		c.emitMoves(moves)
+		if ir.Ref(in.Imm) != c.ref+1 {
+			c.target.Jump(to.label)
+		}
+	case in.Is(ir.Usual) && canDetour && c.detourEnd == 0:
+		rare := c.target.NewLabel()
+		c.target.Branch(in.Op == ir.OpJumpNone, rare)
+		c.emitMoves(moves)
+		detourer.SwitchText()
+		c.target.Bind(rare)
+		c.detourEnd = ir.Ref(in.Imm)
+	case len(moves) == 0:
+		c.target.Branch(in.Op == ir.OpJumpAny, to.label)
+	default:
+		c.target.Branch(in.Op == ir.OpJumpAny, c.Aside(func() {
+			c.emitMoves(moves)
+			c.target.Jump(to.label)
+		}))
+	}
+	c.dropDead()
+}
+
+// dropDead ends an instruction that has read all vectors of its operands at once.
+func (c *Compiler) dropDead() {
+	for r := range c.used.all {
+		if c.lastUse[c.holds[r].ref()] <= c.ref {
+			c.drop(r)
+		} else if c.nextUse[r] < c.positionOf(c.ref+1, 0) {
+			c.nextUse[r] = c.nextReadByTeam(c.holds[r])
+		}
+	}
+}
+
+func (c *Compiler) newDestination(label ir.Ref) *destination {
+	to := &destination{label: c.target.NewLabel(), firstJump: c.ref}
+	c.destinations[label] = to
+	loopEnd := ir.Ref(c.Program.Insts[label].Imm)
+	for r := range c.used.all {
+		// A loop leaves behind what it does not read, so that it need not fetch it again on each turn.
+		if value := c.holds[r].ref(); c.lastUse[value] > label && (loopEnd == 0 || c.readerAfter(value) <= loopEnd) {
+			to.holds[r], to.used = c.holds[r], to.used|r.set()
+		}
+	}
+	if loopEnd == 0 {
+		to.dirty = c.dirty & to.used
+	}
+	// Parameters first get the registers that their values are in, and then those that are left.
+	for _, anyFree := range []bool{false, true} {
+		c.eachParam(label, func(param, value Part) {
+			r, free := c.RegOf(value), c.classOf(param)&^to.used
+			if anyFree {
+				r = free.first()
+			}
+			if chosen := &c.paramRegs[int(param.ref())*c.Vectors+param.vector()]; *chosen == 0 && r != NoReg && free != 0 && free.has(r) {
+				to.holds[r], to.used, to.dirty, *chosen = param, to.used|r.set(), to.dirty|r.set(), r+1
+			}
+		})
+	}
+	return to
+}
+
+func (c *Compiler) eachParam(label ir.Ref, visit func(param, value Part)) {
+	for i, value := range c.Program.JumpValues(c.ref) {
+		param := label + 1 + ir.Ref(i)
+		for vector := range c.vectorsOf(param) {
+			visit(partOf(param, vector), c.Part(value, vector))
+		}
+	}
+}
+
+func (c *Compiler) placeOf(p Part) Place {
+	if r := c.RegOf(p); r != NoReg {
+		return In(r)
+	}
+	return c.home(p)
+}
+
+// movesTo lists the moves, all at once, that turn the registers into what a destination expects.
+func (c *Compiler) movesTo(to *destination, label ir.Ref) []move {
+	var moves []move
+	add := func(to Place, from Part) {
+		if at := c.placeOf(from); at != to {
+			moves = append(moves, move{to, at, c.isMask(from)})
+		}
+	}
+	var staysDirty RegSet
+	for r := range to.used.all {
+		if p := to.holds[r]; p.ref() < to.firstJump {
+			add(In(r), p)
+			if now := c.RegOf(p); now != NoReg && to.dirty.has(r) {
+				staysDirty |= now.set()
+			}
+		}
+	}
+	for r := range (c.dirty &^ staysDirty).all {
+		if p := c.holds[r]; p.ref() < to.firstJump && c.lastUse[p.ref()] > label {
+			add(c.home(p), p)
+		}
+	}
+	c.eachParam(label, func(param, value Part) {
+		if r := c.paramRegs[int(param.ref())*c.Vectors+param.vector()] - 1; r != NoReg {
+			add(In(r), value)
+		} else {
+			add(c.home(param), value)
+		}
+	})
+	return moves
+}
+
+// emitMoves orders the moves so that none overwrites what another has yet to read.
+func (c *Compiler) emitMoves(moves []move) {
+	if len(moves) == 0 {
+		return
+	}
+	readers, writer := make(map[Place]int, len(moves)), make(map[Place]int, len(moves))
+	for i, m := range moves {
+		readers[m.from]++
+		writer[m.to] = i
+	}
+	done := make([]bool, len(moves))
+	// Each move may free its source for the move that writes it.
+	unwind := func(i int) {
+		for ok := true; ok && !done[i] && readers[moves[i].to] == 0; i, ok = writer[moves[i].from] {
+			c.target.Move(moves[i].to, moves[i].from, moves[i].mask)
+			done[i] = true
+			readers[moves[i].from]--
+		}
+	}
+	for i := range moves {
+		unwind(i)
+	}
+	for i := slices.Index(done, false); i >= 0; i = slices.Index(done, false) {
+		m, held := &moves[i], At(Context, cycleOffset)
+		c.target.Move(held, m.from, m.mask)
+		freed := m.from
+		readers[freed]--
+		m.from = held
+		unwind(writer[freed])
+	}
+}
+
+// arrive continues at a label.
+func (c *Compiler) arrive() {
+	to := c.destinations[c.ref]
+	if detourer, ok := c.target.(Detourer); ok && c.ref == c.detourEnd {
+		c.target.Jump(to.label)
+		detourer.SwitchText()
+		c.detourEnd = 0
+	}
+	c.target.Bind(to.label)
+	for r := range c.used.all {
+		c.drop(r)
+	}
+	for r := range to.used.all {
+		c.hold(r, to.holds[r])
+		c.nextUse[r] = c.nextReadByTeam(to.holds[r])
+	}
+	c.dirty = to.dirty
+}
+
+// flush stores and empties all registers.
+func (c *Compiler) flush() {
+	for r := range c.used.all {
+		c.save(r)
+		c.drop(r)
+	}
+}
+
+// exitAside returns code that is rarely run, which exits for the current instruction and then comes back here.
+func (c *Compiler) exitAside() (aside, back Label) {
+	held, reason := c.registers, c.ref
+	back = c.target.NewLabel()
+	return c.Aside(func() {
+		for r := range held.dirty.all {
+			c.target.Move(c.home(held.holds[r]), In(r), c.isMask(held.holds[r]))
+		}
+		c.target.Exit(reason)
+		for r := range held.used.all {
+			c.target.Move(In(r), c.home(held.holds[r]), c.isMask(held.holds[r]))
+		}
+		c.target.Jump(back)
+	}), back
+}

@@ -1,0 +1,5 @@
+//go:build !amd64 && !arm64
+
+package jit
+
+func enter(*ContextHeader, *FrameHeader, *byte) uint32 { panic("native: no back end for this CPU") }

@@ -1,0 +1,130 @@
+package jit
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// VectorAlign is the size of the widest vector, and the alignment of all areas.
+const VectorAlign = 64
+
+// ContextHeader starts the context. The region table follows it, and then the hoisted values.
+type ContextHeader struct {
+	Scratch [ScratchVectors][VectorAlign]byte // for a pattern's own use
+	cycle   [VectorAlign]byte                 // holds a value while a cycle of moves is broken
+	Budget  int32                             // polls leave the code when it runs out
+	_       [VectorAlign - 4]byte
+}
+
+// ScratchVectors is how many vectors a pattern may keep in the context.
+const ScratchVectors = 6
+
+// A Region is an entry of the context's region table.
+type Region struct {
+	Address uint64
+	Size    uint32 // before padding
+	// Limits holds the highest offset at which an access of each of accessSizes fits. A region is never shorter than
+	// the program's accesses; for other sizes that do not fit, the limit is the lowest signed number.
+	Limits [len(accessSizes)]int32
+	_      [20]byte
+}
+
+var accessSizes = [...]int32{1, 2, 4, 8, 12, 16, 32, 64}
+
+// Set points the entry at data.
+func (r *Region) Set(data []byte, size int) {
+	r.Address, r.Size = uint64(uintptr(unsafe.Pointer(unsafe.SliceData(data)))), uint32(size)
+	if n := int32(len(data)); n >= VectorAlign {
+		l := &r.Limits // a composite literal would go by way of the stack, and stall
+		l[0], l[1], l[2], l[3], l[4], l[5], l[6], l[7] = n-1, n-2, n-4, n-8, n-12, n-16, n-32, n-64
+		return
+	}
+	for i, n := range accessSizes {
+		if r.Limits[i] = int32(len(data)) - n; r.Limits[i] < 0 {
+			r.Limits[i] = -1 << 31
+		}
+	}
+}
+
+// FrameHeader starts a frame. The values follow it, and then the local arrays.
+type FrameHeader struct {
+	Resume    uint64 // the address at which the code goes on
+	First     int32  // the index of the strip's first lane
+	Remaining int32  // the run's count, less First
+	_         [VectorAlign - 16]byte
+}
+
+// Offsets for generated code.
+const (
+	BudgetOffset    = int32(unsafe.Offsetof(ContextHeader{}.Budget))
+	cycleOffset     = int32(unsafe.Offsetof(ContextHeader{}.cycle))
+	RegionsOffset   = int32(unsafe.Sizeof(ContextHeader{}))
+	RegionBytes     = int32(unsafe.Sizeof(Region{}))
+	SizeOffset      = int32(unsafe.Offsetof(Region{}.Size))
+	FirstOffset     = int32(unsafe.Offsetof(FrameHeader{}.First))
+	RemainingOffset = int32(unsafe.Offsetof(FrameHeader{}.Remaining))
+	valuesOffset    = int32(unsafe.Sizeof(FrameHeader{}))
+)
+
+// LimitOffset returns where a Region keeps the limit for accesses of a size.
+func LimitOffset(bytes int) int32 {
+	i := bits.Len(uint(bytes)) - 1
+	if bytes > 8 {
+		i++
+	}
+	return int32(unsafe.Offsetof(Region{}.Limits)) + 4*int32(i)
+}
+
+// A Layout says where a program's values are while they are not in registers.
+type Layout struct {
+	Traits
+	Width                    int // of a strip
+	ContextBytes, FrameBytes int
+	LocalsOffset             int32 // word i of lane l is 4 × (i × Width + l) bytes further
+	homes                    []int32
+}
+
+func newLayout(p *ir.Program, lastUse []ir.Ref, t Traits, width int) Layout {
+	slots := p.Slots(lastUse)
+	l := Layout{Traits: t, Width: width, homes: slots.Of}
+	l.ContextBytes = int(RegionsOffset) + len(p.Regions)*int(RegionBytes)
+	for i := range p.Insts {
+		if in := &p.Insts[i]; !in.Is(ir.Hoisted) {
+			l.homes[i] = valuesOffset + l.homes[i]*int32(4*width)
+		} else if in.Op != ir.OpConst {
+			l.homes[i] = int32(l.ContextBytes)
+			l.ContextBytes += 4 * t.Lanes * l.VectorsOf(in)
+		}
+	}
+	l.LocalsOffset = valuesOffset + int32(slots.Body*4*width)
+	l.FrameBytes = int(l.LocalsOffset) + p.LocalWords*4*width
+	return l
+}
+
+// VectorsOf returns how many vectors a value has. In the rest of a strip they repeat.
+func (l *Layout) VectorsOf(in *ir.Inst) int {
+	switch {
+	case in.Is(ir.Uniform):
+		return 1
+	case in.Is(ir.Hoisted):
+		return ir.MinWidth / l.Lanes
+	}
+	return l.Width / l.Lanes
+}
+
+// Home returns the place of a vector of a value that is not a constant.
+func (l *Layout) Home(p *ir.Program, r ir.Ref, vector int) Place {
+	area := Frame
+	if p.Insts[r].Is(ir.Hoisted) {
+		area = Context
+	}
+	return At(area, l.homes[r]+int32(4*l.Lanes*vector))
+}
+
+// Aligned returns zeroed memory that starts on a multiple of VectorAlign.
+func Aligned(size int) []byte {
+	room := make([]byte, size+VectorAlign)
+	return room[-uintptr(unsafe.Pointer(&room[0]))%VectorAlign:][:size:size]
+}

@@ -1,0 +1,91 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// A segment is some instructions without effects that are emitted for one team of a strip's vectors, and then
+// for the next. The registers need hold one team's values only, and the CPU overlaps the teams' latencies.
+// Any other instruction is a segment of its own.
+type segment struct{ from, to ir.Ref }
+
+// A position counts emitted instructions, in units that are good for comparing distances only.
+type position int32
+
+// A schedule is the order in which instructions and vectors are emitted.
+type schedule struct {
+	teamSize, teams int
+	segments        []segment // of each instruction
+}
+
+// segmentWeight is about how many machine instructions a segment has for each vector.
+const segmentWeight = 24
+
+// maxSegment bounds a segment of uniform instructions, which weigh nothing, since each read searches its segment.
+const maxSegment = 128
+
+func newSchedule(p *ir.Program, live []int32, t Target, vectors, teamSize int) schedule {
+	s := schedule{teamSize, vectors / teamSize, make([]segment, len(p.Insts))}
+	for from := ir.Ref(0); int(from) < len(p.Insts); {
+		to := from + 1
+		if s.teams > 1 && from >= p.Body {
+			to = max(to, segmentEnd(p, live, t, from))
+		}
+		for r := from; r < to; r++ {
+			s.segments[r] = segment{from, to}
+		}
+		from = to
+	}
+	return s
+}
+
+// segmentEnd cuts where the fewest values are live, since those go by way of memory.
+func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
+	best, weight := from, 0
+	for r := from; weight < segmentWeight*3/2 && r < from+maxSegment; r++ {
+		if int(r) == len(p.Insts) || !staysInVector(p, r, t) {
+			return r
+		}
+		if p.Insts[r].Op != ir.OpResult && (best == from || weight < segmentWeight/2 || live[r] <= live[best]) {
+			best = r
+		}
+		weight += p.Insts[r].Weight()
+	}
+	return best
+}
+
+// staysInVector reports whether an instruction may run for some vectors before those in front of it have run for the rest.
+func staysInVector(p *ir.Program, r ir.Ref, t Target) bool {
+	in := &p.Insts[r]
+	switch in.Op {
+	case ir.OpNone, ir.OpResult:
+		return true
+	case ir.OpShuffle:
+		return (int(in.Imm) <= t.Traits().Lanes || p.Insts[p.Args(r)[0]].Is(ir.Hoisted)) && t.Has(in)
+	}
+	return (in.Op < ir.OpStore && in.Op != ir.OpFirst || in.Op == ir.OpLoadLocal || in.Op == ir.OpStoreLocal) && t.Has(in)
+}
+
+func (s *schedule) positionOf(r ir.Ref, team int) position {
+	if int(r) >= len(s.segments) {
+		return position(int(r) * s.teams)
+	}
+	seg := s.segments[r]
+	return position(int(seg.from)*(s.teams-1) + team*int(seg.to-seg.from) + int(r))
+}
+
+// lasting returns the last uses of homes: later teams read a uniform value from where the first left it.
+func (s *schedule) lasting(p *ir.Program, lastUse []ir.Ref) []ir.Ref {
+	if s.teams == 1 {
+		return lastUse
+	}
+	longer := slices.Clone(lastUse)
+	for r := p.Body; int(r) < len(p.Insts); r++ {
+		if seg := s.segments[lastUse[r]]; p.Insts[r].Is(ir.Uniform) && seg.to > seg.from+1 {
+			longer[r] = min(seg.to, ir.Ref(len(p.Insts)-1))
+		}
+	}
+	return longer
+}

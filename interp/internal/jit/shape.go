@@ -1,0 +1,90 @@
+package jit
+
+import (
+	"math/bits"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// countLive returns how many values that need a vector register are live in front of each instruction.
+func countLive(p *ir.Program, lastUse []ir.Ref) []int32 {
+	live := make([]int32, len(p.Insts)+2)
+	for r := p.Body; int(r) < len(p.Insts); r++ {
+		if !p.Insts[r].Is(ir.Uniform|ir.Mask) && p.Results(r) > 0 {
+			live[r+1]++
+			live[lastUse[r]+1]--
+		}
+	}
+	for i := 1; i < len(live); i++ {
+		live[i] += live[i-1]
+	}
+	return live
+}
+
+// chooseShape returns the vectors of a strip, and of a team. Four hide more latency than two, but cost
+// spills, code, and lanes that idle while others branch.
+func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) {
+	const waitsMuch = 1.45
+	total := 0
+	for _, n := range live {
+		total += int(n)
+	}
+	fitting := bits.OnesCount64(uint64(t.Registers)) * (len(p.Insts) - int(p.Body)) / max(total, 1)
+	if vectors = 2; !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || waiting(p) > waitsMuch) {
+		vectors = 4
+	}
+	vectors = min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth) / t.Lanes
+	if t.TeamSize == 0 || 2*fitting >= 3*vectors {
+		return vectors, vectors
+	}
+	return vectors, min(t.TeamSize, vectors)
+}
+
+// gathersInLoop reports whether each lane may be following a cache line of its own.
+func gathersInLoop(p *ir.Program) bool {
+	for r, repeats := range p.Repeats {
+		if in := &p.Insts[r]; repeats > 1 && in.Op == ir.OpLoad && !in.Is(ir.Uniform|ir.Grouped|ir.InBounds) {
+			return true
+		}
+	}
+	return false
+}
+
+// waiting estimates the cycles that a strip of two vectors takes, over those in which a CPU could issue its
+// instructions. An instruction starts when its operands are done, and all that is a window before it.
+func waiting(p *ir.Program) float32 {
+	const window, issuedPerCycle = 80, 3.5
+	done, allDone := make([]int32, len(p.Insts)), make([]int32, len(p.Insts))
+	cycles, weight, inWindow, oldest := 0, 1, 0, p.Body
+	for r, repeats := range p.Repeats {
+		in := &p.Insts[r]
+		for inWindow += in.Weight(); inWindow > window; oldest++ {
+			inWindow -= p.Insts[oldest].Weight()
+		}
+		start := allDone[oldest-1]
+		if in.Op == ir.OpParam {
+			start = allDone[r-1]
+		}
+		for _, a := range p.Args(r) {
+			start = max(start, done[a])
+		}
+		done[r] = start + latencyOf(in)
+		allDone[r] = max(allDone[r-1], done[r])
+		cycles, weight = cycles+repeats*int(allDone[r]-allDone[r-1]), weight+repeats*in.Weight()
+	}
+	return float32(cycles) * issuedPerCycle / float32(2*weight)
+}
+
+func latencyOf(in *ir.Inst) int32 {
+	switch op := in.Op; {
+	case in.Weight() != 1:
+		return int32(2 * in.Weight())
+	case op == ir.OpFDiv || op == ir.OpFSqrt:
+		return 16
+	case op.IsAccess():
+		return 8
+	case op >= ir.OpFAdd && op <= ir.OpFToHalf || op == ir.OpMul || op == ir.OpDouble:
+		return 4
+	}
+	return 2
+}

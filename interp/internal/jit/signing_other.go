@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package jit
+
+func needsSignedCode() bool { return false }

@@ -1,0 +1,109 @@
+package x86
+
+import "github.com/spvrun/spvrun/interp/ir"
+
+// atomics has each operation's instruction for whole vectors and for one lane. The scalar one is a
+// conditional move for those that compare.
+var atomics = [...]struct {
+	vector opcode
+	scalar scalarOp
+}{
+	ir.AtomicAdd:             {vpaddd, add},
+	ir.AtomicAnd:             {vpand, and},
+	ir.AtomicOr:              {vpor, or},
+	ir.AtomicXor:             {vpxor, xor},
+	ir.AtomicMin:             {vpminsd, cmov | scalarOp(greater)},
+	ir.AtomicMax:             {vpmaxsd, cmov | scalarOp(less)},
+	ir.AtomicMinU:            {vpminud, cmov | scalarOp(above)},
+	ir.AtomicMaxU:            {vpmaxud, cmov | scalarOp(below)},
+	ir.AtomicExchange:        {0, mov},
+	ir.AtomicCompareExchange: {0, cmov | scalarOp(zero)},
+}
+
+func (t *target) atomic() {
+	base, op, wanted := t.openRegion(), atomics[t.Current.Imm], t.ResultUsed(0)
+	offsets, mask := t.checked()
+	x, expected, found := t.Load(t.Arg(2)), t.Load(t.Arg(3)), t.Fresh(0)
+	apart := func() {
+		t.store(scratchMemory(1), x)
+		if op.scalar&escape0F != 0 {
+			t.store(scratchMemory(2), expected)
+		}
+		if wanted {
+			t.op(vpxor, found, found, direct(found))
+			t.store(scratchMemory(3), found)
+		}
+		t.eachLane(base, offsets, mask, func(address rm) {
+			t.scalar(mov, r10, address)
+			if wanted {
+				t.scalar(movStore, r10, laneOfScratch(3))
+			}
+			if op.scalar&escape0F != 0 {
+				t.scalar(cmp, r10, laneOfScratch(2))
+			}
+			t.scalar(op.scalar, r10, laneOfScratch(1))
+			t.scalar(movStore, r10, address)
+		})
+		if wanted {
+			t.load(found, scratchMemory(3))
+		}
+	}
+	switch {
+	case op.vector == 0:
+		apart()
+	case t.Inst(t.Arg(1)).Is(ir.Uniform):
+		t.accumulate(op.vector, base, offsets, mask, x, found)
+	default:
+		t.ifConsecutive(base, offsets, mask, func(address rm) {
+			t.load(found, address)
+			t.op(op.vector, t.scratch, found, direct(x))
+			t.store(address, t.scratch)
+		}, apart)
+	}
+}
+
+// accumulate is the atomic of lanes that share a word, such as a counter: a scan across the vector, and one update.
+func (t *target) accumulate(op opcode, base rm, offsets, mask, x, found reg) {
+	identity, running, done := t.splat(ir.AtomicOp(t.Current.Imm).Identity()), t.Temp(), t.NewLabel()
+	// moveUp fills d with the running value of the lane that is some below, or the identity if there is none.
+	moveUp := func(d reg, by int) {
+		if t.avx512 {
+			t.opImm(valignd, d, running, identity, byte(t.Lanes-by))
+			return
+		}
+		t.load(d, t.vector(func(lane int) uint32 { return uint32(lane - by) }))
+		t.op(vpermd, d, d, direct(running))
+		t.opImm(vpblendd, d, d, identity, 1<<by-1)
+	}
+	t.op(vpxor, found, found, direct(found))
+	t.maskBits(rdx, mask)
+	t.scalar(test, rdx, direct(rdx))
+	t.jumpIf(zero, done)
+	t.load(running, identity)
+	t.blend(running, mask, direct(x), running)
+	for by := 1; by < t.Lanes; by *= 2 {
+		moveUp(t.scratch, by)
+		t.op(op, running, running, direct(t.scratch))
+	}
+	t.lowWord(rax, offsets)
+	word := base.indexed(rax, 0)
+	if t.ResultUsed(0) {
+		moveUp(t.scratch, 1)
+		t.op(vpbroadcastd, found, 0, word)
+		t.op(op, t.scratch, t.scratch, direct(found))
+		t.op(vpxor, found, found, direct(found))
+		t.blend(found, mask, direct(t.scratch), found)
+	}
+	t.load(t.scratch, t.splat(uint32(t.Lanes-1)))
+	t.op(vpermd, running, t.scratch, direct(running))
+	t.op(op, running, running, t.wordOperand(word))
+	t.sized(vmovdStore, xmm, running, 0, word)
+	t.Bind(done)
+}
+
+// eachLane is eachListedLane for registers.
+func (t *target) eachLane(base rm, offsets, mask reg, body func(address rm)) {
+	t.store(scratchMemory(0), offsets)
+	t.maskBits(rdx, mask)
+	t.eachListedLane(base, body)
+}

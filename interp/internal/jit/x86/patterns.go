@@ -1,0 +1,93 @@
+package x86
+
+import "github.com/spvrun/spvrun/interp/ir"
+
+// patterns has the code of each operation, for one vector. Those without one are stepped in the interpreter.
+var patterns = [ir.NumOps]func(*target){
+	ir.OpLaneIndex: (*target).laneIndex,
+	ir.OpFirstLane: (*target).stripStart,
+	ir.OpLaunched:  (*target).launched,
+
+	ir.OpAdd:      twoOperands(vpaddd),
+	ir.OpSub:      twoOperands(vpsubd),
+	ir.OpMul:      twoOperands(vpmulld),
+	ir.OpMulHighU: (*target).mulHigh,
+	ir.OpAnd:      twoOperands(vpand),
+	ir.OpAndNot:   (*target).andNot,
+	ir.OpOr:       twoOperands(vpor),
+	ir.OpXor:      twoOperands(vpxor),
+	ir.OpShl:      shiftBy(vpsllvd, shiftLeft),
+	ir.OpShr:      shiftBy(vpsrlvd, shiftRight),
+	ir.OpSar:      shiftBy(vpsravd, shiftArithmetic),
+	ir.OpByte:     (*target).byteOf,
+	ir.OpMin:      twoOperands(vpminsd),
+	ir.OpMax:      twoOperands(vpmaxsd),
+	ir.OpMinU:     twoOperands(vpminud),
+	ir.OpMaxU:     twoOperands(vpmaxud),
+	ir.OpEq:       compareInts(vpcmpd, equal),
+	ir.OpNe:       compareInts(vpcmpd, notEqual),
+	ir.OpLt:       compareInts(vpcmpd, lessThan),
+	ir.OpLe:       compareInts(vpcmpd, lessEqual),
+	ir.OpLtU:      compareInts(vpcmpud, lessThan),
+	ir.OpLeU:      compareInts(vpcmpud, lessEqual),
+
+	ir.OpFAdd:      twoOperands(vaddps),
+	ir.OpFSub:      twoOperands(vsubps),
+	ir.OpFMul:      twoOperands(vmulps),
+	ir.OpFDiv:      twoOperands(vdivps),
+	ir.OpFMA:       fused(vfmadd132ps),
+	ir.OpFMS:       fused(vfmsub132ps),
+	ir.OpFNMA:      fused(vfnmadd132),
+	ir.OpFSqrt:     oneOperand(vsqrtps),
+	ir.OpFNeg:      withConstant(vpxor, 1<<31),
+	ir.OpFAbs:      withConstant(vpand, 1<<31-1),
+	ir.OpFMin:      twoOperands(vminps),
+	ir.OpFMax:      twoOperands(vmaxps),
+	ir.OpRoundEven: oneOperand(vroundps, quietly),
+	ir.OpFloor:     oneOperand(vroundps, quietly|1),
+	ir.OpCeil:      oneOperand(vroundps, quietly|2),
+	ir.OpTrunc:     oneOperand(vroundps, quietly|3),
+	ir.OpFEq:       compareFloats(equal, equal),
+	ir.OpFNe:       compareFloats(notEqual, notEqual),
+	ir.OpFLt:       compareFloats(lessThan, greaterThan),
+	ir.OpFLe:       compareFloats(lessEqual, greaterEqual),
+
+	ir.OpIntToF:      oneOperand(vcvtdq2ps),
+	ir.OpFToInt:      oneOperand(vcvttps2dq),
+	ir.OpFRoundToInt: oneOperand(vcvtps2dq),
+	ir.OpHalfToF:     (*target).halfToFloat,
+	ir.OpFToHalf:     (*target).floatToHalf,
+	ir.OpDouble:      (*target).double,
+
+	ir.OpMaskAnd:    onMasks(kandw, twoOperands(vpand)),
+	ir.OpMaskAndNot: onMasks(kandnw, (*target).andNot),
+	ir.OpMaskOr:     onMasks(korw, twoOperands(vpor)),
+	ir.OpMaskXor:    onMasks(kxorw, twoOperands(vpxor)),
+	ir.OpSelect:     (*target).choose,
+
+	ir.OpLogic:   (*target).logic,
+	ir.OpTest:    commonBits(vptestmd),
+	ir.OpTestNot: commonBits(vptestnmd),
+
+	ir.OpQuad:    (*target).quad,
+	ir.OpShuffle: (*target).shuffle,
+	ir.OpFirst:   (*target).first,
+
+	ir.OpRegionSize:  (*target).regionSize,
+	ir.OpLoad:        (*target).loadWords,
+	ir.OpLoadRows:    (*target).loadRows,
+	ir.OpLoadSpan:    (*target).loadSpan,
+	ir.OpLoadStream:  (*target).loadSpan,
+	ir.OpLookup:      (*target).lookup,
+	ir.OpLoadLocal:   (*target).loadLocal,
+	ir.OpStore:       (*target).storeWords,
+	ir.OpStore8:      (*target).storeWords,
+	ir.OpStore16:     (*target).storeWords,
+	ir.OpStoreSpan:   (*target).storeSpan,
+	ir.OpStoreStream: (*target).storeSpan,
+	ir.OpStoreLocal:  (*target).storeLocal,
+	ir.OpAtomic:      (*target).atomic,
+}
+
+// quietly keeps a rounding instruction from flagging an inexact result.
+const quietly = 8

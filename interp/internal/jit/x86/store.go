@@ -1,0 +1,178 @@
+package x86
+
+import (
+	"github.com/spvrun/spvrun/interp/internal/jit"
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// testFull sets the carry flag if a mask has all lanes.
+func (t *target) testFull(mask reg) {
+	if t.avx512 {
+		t.maskMove(kortestw, mask, direct(mask))
+	} else {
+		t.op(vptest, mask, 0, t.splat(^uint32(0)))
+	}
+}
+
+// consecutiveOffsets fills the scratch register with the offsets of the words from the first lane's on.
+func (t *target) consecutiveOffsets(offsets reg) {
+	t.op(vpbroadcastd, t.scratch, 0, direct(offsets))
+	t.op(vpaddd, t.scratch, t.scratch, t.vector(func(i int) uint32 { return uint32(4 * i) }))
+}
+
+// ifConsecutive runs together if all lanes are in the mask and address one word after another, and otherwise apart.
+func (t *target) ifConsecutive(base rm, offsets, mask reg, together func(address rm), apart func()) {
+	if t.consecutiveOffsets(offsets); t.avx512 {
+		t.masked(vpcmpeqd, k0, t.scratch, direct(offsets), merging(mask))
+		t.testFull(k0)
+	} else {
+		t.op(vpcmpeqd, t.scratch, t.scratch, direct(offsets))
+		t.op(vpand, t.scratch, t.scratch, direct(mask))
+		t.testFull(t.scratch)
+	}
+	t.orElse(notBelow, apart, func() {
+		t.lowWord(rax, offsets)
+		together(base.indexed(rax, 0))
+	})
+}
+
+// storeSome writes the lanes of a mask at once if they are consecutive and the CPU can, and otherwise runs apart.
+// Such a store is much slower than a whole one where it misses the cache.
+func (t *target) storeSome(base rm, offsets, mask, x reg, apart func()) {
+	if !t.avx512 {
+		apart()
+		return
+	}
+	t.consecutiveOffsets(offsets)
+	t.masked(vpcmpd, k0, t.scratch, direct(offsets), merging(mask))
+	t.bytes(notEqual)
+	t.maskMove(kortestw, k0, direct(k0))
+	t.orElse(notZero, apart, func() {
+		t.lowWord(rax, offsets)
+		t.scalar(movsxd, rax, direct(rax)) // the first lanes may lie before the region, if they are not in the mask
+		t.storeMasked(base.indexed(rax, 0), x, mask)
+	})
+}
+
+func (t *target) storeWords() {
+	base := t.openRegion()
+	offsets, mask := t.checked()
+	words := make([]reg, len(t.Args)-3)
+	for k := range words {
+		words[k] = t.Load(t.Arg(2 + k))
+	}
+	op := map[int]scalarOp{1: movByte, 2: prefix66 | movStore}[t.Current.Bytes()]
+	if op == 0 {
+		op = movStore
+	}
+	apart := func() { t.scatter(op, base, offsets, mask, words...) }
+	switch t.Current.Bytes() {
+	case 4:
+		t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, func() {
+			t.storeSome(base, offsets, mask, words[0], apart)
+		})
+	case 8:
+		t.testFull(mask)
+		t.orElse(notBelow, apart, func() { t.storePairs(base, offsets, words[0], words[1]) })
+	case 16:
+		rows := [4]reg{t.Temp(), t.Temp(), t.Temp(), t.Temp()}
+		t.testFull(mask)
+		t.orElse(notBelow, apart, func() {
+			t.store(scratchMemory(0), offsets)
+			t.transpose(rows, [4]reg(words))
+			for lane := range t.Lanes {
+				t.storeQuarter(t.laneAddress(base, scratchMemory(0), lane), rows[lane%4], lane/4)
+			}
+		})
+	default:
+		apart()
+	}
+}
+
+// storePairs writes two words in every lane.
+func (t *target) storePairs(base rm, offsets, low, high reg) {
+	t.store(scratchMemory(0), offsets)
+	for half, unpack := range [2]opcode{vunpcklps, vunpckhps} {
+		t.op(unpack, t.scratch, low, direct(high))
+		t.store(scratchMemory(1+half), t.scratch)
+	}
+	for lane := range t.Lanes {
+		t.scalar(quadWords|mov, r10, scratchMemory(1+lane/2%2).plus(int32(lane/4*16+lane%2*8)))
+		t.scalar(quadWords|movStore, r10, t.laneAddress(base, scratchMemory(0), lane))
+	}
+}
+
+func (t *target) storeQuarter(address rm, x reg, quarter int) {
+	if quarter == 0 {
+		t.sized(vmovupsStore, xmm, x, 0, address)
+	} else {
+		t.opImm(vextractf128, x, 0, address, byte(quarter))
+	}
+}
+
+// maskOrAll returns the register of a mask, or none if it is known to have all lanes.
+func (t *target) maskOrAll(mask jit.Part) reg {
+	if lanes, constant := t.Constant(mask); constant && lanes != 0 {
+		return jit.NoReg
+	}
+	return t.Load(mask)
+}
+
+// storeMasked writes the lanes of a mask, or all if there is none. On AVX2 it rewrites the others, by way of the scratch register.
+func (t *target) storeMasked(address rm, x, mask reg) {
+	switch {
+	case mask == jit.NoReg:
+		t.store(address, x)
+	case t.avx512:
+		t.masked(vmovupsStore, x, 0, address, merging(mask))
+	default:
+		t.load(t.scratch, address)
+		t.blend(t.scratch, mask, direct(x), t.scratch)
+		t.store(address, t.scratch)
+	}
+}
+
+func (t *target) storeSpan() {
+	x := t.Load(t.Arg(2))
+	if t.Current.Words == 4 {
+		t.storeQuads(x)
+		return
+	}
+	mask, dropped := t.maskOrAll(t.Arg(3)), t.NewLabel()
+	address := t.firstOffset()
+	if !t.Current.Is(ir.InBounds) {
+		t.jumpIf(above, dropped)
+	}
+	t.storeMasked(address.plus(t.withinSpan()), x, mask)
+	t.Bind(dropped)
+}
+
+func (t *target) storeQuads(x reg) {
+	base, offsets := t.listed(t.openRegion())
+	mask := t.Load(t.Arg(3))
+	if !t.Current.Is(ir.InBounds) {
+		_, mask = t.checked()
+	}
+	quadMask, upper := t.MaskTemp(), t.Temp()
+	for q := range t.Lanes / 4 {
+		address, words, lanes := t.laneAddress(base, offsets, 4*q), x, mask
+		if q > 0 {
+			words, lanes = upper, quadMask
+			t.opImm(vextractf128, x, 0, direct(upper), byte(q))
+			if t.avx512 {
+				t.maskMove(kshiftrw, quadMask, direct(mask))
+				t.bytes(byte(4 * q))
+			} else {
+				t.opImm(vextractf128, mask, 0, direct(quadMask), byte(q))
+			}
+		}
+		if t.avx512 {
+			t.evex(vmovupsStore, xmm, int8(words), 0, address, merging(lanes))
+			continue
+		}
+		t.sized(vmovups, xmm, t.scratch, 0, address)
+		t.sized(vblendvps, xmm, t.scratch, t.scratch, direct(words))
+		t.bytes(byte(lanes) << 4)
+		t.storeQuarter(address, t.scratch, 0)
+	}
+}

@@ -1,0 +1,159 @@
+package interp
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/spvrun/spvrun/interp/internal/jit"
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// A nativeRunner runs machine code, and serves the instructions for which it exits.
+type nativeRunner struct {
+	*jit.Code
+	machine *Machine
+	program *ir.Program
+	context []byte
+	header  *jit.ContextHeader
+	regions []jit.Region
+	frames  []byte
+	waiting []*jit.FrameHeader
+
+	lanes    []ir.Lanes // the operands and results of a stepped instruction
+	operands [][]uint32
+}
+
+// instsPerPoll is about how many instructions pass between exits. It keeps the wait for the garbage
+// collector, the scheduler or a cancellation well under a millisecond.
+const instsPerPoll = 1 << 16
+
+// instsPerExit is about what a visit to Go costs.
+const instsPerExit = 1 << 8
+
+func newNativeRunner(m *Machine, code *jit.Code) *nativeRunner {
+	n := &nativeRunner{Code: code, machine: m, program: m.kernel.program, context: jit.Aligned(code.ContextBytes)}
+	n.header = (*jit.ContextHeader)(unsafe.Pointer(&n.context[0]))
+	n.header.Budget = instsPerPoll
+	if len(m.regions) > 0 {
+		n.regions = unsafe.Slice((*jit.Region)(unsafe.Pointer(&n.context[jit.RegionsOffset])), len(m.regions))
+	}
+	return n
+}
+
+func (n *nativeRunner) bind(slot int, data []byte, size int) { n.regions[slot].Set(data, size) }
+
+func (n *nativeRunner) run(count int) error {
+	strips := 1 // without barriers, the code itself goes from strip to strip
+	if n.program.HasBarrier {
+		strips = (count + n.Width - 1) / n.Width
+	}
+	if len(n.frames) < strips*n.FrameBytes {
+		n.frames = jit.Aligned(strips * n.FrameBytes)
+	}
+	n.waiting = n.waiting[:0]
+	for i := range strips {
+		frame := (*jit.FrameHeader)(unsafe.Pointer(&n.frames[i*n.FrameBytes]))
+		frame.Resume, frame.First, frame.Remaining = n.Body, int32(i*n.Width), int32(count-i*n.Width)
+		n.waiting = append(n.waiting, frame)
+	}
+	n.waiting[0].Resume = n.Start
+	for turn := n.waiting; len(turn) > 0; {
+		next := turn[:0]
+		for _, frame := range turn {
+			if ended, err := n.resume(frame); err != nil {
+				return err
+			} else if !ended {
+				next = append(next, frame)
+			}
+		}
+		turn = next
+	}
+	return nil
+}
+
+// resume runs a frame to its next barrier or its end.
+func (n *nativeRunner) resume(frame *jit.FrameHeader) (ended bool, err error) {
+	for {
+		r := n.Resume(n.header, frame)
+		if r == 0 || n.program.Insts[r].Op == ir.OpBarrier {
+			return r == 0, nil
+		}
+		if n.program.Insts[r].Op == ir.OpPoll {
+			n.header.Budget = instsPerPoll
+		} else {
+			n.header.Budget = max(n.header.Budget-instsPerExit, 0)
+		}
+		if err := n.step(r, frame); err != nil {
+			return false, err
+		}
+	}
+}
+
+// step has the interpreter execute one instruction, on the values that the code has left at their homes.
+func (n *nativeRunner) step(r ir.Ref, frame *jit.FrameHeader) error {
+	memory := unsafe.Slice((*byte)(unsafe.Pointer(frame)), n.FrameBytes)
+	args, in := n.program.Args(r), &n.program.Insts[r]
+	total := len(args) + n.program.Results(r)
+	n.lanes, n.operands = slices.Grow(n.lanes[:0], total)[:total], n.operands[:0]
+	for i := range n.lanes {
+		n.operands = append(n.operands, n.lanes[i][:n.Width])
+	}
+	for i, a := range args {
+		n.read(n.operands[i], a, memory)
+	}
+	results := n.operands[len(args):]
+	if kernel := in.Op.Kernel(); kernel != nil {
+		kernel(&n.lanes[len(args)], &n.lanes[0], &n.lanes[min(1, len(args)-1)], &n.lanes[len(args)-1], n.Width)
+	} else {
+		at := place{int(frame.First), min(int(frame.Remaining), n.Width), n.Width, wordsOf(memory[n.LocalsOffset:])}
+		if err := n.machine.execute(in, at, n.operands[:len(args)], results); err != nil {
+			return err
+		}
+	}
+	for i, lanes := range results {
+		n.write(r+ir.Ref(i), lanes, memory)
+	}
+	return nil
+}
+
+// home returns the words in which a vector of a value is kept.
+func (n *nativeRunner) home(r ir.Ref, vector int, frame []byte) []uint32 {
+	at := n.Home(n.program, r, vector%n.VectorsOf(&n.program.Insts[r]))
+	if at.Area == jit.Context {
+		frame = n.context
+	}
+	return wordsOf(frame[at.Offset:])[:n.Lanes]
+}
+
+func (n *nativeRunner) isBits(r ir.Ref) bool { return n.Masks != 0 && n.program.Insts[r].Is(ir.Mask) }
+
+func (n *nativeRunner) read(lanes []uint32, r ir.Ref, frame []byte) {
+	if c, ok := n.program.Constant(r); ok {
+		fill(lanes, c)
+		return
+	}
+	for vector := range n.Width / n.Lanes {
+		from, to := n.home(r, vector, frame), lanes[vector*n.Lanes:][:n.Lanes]
+		copy(to, from)
+		for i := 0; n.isBits(r) && i < n.Lanes; i++ {
+			to[i] = -(from[0] >> i & 1)
+		}
+	}
+}
+
+func (n *nativeRunner) write(r ir.Ref, lanes []uint32, frame []byte) {
+	if n.program.Insts[r].Is(ir.Uniform) {
+		fill(lanes, lanes[0])
+	}
+	for vector := range n.Width / n.Lanes {
+		from, to := lanes[vector*n.Lanes:][:n.Lanes], n.home(r, vector, frame)
+		copy(to, from)
+		for i := 0; n.isBits(r) && i < n.Lanes; i++ {
+			to[0] = to[0]&^(1<<i) | from[i]&1<<i
+		}
+	}
+}
+
+func wordsOf(b []byte) []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/4)
+}

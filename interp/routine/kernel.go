@@ -1,0 +1,105 @@
+// Package routine helps to keep compiled lane programs, and to pass them parameters.
+package routine
+
+import (
+	"sync"
+
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// A Cache builds a value once for each key. The zero Cache is empty, and it is safe for concurrent use.
+type Cache[K comparable, V any] struct {
+	mu      sync.Mutex
+	entries map[K]func() (V, error)
+}
+
+// Get returns what build gave for key. Callers with the same key wait for the first.
+func (c *Cache[K, V]) Get(key K, build func(K) (V, error)) (V, error) {
+	c.mu.Lock()
+	entry := c.entries[key]
+	if entry == nil {
+		if c.entries == nil {
+			c.entries = map[K]func() (V, error){}
+		}
+		entry = once(key, build)
+		c.entries[key] = entry
+	}
+	c.mu.Unlock()
+	return entry()
+}
+
+// Peek is Get for a value that has been asked for before, and whose build did not fail. It spares the
+// caller making a closure.
+func (c *Cache[K, V]) Peek(key K) (value V, ok bool) {
+	c.mu.Lock()
+	entry := c.entries[key]
+	c.mu.Unlock()
+	if entry == nil {
+		return value, false
+	}
+	value, err := entry()
+	return value, err == nil
+}
+
+func once[K, V any](key K, build func(K) (V, error)) func() (V, error) {
+	return sync.OnceValues(func() (V, error) { return build(key) })
+}
+
+// A Shared is a kernel whose machines are kept for reuse.
+type Shared struct {
+	*interp.Kernel
+	idle sync.Pool
+}
+
+// Build compiles b's program into k.
+func (k *Shared) Build(b *ir.Builder, engine interp.Engine) (err error) {
+	k.Kernel, err = interp.Build(b, engine)
+	return err
+}
+
+// Machines is the set of machines that one goroutine has borrowed.
+type Machines struct {
+	held   map[*Shared]*interp.Machine
+	recent [2]struct {
+		kernel  *Shared
+		machine *interp.Machine
+	}
+}
+
+// Get returns the goroutine's machine for k. Its bindings are whatever it was last given.
+func (s *Machines) Get(k *Shared) *interp.Machine {
+	if s.recent[0].kernel == k {
+		return s.recent[0].machine
+	}
+	s.recent[0], s.recent[1] = s.recent[1], s.recent[0]
+	if s.recent[0].kernel != k {
+		s.recent[0].kernel, s.recent[0].machine = k, s.borrow(k)
+	}
+	return s.recent[0].machine
+}
+
+func (s *Machines) borrow(k *Shared) *interp.Machine {
+	if m := s.held[k]; m != nil {
+		return m
+	}
+	m, ok := k.idle.Get().(*interp.Machine)
+	if !ok {
+		m = k.NewMachine()
+	}
+	if s.held == nil {
+		s.held = map[*Shared]*interp.Machine{}
+	}
+	s.held[k] = m
+	return m
+}
+
+// Release gives all machines back.
+func (s *Machines) Release() {
+	for k, m := range s.held {
+		m.OnReport = nil
+		k.idle.Put(m)
+	}
+	clear(s.held)
+	clear(s.recent[:])
+}

@@ -1,0 +1,40 @@
+package raster
+
+import "github.com/spvrun/spvrun/interp/ir"
+
+// A place names a quad of a tile, and a record. Its quadBits are the quad's offset in a plane.
+//
+// A plane has a word for each pixel of a tile. It lies in rows of squares of 4×4 pixels, a square has
+// two columns of two quads, and a quad has two rows of two pixels.
+type place uint32
+
+const (
+	columnBits, columnShift = (quadsAcross - 1) << 5, 4 // these give a quad's first pixel
+	rowBits, rowShift       = (TileHeight/4 - 1) * quadsAcross << 5, tileWidthBits + 2
+	quadBits                = columnBits | rowBits | lowerQuad
+	recordShift             = 16
+
+	lowerQuad  = 1 << 4 // the quad is two pixels below what rowBits say
+	nextColumn = 2 << columnShift
+)
+
+func (p place) record() int { return int(p >> recordShift) }
+
+// QuadStride is the distance in bytes between a plane's quads that lie side by side.
+const QuadStride = nextColumn
+
+// RowOffset returns where a plane has the first two pixels of a row.
+func RowOffset(y int) int { return int(rowPlace(y)) + y%2*8 }
+
+func rowPlace(y int) place { return place(y<<rowShift&rowBits | y&2*lowerQuad/2) }
+
+// QuadOffset returns where a plane has the quad of a pixel of the target.
+func QuadOffset(x, y ir.Int) ir.Int {
+	return x.ShlConst(columnShift).AndConst(columnBits).Or(y.ShlConst(rowShift).AndConst(rowBits)).Or(y.AndConst(2).MulConst(lowerQuad / 2))
+}
+
+// scaledRow returns the first row of a place's quad, shifted left by rowShift.
+func scaledRow(at ir.Int) ir.Int {
+	const twoRows = 2 << rowShift // the product has a copy of lowerQuad there
+	return at.AndConst(rowBits | lowerQuad).MulConst(1 + twoRows/lowerQuad).AndConst(rowBits | twoRows)
+}

@@ -1,0 +1,129 @@
+package raster
+
+import (
+	"math"
+
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/interp/routine"
+)
+
+// MaxCullDistances is the number of cull distances that a vertex can have.
+const MaxCullDistances = 8
+
+// A screenVertex is a vertex in framebuffer coordinates, unless it needs clipping. x and y hold subpixels
+// above a byte of flags. Those of y tell which cull distances are negative.
+type screenVertex struct {
+	x, y int32
+	z, q float32 // q is 1/w
+}
+
+const (
+	screenVertexSize = 16
+	flagBits         = 8
+	allFlags         = 1<<flagBits - 1
+)
+
+// The flags in screenVertex.x.
+const (
+	outsideVolume = 1<<6 - 1 // a bit for each plane of the view volume
+	needsClipping = 1 << 6
+	notFinite     = 1 << 7
+)
+
+// minW is the plane that keeps division by w finite.
+const minW = 0x1p-100
+
+// Vertices holds the positions of one batch's vertices.
+type Vertices struct {
+	screen [MaxVertices]screenVertex
+	// clip has x, y, z and w as the shader wrote them, and the point size.
+	clip   [5][streamWords]float32
+	params projectParams
+}
+
+// streamWords leaves room for a whole strip behind the last vertex.
+const streamWords = MaxVertices + ir.MaxWidth + 16
+
+const pointSizeStream = 4
+
+type projectParams struct {
+	scale, offset [3]float32
+	first         int32
+}
+
+// A Vertex is what a vertex program gives the rasterizer.
+type Vertex struct {
+	Position      [4]ir.Float
+	PointSize     ir.Float // unset except for points
+	CullDistances []ir.Float
+}
+
+// A Projector is the end of a vertex program, which stores a vertex for each lane.
+type Projector struct {
+	params       routine.ParamSlot[projectParams]
+	screen, clip int
+}
+
+// Project emits the viewport transformation of v.
+func Project(b *ir.Builder, v Vertex, depthClamp bool) Projector {
+	params := routine.NewParams[projectParams](b)
+	screen := b.NewRegion(ir.RegionInfo{MinSize: MaxVertices * screenVertexSize})
+	clip := b.NewRegion(ir.RegionInfo{MinSize: len(Vertices{}.clip) * streamWords * 4})
+	toScreen := func(axis int, normalized ir.Float) ir.Float {
+		return normalized.MulAdd(params.Float(&params.Fields.scale[axis]), params.Float(&params.Fields.offset[axis]))
+	}
+	w := v.Position[3]
+	q := b.Float(1).Div(w)
+	x, y, z := toScreen(0, v.Position[0].Mul(q)), toScreen(1, v.Position[1].Mul(q)), toScreen(2, v.Position[2].Div(w))
+
+	flags, culled := clipFlags(v.Position, x, y, depthClamp), b.Int(0)
+	for i, distance := range v.CullDistances {
+		culled = withFlag(culled, distance.Less(b.Float(0)), 1<<i)
+	}
+	first := params.Int(&params.Fields.first)
+	screen.Store(first.Add(b.LaneIndex()).MulConst(screenVertexSize),
+		x.RoundToInt().ShlConst(flagBits).Or(flags), y.RoundToInt().ShlConst(flagBits).Or(culled), ir.Int(z), ir.Int(q))
+	for i, c := range append(v.Position[:], v.PointSize) {
+		if ir.Value(c).Valid() {
+			clip.StoreStream(first.AddConst(int32(i*streamWords)).ShlConst(2), ir.Int(c))
+		}
+	}
+	return Projector{params.Slot(), screen.Slot(), clip.Slot()}
+}
+
+func withFlag(flags ir.Int, when ir.Bool, flag int32) ir.Int {
+	return ir.Select(when, flags.Or(flags.Const(flag)), flags)
+}
+
+// clipFlags classifies a position, which lands at the subpixel (sx, sy).
+func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClamp bool) ir.Int {
+	x, y, z, w := position[0], position[1], position[2], position[3]
+	b := x.Builder()
+	outside := []ir.Bool{x.Less(w.Neg()), x.Greater(w), y.Less(w.Neg()), y.Greater(w)}
+
+	// The margin makes sure that the clipper, which rounds differently, leaves alone what is whole here.
+	const centre, reach = (guardMin + guardMax) / 2, (guardMax-guardMin)/2 - pixel
+	inGuard := func(s ir.Float) ir.Bool { return s.AddConst(-centre).Abs().Less(b.Float(reach)) }
+	whole := inGuard(sx).And(inGuard(sy)).And(w.GreaterEq(b.Float(minW)))
+	if !depthClamp {
+		near, far := z.Less(b.Float(0)), z.Greater(w)
+		outside, whole = append(outside, near, far), whole.AndNot(near.Or(far))
+	}
+	flags := ir.Select(whole, b.Int(0), b.Int(needsClipping))
+	for plane, isOutside := range outside {
+		flags = withFlag(flags, isOutside, 1<<plane)
+	}
+	magnitude := func(c ir.Float) ir.Int { return ir.Int(c).AndConst(math.MaxInt32) }
+	largest := magnitude(x).Max(magnitude(y)).Max(magnitude(z).Max(magnitude(w)))
+	return withFlag(flags, largest.GreaterEq(b.Int(exponentBits)), notFinite)
+}
+
+// Bind makes the next run store its vertices in v, from the one numbered first.
+func (p Projector) Bind(m *interp.Machine, v *Vertices, first int, view *View) {
+	v.params.scale, v.params.offset = view.transform()
+	v.params.first = int32(first)
+	p.params.Bind(m, &v.params)
+	m.Bind(p.screen, interp.Bytes(v.screen[:]))
+	m.Bind(p.clip, interp.Bytes(v.clip[:]))
+}

@@ -1,0 +1,224 @@
+package raster
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/interp/routine"
+)
+
+// A Shader consumes runs. They are valid during the call only.
+type Shader interface {
+	Shade(*Run) error
+}
+
+// A Scanner finds the pixels that batches cover, for one goroutine.
+//
+// It queues steps in primitive order, so that one run of the cover kernel serves the shapes of many, and
+// then turns them into runs.
+type Scanner struct {
+	Machines *routine.Machines
+	Shader   Shader
+
+	work             coverWork
+	outlines, blocks int
+	steps            [maxSteps]step
+	queued           int // steps
+
+	list  quadList
+	count int
+	// clock counts the listed blocks that cover something, each of which is a quad at least.
+	clock   uint64
+	recent  [tileBlocks]recentBlock
+	chooser chooser
+	run     Run
+	base    int    // of the records of the listed quads
+	warmed  uint32 // keeps the loads of Warm
+
+	ctx    context.Context
+	batch  *Batch
+	origin image.Point
+	group  int // of the steps that are being queued
+	err    error
+}
+
+// A step is some blocks of one group.
+type step struct {
+	blocks []block
+	group  int
+	base   int // is added to their records
+	kind   stepKind
+}
+
+type stepKind uint8
+
+const (
+	smallPrimitives stepKind = iota
+	oneShape
+	wholeRows // of the tile, from its top, which one shape covers
+)
+
+const maxSteps = 256
+
+// Scan shades what a batch covers in one tile.
+func (s *Scanner) Scan(ctx context.Context, link Link) error {
+	b := link.Batch
+	s.ctx, s.batch, s.group, s.err = ctx, b, 0, nil
+	s.enter(int(link.Touch.Tile))
+	blocks, wide := link.blocks(), b.wide
+	for (len(blocks) > 0 || len(wide) > 0) && s.err == nil {
+		end := len(b.records) // of the records that come before the next wide shape
+		if len(wide) > 0 {
+			end = int(b.shapes[wide[0]].record)
+		}
+		switch {
+		case len(blocks) == 0 || blocks[0].place.record() >= end:
+			s.queueShape(&b.shapes[wide[0]], 0, TileHeight)
+			wide = wide[1:]
+		case blocks[0].place&isShape != 0:
+			s.queueShape(&b.shapes[blocks[0].coverage], 0, TileHeight)
+			blocks = blocks[1:]
+		default:
+			blocks = s.queueSmall(blocks, end)
+		}
+	}
+	s.finishTile()
+	s.ctx, s.batch = nil, nil
+	return s.err
+}
+
+// ScanInOrder shades a whole batch in an order that owes nothing to tiles: by primitive, and within one by
+// rows of blocks. Each block has Config.OrderedLanes lanes to itself.
+func (s *Scanner) ScanInOrder(ctx context.Context, b *Batch) error {
+	s.ctx, s.batch, s.group, s.err = ctx, b, 0, nil
+	s.enter(0)
+	height := int(b.rasterizer.pattern.blockHeight())
+	for i := range b.shapes {
+		shape := &b.shapes[i]
+		tiles, _ := shape.tiles()
+		for y := int(shape.box[1]) & -height; y < int(shape.box[3]) && s.err == nil; y += height {
+			for x := tiles.Min.X; x < tiles.Max.X; x++ {
+				if tile := y/TileHeight*b.grid.Across + x; tile != s.run.Tile {
+					s.finishTile()
+					s.enter(tile)
+				}
+				s.queueShape(shape, y%TileHeight, y%TileHeight+height)
+			}
+		}
+	}
+	s.finishTile()
+	s.ctx, s.batch = nil, nil
+	return s.err
+}
+
+func (s *Scanner) enter(tile int) {
+	s.origin = s.batch.grid.Origin(tile)
+	s.run = Run{Tile: tile, origin: tileOrigin{float32(s.origin.X), float32(s.origin.Y)}}
+}
+
+// begin makes room for a step of the given record, and finds its group.
+func (s *Scanner) begin(record int) {
+	if s.outlines == maxOutlines || s.blocks+tileBlocks > maxBlocks-1 || s.queued == maxSteps {
+		s.drain()
+	}
+	groups := s.batch.groups
+	if record >= groups[s.group] {
+		s.group++ // most often that is the one
+	}
+	if record >= groups[s.group] {
+		skipped, _ := slices.BinarySearch(groups[s.group:], record+1)
+		s.group += skipped
+	}
+}
+
+func (s *Scanner) queue(kind stepKind, blocks []block, base int) {
+	next := &s.steps[s.queued]
+	next.blocks, next.group, next.base, next.kind = blocks, s.group, base, kind
+	s.queued++
+}
+
+// queueSmall queues blocks up to a shape, another group or the record numbered end, and returns the rest.
+func (s *Scanner) queueSmall(blocks []block, end int) []block {
+	s.begin(blocks[0].place.record())
+	limit, n := place(min(end, s.batch.groups[s.group]))<<recordShift, 1
+	for n < len(blocks) && blocks[n].place < limit && blocks[n].place&isShape == 0 {
+		n++
+	}
+	s.queue(smallPrimitives, blocks[:n], 0)
+	return blocks[n:]
+}
+
+func (s *Scanner) finishTile() {
+	s.drain()
+	s.flush()
+}
+
+// queueShape queues the part of a shape that is in the tile's rows from top to before bottom.
+func (s *Scanner) queueShape(shape *shape, top, bottom int) {
+	x0, x1 := max(int(shape.box[0])-s.origin.X, 0), min(int(shape.box[2])-s.origin.X, TileWidth)
+	y0, y1 := max(int(shape.box[1])-s.origin.Y, top), min(int(shape.box[3])-s.origin.Y, bottom)
+	if x0 >= x1 || y0 >= y1 || s.err != nil {
+		return
+	}
+	s.begin(int(shape.record))
+	var rows rowWalk
+	rows.begin(x0, y0, x1, y1, int(s.batch.rasterizer.pattern.blockHeight()))
+	cuts, visible := s.trace(shape, x0, y0, x1, y1, &rows)
+	switch {
+	case !visible:
+	case !cuts && x0|y0 == 0 && x1 == TileWidth && y1%cellSize == 0:
+		blocks := wholeTiles[s.batch.rasterizer.pattern.blockHeight()/4]()
+		s.queue(wholeRows, blocks[:len(blocks)*y1/TileHeight], int(shape.record))
+	default:
+		first := s.blocks
+		s.queueBlocks(&rows)
+		s.queue(oneShape, s.work.blocks[first:s.blocks], 0)
+		s.outlines, s.blocks = s.outlines+1, (s.blocks+3)&-4
+	}
+}
+
+// trace fills the next outline with the edges that cut through a box of the tile. It also limits rows by them.
+func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, visible bool) {
+	r, o := s.batch.rasterizer, &s.work.outlines[s.outlines]
+	low, high := int64(r.pattern.low), int64(r.pattern.high)
+	// The samples of the box lie from (x, y) to (x + width, y + height), in sixteenths.
+	x, y := int64(x0)*16+low, int64(y0)*16+low
+	width, height := int64(x1-x0-1)*16+high-low, int64(y1-y0-1)*16+high-low
+	across, down := (blockWidth-1)*16+high-low, int64(r.pattern.blockHeight()-1)*16+high-low
+	for k := range r.edges {
+		e, to := &shape.edges[k], &o.edges[k]
+		a, b := int64(e.a), int64(e.b)
+		c := e.c + (a*int64(s.origin.X)+b*int64(s.origin.Y))*16
+		risesX, risesY, atBox := max(a, 0), max(b, 0), c+a*x+b*y
+		if atBox+risesX*width+risesY*height < 0 {
+			return false, false
+		}
+		if atBox+(a-risesX)*width+(b-risesY)*height >= 0 {
+			*to = tileEdge{}
+			continue
+		}
+		cuts, to.a, to.b, to.whole, to.part = true, e.a, e.b, int32(c>>sixteenthBits), int32(c&15)
+		rows.limit(a, b, c+a*(int64(rows.left)*16+low)+b*(int64(rows.top)*16+low)+risesX*across+risesY*down)
+	}
+	o.box[0], o.box[1], o.box[2], o.box[3] = uint8(x0), uint8(y0), uint8(x1), uint8(y1)
+	o.record = place(shape.record) << recordShift
+	return cuts, true
+}
+
+// drain turns the queued steps into runs.
+func (s *Scanner) drain() {
+	if s.blocks > 0 && s.err == nil {
+		k := s.batch.rasterizer.cover
+		m := s.Machines.Get(&k.Shared)
+		m.Bind(k.outlines, interp.Bytes(s.work.outlines[:]))
+		m.Bind(k.places, interp.Bytes(s.work.places[:]))
+		m.Bind(k.blocks, interp.Bytes(s.work.blocks[:]))
+		s.err = m.Run(s.ctx, s.blocks)
+	}
+	for i := 0; i < s.queued && s.err == nil; i++ {
+		s.take(&s.steps[i])
+	}
+	s.outlines, s.blocks, s.queued = 0, 0, 0
+}
