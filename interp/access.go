@@ -3,6 +3,7 @@ package interp
 import (
 	"encoding/binary"
 
+	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -26,13 +27,27 @@ func (a *area) exact(offset uint32) []byte {
 
 var le = binary.LittleEndian
 
+// areaOf returns the area of a memory operation, and the size of its region before padding.
+func (m *Machine) areaOf(in *ir.Inst, slot []uint32) (a area, size int) {
+	if in.Is(ir.Indirect) {
+		data, size := jit.Open(uint64(slot[0]) | uint64(slot[1])<<32)
+		return area{data, in.Displacement(), uint32(max(size-in.Bytes(), 0))}, size
+	}
+	r := &m.regions[slot[0]]
+	return area{r.data, in.Displacement(), uint32(len(r.data) - in.Bytes())}, len(r.bound)
+}
+
 // access defines the memory operations. args starts with the offsets.
-func access(in *ir.Inst, data []byte, first int, args, results [][]uint32) {
-	a := area{data, in.Displacement(), uint32(len(data) - in.Bytes())}
+func (a *area) access(in *ir.Inst, first int, args, results [][]uint32) {
 	offsets, mask := args[0], args[len(args)-1]
 	switch in.Op {
 	case ir.OpLoad:
 		a.load(offsets, results)
+	case ir.OpEntry:
+		address := jit.AddressOf(a.clamped(offsets[0]))
+		for i := range results[0] {
+			results[0][i] = uint32(address >> (i % 2 * 32))
+		}
 	case ir.OpLoadRows:
 		a.loadRows(offsets, args[1], results)
 	case ir.OpLookup:

@@ -17,11 +17,13 @@ type place struct {
 func (m *Machine) execute(in *ir.Inst, at place, args, results [][]uint32) error {
 	switch {
 	case in.Op.IsAccess():
-		access(in, m.regions[args[0][0]].data, at.first, args[1:], results)
+		a, _ := m.areaOf(in, args[0])
+		a.access(in, at.first, args[1:], results)
 	case in.Op >= ir.OpReport:
 		return m.callOut(in, at, args)
 	case in.Op == ir.OpRegionSize:
-		results[0][0] = uint32(len(m.regions[args[0][0]].bound))
+		_, size := m.areaOf(in, args[0])
+		results[0][0] = uint32(size)
 	case in.Op == ir.OpDouble:
 		var words [6]uint32
 		for i := range results[0] {

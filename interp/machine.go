@@ -70,6 +70,16 @@ func (m *Machine) Bind(slot int, data []byte) {
 	m.runner.bind(slot, r.data, len(r.data))
 }
 
+// Unbind leaves m as NewMachine made it, so that it holds on to no memory that has been bound.
+func (m *Machine) Unbind() {
+	for slot := range m.regions {
+		if r := &m.regions[slot]; m.kernel.program.Regions[slot].Data == nil && r.bound != nil {
+			r.data = nil
+			m.Bind(slot, nil)
+		}
+	}
+}
+
 func (m *Machine) isShort(slot int) bool {
 	return len(m.regions[slot].bound) < m.kernel.program.Regions[slot].MinSize
 }

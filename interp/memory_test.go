@@ -92,12 +92,18 @@ func TestMemoryOperations(t *testing.T) {
 	const room = 2400
 	before, after := guarded.Bytes(t, room, true), guarded.Bytes(t, room, false)
 	for i, c := range memoryCases() {
-		for _, shape := range []struct{ minSize, keep, add int32 }{{0, -1, 0}, {0, -1, -12}, {400, 0xfc, 8}} {
+		for _, shape := range []struct {
+			minSize, keep, add int32
+			stored             bool
+		}{{0, -1, 0, false}, {0, -1, -12, false}, {400, 0xfc, 8, false}, {0, -1, 4, true}} {
 			var machines []*Machine
 			for _, v := range variants() {
 				machines = append(machines, v.machine(t, func(b *ir.Builder) {
 					in, out := b.NewRegion(ir.RegionInfo{ReadOnly: true}), b.NewRegion(ir.RegionInfo{})
 					r := b.NewRegion(ir.RegionInfo{MinSize: int(shape.minSize)})
+					if shape.stored {
+						r = r.Entry(b.Int(0), ir.RegionInfo{})
+					}
 					at, x := in.LoadStream(b.Int(0)), in.LoadStream(b.Int(4*lanes))
 					if c.span == 0 {
 						at = in.LoadAt(0)
@@ -122,6 +128,13 @@ func TestMemoryOperations(t *testing.T) {
 					region, results := pick(atEnd, before[room-len(content):], after[:len(content)]), make([]uint32, 16*lanes)
 					copy(region, content)
 					m.Bind(2, region)
+					if shape.stored {
+						region = pick(atEnd, before[room-max(len(content), ir.EntryBytes):], after)
+						clear(region)
+						region = region[:copy(region, content)]
+						entry := EntryOf(region)
+						m.Bind(2, entry.Bytes())
+					}
 					run(t, m, count, input, results)
 					if got := slices.Concat(region, Bytes(results)); k == 0 {
 						want = got

@@ -15,7 +15,7 @@ type nativeRunner struct {
 	program *ir.Program
 	context []byte
 	header  *jit.ContextHeader
-	regions []jit.Region
+	regions []jit.Entry
 	frames  []byte
 	waiting []*jit.FrameHeader
 
@@ -33,14 +33,14 @@ const instsPerExit = 1 << 8
 func newNativeRunner(m *Machine, code *jit.Code) *nativeRunner {
 	n := &nativeRunner{Code: code, machine: m, program: m.kernel.program, context: jit.Aligned(code.ContextBytes)}
 	n.header = (*jit.ContextHeader)(unsafe.Pointer(&n.context[0]))
-	n.header.Budget = instsPerPoll
+	n.header.Budget, n.header.ZeroPage = instsPerPoll, jit.ZeroPage()
 	if len(m.regions) > 0 {
-		n.regions = unsafe.Slice((*jit.Region)(unsafe.Pointer(&n.context[jit.RegionsOffset])), len(m.regions))
+		n.regions = unsafe.Slice((*jit.Entry)(unsafe.Pointer(&n.context[jit.RegionsOffset])), len(m.regions))
 	}
 	return n
 }
 
-func (n *nativeRunner) bind(slot int, data []byte, size int) { n.regions[slot].Set(data, size) }
+func (n *nativeRunner) bind(slot int, data []byte, size int) { jit.Bind(&n.regions[slot], data, size) }
 
 func (n *nativeRunner) run(count int) error {
 	strips := 1 // without barriers, the code itself goes from strip to strip
@@ -142,7 +142,7 @@ func (n *nativeRunner) read(lanes []uint32, r ir.Ref, frame []byte) {
 }
 
 func (n *nativeRunner) write(r ir.Ref, lanes []uint32, frame []byte) {
-	if n.program.Insts[r].Is(ir.Uniform) {
+	if isOneWord(&n.program.Insts[r]) {
 		fill(lanes, lanes[0])
 	}
 	for vector := range n.Width / n.Lanes {

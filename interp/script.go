@@ -50,7 +50,7 @@ func newScript(p *ir.Program) *script {
 		if in.Op <= ir.OpResult || in.Op == ir.OpLabel || in.Op == ir.OpParam {
 			continue
 		}
-		st := step{kernel: in.Op.Kernel(), uniform: in.Is(ir.Uniform), inst: in}
+		st := step{kernel: in.Op.Kernel(), uniform: isOneWord(in), inst: in}
 		start, args := len(pool), p.Args(r)
 		for _, a := range args {
 			add(a)
@@ -110,3 +110,6 @@ func readInAllLanes(p *ir.Program) []bool {
 	}
 	return read
 }
+
+// isOneWord reports whether all lanes of a value hold the same word. An entry's address takes two.
+func isOneWord(in *ir.Inst) bool { return in.Is(ir.Uniform) && in.Op != ir.OpEntry }

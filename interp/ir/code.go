@@ -16,6 +16,7 @@ const (
 	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close
 	Grouped                     // the offset of a load is the same in each aligned group of MinWidth lanes
 	Usual                       // the jump goes over code that is rarely run
+	Indirect                    // the slot is an OpEntry
 	escapes                     // recorded code only: the value is used after its construct
 )
 

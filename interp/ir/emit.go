@@ -184,6 +184,10 @@ func (e *emitter) access(in Inst, args []Ref) Ref {
 	if in.Op == OpAtomic {
 		in.Flags |= Scattered
 	}
+	if in.Is(Indirect) { // its limit is zero, not negative, where the region is too short
+		size, mask := e.share(Inst{Op: OpRegionSize, Flags: Indirect}, args[0]), &args[len(args)-1]
+		*mask = e.op(OpMaskAnd, *mask, e.op(OpLeU, e.word(uint32(in.Bytes())), size))
+	}
 	e.lastWrite = e.append(in, args...)
 	return e.lastWrite
 }

@@ -25,6 +25,28 @@ type RegionInfo struct {
 type Region struct {
 	slot         Int
 	first, count int
+	stored       *storedEntry // if set, slot only names the builder
+}
+
+// EntryBytes is the size of an interp.Entry, and of the largest access.
+const EntryBytes = 64
+
+// A storedEntry says where the entry of a region lies.
+type storedEntry struct {
+	parent   Region
+	offset   Int
+	readOnly bool
+}
+
+// Entry returns the region that the interp.Entry at a byte offset of r describes. The result may hold entries too.
+//
+// offset must be the same in all active lanes (see [Builder.EachDistinct]), and is clamped like a load's. Entries
+// are trusted: in every lane, active or not, offset must lead to one or to zeros, and none may change during a run.
+//
+// Of info, only ReadOnly counts, since such a region cannot be padded. Where it is shorter than an access, a load
+// reads from offset 0 and a store is dropped. It has no Slot.
+func (r Region) Entry(offset Int, info RegionInfo) Region {
+	return Region{slot: r.slot, stored: &storedEntry{r, First(offset), info.ReadOnly}}
 }
 
 // A RegionArray is several regions, of which a program picks one at run time.
@@ -60,7 +82,7 @@ func (a RegionArray) At(index Int) Region {
 	if _, ok := index.Constant(); !ok {
 		index = First(index)
 	}
-	return Region{index.MinU(a.b.Int(int32(a.count - 1))).AddConst(int32(a.first)), a.first, a.count}
+	return Region{slot: index.MinU(a.b.Int(int32(a.count - 1))).AddConst(int32(a.first)), first: a.first, count: a.count}
 }
 
 // Slot returns the number under which a machine binds the first element.
@@ -72,7 +94,16 @@ func (r Region) Slot() int { return r.first }
 // Builder returns the builder that declared r.
 func (r Region) Builder() *Builder { return r.slot.b }
 
-func (r Region) access(in Inst, args ...Int) Value {
+// slotFor returns the first operand of an access to r, and gives the access r's flags.
+func (r Region) slotFor(in *Inst) Value {
+	if e := r.stored; e != nil {
+		in.Flags |= Indirect
+		if e.readOnly {
+			in.Flags |= ReadOnly
+		}
+		// An address cannot pass through a variable, so each access finds it anew. The optimiser shares them.
+		return e.parent.access(Inst{Op: OpEntry, Words: EntryBytes / 4, Flags: ReadOnly}, First(e.offset))
+	}
 	choices := r.slot.b.regions[r.first:][:r.count]
 	if choices[0].ReadOnly {
 		in.Flags |= ReadOnly
@@ -82,8 +113,12 @@ func (r Region) access(in Inst, args ...Int) Value {
 			choices[i].MinSize = size
 		}
 	}
+	return Value(r.slot)
+}
+
+func (r Region) access(in Inst, args ...Int) Value {
 	var room [8]Value
-	values := append(room[:0], Value(r.slot))
+	values := append(room[:0], r.slotFor(&in))
 	for _, a := range args {
 		values = append(values, Value(a))
 	}

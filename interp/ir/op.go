@@ -80,6 +80,7 @@ const (
 
 	OpRegionSize  // (slot)
 	OpLoad        // (slot, offset)
+	OpEntry       // (slot, offset): the address there, in the first two lanes; it serves only as the slot of an Indirect operation
 	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and at offset + pitch; the hint, x + y<<16, comes with pairs of texels
 	OpLoadSpan    // (slot, offset)
 	OpLoadStream  // (slot, start)
@@ -210,6 +211,7 @@ var ops = [NumOps]struct {
 
 	OpRegionSize:  {"size", 0, nil},
 	OpLoad:        {"load", 0, nil},
+	OpEntry:       {"entry", 0, nil},
 	OpLoadRows:    {"loadrows", 0, nil},
 	OpLoadSpan:    {"loadspan", 0, nil},
 	OpLoadStream:  {"loadstream", 0, nil},

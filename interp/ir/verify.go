@@ -63,6 +63,9 @@ func (p *Program) verifyInst(r Ref, dominates func(Ref) bool) error {
 	if in.Op.IsAccess() && !p.Insts[args[0]].Is(Uniform) {
 		return errors.New("the slot is not uniform")
 	}
+	if in.Is(Indirect) && p.Insts[args[0]].Op != OpEntry {
+		return errors.New("indirect, but the slot is not an entry")
+	}
 	return nil
 }
 

@@ -94,10 +94,11 @@ func (s *Machines) borrow(k *Shared) *interp.Machine {
 	return m
 }
 
-// Release gives all machines back.
+// Release gives all machines back, with nothing bound.
 func (s *Machines) Release() {
 	for k, m := range s.held {
 		m.OnReport = nil
+		m.Unbind()
 		k.idle.Put(m)
 	}
 	clear(s.held)

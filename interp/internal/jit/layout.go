@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"github.com/spvrun/spvrun/interp/ir"
@@ -12,41 +11,15 @@ const VectorAlign = 64
 
 // ContextHeader starts the context. The region table follows it, and then the hoisted values.
 type ContextHeader struct {
-	Scratch [ScratchVectors][VectorAlign]byte // for a pattern's own use
-	cycle   [VectorAlign]byte                 // holds a value while a cycle of moves is broken
-	Budget  int32                             // polls leave the code when it runs out
-	_       [VectorAlign - 4]byte
+	Scratch  [ScratchVectors][VectorAlign]byte // for a pattern's own use
+	cycle    [VectorAlign]byte                 // holds a value while a cycle of moves is broken
+	ZeroPage uint64                            // see [ZeroPage]
+	Budget   int32                             // polls leave the code when it runs out
+	_        [VectorAlign - 12]byte
 }
 
 // ScratchVectors is how many vectors a pattern may keep in the context.
 const ScratchVectors = 6
-
-// A Region is an entry of the context's region table.
-type Region struct {
-	Address uint64
-	Size    uint32 // before padding
-	// Limits holds the highest offset at which an access of each of accessSizes fits. A region is never shorter than
-	// the program's accesses; for other sizes that do not fit, the limit is the lowest signed number.
-	Limits [len(accessSizes)]int32
-	_      [20]byte
-}
-
-var accessSizes = [...]int32{1, 2, 4, 8, 12, 16, 32, 64}
-
-// Set points the entry at data.
-func (r *Region) Set(data []byte, size int) {
-	r.Address, r.Size = uint64(uintptr(unsafe.Pointer(unsafe.SliceData(data)))), uint32(size)
-	if n := int32(len(data)); n >= VectorAlign {
-		l := &r.Limits // a composite literal would go by way of the stack, and stall
-		l[0], l[1], l[2], l[3], l[4], l[5], l[6], l[7] = n-1, n-2, n-4, n-8, n-12, n-16, n-32, n-64
-		return
-	}
-	for i, n := range accessSizes {
-		if r.Limits[i] = int32(len(data)) - n; r.Limits[i] < 0 {
-			r.Limits[i] = -1 << 31
-		}
-	}
-}
 
 // FrameHeader starts a frame. The values follow it, and then the local arrays.
 type FrameHeader struct {
@@ -61,21 +34,11 @@ const (
 	BudgetOffset    = int32(unsafe.Offsetof(ContextHeader{}.Budget))
 	cycleOffset     = int32(unsafe.Offsetof(ContextHeader{}.cycle))
 	RegionsOffset   = int32(unsafe.Sizeof(ContextHeader{}))
-	RegionBytes     = int32(unsafe.Sizeof(Region{}))
-	SizeOffset      = int32(unsafe.Offsetof(Region{}.Size))
+	ZeroPageOffset  = int32(unsafe.Offsetof(ContextHeader{}.ZeroPage))
 	FirstOffset     = int32(unsafe.Offsetof(FrameHeader{}.First))
 	RemainingOffset = int32(unsafe.Offsetof(FrameHeader{}.Remaining))
 	valuesOffset    = int32(unsafe.Sizeof(FrameHeader{}))
 )
-
-// LimitOffset returns where a Region keeps the limit for accesses of a size.
-func LimitOffset(bytes int) int32 {
-	i := bits.Len(uint(bytes)) - 1
-	if bytes > 8 {
-		i++
-	}
-	return int32(unsafe.Offsetof(Region{}.Limits)) + 4*int32(i)
-}
 
 // A Layout says where a program's values are while they are not in registers.
 type Layout struct {
@@ -89,7 +52,7 @@ type Layout struct {
 func newLayout(p *ir.Program, lastUse []ir.Ref, t Traits, width int) Layout {
 	slots := p.Slots(lastUse)
 	l := Layout{Traits: t, Width: width, homes: slots.Of}
-	l.ContextBytes = int(RegionsOffset) + len(p.Regions)*int(RegionBytes)
+	l.ContextBytes = int(RegionsOffset) + len(p.Regions)*ir.EntryBytes
 	for i := range p.Insts {
 		if in := &p.Insts[i]; !in.Is(ir.Hoisted) {
 			l.homes[i] = valuesOffset + l.homes[i]*int32(4*width)

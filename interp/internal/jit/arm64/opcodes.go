@@ -85,6 +85,7 @@ const (
 // Moves between general and vector registers.
 const (
 	dup      opcode = 0x4e040c00
+	dupX     opcode = 0x4e080c00
 	umovWord opcode = 0x0e043c00 // lane 0
 	umovLow  opcode = 0x4e083c00 // lanes 0 and 1
 	umovHigh opcode = 0x4e183c00 // lanes 2 and 3

@@ -34,7 +34,20 @@ func (t *target) indexedByFirst(array address, stride int32) address {
 }
 
 func (t *target) tableEntry() address {
-	return t.indexedByFirst(inContext(jit.RegionsOffset), jit.RegionBytes)
+	if !t.Current.Is(ir.Indirect) {
+		return t.indexedByFirst(inContext(jit.RegionsOffset), ir.EntryBytes)
+	}
+	if r := t.RegOf(t.Arg(0)); r != jit.NoReg {
+		t.toGeneral(umovLow, regionEntry, r)
+	} else {
+		t.transfer(ldrX, int8(regionEntry), addressOf(t.InMemory(t.Arg(0))))
+	}
+	return address{regionEntry, 0}
+}
+
+func (t *target) entryAddress() {
+	at := t.resolve(spanStart, t.firstAddress(false))
+	t.toVector(dupX, t.Fresh(0), at)
 }
 
 func (t *target) regionSize() { t.broadcast(t.Fresh(0), t.tableEntry().plus(jit.SizeOffset)) }
@@ -46,6 +59,10 @@ func (t *target) openRegion() {
 	}
 	entry := t.tableEntry()
 	t.transfer(ldrX, int8(regionBase), entry)
+	if t.Current.Is(ir.Indirect) {
+		t.transfer(ldrX, int8(tempX), inContext(jit.ZeroPageOffset))
+		t.scalar(addX, regionBase, regionBase, tempX)
+	}
 	if !t.Current.Is(ir.InBounds) {
 		t.loadWord(regionLimit, entry.plus(jit.LimitOffset(t.Current.Bytes())))
 	}

@@ -4,6 +4,7 @@ package x86
 const (
 	vmovups      = t0F | 0x10
 	vmovupsStore = t0F | 0x11
+	vmovd        = p66 | t0F | 0x6e | partial
 	vmovdStore   = p66 | t0F | 0x7e | partial
 	vmovq        = pF3 | t0F | 0x7e | w1 | partial
 	vmovhps      = t0F | 0x16 | partial

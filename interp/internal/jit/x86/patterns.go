@@ -75,6 +75,7 @@ var patterns = [ir.NumOps]func(*target){
 
 	ir.OpRegionSize:  (*target).regionSize,
 	ir.OpLoad:        (*target).loadWords,
+	ir.OpEntry:       (*target).entryAddress,
 	ir.OpLoadRows:    (*target).loadRows,
 	ir.OpLoadSpan:    (*target).loadSpan,
 	ir.OpLoadStream:  (*target).loadSpan,

@@ -34,17 +34,38 @@ func (t *target) lowWord(d gpr, x reg) { t.sized(vmovdStore, xmm, x, 0, direct(d
 // openRegion finds the current instruction's region, and returns the address of its first byte.
 func (t *target) openRegion() rm {
 	if t.Leads() {
-		t.entry = memory(contextBase, jit.RegionsOffset)
-		if slot, ok := t.Constant(t.Arg(0)); ok {
-			t.entry.offset += int32(slot) * jit.RegionBytes
-		} else {
-			t.firstLane(regionEntry, t.Arg(0))
-			t.shiftLeft(regionEntry, bits.TrailingZeros32(uint32(jit.RegionBytes)))
-			t.entry = t.entry.indexed(regionEntry, 0)
-		}
+		t.findEntry()
 		t.scalar(quadWords|mov, regionBase, t.entry)
+		if t.Current.Is(ir.Indirect) {
+			t.scalar(quadWords|add, regionBase, memory(contextBase, jit.ZeroPageOffset))
+		}
 	}
 	return memory(regionBase, 0)
+}
+
+// findEntry sets t.entry.
+func (t *target) findEntry() {
+	slot, table := t.Arg(0), memory(contextBase, jit.RegionsOffset)
+	number, constant := t.Constant(slot)
+	switch {
+	case constant:
+		t.entry = table.plus(int32(number) * ir.EntryBytes)
+	case !t.Current.Is(ir.Indirect):
+		t.firstLane(regionEntry, slot)
+		t.shiftLeft(regionEntry, bits.TrailingZeros32(ir.EntryBytes))
+		t.entry = table.indexed(regionEntry, 0)
+	case t.inReg(slot):
+		t.sized(vmovdStore|w1, xmm, t.RegOf(slot), 0, direct(regionEntry))
+		t.entry = memory(regionEntry, 0)
+	default:
+		t.scalar(quadWords|mov, regionEntry, rmOf(t.InMemory(slot)))
+		t.entry = memory(regionEntry, 0)
+	}
+}
+
+func (t *target) entryAddress() {
+	t.scalar(quadWords|lea, rax, t.clampedAddress())
+	t.sized(vmovd|w1, xmm, t.Result(), 0, direct(rax))
 }
 
 func (t *target) regionSize() {
