@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"runtime"
 	"runtime/debug"
-	"sync"
-	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/spvrun/spvrun/internal/base/abandon"
+	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/internal/base/terminal"
 )
 
 // version is set by the linker in a release.
@@ -26,63 +26,52 @@ const (
 )
 
 func main() {
-	delayFirstCollection()
-	useHugePages()
-	os.Exit(execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
-}
-
-// delayFirstCollection lets a short run end before the garbage collector has started.
-func delayFirstCollection() {
-	const untilHeapOf64MiB = 1600
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(untilHeapOf64MiB)
-		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	}
+	status := execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr)
+	atomicfile.Shutdown() // an abandoned command may still be writing
+	os.Exit(status)
 }
 
 // execute runs a command line, and returns its exit status.
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	// Catching signals starts two threads, which is best done beside reading the command line.
-	catch := sync.OnceValues(func() (context.Context, context.CancelFunc) {
-		return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	})
-	go catch()
-	defer func() { go func() { _, stop := catch(); stop() }() }()
-
 	root := newRunCommand()
 	root.AddCommand(newInspectCommand(), newConvertCommand(), newDiffCommand(), newTestCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root.SetOut(terminal.NewWriter(stdout))
+	root.SetErr(terminal.NewWriter(stderr))
 	accepted := false // cobra has found nothing wrong with the command line
-	watched := ctx
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
 		accepted = true
-		caught, stop := catch()
-		if cmd == root || cmd.Name() == "test" || caught.Err() != nil {
-			watched = caught
-			cmd.SetContext(watched)
-		} else {
-			stop() // the others watch no context, so Ctrl-C just ends them
-		}
-		return watched.Err()
+		makeInterruptible(cmd)
 	}
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
-	if watched.Err() != nil {
-		err = errors.New("interrupted")
-	}
 	status, hint := exitFailure, ""
 	if _, isUsage := errors.AsType[usageError](err); isUsage || !accepted {
 		status, hint = exitUsage, fmt.Sprintf("Run '%s --help' for usage.\n", cmd.CommandPath())
 	}
-	_, _ = fmt.Fprintf(stderr, "spvrun: %v\n%s", err, hint) // there is nowhere left to complain
+	complain(root.ErrOrStderr(), err, hint)
 	return status
+}
+
+// complain prints an error. After a stop it does not wait for long, since a full pipe may be why the run was stopped.
+func complain(stderr io.Writer, cause error, hint string) {
+	if isBrokenPipe(cause) { // the reader has seen all that it wanted, as head does
+		return
+	}
+	ctx, giveUp := context.WithCancel(context.Background())
+	defer giveUp()
+	if _, stopped := errors.AsType[stopError](cause); stopped {
+		giveUp()
+	}
+	_ = abandon.WhenDone(ctx, func() error { // there is nowhere left to complain
+		_, err := fmt.Fprintf(stderr, "spvrun: %v\n%s", cause, hint)
+		return err
+	})
 }
 
 func buildVersion() string {

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spvrun/spvrun/internal/base/terminal"
 	"github.com/spvrun/spvrun/internal/tool/job"
-	"golang.org/x/term"
 )
 
 const runHelp = `spvrun runs vertex, fragment and compute shaders on the CPU, with the same bits on every machine.
@@ -93,28 +92,20 @@ func completeSpec(cmd *cobra.Command, spec *job.Spec, output string) error {
 }
 
 func runJob(cmd *cobra.Command, spec *job.Spec, timeout time.Duration) error {
-	ctx := cmd.Context()
-	if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
-	err := job.Run(ctx, spec, job.Console{Out: cmd.OutOrStdout(), Progress: frameProgress(cmd.ErrOrStderr())})
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("timed out after %v", timeout)
-	}
-	return err
+	return withTimeout(cmd.Context(), timeout, func(ctx context.Context) error {
+		return job.Run(ctx, spec, job.Console{Out: cmd.OutOrStdout(), Progress: frameProgress(cmd.ErrOrStderr())})
+	})
 }
 
 // frameProgress counts frames: in place on a terminal, and elsewhere at every tenth of the sequence.
 func frameProgress(w io.Writer) func(done, total int) {
 	return func(done, total int) {
 		end := "\n"
-		if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) && done < total {
+		if terminal.Is(w) && done < total {
 			end = "\r"
 		} else if done%max(1, total/10) != 0 && done < total {
 			return
 		}
-		_, _ = fmt.Fprintf(w, "frame %d of %d%s", done, total, end) // progress is no result
+		_, _ = fmt.Fprintf(terminal.Raw(w), "frame %d of %d%s", done, total, end) // progress is no result
 	}
 }

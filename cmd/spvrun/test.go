@@ -4,16 +4,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/internal/base/terminal"
 	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/internal/tool/amber"
-	"golang.org/x/term"
 )
 
 type testCommand struct {
@@ -123,10 +122,10 @@ type testProgress struct {
 }
 
 func newTestProgress(w io.Writer, total int) *testProgress {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !terminal.Is(w) {
 		w = io.Discard
 	}
-	p := &testProgress{terminal: w, done: -1, total: total}
+	p := &testProgress{terminal: terminal.Raw(w), done: -1, total: total}
 	p.advance()
 	return p
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,7 +30,10 @@ type Batch struct {
 }
 
 // staged is a finished temporary file that waits to be renamed to target.
-type staged struct{ path, target, temp string }
+type staged struct {
+	path, target string
+	temp         *os.File
+}
 
 // stream is an output that cannot be replaced by renaming.
 type stream struct {
@@ -54,8 +56,7 @@ func (b *Batch) add(path string, parts [][]byte) error {
 		return nil
 	}
 	dir, _ := filepath.Split(target)
-	temp := fmt.Sprintf("%s.spvrun-%016x.tmp", dir, rand.Uint64())
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := temporaries.create(dir)
 	if err != nil {
 		return err
 	}
@@ -63,10 +64,10 @@ func (b *Batch) add(path string, parts [][]byte) error {
 		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
 	if err := writeAndClose(file, parts); err != nil {
-		_ = os.Remove(temp)
+		temporaries.discard(file)
 		return err
 	}
-	b.staged = append(b.staged, staged{path, target, temp})
+	b.staged = append(b.staged, staged{path, target, file})
 	return nil
 }
 
@@ -82,19 +83,13 @@ func (b *Batch) Commit() error {
 			return describe(s.path, err)
 		}
 	}
-	for ; len(b.staged) > 0; b.staged = b.staged[1:] {
-		s := b.staged[0]
-		if err := os.Rename(s.temp, s.target); err != nil {
-			return describe(s.path, err)
-		}
-	}
-	return nil
+	return temporaries.rename(b.staged)
 }
 
 // Discard drops what was added and not committed.
 func (b *Batch) Discard() {
 	for _, s := range b.staged {
-		_ = os.Remove(s.temp) // nothing more can be done
+		temporaries.discard(s.temp)
 	}
 	*b = Batch{}
 }
@@ -135,7 +130,7 @@ func resolve(path string) (target string, old fs.FileInfo, err error) {
 // for the name of an open descriptor, whose holder would not see a new file.
 func followLinks(path string) (string, error) {
 	for range 64 {
-		if strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/") || path == "/dev/stdout" || path == "/dev/stderr" {
+		if namesDescriptor(path) {
 			return "", nil
 		}
 		next, err := os.Readlink(path)
@@ -149,6 +144,11 @@ func followLinks(path string) (string, error) {
 		path = next
 	}
 	return "", errors.New("too many symbolic links")
+}
+
+func namesDescriptor(path string) bool {
+	return strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/") ||
+		path == "/dev/stdout" || path == "/dev/stderr"
 }
 
 func writeAndClose(file *os.File, parts [][]byte) error {

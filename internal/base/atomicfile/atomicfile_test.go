@@ -96,3 +96,19 @@ func TestDevicesAreWrittenInPlace(t *testing.T) {
 	}
 	wantEntries(t, dir, 0)
 }
+
+func TestShutdownLeavesNothing(t *testing.T) {
+	folder := t.TempDir()
+	t.Cleanup(func() { temporaries.closed = false })
+	var batch Batch
+	if err := batch.Add(filepath.Join(folder, "before"), []byte("a")); err != nil {
+		t.Fatal(err)
+	}
+	Shutdown()
+	if batch.Add(filepath.Join(folder, "after"), []byte("b")) == nil || batch.Commit() == nil {
+		t.Error("writing goes on after Shutdown")
+	}
+	if left, err := os.ReadDir(folder); len(left) > 0 || err != nil {
+		t.Errorf("the folder holds %v (%v)", left, err)
+	}
+}
