@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/bind/marshal"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
@@ -75,7 +74,6 @@ func abandonable(ctx context.Context, work func() error) error {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		workers.ReserveStack()
 		err = work()
 	}()
 	select {

@@ -1,0 +1,147 @@
+package workers
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A helperPool lends goroutines to the loops that have room for them. Helpers start when a loop wants them and
+// end when none has for a moment, so an idle process has none.
+type helperPool struct {
+	mu      sync.Mutex
+	loops   []*loop // that have room for a helper, oldest first
+	helpers int     // alive
+	idle    int     // of those, the ones that are looking for a loop
+	asleep  int     // callers that wait for their last jobs, and so leave a CPU to one more helper
+
+	hasLoops atomic.Bool // for idle helpers to watch without the mutex
+}
+
+var pool helperPool
+
+// open invites helpers to a loop.
+func (p *helperPool) open(l *loop) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	l.joined = 1
+	p.loops = append(p.loops, l)
+	p.hasLoops.Store(true)
+	p.recruit()
+}
+
+// recruit starts helpers for the open loops, while there are CPUs for them. A loop that asks for more threads
+// than there are CPUs gets them.
+func (p *helperPool) recruit() {
+	wanted, limit := 0, Threads(0)
+	for _, l := range p.loops {
+		wanted += l.threads - l.joined
+		limit = max(limit, l.threads)
+	}
+	for p.idle < wanted && p.helpers < limit-1+p.asleep {
+		p.helpers++
+		p.idle++
+		go help()
+	}
+}
+
+// close waits until the helpers of a loop, which has handed out all its jobs, have left it.
+func (p *helperPool) close(l *loop) {
+	p.mu.Lock()
+	p.withdraw(l)
+	p.mu.Unlock()
+	if !spinUntil(l.helping.TryLock) {
+		p.addAsleep(1)
+		l.helping.Lock()
+		p.addAsleep(-1)
+	}
+	l.helping.Unlock()
+}
+
+func (p *helperPool) addAsleep(n int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.asleep += n
+	p.recruit()
+}
+
+// withdraw lets no more helpers join a loop.
+func (p *helperPool) withdraw(l *loop) {
+	p.loops = slices.DeleteFunc(p.loops, func(open *loop) bool { return open == l })
+	p.hasLoops.Store(len(p.loops) > 0)
+}
+
+// help is the life of a helper.
+func help() {
+	for {
+		invited := spinUntil(pool.hasLoops.Load)
+		l, worker := pool.join(!invited)
+		switch {
+		case l != nil:
+			l.work(worker)
+			pool.leave(l)
+		case !invited:
+			return
+		}
+	}
+}
+
+// join makes an idle helper a worker of the oldest open loop. If there is none it returns nil, and with
+// orRetire the helper has then left the pool.
+func (p *helperPool) join(orRetire bool) (l *loop, worker int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.loops) == 0 {
+		if orRetire {
+			p.idle--
+			p.helpers--
+		}
+		return nil, 0
+	}
+	l = p.loops[0]
+	worker = l.joined
+	l.joined++
+	if l.joined == l.threads {
+		p.withdraw(l)
+	}
+	l.helping.RLock()
+	p.idle--
+	return l, worker
+}
+
+// leave makes a helper idle again, once its loop has no more jobs.
+func (p *helperPool) leave(l *loop) {
+	p.mu.Lock()
+	p.withdraw(l)
+	p.idle++
+	p.mu.Unlock()
+	l.helping.RUnlock()
+}
+
+// A thread spins for about as long as waking it would take. maxSpinRounds holds where the clock is coarse.
+const (
+	spinTime      = 60 * time.Microsecond
+	maxSpinRounds = 512
+)
+
+// spinUntil reports whether ready came to hold within a short time. It gives way to any goroutine or thread
+// that has work, such as one of the program that is using the driver.
+func spinUntil(ready func() bool) bool {
+	const looksPerRound = 256
+	if ready() {
+		return true
+	}
+	start := time.Now()
+	for round := 0; round < maxSpinRounds && time.Since(start) < spinTime; round++ {
+		for range looksPerRound {
+			if ready() {
+				return true
+			}
+		}
+		runtime.Gosched()
+		yieldCPU()
+	}
+	return ready()
+}

@@ -1,0 +1,92 @@
+package workers
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// Turns runs a loop whose jobs start side by side, but do the part whose order matters one after another.
+// The zero value is ready, and may be used for one loop after another.
+type Turns struct {
+	places      []place // by worker
+	firstFailed atomic.Int64
+
+	sleepers atomic.Int32
+	mu       sync.Mutex
+	moved    sync.Cond // some worker holds a later job than before
+}
+
+// A place says which job a worker has. Jobs are handed out in ascending order, so a job's turn has come
+// when all other workers hold later ones.
+type place struct {
+	job atomic.Int64
+	_   cacheLine
+}
+
+const (
+	unknownJob = -1
+	noJob      = math.MaxInt64
+)
+
+// errEarlierJobFailed never reaches the caller of a loop, who gets the earlier job's error.
+var errEarlierJobFailed = errors.New("an earlier job failed")
+
+// For is [For] for jobs that may call Wait. A job passes its turn on when it returns, whether it waited or not.
+func (t *Turns) For(ctx context.Context, threads, count int, job Job) error {
+	return run(ctx, threads, count, job, t)
+}
+
+// Wait blocks a worker's job until all earlier jobs have passed their turns. It returns an error, which the job
+// should return, if one of them failed or was cancelled. Calling it again costs little.
+func (t *Turns) Wait(worker int) error {
+	if r := recorder.Load(); r != nil {
+		r.noteTurn(t)
+	}
+	mine := t.places[worker].job.Load()
+	for i := range t.places {
+		other := &t.places[i].job
+		isPast := func() bool { return other.Load() >= mine }
+		if !spinUntil(isPast) {
+			t.sleepUntil(isPast)
+		}
+	}
+	if t.firstFailed.Load() < mine {
+		return errEarlierJobFailed
+	}
+	return nil
+}
+
+// Pass lets later jobs go ahead before a worker's job returns. The job must not call Wait after it.
+func (t *Turns) Pass(worker int) { t.hold(worker, noJob) }
+
+func (t *Turns) reset(threads int) {
+	t.places = slices.Grow(t.places[:0], threads)[:threads]
+	for i := range t.places {
+		t.places[i].job.Store(noJob)
+	}
+	t.firstFailed.Store(noJob)
+	t.moved.L = &t.mu
+}
+
+func (t *Turns) hold(worker int, job int64) {
+	t.places[worker].job.Store(job)
+	if job != unknownJob && t.sleepers.Load() > 0 {
+		t.mu.Lock()
+		t.moved.Broadcast()
+		t.mu.Unlock()
+	}
+}
+
+func (t *Turns) sleepUntil(ready func() bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.sleepers.Add(1)
+	for !ready() {
+		t.moved.Wait()
+	}
+	t.sleepers.Add(-1)
+}
