@@ -27,14 +27,16 @@ func (a *area) exact(offset uint32) []byte {
 
 var le = binary.LittleEndian
 
-// areaOf returns the area of a memory operation, and the size of its region before padding.
-func (m *Machine) areaOf(in *ir.Inst, slot []uint32) (a area, size int) {
-	if in.Is(ir.Indirect) {
-		data, size := jit.Open(uint64(slot[0]) | uint64(slot[1])<<32)
-		return area{data, in.Displacement(), uint32(max(size-in.Bytes(), 0))}, size
+// regionOf returns what an instruction sees of its region, and the same before padding.
+func (m *Machine) regionOf(in *ir.Inst, slot []uint32) (data, bound []byte) {
+	if !in.Is(ir.Indirect) {
+		return m.regions[slot[0]].data, m.regions[slot[0]].bound
 	}
-	r := &m.regions[slot[0]]
-	return area{r.data, in.Displacement(), uint32(len(r.data) - in.Bytes())}, len(r.bound)
+	bound = jit.Open(uint64(slot[0]) | uint64(slot[1])<<32)
+	if len(bound) < in.Bytes() {
+		return jit.Zeros()[:in.Bytes()], bound
+	}
+	return bound, bound
 }
 
 // access defines the memory operations. args starts with the offsets.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sys/cpu"
+	"github.com/klauspost/cpuid/v2"
 
 	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/internal/jit/arm64"
@@ -50,26 +50,36 @@ func (e Engine) Resolve() (Engine, error) {
 func Engines() []Engine { return slices.Clone(available()) }
 
 var available = sync.OnceValue(func() []Engine {
-	engines := []Engine{Interpreter}
-	for e, b := range backEnds {
-		if b.runsHere {
-			engines = append(engines, Engine(e))
-		}
-	}
+	engines := enginesFor(runtime.GOARCH, &cpuid.CPU)
 	if len(engines) > 1 && !jit.Allowed() {
 		return engines[:1]
 	}
 	return engines
 })
 
-// hasAVX2 also stands for F16C, which every CPU with these has.
-var hasAVX2 = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1
+// enginesFor returns the engines whose instructions a CPU has.
+func enginesFor(arch string, cpu *cpuid.CPUInfo) []Engine {
+	engines := []Engine{Interpreter}
+	for e, b := range backEnds {
+		if b.arch == arch && cpu.Supports(b.needs...) {
+			engines = append(engines, Engine(e))
+		}
+	}
+	return engines
+}
+
+// Every feature that the x86 encoders use. cpuid reports AVX and AVX-512 only if the system saves their registers.
+var (
+	needsAVX2   = []cpuid.FeatureID{cpuid.CMOV, cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1}
+	needsAVX512 = append([]cpuid.FeatureID{cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL}, needsAVX2...)
+)
 
 var backEnds = [len(engineNames)]struct {
-	runsHere bool
-	target   func() jit.Target
+	arch   string
+	needs  []cpuid.FeatureID
+	target func() jit.Target
 }{
-	AVX2:   {hasAVX2, x86.AVX2},
-	AVX512: {hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL, x86.AVX512},
-	NEON:   {runtime.GOARCH == "arm64", arm64.NEON},
+	AVX2:   {"amd64", needsAVX2, x86.AVX2},
+	AVX512: {"amd64", needsAVX512, x86.AVX512},
+	NEON:   {"arm64", nil, arm64.NEON},
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/klauspost/cpuid/v2"
+
 	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
 )
@@ -58,9 +60,6 @@ func (v variant) machine(t testing.TB, emit func(b *ir.Builder)) *Machine {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := p.Verify(); err != nil {
-		t.Fatalf("%v: %v\n%v", v, err, p)
-	}
 	k, err := Compile(p, v.engine)
 	if v.stepped {
 		k, err = compileNative(p, v.engine, stepping{backEnds[v.engine].target()})
@@ -88,6 +87,21 @@ func randomWords(rng *rand.Rand, n int) []uint32 {
 		words[i] = randomWord(rng)
 	}
 	return words
+}
+
+func TestEngineNeedsEveryFeature(t *testing.T) {
+	both := []cpuid.FeatureID{cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1, cpuid.CMOV}
+	wide := []cpuid.FeatureID{cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL}
+	for want, missing := range map[Engine][]cpuid.FeatureID{Interpreter: both, AVX2: wide, AVX512: {cpuid.SHA}} {
+		for _, feature := range missing {
+			var cpu cpuid.CPUInfo
+			cpu.Enable(slices.Concat(both, wide)...)
+			cpu.Disable(feature)
+			if got := enginesFor("amd64", &cpu); got[len(got)-1] != want {
+				t.Errorf("without %v the engines are %v, want up to %v", feature, got, want)
+			}
+		}
+	}
 }
 
 func TestOperations(t *testing.T) {

@@ -12,6 +12,5 @@ type Entry = jit.Entry
 const EntryTagOffset = jit.TagOffset
 
 // EntryOf returns the entry of data, or of its first 2 GiB. It does not keep data alive: the caller must, for as
-// long as a program can reach the entry. Unless data is empty, ir.EntryBytes bytes from its start must be
-// accessible even if it is shorter.
+// long as a program can reach the entry.
 func EntryOf(data []byte) Entry { return jit.EntryOf(data) }

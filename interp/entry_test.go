@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -36,7 +37,7 @@ func TestEntriesInMemory(t *testing.T) {
 		m.Bind(1, Bytes(set))
 		run(t, m, lanes, got)
 		runtime.KeepAlive(records)
-		if want := slices.Repeat([]uint32{100, 4 * lanes, 10, 200, 8, 20, 0x01020304, 2, 30, 0, 0, 0}, lanes/4); !slices.Equal(got, want) {
+		if want := slices.Repeat([]uint32{100, 4 * lanes, 10, 200, 8, 20, 0, 2, 30, 0, 0, 0}, lanes/4); !slices.Equal(got, want) {
 			t.Errorf("%v: read %v", v, got)
 		}
 		written := slices.Concat(buffers[0][:4], buffers[1][:3], buffers[2][:2])
@@ -58,6 +59,25 @@ func TestUnbind(t *testing.T) {
 		run(t, m, 1, got)
 		if !slices.Equal(got, []uint32{0, 5}) {
 			t.Errorf("%v: read %v, want nothing from the region and 5 from the table", v, got)
+		}
+	}
+}
+
+func TestAddressOfRegion(t *testing.T) {
+	for _, v := range variants() {
+		data, got := make([]uint32, 1), make([]uint32, 4)
+		entry, address := EntryOf(Bytes(data)), jit.AddressOf(Bytes(data))
+		m := v.machine(t, func(b *ir.Builder) {
+			out, padded, set := b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{MinSize: 32}), b.NewRegion(ir.RegionInfo{})
+			for i, r := range []ir.Region{padded, set.Entry(b.Int(0), ir.RegionInfo{})} {
+				low, high := r.Address()
+				out.Store(b.Int(int32(8*i)), low, high)
+			}
+		})
+		m.Bind(2, entry.Bytes())
+		run(t, m, 1, got, data)
+		if want := slices.Repeat([]uint32{uint32(address), uint32(address >> 32)}, 2); !slices.Equal(got, want) {
+			t.Errorf("%v: got %x, want %x", v, got, want)
 		}
 	}
 }

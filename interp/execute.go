@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -17,13 +18,17 @@ type place struct {
 func (m *Machine) execute(in *ir.Inst, at place, args, results [][]uint32) error {
 	switch {
 	case in.Op.IsAccess():
-		a, _ := m.areaOf(in, args[0])
+		data, _ := m.regionOf(in, args[0])
+		a := area{data, in.Displacement(), uint32(len(data) - in.Bytes())}
 		a.access(in, at.first, args[1:], results)
-	case in.Op >= ir.OpReport:
+	case in.Op.CallsOut():
 		return m.callOut(in, at, args)
-	case in.Op == ir.OpRegionSize:
-		_, size := m.areaOf(in, args[0])
-		results[0][0] = uint32(size)
+	case in.Op == ir.OpRegionWord:
+		_, bound := m.regionOf(in, args[0])
+		address := jit.AddressOf(bound)
+		results[0][0] = [...]uint32{
+			ir.RegionSize: uint32(len(bound)), ir.RegionAddressLow: uint32(address), ir.RegionAddressHigh: uint32(address >> 32),
+		}[in.Imm]
 	case in.Op == ir.OpDouble:
 		var words [6]uint32
 		for i := range results[0] {

@@ -42,7 +42,7 @@ func (s *script) start(m *Machine) runner {
 // words returns the size of the registers of some strips. A narrow last register must still pass for ir.Lanes.
 func (s *script) words(strips int) int { return s.hoistedWords + strips*s.stripWords + ir.MaxWidth }
 
-func (t *interpreter) bind(int, []byte, int) {}
+func (t *interpreter) bind(int, []byte, []byte) {}
 
 func (t *interpreter) newStrip(first, count, place int) strip {
 	launched, least := min(count-first, int(t.width)), t.program.MinWidth

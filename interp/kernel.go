@@ -19,8 +19,8 @@ type Kernel struct {
 
 // A runner executes a program for one machine.
 type runner interface {
-	// bind is told where a region's bytes are, and its size before padding.
-	bind(slot int, data []byte, size int)
+	// bind is told where a region's bytes are, and where they were before padding.
+	bind(slot int, data, bound []byte)
 	run(count int) error
 }
 
@@ -30,6 +30,7 @@ func Compile(p *ir.Program, e Engine) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	dump(p)
 	if e == Interpreter {
 		return &Kernel{program: p, engine: e, start: newScript(p).start}, nil
 	}

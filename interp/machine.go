@@ -67,7 +67,7 @@ func (m *Machine) Bind(slot int, data []byte) {
 		return
 	}
 	r.data = r.bound
-	m.runner.bind(slot, r.data, len(r.data))
+	m.runner.bind(slot, r.data, r.bound)
 }
 
 // Unbind leaves m as NewMachine made it, so that it holds on to no memory that has been bound.
@@ -115,7 +115,7 @@ func (m *Machine) padShortRegions() {
 		}
 		clear(r.padded[copy(r.padded, r.bound):])
 		r.data, m.anyShort = r.padded, true
-		m.runner.bind(slot, r.data, len(r.bound))
+		m.runner.bind(slot, r.data, r.bound)
 	}
 }
 

@@ -129,9 +129,6 @@ func TestMemoryOperations(t *testing.T) {
 					copy(region, content)
 					m.Bind(2, region)
 					if shape.stored {
-						region = pick(atEnd, before[room-max(len(content), ir.EntryBytes):], after)
-						clear(region)
-						region = region[:copy(region, content)]
 						entry := EntryOf(region)
 						m.Bind(2, entry.Bytes())
 					}

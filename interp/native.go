@@ -33,14 +33,14 @@ const instsPerExit = 1 << 8
 func newNativeRunner(m *Machine, code *jit.Code) *nativeRunner {
 	n := &nativeRunner{Code: code, machine: m, program: m.kernel.program, context: jit.Aligned(code.ContextBytes)}
 	n.header = (*jit.ContextHeader)(unsafe.Pointer(&n.context[0]))
-	n.header.Budget, n.header.ZeroPage = instsPerPoll, jit.ZeroPage()
+	n.header.Budget, n.header.Fallback = instsPerPoll, jit.Fallback()
 	if len(m.regions) > 0 {
 		n.regions = unsafe.Slice((*jit.Entry)(unsafe.Pointer(&n.context[jit.RegionsOffset])), len(m.regions))
 	}
 	return n
 }
 
-func (n *nativeRunner) bind(slot int, data []byte, size int) { jit.Bind(&n.regions[slot], data, size) }
+func (n *nativeRunner) bind(slot int, data, bound []byte) { jit.Bind(&n.regions[slot], data, bound) }
 
 func (n *nativeRunner) run(count int) error {
 	strips := 1 // without barriers, the code itself goes from strip to strip

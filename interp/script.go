@@ -47,7 +47,7 @@ func newScript(p *ir.Program) *script {
 	for i := range p.Insts {
 		r, in := ir.Ref(i), &p.Insts[i]
 		stepOf[i+1] = len(s.steps)
-		if in.Op <= ir.OpResult || in.Op == ir.OpLabel || in.Op == ir.OpParam {
+		if !in.Op.HasCode() {
 			continue
 		}
 		st := step{kernel: in.Op.Kernel(), uniform: isOneWord(in), inst: in}

@@ -2,8 +2,8 @@ package ir
 
 import "slices"
 
-// arrange copies the live instructions, the hoisted ones first, and returns where the others start.
-func arrange(c *Code, live []bool, optimize bool) (Code, Ref) {
+// arrange lists the live instructions, the hoisted ones first, and returns where the others start.
+func arrange(c *Code, live []bool, optimize bool) ([]Ref, Ref) {
 	order := make([]Ref, 0, len(c.Insts))
 	for i := range c.Insts {
 		if live[i] && c.Insts[i].Is(Hoisted) {
@@ -24,10 +24,7 @@ func arrange(c *Code, live []bool, optimize bool) (Code, Ref) {
 			order = append(order, Ref(i))
 		}
 	}
-	if optimize {
-		order = sink(c, order)
-	}
-	return renumber(c, order), body
+	return order, body
 }
 
 // findInvariants lists, for the jump into each loop, the instructions that every iteration would compute alike.

@@ -119,8 +119,8 @@ func (c *Code) JumpValues(jump Ref) []Ref {
 	return c.Args(jump)[1:]
 }
 
-// setArgs replaces the operands of r.
-func (c *Code) setArgs(r Ref, args []Ref) {
+// SetArgs replaces the operands of r.
+func (c *Code) SetArgs(r Ref, args []Ref) {
 	c.Insts[r].at, c.Insts[r].n = int32(len(c.Operands)), int32(len(args))
 	c.Operands = append(c.Operands, args...)
 }

@@ -1,5 +1,27 @@
 package ir
 
+// A cost is a guess at what an operation takes.
+type cost struct {
+	// work decides whether code is worth jumping over. That shapes control flow, and with it the values
+	// of inactive lanes, so changing it can change a derivative in divergent flow.
+	work int32
+	// latency is in cycles, and only guides the native tier's schedule.
+	latency int32
+}
+
+var (
+	free      = cost{0, 2}
+	simple    = cost{1, 2}
+	pipelined = cost{1, 4}
+	onPairs   = cost{5, 4}
+	memory    = cost{5, 8}
+	divider   = cost{9, 16}
+	heavy     = cost{heavyWork, 8} // it must not run without lanes
+)
+
+// Code is jumped over from heavyWork on, or from skipWork on where lanes are parked in any case.
+const heavyWork, skipWork = 14, 11
+
 // Cost returns the number of instructions in the program, and a guess at how many machine instructions
 // it takes for each vector of lanes.
 func (p *Program) Cost() (size, weight int) {
@@ -27,8 +49,7 @@ func (p *Program) Repeats(yield func(r Ref, times int) bool) {
 	}
 }
 
-// Weight guesses how many machine instructions the instruction takes for each vector of lanes. Unlike
-// weightOf, which shapes control flow before anything is known to be uniform, it may be tuned freely.
+// Weight guesses how many machine instructions the instruction takes for each vector of lanes.
 func (in *Inst) Weight() int {
 	const gatherWeight = 20
 	switch {
@@ -38,4 +59,12 @@ func (in *Inst) Weight() int {
 		return gatherWeight
 	}
 	return 1
+}
+
+// Latency guesses the cycles from the instruction's operands to its result.
+func (in *Inst) Latency() int32 {
+	if weight := in.Weight(); weight != 1 {
+		return int32(2 * weight)
+	}
+	return ops[in.Op].cost.latency
 }

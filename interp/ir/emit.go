@@ -89,7 +89,7 @@ func (e *emitter) inherited(in *Inst, args []Ref) Flags {
 		return Uniform
 	case in.Op == OpLoadSpan && in.Is(ReadOnly) && e.optimize:
 		all &= Hoisted // a span repeats at least every MinWidth lanes
-	case isVaryingSource(in.Op):
+	case in.Op.has(varies):
 		all = 0
 	case in.readsChangingMemory() || !e.optimize && in.Op != OpConst:
 		all &^= Hoisted
@@ -184,8 +184,8 @@ func (e *emitter) access(in Inst, args []Ref) Ref {
 	if in.Op == OpAtomic {
 		in.Flags |= Scattered
 	}
-	if in.Is(Indirect) { // its limit is zero, not negative, where the region is too short
-		size, mask := e.share(Inst{Op: OpRegionSize, Flags: Indirect}, args[0]), &args[len(args)-1]
+	if in.Is(Indirect) { // what stands in for a region that is too short must stay zero
+		size, mask := e.share(Inst{Op: OpRegionWord, Flags: Indirect}, args[0]), &args[len(args)-1]
 		*mask = e.op(OpMaskAnd, *mask, e.op(OpLeU, e.word(uint32(in.Bytes())), size))
 	}
 	e.lastWrite = e.append(in, args...)

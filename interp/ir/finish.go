@@ -14,7 +14,7 @@ type Options struct {
 	NoOptimize bool
 }
 
-// Finish optimises the program. The builder must not be used afterwards.
+// Finish optimises the program, and verifies the result. The builder must not be used afterwards.
 func (b *Builder) Finish(opts Options) (*Program, error) {
 	if b.minWidth > b.maxWidth {
 		return nil, fmt.Errorf("lane program needs strips of %d lanes, but they are fixed at %d", b.minWidth, b.maxWidth)
@@ -26,18 +26,50 @@ func (b *Builder) Finish(opts Options) (*Program, error) {
 		Regions: b.regions, LocalWords: b.localWords, LoopLimit: b.loopCount.limit,
 		MinWidth: b.minWidth, MaxWidth: b.maxWidth, FewLanes: b.fewLanes,
 	}
-	code, err := converge(b, surveyOf(b), !opts.NoOptimize)
-	if err != nil {
-		return nil, err
+	f := finisher{b: b, optimize: !opts.NoOptimize, program: p}
+	for _, pass := range passes {
+		if pass.optional && !f.optimize {
+			continue
+		}
+		pass.run(&f)
+		if f.err != nil {
+			return nil, f.err
+		}
 	}
-	removeTrivialParams(code)
-	live := liveInsts(code, len(b.arrays))
-	if len(b.arrays) > 0 && !opts.NoOptimize {
-		dropOverwrittenStores(code, live)
-	}
-	p.Code, p.Body = arrange(code, live, !opts.NoOptimize)
+	return p, nil
+}
+
+// A finisher is what one pass hands to the next.
+type finisher struct {
+	b        *Builder
+	optimize bool
+	survey   *survey
+	code     *Code
+	live     []bool // for each instruction of code
+	order    []Ref  // the live instructions, as they will stand in the program
+	program  *Program
+	err      error
+}
+
+// passes turn recorded code into a program. None changes a bit of a result.
+var passes = []struct {
+	optional bool
+	run      func(f *finisher)
+}{
+	{false, func(f *finisher) { f.survey = surveyOf(f.b) }},
+	{false, func(f *finisher) { f.code, f.err = converge(f.b, f.survey, f.optimize) }},
+	{false, func(f *finisher) { removeTrivialParams(f.code) }},
+	{false, func(f *finisher) { f.live = liveInsts(f.code, len(f.b.arrays)) }},
+	{true, func(f *finisher) { dropOverwrittenStores(f.code, f.live) }},
+	{false, func(f *finisher) { f.order, f.program.Body = arrange(f.code, f.live, f.optimize) }},
+	{true, func(f *finisher) { f.order = sink(f.code, f.order) }},
+	{false, func(f *finisher) { f.program.setCode(renumber(f.code, f.order)) }},
+	{false, func(f *finisher) { f.err = f.program.Verify() }},
+}
+
+func (p *Program) setCode(c Code) {
+	p.Code = c
 	for i := range p.Insts {
 		p.HasBarrier = p.HasBarrier || p.Insts[i].Op == OpBarrier
 	}
-	return p, nil
 }

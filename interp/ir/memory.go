@@ -44,7 +44,7 @@ type storedEntry struct {
 // are trusted: in every lane, active or not, offset must lead to one or to zeros, and none may change during a run.
 //
 // Of info, only ReadOnly counts, since such a region cannot be padded. Where it is shorter than an access, a load
-// reads from offset 0 and a store is dropped. It has no Slot.
+// reads zeros and a store is dropped. It has no Slot.
 func (r Region) Entry(offset Int, info RegionInfo) Region {
 	return Region{slot: r.slot, stored: &storedEntry{r, First(offset), info.ReadOnly}}
 }
@@ -126,7 +126,22 @@ func (r Region) access(in Inst, args ...Int) Value {
 }
 
 // Size is the length in bytes of what is bound, before any padding.
-func (r Region) Size() Int { return Int(r.access(Inst{Op: OpRegionSize})) }
+func (r Region) Size() Int { return r.word(RegionSize) }
+
+// Address is where what is bound lies in the host's memory, for telling whether two accesses meet.
+func (r Region) Address() (low, high Int) { return r.word(RegionAddressLow), r.word(RegionAddressHigh) }
+
+// A RegionWord is what an OpRegionWord tells of a region.
+type RegionWord uint32
+
+// The words.
+const (
+	RegionSize RegionWord = iota
+	RegionAddressLow
+	RegionAddressHigh
+)
+
+func (r Region) word(w RegionWord) Int { return Int(r.access(Inst{Op: OpRegionWord, Imm: uint32(w)})) }
 
 // Load reads a word. It is a broadcast if offset is plainly the same in each 16 lanes, nearly as quick if the offsets
 // of neighbouring lanes lie within 64 bytes from the first, and otherwise a gather.

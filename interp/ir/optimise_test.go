@@ -112,7 +112,7 @@ func TestBoundsHoldAndSimplifyingKeepsValues(t *testing.T) {
 		refs, want := []Ref{e.share(Inst{Op: OpLaneIndex})}, []uint32{x}
 		for range 6 {
 			op, i, c := ops[rng.IntN(len(ops))], len(refs)-1, smallOrLarge(rng)
-			if op >= OpShl && op <= OpSar {
+			if op == OpShl || op == OpShr || op == OpSar {
 				c %= 32
 			}
 			operand := e.word(max(c, uint32(op/opDivU)))

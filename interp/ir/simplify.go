@@ -9,16 +9,16 @@ import (
 // with NaNs from arithmetic, whose bits never show. A constant that commutes is in y.
 func (e *emitter) simplify(op Op, x, y, z Ref) Ref {
 	switch {
-	case op <= OpMaxU:
+	case op.has(onIntegers) && op.has(compares):
+		return e.simplifyComparison(op, x, y)
+	case op.has(onIntegers):
 		if c, ok := e.Constant(y); ok {
 			return e.simplifyWithConstant(op, x, c)
 		}
 		return e.simplifyInteger(op, x, y)
-	case op <= OpLeU:
-		return e.simplifyComparison(op, x, y)
 	case op == OpSelect:
 		return e.simplifySelect(x, y, z)
-	case op >= OpMaskAnd:
+	case op.has(onMasks):
 		return e.simplifyMask(op, x, y)
 	}
 	return e.simplifyFloat(op, x, y, z)

@@ -64,7 +64,7 @@ func canWait(c *Code, r Ref) bool {
 	case in.Is(Hoisted) || in.Op == OpFDiv || in.Op == OpFSqrt || in.Op == OpSelect:
 		return false
 	default:
-		return in.Op.Kernel() != nil || in.Op == OpQuad || in.Op >= OpLaneIndex && in.Op <= OpLaunched
+		return in.Op.Kernel() != nil || in.Op == OpQuad || in.Op.has(position)
 	}
 }
 

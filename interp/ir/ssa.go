@@ -105,7 +105,7 @@ func (w *ssaWriter) bind(j *join, matters func(slot) bool) {
 			w.row = append(w.row, w.table[e*n+i])
 		}
 		w.Insts[edge.jump].Imm = uint32(label)
-		w.setArgs(edge.jump, w.row)
+		w.SetArgs(edge.jump, w.row)
 	}
 }
 
@@ -120,7 +120,10 @@ func (w *ssaWriter) fallInto(jump Ref) bool {
 	switch {
 	case in.Op == OpJump && (in == last || last.Op == OpConst):
 	case in.Op != OpJump && in != last && last.Op == OpJump && last.Imm == 0:
-		last.Op, last.at, last.n = OpJumpAny+OpJumpNone-in.Op, in.at, in.n
+		last.Op, last.at, last.n = OpJumpAny, in.at, in.n
+		if in.Op == OpJumpAny {
+			last.Op = OpJumpNone
+		}
 	default:
 		return false
 	}

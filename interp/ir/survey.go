@@ -6,7 +6,7 @@ import "slices"
 type survey struct {
 	scopes []scopeFacts
 	vars   []varFacts
-	weight []int32 // the cost of all instructions before each one
+	work   []int32 // the cost of all instructions before each one
 	mayNaN []bool  // for each value, then each variable: a NaN in it may come from arithmetic
 }
 
@@ -25,54 +25,32 @@ type varFacts struct {
 	varying  bool // it is certain to differ between lanes somewhere
 }
 
-// The costs that decide whether code is worth jumping over. What must not run without lanes is heavy.
-const (
-	heavyWeight   = 14
-	skipWeight    = 11 // is enough where lanes are parked in any case
-	dividerWeight = 9
-	accessWeight  = 5
-)
-
-func weightOf(op Op) int32 {
-	switch {
-	case op == opLoop || op == OpBarrier || op == OpReport || op == OpAtomic || op == opClearArray:
-		return heavyWeight
-	case op == OpFDiv || op == OpFSqrt || op == opDivU:
-		return dividerWeight
-	case op.IsAccess() || op == OpDouble:
-		return accessWeight
-	case op > OpLaunched && op < opCanonical:
-		return 1
-	}
-	return 0
-}
-
 func surveyOf(b *Builder) *survey {
 	s := &survey{
 		scopes: make([]scopeFacts, len(b.scopes)),
 		vars:   make([]varFacts, len(b.vars)),
-		weight: make([]int32, b.Len()+1),
+		work:   make([]int32, b.Len()+1),
 	}
 	s.findReads(b)
 	s.findSetsAndBreaks(b)
 	s.findNaNs(b)
 	for id, v := range b.vars {
-		if in := &b.source.Insts[v.born]; in.Op >= opBlock && in.Op <= opArm {
+		if in := &b.source.Insts[v.born]; in.Op.has(opensScope) {
 			s.scopes[in.Imm].fresh = append(s.scopes[in.Imm].fresh, varID(id))
 		}
 	}
 	return s
 }
 
-func (s *survey) heavy(from, to Ref) bool { return s.weight[to]-s.weight[from] >= heavyWeight }
+func (s *survey) heavy(from, to Ref) bool { return s.work[to]-s.work[from] >= heavyWork }
 
-func (s *survey) worthSkipping(from, to Ref) bool { return s.weight[to]-s.weight[from] >= skipWeight }
+func (s *survey) worthSkipping(from, to Ref) bool { return s.work[to]-s.work[from] >= skipWork }
 
 func (s *survey) findReads(b *Builder) {
 	var loops []*scope
 	for i := range b.source.Insts {
 		at, in := Ref(i), &b.source.Insts[i]
-		s.weight[i+1] = s.weight[i] + weightOf(in.Op)
+		s.work[i+1] = s.work[i] + ops[in.Op].cost.work
 		switch {
 		case in.Op == opLoop || in.Op == opIf && b.runsElseFirst(scopeID(in.Imm)):
 			loops = append(loops, &b.scopes[in.Imm])
@@ -100,7 +78,7 @@ func (s *survey) findSetsAndBreaks(b *Builder) {
 	varying := make([]bool, b.Len())
 	for i := range b.source.Insts {
 		at, in := Ref(i), &b.source.Insts[i]
-		varying[i] = isVaryingSource(in.Op) || in.Op == opGet && s.vars[in.Imm].varying
+		varying[i] = in.Op.has(varies) || in.Op == opGet && s.vars[in.Imm].varying
 		if in.Op != OpFirst {
 			for _, a := range b.source.Args(at) {
 				varying[i] = varying[i] || varying[a]
@@ -117,14 +95,6 @@ func (s *survey) findSetsAndBreaks(b *Builder) {
 			s.noteStore(b, in.Imm, at)
 		}
 	}
-}
-
-func isVaryingSource(op Op) bool {
-	switch op {
-	case OpLaneIndex, OpLaunched, opActive, OpLoadSpan, OpLoadStream, OpLoadLocal, OpAtomic:
-		return true
-	}
-	return false
 }
 
 // outlives reports whether a variable's value at the end of a construct can matter.

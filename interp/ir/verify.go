@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 )
@@ -9,24 +8,12 @@ import (
 // Verify checks what engines rely on: that values are defined on every path to their uses, have the right
 // kind, and are uniform or hoisted only if their operands are.
 func (p *Program) Verify() error {
-	// dominator leads from an instruction to the last one that every path to it has passed.
-	dominator := make([]Ref, len(p.Insts))
-	common := func(a, b Ref) Ref {
-		for a != b {
-			a, b = min(a, b), dominator[max(a, b)]
-		}
-		return a
-	}
+	tree := newDominatorTree(&p.Code)
 	for i := 1; i < len(p.Insts); i++ {
-		r, in := Ref(i), &p.Insts[i]
-		if in.Op != OpLabel {
-			dominator[r] = r - 1
-		}
-		if err := p.verifyInst(r, func(a Ref) bool { return a > 0 && a < r && (a < p.Body || common(a, r) == a) }); err != nil {
-			return fmt.Errorf("lane program: instruction %d (%v): %w", r, in.Op, err)
-		}
-		if label := Ref(in.Imm); in.Op.IsJump() && label > r {
-			dominator[label] = common(cmp.Or(dominator[label], r), r)
+		r := Ref(i)
+		defined := func(a Ref) bool { return a > 0 && a < r && (a < p.Body || tree.dominates(a, r)) }
+		if err := p.verifyInst(r, defined); err != nil {
+			return fmt.Errorf("lane program: instruction %d (%v): %w", r, p.Insts[r].Op, err)
 		}
 	}
 	return nil
@@ -34,7 +21,7 @@ func (p *Program) Verify() error {
 
 func (p *Program) verifyInst(r Ref, dominates func(Ref) bool) error {
 	in, args := &p.Insts[r], p.Args(r)
-	if in.Op == OpNone || in.Op > OpJumpNone {
+	if in.Op == OpNone || in.Op.has(recordedOnly) {
 		return errors.New("not an operation of finished programs")
 	}
 	if (in.Op == OpLabel) != (p.Insts[r-1].Op == OpJump) {
@@ -71,7 +58,7 @@ func (p *Program) verifyInst(r Ref, dominates func(Ref) bool) error {
 
 func (p *Program) maskOperands(r Ref) (span struct{ from, to int }) {
 	switch op, n := p.Insts[r].Op, len(p.Args(r)); {
-	case op >= OpMaskAnd && op <= OpMaskXor:
+	case op.has(onMasks):
 		span.to = n
 	case op == OpSelect || op.IsJump():
 		span.to = 1

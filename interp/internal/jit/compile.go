@@ -40,7 +40,7 @@ type Compiler struct {
 // Compile turns a program into executable code.
 func Compile(p *ir.Program, t Target) (*Code, error) {
 	if t.Traits().Fuses && !p.FewLanes {
-		p = p.Fused()
+		p = fused(p)
 	}
 	c := newCompiler(p, t)
 	t.Begin(c)
@@ -114,7 +114,7 @@ func (c *Compiler) emitFor(team int) {
 	c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
 	c.Index, c.lastIndex = team*c.teamSize, min((team+1)*c.teamSize, c.vectorsOf(c.ref))-1
 	switch op := c.Current.Op; {
-	case op > ir.OpResult && op < ir.OpReport && c.target.Has(c.Current):
+	case op.HasCode() && !op.IsJump() && !op.CallsOut() && c.target.Has(c.Current):
 		for ; c.Index <= c.lastIndex; c.Index++ {
 			c.target.Lower()
 			c.settle()
@@ -122,12 +122,13 @@ func (c *Compiler) emitFor(team int) {
 		if op == ir.OpFirst {
 			c.dropDead()
 		}
-	case team > 0 || op <= ir.OpResult || op == ir.OpParam:
+	case team > 0:
 	case op == ir.OpLabel:
 		if c.Current.Imm != 0 {
 			c.loops = append(c.loops, c.ref)
 		}
 		c.arrive()
+	case !op.HasCode():
 	case op.IsJump():
 		c.jump()
 	case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport:

@@ -10,11 +10,11 @@ import (
 
 // An Entry describes a region to generated code, in the context's table or in another region.
 type Entry struct {
-	// In a region, the address counts from zeroPage, so that the zero Entry is an empty region.
 	address uint64
 	size    uint32                  // before padding
-	limits  [len(accessSizes)]int32 // the highest offset at which an access of each size fits
-	// Tag is the owner's. Lane code reads it with a plain load.
+	limits  [len(accessSizes)]int32 // the highest offset at which an access of each size fits, or the lowest number
+	// Tag is the owner's, and lane code reads it with a plain load. In the context's table, it starts with the
+	// address before padding.
 	Tag [5]uint32
 }
 
@@ -37,11 +37,11 @@ func LimitOffset(bytes int) int32 {
 	return int32(unsafe.Offsetof(Entry{}.limits)) + 4*int32(i)
 }
 
-// zeroPage is what loads from an empty region read.
-var zeroPage [ir.EntryBytes]byte
+// zeros is what an access reaches in place of a stored entry's region, if that is too short for it.
+var zeros [ir.EntryBytes]byte
 
-// ZeroPage returns the address from which entries in regions count.
-func ZeroPage() uint64 { return AddressOf(zeroPage[:]) }
+// Fallback returns the entry that stands in for a stored one whose region is too short.
+func Fallback() Entry { return Entry{address: AddressOf(zeros[:])} }
 
 // escape keeps memory off goroutines' stacks, which move. It is never enabled.
 var escape struct {
@@ -62,15 +62,10 @@ func pointerTo(address uint64) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Pointer(&word))
 }
 
-// EntryOf returns an entry that can be stored in a region. Where an access cannot fit, its limit is zero.
-func EntryOf(data []byte) Entry {
-	if len(data) == 0 {
-		return Entry{}
-	}
-	size := int32(min(len(data), math.MaxInt32))
-	e := Entry{address: AddressOf(data) - ZeroPage(), size: uint32(size)}
-	for i, n := range accessSizes {
-		e.limits[i] = max(size-n, 0)
+// EntryOf returns an entry that can be stored in a region.
+func EntryOf(data []byte) (e Entry) {
+	if len(data) > 0 {
+		e.point(data[:min(len(data), math.MaxInt32)])
 	}
 	return e
 }
@@ -78,18 +73,38 @@ func EntryOf(data []byte) Entry {
 // Bytes returns the memory of e itself.
 func (e *Entry) Bytes() []byte { return (*[ir.EntryBytes]byte)(unsafe.Pointer(e))[:] }
 
-// Open returns the size of the region whose entry is stored at an address, and the bytes that may be read there.
-func Open(entryAddress uint64) (readable []byte, size int) {
+// Open returns the region whose entry is stored at an address.
+func Open(entryAddress uint64) []byte {
 	var e Entry // a copy, since the entry need not be aligned
 	*(*[ir.EntryBytes]byte)(unsafe.Pointer(&e)) = *(*[ir.EntryBytes]byte)(pointerTo(entryAddress))
-	return unsafe.Slice((*byte)(pointerTo(e.address+ZeroPage())), max(e.size, ir.EntryBytes)), int(e.size)
+	return unsafe.Slice((*byte)(pointerTo(e.address)), e.size)
 }
 
-// Bind points an entry of the context's table at data. Such a region is never shorter than the program's
-// accesses. For other sizes that do not fit, which patterns try as shortcuts, the limit is the lowest signed number.
-func Bind(e *Entry, data []byte, size int) {
-	e.address, e.size = AddressOf(data), uint32(size)
+// Zeros returns the region of Fallback.
+func Zeros() []byte { return zeros[:] }
+
+// Bind points an entry of the context's table at data, which is bound itself or a padded copy of it.
+func Bind(e *Entry, data, bound []byte) {
+	e.point(data)
+	address := AddressOf(bound)
+	e.size, e.Tag[0], e.Tag[1] = uint32(len(bound)), uint32(address), uint32(address>>32)
+}
+
+// PropertyOffset returns where an entry keeps the word that an ir.OpRegionWord gives.
+func PropertyOffset(in *ir.Inst) int32 {
+	switch word := ir.RegionWord(in.Imm); {
+	case word == ir.RegionSize:
+		return SizeOffset
+	case in.Is(ir.Indirect):
+		return 4 * int32(word-ir.RegionAddressLow)
+	default:
+		return int32(TagOffset) + 4*int32(word-ir.RegionAddressLow)
+	}
+}
+
+func (e *Entry) point(data []byte) {
 	n := int32(len(data))
+	e.address, e.size = AddressOf(data), uint32(n)
 	if n >= VectorAlign {
 		l := &e.limits // a composite literal would go by way of the stack, and stall
 		l[0], l[1], l[2], l[3], l[4], l[5], l[6], l[7] = n-1, n-2, n-4, n-8, n-12, n-16, n-32, n-64

@@ -13,9 +13,9 @@ const VectorAlign = 64
 type ContextHeader struct {
 	Scratch  [ScratchVectors][VectorAlign]byte // for a pattern's own use
 	cycle    [VectorAlign]byte                 // holds a value while a cycle of moves is broken
-	ZeroPage uint64                            // see [ZeroPage]
+	Fallback Entry                             // see [Fallback]
 	Budget   int32                             // polls leave the code when it runs out
-	_        [VectorAlign - 12]byte
+	_        [VectorAlign - 4]byte
 }
 
 // ScratchVectors is how many vectors a pattern may keep in the context.
@@ -34,7 +34,7 @@ const (
 	BudgetOffset    = int32(unsafe.Offsetof(ContextHeader{}.Budget))
 	cycleOffset     = int32(unsafe.Offsetof(ContextHeader{}.cycle))
 	RegionsOffset   = int32(unsafe.Sizeof(ContextHeader{}))
-	ZeroPageOffset  = int32(unsafe.Offsetof(ContextHeader{}.ZeroPage))
+	FallbackOffset  = int32(unsafe.Offsetof(ContextHeader{}.Fallback))
 	FirstOffset     = int32(unsafe.Offsetof(FrameHeader{}.First))
 	RemainingOffset = int32(unsafe.Offsetof(FrameHeader{}.Remaining))
 	valuesOffset    = int32(unsafe.Sizeof(FrameHeader{}))

@@ -62,10 +62,12 @@ func staysInVector(p *ir.Program, r ir.Ref, t Target) bool {
 	switch in.Op {
 	case ir.OpNone, ir.OpResult:
 		return true
+	case ir.OpFirst, ir.OpParam:
+		return false
 	case ir.OpShuffle:
 		return (int(in.Imm) <= t.Traits().Lanes || p.Insts[p.Args(r)[0]].Is(ir.Hoisted)) && t.Has(in)
 	}
-	return (in.Op < ir.OpStore && in.Op != ir.OpFirst || in.Op == ir.OpLoadLocal || in.Op == ir.OpStoreLocal) && t.Has(in)
+	return (!in.Op.HasEffect() || in.Op == ir.OpStoreLocal) && t.Has(in)
 }
 
 func (s *schedule) positionOf(r ir.Ref, team int) position {

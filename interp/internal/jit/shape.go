@@ -68,23 +68,9 @@ func waiting(p *ir.Program) float32 {
 		for _, a := range p.Args(r) {
 			start = max(start, done[a])
 		}
-		done[r] = start + latencyOf(in)
+		done[r] = start + in.Latency()
 		allDone[r] = max(allDone[r-1], done[r])
 		cycles, weight = cycles+repeats*int(allDone[r]-allDone[r-1]), weight+repeats*in.Weight()
 	}
 	return float32(cycles) * issuedPerCycle / float32(2*weight)
-}
-
-func latencyOf(in *ir.Inst) int32 {
-	switch op := in.Op; {
-	case in.Weight() != 1:
-		return int32(2 * in.Weight())
-	case op == ir.OpFDiv || op == ir.OpFSqrt:
-		return 16
-	case op.IsAccess():
-		return 8
-	case op >= ir.OpFAdd && op <= ir.OpFToHalf || op == ir.OpMul || op == ir.OpDouble:
-		return 4
-	}
-	return 2
 }

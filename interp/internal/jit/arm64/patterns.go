@@ -69,7 +69,7 @@ var patterns = [ir.NumOps]func(*target){
 	ir.OpShuffle: (*target).shuffle,
 	ir.OpFirst:   (*target).first,
 
-	ir.OpRegionSize:  (*target).regionSize,
+	ir.OpRegionWord:  (*target).regionWord,
 	ir.OpLoad:        (*target).loadWords,
 	ir.OpEntry:       (*target).entryAddress,
 	ir.OpLoadRows:    (*target).loadRows,

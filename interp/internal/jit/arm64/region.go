@@ -50,7 +50,9 @@ func (t *target) entryAddress() {
 	t.toVector(dupX, t.Fresh(0), at)
 }
 
-func (t *target) regionSize() { t.broadcast(t.Fresh(0), t.tableEntry().plus(jit.SizeOffset)) }
+func (t *target) regionWord() {
+	t.broadcast(t.Fresh(0), t.tableEntry().plus(jit.PropertyOffset(t.Current)))
+}
 
 // openRegion sets regionBase and, unless the access is known to fit, regionLimit.
 func (t *target) openRegion() {
@@ -58,11 +60,13 @@ func (t *target) openRegion() {
 		return
 	}
 	entry := t.tableEntry()
-	t.transfer(ldrX, int8(regionBase), entry)
 	if t.Current.Is(ir.Indirect) {
-		t.transfer(ldrX, int8(tempX), inContext(jit.ZeroPageOffset))
-		t.scalar(addX, regionBase, regionBase, tempX)
+		t.loadWord(tempX, entry.plus(jit.SizeOffset))
+		t.loadConstant(tempY, uint32(t.Current.Bytes()))
+		t.scalar(subsW, zr, tempY, tempX)
+		t.scalar(cselX|ifNotHigher, regionEntry, regionEntry, t.resolve(tempX, inContext(jit.FallbackOffset)))
 	}
+	t.transfer(ldrX, int8(regionBase), entry)
 	if !t.Current.Is(ir.InBounds) {
 		t.loadWord(regionLimit, entry.plus(jit.LimitOffset(t.Current.Bytes())))
 	}

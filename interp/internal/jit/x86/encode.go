@@ -208,7 +208,6 @@ const (
 	above    condition = 7
 	negative condition = 8
 	less     condition = 12
-	atLeast  condition = 13
 	greater  condition = 15
 )
 

@@ -35,10 +35,11 @@ func (t *target) lowWord(d gpr, x reg) { t.sized(vmovdStore, xmm, x, 0, direct(d
 func (t *target) openRegion() rm {
 	if t.Leads() {
 		t.findEntry()
-		t.scalar(quadWords|mov, regionBase, t.entry)
 		if t.Current.Is(ir.Indirect) {
-			t.scalar(quadWords|add, regionBase, memory(contextBase, jit.ZeroPageOffset))
+			t.immediate(cmp, t.entry.plus(jit.SizeOffset), int32(t.Current.Bytes()))
+			t.orElse(below, func() { t.scalar(quadWords|lea, regionEntry, memory(contextBase, jit.FallbackOffset)) }, func() {})
 		}
+		t.scalar(quadWords|mov, regionBase, t.entry)
 	}
 	return memory(regionBase, 0)
 }
@@ -68,9 +69,9 @@ func (t *target) entryAddress() {
 	t.sized(vmovd|w1, xmm, t.Result(), 0, direct(rax))
 }
 
-func (t *target) regionSize() {
-	t.openRegion()
-	t.op(vpbroadcastd, t.Result(), 0, t.entry.plus(jit.SizeOffset))
+func (t *target) regionWord() {
+	t.findEntry()
+	t.op(vpbroadcastd, t.Result(), 0, t.entry.plus(jit.PropertyOffset(t.Current)))
 }
 
 // displaced returns a register with the offsets plus the displacement.

@@ -80,7 +80,7 @@ func (t *target) checkWindow(place, offsets, pitch, temp reg, differs [2]reg, mi
 	t.scalar(quadWords|lea, rdx, memory(rax, 0).indexed(rcx, 3))
 	t.scalar(movsxd, r11, t.limit(texelBytes*windowSide))
 	t.scalar(quadWords|cmp, rdx, direct(r11))
-	t.jumpIf(atLeast, miss) // a limit of zero may stand for a region that is too short
+	t.jumpIf(greater, miss)
 	t.scalar(quadWords|add, rax, direct(regionBase))
 }
 

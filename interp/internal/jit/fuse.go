@@ -1,0 +1,96 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
+
+// fused returns the program for a CPU that does some pairs of operations in one instruction.
+// Instructions keep their numbers: the second of a pair becomes the fused one, and the first OpNone.
+//
+//   - Two bitwise operations become an OpLogic.
+//   - Comparing an OpAnd with zero becomes an OpTest or OpTestNot.
+//   - An OpMaskAnd with a comparison becomes that comparison, with the mask as a third operand.
+func fused(p *ir.Program) *ir.Program {
+	f := fuser{Program: *p, uses: make([]uint8, len(p.Insts))}
+	f.Insts, f.Operands = slices.Clone(p.Insts), slices.Grow(slices.Clip(p.Operands), len(p.Operands)/8)
+	for r := range ir.Ref(len(p.Insts)) {
+		for _, a := range p.Args(r) {
+			f.uses[a] = min(f.uses[a]+1, 2)
+		}
+	}
+	for r := p.Body; int(r) < len(f.Insts); r++ {
+		switch op := f.Insts[r].Op; {
+		case op.HasEffect():
+			f.start = r
+		case op.IsBitwise():
+			f.fuseLogic(r)
+		case op == ir.OpEq || op == ir.OpNe:
+			f.fuseTest(r)
+		case op == ir.OpMaskAnd:
+			f.fuseMask(r)
+		}
+	}
+	return &f.Program
+}
+
+type fuser struct {
+	ir.Program
+	uses  []uint8     // up to 2
+	lanes [3]ir.Lanes // room for onBits
+	start ir.Ref      // of the straight code that is being looked at
+}
+
+// canAbsorb reports whether an operand can be computed in its reader. One from far back would hold its own operands too long.
+func (f *fuser) canAbsorb(reader, operand ir.Ref) bool {
+	const reach = 12
+	return f.uses[operand] == 1 && operand > max(f.start, reader-reach) && f.Insts[operand].Flags&(ir.Uniform|ir.Hoisted) == f.Insts[reader].Flags&ir.Uniform
+}
+
+func (f *fuser) absorb(reader, operand ir.Ref, op ir.Op, args ...ir.Ref) {
+	f.Insts[reader].Op, f.Insts[operand] = op, ir.Inst{}
+	f.SetArgs(reader, args)
+}
+
+func (f *fuser) fuseLogic(r ir.Ref) {
+	const x, y, z = 0xf0, 0xcc, 0xaa // the truth tables of OpLogic's operands
+	args := f.Args(r)
+	for i, inner := range args {
+		if op := f.Insts[inner].Op; op.IsBitwise() && f.canAbsorb(r, inner) {
+			tables := [2]uint32{z, z}
+			tables[i] = f.onBits(op, x, y)
+			f.Insts[r].Imm = f.onBits(f.Insts[r].Op, tables[0], tables[1])
+			f.absorb(r, inner, ir.OpLogic, f.Args(inner)[0], f.Args(inner)[1], args[1-i])
+			return
+		}
+	}
+}
+
+func (f *fuser) fuseTest(r ir.Ref) {
+	args, op := f.Args(r), ir.OpTest
+	if f.Insts[r].Op == ir.OpEq {
+		op = ir.OpTestNot
+	}
+	if c, ok := f.Constant(args[1]); ok && c == 0 && f.Insts[args[0]].Op == ir.OpAnd && f.canAbsorb(r, args[0]) {
+		f.absorb(r, args[0], op, f.Args(args[0])...)
+	}
+}
+
+func (f *fuser) fuseMask(r ir.Ref) {
+	args := f.Args(r)
+	for i, inner := range args {
+		if op, sides := f.Insts[inner].Op, f.Args(inner); op.IsComparison() && len(sides) == 2 && f.canAbsorb(r, inner) {
+			f.absorb(r, inner, op, sides[0], sides[1], args[1-i])
+			return
+		}
+	}
+}
+
+// onBits computes a bitwise operation.
+func (f *fuser) onBits(op ir.Op, x, y uint32) uint32 {
+	d, a, b := &f.lanes[0], &f.lanes[1], &f.lanes[2]
+	a[0], b[0] = x, y
+	op.Kernel()(d, a, b, b, 1)
+	return d[0]
+}
