@@ -103,10 +103,15 @@ func (r *resolver) defaultOf(op grammar.Op, args []uint32) (uint64, bool) {
 // component is Scalar for a part of a composite constant.
 func (m *Module) component(id ID, index uint32) (uint64, bool) {
 	in := m.Def(id)
-	if in.Op != grammar.OpConstantComposite && in.Op != grammar.OpSpecConstantComposite || index >= uint32(len(in.Args)) {
-		return 0, false
+	switch in.Op {
+	case grammar.OpConstantCompositeReplicateEXT, grammar.OpSpecConstantCompositeReplicateEXT:
+		return m.Scalar(in.ID(0))
+	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
+		if index < uint32(len(in.Args)) {
+			return m.Scalar(in.ID(int(index)))
+		}
 	}
-	return m.Scalar(ID(in.Args[index]))
+	return 0, false
 }
 
 func formatScalar(t *Type, bits uint64) string {

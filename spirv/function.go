@@ -23,7 +23,8 @@ func (r *resolver) beginFunction(in *Instruction) error {
 func isTerminator(op grammar.Op) bool {
 	switch op {
 	case grammar.OpBranch, grammar.OpBranchConditional, grammar.OpSwitch, grammar.OpReturn, grammar.OpReturnValue, grammar.OpKill,
-		grammar.OpTerminateInvocation, grammar.OpUnreachable, grammar.OpIgnoreIntersectionKHR, grammar.OpTerminateRayKHR, grammar.OpEmitMeshTasksEXT:
+		grammar.OpTerminateInvocation, grammar.OpUnreachable, grammar.OpIgnoreIntersectionKHR, grammar.OpTerminateRayKHR,
+		grammar.OpEmitMeshTasksEXT, grammar.OpAbortKHR:
 		return true
 	}
 	return false

@@ -144,7 +144,7 @@ func (r *resolver) declare(in *Instruction) error {
 	case strings.HasPrefix(name, "OpType"):
 		r.declaring = true
 		return r.declareType(in)
-	case in.Type != nil && (in.Op == grammar.OpUndef || strings.Contains(name, "Constant")):
+	case in.Type != nil && (in.Op == grammar.OpUndef || in.Op == grammar.OpPoisonKHR || strings.Contains(name, "Constant")):
 		return r.declareConstant(in)
 	}
 	return unsupported.Feature("outside a function, this instruction")

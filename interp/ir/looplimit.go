@@ -15,12 +15,13 @@ func (b *Builder) LimitLoops(limit uint32) {
 	b.loopCount = loopCount{total: NewVar(b.Int(0)), limit: min(limit, 1<<31)}
 }
 
-// CountIteration belongs at the top of the body of each loop that may not end. It counts towards the
-// limit, and lets the machine notice a cancelled context. The failure names site, the client's own number.
+// CountIteration belongs on every path round a loop that may not end. It lets the machine notice a cancelled
+// context, and counts towards the limit if LimitLoops has set one. The failure names site, the client's own number.
 func (b *Builder) CountIteration(site uint32) {
-	c := &b.loopCount
-	c.total.Set(c.total.Get().AddConst(1))
-	c.site, c.pending = site, true
+	if c := &b.loopCount; c.total.b != nil {
+		c.total.Set(c.total.Get().AddConst(1))
+		c.site, c.pending = site, true
+	}
 	b.poll()
 }
 

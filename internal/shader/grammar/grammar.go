@@ -129,6 +129,15 @@ func (k Kind) Parameters(value uint32) ([]Operand, bool) {
 	return nil, false
 }
 
+// Values returns every enumerant of the kind, in ascending order.
+func (k Kind) Values() []uint32 {
+	values := make([]uint32, len(kinds[k].enumeration))
+	for i, e := range kinds[k].enumeration {
+		values[i] = e.value
+	}
+	return values
+}
+
 // Parse finds an enumerant by its name or an alias.
 func (k Kind) Parse(name string) (uint32, bool) {
 	for i := range kinds[k].enumeration {

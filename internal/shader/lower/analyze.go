@@ -29,6 +29,8 @@ func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err 
 	}
 	a := analysis{Shader: s, constants: evaluator{Shader: s}, costs: map[*spirv.Function]cost{}, flow: newFlow(s)}
 	s.checkStage()
+	s.Xfb, s.EarlyTests = s.hasMode(grammar.ExecutionModeXfb), s.hasMode(grammar.ExecutionModeEarlyFragmentTests)
+	s.quadGroups = s.hasMode(grammar.ExecutionModeDerivativeGroupQuadsKHR) && entry.Model == grammar.ExecutionModelGLCompute
 	s.buildShapes(&a.constants)
 	for _, v := range s.variables() {
 		s.checkVariable(v)
@@ -36,7 +38,8 @@ func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err 
 	}
 	a.function(entry.Function)
 	a.flow.finish()
-	if s.Discards = s.kills || s.demotes; s.Discards && entry.Model != grammar.ExecutionModelFragment {
+	s.Discards = s.kills || s.demotes
+	if s.Discards && entry.Model != grammar.ExecutionModelFragment {
 		s.refuse(nil, "only fragment shaders can discard")
 	}
 	a.listUses()
@@ -46,6 +49,11 @@ func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err 
 		a.layOutWorkgroup()
 	}
 	return s, nil
+}
+
+func (s *Shader) hasMode(mode grammar.ExecutionMode) bool {
+	_, ok := s.Entry.Mode(mode)
+	return ok
 }
 
 // variables returns the global variables that the code mentions, and the outputs that it only declares.
@@ -69,9 +77,9 @@ func (a *analysis) function(f *spirv.Function) cost {
 	if known, ok := a.costs[f]; ok {
 		return known
 	}
-	a.checkType(a.module.Def(f.ID))
+	a.checkResult(a.module.Def(f.ID))
 	for _, param := range f.Params {
-		a.checkType(param)
+		a.checkResult(param)
 		a.flow.noteType(param)
 	}
 	p := a.newPlan(f)
@@ -105,7 +113,7 @@ func (a *analysis) instruction(in *spirv.Instruction) {
 	if a.handler(in) == nil {
 		a.refuseInstruction(in)
 	}
-	a.checkType(in)
+	a.checkResult(in)
 	a.flow.note(in)
 	form, _ := sampleFormOf(in.Op)
 	switch {
@@ -133,10 +141,11 @@ func (a *analysis) instruction(in *spirv.Instruction) {
 
 // needQuads notes an instruction that looks across a quad. Where there are none, an implicit level of detail is zero.
 func (a *analysis) needQuads(in *spirv.Instruction, required bool) {
-	_, linear := a.Entry.Mode(grammar.ExecutionModeDerivativeGroupLinearKHR)
 	switch {
-	case linear || a.Entry.Model == grammar.ExecutionModelFragment:
-		a.Derivatives, a.Subgroups = true, a.Subgroups || linear
+	case a.Entry.Model == grammar.ExecutionModelFragment:
+		a.Derivatives = true
+	case a.quadGroups || a.hasMode(grammar.ExecutionModeDerivativeGroupLinearKHR):
+		a.Derivatives, a.Subgroups = true, true
 	case required:
 		a.refuse(in, "a %s shader has no derivatives", a.Entry.Stage())
 	}
@@ -152,6 +161,7 @@ func (a *analysis) listUses() {
 			a.addUse(v, uses)
 		}
 	}
+	a.markAliases()
 	a.WritesAddresses = a.flow.addressed&writes != 0
 	a.noteEffects(a.WritesAddresses, a.flow.addressed&atomics != 0)
 }
@@ -179,6 +189,32 @@ func (a *analysis) addUse(v *spirv.Variable, uses access) {
 	a.SideEffects, a.Uses = a.SideEffects || use.Written, append(a.Uses, use)
 }
 
+func (a *analysis) markAliases() {
+	sharers := map[uint64]int{}
+	for _, use := range a.Uses {
+		sharers[slotOf(use.Variable)]++
+	}
+	for i := range a.Uses {
+		v := a.Uses[i].Variable
+		onMember := slices.ContainsFunc(v.Type.Innermost().Members, func(m spirv.Member) bool { return expectsAliases(m.Decorations) })
+		a.Uses[i].Aliased = onMember || expectsAliases(v.Decorations) || sharers[slotOf(v)] > 1
+	}
+}
+
+func expectsAliases(d spirv.Decorations) bool {
+	return d.Has(grammar.DecorationAliased) || d.Has(grammar.DecorationCoherent) || d.Has(grammar.DecorationVolatile)
+}
+
+// slotOf returns a variable's set and binding as one number.
+func slotOf(v *spirv.Variable) uint64 {
+	if v.Storage == grammar.StorageClassPushConstant {
+		return 1 << 63
+	}
+	set, _ := v.Decorations.Value(grammar.DecorationDescriptorSet)
+	binding, _ := v.Decorations.Value(grammar.DecorationBinding)
+	return uint64(set)<<32 | uint64(binding)
+}
+
 func (a *analysis) noteEffects(written, atomic bool) {
 	a.SideEffects = a.SideEffects || written
 	a.Ordered = a.Ordered || written && (atomic || a.Entry.Model != grammar.ExecutionModelGLCompute)
@@ -200,7 +236,6 @@ func (s *Shader) writesBuiltIn(v *spirv.Variable, which grammar.BuiltIn) bool {
 }
 
 func (a *analysis) readInterface() {
-	_, a.EarlyTests = a.Entry.Mode(grammar.ExecutionModeEarlyFragmentTests)
 	for _, v := range a.variables() {
 		if v.Storage != grammar.StorageClassInput && v.Storage != grammar.StorageClassOutput {
 			continue
@@ -210,11 +245,15 @@ func (a *analysis) readInterface() {
 			case v.Storage == grammar.StorageClassInput:
 				a.noteInput(p)
 			case p.isBuiltIn && a.writesBuiltIn(v, p.builtIn):
+				if !isSupportedOutput(a.Entry.Model, p.builtIn) {
+					a.refuseFeature(a.module.Def(v.ID), "the built-in %v as an output of a %s shader", p.builtIn, a.Entry.Stage())
+				}
 				a.WritesDepth = a.WritesDepth || p.builtIn == grammar.BuiltInFragDepth
 				a.WritesStencil = a.WritesStencil || p.builtIn == grammar.BuiltInFragStencilRefEXT
 				a.WritesSampleMask = a.WritesSampleMask || p.builtIn == grammar.BuiltInSampleMask
 			}
 		}
+		a.Captures = append(a.Captures, a.capturesOf(v).list...)
 	}
 }
 
@@ -259,6 +298,9 @@ func (a *analysis) sizeWorkgroup() {
 	}
 	if lanes := a.workgroupLanes(); lanes == 0 || lanes > maxWorkgroupLanes {
 		a.refuse(nil, "its workgroup is %d×%d×%d, but the limit is 1 to %d invocations", size[0], size[1], size[2], maxWorkgroupLanes)
+	}
+	if a.quadGroups && (size[0]%2 != 0 || size[1]%2 != 0) {
+		a.refuse(nil, "its workgroup is %d×%d×%d, but DerivativeGroupQuadsKHR needs an even width and height", size[0], size[1], size[2])
 	}
 }
 

@@ -84,11 +84,11 @@ func TestRefusals(t *testing.T) {
 		unsupported bool
 	}{
 		{"cooperative matrices", source{types: "%m = OpTypeCooperativeMatrixKHR %f32 %c3 %c8 %c8 %c0", body: "%x = OpUndef %m"},
-			"cooperative matrices are not supported", true},
+			"for cooperative matrices, is not supported", true},
 		{"ray queries", source{types: "%q = OpTypeRayQueryKHR\n%pq = OpTypePointer Function %q", body: "%v = OpVariable %pq Function"},
-			"ray tracing and ray queries are not supported", true},
+			"for ray tracing and ray queries, is not supported", true},
 		{"an instruction", source{body: "%x = OpReadClockKHR %u64 %c3"}, "OpReadClockKHR is not supported", true},
-		{"a mode", source{notes: "OpExecutionMode %main RoundingModeRTZ 32"}, "RoundingModeRTZ is not supported", true},
+		{"a mode", source{notes: "OpExecutionMode %main RoundingModeRTPINTEL 32"}, "RoundingModeRTPINTEL is not supported", true},
 		{"a call tree", source{functions: callTree(40), body: "%r = OpFunctionCall %void %call0"}, "past the limit of 1048576 instructions", false},
 		{"nesting", source{body: nestedIfs(1100)}, "nested past the limit", false},
 		{"a local array", source{types: huge + "%p = OpTypePointer Function %huge", body: "%v = OpVariable %p Function"},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
+	"github.com/spvrun/spvrun/internal/shader/subgroup"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -30,12 +31,12 @@ func (l *lowerer) cellsOf(scalars []numeric.Scalar) []cell {
 
 // arithmetic lowers all that package numeric computes.
 func (l *lowerer) arithmetic(in *spirv.Instruction) {
-	op, first := numeric.Instruction{Op: in.Op, Result: in.Type}, 0
-	switch in.Op {
-	case grammar.OpExtInst:
+	op, first := numeric.Instruction{Op: in.Op, Result: in.Type, Controls: l.floats}, 0
+	if in.Op == grammar.OpExtInst {
 		op.GLSL, first = grammar.GLSL(in.Args[1]), extOperand
-	case grammar.OpFConvert:
-		mode, _ := l.module.Decorations(in.Result).Value(grammar.DecorationFPRoundingMode)
+	}
+	op.Rounding = l.floats.Rounding(numeric.TypeOf(in.Type))
+	if mode, ok := l.module.Decorations(in.Result).Value(grammar.DecorationFPRoundingMode); ok {
 		op.Rounding = grammar.FPRoundingMode(mode)
 	}
 	last := first + numeric.Arity(op.Op, op.GLSL)
@@ -94,5 +95,10 @@ func (l *lowerer) bitcast(in *spirv.Instruction) {
 func (l *lowerer) subgroupOperation(in *spirv.Instruction) {
 	results, err := l.group.Eval(in, func(id spirv.ID) []numeric.Scalar { return scalarsOf(l.value(id).cells) })
 	l.check(err)
+	if subgroup.IsArithmetic(in.Op) {
+		for i, x := range results {
+			results[i] = l.floats.Flush(x)
+		}
+	}
 	l.defineCells(l.cellsOf(results)...)
 }

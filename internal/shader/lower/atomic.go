@@ -71,6 +71,8 @@ func (l *lowerer) atomic(in *spirv.Instruction) {
 	switch {
 	case !ok || m.readOnly:
 		l.fail("an atomic needs a storage buffer, a storage image or workgroup memory")
+	case t.Kind == spirv.Vector:
+		l.refuseFeature(in, "an atomic on a vector")
 	case t.Kind != spirv.Int && t.Kind != spirv.Float, t.Kind != p.shape.Kind, t.Width != p.shape.Width,
 		kind.op != ir.AtomicExchange && kind.float != (t.Kind == spirv.Float):
 		l.fail("it cannot work on %v and give %v", p.shape, t)

@@ -90,7 +90,7 @@ func (l *lowerer) unwritten(name string) diagnose.Flaw {
 
 // boundsFlaw is the flaw of an access that does not fit its buffer.
 func (l *lowerer) boundsFlaw(m *memory, p *pointer, r ir.Region, at ir.Int) diagnose.Flaw {
-	if !l.checks || !m.isBuffer {
+	if !l.checks || !m.isBuffer || l.isRobust(m) {
 		return diagnose.Flaw{}
 	}
 	size, length := l.b.Int(int32(p.layout.extent(p.shape))), r.Size()
@@ -135,12 +135,6 @@ func (l *lowerer) watch(m *memory, p *pointer, leaves []leaf, a diagnose.Access)
 		return
 	}
 	l.watcher.Access(&a, descriptor, p.address(l.b, 1))
-}
-
-func slotOf(v *spirv.Variable) uint64 {
-	set, _ := v.Decorations.Value(grammar.DecorationDescriptorSet)
-	binding, _ := v.Decorations.Value(grammar.DecorationBinding)
-	return uint64(set)<<32 | uint64(binding)
 }
 
 // writesSlotOf reports whether the shader writes v's buffer, through v or a variable that shares its slot.

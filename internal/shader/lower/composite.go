@@ -2,10 +2,12 @@ package lower
 
 import (
 	"math"
+	"slices"
 
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
+	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -18,6 +20,15 @@ func (l *lowerer) undefined(*spirv.Instruction) {
 }
 
 func (l *lowerer) copyObject(*spirv.Instruction) { l.define(l.operand(0)) }
+
+// freeze lowers OpFreezeKHR, which makes an undefined value an ordinary one.
+func (l *lowerer) freeze(in *spirv.Instruction) {
+	if l.resultShape().bulky() {
+		l.copyObject(in)
+		return
+	}
+	l.defineCells(l.cellsOf(scalarsOf(l.split(l.operand(0))))...)
+}
 
 func (l *lowerer) construct(in *spirv.Instruction) {
 	t := l.resultShape()
@@ -37,6 +48,33 @@ func (l *lowerer) construct(in *spirv.Instruction) {
 		cells = append(cells, l.split(l.operand(i))...)
 	}
 	l.defineCells(cells...)
+}
+
+// replicate lowers the instructions that fill a composite with copies of one value.
+func (l *lowerer) replicate(*spirv.Instruction) {
+	t, part := l.resultShape(), l.operand(0)
+	switch {
+	case t.count == 0:
+		l.fail("%v is not a composite of fixed size", t)
+	case !t.bulky():
+		l.defineCells(slices.Repeat(l.split(part), t.count)...)
+	case t.Kind == spirv.Struct:
+		held := l.allocate(t, false)
+		for i := range t.count {
+			l.write(l.part(held, i), part)
+		}
+		l.define(l.view(held))
+	default:
+		held := l.allocate(t, false)
+		l.nested(func() {
+			l.b.For(l.b.Int(int32(t.count)), func(i ir.Int) {
+				element := *held
+				l.enter(&element, intCell(i))
+				l.write(&element, part)
+			})
+		})
+		l.define(l.view(held))
+	}
 }
 
 func (l *lowerer) checkPart(t *shape, index uint32) int {

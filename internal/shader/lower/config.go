@@ -19,6 +19,10 @@ type Config struct {
 	// SubgroupSize is a power of two from 4 to 64. Zero means 32.
 	SubgroupSize int
 
+	// ZeroPastEnd makes loads past the end of a bound buffer give zeros, as robustBufferAccess2 asks. The buffer
+	// may be shorter than its block, or empty. Otherwise they read the last bytes that fit.
+	ZeroPastEnd bool
+
 	// Helper holds in the helper lanes of a fragment shader. If it is unset there are none.
 	Helper ir.Bool
 
@@ -102,6 +106,8 @@ type Outputs struct {
 	Values []Output // by index, location and component
 	// BuiltIns has the words of each built-in that the shader may write, such as Position or ClipDistance.
 	BuiltIns map[grammar.BuiltIn][]ir.Value
+	// Captured is Shader.Captures with the values.
+	Captured []Capture
 	// Discarded holds in the lanes that were killed or demoted. It is the constant false unless Shader.Discards.
 	Discarded ir.Bool
 	// Results is what the function returns, and then what its pointer parameters point to, as in Config.Arguments.

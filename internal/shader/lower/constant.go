@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -8,7 +10,17 @@ import (
 )
 
 func isConstant(op grammar.Op) bool {
-	return op >= grammar.OpConstantTrue && op <= grammar.OpSpecConstantOp && op != grammar.OpConstantSampler || op == grammar.OpUndef
+	switch op {
+	case grammar.OpConstantTrue, grammar.OpConstantFalse, grammar.OpConstant, grammar.OpConstantComposite,
+		grammar.OpConstantNull, grammar.OpSpecConstantTrue, grammar.OpSpecConstantFalse, grammar.OpSpecConstant,
+		grammar.OpSpecConstantComposite, grammar.OpSpecConstantOp, grammar.OpUndef, grammar.OpPoisonKHR:
+		return true
+	}
+	return isReplicatedConstant(op)
+}
+
+func isReplicatedConstant(op grammar.Op) bool {
+	return op == grammar.OpConstantCompositeReplicateEXT || op == grammar.OpSpecConstantCompositeReplicateEXT
 }
 
 // specialized returns the bits of a constant that is a literal, or has been set in place of one.
@@ -32,11 +44,13 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 	switch {
 	case in.Type == nil:
 		l.fail("%s is not a value", l.module.Describe(in.Result))
+	case !isConstant(in.Op) && slices.Contains(l.module.Constants, in):
+		l.refuseInstruction(in)
 	case !isConstant(in.Op):
 		l.fail("%s has no value on this path", l.module.Describe(in.Result))
 	}
 	l.in = in
-	l.checkType(in)
+	l.checkResult(in)
 	t := l.shape(in.Type)
 	if bits, ok := l.specialized(in); ok {
 		return l.join(t, append(l.newCells(1)[:0], cell{Scalar: numeric.Const(l.b, numeric.TypeOf(in.Type), bits)}))
@@ -44,7 +58,7 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 	switch in.Op {
 	case grammar.OpConstantNull:
 		return l.null(t)
-	case grammar.OpUndef:
+	case grammar.OpUndef, grammar.OpPoisonKHR:
 		l.undefined(in)
 	case grammar.OpSpecConstantOp:
 		inner := *in
@@ -58,7 +72,11 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 		if t.bulky() {
 			return l.view(l.newTable(t, in.Result))
 		}
-		l.construct(in)
+		if isReplicatedConstant(in.Op) {
+			l.replicate(in)
+		} else {
+			l.construct(in)
+		}
 	}
 	return l.values[in.Index]
 }
@@ -102,7 +120,7 @@ func (l *lowerer) fillTable(words []uint32, t *shape, id spirv.ID) {
 		l.fail("%s is not of type %v", l.module.Describe(id), t)
 	}
 	switch {
-	case in.Op == grammar.OpConstantNull || in.Op == grammar.OpUndef:
+	case in.Op == grammar.OpConstantNull || in.Op == grammar.OpUndef || in.Op == grammar.OpPoisonKHR:
 	case !t.bulky():
 		for i, c := range l.split(l.convert(l.value(id), t)) {
 			bits, ok := c.Constant()
@@ -113,6 +131,12 @@ func (l *lowerer) fillTable(words []uint32, t *shape, id spirv.ID) {
 			if words[at] = uint32(bits); c.Type.Wide() {
 				words[at+1] = uint32(bits >> 32)
 			}
+		}
+	case isReplicatedConstant(in.Op) && t.count > 0:
+		part, _ := t.part(0)
+		l.fillTable(words[:part.size/4], part, in.ID(0))
+		for i := part.size / 4; i < len(words) && part.size > 0; i++ {
+			words[i] = words[i-part.size/4]
 		}
 	case in.Op == grammar.OpSpecConstantOp || !isConstant(in.Op) || len(in.Args) != t.count:
 		l.fail("%s does not list the %d parts of %v", l.module.Describe(id), t.count, t)

@@ -158,10 +158,22 @@ func (l *lowerer) loop(s *step) {
 	l.nested(func() {
 		l.b.Loop(func(exit ir.Label) {
 			l.frame.labels[s.to.number] = exit
-			l.b.CountIteration(uint32(s.block.Merge.Index))
-			l.run(s.arms[0])
+			// A loop that tests first reaches its header once more than its body, so it counts on the way back.
+			site := uint32(s.block.Merge.Index)
+			if l.testsLast(s.block) {
+				l.b.CountIteration(site)
+				l.run(s.arms[0])
+			} else {
+				l.run(s.arms[0])
+				l.b.CountIteration(site)
+			}
 		})
 	})
+}
+
+// testsLast reports whether the loop with this header can be left from its continue target, as do-while can.
+func (s *Shader) testsLast(header *spirv.Block) bool {
+	return s.module.Block(header.Merge.ID(1)).Terminator.Op != grammar.OpBranch
 }
 
 func (l *lowerer) selectCase(s *step) {

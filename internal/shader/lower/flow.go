@@ -171,7 +171,8 @@ func (f *flow) noteStore(target, stored spirv.ID) {
 	f.storeCounts[target]++
 	variable, constant := f.module.Def(target), f.module.Def(stored)
 	isPrivate := variable.Op == grammar.OpVariable && (variable.Type.Storage == grammar.StorageClassFunction || variable.Type.Storage == grammar.StorageClassPrivate)
-	if isPrivate && constant.Op == grammar.OpConstantComposite && (f.tables[target] == 0 || f.tables[target] == stored) {
+	isFixed := constant.Op == grammar.OpConstantComposite || constant.Op == grammar.OpConstantCompositeReplicateEXT
+	if isPrivate && isFixed && (f.tables[target] == 0 || f.tables[target] == stored) {
 		f.tables[target] = stored
 		return
 	}

@@ -99,7 +99,7 @@ func (l *lowerer) derivative(in *spirv.Instruction) {
 		default:
 			d = slope(x, false, fine).Abs().Add(slope(x, true, fine).Abs())
 		}
-		cells[i] = cell{numeric.NarrowFloat(c.Type, d), c.flaw}
+		cells[i] = cell{l.floats.Flush(numeric.NarrowFloat(c.Type, d)), c.flaw}
 	}
 	l.defineCells(spoil(cells, l.quadFlaw())...)
 }

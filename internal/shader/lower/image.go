@@ -124,6 +124,17 @@ func (l *lowerer) eachImageOperand(at int, visit func(which grammar.ImageOperand
 // A sampleForm says which operands a filtering instruction has.
 type sampleForm struct{ implicit, dref, projective, gather bool }
 
+// takes reports whether an optional operand has a meaning for the instruction, and code.
+func (f sampleForm) takes(which grammar.ImageOperands) bool {
+	switch which {
+	case grammar.ImageOperandsBias, grammar.ImageOperandsLod, grammar.ImageOperandsMinLod, grammar.ImageOperandsGrad:
+		return !f.gather
+	case grammar.ImageOperandsConstOffsets, grammar.ImageOperandsOffsets:
+		return f.gather
+	}
+	return which == grammar.ImageOperandsConstOffset || which == grammar.ImageOperandsOffset
+}
+
 func sampleFormOf(op grammar.Op) (sampleForm, bool) {
 	switch {
 	case op == grammar.OpImageGather || op == grammar.OpImageDrefGather:
@@ -142,6 +153,10 @@ func (l *lowerer) lookup(h handle, form sampleForm) filter.Lookup {
 		lookup.Dref = l.scalar(2, spirv.Float).Float()
 	}
 	l.eachImageOperand(2+count(form.dref || form.gather), func(which grammar.ImageOperands, at int) {
+		if !form.takes(which) {
+			l.checkImageOperand(which)
+			return
+		}
 		switch which {
 		case grammar.ImageOperandsBias:
 			lookup.Bias = l.scalar(at, spirv.Float).Float()
@@ -185,7 +200,7 @@ func (l *lowerer) sample(in *spirv.Instruction) {
 	h := l.handleOf(l.operand(0), spirv.SampledImage)
 	lookup, channel := l.lookup(h, form), 0
 	switch {
-	case form.gather && h.Dim != grammar.Dim2D && h.Dim != grammar.DimRect && h.Dim != grammar.DimCube:
+	case form.gather && h.Dim != grammar.Dim2D && h.Dim != grammar.DimCube:
 		l.fail("only 2D and cube images can be gathered")
 	case form.projective && (h.Arrayed || h.Dim == grammar.DimCube):
 		l.fail("arrays and cubes cannot be projected")
@@ -260,6 +275,8 @@ func (l *lowerer) texelAddress(h handle, options int) filter.Address {
 			address.Sample = l.scalar(at, spirv.Int).Index()
 		case grammar.ImageOperandsConstOffset, grammar.ImageOperandsOffset:
 			address.Offset = l.texelOffset(h, at)
+		default:
+			l.checkImageOperand(which)
 		}
 	})
 	return address
@@ -285,12 +302,16 @@ func (l *lowerer) storageHandle(v value) handle {
 func (l *lowerer) writeTexel(*spirv.Instruction) {
 	h := l.storageHandle(l.operand(0))
 	address, cells := l.texelAddress(h, 3), l.components(2, h.texel.Kind)
+	signed := h.texel.Signed
+	l.eachImageOperand(3, func(which grammar.ImageOperands, _ int) {
+		signed = which == grammar.ImageOperandsSignExtend || signed && which != grammar.ImageOperandsZeroExtend
+	})
 	var texel filter.Texel
 	for i, c := range cells {
 		switch {
 		case c.Type.IsFloat():
 			texel[i] = ir.Value(c.Float())
-		case h.texel.Signed:
+		case signed:
 			texel[i] = ir.Value(c.Int())
 		default:
 			texel[i] = ir.Value(c.Uint())

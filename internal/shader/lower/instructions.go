@@ -51,12 +51,16 @@ func (s *Shader) handler(in *spirv.Instruction) handler {
 	case grammar.OpBitcast:
 		return (*lowerer).bitcast
 
-	case grammar.OpUndef:
+	case grammar.OpUndef, grammar.OpPoisonKHR:
 		return (*lowerer).undefined
 	case grammar.OpCopyObject, grammar.OpCopyLogical, grammar.OpExpectKHR:
 		return (*lowerer).copyObject
+	case grammar.OpFreezeKHR:
+		return (*lowerer).freeze
 	case grammar.OpCompositeConstruct:
 		return (*lowerer).construct
+	case grammar.OpCompositeConstructReplicateEXT:
+		return (*lowerer).replicate
 	case grammar.OpCompositeExtract:
 		return (*lowerer).extract
 	case grammar.OpCompositeInsert:
@@ -72,6 +76,8 @@ func (s *Shader) handler(in *spirv.Instruction) handler {
 
 	case grammar.OpDemoteToHelperInvocation:
 		return (*lowerer).demote
+	case grammar.OpBeginInvocationInterlockEXT, grammar.OpEndInvocationInterlockEXT:
+		return ignore // the fragments of a pixel take effect one after another anyway
 	case grammar.OpIsHelperInvocationEXT:
 		return (*lowerer).isHelper
 

@@ -20,6 +20,8 @@ type lowerer struct {
 	config Config
 	group  subgroup.Group
 
+	inputsSeen Inputs // config.Inputs, as arranged for the shader
+
 	probe   *diagnose.Probe // may be nil
 	checks  bool
 	watcher *diagnose.Watcher // set when a compute shader is checked
@@ -54,10 +56,11 @@ func (s *Shader) newLowerer(b *ir.Builder, config Config) *lowerer {
 	}
 }
 
-// Lower emits the shader for the active lanes of b. The caller must have called b.LimitLoops.
+// Lower emits the shader for the active lanes of b. Its loops are counted if b.LimitLoops was called.
 func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err error) {
 	defer catch(&err)
 	l := s.newLowerer(b, config)
+	l.inputsSeen = s.arrange(config.Inputs)
 	l.startFragment()
 	l.declareGlobals()
 	var results []ir.Int

@@ -35,8 +35,41 @@ func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf, use
 func (m *memory) load(l *lowerer, p *pointer, leaves []leaf) []cell {
 	return m.gather(l, p, false, leaves, func(r ir.Region, at ir.Int) []cell {
 		l.watchLoad(m, p, leaves, r)
-		return spoil(l.loadLeaves(r, at, p.layout, leaves), l.boundsFlaw(m, p, r, at))
+		cells := l.loadLeaves(r, at, p.layout, leaves)
+		if l.isRobust(m) {
+			l.zeroPastEnd(r, at, p.layout, leaves, cells)
+		}
+		return spoil(cells, l.boundsFlaw(m, p, r, at))
 	})
+}
+
+// isRobust reports whether accesses past the end of m are well defined. Those through device addresses never are.
+func (l *lowerer) isRobust(m *memory) bool {
+	isPushed := m.variable != nil && m.variable.Storage == grammar.StorageClassPushConstant
+	return l.config.ZeroPastEnd && m.isBuffer && m != l.addressed && !isPushed
+}
+
+// zeroPastEnd clears the cells of each access of loadLeaves that did not fit in r.
+func (l *lowerer) zeroPastEnd(r ir.Region, at ir.Int, y layout, leaves []leaf, cells []cell) {
+	_, fixed := at.Constant()
+	for len(leaves) > 0 {
+		count, words := wordRun(y, leaves)
+		size := 4 * words
+		if count == 0 || fixed {
+			count, size = 1, y.scalarSize(leaves[0].typ)
+		}
+		inside := fits(r, displace(at, leaves[0].offset), size)
+		for i, c := range cells[:count] {
+			cells[i].Scalar = numeric.Select(inside, c.Scalar, numeric.Const(l.b, c.Type, 0))
+		}
+		leaves, cells = leaves[count:], cells[count:]
+	}
+}
+
+// fits holds where size bytes from at lie inside r.
+func fits(r ir.Region, at ir.Int, size int) ir.Bool {
+	last := at.Const(int32(size - 1))
+	return at.LessU(r.Size().MaxU(last).Sub(last))
 }
 
 func (m *memory) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -48,6 +49,12 @@ type Shader struct {
 	Prints           bool // it calls debugPrintfEXT
 	PerSample        bool // it reads SampleId, SamplePosition or an input decorated Sample
 
+	// Xfb is set if it has that execution mode. Captures then lists what transform feedback writes.
+	Xfb      bool
+	Captures []Capture
+
+	floats      numeric.Controls
+	quadGroups  bool // a compute shader's quads are 2×2 squares
 	module      *spirv.Module
 	spec        Specialization
 	shapes      []*shape // by the index of the type's instruction
@@ -72,6 +79,9 @@ type Use struct {
 	Variable *spirv.Variable
 	// Read covers loads, samples and atomics; Written covers stores and atomics.
 	Read, Written, Atomic bool
+	// Aliased is set if the shader expects other variables to reach the same memory: this one is decorated
+	// Aliased, Coherent or Volatile, or shares its slot.
+	Aliased bool
 	// Reduced is set for a buffer that gets nothing but 32-bit atomics of the one commutative kind Reduction,
 	// with unused results. Workers may then run on copies of their own, to be combined afterwards.
 	Reduced   bool
@@ -124,16 +134,6 @@ func (s *Shader) refuse(in *spirv.Instruction, format string, args ...any) {
 	}
 	panic(refusal{s.module.Errorf(in, format, args...)})
 }
-
-// refuseUnsupported is refuse for what is valid, with an error that matches errors.ErrUnsupported.
-func (s *Shader) refuseUnsupported(in *spirv.Instruction, format string, args ...any) {
-	s.refuse(in, "%w", unsupportedError(fmt.Sprintf(format, args...)))
-}
-
-type unsupportedError string
-
-func (e unsupportedError) Error() string { return string(e) }
-func (unsupportedError) Unwrap() error   { return errors.ErrUnsupported }
 
 // index numbers an ID densely, by its instruction.
 func (s *Shader) index(id spirv.ID) int32 { return s.module.Def(id).Index }

@@ -35,9 +35,9 @@ type shape struct {
 
 // contents says what is anywhere in a shape.
 type contents struct {
-	handles     bool        // pointers, images or samplers that lead to variables
-	addresses   bool        // device addresses, held or pointed to
-	unsupported *spirv.Type // held or pointed to
+	handles     bool   // pointers, images or samplers that lead to variables
+	addresses   bool   // device addresses, held or pointed to
+	unsupported string // names what cannot run in it, or in what it points to
 }
 
 func (c *contents) include(part *shape) {
@@ -88,8 +88,18 @@ func (s *Shader) buildShapes(constants *evaluator) {
 			s.refuse(in, "the pointer type is not declared")
 		case s.shape(t) == nil:
 			s.shapes[s.index(id)] = s.newShape(t, constants)
+		case t.Kind == spirv.Pointer: // declared forward, and its target is known only now
+			s.shape(t).unsupported = cmp.Or(s.shape(t).unsupported, s.targetUnsupported(t))
 		}
 	}
+}
+
+// targetUnsupported names what cannot run in the target of a pointer, if that has been declared.
+func (s *Shader) targetUnsupported(pointer *spirv.Type) string {
+	if target := s.shape(pointer.Elem); target != nil {
+		return target.unsupported
+	}
+	return ""
 }
 
 // The words of a pointer or handle that is kept as a value.
@@ -108,11 +118,12 @@ func (s *Shader) newShape(t *spirv.Type, constants *evaluator) *shape {
 		made.handles = true
 	case spirv.SampledImage:
 		made.addScalars(numeric.Int32, 2*handleWords)
+		made.include(s.shape(t.Elem))
 		made.handles = true
 	case spirv.Pointer:
 		if made.isAddress() {
 			made.addScalars(numeric.Int64, 1)
-			made.addresses = true
+			made.addresses, made.unsupported = true, s.targetUnsupported(t)
 		} else {
 			made.addScalars(numeric.Int32, pointerWords)
 			made.include(s.shape(t.Elem))
@@ -131,8 +142,9 @@ func (s *Shader) newShape(t *spirv.Type, constants *evaluator) *shape {
 		}
 		made.parts = max(made.parts, 1)
 	case spirv.Opaque:
-		made.unsupported, made.parts = t, 1
+		made.parts = 1
 	}
+	made.unsupported = cmp.Or(made.unsupported, unsupportedInType(t))
 	return made
 }
 

@@ -3,9 +3,13 @@ package lower
 import (
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/spirv"
 )
+
+// This file lists what is accepted. Whatever it leaves out is refused by name, so a newer grammar cannot bring
+// in anything that is dropped in silence.
 
 // missingFeatures names what instructions and types belong to, by a part of their names.
 var missingFeatures = [...]struct{ part, feature string }{
@@ -15,67 +19,178 @@ var missingFeatures = [...]struct{ part, feature string }{
 	{"AccelerationStructure", "ray tracing and ray queries"},
 	{"Sparse", "sparse images"},
 	{"Untyped", "untyped pointers"},
-	{"Interlock", "fragment shader interlocks"},
 }
 
-func (s *Shader) refuseOp(in *spirv.Instruction, op grammar.Op) {
+// refuseFeature is refuse for what is valid: the error says that it is not supported.
+func (s *Shader) refuseFeature(in *spirv.Instruction, format string, args ...any) {
+	s.refuse(in, "%w", unsupported.Feature(format, args...))
+}
+
+func describeOp(op grammar.Op) string {
 	for _, missing := range missingFeatures {
 		if strings.Contains(op.String(), missing.part) {
-			s.refuseUnsupported(in, "%s are not supported (%v)", missing.feature, op)
+			return op.String() + ", for " + missing.feature + ","
 		}
 	}
-	s.refuseUnsupported(in, "%v is not supported", op)
+	return op.String()
 }
 
 func (s *Shader) refuseInstruction(in *spirv.Instruction) {
 	if in.Op == grammar.OpExtInst {
-		s.refuseUnsupported(in, "instruction %d of the set %q is not supported", in.Args[1], s.setName(in))
+		s.refuseFeature(in, "instruction %d of the set %q", in.Args[1], s.setName(in))
 	}
-	s.refuseOp(in, in.Op)
+	s.refuseFeature(in, "%s", describeOp(in.Op))
 }
 
-func (s *Shader) checkType(in *spirv.Instruction) {
-	if in.Type == nil {
-		return
+// checkResult refuses an instruction for the type or the decorations of its result.
+func (s *Shader) checkResult(in *spirv.Instruction) {
+	if feature := unsupportedDecoration(s.module.Decorations(in.Result)); feature != "" {
+		s.refuseFeature(in, "%s", feature)
 	}
-	if t := s.shape(in.Type).unsupported; t != nil {
-		s.refuseOp(in, t.Op)
+	if in.Type != nil && s.shape(in.Type).unsupported != "" {
+		s.refuseFeature(in, "%s", s.shape(in.Type).unsupported)
 	}
 }
 
-func (s *Shader) checkStage() {
-	if !isSupportedStage(s.Entry.Model) {
-		s.refuseUnsupported(nil, "%v shaders are not supported; vertex, fragment and compute shaders are", s.Entry.Model)
+// unsupportedInType names what cannot run in a type itself, leaving aside its parts, or returns "".
+func unsupportedInType(t *spirv.Type) string {
+	switch {
+	case t.Kind == spirv.Opaque:
+		return describeOp(t.Op)
+	case t.Kind == spirv.Image && !isSupportedDim(t.Image.Dim):
+		return "the image dimension " + t.Image.Dim.String()
 	}
-	for _, mode := range s.Entry.Modes {
-		if !isSupportedMode(mode.Kind) {
-			s.refuseUnsupported(nil, "the execution mode %v is not supported", mode.Kind)
+	for _, member := range t.Members {
+		if feature := unsupportedDecoration(member.Decorations); feature != "" {
+			return feature
 		}
 	}
+	return unsupportedDecoration(t.Decorations)
 }
 
-func isSupportedStage(model grammar.ExecutionModel) bool {
-	return model == grammar.ExecutionModelVertex || model == grammar.ExecutionModelFragment || model == grammar.ExecutionModelGLCompute
-}
-
-// isSupportedMode reports whether a mode is obeyed, or asks for what is always so.
-func isSupportedMode(mode grammar.ExecutionMode) bool {
-	switch mode {
-	case grammar.ExecutionModeOriginUpperLeft, grammar.ExecutionModeEarlyFragmentTests, grammar.ExecutionModeDepthReplacing,
-		grammar.ExecutionModeDepthGreater, grammar.ExecutionModeDepthLess, grammar.ExecutionModeDepthUnchanged,
-		grammar.ExecutionModeStencilRefReplacingEXT, grammar.ExecutionModeLocalSize, grammar.ExecutionModeLocalSizeId,
-		grammar.ExecutionModeLocalSizeHint, grammar.ExecutionModeDenormPreserve, grammar.ExecutionModeSignedZeroInfNanPreserve,
-		grammar.ExecutionModeRoundingModeRTE, grammar.ExecutionModeFPFastMathDefault, grammar.ExecutionModeContractionOff,
-		grammar.ExecutionModeSubgroupUniformControlFlowKHR, grammar.ExecutionModeMaximallyReconvergesKHR,
-		grammar.ExecutionModeQuadDerivativesKHR, grammar.ExecutionModeRequireFullQuadsKHR, grammar.ExecutionModeDerivativeGroupLinearKHR:
+func isSupportedDim(dim grammar.Dim) bool {
+	switch dim {
+	case grammar.Dim1D, grammar.Dim2D, grammar.Dim3D, grammar.DimCube, grammar.DimBuffer, grammar.DimSubpassData:
 		return true
 	}
 	return false
 }
 
+func unsupportedDecoration(list spirv.Decorations) string {
+	for _, d := range list {
+		if !isObeyedDecoration(d.Kind) && !isHint(d.Kind) {
+			return "the decoration " + d.Kind.String()
+		}
+	}
+	return ""
+}
+
+func isObeyedDecoration(d grammar.Decoration) bool {
+	switch d {
+	case grammar.DecorationSpecId, grammar.DecorationBlock, grammar.DecorationBufferBlock,
+		grammar.DecorationRowMajor, grammar.DecorationColMajor, grammar.DecorationArrayStride,
+		grammar.DecorationMatrixStride, grammar.DecorationOffset, grammar.DecorationBuiltIn,
+		grammar.DecorationNoPerspective, grammar.DecorationFlat, grammar.DecorationCentroid,
+		grammar.DecorationSample, grammar.DecorationPerVertexKHR, grammar.DecorationLocation,
+		grammar.DecorationComponent, grammar.DecorationIndex, grammar.DecorationBinding,
+		grammar.DecorationDescriptorSet, grammar.DecorationInputAttachmentIndex, grammar.DecorationAliased,
+		grammar.DecorationAliasedPointer, grammar.DecorationXfbBuffer, grammar.DecorationXfbStride,
+		grammar.DecorationStream, grammar.DecorationFPRoundingMode:
+		return true
+	}
+	return false
+}
+
+// isHint reports whether a decoration only permits or promises something, asks for what is always so, or is for tools.
+func isHint(d grammar.Decoration) bool {
+	switch d {
+	case grammar.DecorationRelaxedPrecision, grammar.DecorationFPFastMathMode, grammar.DecorationNoContraction,
+		grammar.DecorationInvariant, grammar.DecorationNoSignedWrap, grammar.DecorationNoUnsignedWrap,
+		grammar.DecorationRestrict, grammar.DecorationRestrictPointer, grammar.DecorationVolatile,
+		grammar.DecorationCoherent, grammar.DecorationConstant, grammar.DecorationNonWritable,
+		grammar.DecorationNonReadable, grammar.DecorationUniform, grammar.DecorationUniformId,
+		grammar.DecorationNonUniform, grammar.DecorationAlignment, grammar.DecorationAlignmentId,
+		grammar.DecorationMaxByteOffset, grammar.DecorationMaxByteOffsetId, grammar.DecorationLinkageAttributes,
+		grammar.DecorationCounterBuffer, grammar.DecorationUserSemantic, grammar.DecorationUserTypeGOOGLE:
+		return true
+	}
+	return false
+}
+
+func (s *Shader) checkStage() {
+	if !isSupportedStage(s.Entry.Model) {
+		s.refuseFeature(nil, "the stage %v, unlike vertex, fragment and compute,", s.Entry.Model)
+	}
+	for _, mode := range s.Entry.Modes {
+		if !isSupportedMode(mode.Kind) {
+			s.refuseFeature(nil, "the execution mode %v", mode.Kind)
+		}
+		if len(mode.Args) > 0 {
+			s.floats.Set(mode.Kind, mode.Args[0])
+		}
+	}
+}
+
+func isSupportedStage(model grammar.ExecutionModel) bool {
+	return model == grammar.ExecutionModelVertex || model == grammar.ExecutionModelFragment ||
+		model == grammar.ExecutionModelGLCompute
+}
+
+func isSupportedMode(mode grammar.ExecutionMode) bool {
+	switch mode {
+	case grammar.ExecutionModeEarlyFragmentTests, grammar.ExecutionModePostDepthCoverage, grammar.ExecutionModeXfb,
+		grammar.ExecutionModeLocalSize, grammar.ExecutionModeLocalSizeId, grammar.ExecutionModeDenormFlushToZero,
+		grammar.ExecutionModeRoundingModeRTZ, grammar.ExecutionModeDerivativeGroupLinearKHR,
+		grammar.ExecutionModeDerivativeGroupQuadsKHR:
+		return true // obeyed
+	case grammar.ExecutionModeOriginUpperLeft, grammar.ExecutionModeDenormPreserve,
+		grammar.ExecutionModeSignedZeroInfNanPreserve, grammar.ExecutionModeRoundingModeRTE,
+		grammar.ExecutionModeContractionOff, grammar.ExecutionModeSubgroupUniformControlFlowKHR,
+		grammar.ExecutionModeMaximallyReconvergesKHR, grammar.ExecutionModeQuadDerivativesKHR,
+		grammar.ExecutionModeRequireFullQuadsKHR, grammar.ExecutionModePixelInterlockOrderedEXT,
+		grammar.ExecutionModePixelInterlockUnorderedEXT, grammar.ExecutionModeSampleInterlockOrderedEXT,
+		grammar.ExecutionModeSampleInterlockUnorderedEXT:
+		return true // always so
+	case grammar.ExecutionModeDepthReplacing, grammar.ExecutionModeDepthGreater, grammar.ExecutionModeDepthLess,
+		grammar.ExecutionModeDepthUnchanged, grammar.ExecutionModeStencilRefReplacingEXT,
+		grammar.ExecutionModeStencilRefUnchangedFrontAMD, grammar.ExecutionModeStencilRefGreaterFrontAMD,
+		grammar.ExecutionModeStencilRefLessFrontAMD, grammar.ExecutionModeStencilRefUnchangedBackAMD,
+		grammar.ExecutionModeStencilRefGreaterBackAMD, grammar.ExecutionModeStencilRefLessBackAMD,
+		grammar.ExecutionModeLocalSizeHint, grammar.ExecutionModeLocalSizeHintId,
+		grammar.ExecutionModeFPFastMathDefault, grammar.ExecutionModeArithmeticPoisonKHR:
+		return true // promises and permissions
+	}
+	return false
+}
+
+// isSupportedOutput reports whether what follows a stage acts on a built-in output.
+func isSupportedOutput(model grammar.ExecutionModel, which grammar.BuiltIn) bool {
+	switch which {
+	case grammar.BuiltInPosition, grammar.BuiltInPointSize, grammar.BuiltInClipDistance, grammar.BuiltInCullDistance,
+		grammar.BuiltInLayer, grammar.BuiltInViewportIndex:
+		return model == grammar.ExecutionModelVertex
+	case grammar.BuiltInFragDepth, grammar.BuiltInSampleMask, grammar.BuiltInFragStencilRefEXT:
+		return model == grammar.ExecutionModelFragment
+	}
+	return false
+}
+
+// checkImageOperand refuses an optional operand that its instruction has no code for, unless it needs none.
+func (l *lowerer) checkImageOperand(which grammar.ImageOperands) {
+	switch which {
+	case grammar.ImageOperandsMakeTexelAvailable, grammar.ImageOperandsMakeTexelVisible,
+		grammar.ImageOperandsNonPrivateTexel, grammar.ImageOperandsVolatileTexel, grammar.ImageOperandsNontemporal:
+		// There are no caches to manage.
+	case grammar.ImageOperandsSignExtend, grammar.ImageOperandsZeroExtend:
+		// Vulkan makes these agree with the format, by which texels are read. See writeTexel for writes.
+	default:
+		l.refuseFeature(l.in, "the image operand %v of %v", which, l.in.Op)
+	}
+}
+
 func (s *Shader) checkVariable(v *spirv.Variable) {
 	in := s.module.Def(v.ID)
-	s.checkType(in)
+	s.checkResult(in)
 	kind := v.Type.Innermost().Kind
 	isHandle := kind == spirv.Image || kind == spirv.Sampler || kind == spirv.SampledImage
 	switch v.Storage {
@@ -93,6 +208,16 @@ func (s *Shader) checkVariable(v *spirv.Variable) {
 		}
 	case grammar.StorageClassInput, grammar.StorageClassOutput, grammar.StorageClassPrivate:
 	default:
-		s.refuseUnsupported(in, "the storage class %v is not supported", v.Storage)
+		s.refuseFeature(in, "the storage class %v", v.Storage)
 	}
+	if v.Initializer != 0 && !s.takesInitializer(v) {
+		s.refuseFeature(in, "this initializer of a %v variable", v.Storage)
+	}
+}
+
+func (s *Shader) takesInitializer(v *spirv.Variable) bool {
+	if v.Storage == grammar.StorageClassWorkgroup {
+		return s.module.Def(v.Initializer).Op == grammar.OpConstantNull
+	}
+	return v.Storage == grammar.StorageClassPrivate || v.Storage == grammar.StorageClassOutput
 }

@@ -18,7 +18,7 @@ func (s *Shader) NewProbe(log *diagnose.Log, b *ir.Builder, inputs Inputs, helpe
 	if log == nil {
 		return nil
 	}
-	zero := b.Int(0)
+	zero, inputs := b.Int(0), s.arrange(inputs)
 	word := func(which grammar.BuiltIn, component int) ir.Int {
 		return cmp.Or(ir.Int(inputs.BuiltIn(which, component, Interpolation{})), zero)
 	}

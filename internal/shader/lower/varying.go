@@ -182,7 +182,7 @@ func (l *lowerer) inputWord(p port) ir.Value {
 	}
 	word := l.builtIn(p)
 	if !word.Valid() {
-		l.fail("word %d of the built-in %v is not available in a %s shader", p.Component, p.builtIn, l.Entry.Stage())
+		l.refuseFeature(l.in, "word %d of the built-in %v as an input of a %s shader", p.Component, p.builtIn, l.Entry.Stage())
 	}
 	return word
 }
@@ -199,14 +199,17 @@ func (l *lowerer) builtIn(p port) ir.Value {
 	case grammar.BuiltInNumSubgroups:
 		return ir.Value(l.b.Int((int32(l.workgroupLanes()) + size - 1) / size))
 	case grammar.BuiltInSubgroupId:
-		index := l.inputWord(port{builtIn: grammar.BuiltInLocalInvocationIndex, isBuiltIn: true})
+		index := l.config.Inputs.BuiltIn(grammar.BuiltInLocalInvocationIndex, 0, Interpolation{})
+		if !index.Valid() {
+			return index
+		}
 		return ir.Value(ir.Int(index).DivU(l.b.Int(size)))
 	case grammar.BuiltInSubgroupLocalInvocationId:
 		return ir.Value(l.group.Invocation())
 	case grammar.BuiltInSubgroupEqMask, grammar.BuiltInSubgroupGeMask, grammar.BuiltInSubgroupGtMask, grammar.BuiltInSubgroupLeMask, grammar.BuiltInSubgroupLtMask:
 		return ir.Value(l.group.Mask(p.builtIn)[p.Component%4])
 	}
-	return l.config.Inputs.BuiltIn(p.builtIn, p.Component, p.Interpolation)
+	return l.inputsSeen.BuiltIn(p.builtIn, p.Component, p.Interpolation)
 }
 
 // interpolateAt lowers InterpolateAtCentroid, InterpolateAtSample and InterpolateAtOffset.
@@ -249,6 +252,7 @@ func (l *lowerer) outputs() *Outputs {
 				out.add(at, c)
 			}
 		}
+		out.Captured = append(out.Captured, l.capture(v, cells)...)
 		l.sinkCells(cells...)
 	}
 	slices.SortStableFunc(out.Values, func(a, b Output) int {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
@@ -17,8 +18,9 @@ type Instruction struct {
 	Result *spirv.Type
 	// Operands holds the first Arity operands. Literals and the pointer of Modf and Frexp are left out.
 	Operands [][]Scalar
-	// Rounding is the result's FPRoundingMode decoration. Zero rounds to nearest even.
+	// Rounding is the result's FPRoundingMode decoration, or else Controls.Rounding. Zero rounds to nearest even.
 	Rounding grammar.FPRoundingMode
+	Controls Controls
 }
 
 // Arity returns how many operands Eval takes for an instruction, or 0 if this package does not compute it.
@@ -43,13 +45,13 @@ func (in *Instruction) Eval(dst []Scalar) ([]Scalar, error) {
 	r := findRule(in.Op, in.GLSL)
 	switch {
 	case r == nil:
-		return dst, fmt.Errorf("%s is not supported", in.name())
-	case in.Rounding != grammar.FPRoundingModeRTE && in.Op != grammar.OpFConvert:
-		return dst, fmt.Errorf("rounding mode %v is supported on OpFConvert only, not on %s", in.Rounding, in.name())
+		return dst, unsupported.Feature("%s", in.name())
+	case !in.canRound():
+		return dst, unsupported.Feature("the rounding mode %v on %s of %v", in.Rounding, in.name(), in.Result)
 	case in.Result == nil || !r.accepts(in):
 		return dst, in.mismatch()
 	}
-	out := r.run(in, dst)
+	out := r.runFlushing(in, dst)
 	results := out[len(dst):]
 	if r.stores {
 		results = results[:len(results)/2]
@@ -58,6 +60,13 @@ func (in *Instruction) Eval(dst []Scalar) ([]Scalar, error) {
 		return dst, in.mismatch()
 	}
 	return out, nil
+}
+
+func (in *Instruction) canRound() bool {
+	if in.Rounding == grammar.FPRoundingModeRTZ {
+		return in.Op != grammar.OpFmaKHR || TypeOf(in.Result) != Float64
+	}
+	return in.Rounding == grammar.FPRoundingModeRTE || in.Op == grammar.OpFConvert
 }
 
 // Undefined returns the lanes in which the operands are outside the instruction's domain, and what is wrong

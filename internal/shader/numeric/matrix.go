@@ -13,26 +13,33 @@ func rowsOf(t *spirv.Type) int {
 	return max(size(t), 1)
 }
 
+// A dotFunc is [dotStrided], or the same with another rounding.
+type dotFunc func(x []Scalar, stride int, y []Scalar) Scalar
+
 // multiply appends left × right, for a left of that many rows.
-func multiply(dst, left []Scalar, rows int, right []Scalar) []Scalar {
+func (dot dotFunc) multiply(dst, left []Scalar, rows int, right []Scalar) []Scalar {
 	inner := len(left) / rows
 	if len(left)%rows != 0 || len(right)%inner != 0 {
 		return dst
 	}
 	for ; len(right) > 0; right = right[inner:] {
 		for row := range rows {
-			dst = append(dst, dotStrided(left[row:], rows, right[:inner]))
+			dst = append(dst, dot(left[row:], rows, right[:inner]))
 		}
 	}
 	return dst
 }
 
-func matrixProduct(in *Instruction, dst []Scalar) []Scalar {
-	return multiply(dst, in.Operands[0], rowsOf(in.Result), in.Operands[1])
+func matrixProduct(dot dotFunc) formula {
+	return func(in *Instruction, dst []Scalar) []Scalar {
+		return dot.multiply(dst, in.Operands[0], rowsOf(in.Result), in.Operands[1])
+	}
 }
 
-func vectorTimesMatrix(in *Instruction, dst []Scalar) []Scalar {
-	return multiply(dst, in.Operands[0], 1, in.Operands[1])
+func vectorTimesMatrix(dot dotFunc) formula {
+	return func(in *Instruction, dst []Scalar) []Scalar {
+		return dot.multiply(dst, in.Operands[0], 1, in.Operands[1])
+	}
 }
 
 func transpose(in *Instruction, dst []Scalar) []Scalar {

@@ -3,6 +3,7 @@ package numeric
 import (
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -35,6 +36,8 @@ const (
 	shorter typeSet = 1<<Float16 | singles // what the elementary functions take
 	floats          = shorter | doubles
 )
+
+func (s typeSet) has(t Type) bool { return s>>t&1 != 0 }
 
 // A role says what an operand after the first must be.
 type role uint8
@@ -69,7 +72,7 @@ func (r role) admits(in *Instruction, operand []Scalar) bool {
 }
 
 func (r *rule) accepts(in *Instruction) bool {
-	if len(in.Operands) != 1+len(r.rest) || r.first>>CommonType(in.Operands[0])&1 == 0 {
+	if len(in.Operands) != 1+len(r.rest) || !r.first.has(CommonType(in.Operands[0])) {
 		return false
 	}
 	for i, role := range r.rest {
@@ -81,6 +84,11 @@ func (r *rule) accepts(in *Instruction) bool {
 }
 
 func (r *rule) run(in *Instruction, dst []Scalar) []Scalar {
+	if in.Rounding == grammar.FPRoundingModeRTZ {
+		if compute := towardZeroFormula(in); compute != nil {
+			return compute(in, dst)
+		}
+	}
 	if r.direct || in.Operands[0][0].Type != Float16 {
 		return r.compute(in, dst)
 	}
@@ -179,7 +187,7 @@ func eachTo(types typeSet, f func(x Scalar, to Type) Scalar) formula {
 // giving restricts f to results whose scalars are among types.
 func giving(types typeSet, f formula) formula {
 	return func(in *Instruction, dst []Scalar) []Scalar {
-		if types>>TypeOf(in.Result)&1 == 0 {
+		if !types.has(TypeOf(in.Result)) {
 			return dst
 		}
 		return f(in, dst)

@@ -93,7 +93,7 @@ var glslRules = sync.OnceValue(func() map[grammar.GLSL]*rule {
 		grammar.GLSLUnpackUnorm4x8:   whole(words, unpacking(Int8, unsigned.denormalize)),
 		grammar.GLSLUnpackSnorm2x16:  whole(words, unpacking(Int16, signed.denormalize)),
 		grammar.GLSLUnpackUnorm2x16:  whole(words, unpacking(Int16, unsigned.denormalize)),
-		grammar.GLSLUnpackHalf2x16:   whole(words, unpacking(Float16, resizingFloat(Float32))),
+		grammar.GLSLUnpackHalf2x16:   whole(words, unpackHalves),
 		grammar.GLSLUnpackDouble2x32: whole(doubles, giving(words, bitcast)),
 
 		grammar.GLSLFindILsb: whole(ints, counting(lowestBit)),

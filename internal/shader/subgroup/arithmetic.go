@@ -94,7 +94,7 @@ func arithmetic(c *call) []numeric.Scalar {
 		case grammar.GroupOperationExclusiveScan:
 			v[i] = c.earlier(m, c.scan(m, x), 1)
 		default:
-			c.fail("does not support %v", operation)
+			c.refuse(operation)
 		}
 	}
 	return v

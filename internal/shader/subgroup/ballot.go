@@ -66,7 +66,7 @@ func ballotBitCount(c *call) []numeric.Scalar {
 	case grammar.GroupOperationExclusiveScan:
 		bits = bits.And(c.mask(grammar.BuiltInSubgroupLtMask))
 	default:
-		c.fail("does not support %v", operation)
+		c.refuse(operation)
 	}
 	return c.integer(bits.OnesCount())
 }

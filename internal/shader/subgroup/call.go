@@ -1,8 +1,11 @@
 package subgroup
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
@@ -21,6 +24,10 @@ func (c *call) fail(format string, args ...any) {
 	if c.err == nil {
 		c.err = fmt.Errorf("%v %s", c.in.Op, fmt.Sprintf(format, args...))
 	}
+}
+
+func (c *call) refuse(operation grammar.GroupOperation) {
+	c.err = cmp.Or(c.err, unsupported.Feature("%v with %v", c.in.Op, operation))
 }
 
 func (c *call) more() bool { return c.read < len(c.in.Args) }

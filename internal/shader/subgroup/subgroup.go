@@ -4,8 +4,7 @@
 package subgroup
 
 import (
-	"fmt"
-
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -29,13 +28,16 @@ type rule func(c *call) []numeric.Scalar
 // Handles reports whether Eval computes op.
 func Handles(op grammar.Op) bool { return ruleOf(op) != nil }
 
+// IsArithmetic reports whether op is a reduction or a scan.
+func IsArithmetic(op grammar.Op) bool { return monoidOf(op).combine != nil }
+
 // Eval builds an instruction for the active lanes, and returns scalars that match its result type.
 // operand returns the scalars of an ID, or nothing if it is no scalar or vector.
 // Operands of the wrong type or size are an error.
 func (g Group) Eval(in *spirv.Instruction, operand func(spirv.ID) []numeric.Scalar) ([]numeric.Scalar, error) {
 	compute := ruleOf(in.Op)
 	if compute == nil || in.Type == nil {
-		return nil, fmt.Errorf("%v is not supported", in.Op)
+		return nil, unsupported.Feature("%v", in.Op)
 	}
 	g.Builder.NeedWidth(g.Size)
 	c := call{Group: g, in: in, lookUp: operand}
@@ -93,7 +95,7 @@ func ruleOf(op grammar.Op) rule {
 	case grammar.OpGroupNonUniformQuadSwap:
 		return quadSwap
 	}
-	if monoidOf(op).combine != nil {
+	if IsArithmetic(op) {
 		return arithmetic
 	}
 	return nil
