@@ -1,0 +1,50 @@
+package vulkan
+
+import (
+	"context"
+	"sync"
+
+	"github.com/spvrun/spvrun/internal/vulkan/vk"
+)
+
+// A deviceCore is the part of a device that the shim knows about: its memory, its queues, and whether it is lost.
+type deviceCore struct {
+	*server
+	handle vk.Device
+
+	// alive ends when the device is lost or destroyed, which stops its work.
+	alive context.Context
+	end   context.CancelFunc
+	ended sync.Once
+
+	queues      sync.WaitGroup
+	allocations map[*memory]struct{}
+	privateData map[privateKey]uint64
+}
+
+func newDeviceCore(s *server, handle vk.Device) *deviceCore {
+	d := &deviceCore{server: s, handle: handle}
+	d.alive, d.end = context.WithCancel(context.Background())
+	d.allocations = map[*memory]struct{}{}
+	d.privateData = map[privateKey]uint64{}
+	return d
+}
+
+// lose stops the device for good, and says why. Later failures follow from the first, and are not reported.
+func (d *deviceCore) lose(cause error) {
+	d.ended.Do(func() {
+		d.say("device lost: %v", cause)
+		d.end()
+		d.progress.change(func() { d.connection.Word(uint64(d.handle)).Store(1) })
+		d.connection.Announce()
+	})
+}
+
+// close stops the device's queues, and frees the memory that the program has left.
+func (d *deviceCore) close() {
+	d.ended.Do(func() { d.progress.change(d.end) })
+	d.queues.Wait()
+	for m := range d.allocations {
+		d.free(m)
+	}
+}

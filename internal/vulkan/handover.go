@@ -1,0 +1,4 @@
+package vulkan
+
+// A physicalDevice describes the device.
+type physicalDevice struct{ *server }

@@ -1,0 +1,50 @@
+package vulkan
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spvrun/spvrun/interp"
+)
+
+// settings are what the program's environment chooses.
+type settings struct {
+	engine   interp.Engine
+	threads  int
+	heapSize uint64
+}
+
+// defaultHeapSize does not follow the machine, since programs can ask for it and act on it.
+const defaultHeapSize = 4 << 30
+
+const maxThreads = 1024
+
+func readSettings(getenv func(string) string) (settings, error) {
+	s := settings{threads: runtime.GOMAXPROCS(0), heapSize: defaultHeapSize}
+	if text := getenv("SPVRUN_ENGINE"); text != "" {
+		engines := append(interp.Engines(), interp.Auto)
+		at := slices.IndexFunc(engines, func(e interp.Engine) bool { return strings.EqualFold(e.String(), text) })
+		if at < 0 {
+			return s, fmt.Errorf("SPVRUN_ENGINE is %q, and this machine has the engines %v", text, engines)
+		}
+		s.engine = engines[at]
+	}
+	if text := getenv("SPVRUN_THREADS"); text != "" && text != "0" {
+		n, err := strconv.ParseUint(text, 10, 16)
+		if err != nil || n > maxThreads {
+			return s, fmt.Errorf("SPVRUN_THREADS is %q; give a number of threads up to %d, or 0 for all", text, maxThreads)
+		}
+		s.threads = int(n)
+	}
+	if text := getenv("SPVRUN_HEAP_MIB"); text != "" {
+		n, err := strconv.ParseUint(text, 10, 24)
+		if err != nil || n == 0 {
+			return s, fmt.Errorf("SPVRUN_HEAP_MIB is %q; give the device's memory in MiB, such as 16384", text)
+		}
+		s.heapSize = n << 20
+	}
+	return s, nil
+}
