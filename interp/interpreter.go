@@ -1,10 +1,6 @@
 package interp
 
-import (
-	"slices"
-
-	"github.com/spvrun/spvrun/interp/ir"
-)
+import "github.com/spvrun/spvrun/interp/ir"
 
 // An interpreter runs a script, a step at a time over all lanes of a strip.
 type interpreter struct {
@@ -15,11 +11,13 @@ type interpreter struct {
 	operands  [][]uint32
 	held      []uint32 // a jump's values, while it overwrites them
 	untilPoll int
+	mustHoist bool // the run has yet to compute its hoisted values
 }
 
 // A strip is a group of lanes that run in lockstep.
 type strip struct {
 	first, launched int   // the index of its first lane, and how many are below the run's count
+	end             int   // the lane at which its frame runs out of strips
 	lanes           int32 // how many are computed
 	offset          int32 // of its registers
 	next            int   // the step at which it goes on
@@ -44,55 +42,57 @@ func (s *script) words(strips int) int { return s.hoistedWords + strips*s.stripW
 
 func (t *interpreter) bind(int, []byte, []byte) {}
 
-func (t *interpreter) newStrip(first, count, place int) strip {
-	launched, least := min(count-first, int(t.width)), t.program.MinWidth
-	return strip{first, launched, int32((launched + least - 1) &^ (least - 1)), int32(t.hoistedWords + place*t.stripWords), t.body}
+func (t *interpreter) shape() (width, frameBytes int) { return int(t.width), 4 * t.stripWords }
+
+func (t *interpreter) launch(frame, first, end int) {
+	if frame == len(t.strips) {
+		t.strips = append(t.strips, strip{offset: int32(t.hoistedWords + frame*t.stripWords)})
+		t.registers = append(t.registers, make([]uint32, t.words(len(t.strips))-len(t.registers))...)
+	}
+	s := &t.strips[frame]
+	s.end = end
+	t.moveTo(s, first)
+	t.mustHoist = t.mustHoist || first == 0
 }
 
-func (t *interpreter) run(count int) error {
-	if err := t.resume(&strip{lanes: t.width}, t.body); err != nil {
-		return err
-	}
-	if t.program.HasBarrier {
-		return t.runInTurns(count)
-	}
-	for first := 0; first < count; first += int(t.width) {
-		s := t.newStrip(first, count, 0)
-		if err := t.resume(&s, len(t.steps)); err != nil {
-			return err
+// moveTo starts the strip whose first lane is given.
+func (t *interpreter) moveTo(s *strip, first int) {
+	least := t.program.MinWidth
+	s.first, s.next = first, t.body
+	s.launched = min(s.end-first, int(t.width))
+	s.lanes = int32((s.launched + least - 1) &^ (least - 1))
+}
+
+func (t *interpreter) detach(frame int) int {
+	s := &t.strips[frame]
+	s.end = s.first + s.launched
+	return s.end
+}
+
+func (t *interpreter) resume(frame int) (status, error) {
+	if t.mustHoist {
+		t.mustHoist = false
+		if _, err := t.runSteps(&strip{lanes: t.width}, t.body); err != nil {
+			return ended, err
 		}
-		if t.untilPoll -= len(t.steps); t.untilPoll < 0 {
+	}
+	for s := &t.strips[frame]; ; t.moveTo(s, s.first+s.launched) {
+		stop, err := t.runSteps(s, len(t.steps))
+		if stop != ended || err != nil || t.program.HasBarrier || s.first+s.launched == s.end {
+			return stop, err
+		}
+		t.untilPoll -= len(t.steps)
+		if t.untilPoll < 0 {
 			t.untilPoll = stepsPerPoll
 			if err := t.machine.ctx.Err(); err != nil {
-				return err
+				return ended, err
 			}
 		}
 	}
-	return nil
 }
 
-// runInTurns takes each strip up to its next barrier, until all have ended.
-func (t *interpreter) runInTurns(count int) error {
-	t.strips = t.strips[:0]
-	for first := 0; first < count; first += int(t.width) {
-		t.strips = append(t.strips, t.newStrip(first, count, len(t.strips)))
-	}
-	if lack := t.words(len(t.strips)) - len(t.registers); lack > 0 {
-		t.registers = append(t.registers, make([]uint32, lack)...)
-	}
-	for len(t.strips) > 0 {
-		for i := range t.strips {
-			if err := t.resume(&t.strips[i], len(t.steps)); err != nil {
-				return err
-			}
-		}
-		t.strips = slices.DeleteFunc(t.strips, func(s strip) bool { return s.next == len(t.steps) })
-	}
-	return nil
-}
-
-// resume runs a strip until a barrier, or up to step end.
-func (t *interpreter) resume(s *strip, end int) error {
+// runSteps runs a strip until it has to wait, or up to step end.
+func (t *interpreter) runSteps(s *strip, end int) (status, error) {
 	registers, offset, lanes := t.registers, s.offset, int(s.lanes)
 	at := func(r register) *ir.Lanes { return (*ir.Lanes)(registers[r.at+offset&r.own:]) }
 	for next := s.next; next < end; {
@@ -119,16 +119,20 @@ func (t *interpreter) resume(s *strip, end int) error {
 			}
 		case op == ir.OpBarrier:
 			s.next = next
-			return nil
+			return atBarrier, nil
+		case op == ir.OpTurn:
+			if t.machine.awaitsTurn() && anyLane(args[0]) {
+				s.next = next
+				return atTurn, nil
+			}
 		case op == ir.OpPoll && t.untilPoll > 0:
 		default:
 			if err := t.execute(st, s, args, results); err != nil {
-				return err
+				return ended, err
 			}
 		}
 	}
-	s.next = end
-	return nil
+	return ended, nil
 }
 
 func (t *interpreter) lanesOf(st *step, s *strip) (args, results [][]uint32) {

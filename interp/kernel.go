@@ -17,13 +17,6 @@ type Kernel struct {
 	start   func(*Machine) runner
 }
 
-// A runner executes a program for one machine.
-type runner interface {
-	// bind is told where a region's bytes are, and where they were before padding.
-	bind(slot int, data, bound []byte)
-	run(count int) error
-}
-
 // Compile prepares p for an engine.
 func Compile(p *ir.Program, e Engine) (*Kernel, error) {
 	e, err := e.Resolve()

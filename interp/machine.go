@@ -11,12 +11,19 @@ import (
 type Machine struct {
 	// OnReport is called for each ir.Builder.Report. An error ends the run.
 	OnReport func(Report) error
+	// OnTurn is called once in a run whose active lanes reach an ir.Builder.AwaitTurn, and should block until all
+	// earlier runs have ended. An error ends the run. If it is nil, turns are ignored.
+	OnTurn func() error
 
 	kernel   *Kernel
 	runner   runner
 	regions  []region
 	anyShort bool // some region may need padding
 	ctx      context.Context
+
+	frames      []status // of the strips in flight
+	suspended   []span   // that await the turn
+	turnPending [1]uint32
 }
 
 type region struct {
@@ -51,6 +58,7 @@ func (k *Kernel) NewMachine() *Machine {
 	for slot, info := range k.program.Regions {
 		m.Bind(slot, info.Data)
 	}
+	m.bindTurn()
 	return m
 }
 
@@ -78,6 +86,13 @@ func (m *Machine) Unbind() {
 			m.Bind(slot, nil)
 		}
 	}
+	m.bindTurn()
+}
+
+func (m *Machine) bindTurn() {
+	if program := m.kernel.program; program.HasTurn {
+		m.Bind(program.TurnSlot, Bytes(m.turnPending[:]))
+	}
 }
 
 func (m *Machine) isShort(slot int) bool {
@@ -95,7 +110,7 @@ func (m *Machine) Run(ctx context.Context, count int) error {
 		m.padShortRegions()
 	}
 	m.ctx = ctx
-	err := m.runner.run(count)
+	err := m.runStrips(count)
 	m.ctx = nil
 	if m.anyShort {
 		m.copyShortRegionsBack()

@@ -16,8 +16,7 @@ type nativeRunner struct {
 	context []byte
 	header  *jit.ContextHeader
 	regions []jit.Entry
-	frames  []byte
-	waiting []*jit.FrameHeader
+	frames  []*jit.FrameHeader
 
 	lanes    []ir.Lanes // the operands and results of a stepped instruction
 	operands [][]uint32
@@ -42,49 +41,47 @@ func newNativeRunner(m *Machine, code *jit.Code) *nativeRunner {
 
 func (n *nativeRunner) bind(slot int, data, bound []byte) { jit.Bind(&n.regions[slot], data, bound) }
 
-func (n *nativeRunner) run(count int) error {
-	strips := 1 // without barriers, the code itself goes from strip to strip
-	if n.program.HasBarrier {
-		strips = (count + n.Width - 1) / n.Width
+func (n *nativeRunner) shape() (width, frameBytes int) { return n.Width, n.FrameBytes }
+
+func (n *nativeRunner) launch(index, first, end int) {
+	if index == len(n.frames) {
+		n.frames = append(n.frames, (*jit.FrameHeader)(unsafe.Pointer(&jit.Aligned(n.FrameBytes)[0])))
 	}
-	if len(n.frames) < strips*n.FrameBytes {
-		n.frames = jit.Aligned(strips * n.FrameBytes)
+	frame := n.frames[index]
+	frame.Resume, frame.First, frame.Remaining = n.Body, int32(first), int32(end-first)
+	if first == 0 {
+		frame.Resume = n.Start
 	}
-	n.waiting = n.waiting[:0]
-	for i := range strips {
-		frame := (*jit.FrameHeader)(unsafe.Pointer(&n.frames[i*n.FrameBytes]))
-		frame.Resume, frame.First, frame.Remaining = n.Body, int32(i*n.Width), int32(count-i*n.Width)
-		n.waiting = append(n.waiting, frame)
-	}
-	n.waiting[0].Resume = n.Start
-	for turn := n.waiting; len(turn) > 0; {
-		next := turn[:0]
-		for _, frame := range turn {
-			if ended, err := n.resume(frame); err != nil {
-				return err
-			} else if !ended {
-				next = append(next, frame)
-			}
-		}
-		turn = next
-	}
-	return nil
 }
 
-// resume runs a frame to its next barrier or its end.
-func (n *nativeRunner) resume(frame *jit.FrameHeader) (ended bool, err error) {
+func (n *nativeRunner) detach(index int) int {
+	frame := n.frames[index]
+	frame.Remaining = min(frame.Remaining, int32(n.Width))
+	return int(frame.First) + n.Width
+}
+
+func (n *nativeRunner) resume(index int) (status, error) {
+	frame := n.frames[index]
 	for {
 		r := n.Resume(n.header, frame)
-		if r == 0 || n.program.Insts[r].Op == ir.OpBarrier {
-			return r == 0, nil
+		if r == 0 {
+			return ended, nil
 		}
-		if n.program.Insts[r].Op == ir.OpPoll {
+		switch n.program.Insts[r].Op {
+		case ir.OpBarrier:
+			return atBarrier, nil
+		case ir.OpTurn:
+			if n.machine.awaitsTurn() {
+				return atTurn, nil
+			}
+			continue
+		case ir.OpPoll:
 			n.header.Budget = instsPerPoll
-		} else {
+		default:
 			n.header.Budget = max(n.header.Budget-instsPerExit, 0)
 		}
 		if err := n.step(r, frame); err != nil {
-			return false, err
+			return ended, err
 		}
 	}
 }

@@ -54,6 +54,9 @@ type Builder struct {
 	loopCount loopCount
 	folder    folder
 
+	order       Order
+	turnPending Region
+
 	localTop, localWords  int
 	minWidth, maxWidth    int
 	wholeStrips, fewLanes bool

@@ -81,6 +81,7 @@ type Program struct {
 	LoopLimit          uint32
 	FewLanes           bool // see Builder.FewLanes
 	HasBarrier         bool
+	Order
 }
 
 // Bytes returns the size of the memory that an access moves at one offset.

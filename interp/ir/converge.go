@@ -136,6 +136,9 @@ func (c *converger) effect(in Inst, args []Ref) Ref {
 			c.append(in, mask)
 		}
 		return 0
+	case OpTurn:
+		c.lastWrite = c.append(in, c.op(OpMaskAnd, args[0], c.active()))
+		return 0
 	case OpPoll:
 		if loop := c.innermostLoop(); loop != nil && loop.unrolling {
 			return 0

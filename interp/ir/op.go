@@ -97,6 +97,7 @@ const (
 	OpReport  // (words…, mask): Imm is the client's number
 	OpPoll    // (iterations, mask): now and then, fails past the loop limit or if cancelled; Imm is the site
 	OpTrap    // (mask): fails with the loop limit if it has a lane; Imm is the site
+	OpTurn    // (mask): if it has a lane, waits for earlier runs
 	OpBarrier // waits for the run's other strips
 
 	OpLabel    // Imm is the last jump back to it, if it starts a loop

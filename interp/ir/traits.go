@@ -117,6 +117,7 @@ var ops = [NumOps]struct {
 	OpReport:  {"report", effect | noValue | callsOut, heavy, nil},
 	OpPoll:    {"poll", effect | noValue | callsOut, simple, nil},
 	OpTrap:    {"trap", effect | noValue | callsOut, simple, nil},
+	OpTurn:    {"turn", effect | noValue | callsOut, simple, nil},
 	OpBarrier: {"barrier", effect | noValue | callsOut, heavy, nil},
 
 	OpLabel:    {"label", effect | noValue | noCode, simple, nil},

@@ -131,7 +131,7 @@ func (c *Compiler) emitFor(team int) {
 	case !op.HasCode():
 	case op.IsJump():
 		c.jump()
-	case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport:
+	case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport || op == ir.OpTurn:
 		c.exitRarely()
 	case op == ir.OpBarrier:
 		c.exit()
