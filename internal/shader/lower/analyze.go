@@ -164,6 +164,7 @@ func (a *analysis) listUses() {
 	a.markAliases()
 	a.WritesAddresses = a.flow.addressed&writes != 0
 	a.noteEffects(a.WritesAddresses, a.flow.addressed&atomics != 0)
+	a.findOrder()
 }
 
 func (a *analysis) addUse(v *spirv.Variable, uses access) {
@@ -202,7 +203,7 @@ func (a *analysis) markAliases() {
 }
 
 func expectsAliases(d spirv.Decorations) bool {
-	return d.Has(grammar.DecorationAliased) || d.Has(grammar.DecorationCoherent) || d.Has(grammar.DecorationVolatile)
+	return d.Has(grammar.DecorationAliased) || isCoherent(d)
 }
 
 // slotOf returns a variable's set and binding as one number.

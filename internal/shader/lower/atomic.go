@@ -82,6 +82,7 @@ func (l *lowerer) atomic(in *spirv.Instruction) {
 	l.watch(m, p, t.leaves, diagnose.Access{Atomic: true, Write: true, Read: l.usedAtomics[in]})
 	result := merger{l: l, several: l.fragment.hasHelpers}
 	l.unlessHelper(func() {
+		l.awaitTurn(m)
 		result.give(m.gather(l, p, true, t.leaves, func(r ir.Region, at ir.Int) []cell {
 			l.sink(l.boundsFlaw(m, p, r, at))
 			return l.modify(r, at, p.layout, kind, x, expected)

@@ -32,6 +32,9 @@ type Config struct {
 	WorkgroupBase ir.Int
 	// Lockstep promises that each workgroup lies within one strip, so that barriers have nothing to wait for.
 	Lockstep bool
+	// AllInTurn makes every access to a storage buffer or image wait for its run's turn. It is for resources that
+	// overlap, of which the shader cannot know.
+	AllInTurn bool
 
 	// Arguments are for an entry point from spirv.Module.AsEntryPoint: the bits of each scalar of each parameter
 	// in turn, in one word or, low first, in two. A pointer gets the value that it points to.

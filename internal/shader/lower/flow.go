@@ -19,6 +19,8 @@ const (
 	showsOrder    // an atomic whose order matters by itself
 	indexes       // by a value that is not constant
 	indexesWidely // into more than maxSelectBytes, or as a stack
+	coherent      // it is meant to see, or be seen by, other invocations
+	contended     // at an address that other workgroups may share
 	reductions    // the first of one bit for each ir.AtomicOp
 )
 
@@ -222,14 +224,7 @@ func (f *flow) markAtomics() {
 	}
 	used := make([]bool, len(f.accesses))
 	use := func(id spirv.ID) { used[f.index(id)] = true }
-	for _, p := range f.plans {
-		for _, block := range p.blocks {
-			for i := range block.Body {
-				f.module.EachID(&block.Body[i], use)
-			}
-			f.module.EachID(block.Terminator, use)
-		}
-	}
+	f.eachInstruction(func(_ *spirv.Function, in *spirv.Instruction) { f.module.EachID(in, use) })
 	f.usedAtomics = map[*spirv.Instruction]bool{}
 	for _, in := range f.atomicOps {
 		f.usedAtomics[in] = used[in.Index]
@@ -244,6 +239,11 @@ func (f *flow) markAtomics() {
 func (f *flow) finish() {
 	f.markStacks()
 	f.markAtomics()
+	f.markSharing()
+	f.propagate()
+}
+
+func (f *flow) propagate() {
 	for len(f.marked) > 0 {
 		node := f.marked[len(f.marked)-1]
 		f.marked = f.marked[:len(f.marked)-1]

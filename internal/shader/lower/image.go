@@ -286,6 +286,7 @@ func (l *lowerer) texelAddress(h handle, options int) filter.Address {
 func (l *lowerer) fetchTexel(*spirv.Instruction) {
 	h := l.handleOf(l.operand(0), spirv.Image)
 	address := l.texelAddress(h, 2)
+	l.awaitImageTurn(h)
 	l.fromImage(h, func(image filter.Image) []cell {
 		return spoil(l.texelCells(image.Fetch(address)), l.texelFlaw(image, address))
 	})
@@ -322,6 +323,7 @@ func (l *lowerer) writeTexel(*spirv.Instruction) {
 	}
 	l.sink(l.operandFlaw())
 	l.unlessHelper(func() {
+		l.awaitImageTurn(h)
 		l.eachImage(h, func(image filter.Image) {
 			l.sink(l.texelFlaw(image, address))
 			image.Write(address, texel)
@@ -335,7 +337,7 @@ func (l *lowerer) texelPointer(in *spirv.Instruction) {
 	if h.Multisampled {
 		address.Sample = l.scalar(2, spirv.Int).Index()
 	}
-	texel := &memory{visit: func(_ *pointer, _ bool, use func(ir.Region, ir.Int)) {
+	texel := &memory{inTurn: l.imageTakesTurns(h), visit: func(_ *pointer, _ bool, use func(ir.Region, ir.Int)) {
 		l.eachImage(h, func(image filter.Image) {
 			l.sink(l.texelFlaw(image, address))
 			image.WithTexel(address, use)

@@ -61,6 +61,9 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 	defer catch(&err)
 	l := s.newLowerer(b, config)
 	l.inputsSeen = s.arrange(config.Inputs)
+	if s.OrderedWorkgroup {
+		b.KeepStripOrder()
+	}
 	l.startFragment()
 	l.declareGlobals()
 	var results []ir.Int

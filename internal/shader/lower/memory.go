@@ -20,6 +20,7 @@ type memory struct {
 	visit    func(p *pointer, writing bool, use func(r ir.Region, at ir.Int))
 	single   bool
 	readOnly bool
+	inTurn   bool // see awaitTurn
 
 	isBuffer, isWorkgroup bool
 	variable              *spirv.Variable // nil if it is not known
@@ -33,6 +34,7 @@ func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf, use
 }
 
 func (m *memory) load(l *lowerer, p *pointer, leaves []leaf) []cell {
+	l.awaitTurn(m)
 	return m.gather(l, p, false, leaves, func(r ir.Region, at ir.Int) []cell {
 		l.watchLoad(m, p, leaves, r)
 		cells := l.loadLeaves(r, at, p.layout, leaves)
@@ -79,6 +81,7 @@ func (m *memory) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
 	l.sinkCells(cells...)
 	l.watch(m, p, leaves, diagnose.Access{Write: true})
 	l.unlessHelper(func() {
+		l.awaitTurn(m)
 		m.visit(p, true, func(r ir.Region, at ir.Int) {
 			l.sink(l.boundsFlaw(m, p, r, at))
 			storeLeaves(r, at, p.layout, leaves, cells)
@@ -155,6 +158,7 @@ func (l *lowerer) visitElement(regions ir.RegionArray, p *pointer, use func(ir.R
 func (l *lowerer) bufferMemory(number int, use *Use, arrayed bool) *memory {
 	regions := l.config.Resources.Buffer(use.Variable)
 	m := &memory{number: l.b.Int(int32(number)), single: !arrayed, readOnly: !isStorageBuffer(use.Variable), isBuffer: true, variable: use.Variable}
+	m.inTurn = l.takesTurns(use)
 	m.visit = func(p *pointer, writing bool, visit func(ir.Region, ir.Int)) {
 		switch {
 		case writing && !use.Written: // a variable pointer that cannot lead here
@@ -173,7 +177,8 @@ func isStorageBuffer(v *spirv.Variable) bool {
 
 // anyBuffer is the memory of a variable pointer: the buffer with the given number.
 func (l *lowerer) anyBuffer(number ir.Int) *memory {
-	return &memory{number: number, isBuffer: true, visit: func(p *pointer, writing bool, use func(ir.Region, ir.Int)) {
+	inTurn := l.anyTakesTurns()
+	return &memory{number: number, isBuffer: true, inTurn: inTurn, visit: func(p *pointer, writing bool, use func(ir.Region, ir.Int)) {
 		isBuffer := func(r *resource) bool { return r.buffer != nil && !r.buffer.readOnly }
 		l.eachResource(number, isBuffer, func(r *resource) { r.buffer.visit(p, writing, use) })
 	}}
@@ -191,6 +196,7 @@ func (l *lowerer) declareAddressed() {
 	l.addressed = &memory{number: l.zero(), isBuffer: true, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
 		l.visitElement(regions, p, use)
 	}}
+	l.addressed.inTurn = l.addressesInTurn || l.config.AllInTurn
 }
 
 func (l *lowerer) workgroupVariable(v *spirv.Variable) *pointer {

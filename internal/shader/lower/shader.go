@@ -27,8 +27,8 @@ type Shader struct {
 	// SideEffects is set if it may write a buffer or an image.
 	SideEffects bool
 	// Ordered is set if the order of those writes can show in a shader that is free of data races. It must then
-	// run on one machine, with a fixed strip width. That holds for atomics other than reductions (see Use), and
-	// for any plain store outside a compute shader.
+	// have a fixed strip width, and its runs must take turns (see ir.Builder.AwaitTurn). That holds for atomics other
+	// than reductions (see Use), for loops that may poll coherent memory, and for any store outside a compute shader.
 	Ordered bool
 	// OrderedWorkgroup is set if the order of atomics on workgroup memory can show, which needs a fixed strip width.
 	OrderedWorkgroup bool
@@ -70,6 +70,8 @@ type Shader struct {
 	demotes     bool
 	kills       bool
 
+	addressesInTurn bool // as Use.inTurn, for device addresses
+
 	workgroupOffsets  map[*spirv.Variable]int
 	workgroupExplicit bool // workgroup memory is laid out by decorations
 }
@@ -90,6 +92,8 @@ type Use struct {
 	Count int
 	// MinSize is the size in bytes of a buffer's block, with a runtime array counted as empty.
 	MinSize int
+
+	inTurn bool // each access waits for its run's turn
 }
 
 // Use returns what s does to v, or nil if it does not mention it.
