@@ -23,8 +23,14 @@ func (e *EntryPoint) Stage() Stage {
 
 // Reflect describes the entry point.
 func (e *EntryPoint) Reflect() *Reflection {
+	return e.ReflectSpecialized(func(array *Type) int { return array.Len })
+}
+
+// ReflectSpecialized describes the entry point, given the length that specialization gives each type of array.
+func (e *EntryPoint) ReflectSpecialized(length func(array *Type) int) *Reflection {
 	r := &Reflection{Name: e.Name, Stage: e.Stage(), WorkgroupSize: e.workgroupSize(), SpecConstants: e.Module.specConstants()}
-	use, layouts := e.usage(), memberLayouts{}
+	use := e.usage()
+	layouts := &layouter{length, e.Module.Follows(TransposedMatrices), map[*Type][]*Layout{}}
 	for _, v := range e.Module.Variables {
 		switch v.Storage {
 		case grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassUniformConstant:
@@ -41,9 +47,9 @@ func (e *EntryPoint) Reflect() *Reflection {
 	for _, v := range e.Interface {
 		switch v.Storage {
 		case grammar.StorageClassInput:
-			r.Inputs = appendVaryings(r.Inputs, v, use.used[v.ID])
+			r.Inputs = appendVaryings(r.Inputs, v, use.used[v.ID], layouts)
 		case grammar.StorageClassOutput:
-			r.Outputs = appendVaryings(r.Outputs, v, use.used[v.ID])
+			r.Outputs = appendVaryings(r.Outputs, v, use.used[v.ID], layouts)
 		}
 	}
 	return r
@@ -81,14 +87,15 @@ func (m *Module) specConstants() (list []SpecConstant) {
 	return list
 }
 
-func newBinding(v *Variable, use usage, layouts memberLayouts) Binding {
+func newBinding(v *Variable, use usage, layouts *layouter) Binding {
 	b := Binding{
 		Name: v.Name, Type: v.Type.Innermost(), Count: 1, Variable: v,
 		Used: use.used[v.ID], Written: use.written[v.ID], Compared: use.compared[v.ID],
 	}
 	b.Set, _ = v.Decorations.Value(grammar.DecorationDescriptorSet)
 	b.Binding, _ = v.Decorations.Value(grammar.DecorationBinding)
-	for t := v.Type; t != b.Type; t = t.Elem {
+	b.Register = v.Decorations.semantic()
+	for t := layouts.specialized(v.Type); t != b.Type; t = t.Elem {
 		b.Arrayed, b.Count = true, product(b.Count, t.Len)
 	}
 	if b.Kind = descriptorKind(v.Storage, b.Type); b.Kind == UniformBuffer || b.Kind == StorageBuffer {
@@ -122,17 +129,19 @@ func descriptorKind(storage grammar.StorageClass, t *Type) DescriptorKind {
 	return SampledTexture
 }
 
-func appendVaryings(list []Varying, v *Variable, used bool) []Varying {
-	whole := Varying{Name: v.Name, Type: v.Type, Used: used, Variable: v, Member: -1}
+func appendVaryings(list []Varying, v *Variable, used bool, layouts *layouter) []Varying {
+	whole := Varying{Name: v.Name, Type: layouts.specialized(v.Type), Used: used, Variable: v, Member: -1}
 	whole.place(v.Decorations)
 	if v.Type.Kind != Struct {
 		return append(list, whole)
 	}
 	next := whole.Location
 	for i, member := range v.Type.Members {
-		part := Varying{Name: member.label(i), Type: member.Type, Location: next, Used: used, Variable: v, Member: i}
-		if part.place(member.Decorations); part.BuiltIn == "" {
-			next = sum(part.Location, member.Type.Locations())
+		part := Varying{Name: member.label(i), Location: next, Used: used, Variable: v, Member: i}
+		part.Type = layouts.specialized(member.Type)
+		part.place(member.Decorations)
+		if part.BuiltIn == "" {
+			next = sum(part.Location, part.Type.Locations())
 		}
 		list = append(list, part)
 	}
@@ -146,6 +155,7 @@ func (v *Varying) place(decorations Decorations) {
 	if builtIn, ok := decorations.BuiltIn(); ok {
 		v.BuiltIn, v.Location = builtIn.String(), -1
 	}
+	v.Semantic = decorations.semantic()
 	component, _ := decorations.Value(grammar.DecorationComponent)
 	index, _ := decorations.Value(grammar.DecorationIndex)
 	v.Component, v.Index = clampSize(uint64(component)), clampSize(uint64(index))
@@ -178,49 +188,3 @@ func (t *Type) Locations() int {
 // sum and product saturate, so that an absurd size stays absurd.
 func sum(a, b int) int     { return clampSize(uint64(a) + uint64(b)) }
 func product(a, b int) int { return clampSize(uint64(a) * uint64(b)) }
-
-// memberLayouts holds the members of each struct laid out so far.
-type memberLayouts map[*Type][]*Layout
-
-// of lays out t, which is the type of the member in or of its elements.
-func (cache memberLayouts) of(t *Type, in Member) *Layout {
-	l := &Layout{Type: t}
-	switch t.Kind {
-	case Bool:
-		l.Size = 4
-	case Pointer:
-		l.Size = 8
-	case Int, Float:
-		l.Size = t.Width / 8
-	case Vector:
-		l.Size = t.Len * max(t.Elem.Width/8, 1)
-	case Matrix:
-		vectors, components := t.Len, t.Elem.Len
-		if in.RowMajor {
-			vectors, components = components, vectors
-		}
-		l.Stride, l.RowMajor = in.MatrixStride, in.RowMajor
-		l.Size = max(product(vectors, l.Stride), sum(product(vectors-1, l.Stride), components*t.Scalar().Width/8))
-	case Array, RuntimeArray:
-		l.Stride, l.Elem = t.Stride, cache.of(t.Elem, in)
-		l.Size = max(product(t.Len, l.Stride), sum(product(max(t.Len-1, 0), l.Stride), min(t.Len, 1)*l.Elem.Size))
-	case Struct:
-		l.Members = cache.members(t)
-		for _, member := range l.Members {
-			l.Size = max(l.Size, sum(member.Offset, member.Size))
-		}
-	}
-	return l
-}
-
-func (cache memberLayouts) members(t *Type) []*Layout {
-	if _, done := cache[t]; !done {
-		list := make([]*Layout, len(t.Members))
-		for i, member := range t.Members {
-			list[i] = cache.of(member.Type, member)
-			list[i].Name, list[i].Offset = member.label(i), member.Offset
-		}
-		cache[t] = list
-	}
-	return cache[t]
-}

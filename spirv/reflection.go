@@ -27,7 +27,7 @@ const (
 	UnsupportedDescriptor DescriptorKind = "unsupported resource"
 )
 
-// Reflection describes what an entry point takes and gives. Sizes that depend on specialization show their defaults.
+// Reflection describes what an entry point takes and gives.
 type Reflection struct {
 	Name          string         `json:"name"`
 	Stage         Stage          `json:"stage"`
@@ -44,6 +44,7 @@ type Binding struct {
 	Set      uint32         `json:"set"`
 	Binding  uint32         `json:"binding"`
 	Name     string         `json:"name"`
+	Register string         `json:"register,omitempty"` // in HLSL, such as "t0"
 	Kind     DescriptorKind `json:"kind,omitempty"`
 	Type     *Type          `json:"type"`               // of one descriptor: a block, image, sampled image or sampler
 	Arrayed  bool           `json:"arrayed,omitempty"`  // the variable is an array of descriptors
@@ -65,6 +66,8 @@ type Layout struct {
 	RowMajor bool      `json:"rowMajor,omitempty"` // of a matrix
 	Members  []*Layout `json:"members,omitempty"`  // of a struct
 	Elem     *Layout   `json:"element,omitempty"`  // of an array
+	// IndexedByRows says that m[i] is a row of the matrix in its source, as in HLSL.
+	IndexedByRows bool `json:"indexedByRows,omitempty"`
 }
 
 // Varying is an input or output of a stage. A block gives one for each member.
@@ -72,7 +75,8 @@ type Varying struct {
 	Name      string    `json:"name"`
 	Type      *Type     `json:"type"`
 	BuiltIn   string    `json:"builtIn,omitempty"`
-	Location  int       `json:"location"` // -1 for a built-in
+	Semantic  string    `json:"semantic,omitempty"` // in HLSL, such as "TEXCOORD1"
+	Location  int       `json:"location"`           // -1 for a built-in
 	Component int       `json:"component,omitempty"`
 	Index     int       `json:"index,omitempty"` // 1 for a second blend source
 	Used      bool      `json:"used"`

@@ -62,7 +62,7 @@ func NewInterface(standIns bool, shaders ...*lower.Shader) (*Interface, error) {
 	f := &Interface{named: map[string][]*variable{}, standIns: standIns}
 	slots := map[string]*slot{}
 	for i, shader := range shaders {
-		s := &stage{shader: shader, reflection: shader.Entry.Reflect()}
+		s := &stage{shader: shader, reflection: shader.Reflect()}
 		f.stages = append(f.stages, s)
 		for k := range s.reflection.Bindings {
 			b := &s.reflection.Bindings[k]

@@ -199,6 +199,11 @@ func (p Place) index(text string) (Place, error) {
 	if p.isScalar() || p.Type.Kind == spirv.Struct {
 		return p, fmt.Errorf("%v cannot be indexed", p.Type)
 	}
+	if p.Type.Kind == spirv.Matrix && p.layout.IndexedByRows {
+		transpose := *p.layout
+		transpose.Type, transpose.RowMajor = p.Type.Transposed(), !p.layout.RowMajor
+		p = placeAt(&transpose, p.Offset)
+	}
 	i, err := strconv.Atoi(text)
 	if err != nil || i < 0 || i >= p.count(MaxBytes) {
 		return p, fmt.Errorf("index %s is out of range for %v", text, p.Type)

@@ -2,20 +2,14 @@ package job
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/bind/binding"
 	"github.com/spvrun/spvrun/internal/bind/marshal"
-	"github.com/spvrun/spvrun/internal/gpu/render"
-	"github.com/spvrun/spvrun/internal/image/filter"
-	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/pipeline"
-	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
 )
@@ -44,13 +38,13 @@ func (j *job) blame(flag, argument string) error {
 	return nil
 }
 
-func (j *job) bind(ctx context.Context) error {
+func (j *job) bind() error {
 	for _, step := range []func() error{j.bindSamplers, j.bindTextures, j.bindBuffers, j.bindPush, j.bindAddresses} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	return j.upload(ctx)
+	return nil
 }
 
 func (j *job) bindSamplers() error {
@@ -166,31 +160,6 @@ func blank(v *spirv.Binding, spec *Texture) (*texture.Texture, error) {
 	return texture.New(cmp.Or(spec.Format, binding.FormatFor(v)), shape)
 }
 
-// upload makes the copies of textures that filtering reads, on all threads.
-func (j *job) upload(ctx context.Context) error {
-	return workers.For(ctx, j.Options.Threads, len(j.Textures), func(_, i int) error {
-		r, err := j.bindings.Lookup(j.Textures[i].Slot)
-		if err != nil || r.Texture == nil || !r.Variable.Used || r.Variable.Type.Image.Storage {
-			return err
-		}
-		return filter.Prepare((*layout.Image)(r.Texture), j.samplerOf(r.Variable))
-	})
-}
-
-// samplerOf returns the state that is likeliest to be used with an image.
-func (j *job) samplerOf(image *spirv.Binding) (state sampler.State) {
-	for _, s := range j.Samplers {
-		r, err := j.bindings.Lookup(s.Slot)
-		if err == nil && r.Variable == image {
-			return s.State
-		}
-		if err != nil || image.Kind == spirv.SampledTexture {
-			state = s.State
-		}
-	}
-	return state
-}
-
 func (j *job) bindBuffers() error {
 	for i, spec := range j.Buffers {
 		r, err := j.bindings.Lookup(spec.Slot)
@@ -268,7 +237,7 @@ func withRemedy(err error) error {
 	if errors.Is(err, frontend.ErrNoMain) {
 		return fmt.Errorf("%w; name the entry point with --entry", err)
 	}
-	if _, ok := errors.AsType[*render.InputError](err); ok {
+	if _, ok := errors.AsType[*pipeline.UnconnectedInputError](err); ok {
 		return fmt.Errorf("%w; --auto gives it zeros", err)
 	}
 	missing, ok := errors.AsType[*pipeline.MissingBindingError](err)

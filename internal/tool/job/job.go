@@ -40,7 +40,7 @@ type job struct {
 	bindings    *pipeline.Bindings
 	callsPrintf bool
 	findings    error // of the first frame that had any
-	// elapsed is the time of the first frame: from SPIR-V to results, without reading, uploading or allocating.
+	// elapsed is the time of the first frame: from SPIR-V to results, without reading inputs or allocating targets.
 	elapsed time.Duration
 }
 
@@ -108,7 +108,7 @@ func (j *job) prepare(ctx context.Context) (err error) {
 		}
 	}
 	j.bindings = j.NewBindings()
-	if err := j.bind(ctx); err != nil {
+	if err := j.bind(); err != nil {
 		return err
 	}
 	if j.Bench > 0 {

@@ -14,7 +14,6 @@ import (
 	"github.com/spvrun/spvrun/internal/base/textfile"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/bind/marshal"
-	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
@@ -106,7 +105,7 @@ func (c *contents) read(b Buffer) (err error) {
 		if err := memlimit.Check(int64(b.Zeros)); err != nil {
 			return fmt.Errorf("%s=zero:%d: %w", b.Slot, b.Zeros, err)
 		}
-		c.data = layout.Alloc(b.Zeros)
+		c.data = make([]byte, b.Zeros)
 		return nil
 	}
 	if c.isJSON = isJSON(b.Path); !c.isJSON {
@@ -140,7 +139,7 @@ func readFile(path string, limit int64) ([]byte, error) {
 		if err := memlimit.Check(info.Size()); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		data := bytes.NewBuffer(layout.Alloc(int(min(info.Size()+bytes.MinRead, limit-layout.Spare)))[:0])
+		data := bytes.NewBuffer(make([]byte, 0, min(info.Size()+bytes.MinRead, limit)))
 		if n, err := data.ReadFrom(io.LimitReader(file, limit+1)); err != nil || n <= limit {
 			return data.Bytes(), err
 		}
