@@ -2,6 +2,7 @@ package interp
 
 import (
 	"encoding/binary"
+	"sync/atomic"
 
 	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -73,7 +74,11 @@ func (a *area) access(in *ir.Inst, first int, args, results [][]uint32) {
 			}
 		}
 	case ir.OpAtomic:
-		a.atomic(ir.AtomicOp(in.Imm), args, results[0])
+		if in.Is(ir.Locked) {
+			a.reduce(ir.AtomicOp(in.Imm), args)
+		} else {
+			a.atomic(ir.AtomicOp(in.Imm), args, results[0])
+		}
 	default:
 		a.store(in.Op, offsets, args[1:len(args)-1], mask)
 	}
@@ -155,6 +160,21 @@ func (a *area) atomic(op ir.AtomicOp, args [][]uint32, found []uint32) {
 		if word := a.exact(offset); mask[i] != 0 && word != nil {
 			found[i] = le.Uint32(word)
 			le.PutUint32(word, op.Eval(found[i], x[i], expected[i]))
+		}
+	}
+}
+
+func (a *area) reduce(op ir.AtomicOp, args [][]uint32) {
+	x, mask := args[1], args[3]
+	for i, offset := range args[0] {
+		at := a.exact(offset)
+		if mask[i] == 0 || at == nil {
+			continue
+		}
+		word := &wordsOf(at)[0]
+		old := atomic.LoadUint32(word)
+		for !atomic.CompareAndSwapUint32(word, old, op.Eval(old, x[i], 0)) {
+			old = atomic.LoadUint32(word)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"errors"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/spvrun/spvrun/interp/ir"
@@ -76,6 +77,36 @@ func TestOnlyAReachedTurnIsAwaited(t *testing.T) {
 		}
 		if err := m.Run(t.Context(), 100); err != nil {
 			t.Errorf("%v: got %v, though no lane reached the turn", v, err)
+		}
+	}
+}
+
+func TestMachinesReduceIntoOneRegion(t *testing.T) {
+	const machines, lanes, words = 3, 3000, 5
+	for op := range ir.AtomicFloatAdd {
+		want := slices.Repeat([]uint32{op.Identity()}, words)
+		for lane := range uint32(machines * lanes) {
+			want[lane%lanes%words] = op.Eval(want[lane%lanes%words], lane%lanes*0x9e3779b9, 0)
+		}
+		for _, v := range variants() {
+			got := slices.Repeat([]uint32{op.Identity()}, words)
+			var group sync.WaitGroup
+			for range machines {
+				m := v.machine(t, func(b *ir.Builder) {
+					lane := b.LaneIndex()
+					b.NewRegion(ir.RegionInfo{}).Reduce(op, lane.RemU(b.Int(words)).MulConst(4), lane.Mul(b.Uint(0x9e3779b9)))
+				})
+				m.Bind(0, Bytes(got))
+				group.Go(func() {
+					if err := m.Run(t.Context(), lanes); err != nil {
+						t.Error(err)
+					}
+				})
+			}
+			group.Wait()
+			if !slices.Equal(got, want) {
+				t.Errorf("operation %d on %v: got %x, want %x", op, v, got, want)
+			}
 		}
 	}
 }

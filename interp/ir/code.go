@@ -17,6 +17,7 @@ const (
 	Grouped                     // the offset of a load is the same in each aligned group of MinWidth lanes
 	Usual                       // the jump goes over code that is rarely run
 	Indirect                    // the slot is an OpEntry
+	Locked                      // the atomic holds between machines too, and gives no value
 	escapes                     // recorded code only: the value is used after its construct
 )
 

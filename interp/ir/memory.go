@@ -222,6 +222,12 @@ func (r Region) Atomic(op AtomicOp, offset, x Int) Int {
 	return Int(r.access(Inst{Op: OpAtomic, Words: 1, Imm: uint32(op)}, offset, x, x))
 }
 
+// Reduce is an Atomic of an operation that commutes, for words that other machines are reducing into at the same
+// time. It is several times slower. offset is rounded down to a multiple of 4, and the region must start at one.
+func (r Region) Reduce(op AtomicOp, offset, x Int) {
+	r.access(Inst{Op: OpAtomic, Flags: Locked, Words: 1, Imm: uint32(op)}, offset.AndConst(^uint32(3)), x, x)
+}
+
 // CompareExchange is an Atomic that stores x if the word equals expected.
 func (r Region) CompareExchange(offset, expected, x Int) Int {
 	return Int(r.access(Inst{Op: OpAtomic, Words: 1, Imm: uint32(AtomicCompareExchange)}, offset, x, expected))

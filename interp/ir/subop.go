@@ -94,6 +94,7 @@ const (
 	AtomicMax
 	AtomicMinU
 	AtomicMaxU
+	AtomicFloatAdd // a NaN becomes canonical
 	AtomicExchange
 	AtomicCompareExchange
 )
@@ -117,6 +118,12 @@ func (op AtomicOp) Eval(old, x, expected uint32) uint32 {
 		return min(old, x)
 	case AtomicMaxU:
 		return max(old, x)
+	case AtomicFloatAdd:
+		sum := f32(old) + f32(x)
+		if math.IsNaN(float64(sum)) {
+			return CanonicalNaN
+		}
+		return math.Float32bits(sum)
 	case AtomicCompareExchange:
 		if old != expected {
 			return old
@@ -125,7 +132,12 @@ func (op AtomicOp) Eval(old, x, expected uint32) uint32 {
 	return x
 }
 
-// Identity returns the word that op leaves any other unchanged with.
+// Commutes reports whether the order of several such operations on a word makes no difference to it.
+func (op AtomicOp) Commutes() bool {
+	return op != AtomicFloatAdd && op != AtomicExchange && op != AtomicCompareExchange
+}
+
+// Identity returns the word that op, which must commute, leaves any other unchanged with.
 func (op AtomicOp) Identity() uint32 {
 	switch op {
 	case AtomicAnd, AtomicMinU:

@@ -182,7 +182,9 @@ func (a *analysis) addUse(v *spirv.Variable, uses access) {
 		use.Written, use.Atomic = uses&writes != 0, uses&atomics != 0
 	}
 	if use.Atomic && t.Kind == spirv.Struct {
-		use.Reduction, use.Reduced = uses.reduction()
+		op, only := uses.reduction()
+		use.Reduction, use.Reduced = op, only && op.Commutes()
+		use.Deferred = only && !op.Commutes()
 	}
 	if !use.Reduced {
 		a.noteEffects(use.Written, use.Atomic)

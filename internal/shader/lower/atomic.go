@@ -10,10 +10,11 @@ import (
 
 // An atomicKind says what a read-modify-write instruction does.
 type atomicKind struct {
-	op      ir.AtomicOp // for 32-bit integers
+	op      ir.AtomicOp // for 32 bits, unless byLane is set
 	combine func(old, x numeric.Scalar) numeric.Scalar
 	negate  bool // the operand
 	float   bool
+	byLane  bool // it has no op
 }
 
 func replace(_, x numeric.Scalar) numeric.Scalar { return x }
@@ -43,17 +44,18 @@ func atomicKindOf(op grammar.Op) (kind atomicKind, ok bool) {
 	case grammar.OpAtomicCompareExchange, grammar.OpAtomicCompareExchangeWeak:
 		kind = atomicKind{op: ir.AtomicCompareExchange, combine: replace}
 	case grammar.OpAtomicFAddEXT:
-		kind = atomicKind{combine: numeric.Add, float: true}
+		kind = atomicKind{op: ir.AtomicFloatAdd, combine: numeric.Add, float: true}
 	case grammar.OpAtomicFMinEXT:
-		kind = atomicKind{combine: numeric.Min, float: true}
+		kind = atomicKind{combine: numeric.Min, float: true, byLane: true}
 	case grammar.OpAtomicFMaxEXT:
-		kind = atomicKind{combine: numeric.Max, float: true}
+		kind = atomicKind{combine: numeric.Max, float: true, byLane: true}
 	}
 	return kind, kind.combine != nil
 }
 
-func (k atomicKind) commutes() bool {
-	return !k.float && k.op != ir.AtomicExchange && k.op != ir.AtomicCompareExchange
+// accumulates reports whether it combines its operand into the word by an ir.AtomicOp, and does not replace it.
+func (k atomicKind) accumulates() bool {
+	return !k.byLane && k.op != ir.AtomicExchange && k.op != ir.AtomicCompareExchange
 }
 
 // Operands of atomics come after the pointer, the scope and the memory semantics. Those two need no code, since
@@ -85,6 +87,11 @@ func (l *lowerer) atomic(in *spirv.Instruction) {
 		l.awaitTurn(m)
 		result.give(m.gather(l, p, true, t.leaves, func(r ir.Region, at ir.Int) []cell {
 			l.sink(l.boundsFlaw(m, p, r, at))
+			if use := l.accumulator; use != nil {
+				word, _ := x.Bits()
+				l.config.Accumulate(use, r, at, word)
+				return l.zeros(t.leaves)
+			}
 			return l.modify(r, at, p.layout, kind, x, expected)
 		}))
 	})
@@ -116,10 +123,13 @@ func (l *lowerer) modify(r ir.Region, at ir.Int, y layout, kind atomicKind, x, e
 		return []cell{intCell(r.CompareExchange(at, expected.Uint(), x.Uint()))}
 	case x.Type == numeric.Int32:
 		return []cell{intCell(r.Atomic(kind.op, at, x.Uint()))}
+	case x.Type == numeric.Float32 && !kind.byLane && !compares:
+		word, _ := x.Bits()
+		return []cell{{Scalar: numeric.FromBits(x.Type, r.Atomic(kind.op, at, word), ir.Int{})}}
 	}
 	leaves := []leaf{{typ: x.Type}}
 	l.b.EachLane(func() {
-		old = l.loadLeaves(r, at, y, leaves)
+		old = l.loadLeaves(r, ir.First(at), y, leaves) // a broadcast, not a gather
 		next := kind.combine(old[0].Scalar, x)
 		if compares {
 			next = numeric.Select(numeric.Eq(old[0].Scalar, expected), next, old[0].Scalar)

@@ -35,6 +35,8 @@ type Config struct {
 	// AllInTurn makes every access to a storage buffer or image wait for its run's turn. It is for resources that
 	// overlap, of which the shader cannot know.
 	AllInTurn bool
+	// Accumulate, if set, emits the atomics on buffers that are Use.Reduced or Use.Deferred, which then take no turn.
+	Accumulate func(use *Use, r ir.Region, offset, x ir.Int)
 
 	// Arguments are for an entry point from spirv.Module.AsEntryPoint: the bits of each scalar of each parameter
 	// in turn, in one word or, low first, in two. A pointer gets the value that it points to.

@@ -25,12 +25,12 @@ const (
 )
 
 func (a access) atomicsShowOrder() bool {
-	return a&showsOrder != 0 || bits.OnesCount32(uint32(a/reductions)) > 1
+	return a&(showsOrder|reductions<<ir.AtomicFloatAdd) != 0 || bits.OnesCount32(uint32(a/reductions)) > 1
 }
 
-// reduction returns the one kind of commutative atomic, if that is all there is.
+// reduction returns the one kind of accumulating atomic, if that is all there is.
 func (a access) reduction() (ir.AtomicOp, bool) {
-	if a.atomicsShowOrder() || a&(reads|stores) != 0 {
+	if a&(reads|stores|showsOrder) != 0 || bits.OnesCount32(uint32(a/reductions)) != 1 {
 		return 0, false
 	}
 	return ir.AtomicOp(bits.TrailingZeros32(uint32(a / reductions))), true
@@ -228,7 +228,7 @@ func (f *flow) markAtomics() {
 	f.usedAtomics = map[*spirv.Instruction]bool{}
 	for _, in := range f.atomicOps {
 		f.usedAtomics[in] = used[in.Index]
-		if kind, _ := atomicKindOf(in.Op); kind.commutes() && in.Type.Width == 32 && !used[in.Index] {
+		if kind, _ := atomicKindOf(in.Op); kind.accumulates() && in.Type.Width == 32 && !used[in.Index] {
 			f.mark(in.ID(0), writes|atomics|reductions<<kind.op)
 		} else {
 			f.mark(in.ID(0), writes|atomics|showsOrder)

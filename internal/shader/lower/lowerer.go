@@ -37,6 +37,7 @@ type lowerer struct {
 	smallTables map[spirv.ID]*pointer
 	resources   []resource // by Use
 	addressed   *memory
+	accumulator *Use     // the buffer being visited, if its atomics go to Config.Accumulate
 	inputs      []*input // those not yet prefetched
 	fragment    fragmentState
 

@@ -160,6 +160,10 @@ func (l *lowerer) bufferMemory(number int, use *Use, arrayed bool) *memory {
 	m := &memory{number: l.b.Int(int32(number)), single: !arrayed, readOnly: !isStorageBuffer(use.Variable), isBuffer: true, variable: use.Variable}
 	m.inTurn = l.takesTurns(use)
 	m.visit = func(p *pointer, writing bool, visit func(ir.Region, ir.Int)) {
+		if l.accumulates(use) {
+			l.accumulator = use
+			defer func() { l.accumulator = nil }()
+		}
 		switch {
 		case writing && !use.Written: // a variable pointer that cannot lead here
 		case arrayed:

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -39,12 +41,7 @@ func isCoherent(d spirv.Decorations) bool {
 }
 
 func hasCoherentMember(t *spirv.Type) bool {
-	for _, member := range t.Members {
-		if isCoherent(member.Decorations) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Members, func(m spirv.Member) bool { return isCoherent(m.Decorations) })
 }
 
 // isCoherentAccess reports whether an instruction asks to see, or be seen by, other invocations. The Vulkan memory
@@ -78,6 +75,7 @@ func (a *analysis) findOrder() {
 	if a.Entry.Model != grammar.ExecutionModelGLCompute {
 		for i := range a.Uses {
 			use := &a.Uses[i]
+			use.Deferred = false
 			use.inTurn = use.Written || use.Aliased && a.SideEffects && isWritable(use.Variable)
 		}
 		a.addressesInTurn = a.WritesAddresses
@@ -95,6 +93,18 @@ func (a *analysis) findOrder() {
 		use.inTurn = isShared && !use.Reduced
 	}
 	a.addressesInTurn = a.WritesAddresses && a.flow.addressed&(atomics|contended|coherent) != 0
+	a.limitDeferral()
+}
+
+// limitDeferral keeps buffers Deferred only if no strip is ever suspended for a turn, since a log is in the order
+// in which the strips ran.
+func (a *analysis) limitDeferral() {
+	waits := func(use Use) bool { return use.inTurn && (!use.Deferred || use.Aliased || use.Count != 1) }
+	if a.addressesInTurn || slices.ContainsFunc(a.Uses, waits) {
+		for i := range a.Uses {
+			a.Uses[i].Deferred = false
+		}
+	}
 }
 
 func isWritable(v *spirv.Variable) bool {
@@ -118,7 +128,11 @@ func (a *analysis) mayWaitForEarlierWorkgroup() bool {
 
 // takesTurns reports whether the accesses to a resource wait for their run's turn.
 func (l *lowerer) takesTurns(use *Use) bool {
-	return use.inTurn || l.config.AllInTurn && isWritable(use.Variable)
+	return !l.accumulates(use) && (use.inTurn || l.config.AllInTurn && isWritable(use.Variable))
+}
+
+func (l *lowerer) accumulates(use *Use) bool {
+	return l.config.Accumulate != nil && (use.Reduced || use.Deferred)
 }
 
 // awaitTurn belongs in front of each access to m.

@@ -88,6 +88,9 @@ type Use struct {
 	// with unused results. Workers may then run on copies of their own, to be combined afterwards.
 	Reduced   bool
 	Reduction ir.AtomicOp
+	// Deferred is the same for float additions, whose order shows. They may be logged, and applied later in order.
+	// It is set in compute shaders only, and only if nothing else waits for a turn.
+	Deferred bool
 	// Count is the number of descriptors: 1 unless it is an array, and 0 for a runtime array.
 	Count int
 	// MinSize is the size in bytes of a buffer's block, with a runtime array counted as empty.

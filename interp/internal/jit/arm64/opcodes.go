@@ -130,6 +130,8 @@ const (
 	cselW      opcode = 0x1a800000
 	movzW      opcode = 0x52800000
 	movkHighW  opcode = 0x72a00000
+	ldxrW      opcode = 0x885f7c00
+	stxrW      opcode = 0x88007c00 // y gets 0 if it stored
 	adr        opcode = 0x10000000
 	adrp       opcode = 0x90000000
 	br         opcode = 0xd61f0000

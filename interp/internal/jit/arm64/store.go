@@ -59,13 +59,26 @@ var atomics = [...]opcode{
 // atomic works on whole vectors, but loads and stores one lane of them at a time.
 func (t *target) atomic() {
 	x, expected, found := t.arg(2), t.arg(3), t.Fresh(0)
+	var canonicalNaN reg
+	if ir.AtomicOp(t.Current.Imm) == ir.AtomicFloatAdd {
+		canonicalNaN = t.Temp()
+		t.load(canonicalNaN, addressOf(t.Splat(ir.CanonicalNaN)))
+	}
 	t.op(eor, found, found, found)
 	t.eachLane(t.checkLanes(), func(lane int, at gpr) {
+		if t.Current.Is(ir.Locked) {
+			t.lockedUpdate(x, lane, at)
+			return
+		}
 		t.element(ld1Lane, found, 4*lane, 4, at)
 		next := scratch0
 		switch op := ir.AtomicOp(t.Current.Imm); op {
 		case ir.AtomicExchange:
 			next = x
+		case ir.AtomicFloatAdd:
+			t.op(fadd, scratch1, found, x)
+			t.op(fcmeq, next, scratch1, scratch1)
+			t.op(bsl, next, scratch1, canonicalNaN)
 		case ir.AtomicCompareExchange:
 			t.op(cmeq, next, found, expected)
 			t.op(bsl, next, x, found)
@@ -74,4 +87,16 @@ func (t *target) atomic() {
 		}
 		t.element(st1Lane, next, 4*lane, 4, at)
 	})
+}
+
+// lockedUpdate combines a lane of x into its word, and tries again if another CPU has touched that meanwhile.
+func (t *target) lockedUpdate(x reg, lane int, at gpr) {
+	const laneField, distanceField = 19, 5
+	retry := len(t.code)
+	t.scalar(ldxrW, tempX, at, 0)
+	t.toVector(dup, scratch0, tempX)
+	t.op(atomics[t.Current.Imm], scratch0, scratch0, x)
+	t.toGeneral(umovWord|opcode(lane)<<laneField, tempX, scratch0)
+	t.scalar(stxrW, tempX, at, tempY)
+	t.emit(cbnz | opcode(retry-len(t.code))&(1<<19-1)<<distanceField | opcode(tempY))
 }

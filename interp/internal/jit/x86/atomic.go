@@ -16,12 +16,14 @@ var atomics = [...]struct {
 	ir.AtomicMax:             {vpmaxsd, cmov | scalarOp(less)},
 	ir.AtomicMinU:            {vpminud, cmov | scalarOp(above)},
 	ir.AtomicMaxU:            {vpmaxud, cmov | scalarOp(below)},
+	ir.AtomicFloatAdd:        {},
 	ir.AtomicExchange:        {0, mov},
 	ir.AtomicCompareExchange: {0, cmov | scalarOp(zero)},
 }
 
 func (t *target) atomic() {
-	base, op, wanted := t.openRegion(), atomics[t.Current.Imm], t.ResultUsed(0)
+	kind, locked := ir.AtomicOp(t.Current.Imm), t.Current.Is(ir.Locked)
+	base, op, wanted := t.openRegion(), atomics[kind], t.ResultUsed(0)
 	offsets, mask := t.checked()
 	x, expected, found := t.Load(t.Arg(2)), t.Load(t.Arg(3)), t.Fresh(0)
 	apart := func() {
@@ -34,14 +36,15 @@ func (t *target) atomic() {
 			t.store(scratchMemory(3), found)
 		}
 		t.eachLane(base, offsets, mask, func(address rm) {
+			if locked {
+				t.lockedUpdate(kind, address)
+				return
+			}
 			t.scalar(mov, r10, address)
 			if wanted {
 				t.scalar(movStore, r10, laneOfScratch(3))
 			}
-			if op.scalar&escape0F != 0 {
-				t.scalar(cmp, r10, laneOfScratch(2))
-			}
-			t.scalar(op.scalar, r10, laneOfScratch(1))
+			t.combineLane(kind, address)
 			t.scalar(movStore, r10, address)
 		})
 		if wanted {
@@ -49,7 +52,7 @@ func (t *target) atomic() {
 		}
 	}
 	switch {
-	case op.vector == 0:
+	case op.vector == 0 || locked:
 		apart()
 	case t.Inst(t.Arg(1)).Is(ir.Uniform):
 		t.accumulate(op.vector, base, offsets, mask, x, found)
@@ -60,6 +63,35 @@ func (t *target) atomic() {
 			t.store(address, t.scratch)
 		}, apart)
 	}
+}
+
+// combineLane turns r10, which holds the word at address, into the word that replaces it.
+func (t *target) combineLane(kind ir.AtomicOp, address rm) {
+	op := atomics[kind].scalar
+	if kind == ir.AtomicFloatAdd {
+		t.sized(vmovd, xmm, t.scratch, 0, address)
+		t.sized(vaddss, xmm, t.scratch, t.scratch, laneOfScratch(1))
+		t.lowWord(r10, t.scratch)
+		t.sized(vucomiss, xmm, t.scratch, 0, direct(t.scratch))
+		t.orElse(parity, func() { t.loadConstant(r10, ir.CanonicalNaN) }, func() {})
+		return
+	}
+	if op&escape0F != 0 {
+		t.scalar(cmp, r10, laneOfScratch(2))
+	}
+	t.scalar(op, r10, laneOfScratch(1))
+}
+
+// lockedUpdate combines a lane into its word by compare-and-swap.
+func (t *target) lockedUpdate(kind ir.AtomicOp, address rm) {
+	word, retry := memory(r11, 0), t.NewLabel()
+	t.scalar(quadWords|lea, r11, address)
+	t.scalar(mov, rax, word)
+	t.Bind(retry)
+	t.scalar(mov, r10, direct(rax))
+	t.combineLane(kind, word)
+	t.scalar(lockCmpxchg, r10, word)
+	t.jumpIf(notZero, retry)
 }
 
 // accumulate is the atomic of lanes that share a word, such as a counter: a scan across the vector, and one update.

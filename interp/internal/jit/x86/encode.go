@@ -161,10 +161,11 @@ func (a *assembler) evex(op opcode, l length, r, v int8, m rm, k writeMask) {
 type scalarOp uint32
 
 const (
-	escape0F  scalarOp = 1 << 8
-	prefix66  scalarOp = 0x66 << 16
-	prefixF3  scalarOp = 0xf3 << 16
-	quadWords scalarOp = 1 << 24
+	escape0F   scalarOp = 1 << 8
+	prefix66   scalarOp = 0x66 << 16
+	prefixF3   scalarOp = 0xf3 << 16
+	prefixLock scalarOp = 0xf0 << 16
+	quadWords  scalarOp = 1 << 24
 )
 
 func (a *assembler) scalar(op scalarOp, r gpr, m rm) {
@@ -207,6 +208,7 @@ const (
 	notZero  condition = 5
 	above    condition = 7
 	negative condition = 8
+	parity   condition = 10
 	less     condition = 12
 	greater  condition = 15
 )

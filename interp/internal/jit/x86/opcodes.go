@@ -46,6 +46,8 @@ const (
 	vptest     = p66 | t0F38 | 0x17 // VEX only
 
 	vaddps      = t0F | 0x58
+	vaddss      = pF3 | t0F | 0x58 | partial
+	vucomiss    = t0F | 0x2e | partial
 	vsubps      = t0F | 0x5c
 	vmulps      = t0F | 0x59
 	vdivps      = t0F | 0x5e
@@ -106,21 +108,22 @@ const (
 
 // Scalar instructions. All but the stores write their register operand.
 const (
-	add        scalarOp = 0x03
-	or         scalarOp = 0x0b
-	and        scalarOp = 0x23
-	sub        scalarOp = 0x2b
-	xor        scalarOp = 0x33
-	cmp        scalarOp = 0x3b
-	test       scalarOp = 0x85
-	mov        scalarOp = 0x8b
-	movStore   scalarOp = 0x89
-	movByte    scalarOp = 0x88
-	lea        scalarOp = 0x8d
-	movsxd              = quadWords | 0x63
-	cmov                = escape0F | 0x40
-	highestBit          = escape0F | 0xbd
-	tzcnt               = prefixF3 | escape0F | 0xbc
+	add         scalarOp = 0x03
+	or          scalarOp = 0x0b
+	and         scalarOp = 0x23
+	sub         scalarOp = 0x2b
+	xor         scalarOp = 0x33
+	cmp         scalarOp = 0x3b
+	test        scalarOp = 0x85
+	mov         scalarOp = 0x8b
+	movStore    scalarOp = 0x89
+	movByte     scalarOp = 0x88
+	lea         scalarOp = 0x8d
+	movsxd               = quadWords | 0x63
+	cmov                 = escape0F | 0x40
+	lockCmpxchg          = prefixLock | escape0F | 0xb1
+	highestBit           = escape0F | 0xbd
+	tzcnt                = prefixF3 | escape0F | 0xbc
 )
 
 // Predicates of comparisons.
