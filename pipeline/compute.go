@@ -70,7 +70,6 @@ func (c *Compute) Dispatch(ctx context.Context, b *Bindings, x, y, z int) (err e
 	if err != nil {
 		return err
 	}
-	defer bound[0].Changed()
 	runner, config := c.runner, c.config
 	if config.Log = logOf(ctx); config.Log != nil {
 		runner = compute.NewPipeline(config)

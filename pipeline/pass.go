@@ -85,12 +85,6 @@ func (p *Pass) Run(ctx context.Context) (err error) {
 	if err := cmp.Or(p.err, checkThreads(p.Threads)); err != nil {
 		return err
 	}
-	defer func() {
-		for i := range p.draws {
-			p.draws[i].Vertex.Changed()
-			p.draws[i].Fragment.Changed()
-		}
-	}()
 	draws, err := instrument(logOf(ctx), p.draws, p.pipelines...)
 	if err != nil {
 		return err

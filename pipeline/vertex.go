@@ -28,7 +28,6 @@ func (g *Graphics) RunVertices(ctx context.Context, b *Bindings, d Draw, keep in
 	if err != nil {
 		return nil, err
 	}
-	defer draw.Vertex.Changed()
 	draws, err := instrument(logOf(ctx), []render.Draw{draw}, g)
 	if err != nil {
 		return nil, err

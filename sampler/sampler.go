@@ -17,7 +17,7 @@ type State struct {
 	// Mag applies where the level of detail is at most 0, and Min elsewhere. Mip chooses among levels.
 	// Integer and stencil textures are never blended: they act as if all three were Nearest.
 	Mag, Min, Mip Filter
-	// Cubes ignore the wrap modes and filter across their edges.
+	// Cubes ignore the wrap modes and filter across their edges, unless SeparateFaces is set.
 	WrapU, WrapV, WrapW Wrap
 	// Border is the red, green, blue and alpha outside a texture that wraps with ClampToBorder.
 	// Integer textures see it rounded towards zero, and depth textures see its red.
@@ -34,6 +34,10 @@ type State struct {
 	Reduction  Reduction
 	// Unnormalized makes coordinates count texels of the first level, and not run from 0 to 1.
 	Unnormalized bool
+	// IntegerBorder, unless it is all zero, takes the place of Border for integer textures. It has all 32 bits.
+	IntegerBorder [4]int32
+	// SeparateFaces filters each face of a cube as a 2D texture of its own, as OpenGL does by default.
+	SeparateFaces bool
 }
 
 // Limits on a State.

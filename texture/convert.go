@@ -75,9 +75,8 @@ func (t *Texture) SetFloats(level int, rgba []float32) error {
 	if want := 4 * layout.LevelTexels(t.Shape(), level); len(rgba) != want {
 		return fmt.Errorf("level %d of %v takes %d floats, not %d", level, t.Shape(), want, len(rgba))
 	}
-	defer t.inner().Changed()
 	conversion := convert.Conversion{From: RGBA32F.layout(), To: t.inner().Layout(), Swizzle: layout.Identity}
-	return conversion.Texels(t.inner().Level(level), append(layout.Alloc(4 * len(rgba))[:0], interp.Bytes(rgba)...))
+	return conversion.Texels(t.inner().Level(level), interp.Bytes(rgba))
 }
 
 // FromFloats returns a texture whose first level holds the given red, green, blue

@@ -116,6 +116,5 @@ func (t *Texture) SetBytes(level int, data []byte) error {
 		return fmt.Errorf("level %d of %v takes %d bytes, not %d", level, t, len(texels), len(data))
 	}
 	copy(texels, data)
-	t.inner().Changed()
 	return nil
 }

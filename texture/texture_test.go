@@ -78,27 +78,6 @@ func TestSwizzlesChainAndAspectsSelect(t *testing.T) {
 	}
 }
 
-func TestWritesThroughAnyViewDropDerivedData(t *testing.T) {
-	tex := filled(t, texture.R8, shape{Width: 2, Levels: 2})
-	view := must(tex.View(texture.View{FirstLevel: 1}))(t)
-	builds := 0
-	derive := func(of *texture.Texture) int {
-		return layout.Derived((*layout.Image)(of), "key", func() int { builds++; return builds })
-	}
-	if got := []int{derive(tex), derive(view), derive(tex)}; !slices.Equal(got, []int{1, 2, 1}) {
-		t.Fatalf("builds were %v", got)
-	}
-	for name, write := range map[string]func() error{
-		"SetBytes":     func() error { return view.SetBytes(0, []byte{1}) },
-		"SetFloats":    func() error { return view.SetFloats(0, make([]float32, 4)) },
-		"GenerateMips": tex.GenerateMips,
-	} {
-		if before, err := derive(tex), write(); err != nil || derive(tex) == before {
-			t.Errorf("%s kept the derived data (%v)", name, err)
-		}
-	}
-}
-
 func TestConvert(t *testing.T) {
 	tests := []struct {
 		from, to texture.Format

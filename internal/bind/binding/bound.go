@@ -1,15 +1,10 @@
 package binding
 
 import (
-	"slices"
-	"sync/atomic"
-
 	"github.com/spvrun/spvrun/internal/image/filter"
-	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
-	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -32,22 +27,22 @@ type boundBuffer struct {
 type opaque struct {
 	key         string
 	descriptors [][]descriptor // for each of stage.images
-	prepared    atomic.Pointer[[]prepared]
 }
 
 type descriptor struct {
-	image      *layout.Image
-	texels     []byte
-	sampler    sampler.State
-	imageKey   filter.ImageKey
-	samplerKey filter.SamplerKey
+	view    *filter.ViewRecord
+	sampler *filter.SamplerRecord
+	texels  []byte // of a texel buffer
 }
 
-// prepared is the memory that one program reads for an opaque, until an image changes.
-type prepared struct {
-	program  *program
-	version  uint64
-	bindings []filter.Binding
+func (d descriptor) keys() (image filter.ImageKey, sampler filter.SamplerKey) {
+	if d.view != nil {
+		image = d.view.Key
+	}
+	if d.sampler != nil {
+		sampler = d.sampler.Key
+	}
+	return image, sampler
 }
 
 // Key is equal for two Bounds of one stage if a program built with one can run with the other.
@@ -56,26 +51,12 @@ func (r *Bound) Key() string { return r.key }
 // Aliased reports whether memory that the stage writes is bound to it more than once.
 func (r *Bound) Aliased() bool { return r.aliased }
 
-// Changed tells the storage images that the stage has run. A stage that is absent has a nil Bound.
-func (r *Bound) Changed() {
-	if r == nil || !r.stage.shader.SideEffects {
-		return
-	}
-	for i, v := range r.stage.images {
-		for _, d := range r.opaque.descriptors[i] {
-			if d.image != nil && v.use.Written {
-				d.image.Changed()
-			}
-		}
-	}
-}
-
 // program has the places of a stage's resources in one lane program.
 type program struct {
 	firstBuffer  int // the slots of the buffers follow each other
 	firstAddress int
-	images       []*filter.Images // for each of stage.images, or nil
-	samplers     []*filter.Samplers
+	images       []*imageArray // for each of stage.images, or nil
+	samplers     []*samplerArray
 }
 
 // Resources gives lowering its access to what is bound.
@@ -112,15 +93,17 @@ func (r *Bound) Declare(b *ir.Builder) *Resources {
 func (p *program) declare(b *ir.Builder, v *variable, list []descriptor, aliased bool) {
 	imageKeys, samplerKeys := make([]filter.ImageKey, len(list)), make([]filter.SamplerKey, len(list))
 	for i, d := range list {
-		imageKeys[i], samplerKeys[i] = d.imageKey, d.samplerKey
+		imageKeys[i], samplerKeys[i] = d.keys()
 	}
-	var images *filter.Images
-	var samplers *filter.Samplers
+	var images *imageArray
+	var samplers *samplerArray
 	if v.Kind != spirv.SamplerDescriptor {
-		images = filter.DeclareImages(b, imageKeys, v.Type.Image.Storage || aliased && TakesTexelBuffer(v.Binding))
+		written := v.Type.Image.Storage || aliased && TakesTexelBuffer(v.Binding)
+		texels := b.NewRegionArray(len(list), ir.RegionInfo{ReadOnly: !written})
+		images = &imageArray{declareElements(b, imageKeys, filter.ViewRecordBytes), texels}
 	}
 	if TakesSampler(v.Binding) {
-		samplers = filter.DeclareSamplers(b, samplerKeys)
+		samplers = &samplerArray{declareElements(b, samplerKeys, filter.SamplerRecordBytes)}
 	}
 	p.images, p.samplers = append(p.images, images), append(p.samplers, samplers)
 }
@@ -134,10 +117,10 @@ func (r *Resources) Buffer(v *spirv.Variable) ir.RegionArray { return r.buffers[
 func (r *Resources) Addressed() ir.RegionArray { return r.addressed }
 
 // Images returns the descriptors of an image variable.
-func (r *Resources) Images(v *spirv.Variable) *filter.Images { return r.images[r.opaque[v]] }
+func (r *Resources) Images(v *spirv.Variable) filter.Images { return r.images[r.opaque[v]] }
 
 // Samplers returns the descriptors of a sampler or combined variable.
-func (r *Resources) Samplers(v *spirv.Variable) *filter.Samplers { return r.samplers[r.opaque[v]] }
+func (r *Resources) Samplers(v *spirv.Variable) filter.Samplers { return r.samplers[r.opaque[v]] }
 
 // Binder returns what to keep beside the kernel.
 func (r *Resources) Binder() Binder { return Binder{r.program} }
@@ -153,14 +136,18 @@ func (d Binder) Bind(m *interp.Machine, r *Bound) error {
 	for i, data := range r.addressed {
 		m.Bind(d.program.firstAddress+i, data)
 	}
-	if len(r.opaque.descriptors) == 0 {
-		return nil
+	for i, list := range r.opaque.descriptors {
+		for element, given := range list {
+			if images := d.program.images[i]; images != nil {
+				m.Bind(images.records.Slot()+element, given.view.Words)
+				m.Bind(images.texels.Slot()+element, given.view.Texels)
+			}
+			if samplers := d.program.samplers[i]; samplers != nil {
+				m.Bind(samplers.records.Slot()+element, given.sampler.Words)
+			}
+		}
 	}
-	bindings, err := r.opaque.bindings(d.program)
-	for _, b := range bindings {
-		m.Bind(b.Slot, b.Data)
-	}
-	return err
+	return nil
 }
 
 // A Reduction is a buffer that gets nothing but atomics of one commutative kind, with unused results.
@@ -178,46 +165,4 @@ func (d Binder) Reductions(to []Reduction, r *Bound) []Reduction {
 		}
 	}
 	return to
-}
-
-func (o *opaque) bindings(p *program) ([]filter.Binding, error) {
-	var version uint64
-	for _, list := range o.descriptors {
-		for i := range list {
-			if image := list[i].image; image != nil {
-				version += image.Version()
-			}
-		}
-	}
-	var known []prepared
-	if list := o.prepared.Load(); list != nil {
-		known = *list
-	}
-	for i := range known {
-		if known[i].program == p && known[i].version == version {
-			return known[i].bindings, nil
-		}
-	}
-	return o.prepare(p, version, known)
-}
-
-func (o *opaque) prepare(p *program, version uint64, known []prepared) (bindings []filter.Binding, err error) {
-	for i, list := range o.descriptors {
-		for element, d := range list {
-			if d.image != nil {
-				if bindings, err = p.images[i].Bindings(bindings, element, d.image); err != nil {
-					return nil, err
-				}
-			} else if p.images[i] != nil {
-				bindings = p.images[i].BufferBindings(bindings, element, d.texels)
-			}
-			if p.samplers[i] != nil {
-				bindings = p.samplers[i].Bindings(bindings, element, d.sampler)
-			}
-		}
-	}
-	fresh := slices.DeleteFunc(slices.Clone(known), func(old prepared) bool { return old.version != version })
-	fresh = append(fresh, prepared{p, version, bindings})
-	o.prepared.Store(&fresh)
-	return bindings, nil
 }

@@ -119,8 +119,9 @@ func (t *Table) resolveOpaque(s *stage) (*opaque, error) {
 				return nil, err
 			}
 			list[element] = d
-			key = binary.AppendUvarint(key, t.of.imageKeys.of(d.imageKey))
-			key = binary.AppendUvarint(key, t.of.samplerKeys.of(d.samplerKey))
+			imageKey, samplerKey := d.keys()
+			key = binary.AppendUvarint(key, t.of.imageKeys.of(imageKey))
+			key = binary.AppendUvarint(key, t.of.samplerKeys.of(samplerKey))
 		}
 		o.descriptors = append(o.descriptors, list)
 	}
@@ -130,14 +131,15 @@ func (t *Table) resolveOpaque(s *stage) (*opaque, error) {
 
 func (t *Table) resolveDescriptor(v *variable, element int) (d descriptor, err error) {
 	if TakesSampler(v.Binding) {
-		d.sampler = t.samplers[v.slot.index].at(element)
-		d.samplerKey = filter.SamplerKeyOf(d.sampler)
+		d.sampler = filter.NewSamplerRecord(t.samplers[v.slot.index].at(element))
 	}
 	switch {
 	case TakesTexture(v.Binding):
-		if d.image, err = t.resolveImage(v, element); err == nil {
-			d.imageKey = filter.ImageKeyOf(d.image)
+		image, err := t.resolveImage(v, element)
+		if err != nil {
+			return d, err
 		}
+		d.view = filter.NewViewRecord(image, v.Type.Image.Storage)
 	case TakesTexelBuffer(v.Binding):
 		b, err := t.resolveBuffer(v, element)
 		if err != nil {
@@ -147,7 +149,7 @@ func (t *Table) resolveDescriptor(v *variable, element int) (d descriptor, err e
 		if v.checkFormat(format) != nil { // it was bound for another variable of the slot
 			format = v.standInFormat()
 		}
-		d.texels, d.imageKey = b.data, filter.BufferKeyOf(format)
+		d.texels, d.view = b.data, filter.NewTexelBufferRecord(b.data, format)
 	}
 	return d, err
 }

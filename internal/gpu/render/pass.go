@@ -86,7 +86,6 @@ func (p *pass) run(target *state.Target, draws []Draw) error {
 	if len(p.shares) != p.pool.Threads() {
 		p.shares = make([]share, p.pool.Threads())
 	}
-	defer p.target.changed()
 	for p.last = false; !p.last; {
 		if err := p.runWave(); err != nil {
 			return err

@@ -205,8 +205,6 @@ func (t *target) prepareKernels(engine interp.Engine) error {
 	return errors.Join(t.prepareResolves(engine), t.prepareUntiling(engine))
 }
 
-func (t *target) changed() { t.eachImage((*layout.Image).Changed) }
-
 func (t *target) detach() {
 	for _, a := range t.attachments {
 		a.image, a.resolve = nil, nil

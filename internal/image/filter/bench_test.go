@@ -69,25 +69,17 @@ func BenchmarkBuild(b *testing.B) {
 		b.Run(bench.name, func(b *testing.B) {
 			for b.Loop() {
 				builder := ir.NewBuilder()
-				images, samplers := with(image, bench.state).declare(builder)
+				first, firstSampler, _ := with(image, bench.state).declare(builder)
 				input := func(int) ir.Float { return builder.LaneIndex().ToFloat() }
-				implicit(image)(shader{images.At(builder.Int(0)), samplers.At(builder.Int(0)), images, samplers, builder, input})
+				implicit(image)(shader{first, firstSampler, builder, input})
 			}
 		})
 	}
 }
 
-func BenchmarkPrepare(b *testing.B) {
-	for _, bench := range benchmarks[1:] {
-		image := newImage(bench.format, bench.shape)
-		b.Run(bench.name, func(b *testing.B) {
-			b.SetBytes(int64(len(joinLevels(image))))
-			for b.Loop() {
-				image.Changed()
-				if err := Prepare(image, bench.state); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+func BenchmarkViewRecord(b *testing.B) {
+	image := newImage("R8G8B8A8_UNORM", layout.Shape{Width: 512, Height: 512, Levels: 10})
+	for b.Loop() {
+		NewViewRecord(image, false)
 	}
 }

@@ -22,12 +22,9 @@ type Address struct {
 func (m Image) Fetch(at Address) Texel {
 	return m.compute(func(v *view) Texel {
 		p := v.resolve(at)
-		words, inside := v.load(p), v.contains(p, at.Level)
+		words, inside := v.load(v.locate(p)), v.contains(p, at.Level)
 		for i, word := range words {
 			words[i] = ir.Select(inside, word, v.b.Int(0))
-		}
-		if v.of.storage {
-			return decode(v.layout, words)
 		}
 		return v.swizzled(decode(v.layout, words))
 	})
@@ -38,7 +35,7 @@ func (m Image) Fetch(at Address) Texel {
 func (m Image) Write(at Address, value Texel) {
 	for i := range value {
 		if !isSet(value[i]) {
-			value[i] = ir.Value(m.of.b.Int(0))
+			value[i] = ir.Value(m.Index.Const(0))
 		}
 	}
 	m.each(func(v *view) {
@@ -58,7 +55,7 @@ func (m Image) InRange(at Address) ir.Bool {
 
 func (v *view) withTexel(at Address, body func(memory ir.Region, offset ir.Int)) {
 	p := v.resolve(at)
-	v.b.If(v.contains(p, at.Level), func() { body(v.locate(p)) })
+	v.b.If(v.contains(p, at.Level), func() { body(v.texels, v.locate(p)) })
 }
 
 func (v *view) swizzled(t Texel) Texel {
@@ -78,9 +75,6 @@ type position struct {
 
 func (v *view) resolve(at Address) position {
 	p := position{level: v.level(at.Level), axes: make([]ir.Int, v.dimensions()), sample: at.Sample}
-	if v.of.storage {
-		p.level = v.firstLevel()
-	}
 	for axis := range p.axes {
 		p.axes[axis] = v.b.Int(0)
 		if axis < len(at.Coord) {
@@ -99,6 +93,9 @@ func (v *view) resolve(at Address) position {
 // contains reports whether p is in range, and level too if it is set.
 func (v *view) contains(p position, level ir.Int) ir.Bool {
 	inside := v.hasLevel(level)
+	if v.minLod {
+		inside = inside.And(p.level.number().GreaterEq(v.viewMinLod().ToInt()))
+	}
 	for axis, i := range p.axes {
 		inside = inside.And(i.LessU(p.level.extent(axis)))
 	}
@@ -111,58 +108,45 @@ func (v *view) contains(p position, level ir.Int) ir.Bool {
 	return inside
 }
 
-// hasLevel is true for an unset level. A storage image has only its first.
+// hasLevel is true for an unset level.
 func (v *view) hasLevel(level ir.Int) ir.Bool {
 	switch {
 	case !isSet(level):
 		return v.b.Bool(true)
-	case !v.mipped || v.of.storage:
+	case !v.mipped:
 		return level.Eq(v.b.Int(0))
 	}
 	return level.LessU(v.word(levelsWord))
 }
 
-func (l level) extent(axis int) ir.Int {
-	if v := l.v; v.isBuffer() {
-		return v.memory(form{}).Size().DivU(v.b.Int(int32(v.layout.Bytes)))
-	}
-	return l.entry(extents, axis)
-}
-
-// locate finds a texel among the image's own, with no apron.
-func (v *view) locate(p position) (memory ir.Region, offset ir.Int) {
-	offset = p.axes[0].MulConst(int32(v.layout.Bytes))
-	for axis := 1; axis < len(p.axes); axis++ {
-		offset = offset.Add(p.axes[axis].Mul(p.level.entry(ownGeometry, axis)))
-	}
-	if isSet(p.layer) {
-		layerBytes := p.level.entry(ownGeometry, 2)
-		if v.multisample {
-			layerBytes = layerBytes.Mul(v.word(samplesWord))
-		}
-		offset = offset.Add(p.layer.Mul(layerBytes))
+// locate returns the offset of a texel.
+func (v *view) locate(p position) ir.Int {
+	offset := v.layerStart(p.level, p.layer)
+	for axis, i := range p.axes {
+		offset = offset.Add(i.Mul(p.level.pitch(axis)))
 	}
 	if isSet(p.sample) && v.multisample {
-		offset = offset.Add(p.sample.Mul(p.level.entry(ownGeometry, 2)))
+		offset = offset.Add(p.sample.Mul(p.level.pitch(2)))
 	}
-	if p.level.isFirst() {
-		return v.memory(form{storage: ownFirstLevel}), offset
-	}
-	return v.memory(form{storage: joinedLevels}), offset.Add(p.level.entry(ownGeometry, 0))
+	return offset
 }
 
-// load reads the words of a texel, or arbitrary ones if it is out of range.
-func (v *view) load(p position) []ir.Int {
-	memory, offset := v.locate(p)
-	if !v.isBuffer() || v.layout.Bytes%4 == 0 {
-		return v.layout.Load(memory, offset)
+// layerStart returns the offset of the first texel of a layer, which may be unset.
+func (v *view) layerStart(lv level, layer ir.Int) ir.Int {
+	if !isSet(layer) {
+		return lv.start()
 	}
-	// A buffer has no spare bytes, so the last word of its last texel is read from further back.
-	words, lastWord := make([]ir.Int, v.layout.Words()), memory.Size().AddConst(-4).Max(v.b.Int(0))
-	for i := range words {
-		wanted := offset.AddConst(int32(4 * i))
-		at := wanted.MinU(lastWord)
-		words[i] = memory.Load(at).Shr(wanted.Sub(at).ShlConst(3))
+	layerBytes := lv.pitch(2)
+	if v.multisample {
+		layerBytes = layerBytes.Mul(v.word(samplesWord))
 	}
-	return words
+	return lv.start().Add(layer.Mul(layerBytes))
+}
+
+// load reads the words of a texel, or arbitrary ones if the offset is out of range.
+func (v *view) load(offset ir.Int) []ir.Int {
+	if v.tight {
+		return v.layout.LoadExact(v.texels, offset)
+	}
+	return v.layout.Load(v.texels, offset)
 }

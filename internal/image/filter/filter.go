@@ -38,9 +38,9 @@ func (r *reader) weights(f *footprint) [4]ir.Float {
 		rounding = r.b.Float(3 << (22 - 16))
 	}
 	both := alpha.MulAdd(beta, rounding)
-	if r.kind.IsCube() {
-		// A cube's corner texel is the average of the footprint's other three, but the apron holds a second
-		// copy of the one diagonally opposite. So a third of the corner's weight moves from each texel
+	if r.seamless() {
+		// A cube's corner texel is the average of the footprint's other three, but what was read there is
+		// the one diagonally opposite. So a third of the corner's weight moves from each texel
 		// of that diagonal to each of the other, which only changes the term in α β.
 		both = r.overhang(f, 0).Mul(r.overhang(f, 1)).MulAdd(r.b.Float(-1.0/3), both)
 	}
@@ -49,7 +49,7 @@ func (r *reader) weights(f *footprint) [4]ir.Float {
 	return [4]ir.Float{r.b.Float(1).Sub(alpha).Sub(onlyBeta), alpha.Sub(both), onlyBeta, both}
 }
 
-// overhang is the weight of a span's texel in the apron: positive before the face, negative after it.
+// overhang is the weight of a span's texel that is off the face: positive before the face, negative after it.
 func (l *lookup) overhang(f *footprint, axis int) ir.Float {
 	position, shift := f.spans[axis].position, l.shift(0)
 	return position.Clamp(shift.AddConst(1), shift.Add(f.level.size(0))).Sub(position)

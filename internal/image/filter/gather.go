@@ -11,11 +11,14 @@ import (
 var gatherOrder = [4]int{2, 3, 1, 0}
 
 // Gather returns one channel, or the depth comparison, of the four texels that a linear filter would read
-// from the first level.
+// from the first level, or from the nearest to the Lod or Bias that the instruction gives.
 func (m Image) Gather(s Sampler, operands Lookup, channel int) Texel {
 	return m.look(s, operands, func(l *lookup) (result Texel) {
 		for i, texel := range l.gather() {
 			result[i] = l.complete(texel)[channel&3]
+			if l.minLod && !l.choosesLevel() { // a level that the view hides gives zeros
+				result[i] = ir.Select(l.viewMinLod().Less(l.b.Float(1)), result[i], ir.Value(l.b.Int(0)))
+			}
 		}
 		return result
 	})
@@ -25,20 +28,21 @@ func (l *lookup) gather() (texels [4]color) {
 	mirrors := slices.ContainsFunc(l.modes.wrap[:2], func(w sampler.Wrap) bool {
 		return w == sampler.MirroredRepeat || w == sampler.MirrorClampToEdge
 	})
-	// The image's own texels need no copy, but the padded one is quicker and knows a cube's edges.
+	// Adjacent spans are quicker and know a cube's edges, but a mirror would swap their texels.
 	r := l.newReader(true, !mirrors && !l.modes.unnormalized && l.Offsets == nil)
 	r.codec = r.codec.eager()
 	p := l.place(l.axes)
+	lv := l.gatherLevel(p)
 	var f *footprint
 	if l.Offsets == nil {
-		f = r.footprint(p, l.firstLevel(), l.Offset)
-		if l.kind.IsCube() && !l.layout.Kind().IsInteger() {
+		f = r.footprint(p, lv, l.Offset)
+		if l.seamless() && !l.layout.Kind().IsInteger() {
 			l.averageCorner(f)
 		}
 	}
 	for i, n := range gatherOrder {
 		if l.Offsets != nil {
-			f, n = r.footprint(p, l.firstLevel(), l.Offsets[i%len(l.Offsets)]), 0
+			f, n = r.footprint(p, lv, l.Offsets[i%len(l.Offsets)]), 0
 		}
 		n %= len(f.texels)
 		texels[i] = f.texels[n]
@@ -47,6 +51,17 @@ func (l *lookup) gather() (texels [4]color) {
 		}
 	}
 	return texels
+}
+
+func (l *lookup) choosesLevel() bool { return isSet(l.Lod) || isSet(l.Bias) }
+
+func (l *lookup) gatherLevel(p place) level {
+	if !l.choosesLevel() {
+		return l.firstLevel()
+	}
+	l.modes.mip, l.modes.anisotropic = sampler.Nearest, false
+	l.lod = l.clamped(l.biased(l.stretch(p).lod))
+	return l.level(l.levelOf(l.lod).ToInt())
 }
 
 // averageCorner gives a texel beyond a cube's corner the average of the other three ("Cube Map Edge Handling").

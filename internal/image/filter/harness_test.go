@@ -29,11 +29,9 @@ func with(image *layout.Image, s sampler.State) setup {
 // A shader is what the body of a test program sees. Image and sampler are the first elements.
 type shader struct {
 	Image
-	sampler  Sampler
-	images   *Images
-	samplers *Samplers
-	b        *ir.Builder
-	input    func(column int) ir.Float
+	sampler Sampler
+	b       *ir.Builder
+	input   func(column int) ir.Float
 }
 
 func (s shader) floats(first, n int) (values []ir.Float) {
@@ -71,40 +69,63 @@ type program struct {
 
 func roundUp(lanes int) int { return (lanes + ir.MaxWidth - 1) / ir.MaxWidth * ir.MaxWidth }
 
-func (s setup) declare(b *ir.Builder) (*Images, *Samplers) {
-	imageKeys, samplerKeys := []ImageKey{BufferKeyOf(s.layout)}, []SamplerKey{{}}
-	for i, image := range s.images {
-		imageKeys = append(imageKeys[:i], ImageKeyOf(image))
+// choice is an array of descriptors, in which an index past the end picks a null one.
+type choice[T any] []T
+
+func (c choice[T]) each(index ir.Int, body func(T)) {
+	b := index.Builder()
+	for i, element := range c {
+		b.If(index.Eq(b.Int(int32(i))), func() { body(element) })
 	}
-	for i, state := range s.samplers {
-		samplerKeys = append(samplerKeys[:i], SamplerKeyOf(state))
-	}
-	return DeclareImages(b, imageKeys, s.storage), DeclareSamplers(b, samplerKeys)
 }
 
-func (s setup) bindings(t testing.TB, images *Images, samplers *Samplers) (all []Binding) {
+type images choice[OneImage]
+
+func (a images) Each(index ir.Int, body func(key ImageKey, record, texels ir.Region)) {
+	choice[OneImage](a).each(index, func(m OneImage) { m.Each(index, body) })
+}
+
+type samplers choice[OneSampler]
+
+func (a samplers) Each(index ir.Int, body func(key SamplerKey, record ir.Region)) {
+	choice[OneSampler](a).each(index, func(s OneSampler) { s.Each(index, body) })
+}
+
+// declare returns the first elements, and the memory for each slot.
+func (s setup) declare(b *ir.Builder) (Image, Sampler, map[int][]byte) {
+	bound := map[int][]byte{}
+	region := func(data []byte, info ir.RegionInfo) ir.Region {
+		r := b.NewRegion(info)
+		bound[r.Slot()] = data
+		return r
+	}
+	record := func(data []byte) ir.Region { return region(data, ir.RegionInfo{ReadOnly: true, MinSize: len(data)}) }
+	var views []*ViewRecord
 	if s.buffer != nil {
-		all = images.BufferBindings(all, 0, s.buffer)
+		views = append(views, NewTexelBufferRecord(s.buffer, s.layout))
 	}
-	for i, image := range s.images {
-		var err error
-		if all, err = images.Bindings(all, i, image); err != nil {
-			t.Fatal(err)
-		}
+	for _, image := range s.images {
+		views = append(views, NewViewRecord(image, s.storage))
 	}
-	for i, state := range s.samplers {
-		all = samplers.Bindings(all, i, state)
+	var allImages images
+	for _, v := range views {
+		allImages = append(allImages, OneImage{v.Key, record(v.Words), region(v.Texels, ir.RegionInfo{ReadOnly: !s.storage})})
 	}
-	return all
+	var allSamplers samplers
+	for _, state := range s.samplers {
+		r := NewSamplerRecord(state)
+		allSamplers = append(allSamplers, OneSampler{r.Key, record(r.Words)})
+	}
+	return Image{allImages, b.Int(0)}, Sampler{allSamplers, b.Int(0)}, bound
 }
 
 func (s setup) build(t testing.TB, engine interp.Engine, rows []row, body func(shader) Texel) program {
 	t.Helper()
 	b, stride := ir.NewBuilder(), roundUp(len(rows))
 	in, out := b.NewRegion(ir.RegionInfo{ReadOnly: true}), b.NewRegion(ir.RegionInfo{})
-	images, samplers := s.declare(b)
+	image, sampler, bound := s.declare(b)
 	input := func(column int) ir.Float { return in.LoadStream(b.Int(int32(4 * stride * column))).AsFloat() }
-	for k, value := range body(shader{images.At(b.Int(0)), samplers.At(b.Int(0)), images, samplers, b, input}) {
+	for k, value := range body(shader{image, sampler, b, input}) {
 		if isSet(value) {
 			out.StoreStream(b.Int(int32(4*stride*k)), ir.Float(value).Bits())
 		}
@@ -122,8 +143,8 @@ func (s setup) build(t testing.TB, engine interp.Engine, rows []row, body func(s
 	p := program{kernel.NewMachine(), len(rows), make([]uint32, 4*stride)}
 	p.machine.Bind(in.Slot(), interp.Bytes(columns))
 	p.machine.Bind(out.Slot(), interp.Bytes(p.output))
-	for _, binding := range s.bindings(t, images, samplers) {
-		p.machine.Bind(binding.Slot, binding.Data)
+	for slot, data := range bound {
+		p.machine.Bind(slot, data)
 	}
 	return p
 }

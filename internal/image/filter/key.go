@@ -1,7 +1,7 @@
-// Package filter builds the image operations of shaders as lane code, and prepares the memory that they read.
+// Package filter builds the image operations of shaders as lane code. They read an image's own memory.
 //
-// A program depends on the keys of its images and samplers alone. Declare each descriptor with its keys, build
-// operations on its elements, and afterwards bind any image or sampler that has the same key.
+// A program depends on the keys of its images and samplers alone. All else it reads at run time from their
+// records, so it runs with any image or sampler that has the same key.
 //
 // Quoted headings are those of the Vulkan specification's chapter "Sampling Operations".
 package filter
@@ -20,41 +20,25 @@ type ImageKey struct {
 	swizzle     layout.Swizzle
 	mipped      bool
 	deep        bool // more levels than one ir.Region.Lookup can choose among
+	minLod      bool // whether the view hides its finest levels
 	multisample bool
-	linearized  bool // whether the padded copy holds sRGB texels decoded
-}
-
-// ImageKeyOf returns the key of an image view.
-func ImageKeyOf(image *layout.Image) ImageKey {
-	shape, texel := image.Shape(), image.Layout()
-	return ImageKey{
-		format:      texel.Number,
-		stencil:     texel.Stencil && !texel.Depth,
-		kind:        shape.Type,
-		swizzle:     image.Swizzle(),
-		mipped:      shape.Levels > 1,
-		deep:        shape.Levels > 16,
-		multisample: shape.Samples > 1,
-		linearized:  texel.Kind() == formats.SRGB && layout.LevelTexels(shape, 0) <= maxLinearizedTexels,
-	}
-}
-
-// BufferKeyOf returns the key of a texel buffer.
-func BufferKeyOf(texel formats.Layout) ImageKey {
-	return ImageKey{format: texel.Number, swizzle: layout.Identity}
+	tight       bool // whether loading the last texel's last word would overrun the region
 }
 
 // Layout returns the format that shaders see.
 func (k ImageKey) Layout() formats.Layout {
 	layout, _ := formats.Lookup(k.format)
-	switch {
-	case k.stencil:
+	if k.stencil {
 		return layout.StencilAspect()
-	case layout.Depth:
-		return layout.DepthAspect()
 	}
-	return layout
+	return layout.Narrowed(formats.DepthAspect)
 }
+
+// Type returns the type of the view, or zero for a texel buffer.
+func (k ImageKey) Type() layout.Type { return k.kind }
+
+// Multisample reports whether the image has several samples.
+func (k ImageKey) Multisample() bool { return k.multisample }
 
 func (k ImageKey) isBuffer() bool { return k.kind == 0 }
 
@@ -76,30 +60,53 @@ type SamplerKey struct {
 	clamped       bool
 	anisotropic   bool
 	unnormalized  bool
+	separateFaces bool
 }
 
-// SamplerKeyOf returns the key of a valid sampler.
-func SamplerKeyOf(s sampler.State) SamplerKey {
-	const lastLevel = maxLevels - 1
+func samplerKeyOf(s sampler.State) SamplerKey {
+	const lastLevel = layout.MaxLevels - 1
 	return SamplerKey{
 		mag: s.Mag, min: s.Min, mip: s.Mip,
-		wrap:         [3]sampler.Wrap{s.WrapU, s.WrapV, s.WrapW},
-		compare:      s.Compare,
-		reduction:    s.Reduction,
-		biased:       s.Bias != 0,
-		clamped:      s.MinLOD > 0 || s.HasMaxLOD && s.MaxLOD < lastLevel,
-		anisotropic:  s.Anisotropy > 1,
-		unnormalized: s.Unnormalized,
+		wrap:          [3]sampler.Wrap{s.WrapU, s.WrapV, s.WrapW},
+		compare:       s.Compare,
+		reduction:     s.Reduction,
+		biased:        s.Bias != 0,
+		clamped:       s.MinLOD > 0 || s.HasMaxLOD && s.MaxLOD < lastLevel,
+		anisotropic:   s.Anisotropy > 1,
+		unnormalized:  s.Unnormalized,
+		separateFaces: s.SeparateFaces,
 	}
 }
 
-// on returns the sampler as it acts on an image.
-func (k SamplerKey) on(image ImageKey) SamplerKey {
+// On returns the sampler as it acts on an image. Samplers that differ in what cannot matter to that image
+// give the same key.
+func (k SamplerKey) On(image ImageKey) SamplerKey {
+	if image.isBuffer() || image.multisample {
+		return SamplerKey{}
+	}
 	if image.Layout().Kind().IsInteger() {
 		k.mag, k.min, k.mip, k.anisotropic = sampler.Nearest, sampler.Nearest, sampler.Nearest, false
 	}
-	if image.kind.IsCube() {
+	if !image.mipped {
+		k.mip = sampler.Nearest
+	}
+	if k.mag == sampler.Nearest && k.min == sampler.Nearest && k.mip == sampler.Nearest && !k.anisotropic {
+		k.reduction = sampler.WeightedAverage
+	}
+	switch {
+	case !image.kind.IsCube():
+		k.separateFaces = false
+	case k.separateFaces:
+		k.unnormalized = false
+	default:
 		k.wrap, k.unnormalized = [3]sampler.Wrap{sampler.ClampToEdge, sampler.ClampToEdge}, false
 	}
+	clear(k.wrap[image.dimensions():])
+	return k
+}
+
+// Uncompared returns the key for a shader that makes no depth comparison with the sampler.
+func (k SamplerKey) Uncompared() SamplerKey {
+	k.compare = 0
 	return k
 }

@@ -129,6 +129,9 @@ func (l *lookup) clamped(lod ir.Float) ir.Float {
 // levelOf is dₗ of "Image Level(s) Selection".
 func (l *lookup) levelOf(lod ir.Float) ir.Float {
 	d := lod.Clamp(l.b.Float(0), l.word(levelsWord).AddConst(-1).ToFloat())
+	if l.minLod {
+		d = d.Max(l.viewMinLod())
+	}
 	if l.modes.mip == sampler.Nearest {
 		return d.AddConst(-0.5).Ceil().Abs()
 	}

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/sampler"
 )
@@ -29,7 +30,7 @@ type lookup struct {
 	*view
 	Lookup
 	modes     SamplerKey
-	numbers   ir.Region  // the sampler's descriptor
+	numbers   ir.Region  // the sampler's record
 	axes      []ir.Float // the coordinate after projection, or a cube's direction
 	layer     ir.Int     // unset unless the image is an array
 	reference ir.Float
@@ -37,18 +38,28 @@ type lookup struct {
 }
 
 func (m Image) look(s Sampler, operands Lookup, body func(l *lookup) Texel) Texel {
-	return m.compute(func(v *view) Texel {
-		return s.of.compute(s.index, func(key SamplerKey, same ir.Int) Texel {
-			l := &lookup{view: v, Lookup: operands, modes: key.on(v.ImageKey), numbers: s.of.descriptors.At(same), lod: v.b.Float(0)}
+	result := m.zeros()
+	m.each(func(v *view) {
+		s.Of.Each(s.Index, func(key SamplerKey, record ir.Region) {
+			l := &lookup{view: v, Lookup: operands, modes: key.On(v.ImageKey), numbers: record, lod: v.b.Float(0)}
 			l.readCoordinate()
-			return body(l)
+			result.set(body(l))
 		})
 	})
+	return result.get()
 }
 
 func (l *lookup) number(word int) ir.Float { return l.numbers.LoadAt(4 * word).AsFloat() }
 
 func (l *lookup) compares() bool { return isSet(l.Dref) }
+
+// seamless reports whether the image is a cube whose faces are filtered across their edges.
+func (l *lookup) seamless() bool { return l.kind.IsCube() && !l.modes.separateFaces }
+
+// lodMatters reports whether the level of detail can change the result.
+func (l *lookup) lodMatters() bool {
+	return !l.modes.unnormalized && (l.mipped || l.modes.mag != l.modes.min || l.modes.anisotropic)
+}
 
 // padded returns the first n of values, with zeros for those that a malformed instruction lacks.
 func (l *lookup) padded(values []ir.Float, n int) []ir.Float {
@@ -109,8 +120,7 @@ func (m Image) Sample(s Sampler, operands Lookup) Texel {
 
 func (l *lookup) sample() color {
 	p := l.place(l.axes)
-	lodMatters := l.mipped || l.modes.mag != l.modes.min || l.modes.anisotropic || l.Trace != nil
-	if l.modes.unnormalized || !lodMatters {
+	if l.modes.unnormalized || !l.lodMatters() && l.Trace == nil {
 		return l.filterFirstLevel(p, l.modes.mag, l.b.Float(1))
 	}
 	s := l.stretch(p)
@@ -160,8 +170,16 @@ func (l *lookup) filter(p place, share ir.Float) color {
 	result := newVars(color{zero, zero, zero, zero})
 	l.b.IfElse(l.lod.Greater(zero),
 		func() { result.set(l.filterLevels(p, l.modes.min, share)) },
-		func() { result.set(l.filterFirstLevel(p, l.modes.mag, share)) })
+		func() { result.set(l.magnify(p, share)) })
 	return result.get()
+}
+
+// magnify filters the first level that the view shows.
+func (l *lookup) magnify(p place, share ir.Float) color {
+	if l.minLod {
+		return l.filterLevels(p, l.modes.mag, share)
+	}
+	return l.filterFirstLevel(p, l.modes.mag, share)
 }
 
 func (l *lookup) filterFirstLevel(p place, f sampler.Filter, share ir.Float) color {
@@ -172,12 +190,13 @@ func (l *lookup) filterFirstLevel(p place, f sampler.Filter, share ir.Float) col
 // filterLevels follows "Image Level(s) Selection" and "Texel Mipmap Filtering".
 func (l *lookup) filterLevels(p place, f sampler.Filter, share ir.Float) color {
 	lod, known := constantOf(l.lod)
+	known = known && !l.minLod
 	if !l.mipped || known && lod <= 0 {
 		return l.filterFirstLevel(p, f, share)
 	}
 	r, d := l.reader(f), l.levelOf(l.lod)
 	finer := l.level(d.ToInt())
-	if l.modes.mip == sampler.Nearest || known && lod <= maxLevels && lod == float32(int(lod)) {
+	if l.modes.mip == sampler.Nearest || known && lod <= layout.MaxLevels && lod == float32(int(lod)) {
 		return scale(r.filterLevel(p, finer, share), r.codec.late)
 	}
 	delta := d.Sub(d.Floor())

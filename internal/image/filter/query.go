@@ -56,3 +56,12 @@ func (m Image) QueryLod(s Sampler, coord []ir.Float) (level, lod ir.Float) {
 	})
 	return ir.Float(result[0]), ir.Float(result[1])
 }
+
+// LodMatters reports whether the level of detail can change what a lookup gives.
+func (m Image) LodMatters(s Sampler) ir.Bool {
+	result := m.look(s, Lookup{}, func(l *lookup) Texel {
+		matters := ir.Value(l.b.Bool(l.lodMatters()).ToInt())
+		return Texel{matters, matters, matters, matters}
+	})
+	return ir.Int(result[0]).NonZero()
+}

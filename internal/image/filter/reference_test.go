@@ -345,7 +345,7 @@ func (r reference) fetch(level, layer, sample int, at [3]int) rgba {
 }
 
 func newReference(image *layout.Image, s sampler.State) reference {
-	r := reference{State: s, image: image, shape: image.Shape(), layout: ImageKeyOf(image).Layout()}
+	r := reference{State: s, image: image, shape: image.Shape(), layout: NewViewRecord(image, false).Key.Layout()}
 	if r.layout.Kind().IsInteger() {
 		r.Mag, r.Min, r.Mip = sampler.Nearest, sampler.Nearest, sampler.Nearest
 	}

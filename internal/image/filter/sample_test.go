@@ -5,9 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/sampler"
@@ -101,9 +101,16 @@ func TestSeventeenLevels(t *testing.T) {
 func TestSRGBIsDecodedBeforeFiltering(t *testing.T) {
 	image := imageOf[uint8]("R8G8B8A8_SRGB", layout.Shape{Width: 2}, 0, 0, 0, 0, 255, 255, 255, 255)
 	wantResults(t, with(image, sampler.State{}).run(t, []row{{0.5, 0.5, 0}}, explicit(2)), floatResult(0.5, 0.5, 0.5, 0.5))
-	for n, got := range linear {
-		if want := math.Round(linearOne * srgbToLinear(float64(n)/255)); float64(got) != want {
-			t.Errorf("linear[%d] = %d, want %v", n, got, want)
+}
+
+func TestSRGBIsRoundedToSixteenBits(t *testing.T) {
+	var rows []row
+	for n := range 256 {
+		rows = append(rows, row{float32(n)})
+	}
+	for n, got := range (setup{}).run(t, rows, func(s shader) Texel { return texelOf(formats.SRGBToFixed(s.input(0))) }) {
+		if want := math.Round(formats.LinearOne * srgbToLinear(float64(n)/255)); float64(got.float(0)) != want {
+			t.Errorf("%d decodes to %v, want %v", n, got.float(0), want)
 		}
 	}
 }
@@ -243,31 +250,19 @@ func TestDescriptorArrays(t *testing.T) {
 		},
 		samplers: []sampler.State{{}, clamped, {WrapU: sampler.ClampToBorder, Border: sampler.Color{6}}},
 	}
-	rows := []row{{0, 0}, {1, 0}, {2, 0}, {0, 1}, {1, 1}, {2, 1}, {1, 2}, {7, 9}, {-1, 0}}
+	rows := []row{{0, 0}, {1, 0}, {2, 0}, {0, 1}, {1, 1}, {2, 1}, {1, 2}, {2, 9}, {-1, 0}}
 	got := s.run(t, rows, func(s shader) Texel {
 		index, zero := s.ints(0, 2), s.b.Float(0)
-		image := s.images.At(index[0])
-		red := image.Sample(s.samplers.At(index[1]), Lookup{Coord: []ir.Float{zero, zero}, Lod: zero})[0]
+		image := Image{s.Of, index[0]}
+		red := image.Sample(Sampler{s.sampler.Of, index[1]}, Lookup{Coord: []ir.Float{zero, zero}, Lod: zero})[0]
 		return Texel{red, ir.Value(image.Size(ir.Int{})[0])}
 	})
-	wantRed(t, got, 0, 1.5, 15, 150, 1, 10, 100, 8, 53, 150)
-	if got[1][1] != 2 || got[2][1] != 4 {
-		t.Errorf("widths are %d and %d, want 2 and 4", got[1][1], got[2][1])
+	wantRed(t, got, 0, 1.5, 15, 150, 1, 10, 100, 8, 0, 0)
+	if got[1][1] != 2 || got[2][1] != 4 || got[8][1] != 0 {
+		t.Errorf("widths are %d, %d and %d, want 2, 4 and 0", got[1][1], got[2][1], got[8][1])
 	}
 }
 
-func TestCopiesFollowChanges(t *testing.T) {
-	image := imageOf[float32]("R32_SFLOAT", layout.Shape{Width: 1}, 1)
-	if err := Prepare(image, sampler.State{}); err != nil {
-		t.Fatal(err)
-	}
-	clear(image.Level(0))
-	wantRed(t, with(image, sampler.State{}).run(t, []row{{0, 0, 0}}, explicit(2)), 0, 1) // the prepared copy
-	image.Changed()
-	wantRed(t, with(image, sampler.State{}).run(t, []row{{0, 0, 0}}, explicit(2)), 0, 0)
-}
-
-// A copy this large is made in many pieces.
 func TestLargeCube(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	shape := layout.Shape{Type: layout.TypeCubeArray, Width: 100, Height: 100, Layers: 12, Levels: 7}
@@ -277,17 +272,6 @@ func TestLargeCube(t *testing.T) {
 		if low, high := tr.bounds(rows, lane); float64(r.float(1)) < low[1]-1e-4 || float64(r.float(1)) > high[1]+1e-4 {
 			t.Errorf("lane %d gives %v, want %v to %v", lane, r.floats(), low, high)
 		}
-	}
-}
-
-func TestTooLargeToPad(t *testing.T) {
-	if testing.Short() {
-		t.Skip("reserves 400 MB")
-	}
-	// The apron and the widening make it six times larger. Its own pages are never touched.
-	image := newImage("R8G8B8A8_SRGB", layout.Shape{Width: 1, Height: 1 << 16, Layers: 1 << 10, Levels: 2})
-	if err := Prepare(image, sampler.State{}); err == nil || !strings.Contains(err.Error(), "too large to filter") {
-		t.Errorf("Prepare fails with %v", err)
 	}
 }
 

@@ -39,9 +39,7 @@ func (r *reader) trace(f *footprint, n int, weight ir.Float) {
 	}
 	for axis, sp := range f.spans {
 		side := n >> axis & 1
-		if r.fromPadded {
-			tap.Position[axis] = sp.index[0].Sub(r.shift(axis).ToInt()).AddConst(int32(side - 1))
-		} else if isSet(sp.inside[side]) {
+		if !r.adjacent && isSet(sp.inside[side]) {
 			i := tap.Position[axis]
 			tap.Position[axis] = ir.Select(sp.inside[side], i, ir.Select(i.NonZero(), i.AddConst(1), r.b.Int(-1)))
 		}

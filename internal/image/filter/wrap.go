@@ -10,10 +10,10 @@ type span struct {
 	index    [2]ir.Int
 	inside   [2]ir.Bool // unset unless the axis has a border
 	fraction ir.Float   // the second texel's weight
-	position ir.Float   // in a padded copy, with the axis's shift
+	position ir.Float   // of an adjacent span: the second texel's index and the fraction, plus the axis's shift
 }
 
-// nearestSpan finds the texel that holds s, among the image's own.
+// nearestSpan finds the texel that holds s.
 func (l *lookup) nearestSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp span) {
 	if !l.modes.unnormalized {
 		s = s.Mul(lv.size(axis))
@@ -22,7 +22,7 @@ func (l *lookup) nearestSpan(lv level, axis int, s ir.Float, offset []ir.Int) (s
 	return sp
 }
 
-// linearSpan finds the two texels around s, among the image's own.
+// linearSpan finds the two texels around s, and wraps each.
 func (l *lookup) linearSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp span) {
 	scale, shift := lv.size(axis), l.shift(axis)
 	if l.modes.unnormalized {
@@ -64,14 +64,14 @@ func modulo(i, n, reciprocal ir.Float) ir.Float {
 	return i.AddConst(0.5).Mul(reciprocal).Floor().Neg().MulAdd(n, i)
 }
 
-// paddedSpan finds the two texels around s in the padded copy, where they are adjacent. Wrapping is then
-// a matter of bringing s between 0 and 1, though a mirror swaps the two. Indices count from minus the shift.
-func (l *lookup) paddedSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp span) {
+// adjacentSpan finds the two texels around s as neighbours, of which one may be a step outside. Wrapping is then
+// a matter of bringing s between 0 and 1, though a mirror swaps the two.
+func (l *lookup) adjacentSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp span) {
 	if axis < len(offset) {
 		s = offset[axis].ToFloat().MulAdd(lv.reciprocal(axis), s)
 	}
 	size, shift, mode := lv.size(axis), l.shift(axis), l.modes.wrap[axis]
-	if !l.kind.IsCube() {
+	if !l.seamless() {
 		s = fold(s, mode)
 	}
 	sp.position = s.MulAdd(size, shift.AddConst(0.5))
@@ -81,7 +81,8 @@ func (l *lookup) paddedSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp
 		}
 		sp.position = sp.position.Clamp(shift, shift.AddConst(1).Add(size))
 	}
-	sp.index[0], sp.fraction = sp.position.ToInt(), sp.position.Sub(sp.position.Floor())
+	first := sp.position.ToInt().Sub(shift.ToInt().AddConst(1))
+	sp.index, sp.fraction = [2]ir.Int{first, first.AddConst(1)}, sp.position.Sub(sp.position.Floor())
 	return sp
 }
 

@@ -12,6 +12,24 @@ func (l Layout) Load(r ir.Region, offset ir.Int) []ir.Int {
 	return words
 }
 
+// LoadExact is Load for a region that may end with its last texel.
+func (l Layout) LoadExact(r ir.Region, offset ir.Int) []ir.Int {
+	rest := l.Bytes % 4
+	l.Bytes -= rest
+	words := l.Load(r, offset)
+	if rest > 0 {
+		words = append(words, LoadPartialWord(r, offset.AddConst(int32(l.Bytes)), rest))
+	}
+	return words
+}
+
+// LoadPartialWord loads one to three bytes into the low end of a word, even the last bytes of a region:
+// those it takes from the region's last whole word. The word's other bits are arbitrary.
+func LoadPartialWord(r ir.Region, offset ir.Int, bytes int) ir.Int {
+	start := offset.MinU(r.Size().MaxU(offset.Const(4)).AddConst(-4))
+	return r.Load(start).Shr(offset.Sub(start).MinU(offset.Const(int32(4 - bytes))).ShlConst(3))
+}
+
 // Decode returns red, green, blue and alpha as a shader sees them: an ir.Int for
 // an integer channel, and an ir.Float for any other. Missing ones are 0, 0, 0, 1.
 // Bits of words past the end of the texel are ignored. A 64-bit channel is

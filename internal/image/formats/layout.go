@@ -1,5 +1,5 @@
-// Package formats describes every uncompressed Vulkan format, and builds the lane
-// code that decodes and encodes its texels. Vertex attributes use it too.
+// Package formats describes Vulkan's formats, and builds the lane code that decodes and encodes
+// the texels of the uncompressed ones. Vertex attributes use it too.
 package formats
 
 import (
@@ -48,7 +48,7 @@ type Channel struct {
 type Layout struct {
 	Number uint32 // VkFormat
 	Name   string // without VK_FORMAT_
-	Bytes  int
+	Bytes  int    // of a texel, or of a compressed block
 	// Channels are red, green, blue and alpha. Depth or stencil comes first;
 	// a format with both has depth and then stencil.
 	Channels       [4]Channel
@@ -58,9 +58,11 @@ type Layout struct {
 	Pack int
 	// SharedExponent says that the top five bits scale all three channels.
 	SharedExponent bool
+	// Compression is nil unless texels come in blocks. Such a format has no Channels.
+	Compression *Compression
 }
 
-// Lookup finds a format by its VkFormat number.
+// Lookup finds an uncompressed format by its VkFormat number.
 func Lookup(number uint32) (Layout, bool) {
 	all := All()
 	if number-1 < uint32(len(all)) && all[number-1].Number == number {
@@ -74,7 +76,7 @@ func Lookup(number uint32) (Layout, bool) {
 	return Layout{}, false
 }
 
-// Named finds a format by Vulkan's name for it, such as R8G8B8A8_UNORM.
+// Named finds an uncompressed format by Vulkan's name for it, such as R8G8B8A8_UNORM.
 func Named(name string) (Layout, bool) {
 	for _, row := range &table {
 		if row.name == name {
@@ -84,7 +86,7 @@ func Named(name string) (Layout, bool) {
 	return Layout{}, false
 }
 
-// All returns every format, in the order of their numbers. The slice is shared.
+// All returns every uncompressed format, in the order of their numbers. The slice is shared.
 func All() []Layout { return layouts() }
 
 var layouts = sync.OnceValue(func() []Layout {

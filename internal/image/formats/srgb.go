@@ -11,6 +11,18 @@ func SRGBToLinear(n ir.Float) ir.Float {
 	return ir.Select(n.LessEq(n.Const(0.04045*255)), n.MulConst(1/(12.92*255)), curve)
 }
 
+// LinearOne is what SRGBToFixed gives for white. It has eight significant bits, so white filters to exactly 1.
+const LinearOne = 255 << 8
+
+// SRGBToFixed decodes a whole sRGB value from 0 to 255 to the whole number nearest to LinearOne times
+// the specification's curve. It takes less time than reading a table would.
+func SRGBToFixed(n ir.Float) ir.Float {
+	// A minimax fit of the rounded values themselves, which is within 0.492 of each.
+	curve := polynomial(n, 55.7309456, 9.05077934, 0.48620224, 0.00342987385, -1.39046997e-05,
+		6.18552178e-08, -1.94805574e-10, 3.60877154e-13, -2.91528888e-16)
+	return ir.Select(n.LessEq(n.Const(0.04045*255)), n.MulConst(LinearOne/(12.92*255)), curve).RoundEven()
+}
+
 // linearToSRGB encodes x, from 0 to 1, as a value from 0 to 255, within 0.0005 of the curve.
 func linearToSRGB(x ir.Float) ir.Float {
 	// A minimax fit of 255 (1.055 x^(1/2.4) - 0.055), which is smooth in the fourth root of x.

@@ -1,6 +1,6 @@
 package formats
 
-// table lists every format by VkFormat number. Vulkan's name spells out the
+// table lists every uncompressed format by VkFormat number. Vulkan's name spells out the
 // layout, so a new format needs a row here and nothing else.
 var table = [...]struct {
 	number uint32

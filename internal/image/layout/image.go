@@ -1,51 +1,41 @@
-// Package layout holds the texels of images. It is the inner face of package
-// texture: a *texture.Texture converts to a *store.Image and back for free.
+// Package layout says where the texels of images lie, and makes views of them. It is the inner face of
+// package texture: a *texture.Texture converts to a *layout.Image and back for free.
 //
-//	image := (*store.Image)(tex)
+//	image := (*layout.Image)(tex)
 package layout
 
 import (
 	"fmt"
-	"sync"
-	"sync/atomic"
 
 	"github.com/spvrun/spvrun/internal/base/memlimit"
 	"github.com/spvrun/spvrun/internal/image/formats"
 )
 
-// Spare is the least capacity behind each level, which vector loads may overrun.
-// What lies there may belong to another level: never write it.
+// Spare is the number of bytes behind an image's last texel that let loads of whole words overrun it.
 const Spare = 16
 
-// Image is a view of texels that other images may share. Its shape and format never change.
+// Image is a view of texels that other images may share. Only the texels ever change.
 type Image struct {
 	shape   Shape
 	layout  formats.Layout
 	swizzle Swizzle
-	levels  [][]byte
-	memory  *memory
+	minLOD  float32
+
+	plan                   *Plan
+	memory                 []byte
+	firstLevel, firstLayer int // among the plan's; the layers of a 2D view of a 3D image are its slices
 }
 
-// memory is the state that all views of the same texels have in common.
-type memory struct {
-	version atomic.Uint64
-	derived atomic.Pointer[sync.Map]
-}
-
-// New returns an image whose bytes are all zero.
+// New returns an image for any use, whose bytes are all zero.
 func New(layout formats.Layout, shape Shape) (*Image, error) {
-	shape, err := Complete(shape, layout.Bytes)
+	plan, err := LayoutOf(layout, shape, ^Usage(0), Optimal)
 	if err != nil {
 		return nil, err
 	}
-	if err := memlimit.Check(int64(allTexels(shape)) * int64(layout.Bytes)); err != nil {
-		return nil, fmt.Errorf("image of %v: %w", shape, err)
+	if err := memlimit.Check(int64(plan.Size)); err != nil {
+		return nil, fmt.Errorf("image of %v: %w", plan.Shape, err)
 	}
-	levels := make([][]byte, shape.Levels)
-	for i := range levels {
-		levels[i] = Alloc(LevelTexels(shape, i) * layout.Bytes)
-	}
-	return Wrap(layout, shape, levels)
+	return Place(plan, Alloc(plan.Size - Spare)[:plan.Size])
 }
 
 // Alloc returns n zero bytes with spare capacity behind them.
@@ -55,25 +45,44 @@ func Alloc(n int) []byte {
 	return data
 }
 
-// Wrap returns an image that takes over the given levels. It copies only those
-// that lack spare capacity.
+// Place returns the image that lies at the start of memory, which it neither copies nor clears.
+// memory may lack the last Spare bytes of the plan's size; narrow texels are then slower to sample.
+func Place(plan *Plan, memory []byte) (*Image, error) {
+	if least := plan.Size - Spare; len(memory) < least {
+		return nil, fmt.Errorf("%s image of %v: it takes %d bytes, but has %d",
+			plan.Format.Name, plan.Shape, least, len(memory))
+	}
+	size := min(len(memory), plan.Size)
+	return &Image{shape: plan.Shape, layout: plan.Format, swizzle: Identity, plan: plan, memory: memory[:size:size]}, nil
+}
+
+// Wrap returns an uncompressed image of the given levels. It takes over a single level that has
+// spare capacity, and copies any others.
 func Wrap(layout formats.Layout, shape Shape, levels [][]byte) (*Image, error) {
-	shape, err := Complete(shape, layout.Bytes)
+	plan, err := LayoutOf(layout, shape, 0, Optimal)
 	if err != nil {
 		return nil, err
 	}
-	if len(levels) != shape.Levels {
-		return nil, fmt.Errorf("image of %v: given %d levels", shape, len(levels))
+	if len(levels) != plan.Shape.Levels {
+		return nil, fmt.Errorf("image of %v: given %d levels", plan.Shape, len(levels))
 	}
 	for i, data := range levels {
-		if want := LevelTexels(shape, i) * layout.Bytes; len(data) != want {
-			return nil, fmt.Errorf("%s image of %v: level %d takes %d bytes, but has %d", layout.Name, shape, i, want, len(data))
-		}
-		if cap(data)-len(data) < Spare {
-			levels[i] = append(Alloc(len(data))[:0], data...)
+		if want := plan.starts[i+1] - plan.starts[i]; len(data) != want {
+			return nil, fmt.Errorf("%s image of %v: level %d takes %d bytes, but has %d",
+				layout.Name, plan.Shape, i, want, len(data))
 		}
 	}
-	return &Image{shape, layout, Identity, levels, new(memory)}, nil
+	if len(levels) == 1 && cap(levels[0]) >= plan.Size {
+		return Place(plan, levels[0][:plan.Size])
+	}
+	m, err := New(layout, shape)
+	if err != nil {
+		return nil, err
+	}
+	for i, data := range levels {
+		copy(m.Level(i), data)
+	}
+	return m, nil
 }
 
 // Shape returns the shape, with every field filled in.
@@ -85,50 +94,49 @@ func (m *Image) Layout() formats.Layout { return m.layout }
 // Swizzle returns the mapping that applies when the image is sampled.
 func (m *Image) Swizzle() Swizzle { return m.swizzle }
 
-// Level returns a level's texels, not a copy, tightly packed: layers, in each
-// the samples as separate planes, then slices, then rows. After writing to
-// them, call Changed.
-func (m *Image) Level(level int) []byte { return m.levels[level] }
+// Pitches returns those of a level.
+func (m *Image) Pitches(level int) Pitches { return pitchesOf(&m.layout, &m.shape, level) }
+
+// bounds returns where a level starts and ends in memory.
+func (m *Image) bounds(level int) (start, end int) {
+	layerBytes := m.Pitches(level).Layer
+	start = m.plan.starts[m.firstLevel+level] + m.firstLayer*layerBytes
+	return start, start + m.shape.Layers*layerBytes
+}
+
+// Level returns a level's texels or blocks, not a copy, laid out as [Plan] says.
+func (m *Image) Level(level int) []byte {
+	start, end := m.bounds(level)
+	return m.memory[start:end]
+}
 
 // Plane returns the part of Level that holds one sample of one layer.
 func (m *Image) Plane(level, layer, sample int) []byte {
-	w, h, d := m.shape.Size(level)
-	size := w * h * d * m.layout.Bytes
-	return m.levels[level][(layer*m.shape.Samples+sample)*size:][:size]
+	pitches := m.Pitches(level)
+	return m.Level(level)[layer*pitches.Layer+sample*pitches.Sample:][:pitches.Sample]
 }
 
-// Changed drops what was derived from the texels, through any view.
-func (m *Image) Changed() {
-	m.memory.derived.Store(nil)
-	m.memory.version.Add(1)
+// Surface returns the rows of one sample of one layer of the first level. The slices of a 3D image
+// count as layers.
+func (m *Image) Surface(layer, sample int) (texels []byte, rowPitch int) {
+	pitches := m.Pitches(0)
+	return m.Level(0)[(layer*m.shape.Samples+sample)*pitches.Slice:][:pitches.Slice], pitches.Row
 }
 
-// Version counts the calls of Changed, through any view.
-func (m *Image) Version() uint64 { return m.memory.version.Load() }
-
-// derivedKey tells apart views by the texels that they cover, so that equal
-// views made at different times share what is derived.
-type derivedKey[K comparable, V any] struct {
-	first  *byte
-	shape  Shape
-	format uint32
-	depth  bool
-	key    K
-}
-
-// Derived returns what build makes of the image's texels, and keeps it under
-// key until they change. Concurrent callers wait for one call of build.
-// Views that differ only in their swizzle share entries.
-func Derived[K comparable, V any](m *Image, key K, build func() V) V {
-	cache := m.memory.derived.Load()
-	for cache == nil {
-		m.memory.derived.CompareAndSwap(nil, new(sync.Map))
-		cache = m.memory.derived.Load()
+// Span returns the one piece of memory that holds all the view's levels, and whether it has spare bytes
+// at its end. Layers that the view leaves out may lie between the levels.
+func (m *Image) Span() (texels []byte, spare bool) {
+	start, _ := m.bounds(0)
+	_, end := m.bounds(m.shape.Levels - 1)
+	if end+Spare > len(m.memory) {
+		return m.memory[start:end], false
 	}
-	full := derivedKey[K, V]{&m.levels[0][0], m.shape, m.layout.Number, m.layout.Depth, key}
-	entry, ok := cache.Load(full)
-	if !ok {
-		entry, _ = cache.LoadOrStore(full, sync.OnceValue(build))
-	}
-	return entry.(func() V)()
+	return m.memory[start : end+Spare], true
+}
+
+// LevelOffset returns where a level starts in the Span.
+func (m *Image) LevelOffset(level int) int {
+	first, _ := m.bounds(0)
+	start, _ := m.bounds(level)
+	return start - first
 }

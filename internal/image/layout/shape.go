@@ -48,6 +48,7 @@ func (t Type) Dimensions() int {
 // Limits on one image.
 const (
 	MaxExtent = 1 << 16           // texels along an axis
+	MaxLevels = 17                // of the largest extent
 	MaxLayers = 1 << 14           // faces included
 	MaxBytes  = 1<<31 - 1 - 1<<10 // all levels together; lane code has 32-bit offsets
 )
@@ -170,7 +171,11 @@ func allTexels(s Shape) (texels float64) {
 
 func checkBytes(s Shape, texelBytes int) error {
 	if size := allTexels(s) * float64(texelBytes); size > MaxBytes {
-		return fmt.Errorf("takes %.1f GiB, over the limit of 2 GiB", size/(1<<30))
+		return tooLarge(size)
 	}
 	return nil
+}
+
+func tooLarge(bytes float64) error {
+	return fmt.Errorf("takes %.1f GiB, over the limit of 2 GiB", bytes/(1<<30))
 }

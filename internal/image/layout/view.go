@@ -41,15 +41,41 @@ func (m *Image) WithSwizzle(s Swizzle) *Image {
 	return &view
 }
 
-// WithLayout returns a view that reads the same bytes in another format or aspect.
+// WithLayout returns a view that reads the same bytes in another format or aspect. An uncompressed view
+// of one level of a compressed image has a texel for each block.
 func (m *Image) WithLayout(layout formats.Layout) (*Image, error) {
-	if layout.Bytes != m.layout.Bytes {
+	from, to := m.layout.Compression, layout.Compression
+	switch {
+	case layout.Bytes != m.layout.Bytes:
 		return nil, fmt.Errorf("cannot view %s texels of %d bytes as %s texels of %d",
 			m.layout.Name, m.layout.Bytes, layout.Name, layout.Bytes)
+	case to != nil && (from == nil || from.Class != to.Class):
+		return nil, fmt.Errorf("cannot view %s as %s", m.layout.Name, layout.Name)
+	case from != nil && to == nil && m.shape.Levels > 1:
+		return nil, fmt.Errorf("a %s view of the blocks of %s can have only one level", layout.Name, m.layout.Name)
 	}
 	view := *m
 	view.layout = layout
+	if to == nil {
+		view.shape.Width, view.shape.Height = m.layout.Blocks(m.shape.Width, m.shape.Height)
+	}
 	return &view, nil
+}
+
+// WithMinLOD returns a view whose levels of detail go no lower than lod, which counts from the view's
+// first level.
+func (m *Image) WithMinLOD(lod float32) *Image {
+	view := *m
+	view.minLOD = lod
+	return &view
+}
+
+// MinLOD returns the limit that WithMinLOD set, brought within the view's levels.
+func (m *Image) MinLOD() float32 {
+	if m.minLOD > 0 {
+		return min(m.minLOD, float32(m.shape.Levels-1))
+	}
+	return 0
 }
 
 // Range is a run of levels or layers. A Count of 0 runs to the end.
@@ -84,11 +110,11 @@ func (m *Image) Sub(t Type, levels, layers Range) (*Image, error) {
 		if levels.Count > 1 {
 			return nil, fmt.Errorf("a %v view of a 3D image can have only one level", t)
 		}
+		view.firstLayer *= s.Depth
 		s.Layers, s.Depth = s.Layers*s.Depth, 1
 	}
-	total := s.Layers
 	layers.Count = cmp.Or(layers.Count, t.fixedLayers())
-	if layers, err = layers.within(total, "layer"); err != nil {
+	if layers, err = layers.within(s.Layers, "layer"); err != nil {
 		return nil, err
 	}
 	s.Levels, s.Layers = levels.Count, layers.Count
@@ -96,15 +122,11 @@ func (m *Image) Sub(t Type, levels, layers Range) (*Image, error) {
 		t = inferType(s)
 	}
 	s.Type = cmp.Or(t, s.Type)
-	if view.shape, err = Complete(s, m.layout.Bytes); err != nil {
+	if view.shape, err = Complete(s, 0); err != nil {
 		return nil, fmt.Errorf("cannot view %v as an %w", m.shape, err)
 	}
-	view.levels = make([][]byte, s.Levels)
-	for i := range view.levels {
-		data := m.levels[levels.First+i]
-		size := len(data) / total
-		view.levels[i] = data[layers.First*size:][:layers.Count*size]
-	}
+	view.firstLevel += levels.First
+	view.firstLayer += layers.First
 	return &view, nil
 }
 

@@ -101,8 +101,8 @@ type Resources interface {
 	Addressed() ir.RegionArray
 	// Images and Samplers return the descriptors of a variable; a combined image sampler has both. Input
 	// attachments and texel buffers are images too. They are called as Buffer is.
-	Images(v *spirv.Variable) *filter.Images
-	Samplers(v *spirv.Variable) *filter.Samplers
+	Images(v *spirv.Variable) filter.Images
+	Samplers(v *spirv.Variable) filter.Samplers
 }
 
 // Outputs holds what a shader has written when it ends. What it declares and does not write is zero.

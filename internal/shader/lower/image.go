@@ -52,7 +52,7 @@ func (h handle) fits(r *resource) bool {
 }
 
 func (l *lowerer) eachImage(h handle, use func(filter.Image)) {
-	l.eachResource(h.cells[0].word(), h.fits, func(r *resource) { use(r.images.At(h.cells[1].word())) })
+	l.eachResource(h.cells[0].word(), h.fits, func(r *resource) { use(filter.Image{Of: r.images, Index: h.cells[1].word()}) })
 }
 
 // fromImage defines the result as what use gives for h's image.
@@ -73,7 +73,7 @@ func (l *lowerer) fromSampledImage(h handle, use func(filter.Image, filter.Sampl
 	l.fromImage(h, func(image filter.Image) []cell {
 		result := merger{l: l, several: !known}
 		l.eachResource(number, func(r *resource) bool { return r.samplers != nil }, func(r *resource) {
-			result.give(use(image, r.samplers.At(descriptor)))
+			result.give(use(image, filter.Sampler{Of: r.samplers, Index: descriptor}))
 		})
 		return result.take(l.resultShape().leaves)
 	})

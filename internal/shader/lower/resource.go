@@ -12,8 +12,8 @@ type resource struct {
 	number   int // one more than its index in Uses
 	typ      *spirv.Type
 	buffer   *memory
-	images   *filter.Images
-	samplers *filter.Samplers
+	images   filter.Images
+	samplers filter.Samplers
 }
 
 func (l *lowerer) declareResources() {

@@ -186,12 +186,9 @@ func (r trial) replace(b *pipeline.Bindings, v *spirv.Binding, random *rand.Rand
 }
 
 func (r trial) guardedLike(tex *texture.Texture, random *rand.Rand) *texture.Texture {
-	levels := make([][]byte, tex.Shape().Levels)
-	for i := range levels {
-		n := len(tex.Bytes(i))
-		levels[i] = r.hostile(n+layout.Spare, random)[:n]
-	}
-	image, err := layout.Wrap((*layout.Image)(tex).Layout(), tex.Shape(), levels)
+	plan, err := layout.LayoutOf((*layout.Image)(tex).Layout(), tex.Shape(), layout.Sampled, layout.Optimal)
+	must(r.t, err)
+	image, err := layout.Place(plan, r.hostile(plan.Size-random.IntN(2)*layout.Spare, random))
 	must(r.t, err)
 	return (*texture.Texture)(image)
 }

@@ -36,7 +36,7 @@ func (c Conversion) Image(m *layout.Image) (*layout.Image, error) {
 	return out, err
 }
 
-// Texels converts src, which needs a level's spare capacity behind it, into dst.
+// Texels converts src into dst.
 func (c Conversion) Texels(dst, src []byte) error {
 	if c.IsCopy() {
 		copy(dst, src)
@@ -55,7 +55,7 @@ func (c Conversion) build(b *ir.Builder, r regions) {
 	if from.Kind() == formats.SRGB && to.Kind() == formats.SRGB && c.Swizzle[3] == 'a' && !c.spreadsAlpha() {
 		from, to = from.WithKind(formats.UNorm), to.WithKind(formats.UNorm) // the curve would cancel out
 	}
-	words := from.Load(r.src, b.LaneIndex().MulConst(int32(from.Bytes)))
+	words := from.LoadExact(r.src, b.LaneIndex().MulConst(int32(from.Bytes)))
 	if from.Kind().IsInteger() && to.Kind().IsInteger() {
 		words = to.Encode(c.integers(b, words))
 	} else {

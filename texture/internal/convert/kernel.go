@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/spvrun/spvrun/internal/base/workers"
-	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 )
@@ -40,10 +39,10 @@ type worker struct {
 	params  []uint32
 }
 
-// run executes one lane for each texel of dst. src must be part of a level.
+// run executes one lane for each texel of dst.
 func (w *worker) run(dst, src []byte, lanes int) error {
 	w.machine.Bind(0, dst)
-	w.machine.Bind(1, src[:len(src)+layout.Spare])
+	w.machine.Bind(1, src)
 	w.machine.Bind(2, interp.Bytes(w.params))
 	return w.machine.Run(context.Background(), lanes)
 }

@@ -12,7 +12,6 @@ import (
 // the mean, in linear values, of the area that it covers. Integers and stencil
 // have no mean, and take the texel nearest to its centre.
 func FillMips(m *layout.Image) error {
-	defer m.Changed()
 	for level := 1; level < m.Shape().Levels; level++ {
 		if err := shrink(m, level); err != nil {
 			return err
@@ -68,7 +67,7 @@ func shrink(m *layout.Image, level int) error {
 func (p shrinkRow) build(b *ir.Builder, r regions) {
 	x, l := b.LaneIndex(), p.layout
 	load := func(column, row int) []ir.Int {
-		return l.Load(r.src, r.params.LoadAt(8+8*row).Add(x.MulConst(int32(2*l.Bytes))).AddConst(int32(column*l.Bytes)))
+		return l.LoadExact(r.src, r.params.LoadAt(8+8*row).Add(x.MulConst(int32(2*l.Bytes))).AddConst(int32(column*l.Bytes)))
 	}
 	if l.Kind().IsInteger() || l.Stencil {
 		row := p.rows / 2

@@ -66,7 +66,7 @@ func (p unwrapRow) build(b *ir.Builder, r regions) {
 		x := u.Floor().ToInt().AddConst(dx)
 		x = ir.Select(x.Less(b.Int(0)), x.Add(width), ir.Select(x.Less(width), x, x.Sub(width)))
 		y := v.Floor().ToInt().AddConst(dy).Clamp(b.Int(0), height.AddConst(-1))
-		return p.layout.DecodeFloat(p.layout.Load(r.src, y.Mul(width).Add(x).MulConst(int32(p.layout.Bytes))))
+		return p.layout.DecodeFloat(p.layout.LoadExact(r.src, y.Mul(width).Add(x).MulConst(int32(p.layout.Bytes))))
 	}
 	rgba := mix(mix(fetch(0, 0), fetch(1, 0), u), mix(fetch(0, 1), fetch(1, 1), u), v)
 	p.layout.Store(r.dst, b.LaneIndex().MulConst(int32(p.layout.Bytes)), p.layout.EncodeFloat(rgba))

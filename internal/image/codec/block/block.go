@@ -54,6 +54,12 @@ func (c Codec) Decode(dst []byte, pitch int, src []byte, width, height int) erro
 	if need := int64(across) * int64(down) * int64(c.Bytes); int64(len(src)) < need {
 		return fmt.Errorf("%d×%d texels need %d bytes of blocks, but there are %d", width, height, need, len(src))
 	}
+	return c.DecodePart(dst, pitch, src, across*c.Bytes, width, height)
+}
+
+// DecodePart is Decode for rows of blocks that begin srcPitch bytes apart, all of which src must hold.
+func (c Codec) DecodePart(dst []byte, pitch int, src []byte, srcPitch, width, height int) error {
+	across, down := (width+c.Width-1)/c.Width, (height+c.Height-1)/c.Height
 	if across == 0 {
 		return nil
 	}
@@ -64,7 +70,7 @@ func (c Codec) Decode(dst []byte, pitch int, src []byte, width, height int) erro
 		}
 		for row := task * rowsPerTask; row < min((task+1)*rowsPerTask, down); row++ {
 			y := row * c.Height
-			d.row(dst[y*pitch:], src[row*across*c.Bytes:], min(c.Height, height-y))
+			d.row(dst[y*pitch:], src[row*srcPitch:], min(c.Height, height-y))
 		}
 		return nil
 	})
