@@ -31,7 +31,7 @@ type container struct {
 var (
 	pngCodec  = picture.Codec{Config: png.DecodeConfig, Decode: png.Decode, MaxPixelsPerByte: 8 * payload.MaxZlibRatio}
 	jpegCodec = picture.Codec{Config: jpeg.DecodeConfig, Decode: jpeg.Decode, MaxPixelsPerByte: 8 * 64}
-	webpCodec = picture.Codec{Config: webp.DecodeConfig, Decode: webp.Decode}
+	webpCodec = picture.Codec{Config: webp.DecodeConfig, Decode: picture.DecodeWebP}
 	bmpCodec  = picture.Codec{Config: bmp.DecodeConfig, Decode: bmp.Decode, MaxPixelsPerByte: 8}
 	tiffCodec = picture.Codec{Config: tiff.DecodeConfig, Decode: tiff.Decode, MaxPixelsPerByte: 1 << 15}
 )

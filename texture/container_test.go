@@ -167,7 +167,7 @@ func TestRefusalsAreClearAndCheap(t *testing.T) {
 		{"would expand to 1024 MiB", ktx2(37, 2, extent{16384, 16384, 0, 0, 1, 1}, bytes.Repeat(zstdRun(0, 1<<17), 8192))},
 		{"holds more than the header says", ktx2(9, 2, extent{4, 4, 0, 0, 1, 1}, bytes.Repeat(zstdRun(0, 1<<17), 8192))},
 		{"holds more than the header says", ktx2(9, 3, extent{4, 4, 0, 0, 1, 1}, deflated(make([]byte, 1<<20)))},
-		{"level 0 claims 5 bytes", ktx1(little, glRGB8, extent{2, 2, 0, 0, 1, 1}, 5, count(0, 16))},
+		{"level 0 claims 5 bytes", ktx1(little, glRGB8, extent{2, 2, 0, 0, 1, 1}, 5, count(0, 17))},
 		{"DDS: truncated", ddsHeader{width: 8192, height: 8192, fourCC: "DXT5"}.file(nil)},
 		{`FourCC "UYVY"`, ddsHeader{width: 2, height: 2, fourCC: "UYVY"}.file(nil)},
 		{"scanline 1: truncated", slices.Concat([]byte("#?RGBE\n\n-Y 2 +X 3\n"), count(0, 16))},

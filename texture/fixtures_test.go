@@ -115,7 +115,7 @@ func (h ddsHeader) file(data []byte) []byte {
 	if h.fourCC != "" {
 		h.flags = 4
 	}
-	return slices.Concat([]byte("DDS "), words(little, 124, 0x1007, h.height, h.width, 0, h.depth, h.levels), make([]byte, 44),
+	return slices.Concat([]byte("DDS "), words(little, 124, 0x21007, h.height, h.width, 0, h.depth, h.levels), make([]byte, 44),
 		words(little, 32, h.flags), []byte(h.fourCC + "\x00\x00\x00\x00")[:4], words(little, h.bits), words(little, h.masks[:]...),
 		words(little, 0x1000, h.caps2, 0, 0, 0), dx10, data)
 }

@@ -103,6 +103,9 @@ func decode(data []byte, opts Options) (*layout.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Container, err)
 	}
+	if f.IsSRGB && opts.Color == AsStored {
+		opts.Color = SRGB
+	}
 	if m, err = opts.Color.apply(m, f.Format); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/spvrun/spvrun/internal/image/formats"
@@ -138,7 +139,16 @@ func TestKTX2KeepsEverything(t *testing.T) {
 		{Type: texture.TypeCubeArray, Width: 1, Layers: 12},
 	}
 	for i, texel := range formats.All() {
-		tex := must(filled(t, texture.Format(texel.Number), shapes[i%len(shapes)]).View(texture.View{Swizzle: "g0ra"}))(t)
+		shape, swizzle := shapes[i%len(shapes)], "10r0"
+		switch {
+		case strings.Contains(texel.Name, "SCALED"): // which KTX 2 prohibits
+			continue
+		case texel.Depth || texel.Stencil:
+			shape, swizzle = shapes[0], "rgba"
+		case texel.Channels[3].Bits > 0:
+			swizzle = "10a0"
+		}
+		tex := must(filled(t, texture.Format(texel.Number), shape).View(texture.View{Swizzle: swizzle}))(t)
 		for level := range tex.Shape().Levels {
 			if err := tex.SetBytes(level, count(level, len(tex.Bytes(level)))); err != nil {
 				t.Fatal(err)
@@ -146,7 +156,7 @@ func TestKTX2KeepsEverything(t *testing.T) {
 		}
 		back := must(texture.Decode(encoded(t, tex, ".ktx2"), texture.Options{}))(t)
 		last := tex.Shape().Levels - 1
-		if back.String() != tex.String() || !bytes.Equal(back.Bytes(last), tex.Bytes(last)) || (*layout.Image)(back).Swizzle().String() != "g0ra" {
+		if back.String() != tex.String() || !bytes.Equal(back.Bytes(last), tex.Bytes(last)) || (*layout.Image)(back).Swizzle().String() != swizzle {
 			t.Errorf("%v came back as %v, or with other texels", tex, back)
 		}
 	}

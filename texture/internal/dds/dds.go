@@ -18,7 +18,9 @@ type header struct {
 	Size, Flags          uint32
 	Height, Width        uint32
 	Pitch, Depth, Levels uint32
-	_                    [11]uint32
+	_                    [9]uint32
+	Writer               [4]byte // where NVIDIA's texture tools sign
+	_                    uint32
 	Pixel                pixelFormat
 	Caps, Caps2          uint32
 	_                    [3]uint32
@@ -36,6 +38,9 @@ type dx10Header struct{ Format, Dimension, Flags, Layers, AlphaMode uint32 }
 const (
 	headerBytes, dx10Bytes = 128, 20
 
+	hasLevelCount = 0x20000
+	hasDepth      = 0x800000
+
 	capsCube   = 0x200
 	capsFaces  = 0xfc00
 	capsVolume = 0x200000
@@ -46,45 +51,48 @@ const (
 
 var little = binary.LittleEndian
 
-// Parse parses a DDS file.
+// Parse parses a DDS file. It forgives the faults in headers that DirectXTex and gli do.
 func Parse(data []byte) (*payload.File, error) {
 	var h header
 	if err := read(data, 0, &h); err != nil {
 		return nil, err
 	}
-	f := &payload.File{Orientation: "rd", Shape: layout.Shape{
-		Type: layout.Type2D, Width: payload.Count(h.Width), Height: payload.Count(h.Height), Levels: payload.Count(h.Levels),
-	}}
-	if h.Width == 0 || h.Height == 0 {
-		return nil, fmt.Errorf("the header gives a size of %dx%d", h.Width, h.Height)
-	}
-	start, describe := headerBytes, h.legacy
-	if h.Pixel.Flags&hasFourCC != 0 && string(h.Pixel.FourCC[:]) == "DX10" {
-		var x dx10Header
-		if err := read(data, headerBytes, &x); err != nil {
-			return nil, err
+	f := &payload.File{Orientation: "rd"}
+	f.Shape = layout.Shape{Type: layout.Type2D, Width: payload.Count(h.Width), Height: payload.Count(h.Height)}
+	b := &body{File: f, data: data[headerBytes:]}
+	var x dx10Header
+	var err error
+	switch h.Pixel.code() {
+	case "DX10", "GLI1":
+		if err = read(data, headerBytes, &x); err == nil {
+			b.data = b.data[dx10Bytes:]
+			err = x.describe(f, h)
 		}
-		start, describe = headerBytes+dx10Bytes, x.describe
+	default:
+		err = h.describe(b)
 	}
-	if err := describe(f); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if h.Width == 0 || h.Height == 0 && f.Shape.Type.Dimensions() > 1 {
+		return nil, fmt.Errorf("the header gives a size of %dx%d", h.Width, h.Height)
 	}
 	if f.Shape.Type == layout.Type3D {
 		f.Shape.Depth = payload.Count(h.Depth)
 	}
+	f.Shape.Levels = min(payload.Count(h.Levels), f.Shape.MaxLevels()) // some writers count on past 1×1
 	if err := f.Check(len(data)); err != nil {
 		return nil, err
 	}
-	size := 0
-	for level := range f.Shape.Levels {
-		size += f.LayerBytes(level) * f.Shape.Layers
+	b.chain = f.Shape.Levels
+	if x.Format != 0 {
+		x.findCubes(b, h)
+		if err := f.Check(len(data)); err != nil {
+			return nil, err
+		}
 	}
-	body, err := payload.Part(data, uint64(start), uint64(size), fmt.Sprintf("%s data for %v", f.Format.Name, f.Shape))
-	if err != nil {
-		return nil, err
-	}
-	f.Levels = func() ([][]byte, error) { return byLevel(f, body), nil }
-	return f, nil
+	f.Levels = func() ([][]byte, error) { return b.levels(), nil }
+	return f, b.fit(h)
 }
 
 func read[H header | dx10Header](data []byte, at uint64, h *H) error {
@@ -95,54 +103,72 @@ func read[H header | dx10Header](data []byte, at uint64, h *H) error {
 	return err
 }
 
-func (h header) legacy(f *payload.File) (err error) {
-	switch faces := bits.OnesCount32(h.Caps2 & capsFaces); {
+func (h header) isVolume() bool {
+	return h.Caps2&capsVolume != 0 || h.Flags&hasDepth != 0 && h.Depth > 1
+}
+
+// describe fills in the type and format of a file that has no second header.
+func (h header) describe(b *body) (err error) {
+	faces := bits.OnesCount32(h.Caps2 & capsFaces)
+	switch {
 	case h.Caps2&capsCube != 0 && (faces == 6 || faces == 0):
-		f.Shape.Type = layout.TypeCube
+		b.Shape.Type = layout.TypeCube
 	case h.Caps2&capsCube != 0: // some faces are left out
-		f.Shape.Type, f.Shape.Layers = layout.Type2DArray, faces
-	case h.Caps2&capsVolume != 0 || h.Flags&0x800000 != 0 && h.Depth > 1:
-		f.Shape.Type = layout.Type3D
+		b.Shape.Type, b.Shape.Layers = layout.Type2DArray, faces
+	case h.isVolume():
+		b.Shape.Type = layout.Type3D
 	}
-	f.Format, f.Swizzle, err = h.Pixel.format()
+	byNVIDIA := string(h.Writer[:]) == "NVTT"
+	p := h.Pixel.mended(byNVIDIA)
+	switch {
+	case p.code() != "":
+		b.Format, b.Swizzle, err = codedFormat(p.FourCC)
+	case p.Flags&hasPalette != 0:
+		err = b.expandPalette(p)
+	default:
+		b.Format, b.Swizzle, err = p.maskedFormat()
+		if err != nil && b.expandMasks(p) {
+			err = nil
+		}
+	}
+	b.IsSRGB = byNVIDIA && p.Flags&nvidiaSRGB != 0 && b.Format.IsUNormColor()
 	return err
 }
 
-func (x dx10Header) describe(f *payload.File) (err error) {
-	types, faces := [2]layout.Type{layout.Type2D, layout.Type2DArray}, uint32(1)
+// describe fills in the type and format. A cube is a 2D array until findCubes has seen the data.
+func (x dx10Header) describe(f *payload.File, h header) (err error) {
+	single, array := layout.Type2D, layout.Type2DArray
 	switch {
 	case x.Dimension == dimension1D:
-		types = [2]layout.Type{layout.Type1D, layout.Type1DArray}
-	case x.Dimension == dimension3D:
-		types = [2]layout.Type{layout.Type3D, layout.Type3D}
-	case x.Flags&dx10Cube != 0:
-		types, faces = [2]layout.Type{layout.TypeCube, layout.TypeCubeArray}, 6
+		single, array = layout.Type1D, layout.Type1DArray
+	case x.Dimension == dimension3D, x.Dimension == 0 && h.isVolume():
+		single, array = layout.Type3D, layout.Type3D
 	}
-	layers := min(max(x.Layers, 1), 1<<24)
-	f.Shape.Type, f.Shape.Layers = types[min(layers-1, 1)], int(layers*faces)
-	f.Format, f.Swizzle, err = dxgiFormat(x.Format)
+	f.Shape.Type, f.Shape.Layers = single, payload.Count(x.Layers)
+	if x.Layers > 1 {
+		f.Shape.Type = array
+	}
+	if h.Pixel.code() == "GLI1" {
+		f.Format, f.Swizzle, err = gliFormat(x.Format)
+	} else {
+		f.Format, f.Swizzle, err = dxgiFormat(x.Format)
+	}
 	return err
 }
 
-// byLevel regroups the data, which has each layer's whole mip chain together.
-func byLevel(f *payload.File, body []byte) [][]byte {
-	s, levels := f.Shape, make([][]byte, f.Shape.Levels)
-	stencilOnTop := f.Format.Name == "D24_UNORM_S8_UINT"
-	chain, at := len(body)/s.Layers, 0
-	for level := range levels {
-		size := f.LayerBytes(level)
-		if (s.Layers == 1 || s.Levels == 1) && !stencilOnTop {
-			levels[level] = body[at:][:size*s.Layers]
-		} else {
-			levels[level] = layout.Alloc(size * s.Layers)
-			for layer := range s.Layers {
-				copy(levels[level][layer*size:], body[layer*chain+at:][:size])
-			}
-		}
-		for texels := levels[level]; stencilOnTop && len(texels) > 0; texels = texels[4:] {
-			little.PutUint32(texels, bits.RotateLeft32(little.Uint32(texels), 8))
-		}
-		at += size
+// findCubes makes cubes of the layers. The header should count cubes, but some writers count faces,
+// and gli marks a cube only in the first header.
+func (x dx10Header) findCubes(b *body, h header) {
+	holdsSixTimes := int64(len(b.data)) >= 6*b.size()
+	isCube := x.Flags&dx10Cube != 0 || h.Caps2&capsCube != 0 && holdsSixTimes
+	if !isCube || b.Shape.Type.Dimensions() != 2 {
+		return
 	}
-	return levels
+	if holdsSixTimes || b.Shape.Layers%6 != 0 {
+		b.Shape.Layers *= 6
+	}
+	b.Shape.Type = layout.TypeCube
+	if b.Shape.Layers > 6 {
+		b.Shape.Type = layout.TypeCubeArray
+	}
 }

@@ -2,6 +2,7 @@ package dds
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture/internal/payload"
@@ -9,12 +10,15 @@ import (
 
 // Flags of a pixel format.
 const (
-	hasAlpha    = 0x1
-	alphaOnly   = 0x2
-	hasFourCC   = 0x4
-	isYUV       = 0x200
-	isLuminance = 0x20000
-	isSigned    = 0x80000
+	hasAlpha              = 0x1
+	alphaOnly             = 0x2
+	hasFourCC             = 0x4
+	hasPalette            = 0x20
+	isYUV                 = 0x200
+	isLuminance           = 0x20000
+	isSignedWithLuminance = 0x40000
+	isSigned              = 0x80000
+	nvidiaSRGB            = 0x40000000
 )
 
 // dxgiNames gives Vulkan's name for each uncompressed DXGI format. A typeless one is read as its usual type.
@@ -71,7 +75,10 @@ var fourCCs = [...]struct {
 }{
 	{"DXT1", 71}, {"DXT2", 74}, {"DXT3", 74}, {"DXT4", 77}, {"DXT5", 77},
 	{"ATI1", 80}, {"BC4U", 80}, {"BC4S", 81}, {"ATI2", 83}, {"BC5U", 83}, {"BC5S", 84},
-	{"BC6H", 95}, {"BC7L", 98}, {"BC7\x00", 98},
+	{"BC6H", 95}, {"BC7L", 98}, {"BC7\x00", 98}, {"A2XY", 83}, {"AT1N", 81}, {"AT2N", 84},
+	// These name the channels that a game's shaders expect in DXT5. They are read as they are stored.
+	{"A2D5", 77}, {"xGBR", 77}, {"RxBG", 77}, {"RBxG", 77}, {"xRBG", 77}, {"RGxB", 77}, {"xGxR", 77},
+	{"GXRB", 77}, {"GRXB", 77}, {"RXGB", 77}, {"BRGX", 77},
 }
 
 // d3dFormats gives the DXGI format for each Direct3D 9 number that writers put in place of a code.
@@ -80,11 +87,35 @@ var d3dFormats = [...]uint8{
 	60: 51, 63: 31, 64: 37, 80: 55, 82: 40, 110: 13, 111: 54, 112: 34, 113: 10, 114: 41, 115: 16, 116: 2,
 }
 
-func (p pixelFormat) format() (payload.Format, string, error) {
-	if p.Flags&hasFourCC == 0 {
-		return p.maskedFormat()
+// code returns the FourCC, or "" if masks describe the texels. Some writers set no flag at all.
+func (p pixelFormat) code() string {
+	if p.FourCC == [4]byte{} || p.Flags&hasFourCC == 0 && p.Flags != 0 {
+		return ""
 	}
-	code, number := string(p.FourCC[:]), little.Uint32(p.FourCC[:])
+	return string(p.FourCC[:])
+}
+
+// mended returns the pixel format that a writer with a known fault meant.
+func (p pixelFormat) mended(byNVIDIA bool) pixelFormat {
+	onlyRed := p.Masks[0] != 0 && p.Masks[1]|p.Masks[2] == 0 && p.Flags&isSigned == 0
+	if p.code() != "" || !onlyRed {
+		return p
+	}
+	if p.Masks[0] == math.MaxUint32 { // Direct3D 9 has no other channel of 32 bits
+		const r32f = 114
+		return pixelFormat{FourCC: [4]byte{r32f}}
+	}
+	if byNVIDIA || p.Flags&hasAlpha != 0 && p.Masks[3] != 0 { // early versions flagged luminance as RGB
+		p.Flags |= isLuminance
+	}
+	if p.Bits == 8 && p.Masks[3] == 0xff00 && p.Flags&hasAlpha != 0 { // the count leaves alpha out
+		p.Bits = 16
+	}
+	return p
+}
+
+func codedFormat(fourCC [4]byte) (payload.Format, string, error) {
+	code, number := string(fourCC[:]), little.Uint32(fourCC[:])
 	for _, row := range &fourCCs {
 		if row.code == code {
 			return dxgiFormat(row.dxgi)
@@ -112,23 +143,30 @@ func etcFormat(code string) uint32 {
 	return 0
 }
 
-// maskedFormat finds the format that has a channel under each mask. It prefers
-// one with every channel in its place; a swizzle makes up for any other.
-func (p pixelFormat) maskedFormat() (payload.Format, string, error) {
-	masks, kind := p.Masks, formats.UNorm
-	switch {
-	case p.Flags&isSigned != 0:
-		kind = formats.SNorm
-	case p.Flags&(hasAlpha|alphaOnly) == 0:
+// channelMasks returns the masks that count, of red, green, blue and alpha.
+func (p pixelFormat) channelMasks() [4]uint32 {
+	masks := p.Masks
+	if p.Flags&(isSigned|hasAlpha|alphaOnly) == 0 {
 		masks[3] = 0
 	}
 	if p.Flags&isLuminance != 0 {
 		masks[1], masks[2] = masks[0], masks[0]
 	}
+	return masks
+}
+
+// maskedFormat finds the format that has a channel under each mask. It prefers
+// one with every channel in its place; a swizzle makes up for any other.
+func (p pixelFormat) maskedFormat() (payload.Format, string, error) {
+	masks, kind := p.channelMasks(), formats.UNorm
+	if p.Flags&isSigned != 0 {
+		kind = formats.SNorm
+	}
+	isPlain := p.Flags&(isYUV|isSignedWithLuminance) == 0 && masks != [4]uint32{} && p.Bits <= 32
 	var best payload.Format
 	bestSwizzle, bestScore := "", -1
 	for _, l := range formats.All() {
-		if uint32(8*l.Bytes) != p.Bits || l.Bytes > 4 || l.Kind() != kind || l.Depth || p.Flags&isYUV != 0 || masks == [4]uint32{} {
+		if !isPlain || uint32(8*l.Bytes) != p.Bits || l.Kind() != kind || l.Depth {
 			continue
 		}
 		if swizzle, score := match(l, masks); score > bestScore {

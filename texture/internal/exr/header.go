@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spvrun/spvrun/texture/internal/payload"
@@ -39,6 +40,7 @@ type channel struct {
 
 // Flags in the version field.
 const (
+	flagTiled     = 0x200
 	flagDeep      = 0x800
 	flagMultipart = 0x1000
 )
@@ -53,12 +55,16 @@ const (
 // maxChannels is far above what a renderer's output has, and bounds the size of a line.
 const maxChannels = 1024
 
+type tiling struct{ width, height, mode, rounding int }
+
 type header struct {
 	channels      []channel
 	method        *method
 	top           int32
 	width, height int64
-	tile          struct{ width, height, mode, rounding int } // zero for scanlines
+	tiled         bool
+	tile          tiling // zero for scanlines
+	partType      string
 	cube          bool
 	multipart     bool
 	tableAt       int // where the offsets of the chunks are
@@ -72,26 +78,48 @@ func readHeader(data []byte) (*header, error) {
 		return nil, errHeaderEnds
 	}
 	version := little.Uint32(data[4:])
-	switch {
-	case version&0xff != 2:
+	if version&0xff != 2 {
 		return nil, payload.Unsupported(fmt.Sprintf("version %d", version&0xff))
-	case version&flagDeep != 0:
-		return nil, payload.Unsupported("deep data")
 	}
-	h := &header{multipart: version&flagMultipart != 0}
+	// These are OpenEXR's values for attributes that a file lacks.
+	h := &header{method: &methods[zipMethod], width: 64, height: 64, multipart: version&flagMultipart != 0}
 	rest, err := eachAttribute(data[8:], h.set)
 	for more := h.multipart; err == nil && more; {
 		more = len(rest) > 0 && rest[0] != 0
 		rest, err = eachAttribute(rest, func(string, []byte) error { return nil })
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case len(h.channels) == 0 || h.method == nil || h.width < 1 || h.height < 1:
-		return nil, errors.New("the header lacks channels, a compression or a data window")
 	}
 	h.tableAt = len(data) - len(rest)
-	return h, nil
+	return h, h.complete(version)
+}
+
+// complete settles what the attributes mean together. In a file of one part the version's flags say how it is
+// stored, whatever attributes a tool has copied from another file.
+func (h *header) complete(version uint32) error {
+	deep := version&flagDeep != 0
+	h.tiled = version&flagTiled != 0
+	if h.multipart {
+		deep, h.tiled = strings.HasPrefix(h.partType, "deep"), h.partType == "tiledimage"
+	}
+	if !h.tiled {
+		h.tile = tiling{}
+	}
+	// Samples are in the order of their channels' names, even where the list is not.
+	slices.SortStableFunc(h.channels, func(a, b channel) int { return strings.Compare(a.name, b.name) })
+	h.channels = slices.Compact(h.channels)
+	switch {
+	case deep:
+		return payload.Unsupported("deep data")
+	case len(h.channels) == 0:
+		return errors.New("the header lists no channels")
+	case h.width < 1 || h.height < 1:
+		return errors.New("the data window is empty")
+	case h.tiled && (h.tile.width < 1 || h.tile.height < 1 || h.tile.mode > ripmap || h.tile.rounding > 1):
+		return errors.New("the tile description is missing or invalid")
+	}
+	return nil
 }
 
 // eachAttribute visits one list of attributes, and returns what follows it.
@@ -130,9 +158,8 @@ func (h *header) set(name string, value []byte) error {
 	case name == "tiles" && len(value) == 9:
 		h.tile.width, h.tile.height = int(min(int32At(0), 1<<20)), int(min(int32At(4), 1<<20))
 		h.tile.mode, h.tile.rounding = int(value[8]&15), int(value[8]>>4)
-		if h.tile.width < 1 || h.tile.height < 1 || h.tile.mode > ripmap || h.tile.rounding > 1 {
-			return errors.New("the tile description is invalid")
-		}
+	case name == "type":
+		h.partType = strings.TrimRight(string(value), "\x00")
 	case name == "envmap" && len(value) == 1:
 		h.cube = value[0] == 1
 	}
@@ -140,7 +167,7 @@ func (h *header) set(name string, value []byte) error {
 }
 
 func (h *header) setChannels(list []byte) error {
-	for h.channels = nil; len(list) > 0 && list[0] != 0; {
+	for len(list) > 0 && list[0] != 0 {
 		name, rest, _ := bytes.Cut(list, []byte{0})
 		switch {
 		case len(rest) < 16 || little.Uint32(rest) > uint32(floatSample):

@@ -1,7 +1,6 @@
 package exr
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -21,15 +20,6 @@ type reader struct {
 	kind    sampleType
 	shape   layout.Shape
 }
-
-// chunk is a rectangle of one level, and its compressed samples.
-type chunk struct {
-	level, x, y, width, height int
-	data                       []byte
-}
-
-// maxChunkBytes bounds the scratch memory of one goroutine.
-const maxChunkBytes = 256 << 20
 
 // Parse parses a file. The image is its first part's data window, as RGBA.
 func Parse(data []byte) (*payload.File, error) {
@@ -82,62 +72,6 @@ func (h *header) levels(s layout.Shape) int {
 	return s.MaxLevels()
 }
 
-// chunks follows the offset table, which lists the chunks by level, row and column.
-func (r *reader) chunks(data []byte) ([]chunk, error) {
-	stepX, stepY := cmp.Or(r.tile.width, r.shape.Width), cmp.Or(r.tile.height, r.method.lines)
-	var chunks []chunk
-	pixelBytes, unclaimed := int64(r.pixelBytes()), len(data)
-	for level := range r.shape.Levels {
-		w, h, _ := r.shape.Size(level)
-		for y := 0; y < h; y += stepY {
-			for x := 0; x < w; x += stepX {
-				c := chunk{level: level, x: x, y: y, width: min(stepX, w-x), height: min(stepY, h-y)}
-				if err := r.locate(&c, data, len(chunks)); err != nil {
-					return nil, err
-				}
-				size := int64(c.width*c.height) * pixelBytes
-				if unclaimed -= 8 + len(c.data); unclaimed < 0 || size > int64(len(c.data))*r.method.maxRatio {
-					return nil, fmt.Errorf("chunk %d is too short for its %dx%d pixels, or overlaps another", len(chunks), c.width, c.height)
-				}
-				if size > maxChunkBytes {
-					return nil, fmt.Errorf("chunk %d expands past the limit of %d MiB", len(chunks), maxChunkBytes>>20)
-				}
-				chunks = append(chunks, c)
-			}
-		}
-	}
-	return chunks, nil
-}
-
-// locate finds a chunk's data, and checks the coordinates in front of it.
-func (r *reader) locate(c *chunk, data []byte, index int) error {
-	entry, err := payload.Part(data, uint64(r.tableAt)+8*uint64(index), 8, "the offset table")
-	if err != nil {
-		return err
-	}
-	var want []int32
-	if r.multipart {
-		want = append(want, 0)
-	}
-	if r.tile.width > 0 {
-		want = append(want, int32(c.x/r.tile.width), int32(c.y/r.tile.height), int32(c.level), int32(c.level))
-	} else {
-		want = append(want, r.top+int32(c.y))
-	}
-	at := little.Uint64(entry)
-	lead, err := payload.Part(data, at, uint64(4*len(want)+4), "a chunk")
-	if err != nil {
-		return err
-	}
-	for i, n := range want {
-		if int32(little.Uint32(lead[4*i:])) != n {
-			return fmt.Errorf("chunk %d is not at offset %d, where the offset table puts it", index, at)
-		}
-	}
-	c.data, err = payload.Part(data, at+uint64(len(lead)), uint64(little.Uint32(lead[len(lead)-4:])), "a chunk")
-	return err
-}
-
 func (r *reader) decode(chunks []chunk) ([][]byte, error) {
 	levels := make([][]byte, r.shape.Levels)
 	for i := range levels {
@@ -146,7 +80,7 @@ func (r *reader) decode(chunks []chunk) ([][]byte, error) {
 	return levels, workers.Each(len(chunks), func(s *scratch, i int) error {
 		c := chunks[i]
 		lines := c.data
-		if size := c.width * c.height * r.pixelBytes(); len(lines) < size { // else it did not shrink, and is stored as it is
+		if size := int(r.chunkBytes(c)); len(lines) < size { // else it did not shrink, and is stored as it is
 			lines = resize(&s.lines, size)
 			if err := r.method.expand(s, lines, c, r.channels); err != nil {
 				return fmt.Errorf("chunk %d: %s: %w", i, r.method.name, err)

@@ -8,26 +8,43 @@ import (
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
-// glFormat finds the format, and the swizzle that OpenGL implies for luminance.
-// For uncompressed data, format and type describe the bytes; the internal
-// format adds only whether they are sRGB.
-func glFormat(h header1) (payload.Format, string, error) {
-	if h.Type == 0 || h.Format == 0 || compressedFormat(h.InternalFormat) != 0 && h.Format == h.InternalFormat {
-		number := compressedFormat(h.InternalFormat)
-		if number == 0 {
-			return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("OpenGL's compressed format %#04x", h.InternalFormat))
-		}
-		format, err := payload.Vulkan(number)
-		return format, latcSwizzle(h.InternalFormat), err
+// transferFormat finds the format that the header's format and type describe, and the swizzle that OpenGL implies
+// for luminance. The internal format adds only whether the texels are sRGB or integers.
+func (h header1) transferFormat() (payload.Format, string, error) {
+	if h.Type == 0 || h.Format == 0 && compressedFormat(h.InternalFormat) != 0 || compressedFormat(h.Format) != 0 {
+		return h.internalFormat()
 	}
-	base := baseFormat(cmp.Or(h.Format, h.BaseFormat))
-	name := packedName(h.Type, base)
+	return glPixels{cmp.Or(h.Format, h.BaseFormat), h.Type}.find(h.InternalFormat)
+}
+
+// internalFormat is transferFormat for a header in which only the internal format can be trusted.
+func (h header1) internalFormat() (payload.Format, string, error) {
+	if pixels, ok := sizedFormats[h.InternalFormat]; ok {
+		return pixels.find(h.InternalFormat)
+	}
+	number := compressedFormat(h.InternalFormat)
+	if number == 0 {
+		return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("OpenGL's internal format %#04x", h.InternalFormat))
+	}
+	format, err := payload.Vulkan(number)
+	return format, latcSwizzle(h.InternalFormat), err
+}
+
+func (p glPixels) find(internal uint32) (payload.Format, string, error) {
+	base := baseFormat(p.format)
+	if sized, ok := sizedFormats[internal]; ok && baseFormat(sized.format).integer {
+		base.integer = true
+	}
+	if p.kind == glUnsignedInt8888Reversed { // the same bytes
+		p.kind = glUnsignedByte
+	}
+	name := packedName(p.kind, base)
 	if name == "" {
-		name = plainName(h.Type, base, isSRGB(h.InternalFormat))
+		name = plainName(p.kind, base, isSRGB(internal))
 	}
 	format, err := payload.Named(name)
 	if err != nil || base.channels == "" {
-		return format, "", payload.Unsupported(fmt.Sprintf("OpenGL's format %#04x with type %#04x", h.Format, h.Type))
+		return format, "", payload.Unsupported(fmt.Sprintf("OpenGL's format %#04x with type %#04x", p.format, p.kind))
 	}
 	return format, base.swizzle, nil
 }
@@ -44,25 +61,25 @@ func baseFormat(format uint32) glBase {
 		plain, integer    uint32
 		channels, swizzle string
 	}{
-		{0x1903, 0x8d94, "R", ""},
-		{0x8227, 0x8228, "RG", ""},
-		{0x1907, 0x8d98, "RGB", ""},
-		{0x1908, 0x8d99, "RGBA", ""},
+		{glRed, glRedInteger, "R", ""},
+		{glRG, glRGInteger, "RG", ""},
+		{glRGB, glRGBInteger, "RGB", ""},
+		{glRGBA, glRGBAInteger, "RGBA", ""},
 		{0x80e0, 0x8d9a, "BGR", ""},
-		{0x80e1, 0x8d9b, "BGRA", ""},
-		{0x8c40, 0, "RGB", ""},         // SRGB, which OpenGL ES allows here
-		{0x8c42, 0, "RGBA", ""},        // SRGB_ALPHA
-		{0x1906, 0x8d97, "R", "000r"},  // ALPHA
-		{0x1909, 0x8d9c, "R", "rrr1"},  // LUMINANCE
-		{0x190a, 0x8d9d, "RG", "rrrg"}, // LUMINANCE_ALPHA
-		{0x8c46, 0, "R", "rrr1"},       // SLUMINANCE
-		{0x8c44, 0, "RG", "rrrg"},      // SLUMINANCE_ALPHA
-		{0x8049, 0, "R", "rrrr"},       // INTENSITY
-		{0x1902, 0, "D", ""},
-		{0, 0x1901, "S", ""},
-		{0x84f9, 0, "DS", ""},
+		{glBGRA, 0x8d9b, "BGRA", ""},
+		{0x8c40, 0, "RGB", ""},  // SRGB, which OpenGL ES allows here
+		{0x8c42, 0, "RGBA", ""}, // SRGB_ALPHA
+		{glAlpha, 0x8d97, "R", "000r"},
+		{glLuminance, 0x8d9c, "R", "rrr1"},
+		{glLuminanceAlpha, 0x8d9d, "RG", "rrrg"},
+		{0x8c46, 0, "R", "rrr1"},  // SLUMINANCE
+		{0x8c44, 0, "RG", "rrrg"}, // SLUMINANCE_ALPHA
+		{0x8049, 0, "R", "rrrr"},  // INTENSITY
+		{glDepth, 0, "D", ""},
+		{0, glStencil, "S", ""},
+		{glDepthStencil, 0, "DS", ""},
 	} {
-		if format == row.plain || format == row.integer {
+		if format != 0 && (format == row.plain || format == row.integer) {
 			return glBase{row.channels, format == row.integer, row.swizzle}
 		}
 	}
@@ -75,7 +92,6 @@ func isSRGB(internal uint32) bool {
 
 // plainName spells the format whose channels each have the given type.
 func plainName(glType uint32, base glBase, srgb bool) string {
-	const glByte, glUnsignedInt, glFloat, glHalf, glHalfOES = 0x1400, 0x1405, 0x1406, 0x140b, 0x8d61
 	var bits int
 	var kind string
 	switch {
@@ -114,8 +130,6 @@ func packedName(glType uint32, base glBase) string {
 		return spell(forward, 5, 5, 5, 1) + "_UNORM_PACK16"
 	case 0x8366:
 		return spell(backward, 1, 5, 5, 5) + "_UNORM_PACK16"
-	case 0x8367:
-		return spell(forward, 8, 8, 8, 8) + "_UNORM"
 	case 0x8368:
 		if base.integer {
 			return spell(backward, 2, 10, 10, 10) + "_UINT_PACK32"

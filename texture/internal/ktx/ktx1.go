@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"slices"
 
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
@@ -33,102 +32,55 @@ func Parse1(data []byte) (*payload.File, error) {
 	if h.Endianness != 0x04030201 {
 		return nil, fmt.Errorf("the header's byte-order mark is %#08x, not 0x04030201", h.Endianness)
 	}
-	f := &payload.File{}
-	if f.Format, f.Swizzle, err = glFormat(h); err != nil {
-		return nil, err
-	}
-	if err := h.Extent.apply(f); err != nil {
-		return nil, err
-	}
-	if err := f.Check(len(data)); err != nil {
-		return nil, err
+	if h.Extent.Faces == 0 { // gli takes it as 1
+		h.Extent.Faces = 1
 	}
 	section, err := payload.Part(data, header1Bytes, uint64(h.MetadataBytes), "the metadata")
 	if err != nil {
 		return nil, err
 	}
-	f.Orientation = orientation(metadata(section, order)["ktxorientation"])
-
-	levels, err := body{f, data, order, false}.levels(header1Bytes + len(section))
+	// The format and type should describe the bytes. Where they cannot, libktx's way is tried: the internal format.
+	b := body{data: data[header1Bytes+len(section):], order: order}
+	f, err := b.parse(h, h.transferFormat, len(data))
 	if err != nil {
-		if levels, _ = (body{f, data, order, true}).levels(header1Bytes + len(section)); levels == nil {
+		other, otherErr := b.parse(h, h.internalFormat, len(data))
+		if otherErr != nil {
 			return nil, err
 		}
+		f = other
+	}
+	f.Orientation = orientation(metadata(section, order)["ktxorientation"])
+	return f, nil
+}
+
+func (b body) parse(h header1, format func() (payload.Format, string, error), fileBytes int) (f *payload.File, err error) {
+	f = new(payload.File)
+	b.File = f
+	if f.Format, f.Swizzle, err = format(); err != nil {
+		return nil, err
+	}
+	if err := h.Extent.apply(f); err != nil {
+		return nil, err
+	}
+	f.Shape.Levels = min(f.Shape.Levels, f.Shape.MaxLevels()) // some writers count on past 1×1
+	if err := f.Check(fileBytes); err != nil {
+		return nil, err
+	}
+	levels, err := b.locate()
+	if err != nil {
+		return nil, err
 	}
 	f.Levels = func() ([][]byte, error) {
 		packed := make([][]byte, len(levels))
 		for i, level := range levels {
 			packed[i] = level.pack()
-			if order == binary.BigEndian {
+			if b.order == binary.BigEndian {
 				packed[i] = swapped(packed[i], wordBytes(f.Format))
 			}
 		}
 		return packed, nil
 	}
 	return f, nil
-}
-
-// paddedLevel is a level whose rows of rowBytes begin pitch bytes apart.
-type paddedLevel struct {
-	data            []byte
-	rowBytes, pitch int
-}
-
-// body finds the levels of a file.
-type body struct {
-	*payload.File
-	data  []byte
-	order binary.ByteOrder
-	// alwaysPadded is for writers that pad rows, but leave the padding out of the size field.
-	alwaysPadded bool
-}
-
-func (b body) levels(at int) (_ []paddedLevel, err error) {
-	levels := make([]paddedLevel, b.Shape.Levels)
-	for i := range levels {
-		if levels[i], at, err = b.level(i, at); err != nil {
-			return nil, err
-		}
-	}
-	return levels, nil
-}
-
-// level returns the level whose size field is at the given offset, and the offset of the next.
-// The field covers one face of a plain cube, and everything otherwise; rows are
-// padded to four bytes. Writers get both wrong, so the field decides.
-func (b body) level(level, at int) (paddedLevel, int, error) {
-	f, what := b.File, fmt.Sprintf("level %d", level)
-	field, err := payload.Part(b.data, uint64(at), 4, "the size of "+what)
-	if err != nil {
-		return paddedLevel{}, 0, err
-	}
-	claimed, layers := uint64(b.order.Uint32(field)), uint64(f.Shape.Layers)
-	w, _, _ := f.Shape.Size(level)
-	rowBytes := int(f.Format.ImageBytes(w, 1))
-	rows := uint64(f.LayerBytes(level) / rowBytes)
-	for _, pitch := range []int{roundUp(rowBytes, 4), rowBytes} {
-		layer := rows * uint64(pitch)
-		if claimed == layer*layers || claimed == layer && f.Shape.Type == layout.TypeCube {
-			if b.alwaysPadded {
-				pitch = roundUp(rowBytes, 4)
-			}
-			part, err := payload.Part(b.data, uint64(at+4), rows*uint64(pitch)*layers, what)
-			return paddedLevel{part, rowBytes, pitch}, roundUp(at+4+len(part), 4), err
-		}
-	}
-	return paddedLevel{}, 0, fmt.Errorf("%s claims %d bytes, but in %s and %v each layer or face takes %d",
-		what, claimed, f.Format.Name, f.Shape, rows*uint64(roundUp(rowBytes, 4)))
-}
-
-func (l paddedLevel) pack() []byte {
-	if l.pitch == l.rowBytes {
-		return l.data
-	}
-	packed := layout.Alloc(len(l.data) / l.pitch * l.rowBytes)[:0]
-	for row := range slices.Chunk(l.data, l.pitch) {
-		packed = append(packed, row[:l.rowBytes]...)
-	}
-	return packed
 }
 
 // swapped returns a copy with the bytes of each word reversed.

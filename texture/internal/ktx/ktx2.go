@@ -62,6 +62,9 @@ func Parse2(data []byte) (*payload.File, error) {
 	}
 	values := metadata(section, little)
 	f.Orientation, f.Swizzle = orientation(values["ktxorientation"]), values["ktxswizzle"]
+	if f.Format.Layout.Depth || f.Format.Layout.Stencil { // "no effect on depth or stencil texture formats"
+		f.Swizzle = ""
+	}
 	levels, err := h.levels(f, data)
 	if err != nil {
 		return nil, err
@@ -112,12 +115,24 @@ func (h header2) levels(f *payload.File, data []byte) ([][]byte, error) {
 			return nil, err
 		}
 		has, needs := int64(len(levels[i])), f.LayerBytes(i)*f.Shape.Layers
+		if h.Scheme == schemeNone && isPadded(f, i, has) {
+			levels[i], has = levels[i][:needs], int64(needs)
+		}
 		ratio := [...]int64{schemeNone: 1, schemeBasisLZ: 1 << 31, schemeZstd: payload.MaxZstdRatio, schemeZlib: payload.MaxZlibRatio}[h.Scheme]
 		if has*ratio < int64(needs) || h.Scheme == schemeNone && has != int64(needs) {
 			return nil, fmt.Errorf("level %d has %d bytes, but in %s and %v it takes %d", i, has, f.Format.Name, f.Shape, needs)
 		}
 	}
 	return levels, nil
+}
+
+// isPadded reports whether a level's length counts the padding after it, which libktx forgives.
+// It must not be padding after each row, which would move the texels.
+func isPadded(f *payload.File, level int, length int64) bool {
+	width, _, _ := f.Shape.Size(level)
+	row, size := f.Format.ImageBytes(width, 1), int64(f.LayerBytes(level)*f.Shape.Layers)
+	mayPadRows := size > row && length == size/row*int64(roundUp(int(row), 4))
+	return length > size && length < size+16 && !mayPadRows
 }
 
 func expand(f *payload.File, levels [][]byte, decompress func(dst, src []byte) error) ([][]byte, error) {

@@ -3,8 +3,10 @@ package ktx
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
@@ -16,9 +18,12 @@ import (
 func Encode(m *layout.Image) ([][]byte, error) {
 	texel, _ := formats.Lookup(m.Layout().Number) // with both aspects
 	shape := m.Shape()
+	if err := checkWritable(texel, shape); err != nil {
+		return nil, err
+	}
 	dfd, pairs := descriptor(texel), []byte(nil)
 	if m.Swizzle() != layout.Identity {
-		pairs = appendPair(pairs, "KTXswizzle", m.Swizzle().String())
+		pairs = appendPair(pairs, "KTXswizzle", spellSwizzle(m.Swizzle(), texel))
 	}
 	pairs = appendPair(pairs, "KTXwriter", "spvrun")
 	dfdAt := header2Bytes + shape.Levels*levelEntryBytes
@@ -41,6 +46,29 @@ func Encode(m *layout.Image) ([][]byte, error) {
 	}
 	parts[0] = slices.Concat(head, dfd, pairs)
 	return parts, err
+}
+
+// checkWritable refuses what the specification of KTX 2 prohibits.
+func checkWritable(texel formats.Layout, shape layout.Shape) error {
+	switch {
+	case strings.Contains(texel.Name, "SCALED"):
+		return fmt.Errorf("KTX 2 prohibits %s; %s has the same bytes, and a float format the same values",
+			texel.Name, strings.Replace(texel.Name, "SCALED", "INT", 1))
+	case (texel.Depth || texel.Stencil) && shape.Type == layout.Type3D:
+		return fmt.Errorf("KTX 2 prohibits a 3D image of %s; convert it to a colour format", texel.Name)
+	}
+	return nil
+}
+
+// spellSwizzle gives a constant for each channel that the format lacks, as KTX 2 requires.
+func spellSwizzle(swizzle layout.Swizzle, texel formats.Layout) string {
+	return strings.Map(func(source rune) rune {
+		c := strings.IndexRune("rgba", source)
+		if c >= 0 && texel.Channels[c].Bits == 0 {
+			return rune("0001"[c])
+		}
+		return source
+	}, swizzle.String())
 }
 
 func lcmWith4(n int) int {

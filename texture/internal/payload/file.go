@@ -18,6 +18,7 @@ type File struct {
 	Swizzle     string
 	Orientation string // where x, y and z grow, as KTX 2 spells it: "rd"
 	WantsMips   bool   // the file asks its loader to generate mip levels
+	IsSRGB      bool   // the file says so apart from its format
 	// MirroredFaces marks a column of six cube faces that are seen from outside.
 	MirroredFaces bool
 
