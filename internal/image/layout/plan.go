@@ -57,6 +57,9 @@ func LayoutOf(format formats.Layout, shape Shape, usage Usage, tiling Tiling) (*
 	if err != nil {
 		return nil, err
 	}
+	if format.Compression != nil && shape.Samples > 1 {
+		return nil, fmt.Errorf("%s image of %v: a compressed image has one sample", format.Name, shape)
+	}
 	p := &Plan{Format: format, Shape: shape}
 	var size int64
 	for level := range shape.Levels {

@@ -81,7 +81,8 @@ func (m *Image) MinLOD() float32 {
 // Range is a run of levels or layers. A Count of 0 runs to the end.
 type Range struct{ First, Count int }
 
-func (r Range) within(total int, what string) (Range, error) {
+// Within fills in the count, or says that there are too few of what.
+func (r Range) Within(total int, what string) (Range, error) {
 	if r.First < 0 || r.First >= total {
 		return r, fmt.Errorf("%s %d is out of range: there are %d", what, r.First, total)
 	}
@@ -101,7 +102,7 @@ func (m *Image) Sub(t Type, levels, layers Range) (*Image, error) {
 	if slicing {
 		levels.Count = cmp.Or(levels.Count, 1)
 	}
-	levels, err := levels.within(s.Levels, "level")
+	levels, err := levels.Within(s.Levels, "level")
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +115,7 @@ func (m *Image) Sub(t Type, levels, layers Range) (*Image, error) {
 		s.Layers, s.Depth = s.Layers*s.Depth, 1
 	}
 	layers.Count = cmp.Or(layers.Count, t.fixedLayers())
-	if layers, err = layers.within(s.Layers, "layer"); err != nil {
+	if layers, err = layers.Within(s.Layers, "layer"); err != nil {
 		return nil, err
 	}
 	s.Levels, s.Layers = levels.Count, layers.Count

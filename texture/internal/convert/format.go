@@ -1,8 +1,7 @@
 package convert
 
 import (
-	"math"
-
+	"github.com/spvrun/spvrun/internal/image/blit"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -52,37 +51,15 @@ func (c Conversion) Texels(dst, src []byte) error {
 
 func (c Conversion) build(b *ir.Builder, r regions) {
 	from, to := c.From, c.To
-	if from.Kind() == formats.SRGB && to.Kind() == formats.SRGB && c.Swizzle[3] == 'a' && !c.spreadsAlpha() {
-		from, to = from.WithKind(formats.UNorm), to.WithKind(formats.UNorm) // the curve would cancel out
-	}
 	words := from.LoadExact(r.src, b.LaneIndex().MulConst(int32(from.Bytes)))
-	if from.Kind().IsInteger() && to.Kind().IsInteger() {
-		words = to.Encode(c.integers(b, words))
-	} else {
+	if c.DecodeSRGB {
 		rgba := layout.Swizzled(c.Swizzle, from.DecodeFloat(words), b.Float(0), b.Float(1))
-		for i := 0; c.DecodeSRGB && i < 3; i++ {
+		for i := range 3 {
 			rgba[i] = formats.SRGBToLinear(rgba[i].Clamp(b.Float(0), b.Float(1)).MulConst(255))
 		}
 		words = to.EncodeFloat(rgba)
+	} else {
+		words = blit.ConvertTexel(to, from, c.Swizzle, words)
 	}
 	to.Store(r.dst, b.LaneIndex().MulConst(int32(to.Bytes)), words)
-}
-
-func (c Conversion) spreadsAlpha() bool {
-	return c.Swizzle[0] == 'a' || c.Swizzle[1] == 'a' || c.Swizzle[2] == 'a'
-}
-
-// integers keeps all 32 bits, which floats would not.
-func (c Conversion) integers(b *ir.Builder, words []ir.Int) [4]ir.Value {
-	rgba := layout.Swizzled(c.Swizzle, c.From.Decode(words), ir.Value(b.Int(0)), ir.Value(b.Int(1)))
-	for i, v := range rgba {
-		switch n := ir.Int(v); {
-		case c.From.Kind() == c.To.Kind():
-		case c.From.Kind() == formats.SInt:
-			rgba[i] = ir.Value(n.Max(b.Int(0)))
-		default:
-			rgba[i] = ir.Value(n.MinU(b.Int(math.MaxInt32)))
-		}
-	}
-	return rgba
 }
