@@ -72,7 +72,10 @@ func (c *Compute) Dispatch(ctx context.Context, b *Bindings, x, y, z int) (err e
 	}
 	runner, config := c.runner, c.config
 	if config.Log = logOf(ctx); config.Log != nil {
+		config.Shader = config.Shader.Instrumented(config.Log)
 		runner = compute.NewPipeline(config)
 	}
-	return runner.Run(ctx, &compute.Dispatch{Groups: [3]int{x, y, z}, Resources: bound[0], Threads: c.options.Threads})
+	return config.Log.Command(func() error {
+		return runner.Run(ctx, &compute.Dispatch{Groups: [3]int{x, y, z}, Resources: bound[0], Threads: c.options.Threads})
+	})
 }

@@ -28,6 +28,8 @@ type Debug struct {
 //	Traces    []Trace // one for each fragment of the chosen pixel
 //	Prints    []Print
 //	Findings  []Finding
+//	NeverRan  []string // shaders of which a check saw no invocation
+//	Unchecked []string // what else it could not look at
 //	Truncated bool    // steps or prints were left out
 type Report = diagnose.Result
 
@@ -68,6 +70,8 @@ func instrument(log *diagnose.Log, plain []render.Draw, pipelines ...*Graphics) 
 	for _, g := range pipelines {
 		config := g.config
 		config.Log = log
+		config.Vertex = g.config.Vertex.Instrumented(log, g.config.Fragment)
+		config.Fragment = g.config.Fragment.Instrumented(log, g.config.Vertex)
 		if instrumented[g.renderer], err = render.NewPipeline(config); err != nil {
 			return nil, err
 		}

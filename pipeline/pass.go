@@ -89,5 +89,5 @@ func (p *Pass) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return render.Run(ctx, p.Threads, &p.Target, draws)
+	return logOf(ctx).Command(func() error { return render.Run(ctx, p.Threads, &p.Target, draws) })
 }

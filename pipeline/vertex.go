@@ -32,7 +32,11 @@ func (g *Graphics) RunVertices(ctx context.Context, b *Bindings, d Draw, keep in
 	if err != nil {
 		return nil, err
 	}
-	out, err := render.RunVertices(ctx, &draws[0], max(keep, 0))
+	var out *render.Vertices
+	err = logOf(ctx).Command(func() (err error) {
+		out, err = render.RunVertices(ctx, &draws[0], max(keep, 0))
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -158,7 +158,8 @@ func Call[T any](t testing.TB, shader *pipeline.Shader, name string, args ...any
 	return must(t, result, err)
 }
 
-// Check runs work with a context in which shaders are checked, and fails the test for each finding.
+// Check runs work with a context in which shaders are checked, and fails the test for each finding and for each
+// thing that could not be checked.
 func Check(t testing.TB, work func(context.Context) error) {
 	t.Helper()
 	run(t, true, work)
@@ -176,5 +177,8 @@ func run(t testing.TB, check bool, work func(context.Context) error) {
 	}
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, gap := range report().Gaps() {
+		t.Error(gap)
 	}
 }

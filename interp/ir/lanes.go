@@ -24,6 +24,9 @@ func (b *Builder) FixWidth(lanes int) {
 	b.maxWidth = lanes
 }
 
+// FixWidest is FixWidth at the greatest width that the program allows so far.
+func (b *Builder) FixWidest() { b.FixWidth(b.maxWidth) }
+
 // FewLanes says that the program will run for so few lanes that the time to compile it matters more than its speed.
 func (b *Builder) FewLanes() { b.fewLanes = true }
 

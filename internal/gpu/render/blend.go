@@ -23,6 +23,7 @@ func (f *fragmentBuilder) writeColor(attachment int, outputs *lower.Outputs) {
 	if attachment < len(f.fixed.Blend) {
 		blend = f.fixed.Blend[attachment]
 	}
+	f.checkColor(attachment, outputs, blend)
 	old := make([][]ir.Int, len(f.samples))
 	for i := range old {
 		old[i] = f.loadTexel(attachment, &f.samples[i])

@@ -214,6 +214,7 @@ func (f *fragmentBuilder) retire(outputs *lower.Outputs, order testOrder) {
 	alpha, hasAlpha := outputs.Find(0, 3, 0)
 	for i := range f.samples {
 		s := &f.samples[i]
+		f.checkDiscard(s, outputs)
 		s.alive = s.alive.AndNot(outputs.Discarded)
 		if mask := outputs.BuiltIns[grammar.BuiltInSampleMask]; mask != nil {
 			s.alive = s.alive.And(hasBit(ir.Int(mask[0]), s.index))

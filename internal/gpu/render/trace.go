@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/state"
 )
 
 // newProbe returns the probe for which the lanes that are alive here are real, or nil.
@@ -62,4 +64,35 @@ func (f *fragmentBuilder) traceColor(s *sample, attachment int, old, stored []ir
 	f.trace(s, fmt.Sprint("attachment ", attachment), func(t diagnose.Text) diagnose.Text {
 		return spell(spell(t, stored).Say(", was "), old)
 	})
+}
+
+// checkColor tells a check which channels of an output reach an attachment, and which samples they paint.
+func (f *fragmentBuilder) checkColor(attachment int, outputs *lower.Outputs, blend state.Blend) {
+	if !f.probe.Checks() {
+		return
+	}
+	layout, replaces := f.format.layout(attachment), !blend.Enable
+	var kept []lower.Output
+	for channel := range layout.Count() {
+		isMasked := blend.Keep>>channel&1 != 0
+		replaces = replaces && !isMasked
+		if out, found := outputs.Find(attachment, channel, 0); found && !isMasked {
+			kept = append(kept, out)
+		}
+	}
+	f.If(f.anyAlive(), func() {
+		for _, out := range kept {
+			outputs.Require(out)
+		}
+	})
+	for i := 0; attachment == 0 && i < len(f.samples); i++ {
+		f.If(f.samples[i].alive, func() { f.probe.Painted(f.samples[i].index, replaces) })
+	}
+}
+
+// checkDiscard tells a check of a sample that stays as it is because its fragment was discarded.
+func (f *fragmentBuilder) checkDiscard(s *sample, outputs *lower.Outputs) {
+	if f.probe.Checks() {
+		f.If(s.alive.And(outputs.Discarded), func() { f.probe.Painted(s.index, false) })
+	}
 }

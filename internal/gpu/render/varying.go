@@ -33,8 +33,8 @@ func (v varyings) stride() int { return (len(v) + 3) &^ 3 }
 
 // chooseVaryings picks the vertex shader's outputs that the fragment stage needs.
 func (p *Pipeline) chooseVaryings(outputs *lower.Outputs) (names varyings, words []ir.Int, err error) {
-	for _, out := range outputs.Values {
-		if occupies(p.inputs, out.Location) {
+	for i, out := range slices.Concat(outputs.Values, outputs.Unwritten) {
+		if occupies(p.inputs, out.Location) || i >= len(outputs.Values) {
 			names, words = append(names, varying{0, out.Location, out.Component}), append(words, bitsOf(out))
 		}
 	}

@@ -104,9 +104,9 @@ func (v *vertexProgram) keepAll(builtIns []ir.Float, outputs *lower.Outputs) (wo
 		words = append(words, x.Bits())
 	}
 	for _, out := range outputs.Values {
+		outputs.Require(out)
 		words = append(words, bitsOf(out))
-		out.Value = ir.Value{}
-		v.outputs = append(v.outputs, out)
+		v.outputs = append(v.outputs, lower.Output{Location: out.Location, Component: out.Component, Kind: out.Kind})
 	}
 	return words
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/spvrun/spvrun/interp/ir"
-	"github.com/spvrun/spvrun/spirv"
 )
 
 // A Kind is a kind of finding.
@@ -27,9 +26,18 @@ const (
 // It becomes a finding only if the value reaches a Sink.
 type Flaw struct{ ir.Int }
 
-// lasting marks a flaw that passes to all that is computed from its value. An infinity's does not, since
-// arithmetic on infinities is well defined. Being the top bit, it also makes such a flaw prevail.
-const lasting = 1 << 31
+// The bits of a flaw.
+const (
+	// lasting marks a flaw that passes to all that is computed from its value. An infinity's does not, since
+	// arithmetic on infinities is well defined. Being the top bit, it also makes such a flaw prevail.
+	lasting = 1 << 31
+	// written is set unless the fault is of the kind Uninitialised, so that other faults prevail over those.
+	written = 1 << 30
+	// origin is one more than the lane of the subgroup in which the fault happened, or zero for the flaw's own.
+	originShift = 23
+	originMask  = 0x7f << originShift
+	siteMask    = 1<<originShift - 1
+)
 
 // Possible reports whether the flaw may be other than zero. The zero Flaw is not.
 func (f Flaw) Possible() bool { return ir.Value(f.Int).Valid() }
@@ -56,6 +64,26 @@ func (f Flaw) Finite() Flaw {
 		return f
 	}
 	return Flaw{f.Min(f.Const(0))}
+}
+
+// SplitBlank returns f as the first result where the value is uninitialised, and as the second elsewhere.
+func (f Flaw) SplitBlank() (blank, rest Flaw) {
+	if !f.Possible() {
+		return f, f
+	}
+	isWritten := f.AndConst(written).NonZero()
+	return Choose(isWritten, Flaw{}, f), Choose(isWritten, f, Flaw{})
+}
+
+// Export prepares a flaw to pass to other lanes of its subgroup, which will then name this one. A helper's is dropped.
+func (p *Probe) Export(f Flaw, subgroupSize int) Flaw {
+	if !f.Possible() {
+		return f
+	}
+	p.subgroupSize = subgroupSize
+	origin := p.b.LaneIndex().AndConst(uint32(subgroupSize - 1)).AddConst(1).ShlConst(originShift)
+	isOwn := f.NonZero().AndNot(f.AndConst(originMask).NonZero())
+	return Choose(p.identity.Real, Choose(isOwn, Flaw{f.Or(origin)}, f), Flaw{})
 }
 
 // Choose is yes where c holds, and no elsewhere.
@@ -90,6 +118,7 @@ type site struct {
 // A birth is what a machine knows of a fault in one lane.
 type birth struct {
 	who      Invocation
+	command  uint32
 	counted  bool
 	operands *Text
 	words    []uint32
@@ -104,6 +133,9 @@ func (g *Log) siteNumber(key siteKey) uint32 {
 	return g.siteIndex[key]
 }
 
+// site needs the lock.
+func (g *Log) site(key siteKey) *site { return g.sites[g.siteNumber(key)-1] }
+
 func (p *Probe) number(f Fault) uint32 {
 	p.log.mu.Lock()
 	defer p.log.mu.Unlock()
@@ -112,10 +144,13 @@ func (p *Probe) number(f Fault) uint32 {
 
 // Flaw returns the flaw that stands for a fault.
 func (p *Probe) Flaw(f Fault) Flaw {
-	if f.Kind == Infinity {
-		return Flaw{p.b.Uint(p.number(f))}
+	switch f.Kind {
+	case Infinity:
+		return Flaw{p.b.Uint(p.number(f) | written)}
+	case Uninitialised:
+		return Flaw{p.b.Uint(p.number(f) | lasting)}
 	}
-	return Flaw{p.b.Uint(p.number(f) | lasting)}
+	return Flaw{p.b.Uint(p.number(f) | written | lasting)}
 }
 
 // Explain remembers the operands of a fault in the lanes where it happens, in case it becomes a finding.
@@ -123,24 +158,36 @@ func (p *Probe) Explain(f Fault, where ir.Bool, operands Text) {
 	number := p.number(f)
 	p.b.If(where.And(p.identity.Real), func() {
 		p.report(operands.words(nil), func(m *machine, lane int, who Invocation, words []uint32) {
-			if b := m.birth(number, lane, who); !b.counted {
+			if b := m.birth(number, lane, who, p.log); !b.counted {
 				b.operands, b.words = &operands, append(b.words[:0], words...)
 			}
 		})
 	})
 }
 
-func (m *machine) birth(number uint32, lane int, who Invocation) *birth {
+func (m *machine) birth(number uint32, lane int, who Invocation, g *Log) *birth {
 	lanes := m.births[number]
 	if lane >= len(lanes) {
 		lanes = append(lanes, make([]birth, lane+1-len(lanes))...)
 		m.births[number] = lanes
 	}
 	b := &lanes[lane]
-	if b.who != who {
-		*b = birth{who: who, words: b.words}
+	if command := g.commands.Load(); b.who != who || b.command != command {
+		*b = birth{who: who, command: command, words: b.words}
 	}
 	return b
+}
+
+// origin returns the birth of a flaw that a lane holds. A fault that is not explained counts for that lane.
+func (p *Probe) origin(m *machine, flaw uint32, lane int, who Invocation) *birth {
+	number := flaw & siteMask
+	if from := int(flaw & originMask >> originShift); from > 0 {
+		born := lane&^(p.subgroupSize-1) + from - 1
+		if lanes := m.births[number]; born < len(lanes) && lanes[born].operands != nil {
+			return &lanes[born]
+		}
+	}
+	return m.birth(number, lane, who, p.log)
 }
 
 // Sink makes findings of the flaws of values that reach a store, an output or a branch, in the lanes where
@@ -157,10 +204,11 @@ func (p *Probe) Sink(at Place, effective ir.Bool, flaws ...Flaw) {
 		return
 	}
 	p.b.If(all.NonZero().And(effective).And(p.identity.Real), func() {
+		p.spoilt.Set(p.b.Bool(true))
 		p.report(words, func(m *machine, lane int, who Invocation, flaws []uint32) {
 			for _, flaw := range flaws {
 				if flaw != 0 {
-					p.log.confirm(m.birth(flaw&^lasting, lane, who), flaw&^lasting, at)
+					p.log.confirm(p.origin(m, flaw, lane, who), flaw&siteMask, at)
 				}
 			}
 		})
@@ -174,44 +222,25 @@ func (g *Log) confirm(b *birth, number uint32, reaches Place) {
 	b.counted = true
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if s := g.sites[number-1]; g.count(s, b.who) {
-		if s.reaches, s.operands = reaches, ""; b.operands != nil {
+	if s := g.sites[number-1]; s.add(b.who, 1) {
+		s.reaches, s.operands = reaches, ""
+		if b.operands != nil {
 			s.operands, _ = b.operands.spell(b.words)
 		}
 	}
 }
 
-// count adds a case to a site, and reports whether it is now the first. It needs the lock.
-func (g *Log) count(s *site, who Invocation) bool {
-	if who.Stage == spirv.Fragment {
-		g.markPixel(who.ID[0], who.ID[1])
+// add counts invocations, of which who is the first, and reports whether it is the first of all. It needs the lock.
+func (s *site) add(who Invocation, count int) bool {
+	isFirst := s.count == 0 || who.compare(s.first) < 0
+	s.count += count
+	if isFirst {
+		s.first = who
 	}
-	if s.count++; s.count > 1 && who.compare(s.first) >= 0 {
-		return false
-	}
-	s.first = who
-	return true
-}
-
-// A pixelBlock has a bit for each pixel of a square.
-type pixelBlock [blockSide]uint64
-
-const blockSide = 64
-
-func (g *Log) markPixel(x, y int) {
-	key := [2]int{x / blockSide, y / blockSide}
-	block := g.affected[key]
-	if block == nil {
-		block = new(pixelBlock)
-		g.affected[key] = block
-	}
-	block[uint(y)%blockSide] |= 1 << (uint(x) % blockSide)
+	return isFirst
 }
 
 func (g *Log) collectFindings(result *Result) {
-	for _, w := range g.watchers {
-		w.endWorkgroups()
-	}
 	found := slices.DeleteFunc(slices.Clone(g.sites), func(s *site) bool { return s.count == 0 })
 	slices.SortStableFunc(found, func(a, b *site) int {
 		return cmp.Or(cmp.Compare(b.first.Stage, a.first.Stage), cmp.Compare(a.At.Instruction.Index, b.At.Instruction.Index),
@@ -219,7 +248,8 @@ func (g *Log) collectFindings(result *Result) {
 	})
 	for _, s := range found {
 		f := Finding{Kind: s.Kind, Message: s.Message, Location: s.At.location(), First: s.first, Operands: s.operands, Count: s.count}
-		if f.Other = s.other.location(); s.reaches != s.At {
+		f.Other = s.other.location()
+		if s.reaches != s.At {
 			f.Reaches = s.reaches.destination()
 		}
 		result.Findings = append(result.Findings, f)

@@ -1,16 +1,16 @@
 // Package diagnose builds the lane code that reports on a running shader, and turns its reports into
 // traces, printed lines and findings of undefined behaviour.
 //
-// A [Log] serves one draw, pass or dispatch. Programs are built with a [Probe] of it, and their machines
-// report to its [Log.Handler]. What it then gives does not depend on the engine or the threads.
+// A [Log] serves any number of passes and dispatches, each inside [Log.Command]. Programs are built with a
+// [Probe] of it, and their machines report to its [Log.Handler]. What it then gives does not depend on the engine or the threads.
 package diagnose
 
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/spirv"
@@ -101,12 +101,15 @@ type Log struct {
 	lines     int // in all records
 	sites     []*site
 	siteIndex map[siteKey]uint32
-	affected  map[[2]int]*pixelBlock
-	watchers  []*Watcher
+	marks     marks
+	coverage  coverage
+
+	races    races
+	commands atomic.Uint32 // that have ended
 }
 
-// A listener takes one lane's part of a report.
-type listener func(m *machine, lane int, words []uint32)
+// A listener takes one strip's report.
+type listener func(m *machine, r *interp.Report)
 
 // A machine is what a handler remembers from one report to the next.
 type machine struct {
@@ -114,12 +117,24 @@ type machine struct {
 	open      map[laneKey]*record
 	births    map[uint32][]birth // by site, then lane
 	words     []uint32
+	report    interp.Report // the one being handled
+	seats     []seat        // by lane
+	forming   []*team       // workgroups whose invocations have not all started
 }
 
 // NewLog returns an empty log.
 func NewLog(options Options) *Log {
-	return &Log{options: options, siteIndex: map[siteKey]uint32{}, affected: map[[2]int]*pixelBlock{}}
+	g := &Log{options: options, siteIndex: map[siteKey]uint32{}}
+	if options.Check {
+		g.marks = marks{blocks: map[[2]int]*pixelBlock{}, hints: make([]byte, 4*hintSide*hintSide)}
+		g.coverage.ran = map[*spirv.EntryPoint][]byte{}
+		g.races.log, g.races.command = g, newCommand()
+	}
+	return g
 }
+
+// Checks reports whether undefined behaviour is looked for. It may be called on nil.
+func (g *Log) Checks() bool { return g != nil && g.options.Check }
 
 func (g *Log) listen(to listener) uint32 {
 	g.mu.Lock()
@@ -128,7 +143,8 @@ func (g *Log) listen(to listener) uint32 {
 	return uint32(len(g.listeners) - 1)
 }
 
-// Handler returns the OnReport for the machines of one thread. Checking a dispatch needs a single thread.
+// Handler returns the OnReport for the machines of one thread. Checking a dispatch, or a pass whose shaders
+// write memory, needs a single thread.
 func (g *Log) Handler() func(interp.Report) error {
 	m := &machine{open: map[laneKey]*record{}, births: map[uint32][]birth{}}
 	return func(r interp.Report) error {
@@ -137,14 +153,8 @@ func (g *Log) Handler() func(interp.Report) error {
 			m.listeners = g.listeners
 			g.mu.Unlock()
 		}
-		for mask := r.Mask; mask != 0; mask &= mask - 1 {
-			i := bits.TrailingZeros64(mask)
-			m.words = m.words[:0]
-			for _, arg := range r.Args {
-				m.words = append(m.words, arg[i])
-			}
-			m.listeners[r.ID](m, r.First+i, m.words)
-		}
+		m.report = r
+		m.listeners[r.ID](m, &m.report)
 		return nil
 	}
 }
@@ -153,7 +163,10 @@ func (g *Log) Handler() func(interp.Report) error {
 func (g *Log) Result() *Result {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	r := &Result{Truncated: g.lines > maxLines, affected: g.affected}
+	r := &Result{Truncated: g.lines > maxLines, affected: g.marks.blocks}
+	if g.options.Check {
+		g.coverage.collect(r)
+	}
 	g.collectRecords(r)
 	g.collectFindings(r)
 	return r

@@ -1,6 +1,9 @@
 package diagnose
 
 import (
+	"math/bits"
+
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -24,12 +27,16 @@ type Probe struct {
 	chosen   ir.Bool
 	traces   bool
 	prints   bool
-	lines    ir.Var[ir.Int] // that the lane has reported
+	lines    ir.Var[ir.Int]  // that the lane has reported
+	spoilt   ir.Var[ir.Bool] // whether the lane has a finding
+
+	subgroupSize int // set if flaws pass between lanes
 }
 
 // NewProbe starts to instrument a program. Call it where all lanes that will report are active.
 func (g *Log) NewProbe(b *ir.Builder, identity Identity) *Probe {
 	p := &Probe{log: g, b: b, identity: identity, chosen: identity.Real, prints: g.options.Print, lines: ir.NewVar(b.Int(0))}
+	p.spoilt = ir.NewVar(b.Bool(false))
 	if g.options.Chosen == nil {
 		return p
 	}
@@ -57,9 +64,16 @@ func (p *Probe) Checks() bool { return p != nil && p.log.options.Check }
 // report hands each active lane's identity and words to take.
 func (p *Probe) report(words []ir.Int, take func(m *machine, lane int, who Invocation, words []uint32)) {
 	stage := p.identity.Stage
-	id := p.log.listen(func(m *machine, lane int, w []uint32) {
-		who := Invocation{stage, [3]int{int(int32(w[0])), int(int32(w[1])), int(int32(w[2]))}, int(int32(w[3]))}
-		take(m, lane, who, w[identityWords:])
+	id := p.log.listen(func(m *machine, r *interp.Report) {
+		for mask := r.Mask; mask != 0; mask &= mask - 1 {
+			lane, w := bits.TrailingZeros64(mask), m.words[:0]
+			for _, arg := range r.Args {
+				w = append(w, arg[lane])
+			}
+			m.words = w
+			who := Invocation{stage, [3]int{int(int32(w[0])), int(int32(w[1])), int(int32(w[2]))}, int(int32(w[3]))}
+			take(m, r.First+lane, who, w[identityWords:])
+		}
 	})
 	all := []ir.Int{p.identity.ID[0], p.identity.ID[1], p.identity.ID[2], p.identity.Primitive}
 	p.b.Report(id, append(all, words...)...)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"math/bits"
 	"strings"
 )
 
@@ -13,6 +12,9 @@ type Result struct {
 	Traces   []Trace   `json:"traces,omitempty"` // one for each fragment of the chosen pixel
 	Prints   []Print   `json:"prints,omitempty"` // by invocation, in reading order
 	Findings []Finding `json:"findings,omitempty"`
+	// NeverRan names the shaders of which a check saw no invocation. Unchecked says what else it could not look at.
+	NeverRan  []string `json:"never_ran,omitempty"`
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Truncated is set if steps or prints were left out: there may be 100,000 from an invocation, and a million in all.
 	Truncated bool `json:"truncated,omitempty"`
 
@@ -51,13 +53,14 @@ type Finding struct {
 	Other    Location   `json:"other,omitzero"`     // the second access of a data race
 }
 
-// Affected yields, in no particular order, the x and y of each pixel that has a finding.
+// Affected yields, in no particular order, the x and y of each pixel that owes its colour to a fragment
+// with a finding.
 func (r *Result) Affected() iter.Seq2[int, int] {
 	return func(yield func(x, y int) bool) {
 		for at, block := range r.affected {
-			for y, row := range block {
-				for ; row != 0; row &= row - 1 {
-					if !yield(at[0]*blockSide+bits.TrailingZeros64(row), at[1]*blockSide+y) {
+			for y := range block {
+				for x, samples := range block[y] {
+					if samples != 0 && !yield(at[0]*blockSide+x, at[1]*blockSide+y) {
 						return
 					}
 				}
@@ -80,7 +83,18 @@ func (r *Result) String() string {
 	for _, f := range r.Findings {
 		lines = append(lines, f.String())
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, r.Gaps()...), "\n")
+}
+
+// Gaps has a line for each entry of NeverRan and Unchecked.
+func (r *Result) Gaps() (lines []string) {
+	for _, shader := range r.NeverRan {
+		lines = append(lines, "not checked: no invocation of "+shader+" ran")
+	}
+	for _, what := range r.Unchecked {
+		lines = append(lines, "not checked: "+what)
+	}
+	return lines
 }
 
 // String puts steps under their source lines. Where there is no source, each has its instruction beside it.

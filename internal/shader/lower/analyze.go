@@ -115,16 +115,18 @@ func (a *analysis) instruction(in *spirv.Instruction) {
 	}
 	a.checkResult(in)
 	a.flow.note(in)
-	form, _ := sampleFormOf(in.Op)
+	form := formOf(in)
+	_, modifies := atomicKindOf(in.Op)
 	switch {
 	case in.Op == grammar.OpExtInst:
 		a.Prints = a.Prints || a.setName(in) == spirv.SetDebugPrintf
 	case in.Op == grammar.OpMemoryBarrier:
-		a.fenced = true
-	case in.Op >= grammar.OpAtomicLoad && in.Op <= grammar.OpAtomicXor:
-		const ordering = grammar.MemorySemanticsAcquire | grammar.MemorySemanticsRelease | grammar.MemorySemanticsAcquireRelease
-		semantics, _ := a.module.Scalar(in.ID(2))
-		a.fenced = a.fenced || grammar.MemorySemantics(semantics)&ordering != 0
+		a.fences = true
+	case in.Op == grammar.OpBeginInvocationInterlockEXT:
+		a.interlocks = true
+	case modifies || in.Op == grammar.OpAtomicLoad || in.Op == grammar.OpAtomicStore:
+		a.fences = a.fences || a.mayOrder(in.ID(2))
+		a.readsAtomically = a.readsAtomically || in.Op == grammar.OpAtomicLoad
 	case form.implicit, isDerivative(in.Op), in.Op == grammar.OpImageQueryLod:
 		a.needQuads(in, !form.implicit)
 	case in.Op == grammar.OpDemoteToHelperInvocation:
@@ -133,10 +135,20 @@ func (a *analysis) instruction(in *spirv.Instruction) {
 		wide := a.constants.integer(in.ID(0)) <= uint64(grammar.ScopeWorkgroup)
 		a.Barriers = a.Barriers || wide && a.Entry.Model == grammar.ExecutionModelGLCompute
 		a.Subgroups = a.Subgroups || !wide
+		a.subgroupBarriers = a.subgroupBarriers || !wide || !a.Barriers
+		a.fences = a.fences || a.mayOrder(in.ID(2)) && a.constants.integer(in.ID(1)) != uint64(grammar.ScopeWorkgroup)
 	case subgroup.Handles(in.Op):
 		a.Subgroups = true
 		a.Derivatives = a.Derivatives || a.Entry.Model == grammar.ExecutionModelFragment
 	}
+}
+
+// mayOrder reports whether memory semantics acquire or release.
+func (a *analysis) mayOrder(semantics spirv.ID) bool {
+	const ordering = grammar.MemorySemanticsAcquire | grammar.MemorySemanticsRelease |
+		grammar.MemorySemanticsAcquireRelease | grammar.MemorySemanticsSequentiallyConsistent
+	bits, known := a.module.Scalar(semantics)
+	return !known || grammar.MemorySemantics(bits)&ordering != 0
 }
 
 // needQuads notes an instruction that looks across a quad. Where there are none, an implicit level of detail is zero.
@@ -323,6 +335,7 @@ func (a *analysis) layOutWorkgroup() {
 		end := sum(a.workgroupOffsets[v], layout{explicit: a.workgroupExplicit}.extent(a.shape(v.Type)))
 		a.WorkgroupBytes = max(a.WorkgroupBytes, (end+15)&^15)
 	}
+	a.workgroupExtent = a.WorkgroupBytes
 	if a.WorkgroupBytes > maxWorkgroupBytes {
 		a.refuse(nil, "its workgroup memory is past the limit of %d bytes", maxWorkgroupBytes)
 	}

@@ -93,12 +93,16 @@ func (l *lowerer) bitcast(in *spirv.Instruction) {
 }
 
 func (l *lowerer) subgroupOperation(in *spirv.Instruction) {
-	results, err := l.group.Eval(in, func(id spirv.ID) []numeric.Scalar { return scalarsOf(l.value(id).cells) })
+	results, err := l.group.Eval(in, l.subgroupOperand)
 	l.check(err)
+	cells := l.cellsOf(results)
 	if subgroup.IsArithmetic(in.Op) {
-		for i, x := range results {
-			results[i] = l.floats.Flush(x)
+		for i, c := range cells {
+			cells[i].Scalar = l.floats.Flush(c.Scalar)
 		}
 	}
-	l.defineCells(l.cellsOf(results)...)
+	if l.checks {
+		l.checkSubgroup(in, cells)
+	}
+	l.defineCells(cells...)
 }

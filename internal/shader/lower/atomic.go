@@ -81,18 +81,23 @@ func (l *lowerer) atomic(in *spirv.Instruction) {
 	}
 	x, expected := l.atomicOperands(kind, t)
 	l.sink(l.operandFlaw())
-	l.watch(m, p, t.leaves, diagnose.Access{Atomic: true, Write: true, Read: l.usedAtomics[in]})
 	result := merger{l: l, several: l.fragment.hasHelpers}
 	l.unlessHelper(func() {
 		l.awaitTurn(m)
 		result.give(m.gather(l, p, true, t.leaves, func(r ir.Region, at ir.Int) []cell {
 			l.sink(l.boundsFlaw(m, p, r, at))
+			l.watchAccess(m, p.layout, t.leaves, r, at, diagnose.Access{Atomic: true, Write: true, Read: l.usedAtomics[in]})
 			if use := l.accumulator; use != nil {
 				word, _ := x.Bits()
 				l.config.Accumulate(use, r, at, word)
 				return l.zeros(t.leaves)
 			}
-			return l.modify(r, at, p.layout, kind, x, expected)
+			old := l.modify(r, at, p.layout, kind, x, expected)
+			l.spoilUnwritten(m, p.layout, t.leaves, r, at, old)
+			if kind.op == ir.AtomicExchange { // the others make garbage of garbage
+				l.markWritten(m, p.layout, t.leaves, r, at)
+			}
+			return old
 		}))
 	})
 	l.defineCells(result.take(t.leaves)...)

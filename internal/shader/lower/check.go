@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"github.com/spvrun/spvrun/internal/image/filter"
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
@@ -10,7 +8,7 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// This file and checkmath.go have what is emitted only when the probe checks for undefined behaviour.
+// The files check*.go and watch.go have what is emitted only when the probe checks for undefined behaviour.
 
 func (l *lowerer) fault(kind diagnose.Kind, message string) diagnose.Fault {
 	return diagnose.Fault{At: l.place(), Kind: kind, Message: message}
@@ -85,7 +83,11 @@ func (l *lowerer) indexFlaw(index cell, t *shape) diagnose.Flaw {
 
 // unwritten is the flaw of a read from a variable, in the lanes that have not written there.
 func (l *lowerer) unwritten(name string) diagnose.Flaw {
-	return l.probe.Flaw(l.fault(diagnose.Uninitialised, "it reads "+name+" before anything is written there"))
+	message := "it reads " + name + " before anything is written there"
+	if l.in.Op == grammar.OpVariable { // outputs are collected at their declarations
+		message = "the shader ends without writing all of " + name
+	}
+	return l.probe.Flaw(l.fault(diagnose.Uninitialised, message))
 }
 
 // boundsFlaw is the flaw of an access that does not fit its buffer.
@@ -99,48 +101,13 @@ func (l *lowerer) boundsFlaw(m *memory, p *pointer, r ir.Region, at ir.Int) diag
 }
 
 func (m *memory) name() string {
-	if m.variable == nil {
+	switch {
+	case m.variable != nil:
+		return m.variable.Name
+	case m.isBuffer || m.isWorkgroup:
 		return "the memory behind a pointer"
 	}
-	return m.variable.Name
-}
-
-// watchLoad tells the watcher of a load from r. One past the end reads the last bytes, and races with their writer.
-func (l *lowerer) watchLoad(m *memory, p *pointer, leaves []leaf, r ir.Region) {
-	if l.watcher != nil && m.isBuffer {
-		size, moved := l.b.Int(int32(p.layout.extent(p.shape))), *p
-		moved.offset, moved.terms = 0, []term{{index: p.address(l.b, 1).MinU(r.Size().MaxU(size).Sub(size)), stride: 1}}
-		p = &moved
-	}
-	l.watch(m, p, leaves, diagnose.Access{Read: true})
-}
-
-// watch tells the watcher of an access, of which a has the kind.
-func (l *lowerer) watch(m *memory, p *pointer, leaves []leaf, a diagnose.Access) {
-	if l.watcher == nil {
-		return
-	}
-	a.At, a.Name, a.Initialised = l.place(), m.name(), true
-	a.Atomic = a.Atomic || l.in.Op == grammar.OpAtomicLoad || l.in.Op == grammar.OpAtomicStore
-	for _, f := range leaves {
-		a.Spans = append(a.Spans, [2]uint32{f.offset, uint32(p.layout.scalarSize(f.typ))})
-	}
-	descriptor := p.descriptor
-	switch {
-	case m.isWorkgroup:
-		a.Workgroup, a.Initialised, descriptor = true, m.variable == nil || m.variable.Initializer != 0, l.config.WorkgroupBase
-	case m.variable != nil && l.writesSlotOf(m.variable):
-		a.Memory = slotOf(m.variable) + 1
-	case m != l.addressed || !l.WritesAddresses:
-		return
-	}
-	l.watcher.Access(&a, descriptor, p.address(l.b, 1))
-}
-
-// writesSlotOf reports whether the shader writes v's buffer, through v or a variable that shares its slot.
-func (s *Shader) writesSlotOf(v *spirv.Variable) bool {
-	return v.Storage != grammar.StorageClassPushConstant &&
-		slices.ContainsFunc(s.Uses, func(u Use) bool { return u.Written && slotOf(u.Variable) == slotOf(v) })
+	return "an image"
 }
 
 // texelFlaw is the flaw of an access to a texel that the image does not have.

@@ -111,12 +111,17 @@ type Outputs struct {
 	Values []Output // by index, location and component
 	// BuiltIns has the words of each built-in that the shader may write, such as Position or ClipDistance.
 	BuiltIns map[grammar.BuiltIn][]ir.Value
+	// Unwritten is set when checking. The next stage asks for these words as inputs, to learn which of Values
+	// have not been written.
+	Unwritten []Output
 	// Captured is Shader.Captures with the values.
 	Captured []Capture
 	// Discarded holds in the lanes that were killed or demoted. It is the constant false unless Shader.Discards.
 	Discarded ir.Bool
 	// Results is what the function returns, and then what its pointer parameters point to, as in Config.Arguments.
 	Results []ir.Int
+
+	probe *diagnose.Probe
 }
 
 // An Output is one word of a stage's outputs.
@@ -125,6 +130,9 @@ type Output struct {
 	Index               int // 1 for a second blend source
 	Kind                Kind
 	Value               ir.Value
+
+	blank diagnose.Flaw // where it has not been written
+	place diagnose.Place
 }
 
 // Find returns the output at a location and component, and whether there is one.

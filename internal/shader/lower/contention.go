@@ -73,7 +73,7 @@ func (o *origins) note(function *spirv.Function, in *spirv.Instruction) {
 	switch {
 	case in.Op == grammar.OpStore || in.Op == grammar.OpCopyMemory:
 		if !isMemory(o.module.TypeOf(in.ID(0))) {
-			o.link(o.root(in.ID(0)).Index, o.index(in.ID(1)))
+			o.link(o.rootOf(in.ID(0)).Index, o.index(in.ID(1)))
 		}
 	case in.Op == grammar.OpReturnValue:
 		o.link(o.index(function.ID), o.index(in.ID(0)))
@@ -94,26 +94,26 @@ func (o *origins) noteCall(in *spirv.Instruction) {
 		arg := in.ID(i + 1)
 		o.link(param.Index, o.index(arg))
 		if param.Type.Kind == spirv.Pointer && !isMemory(param.Type) {
-			o.link(o.root(arg).Index, param.Index)
+			o.link(o.rootOf(arg).Index, param.Index)
 		}
 	}
 }
 
-// root returns the variable or parameter that a pointer was taken from.
-func (o *origins) root(pointer spirv.ID) *spirv.Instruction {
+// rootOf returns the variable or parameter that a pointer was taken from.
+func (s *Shader) rootOf(pointer spirv.ID) *spirv.Instruction {
 	const maxLinks = 64 // a broken module may have a cycle
-	in := o.module.Def(pointer)
+	in := s.module.Def(pointer)
 	for range maxLinks {
 		if in.Op != grammar.OpAccessChain && in.Op != grammar.OpInBoundsAccessChain {
 			break
 		}
-		in = o.module.Def(in.ID(0))
+		in = s.module.Def(in.ID(0))
 	}
 	return in
 }
 
 func (o *origins) holdsData(pointer spirv.ID) bool {
-	v := o.module.Variable(o.root(pointer).Result)
+	v := o.module.Variable(o.rootOf(pointer).Result)
 	isUniform := v != nil && v.Storage == grammar.StorageClassUniform && !isStorageBuffer(v)
 	return isMemory(o.module.TypeOf(pointer)) && !isUniform
 }

@@ -203,10 +203,14 @@ func (l *lowerer) selectCase(s *step) {
 
 func (l *lowerer) controlBarrier(*spirv.Instruction) {
 	wide := l.Barriers && l.constantOperand(0) <= uint64(grammar.ScopeWorkgroup)
-	if l.watcher != nil {
-		l.watcher.Barrier(l.place(), wide)
-	}
 	if wide && !l.config.Lockstep {
 		l.b.Barrier()
+	}
+	switch {
+	case l.watch == nil:
+	case wide:
+		l.watch.AfterBarrier(l.place())
+	default:
+		l.watch.AfterSubgroupBarrier()
 	}
 }

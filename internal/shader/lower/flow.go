@@ -228,6 +228,7 @@ func (f *flow) markAtomics() {
 	f.usedAtomics = map[*spirv.Instruction]bool{}
 	for _, in := range f.atomicOps {
 		f.usedAtomics[in] = used[in.Index]
+		f.readsAtomically = f.readsAtomically || used[in.Index]
 		if kind, _ := atomicKindOf(in.Op); kind.accumulates() && in.Type.Width == 32 && !used[in.Index] {
 			f.mark(in.ID(0), writes|atomics|reductions<<kind.op)
 		} else {

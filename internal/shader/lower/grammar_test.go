@@ -167,7 +167,7 @@ func TestEveryImageOperand(t *testing.T) {
 	must(t, err)
 	for instruction, accepted := range map[string]string{
 		"OpImageSampleImplicitLod %f32x4 %sampled %where": "Bias Lod Grad MinLod",
-		"OpImageGather %f32x4 %sampled %where %c0":        "ConstOffsets Offsets",
+		"OpImageGather %f32x4 %sampled %where %c0":        "Bias Lod ConstOffsets Offsets",
 		"OpImageFetch %f32x4 %image %xyz":                 "Lod Sample",
 	} {
 		walkGrammar(t, grammar.KindImageOperands, always+accepted, func(enumerant string) error {

@@ -38,6 +38,9 @@ func (h handle) axes() int {
 	return 2
 }
 
+// texelCoords returns how many coordinates pick a texel. A cube's third counts the faces of all its layers.
+func (h handle) texelCoords() int { return h.axes() + count(h.Arrayed && h.Dim != grammar.DimCube) }
+
 func count(present bool) int {
 	if present {
 		return 1
@@ -127,12 +130,24 @@ type sampleForm struct{ implicit, dref, projective, gather bool }
 // takes reports whether an optional operand has a meaning for the instruction, and code.
 func (f sampleForm) takes(which grammar.ImageOperands) bool {
 	switch which {
-	case grammar.ImageOperandsBias, grammar.ImageOperandsLod, grammar.ImageOperandsMinLod, grammar.ImageOperandsGrad:
+	case grammar.ImageOperandsBias, grammar.ImageOperandsLod:
+		return true
+	case grammar.ImageOperandsMinLod, grammar.ImageOperandsGrad:
 		return !f.gather
 	case grammar.ImageOperandsConstOffsets, grammar.ImageOperandsOffsets:
 		return f.gather
 	}
 	return which == grammar.ImageOperandsConstOffset || which == grammar.ImageOperandsOffset
+}
+
+// formOf is sampleFormOf with the operands taken into account: a gather with a bias has an implicit level of detail.
+func formOf(in *spirv.Instruction) sampleForm {
+	const mask = 3
+	form, _ := sampleFormOf(in.Op)
+	if form.gather && len(in.Args) > mask {
+		form.implicit = grammar.ImageOperands(in.Args[mask])&grammar.ImageOperandsBias != 0
+	}
+	return form
 }
 
 func sampleFormOf(op grammar.Op) (sampleForm, bool) {
@@ -173,7 +188,7 @@ func (l *lowerer) lookup(h handle, form sampleForm) filter.Lookup {
 			lookup.Offsets = l.gatherOffsets(at)
 		}
 	})
-	if !form.gather && !ir.Value(lookup.Lod).Valid() && lookup.Dx == nil && !l.Derivatives {
+	if (form.implicit || !form.gather) && !ir.Value(lookup.Lod).Valid() && lookup.Dx == nil && !l.Derivatives {
 		lookup.Lod = l.b.Float(0)
 	}
 	return lookup
@@ -196,7 +211,7 @@ func (l *lowerer) gatherOffsets(at int) [][]ir.Int {
 }
 
 func (l *lowerer) sample(in *spirv.Instruction) {
-	form, _ := sampleFormOf(in.Op)
+	form := formOf(in)
 	h := l.handleOf(l.operand(0), spirv.SampledImage)
 	lookup, channel := l.lookup(h, form), 0
 	switch {
@@ -215,10 +230,16 @@ func (l *lowerer) sample(in *spirv.Instruction) {
 		lookup.Trace = l.traceTap
 	}
 	l.fromSampledImage(h, func(image filter.Image, sampler filter.Sampler) []cell {
+		var texel filter.Texel
 		if form.gather {
-			return l.texelCells(image.Gather(sampler, lookup, channel))
+			texel = image.Gather(sampler, lookup, channel)
+		} else {
+			texel = image.Sample(sampler, lookup)
 		}
-		return spoil(l.texelCells(image.Sample(sampler, lookup)), flaw)
+		if !flaw.Possible() {
+			return l.texelCells(texel)
+		}
+		return spoil(l.texelCells(texel), diagnose.Choose(image.LodMatters(sampler), flaw, diagnose.Flaw{}))
 	})
 }
 
@@ -259,7 +280,7 @@ func (l *lowerer) queryLod(*spirv.Instruction) {
 
 // texelAddress reads the coordinate in operand 1, and the optional operands whose mask is at position options.
 func (l *lowerer) texelAddress(h handle, options int) filter.Address {
-	n := h.axes() + count(h.Arrayed && h.Dim != grammar.DimCube)
+	n := h.texelCoords()
 	address := filter.Address{Coord: ints(l.vector(1, spirv.Int, n)[:n])}
 	if h.Dim == grammar.DimSubpassData {
 		for axis := range 2 {
@@ -288,6 +309,7 @@ func (l *lowerer) fetchTexel(*spirv.Instruction) {
 	address := l.texelAddress(h, 2)
 	l.awaitImageTurn(h)
 	l.fromImage(h, func(image filter.Image) []cell {
+		l.watchTexel(h, image, address, diagnose.Access{Read: true})
 		return spoil(l.texelCells(image.Fetch(address)), l.texelFlaw(image, address))
 	})
 }
@@ -326,6 +348,7 @@ func (l *lowerer) writeTexel(*spirv.Instruction) {
 		l.awaitImageTurn(h)
 		l.eachImage(h, func(image filter.Image) {
 			l.sink(l.texelFlaw(image, address))
+			l.watchTexel(h, image, address, diagnose.Access{Write: true})
 			image.Write(address, texel)
 		})
 	})
@@ -343,6 +366,7 @@ func (l *lowerer) texelPointer(in *spirv.Instruction) {
 			image.WithTexel(address, use)
 		})
 	}}
+	texel.variable = l.variableOf(h)
 	l.definePointer(&pointer{storage: texel, shape: l.shape(h.texel), layout: layout{explicit: true}, flaw: l.operandFlaw()})
 }
 

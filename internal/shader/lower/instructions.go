@@ -77,7 +77,7 @@ func (s *Shader) handler(in *spirv.Instruction) handler {
 	case grammar.OpDemoteToHelperInvocation:
 		return (*lowerer).demote
 	case grammar.OpBeginInvocationInterlockEXT, grammar.OpEndInvocationInterlockEXT:
-		return ignore // the fragments of a pixel take effect one after another anyway
+		return (*lowerer).interlock
 	case grammar.OpIsHelperInvocationEXT:
 		return (*lowerer).isHelper
 

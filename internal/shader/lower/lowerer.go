@@ -22,9 +22,9 @@ type lowerer struct {
 
 	inputsSeen Inputs // config.Inputs, as arranged for the shader
 
-	probe   *diagnose.Probe // may be nil
-	checks  bool
-	watcher *diagnose.Watcher // set when a compute shader is checked
+	probe  *diagnose.Probe // may be nil
+	checks bool
+	watch  *watch // set when races are looked for
 
 	in     *spirv.Instruction // being lowered
 	values []value            // by instruction; without recursion, no function needs two sets at once
@@ -82,10 +82,11 @@ func (l *lowerer) declareGlobals() {
 		}
 	}
 	l.probe, l.checks = l.config.Probe, l.config.Probe.Checks()
-	if l.checks && l.Entry.Model == grammar.ExecutionModelGLCompute {
-		l.watcher = l.probe.Watch(diagnose.Workgroups{Size: l.WorkgroupSize, SubgroupSize: l.group.Size, Fenced: l.fenced})
-	}
 	l.declareResources()
+	if l.checks {
+		l.probe.Enter(l.Entry)
+		l.startWatching()
+	}
 	for _, v := range l.variables() {
 		l.in = l.module.Def(v.ID)
 		switch v.Storage {

@@ -36,8 +36,9 @@ func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf, use
 func (m *memory) load(l *lowerer, p *pointer, leaves []leaf) []cell {
 	l.awaitTurn(m)
 	return m.gather(l, p, false, leaves, func(r ir.Region, at ir.Int) []cell {
-		l.watchLoad(m, p, leaves, r)
+		l.watchAccess(m, p.layout, leaves, r, at, diagnose.Access{Read: true})
 		cells := l.loadLeaves(r, at, p.layout, leaves)
+		l.spoilUnwritten(m, p.layout, leaves, r, at, cells)
 		if l.isRobust(m) {
 			l.zeroPastEnd(r, at, p.layout, leaves, cells)
 		}
@@ -79,11 +80,12 @@ func (m *memory) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
 		l.fail("it writes to memory that can only be read")
 	}
 	l.sinkCells(cells...)
-	l.watch(m, p, leaves, diagnose.Access{Write: true})
 	l.unlessHelper(func() {
 		l.awaitTurn(m)
 		m.visit(p, true, func(r ir.Region, at ir.Int) {
 			l.sink(l.boundsFlaw(m, p, r, at))
+			l.watchAccess(m, p.layout, leaves, r, at, diagnose.Access{Write: true})
+			l.markWritten(m, p.layout, leaves, r, at)
 			storeLeaves(r, at, p.layout, leaves, cells)
 		})
 	})
@@ -217,7 +219,7 @@ func (l *lowerer) workgroupMemory(number ir.Int, v *spirv.Variable) *memory {
 		}
 		at := p.address(l.b, 1)
 		if p.loose() { // keep it out of the next workgroup's memory
-			at = at.MinU(l.b.Int(int32(max(l.WorkgroupBytes-p.layout.extent(p.shape), 0))))
+			at = at.MinU(l.b.Int(int32(max(l.workgroupExtent-p.layout.extent(p.shape), 0))))
 		}
 		use(l.config.Workgroup, l.config.WorkgroupBase.Add(at))
 	}}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
@@ -27,7 +26,7 @@ func (l *lowerer) variable(in *spirv.Instruction) {
 	p := l.allocate(t, uses&indexesWidely != 0)
 	if len(in.Args) > 1 {
 		l.write(p, l.operand(1))
-	} else if l.checks && in.Type.Storage != grammar.StorageClassOutput {
+	} else if l.checks {
 		p.storage.(privateStorage).watchWrites(l, l.nameOf(in.Result))
 	}
 	l.definePointer(p)

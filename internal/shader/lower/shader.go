@@ -66,13 +66,19 @@ type Shader struct {
 	usedAtomics map[*spirv.Instruction]bool // those whose results are used
 	globals     []*spirv.Variable
 	hasLoops    bool
-	fenced      bool // it orders accesses to memory other than by control barriers
 	demotes     bool
 	kills       bool
+
+	fences           bool // it has memory barriers, or atomics that acquire or release
+	readsAtomically  bool // it uses the result of an atomic
+	interlocks       bool
+	subgroupBarriers bool
+	othersWrite      bool // it is checked together with a stage that has side effects
 
 	addressesInTurn bool // as Use.inTurn, for device addresses
 
 	workgroupOffsets  map[*spirv.Variable]int
+	workgroupExtent   int  // WorkgroupBytes, without what checking adds
 	workgroupExplicit bool // workgroup memory is laid out by decorations
 }
 

@@ -13,6 +13,21 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
+// Instrumented returns the shader to lower with a probe of log, which may be nil. Checking can make it need more
+// workgroup memory. others are the rest of a graphics pipeline's stages, with whose stores its loads could race.
+func (s *Shader) Instrumented(log *diagnose.Log, others ...*Shader) *Shader {
+	if s == nil || !log.Checks() {
+		return s
+	}
+	log.Expect(s.Entry)
+	checked := *s
+	checked.WorkgroupBytes = 2 * s.workgroupExtent
+	for _, other := range others {
+		checked.othersWrite = checked.othersWrite || other != nil && other.SideEffects
+	}
+	return &checked
+}
+
 // NewProbe returns the Config.Probe that reports to log, or nil if log is. inputs and helper are as in Config.
 func (s *Shader) NewProbe(log *diagnose.Log, b *ir.Builder, inputs Inputs, helper ir.Bool) *diagnose.Probe {
 	if log == nil {

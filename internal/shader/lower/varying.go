@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -112,11 +113,12 @@ func (m *portMap) addVector(t *shape, at port) port {
 // An input is the storage of an input variable.
 type input struct {
 	*portMap
+	name  string
 	known []cell // asked for where all lanes were active
 }
 
 func (l *lowerer) declareInput(v *spirv.Variable) *pointer {
-	in := &input{portMap: l.mapPorts(v)}
+	in := &input{portMap: l.mapPorts(v), name: v.Name}
 	in.known, l.inputs = l.newCells(len(in.ports)), append(l.inputs, in)
 	return &pointer{storage: in, shape: l.shape(v.Type)}
 }
@@ -146,7 +148,10 @@ func (in *input) get(l *lowerer, i int) cell {
 }
 
 func (in *input) load(l *lowerer, p *pointer, leaves []leaf) []cell {
-	return l.pick(p, leaves, func(f leaf) cell { return in.get(l, l.findLeaf(in.leaves, f)) })
+	return l.pick(p, leaves, func(f leaf) cell {
+		i := l.findLeaf(in.leaves, f)
+		return cell{in.get(l, i).Scalar, l.inputFlaw(in.name, in.ports[i])}
+	})
 }
 
 func (*input) store(l *lowerer, _ *pointer, _ []leaf, _ []cell) { l.fail("it writes to an input") }
@@ -230,16 +235,17 @@ func (l *lowerer) interpolateAt(in *spirv.Instruction) {
 	}
 	l.defineCells(l.pick(p, p.shape.leaves, func(f leaf) cell {
 		at := source.ports[l.findLeaf(source.leaves, f)]
-		if where.NoPerspective = at.NoPerspective; !at.Flat {
+		where.NoPerspective = at.NoPerspective
+		if !at.Flat {
 			at.Interpolation = where
 		}
-		return l.fetch(at, f.typ)
+		return cell{l.fetch(at, f.typ).Scalar, l.inputFlaw(source.name, at).With(l.operandFlaw())}
 	})...)
 }
 
 // outputs collects the output variables when the shader has ended.
 func (l *lowerer) outputs() *Outputs {
-	out := &Outputs{BuiltIns: map[grammar.BuiltIn][]ir.Value{}, Discarded: l.discarded()}
+	out := &Outputs{BuiltIns: map[grammar.BuiltIn][]ir.Value{}, Discarded: l.discarded(), probe: l.probe}
 	for _, v := range l.variables() {
 		if v.Storage != grammar.StorageClassOutput {
 			continue
@@ -249,19 +255,22 @@ func (l *lowerer) outputs() *Outputs {
 		cells := p.storage.load(l, p, m.leaves)
 		for i, c := range cells {
 			if at := m.ports[i]; !at.isBuiltIn || l.writesBuiltIn(v, at.builtIn) {
-				out.add(at, c)
+				c.flaw = l.checkOutput(at, c)
+				out.add(at, c, l.place())
 			}
 		}
 		out.Captured = append(out.Captured, l.capture(v, cells)...)
-		l.sinkCells(cells...)
 	}
 	slices.SortStableFunc(out.Values, func(a, b Output) int {
 		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Location, b.Location), cmp.Compare(a.Component, b.Component))
 	})
+	if l.Entry.Model != grammar.ExecutionModelFragment {
+		l.maskUnwritten(out)
+	}
 	return out
 }
 
-func (o *Outputs) add(at port, c cell) {
+func (o *Outputs) add(at port, c cell, place diagnose.Place) {
 	var words []ir.Value
 	switch at.Kind {
 	case Bits:
@@ -280,6 +289,6 @@ func (o *Outputs) add(at port, c cell) {
 		return
 	}
 	for i, word := range words {
-		o.Values = append(o.Values, Output{at.Location, at.Component + i, at.index, at.Kind, word})
+		o.Values = append(o.Values, Output{at.Location, at.Component + i, at.index, at.Kind, word, c.flaw, place})
 	}
 }

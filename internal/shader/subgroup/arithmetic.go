@@ -75,8 +75,10 @@ func monoidOf(op grammar.Op) monoid {
 	return monoid{}
 }
 
-func arithmetic(c *call) []numeric.Scalar {
-	m, operation := monoidOf(c.in.Op), grammar.GroupOperation(c.literal())
+func arithmetic(c *call) []numeric.Scalar { return c.combine(monoidOf(c.in.Op)) }
+
+func (c *call) combine(m monoid) []numeric.Scalar {
+	operation := grammar.GroupOperation(c.literal())
 	v, size := slices.Clone(c.value()), c.Size
 	if !m.takes(v[0].Type) {
 		c.fail("cannot combine values of %v", v[0].Type)

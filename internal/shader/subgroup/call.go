@@ -14,10 +14,11 @@ import (
 // A call reads one instruction's operands in order. After an error it gives harmless stand-ins.
 type call struct {
 	Group
-	in     *spirv.Instruction
-	lookUp func(spirv.ID) []numeric.Scalar
-	read   int
-	err    error
+	in      *spirv.Instruction
+	lookUp  Operands
+	standIn []numeric.Scalar // if set, replaces the value operand
+	read    int
+	err     error
 }
 
 func (c *call) fail(format string, args ...any) {
@@ -59,6 +60,10 @@ func (c *call) operand(want string, standIn numeric.Type, size int, ok func(t nu
 }
 
 func (c *call) value() []numeric.Scalar {
+	if c.standIn != nil {
+		c.read++
+		return c.standIn
+	}
 	return c.operand("a scalar or vector", numeric.Int32, 1, func(numeric.Type, int) bool { return true })
 }
 

@@ -31,17 +31,24 @@ func Handles(op grammar.Op) bool { return ruleOf(op) != nil }
 // IsArithmetic reports whether op is a reduction or a scan.
 func IsArithmetic(op grammar.Op) bool { return monoidOf(op).combine != nil }
 
+// CanOverflow reports whether op adds or multiplies floats.
+func CanOverflow(op grammar.Op) bool {
+	return op == grammar.OpGroupNonUniformFAdd || op == grammar.OpGroupNonUniformFMul
+}
+
+// Operands returns the scalars of an ID, or nothing if it is no scalar or vector.
+type Operands func(spirv.ID) []numeric.Scalar
+
 // Eval builds an instruction for the active lanes, and returns scalars that match its result type.
-// operand returns the scalars of an ID, or nothing if it is no scalar or vector.
 // Operands of the wrong type or size are an error.
-func (g Group) Eval(in *spirv.Instruction, operand func(spirv.ID) []numeric.Scalar) ([]numeric.Scalar, error) {
+func (g Group) Eval(in *spirv.Instruction, operand Operands) ([]numeric.Scalar, error) {
 	compute := ruleOf(in.Op)
 	if compute == nil || in.Type == nil {
 		return nil, unsupported.Feature("%v", in.Op)
 	}
 	g.Builder.NeedWidth(g.Size)
 	c := call{Group: g, in: in, lookUp: operand}
-	if syntax, _ := in.Op.Operands(); len(syntax) > 2 && syntax[2].Kind == grammar.KindIdScope {
+	if hasScope(in.Op) {
 		if scope := grammar.Scope(c.constant("the scope")); scope != grammar.ScopeSubgroup {
 			c.fail("has scope %v, but only Subgroup is supported", scope)
 		}
@@ -51,6 +58,11 @@ func (g Group) Eval(in *spirv.Instruction, operand func(spirv.ID) []numeric.Scal
 		c.fail("cannot give %v from its operands", in.Type)
 	}
 	return results, c.err
+}
+
+func hasScope(op grammar.Op) bool {
+	syntax, _ := op.Operands()
+	return len(syntax) > 2 && syntax[2].Kind == grammar.KindIdScope
 }
 
 // ruleOf is the table of instructions.

@@ -40,6 +40,9 @@ func Run(ctx context.Context, path string, options Options) error {
 	for _, finding := range report().Findings {
 		failures = append(failures, fmt.Errorf("%s: %s", path, strings.TrimSpace(finding.String())))
 	}
+	for _, what := range report().Unchecked { // a script may well expect that a shader does not run
+		failures = append(failures, fmt.Errorf("%s: not checked: %s", path, what))
+	}
 	return errors.Join(failures...)
 }
 

@@ -71,16 +71,19 @@ func (j *job) writeReport(w io.Writer, r *pipeline.Report, finished bool) error 
 	if text := r.String(); text != "" {
 		lines = append(lines, text)
 	}
-	if finished && j.Debug.Check && len(r.Findings) == 0 {
+	if finished && j.Debug.Check && verdict(r) == nil {
 		lines = append(lines, "no findings")
 	}
 	return writeLines(w, lines)
 }
 
-// verdict fails if the check found anything.
+// verdict fails if the check found anything, or could not look at everything.
 func verdict(r *pipeline.Report) error {
-	if r == nil || len(r.Findings) == 0 {
+	switch {
+	case r == nil || len(r.Findings)+len(r.Gaps()) == 0:
 		return nil
+	case len(r.Findings) == 0:
+		return errors.New(r.Gaps()[0])
 	}
 	first := r.Findings[0]
 	if len(r.Findings) == 1 {

@@ -1,0 +1,113 @@
+package diagnose_test
+
+import (
+	"image"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/pipeline"
+	"github.com/spvrun/spvrun/state"
+	"github.com/spvrun/spvrun/texture"
+)
+
+// dispatchShared runs three workgroups of shared.comp twice, so that one dispatch could be taken to race with the next.
+func dispatchShared(t *testing.T, variant int, bug bool, debug pipeline.Debug) *pipeline.Report {
+	t.Helper()
+	return onEveryEngine(t, debug, func(s session) error {
+		c := must(pipeline.NewCompute(load("shared.comp", variant, bug), s.options))
+		b := c.NewBindings()
+		for range 2 {
+			data := make([]byte, 16+4*200)
+			b.Buffer("0:0", data)
+			b.Buffer("0:2", data[16:])
+			b.Texture("counts", must(texture.New(texture.R32UI, texture.Shape{Width: 120})))
+			if err := c.Dispatch(s.ctx, b, 3, 1, 1); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func TestFindingsInSharedMemoryAndSubgroups(t *testing.T) {
+	testBugs(t, dispatchShared, []bugCase{
+		0:  {diagnose.DataRace, "imageStore", [3]int{50}, 2, "with invocation (7, 0, 0)"},
+		1:  {diagnose.DataRace, "imageLoad", [3]int{50}, 2, "with invocation (71, 0, 0)"},
+		2:  {diagnose.DataRace, "bytes[", [3]int{50}, 2, "byte 4, with invocation (4, 0, 0)"},
+		3:  {diagnose.DataRace, "data[8", [3]int{50}, 2, "byte 44, with invocation (1, 0, 0)"},
+		4:  {diagnose.DataRace, "data[id] = y", [3]int{7}, 2, "byte 28, with invocation (50, 0, 0)"},
+		5:  {diagnose.DataRace, "data[50] = data[0]", [3]int{50}, 2, "byte 16, with invocation (0, 0, 0)"},
+		6:  {diagnose.DataRace, "data[84] = data[1]", [3]int{84}, 2, "byte 20, with invocation (1, 0, 0)"},
+		7:  {diagnose.DataRace, "float(flags[0])", [3]int{119}, 2, "byte 0, with invocation (79, 0, 0)"},
+		8:  {diagnose.DataRace, "return tile[", [3]int{39}, 6, "byte 0, with invocation (0, 0, 0)"},
+		9:  {diagnose.DataRace, "y = tile[BUG", [3]int{0}, 6, "byte 128, with invocation (32, 0, 0)"},
+		10: {diagnose.Uninitialised, "float(total)", [3]int{0}, 240, ""},
+		11: {diagnose.Uninitialised, "y = tile[local]", [3]int{0}, 6, ""},
+		12: {diagnose.Domain, "subgroupAdd", [3]int{5}, 2, "operand -4"},
+		13: {diagnose.Domain, "subgroupExclusiveAdd", [3]int{30}, 6, "operand -4"},
+		14: {diagnose.Domain, "subgroupShuffleUp", [3]int{0}, 12, ""},
+		15: {diagnose.Domain, "subgroupBroadcast", [3]int{0}, 12, "operand 0"},
+		16: {diagnose.Infinity, "subgroupMax", [3]int{0}, 2, "operands 1, 0"},
+		17: {diagnose.OutOfRange, "subgroupAny", [3]int{9}, 2, "byte 4012 of 816"},
+		18: {diagnose.Infinity, "subgroupMul", [3]int{0}, 80, ""},
+		19: {diagnose.OutOfRange, "0x30000000", [3]int{0}, 4, "byte 2147483664 of 816"},
+	})
+}
+
+func TestTheReportSaysWhatWasTooLargeToCheck(t *testing.T) {
+	diagnose.LimitRaceBytes(t, 100)
+	report := dispatchShared(t, 8, false, pipeline.Debug{Check: true})
+	if len(report.Findings) > 0 || !strings.HasPrefix(report.String(), "not checked: data races") {
+		t.Errorf("got\n%v", report)
+	}
+}
+
+// drawStages draws some triangles of stages.vert and stages.frag over 2 × 2 pixels with a red and a green channel.
+func drawStages(t *testing.T, variant int, bug bool, debug pipeline.Debug, vertices int) *pipeline.Report {
+	t.Helper()
+	return onEveryEngine(t, debug, func(s session) error {
+		g := must(pipeline.NewGraphics(load("stages.vert", variant, bug), load("stages.frag", variant, bug), state.Fixed{}, s.options))
+		b := g.NewBindings()
+		b.Buffer("0:0", make([]byte, 64))
+		target := must(texture.New(texture.RG32F, texture.Shape{Width: 2, Height: 2}))
+		pass := pipeline.Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}}
+		pass.Draw(g, b, pipeline.Draw{Count: vertices, Instances: 2})
+		return pass.Run(s.ctx)
+	})
+}
+
+func TestFindingsAcrossStages(t *testing.T) {
+	drawBoth := func(t *testing.T, variant int, bug bool, debug pipeline.Debug) *pipeline.Report {
+		return drawStages(t, variant, bug, debug, 3)
+	}
+	testBugs(t, drawBoth, []bugCase{
+		0: {diagnose.Uninitialised, "shade.x + shade.y", [3]int{0, 0}, 8, ""},
+		1: {diagnose.DataRace, "CASE == 1", [3]int{2, 0}, 2, "byte 0, with vertex 0"},
+		2: {diagnose.DataRace, "CASE == 2", [3]int{0, 0}, 2, "byte 0, with vertex 0"},
+		3: {diagnose.Uninitialised, "", [3]int{0, 0}, 6, ""},
+		4: {diagnose.DataRace, "CASE == 4", [3]int{0, 0}, 4, "byte 0, with pixel (0, 0), primitive 0"},
+		5: {diagnose.DataRace, "CASE == 5 && BUG", [3]int{0, 0}, 4, "byte 0, with pixel (0, 0), primitive 0"},
+		6: {diagnose.Uninitialised, "", [3]int{1, 1}, 2, ""},
+		7: {diagnose.Uninitialised, "color.r += value", [3]int{0, 0}, 8, ""},
+	})
+}
+
+func TestASoundFragmentClearsTheMark(t *testing.T) {
+	var got []image.Point
+	for x, y := range drawStages(t, 8, true, pipeline.Debug{Check: true}, 3).Affected() {
+		got = append(got, image.Pt(x, y))
+	}
+	if want := []image.Point{{0, 0}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAShaderThatNeverRanIsNotChecked(t *testing.T) {
+	got := drawStages(t, 0, true, pipeline.Debug{Check: true}, 0).NeverRan
+	want := []string{"the fragment shader testdata/stages.frag.spv", "the vertex shader testdata/stages.vert.spv"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

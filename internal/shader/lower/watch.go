@@ -1,0 +1,212 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/image/filter"
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/numeric"
+	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/interp/lanemath"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// This file emits what the search for data races needs. Telling the watcher of an access leaves generated code,
+// so accesses that cannot race are left out.
+
+// A watch is the lowerer's part in that search.
+type watch struct {
+	*diagnose.Watcher
+	quiet map[*spirv.Instruction]bool // accesses to workgroup memory that barriers keep from racing
+
+	// written has the memory that the shader writes, which a variable that it only reads may overlap.
+	written []extent
+	// anywhere is set if it also writes memory that is not known until it runs.
+	anywhere bool
+}
+
+// An extent is the host addresses of a region.
+type extent struct{ start, end lanemath.Long }
+
+func extentOf(r ir.Region) extent {
+	low, high := r.Address()
+	start := lanemath.Long{Low: low, High: high}
+	return extent{start, start.Add(lanemath.ZeroExtend(r.Size()))}
+}
+
+func (l *lowerer) startWatching() {
+	isCompute := l.Entry.Model == grammar.ExecutionModelGLCompute
+	switch {
+	case !l.SideEffects && !l.othersWrite && !l.Barriers && l.WorkgroupBytes == 0:
+		return
+	case !isCompute && l.subgroupBarriers:
+		l.probe.Unchecked("data races in " + l.module.Name + ", which has barriers but is no compute shader")
+		return
+	}
+	shape := diagnose.Workgroups{Size: l.WorkgroupSize, SubgroupSize: l.group.Size, Fenced: l.isFenced()}
+	if isCompute {
+		builtIn := func(which grammar.BuiltIn, axis int) ir.Int {
+			return ir.Int(l.inputsSeen.BuiltIn(which, axis, Interpolation{}))
+		}
+		shape.LocalIndex = builtIn(grammar.BuiltInLocalInvocationIndex, 0)
+		for axis := range shape.ID {
+			shape.ID[axis] = builtIn(grammar.BuiltInWorkgroupId, axis)
+		}
+	}
+	if l.quadGroups {
+		shape.SubgroupSize = maxWorkgroupLanes // a subgroup is no range of indices, so let its barrier order all
+	}
+	l.watch = &watch{Watcher: l.probe.Watch(shape), quiet: l.quietAccesses(), anywhere: l.WritesAddresses || l.othersWrite}
+	for i := range l.Uses {
+		if l.Uses[i].Written {
+			l.noteWritten(&l.Uses[i], &l.resources[i])
+		}
+	}
+}
+
+// isFenced reports whether one invocation can pass what it has done to another, other than by a barrier.
+func (s *Shader) isFenced() bool { return s.interlocks || s.fences && s.readsAtomically }
+
+func (l *lowerer) noteWritten(use *Use, r *resource) {
+	if use.Count != 1 {
+		l.watch.anywhere = true
+		return
+	}
+	result := merger{l: l, several: r.buffer == nil}
+	give := func(region ir.Region, _ ir.Int) {
+		e := extentOf(region)
+		result.give(l.cellsOf([]numeric.Scalar{numeric.OfLong(e.start), numeric.OfLong(e.end)}))
+	}
+	if r.buffer != nil {
+		r.buffer.visit(&pointer{descriptor: l.zero()}, true, give)
+	} else {
+		corner := slices.Repeat([]ir.Int{l.zero()}, handle{ImageType: r.typ.Image}.texelCoords())
+		filter.Image{Of: r.images, Index: l.zero()}.WithTexel(filter.Address{Coord: corner}, give)
+	}
+	ends := result.take([]leaf{{typ: numeric.Int64}, {typ: numeric.Int64}})
+	l.watch.written = append(l.watch.written, extent{ends[0].Long(), ends[1].Long()})
+}
+
+// mayBeWritten holds where the shader can write r through some other variable.
+func (l *lowerer) mayBeWritten(r ir.Region) ir.Bool {
+	own, overlaps := extentOf(r), l.b.Bool(false)
+	for _, other := range l.watch.written {
+		overlaps = overlaps.Or(own.start.LessU(other.end).And(other.start.LessU(own.end)))
+	}
+	return overlaps
+}
+
+// mayRace holds where an access to the region r of m has to be watched.
+func (l *lowerer) mayRace(m *memory, r ir.Region, a *diagnose.Access) ir.Bool {
+	v := m.variable
+	switch {
+	case m.isWorkgroup:
+		return l.b.Bool(!l.watch.quiet[l.in])
+	case a.Write || l.watch.anywhere && !m.readOnly || v != nil && l.Use(v).Written:
+		return l.b.Bool(true)
+	case v != nil && v.Storage == grammar.StorageClassPushConstant:
+		return l.b.Bool(false)
+	}
+	return l.mayBeWritten(r)
+}
+
+// watchAccess tells the watcher of an access to leaves at an offset of r. a says whether it reads or writes.
+func (l *lowerer) watchAccess(m *memory, y layout, leaves []leaf, r ir.Region, at ir.Int, a diagnose.Access) {
+	if l.watch == nil || len(leaves) == 0 {
+		return
+	}
+	a.At, a.Name, a.Workgroup, a.Texel = l.place(), m.name(), m.isWorkgroup, !m.isWorkgroup && !m.isBuffer
+	a.Atomic = a.Atomic || l.in.Op == grammar.OpAtomicLoad || l.in.Op == grammar.OpAtomicStore
+	end := uint32(0)
+	for _, f := range leaves {
+		size := uint32(y.scalarSize(f.typ))
+		if a.Texel {
+			size = 1 // a texel is accessed as a whole, so its first byte can stand for it
+		}
+		if last := len(a.Spans) - 1; last >= 0 && a.Spans[last].Offset+a.Spans[last].Size == f.offset {
+			a.Spans[last].Size += size
+		} else {
+			a.Spans = append(a.Spans, diagnose.Span{Offset: f.offset, Size: size})
+		}
+		end = max(end, f.offset+size)
+	}
+	// An access past the end has no effect on others, and is a finding of its own where it matters.
+	counts := l.mayRace(m, r, &a).And(fits(r, at, int(end))).AndNot(l.helper())
+	l.b.If(counts, func() { l.watch.Access(&a, r, at) })
+}
+
+// watchTexel is watchAccess for a read or write of the storage image in operand 0.
+func (l *lowerer) watchTexel(h handle, image filter.Image, address filter.Address, a diagnose.Access) {
+	if l.watch == nil || h.Dim == grammar.DimSubpassData || !h.Storage && h.Dim != grammar.DimBuffer {
+		return
+	}
+	image.WithTexel(address, func(r ir.Region, at ir.Int) {
+		l.watchAccess(&memory{variable: l.variableOf(h)}, layout{}, []leaf{{typ: numeric.Int32}}, r, at, a)
+	})
+}
+
+// variableOf returns the variable of an image, or nil if that is not known until the shader runs.
+func (l *lowerer) variableOf(h handle) *spirv.Variable {
+	if number, known := h.cells[0].Constant(); known && number-1 < uint64(len(l.Uses)) {
+		return l.Uses[number-1].Variable
+	}
+	return nil
+}
+
+func (l *lowerer) interlock(in *spirv.Instruction) {
+	// It needs no code otherwise: the fragments of a pixel take effect one after another anyway.
+	if l.watch != nil {
+		l.watch.Interlock(in.Op == grammar.OpBeginInvocationInterlockEXT)
+	}
+}
+
+// A checked shader has its workgroup memory twice. In the second half, each byte that has been written is not zero.
+
+// asIntegers returns leaves of integer types that cover the same bytes.
+func asIntegers(y layout, leaves []leaf) []leaf {
+	integers := make([]leaf, len(leaves))
+	for i, f := range leaves {
+		types := [...]numeric.Type{1: numeric.Int8, 2: numeric.Int16, 4: numeric.Int32, 8: numeric.Int64}
+		integers[i] = leaf{f.offset, types[y.scalarSize(f.typ)]}
+	}
+	return integers
+}
+
+func (l *lowerer) marksWrites(m *memory) bool {
+	return l.checks && m.isWorkgroup && l.WorkgroupBytes > l.workgroupExtent
+}
+
+func (l *lowerer) markWritten(m *memory, y layout, leaves []leaf, r ir.Region, at ir.Int) {
+	if !l.marksWrites(m) {
+		return
+	}
+	integers, ones := asIntegers(y, leaves), l.newCells(len(leaves))
+	for i, f := range integers {
+		ones[i].Scalar = numeric.Const(l.b, f.typ, ^uint64(0))
+	}
+	storeLeaves(r, displace(at, uint32(l.workgroupExtent)), layout{explicit: true}, integers, ones)
+}
+
+// spoilUnwritten gives a flaw to the cells that were read from workgroup memory before anything was written there.
+func (l *lowerer) spoilUnwritten(m *memory, y layout, leaves []leaf, r ir.Region, at ir.Int, cells []cell) {
+	if !l.marksWrites(m) || l.mayBeInitialized(m) {
+		return
+	}
+	marks := l.loadLeaves(r, displace(at, uint32(l.workgroupExtent)), layout{explicit: true}, asIntegers(y, leaves))
+	flaw := l.probe.Flaw(l.fault(diagnose.Uninitialised, "it reads "+m.name()+" before the workgroup has written it"))
+	for i, mark := range marks {
+		isWritten := numeric.Eq(mark.Scalar, numeric.Const(l.b, mark.Type, ^uint64(0)))
+		cells[i].flaw = cells[i].flaw.With(diagnose.Choose(isWritten, diagnose.Flaw{}, flaw))
+	}
+}
+
+// mayBeInitialized reports whether workgroup memory belongs to a variable with an initializer, or may overlap one.
+func (l *lowerer) mayBeInitialized(m *memory) bool {
+	if m.variable != nil && !l.workgroupExplicit {
+		return m.variable.Initializer != 0
+	}
+	return slices.ContainsFunc(l.Entry.Used, func(v *spirv.Variable) bool {
+		return v.Storage == grammar.StorageClassWorkgroup && v.Initializer != 0
+	})
+}
