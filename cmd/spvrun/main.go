@@ -26,6 +26,7 @@ const (
 )
 
 func main() {
+	serveIfAsked()
 	status := execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr)
 	atomicfile.Shutdown() // an abandoned command may still be writing
 	os.Exit(status)
@@ -35,6 +36,7 @@ func main() {
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := newRunCommand()
 	root.AddCommand(newInspectCommand(), newConvertCommand(), newDiffCommand(), newTestCommand())
+	root.AddCommand(newDriverCommand(), newExecCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args)
@@ -53,6 +55,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	status, hint := exitFailure, ""
 	if _, isUsage := errors.AsType[usageError](err); isUsage || !accepted {
 		status, hint = exitUsage, fmt.Sprintf("Run '%s --help' for usage.\n", cmd.CommandPath())
+	}
+	if failed, ok := errors.AsType[statusError](err); ok {
+		status = failed.status
 	}
 	complain(root.ErrOrStderr(), err, hint)
 	return status

@@ -8,6 +8,7 @@
 package vulkan
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/spvrun/spvrun/internal/vulkan/shim"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 	"github.com/spvrun/spvrun/internal/vulkan/wire"
 )
@@ -42,7 +44,12 @@ func newServer(connection *wire.Connection, settings settings, log io.Writer) *s
 }
 
 // Serve is the main function of the process that the shim starts. It returns when the program has gone.
-func Serve() error {
+func Serve(protocol, version string) error {
+	if protocol != shim.Protocol() {
+		self, _ := os.Executable() // only for the message
+		return fmt.Errorf("the driver's library is %s, but its server %s (%s) needs %s; run 'spvrun driver' again",
+			protocol, self, version, shim.Protocol())
+	}
 	connection, log, err := wire.Inherit()
 	if err != nil {
 		return err
@@ -51,6 +58,7 @@ func Serve() error {
 	if err != nil {
 		return err
 	}
+	os.Stderr = log
 	// The loop and the watch below sleep in system calls, where each keeps a processor from the workers for a while.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	go newServer(connection, settings, log).loop()
@@ -85,6 +93,12 @@ func (s *server) receive(tag uint32, body []byte) {
 		c.replies = s.connection.Replies[(pipe-1)%wire.ReplyPipes]
 	}
 	err := guard(func() (err error) {
+		switch c.op {
+		case pingOp:
+			return nil
+		case complaintOp:
+			return s.readComplaint(&c, body)
+		}
 		c.command, err = vk.DecodeRequest(c.op, body)
 		if err != nil {
 			return err
@@ -99,6 +113,24 @@ func (s *server) receive(tag uint32, body []byte) {
 		}
 	}
 	s.finish(c, err)
+}
+
+// Messages that are not Vulkan's commands.
+const (
+	pingOp      vk.Op = 0xfffe // is answered, and that is all
+	complaintOp vk.Op = 0xffff // stands for a call that the shim could not send
+)
+
+// readComplaint reads the handle that was called, the command's number, and what is wrong.
+// A command that has no number is named in the text.
+func (s *server) readComplaint(c *call, body []byte) error {
+	const textOffset = 12
+	if len(body) < textOffset {
+		return errors.New("a complaint is cut short")
+	}
+	c.receiver, _ = lookUp[vk.Receiver](s, binary.LittleEndian.Uint64(body))
+	c.op = vk.Op(binary.LittleEndian.Uint32(body[8:]))
+	return errors.New(string(body[textOffset:]))
 }
 
 func (s *server) receiverOf(command vk.Command) vk.Receiver {
@@ -130,7 +162,10 @@ func (s *server) finish(c call, err error) {
 	}
 	result, isResult := errors.AsType[vk.Result](err)
 	if err != nil && (!isResult || c.replies == nil) {
-		result = s.fail(c.receiver, fmt.Errorf("%v: %w", c.op, err))
+		if c.op != complaintOp {
+			err = fmt.Errorf("%v: %w", c.op, err)
+		}
+		result = s.fail(c.receiver, err)
 	}
 	if c.replies == nil {
 		return

@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -17,13 +18,19 @@ type settings struct {
 	heapSize uint64
 }
 
-// defaultHeapSize does not follow the machine, since programs can ask for it and act on it.
-const defaultHeapSize = 4 << 30
+// DefaultHeapMiB is the size of the device's memory. It does not follow the machine, since programs act on it.
+const DefaultHeapMiB = 4096
 
 const maxThreads = 1024
 
+// CheckSettings reports what the server would find wrong with this process's environment.
+func CheckSettings() error {
+	_, err := readSettings(os.Getenv)
+	return err
+}
+
 func readSettings(getenv func(string) string) (settings, error) {
-	s := settings{threads: runtime.GOMAXPROCS(0), heapSize: defaultHeapSize}
+	s := settings{threads: runtime.GOMAXPROCS(0), heapSize: DefaultHeapMiB << 20}
 	if text := getenv("SPVRUN_ENGINE"); text != "" {
 		engines := append(interp.Engines(), interp.Auto)
 		at := slices.IndexFunc(engines, func(e interp.Engine) bool { return strings.EqualFold(e.String(), text) })

@@ -92,6 +92,7 @@ func (a *api) field(owner string, d xmlDeclaration) *field {
 		stride:    d.Stride,
 		mayBeNull: strings.HasPrefix(d.Optional, "true"),
 	}
+	f.length = cmp.Or(lengths[f.path], f.length)
 	f.mayBeGarbage = d.NoAutoValidity && f.pointers > 0
 	for _, match := range extentPattern.FindAllStringSubmatch(declaration, -1) {
 		extent := match[1]
@@ -133,6 +134,11 @@ func (f *field) findShape() shape {
 // isWritable reports whether a field points to room for results.
 func (f *field) isWritable() bool {
 	return f.pointers > 0 && !f.isConst && f.shape != address
+}
+
+// isUpdated reports whether a parameter is a buffer that a command writes only parts of. It travels both ways.
+func (f *field) isUpdated() bool {
+	return f.role == output && f.shape == counted && f.typ.name == "void" && !f.mayBeNull
 }
 
 func (f *field) isPlain() bool {

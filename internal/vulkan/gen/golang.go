@@ -172,6 +172,8 @@ func goTag(c *command, f *field) string {
 	switch {
 	case c.returnsHandles(f):
 		return "`vk:\"new,out\"`"
+	case f.isUpdated():
+		return "`vk:\"in,out\"`"
 	case f.role == newHandle:
 		return "`vk:\"new\"`"
 	case f.role == output:

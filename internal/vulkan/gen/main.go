@@ -42,6 +42,9 @@ func generate(path, root string) error {
 	if err != nil {
 		return err
 	}
+	if err := addCFiles(files, api, root); err != nil {
+		return err
+	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(root, name), text, 0o644); err != nil {
 			return err

@@ -1,5 +1,7 @@
 package main
 
+import "strings"
+
 // What the registry does not say about Vulkan's arguments, and what the shim does by itself.
 
 const always = "true"
@@ -47,6 +49,9 @@ var liveWhen = map[string]string{
 	"vkFreeDescriptorSets.pDescriptorSets":                        always,
 }
 
+// lengths corrects the registry's: the number of samples may be dynamic, and then anything.
+var lengths = map[string]string{"VkPipelineMultisampleStateCreateInfo.pSampleMask": "1"}
+
 // beforeSending holds C statements that run before a struct is put in the stream.
 var beforeSending = map[string]string{
 	"VkBindMemoryStatus":                   "*v->pResult = VK_SUCCESS;",
@@ -67,6 +72,37 @@ var answeredCommands = []string{
 	"vkCreateShadersEXT",
 	"vkCreateSwapchainKHR",
 	"vkDestroyDevice",
+}
+
+// urgentCommands wake the server. The others lie in the pipe until one of these comes, or it begins to fill.
+var urgentCommands = []string{
+	"vkFreeMemory",
+	"vkQueueBindSparse",
+	"vkQueuePresentKHR",
+	"vkQueueSubmit",
+	"vkQueueSubmit2",
+	"vkSetEvent",
+	"vkSignalSemaphore",
+}
+
+// isRemembered reports whether the same question always gets the same answer.
+func (c *command) isRemembered() bool {
+	isAboutDevice := c.params[0].typ.name == "VkPhysicalDevice" && c.name != "vkCreateDevice"
+	isAboutSize := strings.HasPrefix(c.name, "vkGetDevice") && strings.HasSuffix(c.name, "MemoryRequirements")
+	return isAboutSize || isAboutDevice && c.name != "vkGetPhysicalDeviceMemoryProperties2"
+}
+
+// isRecorded reports whether a command goes into a command buffer's own stream.
+func (c *command) isRecorded() bool {
+	return c.params[0].typ.name == "VkCommandBuffer" && c.name != "vkResetCommandBuffer"
+}
+
+// destroyed returns the parameter whose handle a command ends, or nil. Pools and dispatchable objects see to their own.
+func (c *command) destroyed() *field {
+	if (strings.HasPrefix(c.name, "vkDestroy") || c.name == "vkFreeMemory") && c.params[1].typ.kind == handle {
+		return c.params[1]
+	}
+	return nil
 }
 
 // localCommands never reach the server. The shim's handwritten part answers them, or turns them into others.
@@ -113,6 +149,8 @@ var localCommands = []string{
 
 // keptByShim lists the parameters that stay out of the stream.
 var keptByShim = []string{
+	"VkDeviceCreateInfo.enabledLayerCount",
+	"VkDeviceCreateInfo.ppEnabledLayerNames",
 	"VkPresentInfoKHR.pResults",
 	"vkAcquireNextImage2KHR.pImageIndex",
 }

@@ -4010,7 +4010,7 @@ type GetQueryPoolResults struct {
 	FirstQuery uint32
 	QueryCount uint32
 	DataSize   uint64
-	Data       []byte `vk:"out"`
+	Data       []byte `vk:"in,out"`
 	Stride     uint64
 	Flags      QueryResultFlags
 }

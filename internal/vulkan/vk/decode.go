@@ -145,7 +145,7 @@ func (d *decoder) chain() Chain {
 			d.word() // the size, by which the shim skips a link that the program has not asked for
 			value := reflect.ValueOf(link)
 			d.depth++
-			d.fields(planOf(value.Type().Elem()).linkSteps(), value.UnsafePointer())
+			d.fields(planOf(value.Type().Elem()).steps, value.UnsafePointer())
 			d.depth--
 			chain = append(chain, link)
 		}

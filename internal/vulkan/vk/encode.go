@@ -72,7 +72,7 @@ func appendChain(data []byte, chain Chain) []byte {
 	for _, link := range chain {
 		data = appendWord(appendWord(data, link.structureType()), 0)
 		start, value := len(data), reflect.ValueOf(link)
-		data = appendFields(data, planOf(value.Type().Elem()).linkSteps(), value.UnsafePointer())
+		data = appendFields(data, planOf(value.Type().Elem()).steps, value.UnsafePointer())
 		binary.LittleEndian.PutUint32(data[start-4:], uint32(len(data)-start))
 	}
 	return appendWord(data, 0)

@@ -12,7 +12,7 @@ import (
 //	number, handle, enum, flags, array of them    its bytes
 //	bool                                          a word
 //	string, slice, pointer                        a word that counts the elements, then those
-//	Chain                                         for each link its type, its size and its fields less Next; then 0
+//	Chain                                         for each link its type, its size and its fields; then 0
 //
 // The Go types thus define the format. A plan is worked out from a type when a program first uses it.
 
@@ -45,14 +45,6 @@ type plan struct {
 // isPlain reports whether a value has the same bytes in memory as in the stream.
 func (p *plan) isPlain() bool {
 	return len(p.steps) == 1 && p.steps[0].kind == stepBytes && p.steps[0].size == p.size
-}
-
-// linkSteps leaves out a struct's own chain, since the links of a chain all follow its head.
-func (p *plan) linkSteps() []step {
-	if len(p.steps) > 0 && p.steps[0].kind == stepChain {
-		return p.steps[1:]
-	}
-	return p.steps
 }
 
 func (p *plan) add(t reflect.Type, offset uintptr) {

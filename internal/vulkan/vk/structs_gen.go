@@ -313,7 +313,6 @@ type DeviceCreateInfo struct {
 	Next                  Chain
 	Flags                 DeviceCreateFlags
 	QueueCreateInfos      []DeviceQueueCreateInfo
-	EnabledLayerNames     []string
 	EnabledExtensionNames []string
 	EnabledFeatures       *PhysicalDeviceFeatures
 }

@@ -6,6 +6,7 @@
 // Each command is a struct of its arguments, which its aliases share. Fields tagged "new" hold the handles that the
 // shim has chosen for what the command creates. Fields tagged "out" are for the handler to fill. It gives a whole
 // list, and every struct that it knows for a chain; the shim copies out what the program has made room for.
+// A field tagged "in,out" arrives with the program's bytes, for the handler to change some of them.
 package vk
 
 //go:generate go run ../gen -o ..

@@ -63,8 +63,10 @@ func (p *Pipe) Spin(limit time.Duration) {
 	if runtime.NumCPU() == 1 || !p.IsEmpty() {
 		return
 	}
-	for start := time.Now(); p.IsEmpty() && time.Since(start) < limit; {
-		yieldCPU()
+	for start := time.Now(); p.IsEmpty(); {
+		if time.Since(start) > limit {
+			return
+		}
 	}
 }
 

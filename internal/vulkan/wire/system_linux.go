@@ -133,6 +133,3 @@ func futexWake(word *atomic.Uint32) {
 	const all = 1<<31 - 1
 	_, _, _ = unix.RawSyscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexOpWake, all)
 }
-
-// yieldCPU lets a thread with work to do take this core.
-func yieldCPU() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }

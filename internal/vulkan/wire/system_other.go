@@ -39,4 +39,3 @@ func Discard(memory []byte, _ bool) { clear(memory) }
 
 func futexWait(*atomic.Uint32, uint32) {}
 func futexWake(*atomic.Uint32)         {}
-func yieldCPU()                        {}
