@@ -21,6 +21,7 @@ type strip struct {
 	lanes           int32 // how many are computed
 	offset          int32 // of its registers
 	next            int   // the step at which it goes on
+	returns         []int // the steps after the calls that it is in
 }
 
 // stepsPerPoll is how many steps pass between looks at the context and the loop limit.
@@ -58,7 +59,7 @@ func (t *interpreter) launch(frame, first, end int) {
 // moveTo starts the strip whose first lane is given.
 func (t *interpreter) moveTo(s *strip, first int) {
 	least := t.program.MinWidth
-	s.first, s.next = first, t.body
+	s.first, s.next, s.returns = first, t.body, s.returns[:0]
 	s.launched = min(s.end-first, int(t.width))
 	s.lanes = int32((s.launched + least - 1) &^ (least - 1))
 }
@@ -117,6 +118,15 @@ func (t *interpreter) runSteps(s *strip, end int) (status, error) {
 				t.untilPoll -= max(next-st.target, 0)
 				next = st.target
 			}
+		case op == ir.OpSubroutine:
+			next = st.target
+		case op == ir.OpCall:
+			s.returns = append(s.returns, next)
+			t.untilPoll -= ir.CallCost
+			next = st.target
+		case op == ir.OpReturn:
+			last := len(s.returns) - 1
+			next, s.returns = s.returns[last], s.returns[:last]
 		case op == ir.OpBarrier:
 			s.next = next
 			return atBarrier, nil

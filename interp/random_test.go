@@ -148,6 +148,8 @@ func (g *generator) statement(depth int) statement {
 		return g.branch(depth - 1)
 	case depth > 0 && kind < 7:
 		return g.labelled(depth-1, kind > 4)
+	case depth > 0 && kind == 15:
+		return g.calls(depth - 1)
 	case g.depth > 0 && kind < 9 && depth < 3:
 		to := g.IntN(g.depth)
 		return statement{func(s *emitState) { s.b.Break(s.labels[to]) }, func(*laneState) int { return to }}
@@ -167,6 +169,38 @@ func (g *generator) statement(depth int) statement {
 			func(s *laneState) { *s.sum += x.eval(s) })
 	}
 	return simple(func(s *emitState) { s.vars[v].Set(x.emit(s)) }, func(s *laneState) { s.vars[v] = x.eval(s) })
+}
+
+// calls runs a subroutine, and then again in some lanes.
+func (g *generator) calls(depth int) statement {
+	outerDepth := g.depth
+	g.depth = 0
+	body := g.statements(depth)
+	g.depth = outerDepth
+	x, again, v := g.expression(1), g.expression(1), g.IntN(randomVars)
+	return statement{
+		func(s *emitState) {
+			outer, captured := s.labels, again.emit(s)
+			s.labels = nil
+			sub := s.b.NewSubroutine(1, func(args []ir.Int) []ir.Int {
+				body.emit(s)
+				return []ir.Int{args[0].Add(captured)}
+			})
+			s.labels = outer
+			call := func() { s.vars[v].Set(sub.Call([]ir.Int{x.emit(s)})[0]) }
+			call()
+			s.b.If(captured.AndConst(2).NonZero(), call)
+		},
+		func(s *laneState) int {
+			captured := again.eval(s)
+			for range 1 + captured>>1&1 {
+				arg := x.eval(s)
+				body.eval(s)
+				s.vars[v] = arg + captured
+			}
+			return fellThrough
+		},
+	}
 }
 
 func (g *generator) branch(depth int) statement {

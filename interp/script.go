@@ -79,8 +79,24 @@ func newScript(p *ir.Program) *script {
 			st.target = stepOf[st.inst.Imm]
 		}
 	}
+	s.linkSubroutines()
 	s.body = stepOf[p.Body]
 	return s
+}
+
+// linkSubroutines aims each call at its subroutine's first step, and each subroutine's start past its end.
+func (s *script) linkSubroutines() {
+	starts := make([]int, s.program.Subroutines)
+	for i := range s.steps {
+		switch st := &s.steps[i]; st.inst.Op {
+		case ir.OpSubroutine:
+			starts[st.inst.Imm] = i
+		case ir.OpReturn:
+			s.steps[starts[st.inst.Imm]].target = i + 1
+		case ir.OpCall:
+			st.target = starts[st.inst.Imm] + 1
+		}
+	}
 }
 
 // dropIdleCopies takes from a jump the values that are in their parameters' registers already, and finds

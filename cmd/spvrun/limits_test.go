@@ -72,7 +72,7 @@ func TestLimits(t *testing.T) {
 	tests := []struct{ name, line, shader, want string }{
 		{"module size", "--comp huge.spv", "", "huge.spv is larger than the limit of 128 MiB"},
 		{"recursion", comp, callChain(2, call, "%back = OpFunctionCall %void %f0"), "recursion: f0 calls itself"},
-		{"exploding calls", comp, callChain(60, call+"\n%b# = OpFunctionCall %void %f@", ""), "past the limit of 1048576 instructions"},
+		{"exploding calls", comp, callChain(60, call+"\n%b# = OpFunctionCall %void %f@", ""), "past the limit of 1073741824 instructions"},
 		{"deep calls", comp, callChain(2000, call, ""), "calls are nested past the limit of 1024 levels"},
 		{"deep branches", comp, nestedShader(2000), "control flow is nested past the limit of 1024 levels"},
 		{"deep types", comp, computeShader(1, "%t0 = OpTypeStruct %uint\n"+repeated(300, "%t@ = OpTypeStruct %t#"), "", ""),

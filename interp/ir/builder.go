@@ -42,22 +42,24 @@ func (v Value) Constant() (bits uint32, ok bool) { return v.b.source.Constant(v.
 
 // A Builder records a lane program. It is not safe for concurrent use.
 type Builder struct {
-	source    Code
-	scopeOf   []scopeID // for each instruction, the construct it stands in
-	scopes    []scope
-	current   scopeID
-	vars      []variable
-	escaped   map[Ref]varID // the variable that carries a value out of its construct
-	constants constantSet
-	regions   []RegionInfo
-	arrays    []Array
-	loopCount loopCount
-	folder    folder
+	source      Code
+	scopeOf     []scopeID // for each instruction, the construct it stands in
+	scopes      []scope
+	current     scopeID
+	vars        []variable
+	escaped     map[Ref]varID // the variable that carries a value out of its construct
+	constants   constantSet
+	regions     []RegionInfo
+	arrays      []Array
+	subroutines []*Subroutine
+	loopCount   loopCount
+	folder      folder
 
 	order       Order
 	turnPending Region
 
 	localTop, localWords  int
+	localFloor            int // the words below it are never released
 	minWidth, maxWidth    int
 	wholeStrips, fewLanes bool
 }

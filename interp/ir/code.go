@@ -73,6 +73,7 @@ func (c *Code) add(in Inst, args ...Ref) Ref {
 // The instructions before Body run once in a run; the rest run for each strip. An OpLabel is followed by
 // its OpParam instructions, which get their values from the operands of the jumps to it. Control never falls
 // into a label: an OpJump stands in front of each. Only an OpJump goes backwards, and loops nest.
+// Subroutines stand at the start of the body, and use no value from outside but hoisted ones.
 type Program struct {
 	Code
 	Body               Ref
@@ -82,6 +83,7 @@ type Program struct {
 	LoopLimit          uint32
 	FewLanes           bool // see Builder.FewLanes
 	HasBarrier         bool
+	Subroutines        int
 	Order
 }
 

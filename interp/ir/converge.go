@@ -31,6 +31,9 @@ func converge(b *Builder, s *survey, optimize bool) (*Code, error) {
 	c.slotsUsed = c.reserveArraySlots(varSlot(varID(len(b.vars))))
 	c.hints = slotRange{varSlot(varID(len(b.vars))), c.slotsUsed}
 	c.values, c.reachable = make([]Ref, c.slotsUsed), true
+	for _, sub := range b.subroutines {
+		c.subroutine(sub)
+	}
 	if c.values[activeSlot] = c.mask(true); !b.wholeStrips {
 		c.values[activeSlot] = c.share(Inst{Op: OpLaunched, Flags: Mask})
 	}
@@ -72,6 +75,12 @@ func (c *converger) replay(from, to Ref) {
 			c.clearArray(in.Imm)
 		case OpStoreLocal:
 			c.storeLocal(in.Imm, c.arg(at, 0), c.arg(at, 1))
+		case opForgetArray:
+			c.forgetArray(in.Imm)
+		case opPass:
+			c.pass(in.Imm, c.arg(at, 0), c.arg(at, 1))
+		case opDefine:
+			at = c.b.scopes[in.Imm].end
 		case opBreak:
 			c.breakTo(scopeID(in.Imm))
 		case opBlock, opLoop, opIf, opIfAny:
@@ -99,6 +108,8 @@ func (c *converger) instruction(at Ref) Ref {
 		return c.values[varSlot(varID(in.Imm))]
 	case OpLoadLocal:
 		return c.loadLocal(in.Imm, args[0])
+	case opReceive:
+		return c.receive(in.Imm, args[0], recorded.Flags&Mask)
 	case opActive:
 		return c.active()
 	case OpResult:
@@ -144,7 +155,7 @@ func (c *converger) effect(in Inst, args []Ref) Ref {
 			return 0
 		}
 	}
-	if in.Op != OpBarrier {
+	if in.Op != OpBarrier && in.Op != OpCall {
 		args = append(args, c.active())
 	}
 	if in.Op.IsAccess() {

@@ -25,6 +25,7 @@ func (b *Builder) Finish(opts Options) (*Program, error) {
 	p := &Program{
 		Regions: b.regions, LocalWords: b.localWords, LoopLimit: b.loopCount.limit,
 		MinWidth: b.minWidth, MaxWidth: b.maxWidth, FewLanes: b.fewLanes, Order: b.order,
+		Subroutines: len(b.subroutines),
 	}
 	f := finisher{b: b, optimize: !opts.NoOptimize, program: p}
 	for _, pass := range passes {

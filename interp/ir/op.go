@@ -100,6 +100,10 @@ const (
 	OpTurn    // (mask): if it has a lane, waits for earlier runs
 	OpBarrier // waits for the run's other strips
 
+	OpSubroutine // starts subroutine Imm; control that gets here goes on after its OpReturn
+	OpReturn     // ends subroutine Imm
+	OpCall       // runs subroutine Imm, which stands earlier in the program
+
 	OpLabel    // Imm is the last jump back to it, if it starts a loop
 	OpParam    // a value that depends on the jump taken
 	OpJump     // (values…): to the label Imm
@@ -112,8 +116,12 @@ const (
 	opCanonical
 	opActive
 	opClearArray
+	opForgetArray // array Imm may have been written
+	opPass        // (cell, x): x goes to or from a subroutine
+	opReceive     // (cell)
 	opGet
 	opSet
+	opDefine // a subroutine
 	opBlock
 	opLoop
 	opIf

@@ -107,7 +107,7 @@ func dropOverwrittenStores(c *Code, live []bool) {
 			args := c.Args(Ref(i))
 			at := place{args[0], args[2]}
 			live[i], overwritten[at] = !overwritten[at], true
-		case len(overwritten) > 0 && (op == OpLoadLocal || op.IsJump()):
+		case len(overwritten) > 0 && (op == OpLoadLocal || op.IsJump() || op.Links()):
 			overwritten = map[place]bool{}
 		}
 	}

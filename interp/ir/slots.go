@@ -38,6 +38,9 @@ func (p *Program) Slots(lastUse []Ref) Slots {
 				s.owners[slot], s.freed = 0, append(s.freed, slot)
 			}
 		}
+		if p.Insts[r].Op == OpReturn { // a call must not overwrite its caller's values
+			s.freed = s.freed[:0]
+		}
 	}
 	return Slots{s.of, int(p.Body), len(s.owners)}
 }

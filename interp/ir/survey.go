@@ -91,7 +91,7 @@ func (s *survey) findSetsAndBreaks(b *Builder) {
 			s.noteSet(b, b.escaped[at], at, varying[i])
 		case in.Op == opBreak:
 			s.noteBreak(b, scopeID(in.Imm), at)
-		case in.Op == OpStoreLocal || in.Op == opClearArray:
+		case in.Op == OpStoreLocal || in.Op == opClearArray || in.Op == opForgetArray:
 			s.noteStore(b, in.Imm, at)
 		}
 	}

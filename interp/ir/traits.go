@@ -18,6 +18,7 @@ const (
 	varies                          // the result may differ between lanes, whatever the operands
 	access                          // it reads or writes a region
 	jump                            // it goes to the label Imm
+	links                           // it enters or leaves a subroutine
 	callsOut                        // the runner serves it, so generated code exits
 	recordedOnly                    // no finished program has it
 	opensScope                      // it starts the construct Imm
@@ -120,26 +121,34 @@ var ops = [NumOps]struct {
 	OpTurn:    {"turn", effect | noValue | callsOut, simple, nil},
 	OpBarrier: {"barrier", effect | noValue | callsOut, heavy, nil},
 
+	OpSubroutine: {"subroutine", effect | noValue | links, free, nil},
+	OpReturn:     {"return", effect | noValue | links, free, nil},
+	OpCall:       {"call", effect | noValue | links, heavy, nil},
+
 	OpLabel:    {"label", effect | noValue | noCode, simple, nil},
 	OpParam:    {"param", noCode, simple, nil},
 	OpJump:     {"jump", effect | noValue | jump, simple, nil},
 	OpJumpAny:  {"jumpany", effect | noValue | jump, simple, nil},
 	OpJumpNone: {"jumpnone", effect | noValue | jump, simple, nil},
 
-	opDivU:       {"divu", recordedOnly, divider, divULanes},
-	opUintToF:    {"uinttof", recordedOnly, simple, uintToFLanes},
-	opCanonical:  {"canonical", recordedOnly, free, nil},
-	opActive:     {"active", givesMask | recordedOnly | varies, free, nil},
-	opClearArray: {"cleararray", noValue | recordedOnly, heavy, nil},
-	opGet:        {"get", recordedOnly, free, nil},
-	opSet:        {"set", noValue | recordedOnly, free, nil},
-	opBlock:      {"block", noValue | recordedOnly | opensScope, free, nil},
-	opLoop:       {"loop", noValue | recordedOnly | opensScope, heavy, nil},
-	opIf:         {"if", noValue | recordedOnly | opensScope, free, nil},
-	opIfAny:      {"ifany", noValue | recordedOnly | opensScope, free, nil},
-	opArm:        {"arm", noValue | recordedOnly | opensScope, free, nil},
-	opEnd:        {"end", noValue | recordedOnly, free, nil},
-	opBreak:      {"break", noValue | recordedOnly, free, nil},
+	opDivU:        {"divu", recordedOnly, divider, divULanes},
+	opUintToF:     {"uinttof", recordedOnly, simple, uintToFLanes},
+	opCanonical:   {"canonical", recordedOnly, free, nil},
+	opActive:      {"active", givesMask | recordedOnly | varies, free, nil},
+	opClearArray:  {"cleararray", noValue | recordedOnly, heavy, nil},
+	opForgetArray: {"forgetarray", noValue | recordedOnly, free, nil},
+	opPass:        {"pass", noValue | recordedOnly, simple, nil},
+	opReceive:     {"receive", recordedOnly | varies, simple, nil},
+	opDefine:      {"define", noValue | recordedOnly | opensScope, free, nil},
+	opGet:         {"get", recordedOnly, free, nil},
+	opSet:         {"set", noValue | recordedOnly, free, nil},
+	opBlock:       {"block", noValue | recordedOnly | opensScope, free, nil},
+	opLoop:        {"loop", noValue | recordedOnly | opensScope, heavy, nil},
+	opIf:          {"if", noValue | recordedOnly | opensScope, free, nil},
+	opIfAny:       {"ifany", noValue | recordedOnly | opensScope, free, nil},
+	opArm:         {"arm", noValue | recordedOnly | opensScope, free, nil},
+	opEnd:         {"end", noValue | recordedOnly, free, nil},
+	opBreak:       {"break", noValue | recordedOnly, free, nil},
 }
 
 func (op Op) String() string { return ops[op].name }
@@ -154,6 +163,9 @@ func (op Op) Commutes() bool { return op.has(commutes) }
 
 // IsJump reports whether op goes to a label.
 func (op Op) IsJump() bool { return op.has(jump) }
+
+// Links reports whether op starts, ends or calls a subroutine.
+func (op Op) Links() bool { return op.has(links) }
 
 // IsAccess reports whether op reads or writes a region.
 func (op Op) IsAccess() bool { return op.has(access) }

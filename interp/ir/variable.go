@@ -76,10 +76,7 @@ type Array struct {
 
 // NewArray returns an array of words that are all zero at this place.
 func (b *Builder) NewArray(words int) Array {
-	a := Array{b, uint32(len(b.arrays)), b.localTop, max(words, 1)}
-	b.arrays = append(b.arrays, a)
-	b.localTop += a.words
-	b.localWords = max(b.localWords, b.localTop)
+	a := b.reserveArray(words)
 	if a.words <= maxForwardedWords {
 		b.record(Inst{Op: opClearArray, Imm: a.id})
 	} else {
@@ -88,8 +85,16 @@ func (b *Builder) NewArray(words int) Array {
 	return a
 }
 
+func (b *Builder) reserveArray(words int) Array {
+	a := Array{b, uint32(len(b.arrays)), b.localTop, max(words, 1)}
+	b.arrays = append(b.arrays, a)
+	b.localTop += a.words
+	b.localWords = max(b.localWords, b.localTop)
+	return a
+}
+
 // Release lets later arrays reuse a's memory, and that of all arrays made after it.
-func (a Array) Release() { a.b.localTop = min(a.b.localTop, a.base) }
+func (a Array) Release() { a.b.localTop = max(min(a.b.localTop, a.base), a.b.localFloor) }
 
 // LocalWords returns the most words of arrays that a lane has held so far, for clients that limit it.
 func (b *Builder) LocalWords() int { return b.localWords }

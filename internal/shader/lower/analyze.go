@@ -36,7 +36,9 @@ func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err 
 		s.checkVariable(v)
 		a.flow.noteVariable(s.module.Def(v.ID))
 	}
-	a.function(entry.Function)
+	if a.function(entry.Function).instructions > maxWhollyInlined {
+		a.chooseSubroutines()
+	}
 	a.flow.finish()
 	s.Discards = s.kills || s.demotes
 	if s.Discards && entry.Model != grammar.ExecutionModelFragment {
@@ -97,8 +99,8 @@ func (a *analysis) function(f *spirv.Function) cost {
 		a.flow.noteTerminator(f, block.Terminator)
 	}
 	switch {
-	case total.instructions > maxInlinedInstructions:
-		a.refuse(nil, "with its calls inlined, function %s is past the limit of %d instructions", f.Name, maxInlinedInstructions)
+	case total.instructions >= maxCalledInstructions:
+		a.refuse(nil, "with all that it calls, function %s is past the limit of %d instructions", f.Name, maxCalledInstructions)
 	case total.depth > maxNesting:
 		a.refuse(nil, "with its calls inlined, function %s is nested past the limit of %d levels", f.Name, maxNesting)
 	}

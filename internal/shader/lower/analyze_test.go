@@ -89,7 +89,7 @@ func TestRefusals(t *testing.T) {
 			"for ray tracing and ray queries, is not supported", true},
 		{"an instruction", source{body: "%x = OpReadClockKHR %u64 %c3"}, "OpReadClockKHR is not supported", true},
 		{"a mode", source{notes: "OpExecutionMode %main RoundingModeRTPINTEL 32"}, "RoundingModeRTPINTEL is not supported", true},
-		{"a call tree", source{functions: callTree(40), body: "%r = OpFunctionCall %void %call0"}, "past the limit of 1048576 instructions", false},
+		{"a call tree", source{functions: callTree(40), body: "%r = OpFunctionCall %void %call0"}, "past the limit of 1073741824 instructions", false},
 		{"nesting", source{body: nestedIfs(1100)}, "nested past the limit", false},
 		{"a local array", source{types: huge + "%p = OpTypePointer Function %huge", body: "%v = OpVariable %p Function"},
 			"arrays of one invocation are past the limit", false},

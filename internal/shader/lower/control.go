@@ -21,8 +21,12 @@ func (l *lowerer) call(in *spirv.Instruction) {
 	for i := range args {
 		args[i] = l.operand(i + 1)
 	}
-	result := l.inline(f, args)
-	if l.in = in; in.Type.Kind != spirv.Void {
+	result, called := l.callSubroutine(f, args)
+	if !called {
+		result = l.inline(f, args)
+	}
+	l.in = in
+	if in.Type.Kind != spirv.Void {
 		l.define(result)
 	}
 }

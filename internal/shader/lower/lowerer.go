@@ -26,12 +26,14 @@ type lowerer struct {
 	checks bool
 	watch  *watch // set when races are looked for
 
-	in     *spirv.Instruction // being lowered
-	values []value            // by instruction; without recursion, no function needs two sets at once
-	phis   map[*spirv.Instruction]*pointer
-	frame  *frame
-	depth  int // of constructs that only some lanes enter
+	in      *spirv.Instruction // being lowered
+	values  []value            // by instruction; without recursion, no function needs two sets at once
+	phis    map[*spirv.Instruction]*pointer
+	frame   *frame
+	lowered int // how many instructions have been
+	depth   int // of constructs that only some lanes enter
 
+	subroutines map[subroutineKey]*subroutine
 	arrays      []ir.Array // in use, oldest first
 	tableBytes  int
 	smallTables map[spirv.ID]*pointer
@@ -53,6 +55,7 @@ func (s *Shader) newLowerer(b *ir.Builder, config Config) *lowerer {
 		group:       subgroup.Group{Builder: b, Size: cmp.Or(config.SubgroupSize, defaultSubgroupSize)},
 		values:      make([]value, len(s.module.Instructions)),
 		phis:        map[*spirv.Instruction]*pointer{},
+		subroutines: map[subroutineKey]*subroutine{},
 		smallTables: map[spirv.ID]*pointer{},
 	}
 }
@@ -116,6 +119,10 @@ func (l *lowerer) instruction(in *spirv.Instruction) {
 		l.trace(in)
 	}
 	l.checkSize()
+	l.lowered++
+	if l.lowered > maxInlinedInstructions {
+		l.fail("with its calls inlined, the shader is past the limit of %d instructions", maxInlinedInstructions)
+	}
 }
 
 func (l *lowerer) checkSize() {

@@ -59,6 +59,7 @@ type Shader struct {
 	spec        Specialization
 	shapes      []*shape // by the index of the type's instruction
 	plans       map[*spirv.Function]*plan
+	outlined    map[*spirv.Function]bool    // the functions that become subroutines
 	accesses    []access                    // by the index of the instruction that makes a pointer or handle
 	tables      map[spirv.ID]spirv.ID       // the one constant that is ever stored in a variable
 	members     map[spirv.ID]uint64         // of each output block, a bit for each member that is touched

@@ -34,6 +34,7 @@ type Compiler struct {
 	detourEnd    ir.Ref // the label at which rare code rejoins the usual, or 0
 	pool         pool
 	constants    []Place
+	subroutines  []subroutine
 	stepped      int
 }
 
@@ -114,7 +115,7 @@ func (c *Compiler) emitFor(team int) {
 	c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
 	c.Index, c.lastIndex = team*c.teamSize, min((team+1)*c.teamSize, c.vectorsOf(c.ref))-1
 	switch op := c.Current.Op; {
-	case op.HasCode() && !op.IsJump() && !op.CallsOut() && c.target.Has(c.Current):
+	case op.HasCode() && !op.IsJump() && !op.CallsOut() && !op.Links() && c.target.Has(c.Current):
 		for ; c.Index <= c.lastIndex; c.Index++ {
 			c.target.Lower()
 			c.settle()
@@ -133,6 +134,8 @@ func (c *Compiler) emitFor(team int) {
 		c.jump()
 	case op == ir.OpPoll || op == ir.OpTrap || op == ir.OpReport || op == ir.OpTurn:
 		c.exitRarely()
+	case op.Links():
+		c.callOrReturn()
 	case op == ir.OpBarrier:
 		c.exit()
 	default:
@@ -165,7 +168,8 @@ func (c *Compiler) exitRarely() {
 	c.dropDead()
 }
 
-// loopSize returns the number of instructions in the innermost loop around the current one.
+// loopSize returns the number of instructions in the innermost loop around the current one. A poll outside
+// all loops is that of a subroutine.
 func (c *Compiler) loopSize() int32 {
 	for n := len(c.loops) - 1; n >= 0; n-- {
 		if end := ir.Ref(c.Program.Insts[c.loops[n]].Imm); end > c.ref {
@@ -173,5 +177,5 @@ func (c *Compiler) loopSize() int32 {
 		}
 		c.loops = c.loops[:n]
 	}
-	return 1
+	return ir.CallCost
 }

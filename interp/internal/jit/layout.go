@@ -46,6 +46,7 @@ type Layout struct {
 	Width                    int // of a strip
 	ContextBytes, FrameBytes int
 	LocalsOffset             int32 // word i of lane l is 4 × (i × Width + l) bytes further
+	returnsOffset            int32 // of the subroutines' return addresses
 	homes                    []int32
 }
 
@@ -62,7 +63,8 @@ func newLayout(p *ir.Program, lastUse []ir.Ref, t Traits, width int) Layout {
 		}
 	}
 	l.LocalsOffset = valuesOffset + int32(slots.Body*4*width)
-	l.FrameBytes = int(l.LocalsOffset) + p.LocalWords*4*width
+	l.returnsOffset = l.LocalsOffset + int32(p.LocalWords*4*width)
+	l.FrameBytes = int(l.returnsOffset) + (p.Subroutines*returnAddressBytes+VectorAlign-1)&^(VectorAlign-1)
 	return l
 }
 

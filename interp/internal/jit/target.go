@@ -11,7 +11,7 @@ import "github.com/spvrun/spvrun/interp/ir"
 // A Target emits the instructions of one kind of CPU, for one program.
 //
 // Generated code is entered with the addresses of the context, the frame and the constant pool. It uses no
-// stack and calls nothing; to get help from Go it returns, and is entered again where it left off.
+// stack; to get help from Go it returns, and is entered again where it left off.
 type Target interface {
 	Traits() Traits
 	// Begin is called first.
@@ -34,6 +34,11 @@ type Target interface {
 	Spend(cost int32, to Label)
 	// NextStrip moves the frame on by width lanes, and jumps if some remain.
 	NextStrip(width int32, to Label)
+	// Call jumps to a subroutine, whose SaveReturn stores the address of the code after the call in the frame.
+	// Return jumps there.
+	Call(Label)
+	SaveReturn(frameOffset int32)
+	Return(frameOffset int32)
 	// Exit stores the address of the code that follows in the frame, and returns reason.
 	Exit(reason ir.Ref)
 	// Finish returns the code, which starts at its first byte, and the offset of a label in it.

@@ -142,6 +142,24 @@ func (t *target) NextStrip(width int32, to jit.Label) {
 	t.branch(bCond|greater, to)
 }
 
+// Call returns by way of a short jump, since the size of the jump to the subroutine is not known yet.
+func (t *target) Call(entry jit.Label) {
+	const twoAhead = 2 << 5
+	back := t.NewLabel()
+	t.emit(adr | twoAhead | opcode(tempX))
+	t.emit(b | 2)
+	t.Jump(back)
+	t.Jump(entry)
+	t.Bind(back)
+}
+
+func (t *target) SaveReturn(offset int32) { t.transfer(strX, int8(tempX), inFrame(offset)) }
+
+func (t *target) Return(offset int32) {
+	t.transfer(ldrX, int8(tempX), inFrame(offset))
+	t.emit(br | opcode(tempX)<<5)
+}
+
 func (t *target) Exit(reason ir.Ref) {
 	const afterReturn = 3 << 5
 	t.loadConstant(exitReason, uint32(reason))

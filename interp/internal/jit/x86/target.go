@@ -188,6 +188,22 @@ func (t *target) NextStrip(width int32, to jit.Label) {
 	t.jumpIf(greater, to)
 }
 
+func (t *target) Call(entry jit.Label) {
+	back := t.NewLabel()
+	t.addressOf(rax, back)
+	t.Jump(entry)
+	t.Bind(back)
+}
+
+func (t *target) SaveReturn(offset int32) {
+	t.scalar(quadWords|movStore, rax, memory(frameBase, offset))
+}
+
+func (t *target) Return(offset int32) {
+	t.scalar(quadWords|mov, rax, memory(frameBase, offset))
+	t.jumpTo(rax)
+}
+
 func (t *target) Exit(reason ir.Ref) {
 	const ret = 0xc3
 	resume := t.NewLabel()
