@@ -120,21 +120,23 @@ func TestOBJComputesNormalsAcrossSeams(t *testing.T) {
 // checkPolygon wants triangles that all face one way and add up to the polygon's area, and so cover it once.
 func checkPolygon(t *testing.T, outline [][2]int) {
 	t.Helper()
-	text, face, want := "", "f", 0
+	var text, face strings.Builder
+	var want int64
 	for i, p := range outline {
 		next := outline[(i+1)%len(outline)]
-		want += p[0]*next[1] - p[1]*next[0]
-		text, face = text+fmt.Sprintf("v 5 %d %d\n", p[0], p[1]), face+" "+strconv.Itoa(i+1)
+		want += int64(p[0])*int64(next[1]) - int64(p[1])*int64(next[0])
+		fmt.Fprintf(&text, "v 5 %d %d\n", p[0], p[1])
+		fmt.Fprintf(&face, " %d", i+1)
 	}
-	m, got := mustParse(t, text+face), 0.0
+	m, got := mustParse(t, text.String()+"f"+face.String()), 0.0
 	for c := range slices.Chunk(m.Indices, 3) {
 		area := areaNormal(widen(m.Vertices[c[0]].Position), widen(m.Vertices[c[1]].Position), widen(m.Vertices[c[2]].Position))[0]
 		if got += area; area*float64(want) < 0 {
-			t.Fatalf("polygon %v: triangle %v is turned over", outline, c)
+			t.Fatalf("polygon %v: triangle %v is turned over", outline[:min(len(outline), 40)], c)
 		}
 	}
 	if got != float64(want) || len(m.Indices) != 3*(len(outline)-2) {
-		t.Fatalf("polygon %v: %d triangles with twice the area %v, want %d", outline, len(m.Indices)/3, got, want)
+		t.Fatalf("polygon %v: %d triangles with twice the area %v, want %d", outline[:min(len(outline), 40)], len(m.Indices)/3, got, want)
 	}
 }
 
@@ -153,6 +155,15 @@ func TestConcavePolygons(t *testing.T) {
 		}
 		outlines = append(outlines, outline)
 	}
+	for range 100 { // stars, whose corners are sorted by angle
+		var outline [][2]int
+		for i, n := 0, 5+rng.IntN(30); i < n; i++ {
+			sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(n))
+			radius := float64(20 + rng.IntN(200))
+			outline = append(outline, [2]int{int(radius * cos), int(radius * sin)})
+		}
+		outlines = append(outlines, outline)
+	}
 	for _, outline := range outlines {
 		for range 2 {
 			for start := range outline {
@@ -160,6 +171,33 @@ func TestConcavePolygons(t *testing.T) {
 			}
 			slices.Reverse(outline)
 		}
+	}
+}
+
+// largestPolygons have exactly as many corners as the limit allows.
+func largestPolygons() map[string][][2]int {
+	var spikes, comb, spiral, back [][2]int
+	polar := func(radius, angle float64) [2]int {
+		return [2]int{int(radius * math.Cos(angle)), int(radius * math.Sin(angle))}
+	}
+	for i := range maxConcaveCorners - 1 {
+		spikes = append(spikes, polar(float64(2-i%2)*1e6, 1.5*math.Pi*float64(i)/maxConcaveCorners))
+	}
+	for i := range maxConcaveCorners / 4 {
+		comb = append(comb, [2]int{2 * i, 1}, [2]int{2 * i, 1000}, [2]int{2*i + 1, 1000}, [2]int{2*i + 1, 1})
+	}
+	comb[0][1], comb[len(comb)-1][1] = 0, 0
+	for i := range maxConcaveCorners / 2 {
+		angle := float64(i) / 50
+		spiral, back = append(spiral, polar(1e3*(angle+13), angle)), append(back, polar(1e3*(angle+10), angle))
+	}
+	slices.Reverse(back)
+	return map[string][][2]int{"spikes": append(spikes, [2]int{}), "comb": comb, "spiral": append(spiral, back...)}
+}
+
+func TestLargestPolygons(t *testing.T) {
+	for name, outline := range largestPolygons() {
+		t.Run(name, func(t *testing.T) { checkPolygon(t, outline) })
 	}
 }
 
