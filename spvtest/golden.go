@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "write golden images in place of compari
 
 // A Tolerance says which differences from a golden image to accept.
 type Tolerance struct {
-	// Channel is how far a channel may be off. In normalized formats, 1 and above count in steps of 1/255.
+	// Channel is how far a channel may be off. It counts 255ths in a PNG or any other normalized format.
 	Channel float64
 	// Relative allows, on top of that, this share of the larger magnitude.
 	Relative float64
@@ -29,7 +29,8 @@ type Tolerance struct {
 }
 
 // Golden compares a texture with a PNG, KTX 2 or OpenEXR file, exactly. A PNG holds 8 or 16 bits a channel,
-// so floats are compared as it would store them; KTX 2 keeps every bit.
+// so floats are compared as it would round them; KTX 2 keeps every bit. A value that the file would clamp,
+// such as 2 or NaN in a PNG, fails the test.
 //
 // A mismatch fails the test, and writes NAME.actual.EXT and NAME.diff.png beside the golden file, which
 // changes only under go test -update.
@@ -45,10 +46,15 @@ func GoldenWithin(t testing.TB, got *texture.Texture, path string, tolerance Tol
 	if err != nil {
 		t.Fatalf("%s: %v", path, err)
 	}
+	if err := imagediff.CheckStorable(got, path); err != nil {
+		t.Error(fmt.Errorf("%s: %w\nuse a .ktx2 golden, or Convert the texture if clamping is what you want", path, err))
+		return
+	}
 	g := golden{path, bytes.Join(parts, nil)}
 	err = g.compare(tolerance)
 	if err != nil && *update {
-		if err = g.write(); err == nil {
+		err = g.write()
+		if err == nil {
 			t.Logf("wrote %s", path)
 		}
 	}

@@ -3,6 +3,7 @@ package spvtest
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -61,6 +62,44 @@ func TestGoldenLifeCycle(t *testing.T) {
 		expect(first, Tolerance{}, 1)
 		updating(func() { expect(second, Tolerance{}, 1) })
 		expect(second, Tolerance{}, 1)
+	}
+}
+
+func TestGoldenRefusesWhatItWouldClamp(t *testing.T) {
+	nan := float32(math.NaN())
+	tests := []struct {
+		format texture.Format
+		color  []float32
+		file   string
+		want   string
+	}{
+		{texture.RGBA32F, []float32{1.001, 0.5, -0.001, 1}, "a.png", ""},
+		{texture.RGBA32F, []float32{500, nan, -7, 1}, "a.png", "the pixel at (0, 0) is (500, NaN, -7, 1)"},
+		{texture.RGBA16F, []float32{0, 0, 0, nan}, "a.png", "a PNG holds values from 0 to 1"},
+		{texture.RGBA32F, []float32{500, nan, -7, 1}, "a.exr", ""},
+		{texture.RGBA32I, []float32{-1, 0, 0, 1}, "a.png", "integers from 0 to 65535"},
+		{texture.RGBA32UI, []float32{65536, 0, 0, 1}, "a.png", "integers from 0 to 65535"},
+		{texture.RGBA32I, []float32{1 << 25, 0, 0, 1}, "a.exr", "24 bits"},
+		{texture.D24S8, []float32{1, 0, 0, 1}, "a.png", "stencil"},
+		{texture.D24S8, []float32{1, 0, 0, 1}, "a.ktx2", ""},
+	}
+	for _, tt := range tests {
+		picture, err := texture.FromFloats(tt.format, texture.Shape{Width: 1}, tt.color)
+		r := &recorder{TB: t}
+		updating(func() { Golden(r, must(t, picture, err), filepath.Join(t.TempDir(), tt.file)) })
+		if (r.failures == "") != (tt.want == "") || !strings.Contains(r.failures, tt.want) {
+			t.Errorf("%v of %v in %s: got %q, want %q", tt.color, tt.format, tt.file, r.failures, tt.want)
+		}
+	}
+}
+
+func TestKernelTakesOptions(t *testing.T) {
+	for _, size := range []int{4, 64} {
+		kernel := Kernel{Shader: Shader(t, "testdata/subgroup.spvasm"), Inputs: Inputs{"0:0": make([]byte, 4)}}
+		kernel.Options.SubgroupSize = size
+		if got := Read[int](t, Dispatch(t, kernel), "size"); got != size {
+			t.Errorf("the subgroup size is %d, want %d", got, size)
+		}
 	}
 }
 

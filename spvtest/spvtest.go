@@ -82,6 +82,8 @@ type Scene struct {
 	Format        texture.Format
 	// Check fails the test on undefined behaviour or the birth of a NaN.
 	Check bool
+	// Options choose the subgroup size, the engine and so on.
+	Options pipeline.Options
 }
 
 // Render draws a scene and returns its picture. A Shadertoy's iResolution starts as the picture's size.
@@ -100,7 +102,7 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 		s.Vertex, err = s.Mesh.Camera(shape.Width, shape.Height)
 		must(t, s.Vertex, err)
 	}
-	g, err := pipeline.NewGraphics(s.Vertex, s.Fragment, fixed, pipeline.Options{})
+	g, err := pipeline.NewGraphics(s.Vertex, s.Fragment, fixed, s.Options)
 	must(t, g, err)
 	b := g.NewBindings()
 	if r, err := b.Lookup(frontend.ShadertoyBlock); err == nil && r.Variable.Binding == frontend.ShadertoyBinding {
@@ -118,12 +120,14 @@ type Kernel struct {
 	Groups [3]int
 	// Check fails the test on undefined behaviour, data races included, or the birth of a NaN.
 	Check bool
+	// Options choose the subgroup size, the engine and so on.
+	Options pipeline.Options
 }
 
 // Dispatch runs a kernel and returns its bindings, for [Read].
 func Dispatch(t testing.TB, k Kernel) *pipeline.Bindings {
 	t.Helper()
-	c, err := pipeline.NewCompute(k.Shader, pipeline.Options{})
+	c, err := pipeline.NewCompute(k.Shader, k.Options)
 	b := k.Inputs.bind(must(t, c, err).NewBindings())
 	run(t, k.Check, func(ctx context.Context) error {
 		return c.Dispatch(ctx, b, cmp.Or(k.Groups[0], 1), cmp.Or(k.Groups[1], 1), cmp.Or(k.Groups[2], 1))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/spvrun/spvrun/internal/tool/overwrite"
 	"github.com/spvrun/spvrun/texture"
 )
 
@@ -48,8 +49,8 @@ func (f convertFlags) convert(input string) (err error) {
 			return usageErrorf("--format: %v", err)
 		}
 	}
-	if err := texture.CheckExtension(f.output); err != nil {
-		return usageErrorf("%v", err)
+	if err := checkImageOutput(f.output); err != nil { // converting in place is allowed
+		return err
 	}
 	tex, err := loadTexture(input)
 	if err != nil {
@@ -63,6 +64,19 @@ func (f convertFlags) convert(input string) (err error) {
 		return fmt.Errorf("%s: %w", input, err)
 	}
 	return tex.Save(f.output)
+}
+
+// checkImageOutput refuses a name under which no image can be written, or that holds one of the textures to keep.
+func checkImageOutput(path string, keep ...string) error {
+	if err := texture.CheckExtension(path); err != nil {
+		return usageErrorf("%v", err)
+	}
+	var inputs []string
+	for _, arg := range keep {
+		files, _, _ := parseTextureArg(arg) // loading reports a bad one
+		inputs = append(inputs, files...)
+	}
+	return overwrite.Check(path, inputs...)
 }
 
 func (f convertFlags) view() (v texture.View) {

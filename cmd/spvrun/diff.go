@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/spvrun/spvrun/internal/tool/imagediff"
-	"github.com/spvrun/spvrun/texture"
 )
 
 type diffFlags struct {
@@ -33,7 +32,7 @@ The exit status is 0 if they match and 1 if they do not.`,
 		},
 	}
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "draw the differences in this `file`: red, or yellow within the tolerance")
-	cmd.Flags().Float64Var(&flags.Tolerance, "tolerance", 0, "how far a channel may be off; for images from 0 to 1, a value of 1 or more counts 255ths")
+	cmd.Flags().Float64Var(&flags.Tolerance, "tolerance", 0, "how far a channel may be off: in 255ths, unless an image has floats or integers")
 	cmd.Flags().Float64Var(&flags.Relative, "relative", 0, "also allow this share of the larger value")
 	cmd.Flags().IntVar(&flags.MaxPixels, "max-pixels", 0, "how many pixels may be beyond the tolerance")
 	return cmd
@@ -43,8 +42,10 @@ func (f diffFlags) diff(w io.Writer, pathA, pathB string) error {
 	if err := f.Check(); err != nil {
 		return usageErrorf("%v", err)
 	}
-	if err := texture.CheckExtension(f.output); err != nil && f.output != "" {
-		return usageErrorf("%v", err)
+	if f.output != "" {
+		if err := checkImageOutput(f.output, pathA, pathB); err != nil {
+			return err
+		}
 	}
 	a, err := loadTexture(pathA)
 	if err != nil {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +15,8 @@ import (
 	"github.com/spvrun/spvrun/internal/base/terminal"
 	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/internal/tool/amber"
+	"github.com/spvrun/spvrun/internal/tool/job"
+	"github.com/spvrun/spvrun/internal/tool/overwrite"
 )
 
 type testCommand struct {
@@ -38,6 +42,9 @@ func newTestCommand() *cobra.Command {
 	flags.StringVar(&c.options.TargetEnv, "target-env", "spv1.0", "target `ENV` of shaders that name none: spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4")
 	flags.StringVar(&c.shard, "shard", "1/1", "run every Nth script, from the Ith (`I/N`)")
 	flags.StringVar(&c.junit, "junit", "", "write the results to `FILE` as JUnit XML")
+	addFlag(cmd, "save", "write one script's image (.png, .ktx2, .exr) or a buffer's bytes: `BUFFER=FILE`", parsePair,
+		func(p job.Pair) { c.options.Saves = append(c.options.Saves, amber.Save{Buffer: p.Name, Path: p.Value}) })
+	flags.BoolVar(&c.options.Pictures, "pictures", true, "let a failed comparison leave pictures beside its script")
 	flags.DurationVar(&c.timeout, "timeout", 0, "fail a script that takes longer, such as 10s")
 	flags.BoolVar(&c.options.Check, "check", false, "fail a script whose shaders have undefined behaviour, or make a NaN")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list the scripts that pass too")
@@ -60,11 +67,14 @@ func (c *testCommand) scripts(args []string) ([]string, error) {
 		return nil, usageErrorf("--shard %s: want I/N, with I from 1 to N", c.shard)
 	}
 	if c.junit != "" {
-		if err := atomicfile.Check(c.junit); err != nil {
-			return nil, err
+		if err := checkReport(c.junit, args); err != nil {
+			return nil, fmt.Errorf("--junit: %w", err)
 		}
 	}
 	all, err := amber.Find(args)
+	if len(all) > 1 && len(c.options.Saves) > 0 {
+		return nil, usageErrorf("--save takes one script, not %d", len(all))
+	}
 	var mine []string
 	for i, path := range all {
 		if i%count == index-1 {
@@ -74,11 +84,25 @@ func (c *testCommand) scripts(args []string) ([]string, error) {
 	return mine, err
 }
 
+// checkReport lets a report replace only an earlier one.
+func checkReport(path string, scripts []string) error {
+	if err := overwrite.Check(path, scripts...); err != nil {
+		return err
+	}
+	old := bytes.TrimSpace(overwrite.Head(path))
+	if len(old) > 0 && old[0] != '<' && !strings.EqualFold(filepath.Ext(path), ".xml") {
+		return fmt.Errorf("will not write over %s, which is not XML; give the report a name of its own", path)
+	}
+	return nil
+}
+
 func (c *testCommand) run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	paths, err := c.scripts(args)
 	if err != nil {
 		return err
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	progress := newTestProgress(stderr, len(paths))
 	results, err := amber.RunAll(ctx, paths, c.options, c.timeout, func(r amber.Result) {
 		progress.erase()
@@ -86,11 +110,14 @@ func (c *testCommand) run(ctx context.Context, args []string, stdout, stderr io.
 			_, _ = fmt.Fprintln(stderr, r.Err)
 		}
 		if r.Err != nil || c.verbose {
-			_, _ = fmt.Fprintf(stdout, "%-11s  %s\n", r.Status(), r.Path)
+			if _, err := fmt.Fprintf(stdout, "%-11s  %s\n", r.Status(), r.Path); err != nil {
+				stop(err)
+			}
 		}
 		progress.advance()
 	})
-	if progress.erase(); err != nil {
+	progress.erase()
+	if err != nil {
 		return err
 	}
 	if c.junit != "" {

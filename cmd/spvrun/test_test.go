@@ -15,7 +15,8 @@ func TestTestCommand(t *testing.T) {
 		"s/b.amber":        buffer + "EXPECT b IDX 0 EQ 2\n",
 		"s/deeper/c.AMBER": buffer + "PIPELINE raytracing p\n",
 		"slow.amber":       buffer + "REPEAT 2000000000\nEXPECT b IDX 0 EQ 1\nEND\n",
-		"empty/notes.txt":  "",
+		"empty/notes.txt":  "notes",
+		"idle.amber":       buffer,
 	} {
 		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 			t.Fatal(err)
@@ -34,6 +35,12 @@ func TestTestCommand(t *testing.T) {
 		{"s --shard 3/3", 1, "0 passed, 0 failed, 1 unsupported", "c.AMBER:3: ray tracing is not supported"},
 		{"slow.amber --timeout 1ms", 1, "1 failed", "ran past the timeout of 1ms"},
 		{"empty", 1, "", "empty holds no .amber files"},
+		{"idle.amber", 1, "1 failed", "runs and expects nothing"},
+		{"--junit s/a.amber s/b.amber", 1, "", "will not write over s/a.amber"},
+		{"--junit empty/notes.txt s", 1, "", "which is not XML"},
+		{"s --save b=b.bin", 2, "", "--save takes one script, not 3"},
+		{"s/a.amber --save c=c.bin", 1, "1 failed", "there is no buffer called c"},
+		{"s/a.amber --save b=s/b.amber", 1, "1 failed", "will not write over s/b.amber"},
 		{"absent.amber", 1, "", "absent.amber"},
 		{"s --shard 0/3", 2, "", "want I/N"},
 		{"s --target-env spv2", 2, "", "unknown target environment"},
@@ -48,5 +55,55 @@ func TestTestCommand(t *testing.T) {
 	}
 	if report, err := os.ReadFile("r.xml"); err != nil || !strings.Contains(string(report), `tests="3" failures="1" skipped="1"`) {
 		t.Errorf("the report is %s, %v", report, err)
+	}
+}
+
+func TestTestFollowsLinks(t *testing.T) {
+	scratch(t, "one.txt", "1")
+	check(t, os.Mkdir("suite", 0o777))
+	check(t, os.Mkdir("elsewhere", 0o777))
+	script := "#!amber\nBUFFER b DATA_TYPE int32 SIZE 1 FILE TEXT ../one.txt\nEXPECT b IDX 0 EQ 2\n"
+	check(t, os.WriteFile("elsewhere/bad.amber", []byte(script), 0o666))
+	if os.Symlink("../elsewhere", "suite/linked") != nil || os.Symlink("../suite", "elsewhere/loop") != nil {
+		t.Skip("this system allows no links")
+	}
+	status, stdout, stderr := spvrun(t.Context(), "test suite")
+	if status != 1 || !strings.Contains(stdout, "0 passed, 1 failed") || !strings.Contains(stderr, "expected 2, got 1") {
+		t.Errorf("status %d\n%s%s", status, stdout, stderr)
+	}
+}
+
+func TestTestSavesAndIllustrates(t *testing.T) {
+	const script = "#!amber\nIMAGE a FORMAT R8_UNORM WIDTH 3 HEIGHT 1 DATA 0 120 255 END\nEXPECT a IDX 1 0 SIZE 2 1 EQ_RGB 255 0 0"
+	scratch(t, "a.amber", script)
+	status, _, stderr := spvrun(t.Context(), "test a.amber --save a=a.ktx2 --save a=a.bin")
+	if status != 1 || !strings.Contains(stderr, "see a.actual.png and a.diff.png") {
+		t.Fatalf("status %d: %s", status, stderr)
+	}
+	for path, want := range map[string]string{
+		"a.ktx2":       "\x00\x78\xff",
+		"a.actual.png": "\x00\x00\x00\xff\x78\x00\x00\xff\xff\x00\x00\xff",
+		"a.diff.png":   "\x00\x00\x00\xff\xff\x00\x00\xff\x15\x15\x15\xff",
+	} {
+		if got := string(picture(path).Bytes(0)); got != want {
+			t.Errorf("%s holds %q, want %q", path, got, want)
+		}
+	}
+	if got := readText("a.bin"); got != "\x00\x78\xff" {
+		t.Errorf("a.bin holds %q", got)
+	}
+	check(t, os.WriteFile("a.amber", []byte(script+" TOLERANCE 1"), 0o666))
+	succeed(t, "test a.amber")
+	if exists("a.actual.png") || exists("a.diff.png") {
+		t.Error("a run that passes leaves the pictures")
+	}
+}
+
+func TestDiffKeepsItsInputs(t *testing.T) {
+	scratch(t)
+	const sky = "examples/cubemap/sky.png"
+	status, _, stderr := spvrun(t.Context(), "diff "+sky+",srgb "+sky+",flip -o "+sky)
+	if status != 1 || !strings.Contains(stderr, "which is an input") {
+		t.Errorf("status %d: %s", status, stderr)
 	}
 }

@@ -45,8 +45,13 @@ func (c comparison) equal() error {
 	if element, width := first/len(c.a.element.fields), c.a.shape.Width; width > 1 {
 		place += fmt.Sprintf(", pixel (%d, %d)", element%width, element/width)
 	}
-	return fmt.Errorf("%s at %s: expected %s as in %s, got %s (%d of %d values differ)",
-		c.a.name, place, f.text(f.load(b)), c.b.name, f.text(f.load(a)), wrong, c.numbers())
+	return c.mismatch(fmt.Errorf("%s at %s: expected %s as in %s, got %s (%d of %d values differ)",
+		c.a.name, place, f.text(f.load(b)), c.b.name, f.text(f.load(a)), wrong, c.numbers()))
+}
+
+func (c comparison) mismatch(err error) error {
+	a, b, size := c.a.bytes(), c.b.bytes(), c.a.element.stride()
+	return mismatch{err, c.a, func(i int) bool { return !slices.Equal(a[i*size:][:size], b[i*size:][:size]) }}
 }
 
 func (c comparison) within(name string, measure func() (float64, error), limit float64) error {
@@ -57,7 +62,8 @@ func (c comparison) within(name string, measure func() (float64, error), limit f
 	if err != nil || distance <= limit {
 		return err
 	}
-	return fmt.Errorf("%s against %s: expected a %s of at most %.6g, got %.6g", c.a.name, c.b.name, name, limit, distance)
+	return c.mismatch(fmt.Errorf("%s against %s: expected a %s of at most %.6g, got %.6g",
+		c.a.name, c.b.name, name, limit, distance))
 }
 
 // rootMeanSquare is in the units that the buffers store, so 0 to 255 for 8-bit colour.

@@ -203,3 +203,24 @@ func (f field) text(bits uint64) string {
 	}
 	return fmt.Sprint(bits)
 }
+
+// holds reports whether a field has room for a number. In hexadecimal, an integer gives the bits and has no sign.
+func (f field) holds(n number) bool {
+	switch {
+	case f.float:
+		return math.IsInf(f.value(f.encode(n)), 0) == math.IsInf(n.real, 0)
+	case f.signed && !n.hex:
+		return f.signedValue(n.bits) == int64(n.bits) && int64(n.bits) < 0 == (n.real < 0)
+	}
+	return f.encode(n) == n.bits && n.real >= 0
+}
+
+func (f field) String() string {
+	switch {
+	case f.float:
+		return fmt.Sprintf("a %d-bit float", 8*f.size)
+	case f.signed:
+		return fmt.Sprintf("a signed %d-bit integer", 8*f.size)
+	}
+	return fmt.Sprintf("an unsigned %d-bit integer", 8*f.size)
+}

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture"
 )
 
@@ -97,6 +96,11 @@ func (p valueProbe) holds(f field, gotBits uint64, expected number) bool {
 	got, want := f.value(gotBits), expectedField(f).value(wantBits)
 	order := cmp.Compare(gotBits, wantBits)
 	switch {
+	case p.tolerances != nil && !f.float && !p.tolerances[0].percent: // a float64 would drop the last bits of 64
+		if f.signed {
+			gotBits, wantBits = uint64(f.signedValue(gotBits))^1<<63, uint64(f.signedValue(wantBits))^1<<63
+		}
+		return float64(max(gotBits, wantBits)-min(gotBits, wantBits)) <= p.tolerances[0].amount
 	case p.tolerances != nil:
 		return p.tolerances[0].allows(got, want)
 	case f.float && (p.comparator == "EQ" || p.comparator == "NE"):
@@ -139,10 +143,9 @@ func (p pixelProbe) check() error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", b.name, err)
 	}
-	layout, _ := formats.Lookup(uint32(b.element.format))
 	first, wrong := 0, 0
 	for i := p.width*p.height - 1; i >= 0; i-- {
-		if !p.matches(colors[4*i:], &layout) {
+		if !p.matches(colors[4*i:]) {
 			first, wrong = i, wrong+1
 		}
 	}
@@ -154,15 +157,18 @@ func (p pixelProbe) check() error {
 		want = append(want, strconv.Itoa(p.color[c]))
 		got = append(got, strconv.FormatFloat(float64(colors[4*first+c])*255, 'g', 5, 64))
 	}
-	return fmt.Errorf("%s at (%d, %d): expected %s, got %s (%d of %d pixels differ)",
+	err = fmt.Errorf("%s at (%d, %d): expected %s, got %s (%d of %d pixels differ)",
 		b.name, p.x+first%p.width, p.y+first/p.width, strings.Join(want, " "), strings.Join(got, " "), wrong, p.width*p.height)
+	return mismatch{err, b, func(texel int) bool {
+		x, y := texel%b.shape.Width-p.x, texel/b.shape.Width-p.y
+		return x >= 0 && x < p.width && y >= 0 && y < p.height && !p.matches(colors[4*(y*p.width+x):])
+	}}
 }
 
-// matches leaves out the channels that the format lacks.
-func (p pixelProbe) matches(color []float32, layout *formats.Layout) bool {
+func (p pixelProbe) matches(color []float32) bool {
 	for c := range p.channels {
 		// A percentage is of the actual value here, as in Amber.
-		if layout.Channels[c].Bits > 0 && !p.tolerance(c).allows(float64(float32(p.color[c])/255), float64(color[c])) {
+		if !p.tolerance(c).allows(float64(float32(p.color[c])/255), float64(color[c])) {
 			return false
 		}
 	}

@@ -19,7 +19,6 @@ type parser struct {
 	script
 
 	shaders  names[shader]
-	buffers  names[buffer]
 	samplers names[sampler.State]
 	structs  names[structDecl]
 	declared names[pipelineDecl]
@@ -31,8 +30,10 @@ type parser struct {
 func newParser(path, text string) *parser {
 	return &parser{
 		scanner: &scanner{file: path, rest: text, line: 1},
-		script:  script{path: path, virtualFiles: map[string][]byte{}},
-		shaders: newNames[shader]("shader"), buffers: newNames[buffer]("buffer"), samplers: newNames[sampler.State]("sampler"),
+		script: script{
+			path: path, files: []string{path}, buffers: newNames[buffer]("buffer"), virtualFiles: map[string][]byte{},
+		},
+		shaders: newNames[shader]("shader"), samplers: newNames[sampler.State]("sampler"),
 		structs: newNames[structDecl]("struct"), declared: newNames[pipelineDecl]("pipeline"),
 	}
 }
@@ -121,10 +122,11 @@ func readFile(path string) ([]byte, error) {
 // filePath takes a path that is relative to the script.
 func (p *parser) filePath() string {
 	name := filepath.FromSlash(p.word("a path"))
-	if filepath.IsAbs(name) {
-		return name
+	if folder, _ := filepath.Split(p.path); folder != "" && !filepath.IsAbs(name) {
+		name = within(folder, name)
 	}
-	return filepath.Join(filepath.Dir(p.path), name)
+	p.files = append(p.files, name)
+	return name
 }
 
 func (p *parser) readFile(path string) []byte {

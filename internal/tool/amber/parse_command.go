@@ -220,8 +220,12 @@ func (p *parser) valueProbe(b *buffer, offset int) valueProbe {
 		p.fail("TOLERANCE goes only with EQ")
 	}
 	for more := p.err == nil; more; more = p.more() {
-		fields := b.element.fields
-		probe.values = append(probe.values, p.value(fields[len(probe.values)%len(fields)]))
+		f, word := b.element.field(len(probe.values)), p.peek()
+		n := p.value(f)
+		if !expectedField(f).holds(n) { // cut to size, it would be some other number
+			p.fail("%s holds %v there, which cannot be %s", b.name, f, word)
+		}
+		probe.values = append(probe.values, n)
 	}
 	return probe
 }

@@ -19,6 +19,11 @@ type Options struct {
 	Pipeline  pipeline.Options
 	// Check makes a script fail if its shaders have undefined behaviour.
 	Check bool
+	// Saves are written once every command has run, whether or not the expectations held.
+	Saves []Save
+	// Pictures lets a failed comparison of an image leave NAME.actual.png and NAME.diff.png beside the script.
+	// The next run removes them.
+	Pictures bool
 }
 
 // Run runs the script in a file, and returns nil if every command ran and every expectation held.
@@ -31,6 +36,15 @@ func Run(ctx context.Context, path string, options Options) error {
 	s, err := parse(path, data)
 	if err != nil {
 		return err
+	}
+	if len(s.commands) == 0 && len(s.pipelines) == 0 && len(options.Saves) == 0 {
+		return fmt.Errorf("%s: the script compiles, runs and expects nothing", path)
+	}
+	if err := s.checkSaves(options.Saves); err != nil {
+		return err
+	}
+	if options.Pictures {
+		s.removePictures()
 	}
 	if !options.Check {
 		return s.run(ctx, options)
@@ -56,8 +70,9 @@ type runner struct {
 	computes map[*pipelineDecl]*pipeline.Compute
 	graphics map[graphicsKey]*pipeline.Graphics
 
-	current  int // the line that is running
-	failures []error
+	current     int // the line that is running
+	failures    []error
+	illustrated bool
 }
 
 var errEnough = errors.New("stopped, since too many expectations have failed")
@@ -70,6 +85,9 @@ func (s *script) run(ctx context.Context, options Options) error {
 	err := r.compileAll()
 	if err == nil {
 		err = r.runAll(s.commands)
+	}
+	if err == nil || errors.Is(err, errEnough) {
+		err = errors.Join(err, s.save(options.Saves))
 	}
 	if err != nil && len(r.failures) > 0 {
 		err = errors.New(err.Error()) // a script that has failed is not merely unsupported
@@ -99,7 +117,7 @@ func (r *runner) expect(check func() error) error {
 		if len(r.failures) == maxFailures {
 			return errEnough
 		}
-		r.failures = append(r.failures, &Error{r.path, r.current, err})
+		r.failures = append(r.failures, &Error{r.path, r.current, r.illustrate(err)})
 	}
 	return nil
 }

@@ -146,22 +146,23 @@ type number struct {
 	real    float64
 	bits    uint64 // in two's complement
 	integer bool
+	hex     bool
 }
 
 func parseNumber(word string) (number, bool) {
 	if digits, isHex := strings.CutPrefix(word, "0x"); isHex {
 		bits, err := strconv.ParseUint(digits, 16, 64)
-		return number{float64(bits), bits, true}, err == nil
+		return number{real: float64(bits), bits: bits, integer: true, hex: true}, err == nil
 	}
 	value, err := strconv.ParseFloat(word, 64)
 	if err != nil {
 		return number{}, false
 	}
 	if bits, err := strconv.ParseUint(word, 10, 64); err == nil {
-		return number{value, bits, true}, true
+		return number{real: value, bits: bits, integer: true}, true
 	}
 	if signed, err := strconv.ParseInt(word, 10, 64); err == nil {
-		return number{value, uint64(signed), true}, true
+		return number{real: value, bits: uint64(signed), integer: true}, true
 	}
 	if math.Abs(value) < 1<<63 {
 		return number{real: value, bits: uint64(int64(value))}, true
@@ -231,11 +232,18 @@ func (n names[T]) declare(s *scanner, item *T) string {
 
 // use takes the name of an earlier declaration. After an error it returns a blank one.
 func (n names[T]) use(s *scanner) *T {
-	name := s.word("the name of a " + n.kind)
+	item, err := n.find(s.word("the name of a " + n.kind))
+	if err != nil {
+		s.check(err)
+		return new(T)
+	}
+	return item
+}
+
+func (n names[T]) find(name string) (*T, error) {
 	if item := n.items[name]; item != nil {
-		return item
+		return item, nil
 	}
 	known := slices.Sorted(maps.Keys(n.items))
-	s.fail("there is no %s called %.60s; so far there are %.60v", n.kind, name, known[:min(len(known), 20)])
-	return new(T)
+	return nil, fmt.Errorf("there is no %s called %.60s; so far there are %.60v", n.kind, name, known[:min(len(known), 20)])
 }

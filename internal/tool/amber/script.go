@@ -37,6 +37,8 @@ func (e *Error) Unwrap() error { return e.Err }
 // script is a parsed script. Running it changes its buffers.
 type script struct {
 	path         string
+	files        []string // all that were read
+	buffers      names[buffer]
 	virtualFiles map[string][]byte
 	pipelines    []*pipelineDecl
 	commands     []command

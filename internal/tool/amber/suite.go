@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/spvrun/spvrun/internal/base/abandon"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/load/frontend"
 )
@@ -54,41 +51,6 @@ func Tally(results []Result) (counts [Unsupported + 1]int) {
 	return counts
 }
 
-// Find lists the given files, and the .amber files under the given folders in lexical order, each once.
-func Find(paths []string) ([]string, error) {
-	var scripts []string
-	seen := map[string]bool{}
-	for _, path := range paths {
-		found, err := findUnder(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, script := range found {
-			if !seen[script] {
-				scripts, seen[script] = append(scripts, script), true
-			}
-		}
-	}
-	return scripts, nil
-}
-
-func findUnder(root string) (scripts []string, err error) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return []string{filepath.Clean(root)}, err
-	}
-	// The separator makes the walk follow a root that is a link.
-	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".amber") {
-			scripts = append(scripts, path)
-		}
-		return err
-	})
-	if err == nil && len(scripts) == 0 {
-		err = fmt.Errorf("%s holds no .amber files", root)
-	}
-	return scripts, err
-}
-
 // RunAll runs scripts in parallel, on as many threads as options.Pipeline allows. It calls report with each
 // result, one at a time and in the order of the paths. A limit above zero fails a script that takes longer.
 func RunAll(ctx context.Context, paths []string, options Options, limit time.Duration, report func(Result)) ([]Result, error) {
@@ -104,7 +66,8 @@ func RunAll(ctx context.Context, paths []string, options Options, limit time.Dur
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		for results[i] = result; reported < len(results) && results[reported].Path != ""; reported++ {
+		results[i] = result
+		for ; reported < len(results) && results[reported].Path != ""; reported++ {
 			report(results[reported])
 		}
 		return nil
@@ -112,18 +75,23 @@ func RunAll(ctx context.Context, paths []string, options Options, limit time.Dur
 	return results[:reported], err
 }
 
-func runTimed(ctx context.Context, path string, options Options, limit time.Duration) (result Result) {
+func runTimed(ctx context.Context, path string, options Options, limit time.Duration) Result {
 	if limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the script ran past the timeout of %v", limit))
 		defer cancel()
 	}
 	start := time.Now()
-	defer func() {
-		if cause := recover(); cause != nil {
-			result.Err = fmt.Errorf("%s: %w", path, workers.NewPanicError(cause))
-		}
-		result.Path, result.Elapsed = path, time.Since(start)
-	}()
-	return Result{Err: Run(ctx, path, options)}
+	err := abandon.WhenDone(ctx, func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("%s: %w", path, workers.NewPanicError(cause))
+			}
+		}()
+		return Run(ctx, path, options)
+	})
+	if _, located := errors.AsType[*Error](err); !located && ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return Result{path, err, time.Since(start)}
 }

@@ -13,8 +13,7 @@ import (
 
 // Options say which differences to accept. The zero value accepts none.
 type Options struct {
-	// Tolerance is how far a channel may be off. Normalized channels run from 0
-	// to 1, so for two such images 1 and above count in steps of 1/255.
+	// Tolerance is how far a channel may be off, in the unit of the [Result].
 	Tolerance float64
 	// Relative allows, on top of that, this share of the larger magnitude.
 	Relative float64
@@ -36,8 +35,8 @@ type Pixel struct {
 	A, B                          [4]float64
 }
 
-// Result is the outcome of a comparison. Differences and values are in steps of
-// 1/255 if Steps is set.
+// Result is the outcome of a comparison. Differences and values are in 255ths
+// if Steps is set, as it is for two normalized images, and otherwise as shaders see them.
 type Result struct {
 	Pixels    int // in all levels, layers and samples
 	Different int // pixels that are beyond the tolerance
@@ -74,24 +73,16 @@ func Compare(a, b *texture.Texture, opts Options) (*Result, error) {
 		return nil, err
 	}
 	sa, sb := a.Shape(), b.Shape()
-	if sa.Type = sb.Type; sa != sb || sa.Width == 0 {
+	sa.Type = sb.Type
+	if sa != sb || sa.Width == 0 {
 		return nil, fmt.Errorf("the images differ in shape: %v against %v", a.Shape(), sb)
 	}
 	left, right := newReaders((*layout.Image)(a), (*layout.Image)(b))
 	r := &Result{opts: opts, a: left.image, verdicts: make([][]verdict, sa.Levels), Steps: left.steps}
-	if left.normalized() && right.normalized() && opts.Tolerance >= 1 {
-		r.opts.Tolerance /= 255
-	}
-	if r.Steps {
-		r.opts.Tolerance = math.Floor(float64(r.opts.Tolerance*255) + 1e-6)
-	}
-	for level := range sa.Levels {
-		texels := layout.LevelTexels(sa, level)
-		r.Pixels += texels
-		for first := 0; first < texels; first += layout.MaxExtent {
-			if err := r.compareRun(left, right, run{level, first, min(layout.MaxExtent, texels-first)}); err != nil {
-				return nil, err
-			}
+	for part := range runs(sa) {
+		r.Pixels += part.count
+		if err := r.compareRun(left, right, part); err != nil {
+			return nil, err
 		}
 	}
 	r.Mean /= 4 * float64(r.Pixels)
@@ -135,7 +126,9 @@ func (r *Result) judge(level, index int, a, b [4]float64) {
 		}
 	}
 	if v != same {
-		r.record(r.locate(level, index, a, b), index, v, largest)
+		p := locate(r.a.Shape(), level, index)
+		p.A, p.B = a, b
+		r.record(p, index, v, largest)
 	}
 }
 
@@ -151,17 +144,20 @@ func (r *Result) record(p Pixel, index int, v verdict, difference float64) {
 		r.Tolerated++
 		return
 	}
-	if r.Different++; r.Different == 1 {
+	r.Different++
+	if r.Different == 1 {
 		r.First = p
 	}
 	r.Bounds = r.Bounds.Union(image.Rect(p.X<<p.Level, p.Y<<p.Level, (p.X+1)<<p.Level, (p.Y+1)<<p.Level))
 }
 
-func (r *Result) locate(level, index int, a, b [4]float64) Pixel {
-	s := r.a.Shape()
+func locate(s layout.Shape, level, index int) Pixel {
 	w, h, d := s.Size(level)
 	plane := index / (w * h * d)
-	return Pixel{index % w, index / w % h, index / (w * h) % d, plane / s.Samples, plane % s.Samples, level, a, b}
+	return Pixel{
+		X: index % w, Y: index / w % h, Z: index / (w * h) % d,
+		Layer: plane / s.Samples, Sample: plane % s.Samples, Level: level,
+	}
 }
 
 // String gives the counts on its first line, and where the differences are on the next ones.
@@ -188,16 +184,21 @@ func (r *Result) String() string {
 }
 
 func (p Pixel) String() string {
+	return fmt.Sprintf("%s, %s against %s", p.place(), spell(p.A), spell(p.B))
+}
+
+func (p Pixel) place() string {
 	text := fmt.Sprintf("(%d, %d)", p.X, p.Y)
 	for i, n := range [...]int{p.Z, p.Layer, p.Sample, p.Level} {
 		if n > 0 {
 			text += fmt.Sprintf(" %s %d", [...]string{"slice", "layer", "sample", "level"}[i], n)
 		}
 	}
-	values := func(v [4]float64) string {
-		return fmt.Sprintf("(%s, %s, %s, %s)", number(v[0]), number(v[1]), number(v[2]), number(v[3]))
-	}
-	return fmt.Sprintf("%s, %s against %s", text, values(p.A), values(p.B))
+	return text
+}
+
+func spell(v [4]float64) string {
+	return fmt.Sprintf("(%s, %s, %s, %s)", number(v[0]), number(v[1]), number(v[2]), number(v[3]))
 }
 
 // number prints integers in full, and other values with the digits that a float32 has.

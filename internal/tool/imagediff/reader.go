@@ -3,6 +3,7 @@ package imagediff
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 	"math"
 	"slices"
 
@@ -14,12 +15,27 @@ import (
 // run is consecutive texels of a level, few enough to be one row of an image.
 type run struct{ level, first, count int }
 
+// runs covers every level of a shape.
+func runs(shape layout.Shape) iter.Seq[run] {
+	return func(yield func(run) bool) {
+		for level := range shape.Levels {
+			texels := layout.LevelTexels(shape, level)
+			for first := 0; first < texels; first += layout.MaxExtent {
+				if !yield(run{level, first, min(layout.MaxExtent, texels-first)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // reader gives an image's values a run at a time, which keeps memory small.
 type reader struct {
-	image  *layout.Image
-	layout formats.Layout // how to read it
-	steps  bool           // values are wanted in 255ths
-	values [][4]float64
+	image       *layout.Image
+	layout      formats.Layout // how to read it
+	steps       bool           // values are wanted in 255ths
+	withStencil bool           // stencil is wanted as green, beside depth
+	values      [][4]float64
 }
 
 func newReaders(a, b *layout.Image) (left, right *reader) {
@@ -29,9 +45,11 @@ func newReaders(a, b *layout.Image) (left, right *reader) {
 	}
 	left, right = &reader{image: a, layout: a.Layout()}, &reader{image: b, layout: b.Layout()}
 	if left.eightBit() && right.eightBit() {
-		left.layout, left.steps = left.layout.WithKind(formats.UNorm), true
-		right.layout, right.steps = right.layout.WithKind(formats.UNorm), true
+		left.layout, right.layout = left.layout.WithKind(formats.UNorm), right.layout.WithKind(formats.UNorm)
 	}
+	left.steps = left.normalized() && right.normalized()
+	left.withStencil = left.layout.Depth && left.layout.Stencil && right.layout.Depth && right.layout.Stencil
+	right.steps, right.withStencil = left.steps, left.withStencil
 	return left, right
 }
 
@@ -56,7 +74,7 @@ func (r *reader) read(part run) ([][4]float64, error) {
 	format, value := texture.RGBA32F, func(word uint32) float64 { return float64(math.Float32frombits(word)) }
 	switch {
 	case r.steps:
-		value = func(word uint32) float64 { return math.Round(float64(math.Float32frombits(word)) * 255) }
+		value = inSteps
 	case r.layout.Kind() == formats.UInt:
 		format, value = texture.RGBA32UI, func(word uint32) float64 { return float64(word) }
 	case r.layout.Kind() == formats.SInt:
@@ -75,5 +93,37 @@ func (r *reader) read(part run) ([][4]float64, error) {
 	for i := range 4 * part.count {
 		r.values[i/4][i%4] = value(binary.LittleEndian.Uint32(words[4*i:]))
 	}
+	r.addWhatShadersMiss(r.bytes(part))
 	return r.values, nil
+}
+
+// inSteps returns a float's 255ths. A whole number of them comes out whole, whatever rounding did to the float.
+func inSteps(word uint32) float64 {
+	x := math.Float32frombits(word)
+	steps := float64(x) * 255
+	if whole := math.Round(steps); float32(whole/255) == x {
+		return whole
+	}
+	return steps
+}
+
+// addWhatShadersMiss puts in the stencil that stands beside depth, and the precision of 64-bit channels.
+func (r *reader) addWhatShadersMiss(texels []byte) {
+	for i := 0; i < len(r.values) && r.withStencil; i++ {
+		r.values[i][1] = float64(texels[i*r.layout.Bytes+r.layout.Channels[1].Offset/8])
+	}
+	if !r.layout.Is64() || r.image.Swizzle() != layout.Identity {
+		return
+	}
+	for i := range len(texels) / 8 {
+		bits, value := binary.LittleEndian.Uint64(texels[8*i:]), &r.values[i/r.layout.Count()][i%r.layout.Count()]
+		switch r.layout.Kind() {
+		case formats.UInt:
+			*value = float64(bits)
+		case formats.SInt:
+			*value = float64(int64(bits))
+		default:
+			*value = math.Float64frombits(bits)
+		}
+	}
 }
