@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/spvrun/spvrun/internal/bind/binding"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/sampler"
@@ -28,7 +29,8 @@ type Bindings struct {
 	err   error
 }
 
-// A MissingBindingError says that a shader uses a variable to which nothing is bound. It has the fields
+// A MissingBindingError says that a shader uses a variable, or reaches an element of an array, to which nothing
+// is bound. It has the fields
 //
 //	Entry    *spirv.EntryPoint
 //	Variable *spirv.Binding
@@ -142,7 +144,7 @@ func (b *Bindings) Lookup(slot string) (r Resource, err error) {
 func (c *common) newBindings() *Bindings { return &Bindings{table: c.variables.NewTable()} }
 
 // resolve freezes the resources of the first stages. Nil bindings have nothing bound.
-func (c *common) resolve(b *Bindings, stages int) (bound [2]*binding.Bound, err error) {
+func (c *common) resolve(b *Bindings, stages int) (bound *descriptor.Bindings, err error) {
 	if b == nil {
 		b = c.newBindings()
 	}
@@ -150,9 +152,7 @@ func (c *common) resolve(b *Bindings, stages int) (bound [2]*binding.Bound, err 
 		if t.Interface() != c.variables {
 			return errors.New("the bindings belong to another pipeline")
 		}
-		for i := 0; i < stages && err == nil; i++ {
-			bound[i], err = t.Resolve(i)
-		}
+		bound, err = t.Resolve(stages)
 		return err
 	})
 	return bound, err

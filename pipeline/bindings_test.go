@@ -2,6 +2,8 @@ package pipeline_test
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -132,12 +134,37 @@ func TestBindingMistakes(t *testing.T) {
 	}
 }
 
-func TestMissingElementIsNamed(t *testing.T) {
-	c := newCompute("resources.comp")
-	b := c.NewBindings()
-	b.Texture("maps[0]", reds(1))
-	err := c.Dispatch(t.Context(), b, 1, 1, 1)
-	if missing, ok := errors.AsType[*pipeline.MissingBindingError](err); !ok || missing.Variable.Name != "maps" || missing.Element != 1 {
-		t.Errorf("got %v, want element 1 of maps to be missing", err)
+// Each of the two invocations of resources.comp reads one element of maps and of parts.
+func TestAHoleInAnArrayIsNamedIfItIsReached(t *testing.T) {
+	tests := []struct {
+		bound   []string
+		missing string
+	}{
+		{[]string{"maps[0]", "maps[1]", "parts[0]", "parts[1]", "parts[900]"}, ""},
+		{[]string{"maps[0]", "parts[0]", "parts[1]"}, "maps[1]"},
+		{[]string{"maps[1]", "parts[0]", "parts[1]"}, "maps[0]"},
+	}
+	for _, tt := range tests {
+		c := newCompute("resources.comp")
+		b := c.NewBindings()
+		for _, slot := range tt.bound {
+			if strings.HasPrefix(slot, "maps") {
+				b.Texture(slot, reds(1))
+			} else {
+				b.Buffer(slot, make([]byte, 4))
+			}
+		}
+		b.TexelBuffer("row", make([]byte, 8), texture.R32F)
+		b.Texture("canvas", newTarget(texture.RGBA32F, 2, 1))
+		b.Set("pointer", b.Address(make([]byte, 8)))
+		got, err := "", c.Dispatch(t.Context(), b, 1, 1, 1)
+		if missing, ok := errors.AsType[*pipeline.MissingBindingError](err); ok {
+			got = fmt.Sprintf("%s[%d]", missing.Variable.Name, missing.Element)
+		} else {
+			check(t, err)
+		}
+		if got != tt.missing {
+			t.Errorf("with %v, %q is missing; want %q", tt.bound, got, tt.missing)
+		}
 	}
 }

@@ -2,18 +2,19 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
+	"math"
 
-	"github.com/spvrun/spvrun/internal/gpu/compute"
+	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/internal/shader/lower"
-	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/spirv"
 )
 
 // Compute is a compute pipeline.
 type Compute struct {
 	common
-	config compute.Config
-	runner *compute.Pipeline
+	inner *gpu.Compute
 }
 
 // NewCompute returns the pipeline of a compute shader. Code is generated when it first runs.
@@ -23,23 +24,23 @@ func NewCompute(shader *Shader, options Options) (c *Compute, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return newCompute(analyzed, options, (*lower.Shader).Lower)
+	return newCompute(analyzed, options, nil)
 }
 
-func newCompute(analyzed *lower.Shader, options Options, emit compute.Lower) (c *Compute, err error) {
+func newCompute(analyzed *lower.Shader, options Options, emit program.Emit) (c *Compute, err error) {
 	c = new(Compute)
 	if c.common, err = newCommon(options, analyzed); err != nil {
 		return nil, err
 	}
-	c.config = compute.Config{
-		Shader: analyzed, Engine: interp.Engine(c.options.Engine), SubgroupSize: c.options.SubgroupSize,
-		LoopLimit: uint32(c.options.MaxLoops), Lower: emit,
+	shader := c.program(analyzed)
+	shader.Emit = emit
+	if c.inner, err = c.device.NewCompute(c.variables.Layout(), shader); err != nil {
+		return nil, err
 	}
-	c.runner = compute.NewPipeline(c.config)
 	return c, nil
 }
 
-func (c *Compute) isValid() bool { return c != nil && c.runner != nil }
+func (c *Compute) isValid() bool { return c != nil && c.inner != nil }
 
 // NewBindings returns bindings for the pipeline, with nothing bound.
 func (c *Compute) NewBindings() *Bindings {
@@ -54,7 +55,7 @@ func (c *Compute) Info() Info {
 	if !c.isValid() {
 		return Info{}
 	}
-	return c.info(c.runner.SteppedOps())
+	return c.info(c.inner.SteppedOps())
 }
 
 // Dispatch runs x × y × z workgroups, and returns when they have ended or ctx is done.
@@ -70,12 +71,10 @@ func (c *Compute) Dispatch(ctx context.Context, b *Bindings, x, y, z int) (err e
 	if err != nil {
 		return err
 	}
-	runner, config := c.runner, c.config
-	if config.Log = logOf(ctx); config.Log != nil {
-		config.Shader = config.Shader.Instrumented(config.Log)
-		runner = compute.NewPipeline(config)
+	if x|y|z < 0 || max(x, y, z) > math.MaxInt32 {
+		return fmt.Errorf("cannot dispatch %d x %d x %d workgroups: there may be 0 to %d in all", x, y, z, math.MaxInt32)
 	}
-	return config.Log.Command(func() error {
-		return runner.Run(ctx, &compute.Dispatch{Groups: [3]int{x, y, z}, Resources: bound[0], Threads: c.options.Threads})
-	})
+	var commands gpu.Commands
+	commands.Dispatch(gpu.Dispatch{Pipeline: c.inner, Bindings: bound, Groups: [3]uint32{uint32(x), uint32(y), uint32(z)}})
+	return c.variables.Explain(queueOf(ctx, c.options.Threads).Run(ctx, &commands))
 }

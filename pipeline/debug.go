@@ -3,7 +3,8 @@ package pipeline
 import (
 	"context"
 
-	"github.com/spvrun/spvrun/internal/gpu/render"
+	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -28,8 +29,6 @@ type Debug struct {
 //	Traces    []Trace // one for each fragment of the chosen pixel
 //	Prints    []Print
 //	Findings  []Finding
-//	NeverRan  []string // shaders of which a check saw no invocation
-//	Unchecked []string // what else it could not look at
 //	Truncated bool    // steps or prints were left out
 type Report = diagnose.Result
 
@@ -46,39 +45,18 @@ type Finding = diagnose.Finding
 type debugKey struct{}
 
 // WithDebug returns a context in which draws, dispatches and calls are instrumented, and a function that
-// reports on them once they have returned, even with an error. Such runs compile their programs anew.
+// reports on them once they have returned, even with an error. Such runs have programs of their own,
+// which the context keeps.
 func WithDebug(ctx context.Context, d Debug) (context.Context, func() *Report) {
 	log := diagnose.NewLog(diagnose.Options{Check: d.Check, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen, Stage: d.Stage})
 	if ctx != nil {
-		ctx = context.WithValue(ctx, debugKey{}, log)
+		ctx = context.WithValue(ctx, debugKey{}, &program.Cache{Log: log})
 	}
 	return ctx, log.Result
 }
 
-// logOf returns the log that a run reports to, or nil.
-func logOf(ctx context.Context) *diagnose.Log {
-	log, _ := ctx.Value(debugKey{}).(*diagnose.Log)
-	return log
-}
-
-// instrument returns the draws with pipelines that report to log, unless that is nil.
-func instrument(log *diagnose.Log, plain []render.Draw, pipelines ...*Graphics) (draws []render.Draw, err error) {
-	if log == nil {
-		return plain, nil
-	}
-	instrumented := map[*render.Pipeline]*render.Pipeline{}
-	for _, g := range pipelines {
-		config := g.config
-		config.Log = log
-		config.Vertex = g.config.Vertex.Instrumented(log, g.config.Fragment)
-		config.Fragment = g.config.Fragment.Instrumented(log, g.config.Vertex)
-		if instrumented[g.renderer], err = render.NewPipeline(config); err != nil {
-			return nil, err
-		}
-	}
-	for _, draw := range plain {
-		draw.Pipeline = instrumented[draw.Pipeline]
-		draws = append(draws, draw)
-	}
-	return draws, nil
+// queueOf returns the queue for a run, which reports to the context's log if it has one.
+func queueOf(ctx context.Context, threads int) gpu.Queue {
+	debug, _ := ctx.Value(debugKey{}).(*program.Cache)
+	return gpu.Queue{Threads: threads, Debug: debug}
 }

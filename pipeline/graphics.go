@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/bind/stock"
-	"github.com/spvrun/spvrun/internal/gpu/render"
+	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/fixed"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/lower"
-	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
@@ -18,9 +19,13 @@ import (
 // Graphics is a graphics pipeline.
 type Graphics struct {
 	common
-	renderer *render.Pipeline
-	stages   []*lower.Shader
-	config   render.Config
+	inner *gpu.Graphics
+	fixed state.Fixed
+	// state and input are fixed, as the engine takes it.
+	state *fixed.State
+	input *fixed.VertexInput
+
+	writesLayer, readsAttachments bool
 }
 
 // NewGraphics returns the pipeline of a vertex and a fragment shader. Code is generated when it first draws.
@@ -31,49 +36,66 @@ type Graphics struct {
 // With no fragment shader, draws change depth and stencil alone.
 func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (g *Graphics, err error) {
 	defer guard(&err)
+	stages, screen, err := analyzeStages(vertex, fragment)
+	if err != nil {
+		return nil, err
+	}
 	fixed.VertexBuffers, fixed.Blend = slices.Clone(fixed.VertexBuffers), slices.Clone(fixed.Blend)
-	config := render.Config{State: fixed, ZeroInputs: options.StandIns}
-	if fragment != nil {
-		if config.Fragment, err = fragment.analyze(spirv.Fragment); err != nil {
-			return nil, err
-		}
-	}
-	var screen *stock.Screen
-	switch {
-	case vertex == nil && fragment == nil:
-		return nil, errors.New("a graphics pipeline needs a vertex or a fragment shader")
-	case vertex == nil:
-		if screen, err = stock.NewScreen(config.Fragment.Entry); err != nil {
-			return nil, err
-		}
-		vertex = NewShader(screen.Vertex)
-	}
-	if config.Vertex, err = vertex.analyze(spirv.Vertex); err != nil {
+	g = &Graphics{fixed: fixed}
+	if g.common, err = newCommon(options, stages...); err != nil {
 		return nil, err
 	}
-	g = &Graphics{stages: []*lower.Shader{config.Vertex}}
-	if fragment != nil {
-		g.stages = append(g.stages, config.Fragment)
-	}
-	if g.common, err = newCommon(options, g.stages...); err != nil {
+	if err := checkFixed(&fixed); err != nil {
 		return nil, err
 	}
-	config.Engine, config.SubgroupSize = interp.Engine(g.options.Engine), g.options.SubgroupSize
-	config.LoopLimit = uint32(g.options.MaxLoops)
-	config.Lower = func(s *lower.Shader, b *ir.Builder, c lower.Config) (*lower.Outputs, error) {
-		if screen != nil && s == config.Fragment {
+	reflections := g.variables.Reflections()
+	if err := checkInputs(fixed.VertexBuffers, reflections); err != nil && !options.StandIns {
+		return nil, err
+	}
+	shaders := gpu.Shaders{Vertex: g.program(stages[0])}
+	if fragment != nil {
+		shaders.Fragment = g.program(stages[1])
+	}
+	if screen != nil {
+		shaders.Fragment.Emit = func(s *lower.Shader, b *ir.Builder, c lower.Config) (*lower.Outputs, error) {
 			c.Inputs = screen.Inputs(c.Inputs)
+			return s.Lower(b, c)
 		}
-		return s.Lower(b, c)
 	}
-	g.config = config
-	if g.renderer, err = render.NewPipeline(config); err != nil {
+	if g.inner, err = g.device.NewGraphics(g.variables.Layout(), shaders); err != nil {
 		return nil, err
 	}
+	g.state, g.input = stateOf(&fixed), vertexInputOf(fixed.VertexBuffers)
+	g.writesLayer = slices.ContainsFunc(reflections[0].Outputs, func(out spirv.Varying) bool {
+		return out.Used && out.BuiltIn == grammar.BuiltInLayer.String()
+	})
+	g.readsAttachments = fragment != nil && g.inner.Fragment.Interface.HasAttachments()
 	return g, nil
 }
 
-func (g *Graphics) isValid() bool { return g != nil && g.renderer != nil }
+// analyzeStages returns the shaders in the order in which they run. With no vertex shader, it makes a screen.
+func analyzeStages(vertex, fragment *Shader) (stages []*lower.Shader, screen *stock.Screen, err error) {
+	if vertex == nil && fragment == nil {
+		return nil, nil, errors.New("a graphics pipeline needs a vertex or a fragment shader")
+	}
+	if fragment != nil {
+		analyzed, err := fragment.analyze(spirv.Fragment)
+		if err != nil {
+			return nil, nil, err
+		}
+		stages = append(stages, analyzed)
+	}
+	if vertex == nil {
+		if screen, err = stock.NewScreen(stages[0].Entry); err != nil {
+			return nil, nil, err
+		}
+		vertex = NewShader(screen.Vertex)
+	}
+	analyzed, err := vertex.analyze(spirv.Vertex)
+	return slices.Insert(stages, 0, analyzed), screen, err
+}
+
+func (g *Graphics) isValid() bool { return g != nil && g.inner != nil }
 
 // NewBindings returns bindings for both stages, with nothing bound.
 func (g *Graphics) NewBindings() *Bindings {
@@ -88,23 +110,31 @@ func (g *Graphics) Info() Info {
 	if !g.isValid() {
 		return Info{}
 	}
-	return g.info(g.renderer.SteppedOps())
+	stepped := g.inner.Vertex.SteppedOps()
+	if g.inner.Fragment != nil {
+		stepped += g.inner.Fragment.SteppedOps()
+	}
+	return g.info(stepped)
 }
 
 // Render clears target to zeros and makes the draws, or with none draws three vertices. If the pipeline
-// tests depth, depth starts at 1. For anything more, use a [Pass].
+// tests depth, depth starts at 1, or at 0 if greater depths win. For anything more,
+// use a [Pass].
 func (g *Graphics) Render(ctx context.Context, b *Bindings, target *texture.Texture, draws ...Draw) error {
 	switch {
 	case !g.isValid():
 		return errNoPipeline
 	case target.Format() == 0:
 		return errors.New("the target is nil or empty")
-	case len(draws) == 0:
+	case draws == nil:
 		draws = []Draw{{Count: 3}}
 	}
 	pass := Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}, Threads: g.options.Threads}
-	if g.config.State.Depth.Test {
+	if depth := g.fixed.Depth; depth.Test {
 		pass.Target.DepthStencil = state.DepthAttachment{Format: texture.D32, ClearDepth: 1}
+		if depth.Compare == state.Greater || depth.Compare == state.GreaterEqual {
+			pass.Target.DepthStencil.ClearDepth = 0
+		}
 	}
 	for _, d := range draws {
 		pass.Draw(g, b, d)

@@ -4,24 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"image"
 
-	"github.com/spvrun/spvrun/internal/gpu/render"
+	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/fixed"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/state"
 )
-
-// A Draw says which vertices to draw, and holds the state that can change without compiling anything.
-type Draw struct {
-	// VertexBuffers are laid out by the pipeline's state.
-	VertexBuffers [][]byte
-	// Indices makes the draw an indexed one, unless it is nil.
-	Indices   []byte
-	IndexType state.IndexType
-	// First and Count select vertices, or indices. BaseVertex is added to each index.
-	First, Count, BaseVertex int
-	// Zero Instances means one.
-	FirstInstance, Instances int
-	Dynamic                  state.Dynamic
-}
 
 // A Pass is a list of draws into one target. Set its fields, add draws and run it, as often as you like.
 // Only one goroutine may use it at a time.
@@ -30,46 +21,111 @@ type Pass struct {
 	// Threads limits the CPUs that the pass uses. Zero means all.
 	Threads int
 
-	draws     []render.Draw
+	draws     gpu.Commands
+	count     int
 	pipelines []*Graphics // of the draws
+	queries   []*Query
+	buffers   []fixed.VertexBuffer // of all draws
 	err       error
+
+	dynamics    []*dynamic
+	lastDynamic dynamicKey
+	// The first fitted of the dynamics have viewports for a target of fittedSize.
+	fitted     int
+	fittedSize image.Point
+
+	target gpu.Target
+	whole  gpu.Commands
+}
+
+// A Query counts the samples that pass the depth, stencil and other tests, in the draws of a pass that name it.
+type Query struct{ counts gpu.Query }
+
+// Samples returns the count of the last run.
+func (q *Query) Samples() uint64 {
+	if q == nil {
+		return 0
+	}
+	return q.counts.Samples.Load()
 }
 
 // Draw adds a draw, with the resources and values that b holds now; b may be nil if the shaders need none.
 // Buffers and textures are not read before the pass runs. A mistake is returned by [Pass.Run].
 func (p *Pass) Draw(g *Graphics, b *Bindings, d Draw) {
-	if p == nil || p.err != nil {
-		return
-	}
-	var draw render.Draw
-	if draw, p.err = g.record(b, &d); p.err == nil {
-		if last := len(p.draws) - 1; last < 0 || p.draws[last].Pipeline != g.renderer {
-			p.pipelines = append(p.pipelines, g)
-		}
-		p.draws = append(p.draws, draw)
+	if p != nil && p.err == nil {
+		p.err = p.record(g, b, &d)
+		p.count++
 	}
 }
 
-func (g *Graphics) record(b *Bindings, d *Draw) (render.Draw, error) {
+func (p *Pass) record(g *Graphics, b *Bindings, d *Draw) error {
 	if !g.isValid() {
-		return render.Draw{}, errNoPipeline
+		return errNoPipeline
 	}
-	bound, err := g.resolve(b, len(g.stages))
-	return render.Draw{
-		Pipeline: g.renderer, Vertex: bound[0], Fragment: bound[1],
-		VertexBuffers: d.VertexBuffers, Indices: d.Indices, IndexType: d.IndexType,
-		First: d.First, Count: d.Count, BaseVertex: d.BaseVertex,
-		FirstInstance: d.FirstInstance, Instances: cmp.Or(d.Instances, 1), Dynamic: d.Dynamic,
-	}, err
+	bindings, err := g.resolve(b, len(g.variables.Layout().Sets))
+	if err != nil {
+		return err
+	}
+	numbers, err := p.dynamicOf(g, d)
+	if err := cmp.Or(g.checkDraw(d), err); err != nil {
+		return fmt.Errorf("draw %d: %w", p.count, err)
+	}
+	if last := len(p.pipelines) - 1; last < 0 || p.pipelines[last] != g {
+		p.pipelines = append(p.pipelines, g)
+	}
+	first := len(p.buffers)
+	p.buffers = g.appendVertexBuffers(p.buffers, d)
+	draw := g.drawOf(d, bindings, &numbers.Dynamic, p.buffers[first:])
+	if g.readsAttachments {
+		p.draws.BarrierIf(func() bool { return p.isReadBy(g, &draw) })
+	}
+	if d.Query != nil {
+		p.queries = append(p.queries, d.Query)
+		p.draws.BeginQuery(&d.Query.counts)
+		defer p.draws.EndQuery()
+	}
+	if d.Indirect != nil {
+		size := d.indirectSize()
+		p.draws.DrawIndirect(&draw, gpu.Indirect{Arguments: d.Indirect, Stride: size, Draws: uint32(len(d.Indirect) / size)})
+	} else {
+		p.draws.Draw(&draw)
+	}
+	return nil
+}
+
+// dynamicOf returns the numbers of a draw: those of the one before if they are the same, so that the two can be batched.
+func (p *Pass) dynamicOf(g *Graphics, d *Draw) (*dynamic, error) {
+	key := dynamicKeyOf(&d.Dynamic, &g.fixed.Stencil)
+	if len(p.dynamics) == 0 || key != p.lastDynamic {
+		if err := checkDynamic(&d.Dynamic); err != nil {
+			return nil, err
+		}
+		p.dynamics, p.lastDynamic = append(p.dynamics, newDynamic(&key)), key
+	}
+	return p.dynamics[len(p.dynamics)-1], nil
+}
+
+// isReadBy reports whether a draw has one of the target's textures as an input attachment.
+func (p *Pass) isReadBy(g *Graphics, d *gpu.Draw) (isRead bool) {
+	eachImage(&p.target, func(m *layout.Image) {
+		isRead = isRead || g.inner.Fragment.Interface.ReadsAttachment(d.Bindings, m.Level(0))
+	})
+	return isRead
 }
 
 // Reset drops the draws, and keeps their memory for the next.
 func (p *Pass) Reset() {
-	if p != nil {
-		clear(p.draws)
-		clear(p.pipelines)
-		p.draws, p.pipelines, p.err = p.draws[:0], p.pipelines[:0], nil
+	if p == nil {
+		return
 	}
+	p.draws.Reset()
+	p.pipelines, p.queries, p.buffers, p.dynamics = emptied(p.pipelines), emptied(p.queries), emptied(p.buffers), emptied(p.dynamics)
+	p.count, p.fitted, p.err = 0, 0, nil
+}
+
+func emptied[T any](s []T) []T {
+	clear(s)
+	return s[:0]
 }
 
 // Run clears or loads the target, makes the draws in order, and stores and resolves the result.
@@ -85,9 +141,41 @@ func (p *Pass) Run(ctx context.Context) (err error) {
 	if err := cmp.Or(p.err, checkThreads(p.Threads)); err != nil {
 		return err
 	}
-	draws, err := instrument(logOf(ctx), p.draws, p.pipelines...)
-	if err != nil {
+	if err := p.prepare(); err != nil {
 		return err
 	}
-	return logOf(ctx).Command(func() error { return render.Run(ctx, p.Threads, &p.Target, draws) })
+	p.whole.Reset()
+	p.whole.BeginPass(&p.target)
+	p.whole.Execute(&p.draws)
+	p.whole.EndPass()
+	err = queueOf(ctx, p.Threads).Run(ctx, &p.whole)
+	for i := 0; err != nil && i < len(p.pipelines); i++ {
+		err = p.pipelines[i].variables.Explain(err)
+	}
+	return err
+}
+
+// prepare fills in what depends on the target.
+func (p *Pass) prepare() error {
+	isLayered := false
+	for _, g := range p.pipelines {
+		isLayered = isLayered || g.writesLayer
+	}
+	if err := fillTarget(&p.target, &p.Target, isLayered); err != nil {
+		return err
+	}
+	p.target.Engine = interp.Interpreter // building kernels would take longer than a pass with no draws
+	if len(p.pipelines) > 0 {
+		p.target.Engine = interp.Engine(p.pipelines[0].options.Engine)
+	}
+	if size := p.target.Area.Size(); size != p.fittedSize {
+		p.fitted, p.fittedSize = 0, size
+	}
+	for ; p.fitted < len(p.dynamics); p.fitted++ {
+		p.dynamics[p.fitted].fitTarget(p.fittedSize)
+	}
+	for _, q := range p.queries {
+		q.counts.Samples.Store(0)
+	}
+	return nil
 }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/bind/binding"
+	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/spirv"
@@ -115,13 +117,27 @@ var (
 type common struct {
 	options   Options
 	variables *binding.Interface
+	// Each pipeline has a device of its own, so that its programs go when it does.
+	device *gpu.Device
 }
 
 func newCommon(options Options, shaders ...*lower.Shader) (c common, err error) {
+	c.device = new(gpu.Device)
 	if c.options, err = options.complete(); err == nil {
 		c.variables, err = binding.NewInterface(options.StandIns, shaders...)
 	}
 	return c, err
+}
+
+// program returns a shader with the pipeline's options. It takes nil for a stage that is absent.
+func (c *common) program(shader *lower.Shader) *program.Shader {
+	if shader == nil {
+		return nil
+	}
+	return &program.Shader{Shader: shader, Options: program.Options{
+		Engine: interp.Engine(c.options.Engine), SubgroupSize: c.options.SubgroupSize,
+		LoopLimit: uint32(c.options.MaxLoops), RefuseUnbound: true,
+	}}
 }
 
 func (c *common) info(steppedOps int) Info {

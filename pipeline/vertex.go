@@ -2,11 +2,14 @@ package pipeline
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/spvrun/spvrun/internal/gpu/render"
+	"github.com/spvrun/spvrun/internal/gpu/fixed"
+	"github.com/spvrun/spvrun/internal/gpu/stage"
 )
 
 // A Vertex is what one invocation of a vertex shader wrote.
@@ -21,33 +24,34 @@ type Vertex struct {
 // invocations wrote, instance by instance.
 func (g *Graphics) RunVertices(ctx context.Context, b *Bindings, d Draw, keep int) (all []Vertex, err error) {
 	defer guard(&err)
-	if ctx == nil {
+	switch {
+	case ctx == nil:
 		return nil, errNoContext
+	case !g.isValid():
+		return nil, errNoPipeline
+	case d.Indirect != nil:
+		return nil, errors.New("an indirect draw needs a pass")
 	}
-	draw, err := g.record(b, &d)
+	bindings, err := g.resolve(b, 1)
 	if err != nil {
 		return nil, err
 	}
-	draws, err := instrument(logOf(ctx), []render.Draw{draw}, g)
-	if err != nil {
-		return nil, err
+	if err := g.checkDraw(&d); err != nil {
+		return nil, fmt.Errorf("draw: %w", err)
 	}
-	var out *render.Vertices
-	err = logOf(ctx).Command(func() (err error) {
-		out, err = render.RunVertices(ctx, &draws[0], max(keep, 0))
-		return err
-	})
+	draw := g.drawOf(&d, bindings, new(fixed.Dynamic), g.appendVertexBuffers(nil, &d))
+	out, err := queueOf(ctx, g.options.Threads).RunVertices(ctx, &draw, max(keep, 0))
 	if err != nil {
-		return nil, err
+		return nil, g.variables.Explain(err)
 	}
-	for words := range slices.Chunk(out.Words, render.BuiltInWords+len(out.Outputs)) {
+	for words := range slices.Chunk(out.Words, stage.BuiltInWords+len(out.Outputs)) {
 		v := Vertex{PointSize: math.Float32frombits(words[4]), Locations: map[int][4]uint32{}}
 		for i := range v.Position {
 			v.Position[i] = math.Float32frombits(words[i])
 		}
 		for i, o := range out.Outputs {
 			location := v.Locations[o.Location]
-			location[o.Component] = words[render.BuiltInWords+i]
+			location[o.Component] = words[stage.BuiltInWords+i]
 			v.Locations[o.Location] = location
 		}
 		all = append(all, v)

@@ -5,36 +5,43 @@ import (
 	"encoding/binary"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/routine"
 )
 
-// Primitives is the input of a batch.
-type Primitives struct {
-	// Corners has three little-endian 32-bit numbers for each primitive. Less Base, they are the numbers
-	// of its vertices. Lines and points repeat their first.
-	Corners []byte
-	Base    uint32
-	// Groups has the end of each group of consecutive primitives. Groups are never shaded together.
-	Groups []int
+// A Group is consecutive primitives that have the same state, and that one program shades.
+// Primitives of different groups are never shaded together.
+type Group struct {
+	Rasterizer *Rasterizer
+	// Forms are those of the program that shades the group.
+	Forms *Forms
+	// The group's vertices have VertexWords each, from the word VertexStart of the batch's VertexData.
+	VertexStart, VertexWords int
+
+	end int // of its records
 }
 
-// A Batch holds primitives that are set up and binned. It can be used again, and then allocates nothing.
+// Primitives is the geometry of a group.
+type Primitives struct {
+	// Corners has three little-endian 32-bit numbers for each primitive. Less Base, they are the numbers
+	// of its vertices. Lines and points repeat their last.
+	Corners []byte
+	Base    uint32
+}
+
+// A Batch holds up to MaxPrimitives that are set up and binned. It can be used again, and then allocates nothing.
 type Batch struct {
 	// Touches has the tiles that the primitives may cover.
 	Touches []Touch
-	// VertexData, which has VertexWords for each vertex, is the caller's. It is only brought into the cache.
-	VertexData  []uint32
-	VertexWords int
-	// Forms are those of the program that shades the batch. The caller sets them.
-	Forms *Forms
+	// VertexData is the caller's. The scanner only prefetches it.
+	VertexData []uint32
 
-	rasterizer *Rasterizer
-	grid       Grid
-	// records are in primitive order, and groups has the end of each group's.
-	records []record
-	groups  []int
+	grid    Grid
+	pattern Pattern
+	groups  []Group
+	records []record // in primitive order
 	shapes  []shape
 	// blocks is sorted by tile, and then in primitive order.
 	blocks []block
@@ -42,12 +49,15 @@ type Batch struct {
 	wide []uint16
 }
 
+// Forget drops the batch's references to programs.
+func (b *Batch) Forget() { clear(b.groups[:cap(b.groups)]) }
+
 // A Touch leads to the blocks of a batch in one tile.
 type Touch struct{ Tile, first, end int32 }
 
-// A Binner makes batches, for one goroutine.
+// A Binner makes batches, for one goroutine. Call Begin, then Add for each group, and then End.
 type Binner struct {
-	// Vertices must be filled before each call of Bin.
+	// Vertices must be filled before each call of Add.
 	Vertices Vertices
 	Machines *routine.Machines
 
@@ -58,82 +68,87 @@ type Binner struct {
 	tallies  []int32
 	polygons [2][]corner
 
-	batch      *Batch
-	primitives Primitives
-	view       View
-	bounds     image.Rectangle
+	batch *Batch
+
+	// Of the group that is being added:
+	rasterizer  *Rasterizer
+	primitives  Primitives
+	view        View
+	bounds      image.Rectangle
+	firstRecord int
 }
 
-// Bin fills a batch.
-func (w *Binner) Bin(ctx context.Context, b *Batch, r *Rasterizer, grid Grid, view *View, primitives Primitives) error {
+// Begin empties a batch, and makes it the one that is added to.
+func (w *Binner) Begin(b *Batch, grid Grid, samples int) {
 	*b = Batch{
-		Touches: b.Touches[:0], rasterizer: r, grid: grid, records: b.records[:0], groups: b.groups[:0],
-		shapes: b.shapes[:0], blocks: b.blocks[:0], wide: b.wide[:0],
+		Touches: b.Touches[:0], grid: grid, pattern: StandardPattern(samples),
+		groups: b.groups[:0], records: b.records[:0], shapes: b.shapes[:0], blocks: b.blocks[:0], wide: b.wide[:0],
 	}
-	w.batch, w.primitives, w.view = b, primitives, *view
-	defer func() { w.batch, w.primitives = nil, Primitives{} }()
-	if w.bounds = view.Bounds; r.Kind != Point {
+	w.batch, w.blocks = b, w.blocks[:0]
+	if len(w.tallies) < grid.Len() {
+		w.tallies = make([]int32, grid.Len())
+	}
+}
+
+// Add clips, culls and sets up the next group. Groups are numbered from 0 in the order of these calls.
+func (w *Binner) Add(ctx context.Context, group Group, view *View, primitives Primitives) (err error) {
+	b, firstBlock := w.batch, len(w.blocks)
+	w.rasterizer, w.primitives, w.view, w.firstRecord = group.Rasterizer, primitives, *view, len(b.records)
+	w.bounds = view.Bounds
+	if w.rasterizer.Kind != Point {
 		w.bounds = view.clipBounds()
 	}
-	if r.setup == nil {
-		w.addOneByOne()
-	} else if err := w.setUp(ctx); err != nil {
-		return err
+	if w.rasterizer.Kind != Triangle {
+		w.view.Cull = 0
 	}
-	w.sort()
-	return nil
+	switch {
+	case w.bounds.Empty():
+	case w.rasterizer.setup == nil:
+		w.addOneByOne()
+	default:
+		err = w.setUp(ctx)
+	}
+	w.tally(w.blocks[firstBlock:])
+	group.end = len(b.records)
+	b.groups = append(b.groups, group)
+	w.rasterizer, w.primitives = nil, Primitives{}
+	return err
 }
 
-// resize returns a slice of n elements, which are arbitrary. New memory costs nothing until it is used.
-func resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+n/2)
-	}
-	return s[:n]
+// End sorts the batch's blocks by tile.
+func (w *Binner) End() {
+	w.sort()
+	w.batch = nil
 }
+
+// extend returns s with n more elements, which are arbitrary.
+func extend[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
+
+func (w *Binner) primitiveCount() int { return len(w.primitives.Corners) / 12 }
 
 // addOneByOne does without the setup kernel. A primitive may then have any number of records.
 func (w *Binner) addOneByOne() {
-	b, primitive := w.batch, 0
-	for _, end := range w.primitives.Groups {
-		for ; primitive < end; primitive++ {
-			w.clip(primitive)
-		}
-		b.groups = append(b.groups, len(b.records))
+	first := len(w.batch.shapes)
+	for primitive := range w.primitiveCount() {
+		w.clip(primitive)
 	}
-	w.blocks = append(w.blocks[:0], shapesNote(0, len(b.shapes)))
+	w.blocks = append(w.blocks, shapesNote(first, len(w.batch.shapes)))
 }
 
 func (w *Binner) setUp(ctx context.Context) error {
-	b, r, count := w.batch, w.batch.rasterizer, len(w.primitives.Corners)/12
-	b.records, b.groups = resize(b.records, count), append(b.groups, w.primitives.Groups...)
-	w.params = setupParams{
-		base: int32(w.primitives.Base), bounds: [4]int32{int32(w.bounds.Min.X), int32(w.bounds.Min.Y), int32(w.bounds.Max.X), int32(w.bounds.Max.Y)},
-		lineWidth: w.view.LineWidth, tilesAcross: int32(b.grid.Across), spare: int32(count * maxSmallBlocks),
-	}
-	if r.Kind == Triangle {
-		w.params.backSign, w.params.bias = -1, newDepthBias(w.view.Bias, r.DepthBits)
-		if r.isBack(1) {
-			w.params.backSign = 1
-		}
-	}
-	if r.keeps(r.isBack(1)) {
-		w.params.maxArea = math.MaxFloat32
-	}
-	if r.keeps(r.isBack(-1)) {
-		w.params.minArea = -math.MaxFloat32
-	}
-	if r.OrderedLanes == 0 {
-		w.params.smallSide = maxSmallSide
-	}
-	w.blocks, w.count[0] = resize(w.blocks, int(w.params.spare)+1), 0
-	k := r.setup
+	b, count := w.batch, w.primitiveCount()
+	b.records = extend(b.records, count)
+	w.count[0] = uint32(len(w.blocks))
+	w.blocks = extend(w.blocks, count*maxSmallBlocks+1)
+	w.setParams()
+
+	k := w.rasterizer.setup
 	m := w.Machines.Get(&k.Shared)
 	k.params.Bind(m, &w.params)
 	m.Bind(k.corners, w.primitives.Corners)
 	m.Bind(k.screen, interp.Bytes(w.Vertices.screen[:]))
 	m.Bind(k.sizes, interp.Bytes(w.Vertices.clip[pointSizeStream][:]))
-	m.Bind(k.records, interp.Bytes(b.records))
+	m.Bind(k.records, interp.Bytes(b.records[w.firstRecord:]))
 	m.Bind(k.blocks, interp.Bytes(w.blocks))
 	m.Bind(k.count, interp.Bytes(w.count[:]))
 	err := m.Run(ctx, count)
@@ -141,7 +156,35 @@ func (w *Binner) setUp(ctx context.Context) error {
 	return err
 }
 
-// vertices returns the numbers of a primitive's vertices.
+func (w *Binner) setParams() {
+	grid, r, view := w.batch.grid, w.rasterizer, &w.view
+	w.params = setupParams{
+		base:        int32(w.primitives.Base),
+		bounds:      [4]int32{int32(w.bounds.Min.X), int32(w.bounds.Min.Y), int32(w.bounds.Max.X), int32(w.bounds.Max.Y)},
+		lineWidth:   view.LineWidth,
+		firstRecord: int32(w.firstRecord),
+		firstTile:   int32(grid.Index(0, 0, view.Layer)),
+		tilesAcross: int32(grid.Across),
+		spare:       int32(len(w.blocks) - 1),
+	}
+	if r.Kind == Triangle {
+		w.params.backSign, w.params.bias = -1, view.Bias.terms(r.DepthBits)
+		if view.isBack(1) {
+			w.params.backSign = 1
+		}
+	}
+	if view.keeps(view.isBack(1)) {
+		w.params.maxArea = math.MaxFloat32
+	}
+	if view.keeps(view.isBack(-1)) {
+		w.params.minArea = -math.MaxFloat32
+	}
+	if r.OrderedLanes == 0 {
+		w.params.smallSide = maxSmallSide
+	}
+}
+
+// vertices returns the numbers of the vertices of one of the group's primitives.
 func (w *Binner) vertices(primitive int) [3]uint32 {
 	corners, base := w.primitives.Corners[12*primitive:][:12], w.primitives.Base
 	le := binary.LittleEndian

@@ -17,7 +17,7 @@ func mul(x, y float64) float64 { return float64(x * y) }
 
 // clip adds a primitive that the setup kernel cannot: one that needs clipping, or a triangle that is not filled.
 func (w *Binner) clip(primitive int) {
-	r, vertices := w.batch.rasterizer, w.vertices(primitive)
+	r, vertices := w.rasterizer, w.vertices(primitive)
 	inAll, inAny, culled := int32(outsideVolume), int32(0), int32(allFlags)
 	for _, number := range vertices {
 		v := &w.Vertices.screen[number]
@@ -31,7 +31,8 @@ func (w *Binner) clip(primitive int) {
 		polygon = append(polygon, corner{})
 		w.loadCorner(&polygon[i], i, number, clipped)
 	}
-	if w.polygons[0] = polygon; clipped {
+	w.polygons[0] = polygon
+	if clipped {
 		polygon = w.clipPolygon(r.Kind == Triangle)
 	}
 	source := source{primitive: primitive, vertices: vertices}
@@ -62,9 +63,9 @@ func (w *Binner) loadCorner(c *corner, i int, number uint32, clipped bool) {
 	for axis := range 4 {
 		c.clip[axis] = float64(w.Vertices.clip[axis][number])
 	}
-	scale, offset := w.view.transform()
+	t := w.view.Viewport.transform()
 	for axis := range 2 {
-		c.clip[axis] = mul(c.clip[axis], float64(scale[axis])) + mul(c.clip[3], float64(offset[axis]))
+		c.clip[axis] = mul(c.clip[axis], float64(t.scale[axis])) + mul(c.clip[3], float64(t.offset[axis]))
 	}
 	if i > 0 {
 		c.clip[3+i] = 1
@@ -104,7 +105,7 @@ func (p clipPlane) crossing(inside, outside *corner) (c corner) {
 // clipPolygon clips and projects polygons[0], which is a line or a point unless it is closed.
 func (w *Binner) clipPolygon(closed bool) []corner {
 	planes := clipPlanes[:]
-	if w.batch.rasterizer.DepthClamp {
+	if !w.rasterizer.DepthClip {
 		planes = planes[2:]
 	}
 	for _, plane := range planes {
@@ -136,9 +137,9 @@ func (w *Binner) clipPolygon(closed bool) []corner {
 }
 
 func (w *Binner) project(c *corner) {
-	scale, offset := w.view.transform()
+	t := w.view.Viewport.transform()
 	snap := func(x float64) int32 { return int32(math.RoundToEven(min(max(x/c.clip[3], guardMin), guardMax))) }
 	c.point = point{snap(c.clip[0]), snap(c.clip[1])}
-	depth := mul(c.clip[2]/c.clip[3], float64(scale[2])) + float64(offset[2])
+	depth := mul(c.clip[2]/c.clip[3], float64(t.scale[2])) + float64(t.offset[2])
 	c.values = [4]float64{float64(float32(depth)), c.clip[4] / c.clip[3], c.clip[5] / c.clip[3], 1 / c.clip[3]}
 }

@@ -1,6 +1,8 @@
 package raster
 
 import (
+	"unsafe"
+
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/interp/routine"
 )
@@ -13,13 +15,16 @@ type block struct {
 	coverage uint64
 }
 
-const blockSize, blockWidth, blockLanes = 16, 4, 16
+// BlockWidth is the width of a block in pixels.
+const BlockWidth = 4
+
+const blockSize, blockLanes = 16, 16
 
 // coverageStride is the distance between the bits of a pixel's samples.
 const coverageStride = 4
 
 // HasSquareBlocks reports whether blocks are 4×4 pixels, as [ByBlocks] needs.
-func (p Pattern) HasSquareBlocks() bool { return p.blockHeight() == blockWidth }
+func (p Pattern) HasSquareBlocks() bool { return p.blockHeight() == BlockWidth }
 
 func (p Pattern) blockHeight() int32 {
 	if p.Samples == 8 {
@@ -68,7 +73,7 @@ func (p Pattern) coverSample(edges []laneEdge, row []ir.Int) [2]ir.Int {
 	outside, all := [2]ir.Int{zero, zero}, [2]uint32{}
 	for y := range p.blockHeight() {
 		walk := append([]ir.Int(nil), row...)
-		for x := range int32(blockWidth) {
+		for x := range int32(BlockWidth) {
 			signs := zero
 			for k, e := range edges {
 				signs, walk[k] = signs.Or(walk[k]), walk[k].Add(e.a)
@@ -92,7 +97,7 @@ func (p Pattern) inBox(box, x, y ir.Int) [2]ir.Int {
 	inside := [2]ir.Int{b.Int(-1), b.Int(-1)}
 	for axis, at := range [2]ir.Int{x, y} {
 		// lines has a bit for each of the block's columns, or rows, that is in the box.
-		before := func(edge ir.Int) ir.Int { return b.Int(1).Shl(edge.Sub(at).Clamp(b.Int(0), b.Int(blockWidth))) }
+		before := func(edge ir.Int) ir.Int { return b.Int(1).Shl(edge.Sub(at).Clamp(b.Int(0), b.Int(BlockWidth))) }
 		lines := before(box.Field(16+8*axis, 8)).Sub(before(box.Field(8*axis, 8)))
 		for word := range inside {
 			inside[word] = inside[word].And(b.NewTable(p.coverageOfLines(axis, word)).Lookup(b.Int(0), lines))
@@ -103,10 +108,10 @@ func (p Pattern) inBox(box, x, y ir.Int) [2]ir.Int {
 
 // coverageOfLines returns a word of the coverage of each set of a block's columns, or rows.
 func (p Pattern) coverageOfLines(axis, word int) []uint32 {
-	table := make([]uint32, 1<<blockWidth)
+	table := make([]uint32, 1<<BlockWidth)
 	for lines := range table {
-		for i := range blockWidth * p.blockHeight() {
-			if pixel := [2]int32{i % blockWidth, i / blockWidth}; lines>>pixel[axis]&1 != 0 {
+		for i := range BlockWidth * p.blockHeight() {
+			if pixel := [2]int32{i % BlockWidth, i / BlockWidth}; lines>>pixel[axis]&1 != 0 {
 				table[lines] |= uint32(uint64(0x1111_1111) >> (32 - coverageStride*p.Samples) << p.bitOf(pixel[0], pixel[1]) >> (32 * word))
 			}
 		}
@@ -126,7 +131,7 @@ type outline struct {
 type tileEdge struct{ a, b, whole, part int32 }
 
 const (
-	outlineSize = 80
+	outlineSize = int(unsafe.Sizeof(outline{}))
 	maxOutlines = 128
 	tileBlocks  = tileQuads / 2 // at most
 	maxBlocks   = 2 * tileBlocks
@@ -156,7 +161,7 @@ func buildCover(key kernelKey) (*coverKernel, error) {
 	b.WholeStrips()
 	at := places.LoadStream(b.Int(0))
 	x, y := at.AndConst(columnBits).ShrConst(columnShift), scaledRow(at).ShrConst(rowShift)
-	w := loadOutline(outlines, ir.QuadLane(at, 0).ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(outlineSize), key.edges)
+	w := loadOutline(outlines, ir.QuadLane(at, 0).ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(int32(outlineSize)), key.edges)
 	edges := make([]laneEdge, key.edges)
 	for k := range edges {
 		edges[k] = laneEdge{w[4*k], w[4*k+1], w[4*k+2], w[4*k+3]}

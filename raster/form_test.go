@@ -21,7 +21,7 @@ func TestTheSecondFormWaitsUntilItRepaysItsBuild(t *testing.T) {
 	for _, tt := range tests {
 		var forms Forms
 		var c chooser
-		forms.Start(tt.first, size, weight, tt.possible)
+		forms.Start(tt.first, size, weight, func(Form) (int, bool) { return weight, tt.possible })
 		for range tt.times {
 			c.choose(&forms, tt.blocks, true)
 		}

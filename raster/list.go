@@ -37,12 +37,12 @@ var wholeTiles = [2]func() []block{
 }
 
 func wholeTile(blockHeight int) []block {
-	blocks := make([]block, 0, TilePixels/blockWidth/blockHeight)
+	blocks := make([]block, 0, TilePixels/BlockWidth/blockHeight)
 	for cell := range TilePixels / cellSize / cellSize {
 		left, top := cell*cellSize%TileWidth, cell*cellSize/TileWidth*cellSize
 		for square := range 4 {
-			x, y := left+square%2*blockWidth, top+square/2*blockWidth
-			for row := y; row < y+blockWidth; row += blockHeight {
+			x, y := left+square%2*BlockWidth, top+square/2*BlockWidth
+			for row := y; row < y+BlockWidth; row += blockHeight {
 				blocks = append(blocks, block{place: rowPlace(row) | place(x<<columnShift) | covers, coverage: 1<<64 - 1})
 			}
 		}
@@ -59,7 +59,8 @@ func (s *Scanner) take(step *step) {
 		s.flush()
 	}
 	s.run.Group, s.base = step.group, step.base
-	if lanes := s.batch.rasterizer.OrderedLanes; lanes != 0 {
+	group := &s.batch.groups[step.group]
+	if lanes := group.Rasterizer.OrderedLanes; lanes != 0 {
 		s.listApart(step.blocks, lanes/4)
 		return
 	}
@@ -68,8 +69,9 @@ func (s *Scanner) take(step *step) {
 		if step.kind == smallPrimitives {
 			n = firstPrimitive(blocks)
 		}
-		if s.chooser.choose(s.batch.Forms, n, step.kind != wholeRows) == ByQuads {
-			if s.listBlocks(blocks); alone {
+		if s.chooser.choose(group.Forms, n, step.kind != wholeRows) == ByQuads {
+			s.listBlocks(blocks, group.Rasterizer.Overwrites)
+			if alone {
 				s.flush()
 			}
 			return
@@ -89,19 +91,19 @@ func firstPrimitive(blocks []block) int {
 	return n
 }
 
-func (s *Scanner) listBlocks(blocks []block) {
-	r := s.batch.rasterizer
+func (s *Scanner) listBlocks(blocks []block, mayOverlap bool) {
 	for {
 		n := min(len(blocks), (maxQuads-s.count)/4)
-		if !r.Overwrites {
+		if !mayOverlap {
 			n = s.untilOverlap(blocks[:n])
 		}
-		if r.pattern.blockHeight() == 2 {
+		if s.batch.pattern.blockHeight() == 2 {
 			s.count = listPairs(&s.list, s.count, blocks[:n])
 		} else {
 			s.count = listFours(&s.list, s.count, blocks[:n])
 		}
-		if blocks = blocks[n:]; len(blocks) == 0 {
+		blocks = blocks[n:]
+		if len(blocks) == 0 {
 			return
 		}
 		s.flush()
@@ -138,7 +140,8 @@ func listFours(list *quadList, count int, blocks []block) int {
 	put := func(at place, coverage uint32) {
 		i := n % (maxQuads * quadWords)
 		list[i], list[i+1] = uint32(at), coverage
-		n += uint(coverage+0xffff) >> 14 & quadWords
+		coversAny := uint(coverage+0xffff) >> 16 // 1 unless its 16 bits are zero
+		n += coversAny * quadWords
 	}
 	for i := range blocks {
 		at, coverage := blocks[i].place, blocks[i].coverage
@@ -163,7 +166,7 @@ func listPairs(list *quadList, count int, blocks []block) int {
 
 // listApart gives each block that covers anything a strip of size quads.
 func (s *Scanner) listApart(blocks []block, size int) {
-	bits := 64 / int(s.batch.rasterizer.pattern.blockHeight())
+	bits := 64 / int(s.batch.pattern.blockHeight())
 	for _, b := range blocks {
 		if s.count+size > maxQuads {
 			s.flush()

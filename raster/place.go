@@ -26,6 +26,9 @@ const QuadStride = nextColumn
 // RowOffset returns where a plane has the first two pixels of a row.
 func RowOffset(y int) int { return int(rowPlace(y)) + y%2*8 }
 
+// ColumnOffset returns how far a pixel lies from the first of its row.
+func ColumnOffset(x int) int { return x/2*QuadStride + x%2*4 }
+
 func rowPlace(y int) place { return place(y<<rowShift&rowBits | y&2*lowerQuad/2) }
 
 // QuadOffset returns where a plane has the quad of a pixel of the target.
@@ -35,6 +38,7 @@ func QuadOffset(x, y ir.Int) ir.Int {
 
 // scaledRow returns the first row of a place's quad, shifted left by rowShift.
 func scaledRow(at ir.Int) ir.Int {
-	const twoRows = 2 << rowShift // the product has a copy of lowerQuad there
+	// One multiplication adds a copy of the bits, shifted so that lowerQuad lands on the bit for two rows.
+	const twoRows = 2 << rowShift
 	return at.AndConst(rowBits | lowerQuad).MulConst(1 + twoRows/lowerQuad).AndConst(rowBits | twoRows)
 }

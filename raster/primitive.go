@@ -1,10 +1,6 @@
 package raster
 
-import (
-	"math"
-
-	"github.com/spvrun/spvrun/state"
-)
+import "math"
 
 // A source is the primitive that a record is made for.
 type source struct {
@@ -16,7 +12,7 @@ type source struct {
 
 // addPolygon culls and adds what clipping left of a triangle.
 func (w *Binner) addPolygon(s source, polygon []corner) {
-	r := w.batch.rasterizer
+	r := w.rasterizer
 	// The planes go through the largest triangle of the fan, where snapping bends them least.
 	var area, largest int64
 	widest := 1
@@ -26,19 +22,20 @@ func (w *Binner) addPolygon(s source, polygon []corner) {
 			largest, widest = max(part, -part), i
 		}
 	}
-	if s.back = r.isBack(area); !r.keeps(s.back) || area == 0 && r.PolygonMode == state.Fill {
+	s.back = w.view.isBack(area)
+	if !w.view.keeps(s.back) || area == 0 && r.PolygonMode == Fill {
 		return
 	}
 	triangle := [3]*corner{&polygon[0], &polygon[widest], &polygon[widest+1]}
 	s.bias = w.bias(polygon, triangle)
 	switch r.PolygonMode {
-	case state.Fill:
+	case Fill:
 		w.addFan(w.addRecord(s, triangle), polygon, area)
-	case state.Wireframe:
+	case Wireframe:
 		for i := range polygon {
 			w.addLine(s, &polygon[i], &polygon[(i+1)%len(polygon)])
 		}
-	case state.Corners:
+	case Corners:
 		for i := range polygon {
 			w.addPoint(s, &polygon[i], 1)
 		}
@@ -78,7 +75,7 @@ func (w *Binner) addLine(s source, from, to *corner) {
 func (w *Binner) addPoint(s source, centre *corner, size float32) {
 	right, below := *centre, *centre
 	right.x, below.y = centre.x+pixel, centre.y+pixel
-	if w.batch.rasterizer.Kind == Point {
+	if w.rasterizer.Kind == Point {
 		step := 1 / float64(size)
 		centre.values[Weight1], right.values[Weight1], below.values[Weight1] = 0.5, 0.5+step, 0.5
 		centre.values[Weight2], right.values[Weight2], below.values[Weight2] = 0.5, 0.5, 0.5+step
@@ -104,14 +101,14 @@ func slopes(t [3]*corner) (dx, dy [4]float64) {
 
 // bias returns the depth bias of a polygon that has the planes of the triangle t.
 func (w *Binner) bias(polygon []corner, t [3]*corner) float64 {
-	if w.view.Bias == (state.DepthBias{}) {
+	if w.view.Bias == (DepthBias{}) {
 		return 0
 	}
 	var deepest float32
 	for i := range polygon {
 		deepest = max(deepest, float32(math.Abs(polygon[i].values[Depth])))
 	}
-	terms, power := newDepthBias(w.view.Bias, w.batch.rasterizer.DepthBits), math.Float32frombits(math.Float32bits(deepest)&exponentBits)
+	terms, power := w.view.Bias.terms(w.rasterizer.DepthBits), math.Float32frombits(math.Float32bits(deepest)&exponentBits)
 	dx, dy := slopes(t)
 	bias := mul(max(math.Abs(dx[Depth]), math.Abs(dy[Depth])), float64(terms.slope)) + mul(float64(power), float64(terms.floating)) + float64(terms.fixed)
 	return min(max(bias, float64(terms.low)), float64(terms.high))
@@ -119,8 +116,8 @@ func (w *Binner) bias(polygon []corner, t [3]*corner) float64 {
 
 // addRecord stores the planes through three corners, and returns the record's number.
 func (w *Binner) addRecord(s source, t [3]*corner) int {
-	b, number := w.batch, s.primitive
-	if b.rasterizer.setup == nil {
+	b, number := w.batch, w.firstRecord+s.primitive
+	if w.rasterizer.setup == nil {
 		number, b.records = len(b.records), append(b.records, record{})
 	}
 	far := t[0]

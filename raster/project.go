@@ -2,6 +2,7 @@ package raster
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -48,8 +49,8 @@ const streamWords = MaxVertices + ir.MaxWidth + 16
 const pointSizeStream = 4
 
 type projectParams struct {
-	scale, offset [3]float32
-	first         int32
+	first      int32
+	transforms [MaxViewports]transform
 }
 
 // A Vertex is what a vertex program gives the rasterizer.
@@ -57,6 +58,7 @@ type Vertex struct {
 	Position      [4]ir.Float
 	PointSize     ir.Float // unset except for points
 	CullDistances []ir.Float
+	Viewport      ir.Int // unset for the first
 }
 
 // A Projector is the end of a vertex program, which stores a vertex for each lane.
@@ -66,18 +68,23 @@ type Projector struct {
 }
 
 // Project emits the viewport transformation of v.
-func Project(b *ir.Builder, v Vertex, depthClamp bool) Projector {
+func Project(b *ir.Builder, v Vertex, depthClip bool) Projector {
 	params := routine.NewParams[projectParams](b)
 	screen := b.NewRegion(ir.RegionInfo{MinSize: MaxVertices * screenVertexSize})
 	clip := b.NewRegion(ir.RegionInfo{MinSize: len(Vertices{}.clip) * streamWords * 4})
+	toViewport := b.Int(0)
+	if ir.Value(v.Viewport).Valid() {
+		toViewport = v.Viewport.MulConst(int32(unsafe.Sizeof(transform{})))
+	}
 	toScreen := func(axis int, normalized ir.Float) ir.Float {
-		return normalized.MulAdd(params.Float(&params.Fields.scale[axis]), params.Float(&params.Fields.offset[axis]))
+		first := &params.Fields.transforms[0]
+		return normalized.MulAdd(params.FloatAfter(&first.scale[axis], toViewport), params.FloatAfter(&first.offset[axis], toViewport))
 	}
 	w := v.Position[3]
 	q := b.Float(1).Div(w)
 	x, y, z := toScreen(0, v.Position[0].Mul(q)), toScreen(1, v.Position[1].Mul(q)), toScreen(2, v.Position[2].Div(w))
 
-	flags, culled := clipFlags(v.Position, x, y, depthClamp), b.Int(0)
+	flags, culled := clipFlags(v.Position, x, y, depthClip), b.Int(0)
 	for i, distance := range v.CullDistances {
 		culled = withFlag(culled, distance.Less(b.Float(0)), 1<<i)
 	}
@@ -97,7 +104,7 @@ func withFlag(flags ir.Int, when ir.Bool, flag int32) ir.Int {
 }
 
 // clipFlags classifies a position, which lands at the subpixel (sx, sy).
-func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClamp bool) ir.Int {
+func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClip bool) ir.Int {
 	x, y, z, w := position[0], position[1], position[2], position[3]
 	b := x.Builder()
 	outside := []ir.Bool{x.Less(w.Neg()), x.Greater(w), y.Less(w.Neg()), y.Greater(w)}
@@ -106,7 +113,7 @@ func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClamp bool) ir.Int {
 	const centre, reach = (guardMin + guardMax) / 2, (guardMax-guardMin)/2 - pixel
 	inGuard := func(s ir.Float) ir.Bool { return s.AddConst(-centre).Abs().Less(b.Float(reach)) }
 	whole := inGuard(sx).And(inGuard(sy)).And(w.GreaterEq(b.Float(minW)))
-	if !depthClamp {
+	if depthClip {
 		near, far := z.Less(b.Float(0)), z.Greater(w)
 		outside, whole = append(outside, near, far), whole.AndNot(near.Or(far))
 	}
@@ -119,9 +126,13 @@ func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClamp bool) ir.Int {
 	return withFlag(flags, largest.GreaterEq(b.Int(exponentBits)), notFinite)
 }
 
+// SetViewport gives the vertices that are projected from now on one of their viewports.
+func (v *Vertices) SetViewport(index int, viewport *Viewport) {
+	v.params.transforms[index] = viewport.transform()
+}
+
 // Bind makes the next run store its vertices in v, from the one numbered first.
-func (p Projector) Bind(m *interp.Machine, v *Vertices, first int, view *View) {
-	v.params.scale, v.params.offset = view.transform()
+func (p Projector) Bind(m *interp.Machine, v *Vertices, first int) {
 	v.params.first = int32(first)
 	p.params.Bind(m, &v.params)
 	m.Bind(p.screen, interp.Bytes(v.screen[:]))

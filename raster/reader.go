@@ -3,6 +3,7 @@ package raster
 import (
 	"cmp"
 	"math"
+	"unsafe"
 
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -61,25 +62,25 @@ func (r *Reader) readQuad() {
 
 func (r *Reader) readBlock() {
 	r.Span, r.list = blockLanes, r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: blockSize})
-	const placeAt = 4
-	words := r.list.LoadWords(r.b.LaneIndex().And(r.b.Int(-blockLanes)).MulConst(blockSize/blockLanes).AddConst(placeAt), 3)
+	const placeAt = int(unsafe.Offsetof(block{}.place))
+	words := r.list.LoadWords(r.b.LaneIndex().And(r.b.Int(-blockLanes)).MulConst(blockSize/blockLanes).AddConst(int32(placeAt)), 3)
 	r.place, r.shared = words[0], r.list.LoadAt(placeAt).ShrConst(recordShift)
 	var bits []uint32
 	for lane := range blockLanes {
-		bits = append(bits, uint32(Pattern{}.bitOf(inSquare(lane))))
+		bits = append(bits, uint32(Pattern{}.bitOf(PixelInBlock(lane))))
 	}
 	r.firstBit = routine.EachLane(r.b, bits...)
 	r.coverage = ir.Select(r.firstBit.LessU(r.b.Int(32)), words[1], words[2])
 	r.locate(r.place.AndConst(rowBits))
 }
 
-// inSquare returns the pixel whose word is the given one of a plane's square.
-func inSquare(word int) (x, y int32) { return int32(word/8*2 + word%2), int32(word / 2 % 4) }
+// PixelInBlock returns the pixel whose word is the given one of a block of 4×4 pixels in a plane.
+func PixelInBlock(word int) (x, y int32) { return int32(word/8*2 + word%2), int32(word / 2 % 4) }
 
 func (r *Reader) locate(scaledRow ir.Int) {
 	var xs, ys []uint32
 	for lane := range r.Span {
-		x, y := inSquare(lane)
+		x, y := PixelInBlock(lane)
 		xs, ys = append(xs, math.Float32bits(float32(x))), append(ys, math.Float32bits(float32(y)))
 	}
 	along := func(scaled ir.Int, shift int, inSpan []uint32, origin *float32) ir.Float {
@@ -175,13 +176,13 @@ func (p Primitive) W(offset *[2]ir.Float) ir.Float {
 	return routine.Either(b.IfElse, level, func() []ir.Float { return reciprocal(words[0].AsFloat()) }, each)[0]
 }
 
-// Vertices returns the numbers in the batch of the three vertices. Lines and points repeat their first.
+// Vertices returns the numbers in the group of the three vertices. Lines and points repeat their last.
 func (p Primitive) Vertices() [3]ir.Int {
 	pair := p.plane(Weight1)[3]
 	return [3]ir.Int{pair.Field(0, 16), pair.ShrConst(16), p.plane(Weight2)[3]}
 }
 
-// Number returns the primitive's number in the batch.
+// Number returns the primitive's number in its group.
 func (p Primitive) Number() ir.Int { return p.plane(Depth)[3].Field(0, 16) }
 
 // Back holds for a triangle that faces back.

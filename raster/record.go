@@ -19,7 +19,7 @@ type Plane int
 // The planes. The weight of a vertex is its barycentric coordinate in the framebuffer, over its w. For a
 // point, the weights are its sprite coordinates instead.
 const (
-	Depth    Plane = iota // extra: the primitive's number in the batch, and above it whether it faces back
+	Depth    Plane = iota // extra: the primitive's number in its group, and above it whether it faces back
 	Weight1               // extra: vertices 0 and 1
 	Weight2               // extra: vertex 2
 	InverseW              // extra: the origin's x and y

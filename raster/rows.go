@@ -24,8 +24,8 @@ const (
 )
 
 func (w *rowWalk) begin(x0, y0, x1, y1, blockHeight int) {
-	w.left, w.top, w.bottom, w.blockHeight = x0&-blockWidth, y0&-blockHeight, y1, blockHeight
-	w.last = int64(x1-1-w.left) / blockWidth
+	w.left, w.top, w.bottom, w.blockHeight = x0&-BlockWidth, y0&-blockHeight, y1, blockHeight
+	w.last = int64(x1-1-w.left) / BlockWidth
 	const far = math.MaxInt64
 	w.sides[0][0].blocks, w.sides[0][1].blocks, w.sides[1][0].blocks, w.sides[1][1].blocks = far, far, far, far
 }
@@ -35,7 +35,7 @@ func (w *rowWalk) limit(a, b, c int64) {
 	if a == 0 {
 		return
 	}
-	side, scale := uint64(a)>>63, (1<<reachBits)/(blockWidth*16)/math.Abs(float64(a))
+	side, scale := uint64(a)>>63, (1<<reachBits)/(BlockWidth*16)/math.Abs(float64(a))
 	r := &w.sides[side][w.found[side]%2]
 	// Half a unit more of c keeps the quotient away from whole numbers.
 	r.blocks, r.perRow = int64(float64(2*c+1)*(scale/2))+reachSlack, int64(float64(b*int64(16*w.blockHeight))*scale)

@@ -3,7 +3,7 @@ package raster
 import (
 	"context"
 	"image"
-	"slices"
+	"sort"
 
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/routine"
@@ -24,22 +24,24 @@ type Scanner struct {
 
 	work             coverWork
 	outlines, blocks int
+	cover            *coverKernel // for the queued outlines
 	steps            [maxSteps]step
 	queued           int // steps
 
 	list  quadList
 	count int
 	// clock counts the listed blocks that cover something, each of which is a quad at least.
-	clock   uint64
-	recent  [tileBlocks]recentBlock
-	chooser chooser
-	run     Run
-	base    int    // of the records of the listed quads
-	warmed  uint32 // keeps the loads of Warm
+	clock      uint64
+	recent     [tileBlocks]recentBlock
+	chooser    chooser
+	run        Run
+	base       int    // of the records of the listed quads
+	prefetched uint32 // keeps the loads of Prefetch
 
 	ctx    context.Context
 	batch  *Batch
 	origin image.Point
+	layer  int
 	group  int // of the steps that are being queued
 	err    error
 }
@@ -65,8 +67,7 @@ const maxSteps = 256
 // Scan shades what a batch covers in one tile.
 func (s *Scanner) Scan(ctx context.Context, link Link) error {
 	b := link.Batch
-	s.ctx, s.batch, s.group, s.err = ctx, b, 0, nil
-	s.enter(int(link.Touch.Tile))
+	s.enter(ctx, b, int(link.Touch.Tile))
 	blocks, wide := link.blocks(), b.wide
 	for (len(blocks) > 0 || len(wide) > 0) && s.err == nil {
 		end := len(b.records) // of the records that come before the next wide shape
@@ -84,38 +85,21 @@ func (s *Scanner) Scan(ctx context.Context, link Link) error {
 			blocks = s.queueSmall(blocks, end)
 		}
 	}
-	s.finishTile()
-	s.ctx, s.batch = nil, nil
-	return s.err
+	return s.leave()
 }
 
-// ScanInOrder shades a whole batch in an order that owes nothing to tiles: by primitive, and within one by
-// rows of blocks. Each block has Config.OrderedLanes lanes to itself.
-func (s *Scanner) ScanInOrder(ctx context.Context, b *Batch) error {
+func (s *Scanner) enter(ctx context.Context, b *Batch, tile int) {
 	s.ctx, s.batch, s.group, s.err = ctx, b, 0, nil
-	s.enter(0)
-	height := int(b.rasterizer.pattern.blockHeight())
-	for i := range b.shapes {
-		shape := &b.shapes[i]
-		tiles, _ := shape.tiles()
-		for y := int(shape.box[1]) & -height; y < int(shape.box[3]) && s.err == nil; y += height {
-			for x := tiles.Min.X; x < tiles.Max.X; x++ {
-				if tile := y/TileHeight*b.grid.Across + x; tile != s.run.Tile {
-					s.finishTile()
-					s.enter(tile)
-				}
-				s.queueShape(shape, y%TileHeight, y%TileHeight+height)
-			}
-		}
-	}
-	s.finishTile()
-	s.ctx, s.batch = nil, nil
-	return s.err
+	s.origin, s.layer = b.grid.Locate(tile)
+	s.run = Run{Tile: tile, origin: tileOrigin{float32(s.origin.X), float32(s.origin.Y)}}
 }
 
-func (s *Scanner) enter(tile int) {
-	s.origin = s.batch.grid.Origin(tile)
-	s.run = Run{Tile: tile, origin: tileOrigin{float32(s.origin.X), float32(s.origin.Y)}}
+// leave shades what is still queued or listed.
+func (s *Scanner) leave() error {
+	s.drain()
+	s.flush()
+	s.ctx, s.batch = nil, nil
+	return s.err
 }
 
 // begin makes room for a step of the given record, and finds its group.
@@ -123,14 +107,17 @@ func (s *Scanner) begin(record int) {
 	if s.outlines == maxOutlines || s.blocks+tileBlocks > maxBlocks-1 || s.queued == maxSteps {
 		s.drain()
 	}
-	groups := s.batch.groups
-	if record >= groups[s.group] {
-		s.group++ // most often that is the one
+	if record >= s.batch.groups[s.group].end {
+		s.group = s.batch.groupOf(record, s.group+1)
 	}
-	if record >= groups[s.group] {
-		skipped, _ := slices.BinarySearch(groups[s.group:], record+1)
-		s.group += skipped
+}
+
+// groupOf returns the group of a record, which is no earlier than first. Most often that is the one.
+func (b *Batch) groupOf(record, first int) int {
+	if record < b.groups[first].end {
+		return first
 	}
+	return first + sort.Search(len(b.groups)-first, func(i int) bool { return record < b.groups[first+i].end })
 }
 
 func (s *Scanner) queue(kind stepKind, blocks []block, base int) {
@@ -142,7 +129,7 @@ func (s *Scanner) queue(kind stepKind, blocks []block, base int) {
 // queueSmall queues blocks up to a shape, another group or the record numbered end, and returns the rest.
 func (s *Scanner) queueSmall(blocks []block, end int) []block {
 	s.begin(blocks[0].place.record())
-	limit, n := place(min(end, s.batch.groups[s.group]))<<recordShift, 1
+	limit, n := place(min(end, s.batch.groups[s.group].end))<<recordShift, 1
 	for n < len(blocks) && blocks[n].place < limit && blocks[n].place&isShape == 0 {
 		n++
 	}
@@ -150,26 +137,25 @@ func (s *Scanner) queueSmall(blocks []block, end int) []block {
 	return blocks[n:]
 }
 
-func (s *Scanner) finishTile() {
-	s.drain()
-	s.flush()
-}
-
 // queueShape queues the part of a shape that is in the tile's rows from top to before bottom.
 func (s *Scanner) queueShape(shape *shape, top, bottom int) {
 	x0, x1 := max(int(shape.box[0])-s.origin.X, 0), min(int(shape.box[2])-s.origin.X, TileWidth)
 	y0, y1 := max(int(shape.box[1])-s.origin.Y, top), min(int(shape.box[3])-s.origin.Y, bottom)
-	if x0 >= x1 || y0 >= y1 || s.err != nil {
+	if x0 >= x1 || y0 >= y1 || int(shape.layer) != s.layer || s.err != nil {
 		return
 	}
 	s.begin(int(shape.record))
+	if cover := s.batch.groups[s.group].Rasterizer.cover; cover != s.cover {
+		s.drain()
+		s.cover = cover
+	}
 	var rows rowWalk
-	rows.begin(x0, y0, x1, y1, int(s.batch.rasterizer.pattern.blockHeight()))
+	rows.begin(x0, y0, x1, y1, int(s.batch.pattern.blockHeight()))
 	cuts, visible := s.trace(shape, x0, y0, x1, y1, &rows)
 	switch {
 	case !visible:
 	case !cuts && x0|y0 == 0 && x1 == TileWidth && y1%cellSize == 0:
-		blocks := wholeTiles[s.batch.rasterizer.pattern.blockHeight()/4]()
+		blocks := wholeTiles[s.batch.pattern.blockHeight()/4]()
 		s.queue(wholeRows, blocks[:len(blocks)*y1/TileHeight], int(shape.record))
 	default:
 		first := s.blocks
@@ -181,13 +167,13 @@ func (s *Scanner) queueShape(shape *shape, top, bottom int) {
 
 // trace fills the next outline with the edges that cut through a box of the tile. It also limits rows by them.
 func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, visible bool) {
-	r, o := s.batch.rasterizer, &s.work.outlines[s.outlines]
-	low, high := int64(r.pattern.low), int64(r.pattern.high)
+	pattern, o := s.batch.pattern, &s.work.outlines[s.outlines]
+	low, high := int64(pattern.low), int64(pattern.high)
 	// The samples of the box lie from (x, y) to (x + width, y + height), in sixteenths.
 	x, y := int64(x0)*16+low, int64(y0)*16+low
 	width, height := int64(x1-x0-1)*16+high-low, int64(y1-y0-1)*16+high-low
-	across, down := (blockWidth-1)*16+high-low, int64(r.pattern.blockHeight()-1)*16+high-low
-	for k := range r.edges {
+	across, down := (BlockWidth-1)*16+high-low, int64(pattern.blockHeight()-1)*16+high-low
+	for k := range s.batch.groups[s.group].Rasterizer.edges {
 		e, to := &shape.edges[k], &o.edges[k]
 		a, b := int64(e.a), int64(e.b)
 		c := e.c + (a*int64(s.origin.X)+b*int64(s.origin.Y))*16
@@ -210,7 +196,7 @@ func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, 
 // drain turns the queued steps into runs.
 func (s *Scanner) drain() {
 	if s.blocks > 0 && s.err == nil {
-		k := s.batch.rasterizer.cover
+		k := s.cover
 		m := s.Machines.Get(&k.Shared)
 		m.Bind(k.outlines, interp.Bytes(s.work.outlines[:]))
 		m.Bind(k.places, interp.Bytes(s.work.places[:]))

@@ -25,9 +25,11 @@ type setupParams struct {
 	// The limits on a triangle's area, which is positive for a clockwise one, do the culling.
 	minArea, maxArea float32
 	backSign         float32
-	bias             depthBias
+	bias             biasTerms
 	lineWidth        float32
 	smallSide        int32
+	firstRecord      int32 // in the batch
+	firstTile        int32 // of the layer
 	tilesAcross      int32
 	spare            int32 // a block that nothing reads
 }
@@ -125,7 +127,8 @@ func (s *setupBuilder) load(corners, screen ir.Region) (rejected, clipped ir.Boo
 		inAll, inAny, culled = inAll.And(w[0]), inAny.Or(w[0]), culled.And(w[1])
 	}
 	for i := 3 - s.kind; i < 3; i++ {
-		s.vertex[i], s.z[i], s.q[i] = s.vertex[0], s.z[0], s.q[0]
+		// Vulkan, "Barycentric Interpolation": a missing vertex has the values of the last one.
+		s.vertex[i], s.z[i], s.q[i] = s.vertex[i-1], s.z[0], s.q[0]
 	}
 	return inAll.Or(culled).Or(inAny.AndConst(notFinite)).NonZero(), inAny.AndConst(needsClipping).NonZero()
 }
@@ -186,7 +189,7 @@ func (s *setupBuilder) measure() (visible, small ir.Bool) {
 }
 
 func (s *setupBuilder) blockSide(axis int) int32 {
-	return [2]int32{blockWidth, s.pattern.blockHeight()}[axis]
+	return [2]int32{BlockWidth, s.pattern.blockHeight()}[axis]
 }
 
 // corner is the first pixel of the box's first block.
@@ -202,17 +205,18 @@ func (s *setupBuilder) boxBlocks() ir.Int {
 // storeBlocks writes size blocks from the one numbered first. No lane has more than most.
 func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, note ir.Int) {
 	edges, fields := s.smallEdges(), s.params.Fields
-	header := s.LaneIndex().ShlConst(recordShift).Or(note)
+	header := s.LaneIndex().Add(s.params.Int(&fields.firstRecord)).ShlConst(recordShift).Or(note)
 	atX, atY := ir.NewVar(s.corner(0)), ir.NewVar(s.corner(1))
 	s.For(most, func(i ir.Int) {
 		x, y := atX.Get(), atY.Get()
 		coverage := s.pattern.coverBlock(edges, x.Sub(s.corner(0)), y.Sub(s.corner(1)))
 		tile := y.ShrConst(tileHeightBits).Mul(s.params.Int(&fields.tilesAcross)).Add(x.ShrConst(tileWidthBits))
+		tile = tile.Add(s.params.Int(&fields.firstTile))
 		at := QuadOffset(x, y).Or(header)
 		storeBlock(blocks, ir.Select(i.Less(size), first.Add(i), s.params.Int(&fields.spare)), tile, at, coverage[0], coverage[1])
 
-		inRow := x.AddConst(blockWidth).Less(s.end[0])
-		atX.Set(ir.Select(inRow, x.AddConst(blockWidth), s.corner(0)))
+		inRow := x.AddConst(BlockWidth).Less(s.end[0])
+		atX.Set(ir.Select(inRow, x.AddConst(BlockWidth), s.corner(0)))
 		atY.Set(ir.Select(inRow, y, y.AddConst(s.pattern.blockHeight())))
 	})
 }

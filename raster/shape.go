@@ -1,6 +1,9 @@
 package raster
 
-import "math"
+import (
+	"image"
+	"math"
+)
 
 // A point is a position in subpixels.
 type point struct{ x, y int32 }
@@ -15,6 +18,11 @@ type shape struct {
 	edges  [4]edge
 	box    [4]int16 // in pixels: the least x and y, and those after the greatest
 	record uint16
+	layer  uint16
+}
+
+func (s *shape) pixels() image.Rectangle {
+	return image.Rectangle{Min: image.Pt(int(s.box[0]), int(s.box[1])), Max: image.Pt(int(s.box[2]), int(s.box[3]))}
 }
 
 // An edge has on its inside the positions, in sixteenths of a pixel, where a·x + b·y + c ≥ 0.
@@ -39,13 +47,14 @@ func (w *Binner) addShape(record int, points ...point) {
 		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
 	}
 	b, area := w.batch, cross(points[0], points[1], points[2])
-	toFirst, toEnd := b.rasterizer.pattern.toFirstPixel(), b.rasterizer.pattern.toEndPixel()
+	toFirst, toEnd := b.pattern.toFirstPixel(), b.pattern.toEndPixel()
 	x0, y0 := max(int((low.x+toFirst)>>subpixelBits), w.bounds.Min.X), max(int((low.y+toFirst)>>subpixelBits), w.bounds.Min.Y)
 	x1, y1 := min(int((high.x+toEnd)>>subpixelBits), w.bounds.Max.X), min(int((high.y+toEnd)>>subpixelBits), w.bounds.Max.Y)
 	if area == 0 || x0 >= x1 || y0 >= y1 {
 		return
 	}
-	b.shapes = append(b.shapes, shape{box: [4]int16{int16(x0), int16(y0), int16(x1), int16(y1)}, record: uint16(record)})
+	box := [4]int16{int16(x0), int16(y0), int16(x1), int16(y1)}
+	b.shapes = append(b.shapes, shape{box: box, record: uint16(record), layer: uint16(w.view.Layer)})
 	s, from := &b.shapes[len(b.shapes)-1], points[len(points)-1]
 	for i, to := range points {
 		if area > 0 {
@@ -61,13 +70,13 @@ func (w *Binner) addShape(record int, points ...point) {
 func (w *Binner) addWhole(primitive int) {
 	v, screen := w.vertices(primitive), &w.Vertices.screen
 	corners := [4]point{screen[v[0]].point(), screen[v[1]].point(), screen[v[2]].point()}
-	switch w.batch.rasterizer.Kind {
+	switch w.rasterizer.Kind {
 	case Line:
 		corners = lineCorners(corners[0], corners[1], w.view.LineWidth)
 	case Point:
 		corners = pointCorners(corners[0], w.pointSize(v[0]))
 	}
-	w.addShape(primitive, corners[:w.batch.rasterizer.edges]...)
+	w.addShape(w.firstRecord+primitive, corners[:w.rasterizer.edges]...)
 }
 
 // lineCorners returns the rectangle of Vulkan's "Basic Line Segment Rasterization". The ends must differ.

@@ -12,16 +12,9 @@ func shapesNote(first, end int) block {
 
 func (b *block) shapes() (first, end int) { return int(uint32(b.coverage)), int(b.coverage >> 32) }
 
-// sort makes the shapes that the setup kernel asked for, and gives the batch its blocks by a counting sort.
-//
-// A block that covers nothing is written all the same, and then overwritten: a branch there could not be
-// predicted. So each tile's list has room for one more, and the tally of a tile that is touched starts at 1.
-func (w *Binner) sort() {
-	b := w.batch
-	if len(w.tallies) < b.grid.Len() {
-		w.tallies = make([]int32, b.grid.Len())
-	}
-	for rest := w.blocks; len(rest) > 0; {
+// tally makes the shapes that the setup kernel asked for, and counts a group's blocks for each tile.
+func (w *Binner) tally(blocks []block) {
+	for rest := blocks; len(rest) > 0; {
 		if first := &rest[0]; first.place&notes != 0 {
 			w.tallyShapes(first)
 			rest = rest[1:]
@@ -31,13 +24,21 @@ func (w *Binner) sort() {
 			rest = rest[length:]
 		}
 	}
+}
+
+// sort gives the batch its blocks, by a counting sort.
+//
+// A block that covers nothing is written all the same, and then overwritten: a branch there could not be
+// predicted. So each tile's list has room for one more, and the tally of a tile that is touched starts at 1.
+func (w *Binner) sort() {
+	b := w.batch
 	var total int32
 	for i := range b.Touches {
 		t := &b.Touches[i]
 		t.first, t.end = total, total+w.tallies[t.Tile]-1
 		w.tallies[t.Tile], total = t.first, t.end+1
 	}
-	b.blocks = resize(b.blocks, int(total))
+	b.blocks = extend(b.blocks, int(total))
 	for rest := w.blocks; len(rest) > 0; {
 		if first := &rest[0]; first.place&notes != 0 {
 			w.spreadShapes(first.shapes())
@@ -92,10 +93,11 @@ func (w *Binner) touch(tile int, blocks int32) {
 func (w *Binner) tallyShapes(note *block) {
 	b := w.batch
 	if first := len(b.shapes); note.place&isShape == 0 {
+		primitive := note.place.record() - w.firstRecord
 		if note.place&needsClip != 0 {
-			w.clip(note.place.record())
+			w.clip(primitive)
 		} else {
-			w.addWhole(note.place.record())
+			w.addWhole(primitive)
 		}
 		*note = shapesNote(first, len(b.shapes))
 	}
@@ -107,7 +109,7 @@ func (w *Binner) tallyShapes(note *block) {
 		}
 		for y := tiles.Min.Y; y < tiles.Max.Y; y++ {
 			for x := tiles.Min.X; x < tiles.Max.X; x++ {
-				w.touch(y*b.grid.Across+x, blocks)
+				w.touch(b.grid.Index(x, y, int(b.shapes[number].layer)), blocks)
 			}
 		}
 	}
@@ -119,7 +121,7 @@ func (w *Binner) spreadShapes(first, end int) {
 		tiles, listed := b.shapes[number].tiles()
 		for y := tiles.Min.Y; listed && y < tiles.Max.Y; y++ {
 			for x := tiles.Min.X; x < tiles.Max.X; x++ {
-				next := &w.tallies[y*b.grid.Across+x]
+				next := &w.tallies[b.grid.Index(x, y, int(b.shapes[number].layer))]
 				b.blocks[*next] = block{place: place(b.shapes[number].record)<<recordShift | isShape, coverage: uint64(number)}
 				*next++
 			}
@@ -129,7 +131,6 @@ func (w *Binner) spreadShapes(first, end int) {
 
 // tiles returns the tiles of the shape's box, and whether each of them lists it.
 func (s *shape) tiles() (tiles image.Rectangle, listed bool) {
-	tiles.Min = image.Pt(int(s.box[0])>>tileWidthBits, int(s.box[1])>>tileHeightBits)
-	tiles.Max = image.Pt(int(s.box[2]-1)>>tileWidthBits+1, int(s.box[3]-1)>>tileHeightBits+1)
+	tiles = TilesOf(s.pixels())
 	return tiles, tiles.Dx()*tiles.Dy() <= maxListedTiles
 }

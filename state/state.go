@@ -42,8 +42,8 @@ type Fixed struct {
 // Dynamic is the state that can change from draw to draw without compiling anything.
 type Dynamic struct {
 	Viewport Viewport
-	// Scissor limits drawing to a rectangle. The zero rectangle sets no limit; any other empty one draws nothing.
-	Scissor image.Rectangle
+	// Scissor limits drawing to a rectangle, as in new(image.Rect(0, 0, 8, 8)). Leaving it out sets no limit.
+	Scissor *image.Rectangle
 	// LineWidth is in pixels. Zero means 1.
 	LineWidth      float32
 	DepthBias      DepthBias

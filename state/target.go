@@ -3,10 +3,15 @@ package state
 import "github.com/spvrun/spvrun/texture"
 
 // Target is what a pass draws into. To draw into a level, layer or cube face, attach a view of it: a pass
-// uses the first level and layer of each texture.
+// uses the first level of each texture, and its layers from the first.
 type Target struct {
 	// Width and Height are those of the smallest attachment, if zero.
 	Width, Height int
+	// Layers is how many layers the pass clears and draws into; the Layer built-in picks one for each primitive.
+	// Zero means one or, if a shader of the pass writes that built-in, as many as the attachments have.
+	Layers int
+	// Views, if not zero, makes each draw once for each of its bits: into that layer, with that ViewIndex.
+	Views uint32
 	// Samples is 1, 2, 4 or 8. Zero means that of the attachments. A texture with one sample may be attached
 	// to a pass of more: the pass then keeps the samples to itself, and resolves them into the texture.
 	Samples int

@@ -29,8 +29,15 @@ func (p Params[T]) Int(field *int32) ir.Int { return p.load(unsafe.Pointer(field
 // Float reads a float field.
 func (p Params[T]) Float(field *float32) ir.Float { return p.load(unsafe.Pointer(field)).AsFloat() }
 
-func (p Params[T]) load(field unsafe.Pointer) ir.Int {
-	return p.region.LoadAt(int(uintptr(field) - uintptr(unsafe.Pointer(p.Fields))))
+// FloatAfter reads the float that lies some bytes after a field, as in a later element of an array.
+func (p Params[T]) FloatAfter(field *float32, bytes ir.Int) ir.Float {
+	return p.region.Load(bytes.AddConst(int32(p.offset(unsafe.Pointer(field))))).AsFloat()
+}
+
+func (p Params[T]) load(field unsafe.Pointer) ir.Int { return p.region.LoadAt(p.offset(field)) }
+
+func (p Params[T]) offset(field unsafe.Pointer) int {
+	return int(uintptr(field) - uintptr(unsafe.Pointer(p.Fields)))
 }
 
 // Slot returns what to keep of p once the program is built.

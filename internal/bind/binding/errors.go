@@ -1,11 +1,13 @@
 package binding
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -14,6 +16,8 @@ type MissingError struct {
 	Entry    *spirv.EntryPoint
 	Variable *spirv.Binding
 	Element  int // of an array of descriptors
+
+	unsuited bool // its slot has a texture, but for another variable
 }
 
 func (e *MissingError) Error() string {
@@ -21,12 +25,29 @@ func (e *MissingError) Error() string {
 	if e.Variable.Arrayed {
 		where = fmt.Sprint("to its element ", e.Element)
 	}
-	return fmt.Sprintf("%s: entry point %q uses %s, but nothing is bound %s; bind %s",
-		e.Entry.Module.Name, e.Entry.Name, describe(e.Variable), where, what)
+	cause := "nothing is bound " + where
+	if e.unsuited {
+		cause = "the texture there is of another kind"
+	}
+	return fmt.Sprintf("%s: entry point %q uses %s, but %s; bind %s", e.Entry.Module.Name, e.Entry.Name, describe(e.Variable), cause, what)
 }
 
 func (f *Interface) missing(v *variable, element int) error {
-	return &MissingError{f.stages[v.stage].shader.Entry, v.Binding, element}
+	return &MissingError{Entry: f.stages[v.stage].shader.Entry, Variable: v.Binding, Element: element}
+}
+
+// Explain turns the error of a run that reached a gap among the interface's descriptors into a [*MissingError].
+// It returns any other as it is.
+func (f *Interface) Explain(err error) error {
+	unbound, ok := errors.AsType[*program.UnboundError](err)
+	if !ok {
+		return err
+	}
+	v := f.variableOf(unbound.Entry, unbound.Variable)
+	if v == nil {
+		return err
+	}
+	return &MissingError{unbound.Entry, v.Binding, unbound.Element, !v.Arrayed}
 }
 
 func (v *variable) String() string { return describe(v.Binding) }

@@ -1,7 +1,7 @@
 // Package binding connects the variables of shaders with the buffers, images and samplers bound to them.
 //
 // An [Interface] lists a pipeline's variables and a [Table] holds what the caller has bound. For each draw or
-// dispatch the table is checked and frozen as one [Bound] a stage, whose key picks the program.
+// dispatch the table is checked, and resolved to descriptor sets.
 package binding
 
 import (
@@ -9,10 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/spvrun/spvrun/internal/bind/marshal"
-	"github.com/spvrun/spvrun/internal/image/filter"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -28,16 +27,14 @@ type Interface struct {
 	named     map[string][]*variable // by SET:BINDING, by name and by the name of the block
 	variables int
 	standIns  bool
-
-	imageKeys   numbering[filter.ImageKey]
-	samplerKeys numbering[filter.SamplerKey]
+	layout    descriptor.Layout
 }
 
 type stage struct {
 	shader     *lower.Shader
 	reflection *spirv.Reflection
-	buffers    []*variable // those that it uses
-	images     []*variable // the same for images, samplers and texel buffers
+	used       []*variable
+	byVariable map[*spirv.Variable]*variable // the same
 }
 
 // A slot is a set and binding, or the push constants.
@@ -62,7 +59,7 @@ func NewInterface(standIns bool, shaders ...*lower.Shader) (*Interface, error) {
 	f := &Interface{named: map[string][]*variable{}, standIns: standIns}
 	slots := map[string]*slot{}
 	for i, shader := range shaders {
-		s := &stage{shader: shader, reflection: shader.Reflect()}
+		s := &stage{shader: shader, reflection: shader.Reflect(), byVariable: map[*spirv.Variable]*variable{}}
 		f.stages = append(f.stages, s)
 		for k := range s.reflection.Bindings {
 			b := &s.reflection.Bindings[k]
@@ -71,12 +68,13 @@ func NewInterface(standIns bool, shaders ...*lower.Shader) (*Interface, error) {
 		if b := s.reflection.PushConstants; b != nil {
 			f.push = f.add(slots, "push constants", b, i)
 		}
-		for _, v := range slices.Concat(s.buffers, s.images) {
+		for _, v := range s.used {
 			if v.count > MaxElements {
 				return nil, f.errorf(v, "is an array of %d descriptors; the limit is %d", v.count, MaxElements)
 			}
 		}
 	}
+	f.makeLayout()
 	return f, nil
 }
 
@@ -91,10 +89,9 @@ func (f *Interface) add(slots map[string]*slot, label string, b *spirv.Binding, 
 	}
 	v := &variable{Binding: b, index: f.variables, stage: stageIndex, slot: at, use: s.shader.Use(b.Variable), count: b.Count}
 	f.variables++
-	if v.measure(); v.use != nil && v.isBlock() {
-		s.buffers = append(s.buffers, v)
-	} else if v.use != nil {
-		s.images = append(s.images, v)
+	v.measure()
+	if v.use != nil {
+		s.used, s.byVariable[b.Variable] = append(s.used, v), v
 	}
 	at.variables = usedFirst(at.variables, v)
 	for _, name := range slices.Compact([]string{label, b.Name, b.Type.Name}) {
@@ -196,24 +193,4 @@ func (v *variable) element(path string) (element int, rest string, err error) {
 		return 0, "", fmt.Errorf("%v has no element %s: it has %d", v, text, limit)
 	}
 	return element, rest, nil
-}
-
-// A numbering gives each distinct key a small number, so that keys can be joined into a string.
-type numbering[K comparable] struct {
-	mu      sync.Mutex
-	numbers map[K]uint64
-}
-
-func (n *numbering[K]) of(key K) uint64 {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	number, known := n.numbers[key]
-	if !known {
-		if n.numbers == nil {
-			n.numbers = map[K]uint64{}
-		}
-		number = uint64(len(n.numbers))
-		n.numbers[key] = number
-	}
-	return number
 }

@@ -1,72 +1,165 @@
 package binding
 
 import (
-	"cmp"
-	"encoding/binary"
+	"errors"
 	"slices"
-	"unsafe"
 
 	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/image/filter"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// Resolve checks that a stage has all it uses, and freezes that. It returns the same Bound until a change.
-func (t *Table) Resolve(stageIndex int) (*Bound, error) {
-	last, s := &t.frozen[stageIndex], t.of.stages[stageIndex]
-	if last.bound != nil && !last.newBuffers {
-		return last.bound, nil
-	}
-	r := &Bound{stage: s, buffers: make([]boundBuffer, 0, len(s.buffers))}
-	var err error
-	if last.bound != nil && !last.newImages {
-		r.opaque = last.bound.opaque
-	} else if r.opaque, err = t.resolveOpaque(s); err != nil {
-		return nil, err
-	}
-	for _, v := range s.buffers {
-		for element := range max(v.count, 1, t.length(v)) {
-			b, err := t.resolveBuffer(v, element)
-			if err != nil {
-				return nil, err
-			}
-			r.buffers = append(r.buffers, boundBuffer{v, b.data})
-		}
-	}
-	if s.shader.Addresses {
-		r.addressed = slices.Clip(t.addressed)
-	}
-	r.aliased = r.findAliasing()
-	var room [64]byte
-	if key := r.appendKey(room[:0]); last.bound != nil && last.bound.key == string(key) {
-		r.key = last.bound.key
-	} else {
-		r.key = string(key)
-	}
-	*last = frozen{bound: r}
-	return r, nil
+// A stageSet is the descriptor set of one stage, and what has been bound since it was brought up to date.
+type stageSet struct {
+	set     *descriptor.Set // nil until the first Resolve
+	changes []change
+	lengths map[*variable]int // that the set has for runtime arrays
 }
 
-// length returns how many elements of a runtime array are bound, and 0 for any other variable.
-func (t *Table) length(v *variable) (n int) {
-	if v.count > 0 {
-		return 0
-	}
-	for i, b := range t.buffers[v.slot.index] {
-		if b.data != nil {
-			n = i + 1
+// A change is an element of a variable, or with everyElement all of them.
+type change struct {
+	of      *variable
+	element int
+}
+
+const everyElement = -1
+
+// maxChanges bounds the list of a table that is filled again and again but never used.
+const maxChanges = 2 * MaxElements
+
+// touch notes a change to a slot.
+func (t *Table) touch(s *slot, element int) {
+	t.lengths[s.index] = max(t.lengths[s.index], element+1)
+	for _, v := range s.variables {
+		stage, c := &t.stages[v.stage], change{v, element}
+		switch n := len(stage.changes); {
+		case v.use == nil, stage.set == nil, n > 0 && stage.changes[n-1] == c:
+		case n == maxChanges:
+			*stage = stageSet{}
+		default:
+			stage.changes = append(stage.changes, c)
 		}
 	}
-	for i, image := range t.images[v.index] {
-		if image != nil {
-			n = max(n, i+1)
+}
+
+// Resolve checks that the first stages have all they use, and returns what they see. That never changes: later
+// changes to the table go to new bindings.
+func (t *Table) Resolve(stages int) (*descriptor.Bindings, error) {
+	for i := range t.stages[:stages] {
+		stage := &t.stages[i]
+		if stage.set != nil && len(stage.changes) == 0 {
+			continue
+		}
+		t.resolved = nil
+		if err := t.update(stage, i); err != nil {
+			*stage = stageSet{}
+			return nil, err
 		}
 	}
-	for i := range t.samplers[v.slot.index].each {
-		n = max(n, i+1)
+	if t.resolved == nil {
+		t.resolved = &descriptor.Bindings{Addresses: &t.addresses}
+		for i := range t.stages {
+			t.resolved.Sets[i].Set = t.stages[i].set
+		}
+		if t.of.push != nil {
+			t.resolved.Push = t.buffer(t.of.push, 0).data
+		}
 	}
-	return n
+	return t.resolved, nil
+}
+
+func (t *Table) update(stage *stageSet, index int) error {
+	isInSet := func(c change) bool { return c.of.slot != t.of.push }
+	if stage.set == nil {
+		stage.set, stage.lengths = descriptor.NewSet(t.of.layout.Sets[index], 0), map[*variable]int{}
+		for _, v := range t.of.stages[index].used {
+			stage.changes = append(stage.changes, change{v, everyElement})
+		}
+	} else if slices.ContainsFunc(stage.changes, isInSet) {
+		stage.set = stage.set.Clone() // draws may hold the old one
+	}
+	for _, c := range stage.changes {
+		if err := t.apply(stage, c); err != nil {
+			return err
+		}
+	}
+	stage.changes = stage.changes[:0]
+	return nil
+}
+
+func (t *Table) apply(stage *stageSet, c change) error {
+	v, length := c.of, c.of.count
+	first, end := c.element, min(c.element+1, length)
+	if length == 0 { // a runtime array ends at the last element that is bound
+		length = max(t.lengths[v.slot.index], 1)
+		stage.set.Grow(uint32(v.index), length)
+		end = c.element + 1
+		if old := stage.lengths[v]; old < length {
+			first, end, stage.lengths[v] = min(first, old), length, length
+		}
+	}
+	if c.element == everyElement {
+		first, end = 0, length
+	}
+	for element := first; element < end; element++ {
+		d, err := t.resolveDescriptor(v, element)
+		switch {
+		case errors.Is(err, errHole):
+			err = stage.set.Unbind(uint32(v.index), element)
+		case err == nil && v.slot != t.of.push:
+			err = stage.set.Write(uint32(v.index), element, d)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// errHole stands for a descriptor that is missing, but that the shader may never reach.
+var errHole = errors.New("the descriptor is not bound")
+
+// missing returns the error for a descriptor that is not bound. If its slot has others, that is errHole: it is a gap
+// in an array, or one of several variables that share a slot and take different kinds of texture.
+func (t *Table) missing(v *variable, element int) error {
+	hasTexture := func(other *variable) bool { return len(t.images[other.index]) > 0 && t.images[other.index][0] != nil }
+	if v.Arrayed && t.holds[v.slot.index] || TakesTexture(v.Binding) && slices.ContainsFunc(v.slot.variables, hasTexture) {
+		return errHole
+	}
+	return t.of.missing(v, element)
+}
+
+func (t *Table) resolveDescriptor(v *variable, element int) (d descriptor.Descriptor, err error) {
+	if TakesSampler(v.Binding) {
+		d.Sampler = t.samplers[v.slot.index].at(element)
+	}
+	switch {
+	case TakesTexture(v.Binding):
+		image, err := t.resolveImage(v, element)
+		if err != nil {
+			return d, err
+		}
+		d.View = filter.NewViewRecord(image, v.Type.Image.Storage)
+	case TakesTexelBuffer(v.Binding):
+		b, err := t.resolveBuffer(v, element)
+		if err != nil {
+			return d, err
+		}
+		format := b.format
+		if v.checkFormat(format) != nil { // it was bound for another variable of the slot
+			format = v.standInFormat()
+		}
+		d.View = filter.NewTexelBufferRecord(b.data, format)
+	case v.isBlock():
+		b, err := t.resolveBuffer(v, element)
+		if err != nil {
+			return d, err
+		}
+		d.Buffer = b.data
+	}
+	return d, nil
 }
 
 func (t *Table) resolveBuffer(v *variable, element int) (b *buffer, err error) {
@@ -80,9 +173,10 @@ func (t *Table) resolveBuffer(v *variable, element int) (b *buffer, err error) {
 	case v.Kind == spirv.StorageBuffer && !marshal.IsUnsized(v.Layout):
 		b.data, err = t.zeros(v.slot, 0)
 	default:
-		err = t.of.missing(v, element)
+		err = t.missing(v, element)
 	}
-	switch b.shared = true; {
+	b.shared = true
+	switch {
 	case err != nil:
 		return nil, err
 	case len(b.data) < v.least:
@@ -98,114 +192,11 @@ func (t *Table) resolveImage(v *variable, element int) (_ *layout.Image, err err
 	switch {
 	case *image != nil:
 	case !t.of.standIns:
-		err = t.of.missing(v, element)
+		err = t.missing(v, element)
 	case element > 0 && !v.isWritten() || element >= standInElements:
 		*image = *t.image(v, element-1)
 	default:
 		*image, err = v.standInImage()
 	}
 	return *image, err
-}
-
-func (t *Table) resolveOpaque(s *stage) (*opaque, error) {
-	o := new(opaque)
-	var key []byte
-	for _, v := range s.images {
-		list := make([]descriptor, max(v.count, 1, t.length(v)))
-		key = binary.AppendUvarint(key, uint64(len(list)))
-		for element := range list {
-			d, err := t.resolveDescriptor(v, element)
-			if err != nil {
-				return nil, err
-			}
-			list[element] = d
-			imageKey, samplerKey := d.keys()
-			key = binary.AppendUvarint(key, t.of.imageKeys.of(imageKey))
-			key = binary.AppendUvarint(key, t.of.samplerKeys.of(samplerKey))
-		}
-		o.descriptors = append(o.descriptors, list)
-	}
-	o.key = string(key)
-	return o, nil
-}
-
-func (t *Table) resolveDescriptor(v *variable, element int) (d descriptor, err error) {
-	if TakesSampler(v.Binding) {
-		d.sampler = filter.NewSamplerRecord(t.samplers[v.slot.index].at(element))
-	}
-	switch {
-	case TakesTexture(v.Binding):
-		image, err := t.resolveImage(v, element)
-		if err != nil {
-			return d, err
-		}
-		d.view = filter.NewViewRecord(image, v.Type.Image.Storage)
-	case TakesTexelBuffer(v.Binding):
-		b, err := t.resolveBuffer(v, element)
-		if err != nil {
-			return d, err
-		}
-		format := b.format
-		if v.checkFormat(format) != nil { // it was bound for another variable of the slot
-			format = v.standInFormat()
-		}
-		d.texels, d.view = b.data, filter.NewTexelBufferRecord(b.data, format)
-	}
-	return d, err
-}
-
-// appendKey spells all that Declare looks at.
-func (r *Bound) appendKey(key []byte) []byte {
-	key = append(key, r.opaque.key...)
-	for _, b := range r.buffers {
-		if b.of.count == 0 {
-			key = binary.AppendUvarint(key, uint64(b.of.index)+2)
-		}
-	}
-	if r.aliased {
-		key = append(key, 1)
-	}
-	return binary.AppendUvarint(append(key, 0), uint64(len(r.addressed)))
-}
-
-// A span is the memory of one buffer.
-type span struct {
-	start, end uintptr
-	written    bool
-}
-
-// findAliasing reports whether memory that the stage writes is also bound to it in another way.
-func (r *Bound) findAliasing() bool {
-	shader := r.stage.shader
-	if !shader.SideEffects {
-		return false
-	}
-	var spans []span
-	add := func(data []byte, written bool) {
-		if start := uintptr(unsafe.Pointer(unsafe.SliceData(data))); len(data) > 0 {
-			spans = append(spans, span{start, start + uintptr(len(data)), written})
-		}
-	}
-	for _, b := range r.buffers {
-		add(b.data, b.of.use.Written)
-	}
-	for _, data := range r.addressed {
-		add(data, shader.WritesAddresses)
-	}
-	for i, v := range r.stage.images {
-		for _, d := range r.opaque.descriptors[i] {
-			add(d.texels, v.use.Written)
-		}
-	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var end, writtenEnd uintptr
-	for _, s := range spans {
-		if s.start < writtenEnd || s.written && s.start < end {
-			return true
-		}
-		if end = max(end, s.end); s.written {
-			writtenEnd = max(writtenEnd, s.end)
-		}
-	}
-	return false
 }

@@ -1,11 +1,15 @@
 package binding
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/spvrun/spvrun/internal/bind/marshal"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
+	"github.com/spvrun/spvrun/internal/image/filter"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/sampler"
@@ -18,39 +22,38 @@ type Table struct {
 	buffers   [][]buffer        // by slot and element
 	samplers  []samplers        // by slot
 	images    [][]*layout.Image // by variable and element, since those of one slot may need different views
+	lengths   []int             // by slot: the number after the last element that is bound
+	holds     []bool            // by slot: whether it has any buffer or image
 	addressed [][]byte
-	frozen    []frozen // by stage
+	addresses descriptor.Addresses
+
+	stages   []stageSet
+	resolved *descriptor.Bindings
 }
 
 type buffer struct {
 	data   []byte // nil if unbound
 	format formats.Layout
-	shared bool // the caller or a Bound has data too
+	shared bool // the caller or a descriptor has data too
 }
 
 type samplers struct {
-	all  sampler.State
-	each map[int]sampler.State
+	all  *filter.SamplerRecord // nil for the default
+	each map[int]*filter.SamplerRecord
 }
 
-func (s *samplers) at(element int) sampler.State {
-	if state, ok := s.each[element]; ok {
-		return state
-	}
-	return s.all
-}
+var defaultSampler = sync.OnceValue(func() *filter.SamplerRecord { return filter.NewSamplerRecord(sampler.State{}) })
 
-// frozen is the last Bound of a stage, and what has changed since.
-type frozen struct {
-	bound                 *Bound
-	newBuffers, newImages bool
+func (s *samplers) at(element int) *filter.SamplerRecord {
+	return cmp.Or(s.each[element], s.all, defaultSampler())
 }
 
 // NewTable returns a table with nothing bound.
 func (f *Interface) NewTable() *Table {
 	return &Table{
 		of: f, buffers: make([][]buffer, len(f.slots)), samplers: make([]samplers, len(f.slots)),
-		images: make([][]*layout.Image, f.variables), frozen: make([]frozen, len(f.stages)),
+		images: make([][]*layout.Image, f.variables), stages: make([]stageSet, len(f.stages)),
+		lengths: make([]int, len(f.slots)), holds: make([]bool, len(f.slots)),
 	}
 }
 
@@ -71,12 +74,10 @@ func (t *Table) image(v *variable, element int) **layout.Image {
 	return at(&t.images[v.index], max(element, 0))
 }
 
-func (t *Table) touch(s *slot) {
-	for _, v := range s.variables {
-		if f := &t.frozen[v.stage]; v.use != nil {
-			f.newBuffers, f.newImages = true, f.newImages || !v.isBlock()
-		}
-	}
+// touchResource notes a new buffer or image. One that is bound to a whole array is its first element.
+func (t *Table) touchResource(s *slot, element int) {
+	t.holds[s.index] = true
+	t.touch(s, max(element, 0))
 }
 
 // bind offers a resource to each variable that takes its kind, in the slots that name means. Variables may
@@ -92,7 +93,11 @@ func (t *Table) bind(name, kind string, takes func(*spirv.Binding) bool, offer f
 		if slices.ContainsFunc(named[:i], func(earlier *variable) bool { return earlier.slot == n.slot }) {
 			continue
 		}
-		t.touch(n.slot)
+		if kind == "sampler" {
+			t.touch(n.slot, element)
+		} else {
+			t.touchResource(n.slot, element)
+		}
 		for _, v := range n.slot.variables {
 			if !takes(v.Binding) {
 				continue
@@ -155,15 +160,16 @@ func (t *Table) SetSampler(name string, state sampler.State) error {
 	if err := state.Validate(); err != nil {
 		return fmt.Errorf("sampler %s: %w", name, err)
 	}
+	record := filter.NewSamplerRecord(state)
 	return t.bind(name, "sampler", TakesSampler, func(v *variable, element int) error {
 		s := &t.samplers[v.slot.index]
 		switch {
 		case element < 0:
-			*s = samplers{all: state}
+			*s = samplers{all: record}
 		case s.each == nil:
-			s.each = map[int]sampler.State{element: state}
+			s.each = map[int]*filter.SamplerRecord{element: record}
 		default:
-			s.each[element] = state
+			s.each[element] = record
 		}
 		return nil
 	})
@@ -174,7 +180,7 @@ func (t *Table) SetPush(data []byte) error {
 	if t.of.push == nil {
 		return errors.New("no shader declares push constants")
 	}
-	t.touch(t.of.push)
+	t.touchResource(t.of.push, 0)
 	*t.buffer(t.of.push, 0) = buffer{data: append([]byte{}, data...)}
 	return nil
 }
@@ -190,12 +196,10 @@ func (t *Table) Address(data []byte) (uint64, error) {
 	case i < 0 && len(t.addressed) == MaxElements:
 		return 0, fmt.Errorf("at most %d buffers can have addresses", MaxElements)
 	case i < 0:
-		i, t.addressed = len(t.addressed), append(t.addressed, data)
-		for s := range t.frozen {
-			t.frozen[s].newBuffers = true
-		}
+		t.addressed = append(t.addressed, data)
+		return t.addresses.Add(data), nil
 	}
-	return uint64(i+1) << 32, nil
+	return uint64(i+1) << 32, nil // none is ever removed, so they are numbered in order
 }
 
 // Lookup returns the variable that name means, and the memory or image that is bound to it.

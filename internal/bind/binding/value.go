@@ -96,7 +96,7 @@ func (t *Table) SetValue(path string, value any) error {
 			return marshal.Within(path, err)
 		}
 		*b = buffer{data: data}
-		t.touch(s)
+		t.touchResource(s, m.element)
 	}
 	return nil
 }

@@ -6,47 +6,35 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/spvrun/spvrun/internal/bind/binding"
-	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
+	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/internal/shader/lower"
-	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/interp/routine"
 )
 
-// Config describes a compute pipeline.
-type Config struct {
-	Shader       *lower.Shader
-	Engine       interp.Engine
-	SubgroupSize int
-	LoopLimit    uint32
-	Lower        Lower
-	// Log, if set, instruments the programs and gets their reports. Workgroups then run in order, on one thread.
-	Log *diagnose.Log
-}
-
-// Lower emits a shader's body: it is lower.Shader.Lower, or calls it.
-type Lower func(*lower.Shader, *ir.Builder, lower.Config) (*lower.Outputs, error)
-
-// A Pipeline compiles a program for each kind of resources, and keeps it. It is safe for concurrent use.
+// A Pipeline is a compute shader in a layout. It is safe for concurrent use.
 type Pipeline struct {
-	config     Config
-	programs   routine.Cache[string, *program]
-	steppedOps atomic.Int64
+	*program.Stage
+	cache  *program.Cache
+	recent atomic.Pointer[variant]
 }
 
-// NewPipeline returns a pipeline that has compiled nothing yet.
-func NewPipeline(config Config) *Pipeline { return &Pipeline{config: config} }
+// NewPipeline finds a shader's variables in a layout. It compiles nothing.
+func NewPipeline(cache *program.Cache, layout *descriptor.Layout, shader *program.Shader) (*Pipeline, error) {
+	stage, err := program.NewStage(shader, layout)
+	if err != nil {
+		return nil, err
+	}
+	return &Pipeline{Stage: stage, cache: cache}, nil
+}
 
-// SteppedOps returns how many instructions of the programs built so far native code leaves to the interpreter.
-func (p *Pipeline) SteppedOps() int { return int(p.steppedOps.Load()) }
-
-type program struct {
+// A variant is the program of a shader for one kind of resources.
+type variant struct {
+	program.Program
 	packing
-	kernel  *interp.Kernel
-	binder  binding.Binder
+	key     program.Key
 	ordered bool
-	log     *diagnose.Log
 
 	paramSlot  routine.ParamSlot[params]
 	memorySlot int
@@ -54,37 +42,42 @@ type program struct {
 	idle       sync.Pool // of workers
 }
 
-func (p *Pipeline) program(bound *binding.Bound) (*program, error) {
-	return p.programs.Get(bound.Key(), func(string) (*program, error) {
-		built, err := build(p.config, bound)
-		if err == nil {
-			p.steppedOps.Add(int64(built.kernel.SteppedOps()))
-		}
-		return built, err
-	})
+// variant returns the program for some bindings. debug, if set, is the cache to use in place of the pipeline's own.
+func (p *Pipeline) variant(bindings *descriptor.Bindings, debug *program.Cache) (*variant, error) {
+	var room [256]byte
+	resources := p.Interface.AppendKey(room[:0], bindings)
+	if recent := p.recent.Load(); debug == nil && recent != nil && recent.key.Resources == string(resources) {
+		return recent, nil
+	}
+	key, cache := program.Key{Source: p.Shader, Resources: string(resources)}, p.cache
+	if debug != nil {
+		cache = debug
+	}
+	v, err := program.Get(cache, key, func() (*variant, error) { return build(cache, key) })
+	if err == nil && debug == nil {
+		p.recent.Store(v)
+	}
+	return v, err
 }
 
-func build(c Config, bound *binding.Bound) (*program, error) {
-	s := c.Shader
+func build(cache *program.Cache, key program.Key) (*variant, error) {
+	b := cache.NewBuilder(key)
+	s := b.Shader
 	reduces := slices.ContainsFunc(s.Uses, func(u lower.Use) bool { return u.Reduced })
-	p := &program{ordered: s.Ordered || reduces && bound.Aliased(), groupBytes: s.WorkgroupBytes, log: c.Log}
-	p.packing = pack(s, c.SubgroupSize, p.ordered)
-
-	b := ir.NewBuilder()
-	b.LimitLoops(c.LoopLimit)
-	if p.width > 0 {
-		b.FixWidth(p.width)
-	} else if p.lockstep {
-		b.NeedWidth(p.stride)
+	v := &variant{key: key, ordered: s.Ordered || reduces && b.Aliased(), groupBytes: s.WorkgroupBytes}
+	v.packing = pack(s, b.Options().SubgroupSize, v.ordered)
+	if v.width > 0 {
+		b.FixWidth(v.width)
+	} else if v.lockstep {
+		b.NeedWidth(v.stride)
 	}
-	inputs := invocation{p.packing, b, routine.NewParams[params](b)}
-	memory := b.NewRegion(ir.RegionInfo{MinSize: p.groups * p.groupBytes})
-	resources := bound.Declare(b)
+	inputs := invocation{v.packing, b.Builder, routine.NewParams[params](b.Builder)}
+	memory := b.NewRegion(ir.RegionInfo{MinSize: v.groups * v.groupBytes})
 	var err error
 	body := func() {
-		_, err = c.Lower(s, b, lower.Config{
-			Inputs: inputs, Resources: resources, SubgroupSize: c.SubgroupSize, Probe: s.NewProbe(c.Log, b, inputs, ir.Bool{}),
-			Lockstep: p.lockstep, Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(p.groupBytes)),
+		_, err = b.Lower(lower.Config{
+			Inputs: inputs, Probe: s.NewProbe(b.Log, b.Builder, inputs, ir.Bool{}),
+			Lockstep: v.lockstep, Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(v.groupBytes)),
 		})
 	}
 	if exists := inputs.exists(); ir.Value(exists).Valid() {
@@ -95,7 +88,6 @@ func build(c Config, bound *binding.Bound) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.paramSlot, p.memorySlot, p.binder = inputs.params.Slot(), memory.Slot(), resources.Binder()
-	p.kernel, err = interp.Build(b, c.Engine)
-	return p, err
+	v.paramSlot, v.memorySlot = inputs.params.Slot(), memory.Slot()
+	return v, b.Compile(&v.Program)
 }

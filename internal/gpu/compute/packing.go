@@ -63,7 +63,10 @@ func roundUp(n, step int) int { return (n + step - 1) / step * step }
 func powerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 
 // params are what a program is told of each run.
-type params struct{ firstGroup, groupCount [3]int32 }
+type params struct {
+	firstGroup, groupCount [3]int32
+	base                   int32 // the x of the dispatch's first workgroup
+}
 
 // invocation supplies the built-ins of a compute shader.
 type invocation struct {
@@ -108,7 +111,7 @@ func (v invocation) localIndex() ir.Int {
 func (v invocation) exists() (inside ir.Bool) {
 	switch {
 	case v.abreast > 1:
-		return v.groupID(0).LessU(v.groupCount(0))
+		return v.groupID(0).Sub(v.params.Int(&v.params.Fields.base)).LessU(v.groupCount(0))
 	case v.groups > 1 && v.lanes < v.stride:
 		return v.localIndex().LessU(v.b.Int(int32(v.lanes)))
 	}

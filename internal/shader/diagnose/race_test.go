@@ -73,7 +73,7 @@ func drawStages(t *testing.T, variant int, bug bool, debug pipeline.Debug, verti
 		b.Buffer("0:0", make([]byte, 64))
 		target := must(texture.New(texture.RG32F, texture.Shape{Width: 2, Height: 2}))
 		pass := pipeline.Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}}
-		pass.Draw(g, b, pipeline.Draw{Count: vertices, Instances: 2})
+		pass.Draw(g, b, pipeline.Draw{Count: vertices, Instances: new(2)})
 		return pass.Run(s.ctx)
 	})
 }

@@ -23,7 +23,7 @@ func (s plainSetting) BuiltIn(grammar.BuiltIn, int, lower.Interpolation) ir.Valu
 	return ir.Value(s.b.LaneIndex())
 }
 
-func (s plainSetting) Buffer(*spirv.Variable) ir.RegionArray {
+func (s plainSetting) Buffer(*spirv.Variable) lower.Regions {
 	return s.b.NewRegionArray(1, ir.RegionInfo{})
 }
 

@@ -94,15 +94,21 @@ type Interpolation struct {
 type Resources interface {
 	// Buffer returns the regions of a uniform or storage buffer, one for each descriptor, or the one region
 	// of the push constants. It is called once for each variable, before any control flow of the shader's.
-	Buffer(v *spirv.Variable) ir.RegionArray
+	Buffer(v *spirv.Variable) Regions
 	// Addressed returns the buffers that device addresses can reach. An address's high word is the index of
 	// its region, and its low word the offset. So that null reaches nothing, leave region 0 empty; so that
 	// wild addresses do not, the last one too. It is called at most once.
-	Addressed() ir.RegionArray
+	Addressed() Regions
 	// Images and Samplers return the descriptors of a variable; a combined image sampler has both. Input
 	// attachments and texel buffers are images too. They are called as Buffer is.
 	Images(v *spirv.Variable) filter.Images
 	Samplers(v *spirv.Variable) filter.Samplers
+}
+
+// Regions is memories of which a program picks one. The index is the same in all active lanes, and one past
+// the end means the last. An [ir.RegionArray] is one.
+type Regions interface {
+	At(index ir.Int) ir.Region
 }
 
 // Outputs holds what a shader has written when it ends. What it declares and does not write is zero.

@@ -31,7 +31,7 @@ func TestQuads(t *testing.T) {
 				must(t, err)
 				b, data, target := g.NewBindings(), bytesOf(0, 9), newTexture(t, texture.RGBA32F, texture.Shape{Width: 2, Height: 2})
 				b.Buffer("0:0", data)
-				must(t, g.Render(t.Context(), b, target, pipeline.Draw{Count: 3, Dynamic: state.Dynamic{Scissor: image.Rectangle{Max: tt.covered}}}))
+				must(t, g.Render(t.Context(), b, target, pipeline.Draw{Count: 3, Dynamic: state.Dynamic{Scissor: &image.Rectangle{Max: tt.covered}}}))
 				pixels := [2][4]float32{target.At(0, 0), target.At(1, 1)}
 				if variant == undefinedDerivatives {
 					pixels[0] = tt.pixels[0]

@@ -152,7 +152,7 @@ func storeLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf, cells []cell) 
 }
 
 // visitElement is the visit of a pointer whose descriptor picks one of regions.
-func (l *lowerer) visitElement(regions ir.RegionArray, p *pointer, use func(ir.Region, ir.Int)) {
+func (l *lowerer) visitElement(regions Regions, p *pointer, use func(ir.Region, ir.Int)) {
 	at := p.address(l.b, 1)
 	l.b.EachDistinct(p.descriptor, func(same ir.Int) { use(regions.At(same), at) })
 }

@@ -22,7 +22,7 @@ type stub struct {
 	data []byte
 }
 
-func (s stub) Buffer(*spirv.Variable) ir.RegionArray {
+func (s stub) Buffer(*spirv.Variable) lower.Regions {
 	return s.b.NewRegionArray(1, ir.RegionInfo{ReadOnly: true, Data: s.data})
 }
 

@@ -96,10 +96,10 @@ func (d drawing) draw(t *trial) {
 	dynamic := state.Dynamic{BlendConstants: [4]float32{0.9, 0.3, 1.7, 0.6}, FrontReference: 3, MinDepthBound: 0.2, MaxDepthBound: 0.95}
 	pass.Draw(g, b, pipeline.Draw{VertexBuffers: [][]byte{t.vertices(count)}, Count: count, Dynamic: dynamic})
 	dynamic.Viewport = state.Viewport{X: 3.3, Y: 45.1, Width: 70.7, Height: -39.9, MinDepth: 0.8, MaxDepth: 0.1}
-	dynamic.Scissor, dynamic.LineWidth = image.Rect(5, 3, 71, 41), 2.7
+	dynamic.Scissor, dynamic.LineWidth = new(image.Rect(5, 3, 71, 41)), 2.7
 	dynamic.DepthBias = state.DepthBias{Constant: 33, Slope: 0.7, Clamp: 0.05}
 	pass.Draw(g, b, pipeline.Draw{
-		VertexBuffers: [][]byte{t.vertices(256)}, Indices: t.noise(count / 4), IndexType: state.Index8, Count: count / 4, Instances: 2, Dynamic: dynamic,
+		VertexBuffers: [][]byte{t.vertices(256)}, Indices: t.noise(count / 4), IndexType: state.Index8, Count: count / 4, Instances: new(2), Dynamic: dynamic,
 	})
 	t.check(pass.Run(t.Context()))
 	t.record(color.Texture.Bytes(0), depth.Texture.Bytes(0), resolved.Bytes(0), tickets)

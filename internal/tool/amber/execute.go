@@ -92,7 +92,7 @@ func (r *runner) draw(d *pipelineDecl, call drawCall) error {
 }
 
 func (call drawCall) resolve() (pipeline.Draw, error) {
-	draw := pipeline.Draw{First: call.first, Count: call.count, FirstInstance: call.firstInstance, Instances: call.instances}
+	draw := pipeline.Draw{First: call.first, Count: call.count, FirstInstance: call.firstInstance, Instances: &call.instances}
 	for _, in := range call.inputs {
 		draw.VertexBuffers = append(draw.VertexBuffers, in.buffer.bytes())
 	}

@@ -73,11 +73,7 @@ func (d *draw) setState(mesh *pipeline.Mesh) {
 	if s.Vertices != nil {
 		d.call.Count = *s.Vertices
 	}
-	if s.Instances != nil {
-		if d.call.Instances = *s.Instances; *s.Instances == 0 {
-			d.call.Count = 0
-		}
-	}
+	d.call.Instances = cmp.Or(s.Instances, new(1))
 	if s.Vert != "" || mesh != nil { // the triangle that covers the target has no side to cull
 		d.fixed.Cull = s.Cull
 	}

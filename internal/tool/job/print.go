@@ -32,7 +32,7 @@ func (d *draw) describe() ([]string, error) {
 		lines = append(lines, fmt.Sprintf("%sPosition: vec4<f32> = (%v, %v, %v, %v)", prefix, p[0], p[1], p[2], p[3]))
 		lines = append(lines, describeOutputs(prefix, d.Info().Stages[0].Outputs, func(location int) [4]uint32 { return v.Locations[location] })...)
 	}
-	if more := int64(d.call.Count)*int64(max(d.call.Instances, 1)) - int64(len(d.vertices)); more > 0 {
+	if more := int64(d.call.Count)*int64(*d.call.Instances) - int64(len(d.vertices)); more > 0 {
 		lines = append(lines, fmt.Sprintf("... %d more vertices", more))
 	}
 	return cut(lines), nil

@@ -1,0 +1,60 @@
+package pass
+
+import (
+	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/raster"
+)
+
+// The effects of fragments happen in the order of a raster.Order. Workers take its stretches one each, shade them
+// side by side up to their first effect, and take turns from there.
+
+// maxStretches bounds the memory of the stretches that are listed at a time.
+const maxStretches = 1 << 12
+
+type ordering struct {
+	turns     workers.Turns
+	stretches []raster.Stretch
+	// takesTurns is set while several workers share the stretches.
+	takesTurns bool
+}
+
+// drawInOrder draws a wave whose fragment shader has side effects.
+func (p *Pass) drawInOrder(w *wave) error {
+	p.order.takesTurns = p.threadsFor(w) > 1
+	defer func() { p.order.takesTurns = false }()
+	for _, b := range w.batches {
+		scan := func(number, i int) error {
+			w := p.worker(number)
+			w.batch = b
+			return w.scanner.ScanStretch(p.ctx, &b.Batch, p.order.stretches[i])
+		}
+		for _, w := range p.workers {
+			if w != nil {
+				w.shading.group = nil
+			}
+		}
+		for at := (raster.Order{}); !at.Done(&b.Batch); {
+			if err := p.listStretches(b, &at); err != nil {
+				return err
+			}
+			if err := p.order.turns.For(p.ctx, p.threadsFor(w), len(p.order.stretches), scan); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// listStretches also opens their tiles, since several workers may be in one tile at once.
+func (p *Pass) listStretches(b *batch, at *raster.Order) error {
+	fragment := b.pieces[0].step.variant.Fragment
+	p.order.stretches = p.order.stretches[:0]
+	for len(p.order.stretches) < maxStretches && !at.Done(&b.Batch) {
+		stretch := at.Next(&b.Batch)
+		if _, err := p.worker(0).openTile(stretch.Tile, fragment.Uses, fragment.Writes); err != nil {
+			return err
+		}
+		p.order.stretches = append(p.order.stretches, stretch)
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+// Package pass runs render passes: it turns draws into pixels in tiles, and tiles into images.
+//
+// A pass cuts its draws into batches of primitives, and takes a wave of batches at a time, which bounds its
+// memory. Workers first shade the vertices of a wave's batches, and set up and bin their primitives. Then each takes
+// a tile, and runs the fragment programs over what the batches cover there, while others start on the next wave.
+// A tile stays in the target's own encoding from its first use to the end of the pass, when it is resolved and stored.
+package pass
+
+import (
+	"context"
+	"math/bits"
+	"sync"
+
+	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/internal/gpu/program"
+)
+
+// Options say how a pass runs.
+type Options struct {
+	// Threads limits the CPUs that it uses. Zero means all.
+	Threads int
+	// Debug, if set, is a cache with a log. The pass takes its programs from there, so they report to that log.
+	Debug *program.Cache
+}
+
+// A Pass collects draws and clears, and runs them at a barrier or at its end. Only one goroutine may use it.
+// After an error it must not be used again.
+type Pass struct {
+	ctx     context.Context
+	options Options
+	threads int
+	target  target
+	plan    plan
+
+	waves   [2]wave
+	tiles   []tile
+	workers []*worker
+	phase   phase
+	order   ordering
+	// prepareJob and phaseJob are methods, bound once so that a pass allocates nothing.
+	prepareJob, phaseJob workers.Job
+
+	mu    sync.Mutex // guards spare
+	spare [][]byte   // memory for tiles
+}
+
+var idle = sync.Pool{New: func() any {
+	p := new(Pass)
+	p.prepareJob, p.phaseJob = p.prepareSome, p.doOneTask
+	p.waves[1].parity = 1
+	return p
+}}
+
+// Begin starts a pass. Nothing is written before the first barrier or the end.
+func Begin(ctx context.Context, target *Target, options Options) (*Pass, error) {
+	p := idle.Get().(*Pass)
+	p.ctx, p.options, p.threads = ctx, options, workers.Threads(options.Threads)
+	if err := p.target.attach(target); err != nil {
+		return nil, err
+	}
+	p.workers = atLeast(p.workers, p.threads)
+	if len(p.tiles) < p.target.grid.Len() {
+		p.tiles = make([]tile, p.target.grid.Len())
+	}
+	return p, nil
+}
+
+// atLeast returns s with n elements or more.
+func atLeast[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s), 0))...) }
+
+// Draw adds a draw, which must not change before the pass ends. query may be nil.
+func (p *Pass) Draw(d *Draw, query *Query) {
+	if p.target.format.Samples == 0 { // there are no attachments to say
+		p.target.format.Samples = usableSamples(int(d.State.Samples))
+	}
+	for views := max(p.target.viewMask, 1); views != 0; views &= views - 1 {
+		p.plan.addDraw(d, bits.TrailingZeros32(views), query)
+	}
+}
+
+// Barrier runs what has been added, and brings the attachments' images up to date for shaders to read.
+func (p *Pass) Barrier() error { return p.run(storeForReading) }
+
+// End runs what has been added, and stores and resolves the attachments.
+func (p *Pass) End() error {
+	if err := p.run(storeFinally); err != nil {
+		return err
+	}
+	p.target.detach()
+	p.ctx, p.options = nil, Options{}
+	idle.Put(p)
+	return nil
+}
+
+func (p *Pass) run(store storeMode) error {
+	defer p.forget()
+	if err := p.prepare(); err != nil {
+		return err
+	}
+	if err := p.target.prepareKernels(); err != nil {
+		return err
+	}
+	current, next := &p.waves[0], &p.waves[1]
+	p.plan.fillWave(current, p.threads)
+	if err := p.runPhase(nil, current, storeNothing); err != nil {
+		return err
+	}
+	for !p.plan.done() {
+		p.plan.fillWave(next, p.threads)
+		if err := p.advance(current, next); err != nil {
+			return err
+		}
+		current, next = next, current
+	}
+	return p.drawWave(current, store)
+}
+
+// advance draws one wave and makes the batches of the next: at the same time, unless shaders could tell.
+func (p *Pass) advance(current, next *wave) error {
+	if !current.hasEffects && !next.hasEffects {
+		return p.runPhase(current, next, storeNothing)
+	}
+	if err := p.drawWave(current, storeNothing); err != nil {
+		return err
+	}
+	return p.runPhase(nil, next, storeNothing)
+}
+
+func (p *Pass) drawWave(w *wave, store storeMode) error {
+	if len(w.batches) == 0 || !w.isOrdered {
+		return p.runPhase(w, nil, store)
+	}
+	if err := p.drawInOrder(w); err != nil {
+		return err
+	}
+	return p.runPhase(nil, nil, store)
+}
+
+// forget drops what belongs to the caller.
+func (p *Pass) forget() {
+	for _, w := range p.workers {
+		if w != nil {
+			w.release()
+		}
+	}
+	p.waves[0].forget()
+	p.waves[1].forget()
+	p.plan.reset()
+}

@@ -1,0 +1,255 @@
+package pass
+
+import (
+	"fmt"
+
+	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/internal/gpu/stage"
+	"github.com/spvrun/spvrun/raster"
+)
+
+// The size of a batch shows in the order of side effects and in which pixels share a subgroup, so it depends on the
+// draws alone. The size of a wave shows in nothing, and follows the number of threads.
+const (
+	minBatch       = 256 // primitives
+	batchesPerPass = 16  // at least, if they are not too small
+	// A batch ends after this many draws, since even a small one takes about a microsecond.
+	maxBatchPieces = 128
+
+	maxWaveBatches = 256
+	waveBytes      = 3 << 19
+	waveBytesEach  = 3 << 18 // for each thread, if that is more
+	primitiveBytes = 80      // besides those of its vertices
+	// orderedWaveBatches is the size of a wave whose fragments have side effects, which its vertices might see.
+	orderedWaveBatches = 8
+
+	stepsPerJob = 64
+	spansPerJob = 32
+)
+
+// A step is a draw into one view, or a clear.
+type step struct {
+	draw      *Draw
+	clear     *clearStep
+	query     *Query
+	viewIndex int
+	// Its spans, if it may restart, are those of the plan from firstSpan to before endSpan.
+	firstSpan, endSpan int
+
+	// What preparing finds:
+	variant    *stage.Variant
+	primitives uint32 // in each instance
+}
+
+func (s *step) hasOrderedFragments() bool {
+	return s.variant != nil && s.variant.Rasterizer != nil && s.variant.Rasterizer.OrderedLanes != 0
+}
+
+func (s *step) hasOrderedVertices() bool { return s.variant != nil && s.variant.Vertex.Ordered }
+
+// hasEffects reports whether other steps could see in what order it runs.
+func (s *step) hasEffects() bool { return s.hasOrderedVertices() || s.hasOrderedFragments() }
+
+// A piece is the same primitives from each of some instances of a draw.
+type piece struct {
+	step                *step
+	spans               []span // nil unless the draw restarts
+	firstID, primitives uint32
+	instance, instances uint32
+}
+
+func (p *piece) count() int { return int(p.primitives * p.instances) }
+
+// A plan cuts steps into batches.
+type plan struct {
+	steps     []step
+	spans     []span
+	batchSize uint32
+
+	// What comes next:
+	next, span          int
+	primitive, instance uint32
+}
+
+func (p *plan) reset() {
+	clear(p.steps)
+	clear(p.spans)
+	*p = plan{steps: p.steps[:0], spans: p.spans[:0]}
+}
+
+func (p *plan) addDraw(d *Draw, viewIndex int, query *Query) {
+	first := len(p.spans)
+	if d.restarts() {
+		p.spans = d.appendSpans(p.spans)
+	}
+	p.steps = append(p.steps, step{draw: d, query: query, viewIndex: viewIndex, firstSpan: first, endSpan: len(p.spans)})
+}
+
+func divideUp(n, step int) int { return (n + step - 1) / step }
+
+// prepare finds the programs of the steps, and counts their primitives.
+func (p *Pass) prepare() error {
+	plan := &p.plan
+	jobs := divideUp(len(plan.steps), stepsPerJob) + divideUp(len(plan.spans), spansPerJob)
+	if err := workers.For(p.ctx, p.threads, jobs, p.prepareJob); err != nil {
+		return err
+	}
+	var total float64
+	for i := range plan.steps {
+		s := &plan.steps[i]
+		if s.endSpan-s.firstSpan > 0 {
+			if primitives, restarts := joinSpans(plan.spans[s.firstSpan:s.endSpan]); restarts {
+				s.primitives = primitives
+			} else {
+				s.endSpan = s.firstSpan
+			}
+		}
+		if s.draw != nil {
+			total += float64(float64(s.primitives) * float64(s.draw.Instances))
+		}
+	}
+	plan.batchSize = max(uint32(min(total/batchesPerPass, raster.MaxPrimitives)), minBatch)
+	plan.skipEmpty()
+	return nil
+}
+
+func (p *Pass) prepareSome(_, job int) error {
+	steps, spans := p.plan.steps, p.plan.spans
+	if stepJobs := divideUp(len(steps), stepsPerJob); job >= stepJobs {
+		first := (job - stepJobs) * spansPerJob
+		for i := first; i < min(first+spansPerJob, len(spans)); i++ {
+			spans[i].scan()
+		}
+		return nil
+	}
+	var before *step
+	for i := job * stepsPerJob; i < min((job+1)*stepsPerJob, len(steps)); i++ {
+		if s := &steps[i]; s.draw != nil {
+			if err := p.prepareDraw(s, before); err != nil {
+				return err
+			}
+			before = s
+		}
+	}
+	return nil
+}
+
+func (p *Pass) prepareDraw(s, before *step) (err error) {
+	d := s.draw
+	if int(d.State.Topology) >= len(topologies) {
+		return fmt.Errorf("there is no topology %d", d.State.Topology)
+	}
+	s.primitives = d.topology().primitives(d.Count)
+	if before != nil && (before.query == nil) == (s.query == nil) && samePrograms(before.draw, d) {
+		s.variant = before.variant
+		return nil
+	}
+	area := p.target.area.Size()
+	s.variant, err = d.Pipeline.Variant(&stage.Request{
+		Input: d.Input, State: d.State, Bindings: d.Bindings, Tile: &p.target.format, CountsSamples: s.query != nil,
+		PixelsPerVertex: int(uint32(area.X*area.Y) / max(d.Count, 1) / max(d.Instances, 1)),
+		Debug:           p.options.Debug, Threads: p.threads,
+	})
+	return err
+}
+
+func samePrograms(a, b *Draw) bool {
+	return a.Pipeline == b.Pipeline && a.Input == b.Input && a.State == b.State && a.Bindings == b.Bindings
+}
+
+func (p *plan) done() bool { return p.next == len(p.steps) }
+
+// skipEmpty moves past the steps that do nothing.
+func (p *plan) skipEmpty() {
+	for ; !p.done(); p.next++ {
+		s := &p.steps[p.next]
+		if s.clear != nil || s.primitives > 0 && s.draw.Instances > 0 && (s.variant.Fragment != nil || s.variant.Vertex.Exact) {
+			return
+		}
+	}
+}
+
+// fillWave gives a wave the next batches. A draw with side effects has its waves to itself.
+func (p *plan) fillWave(w *wave, threads int) {
+	w.batches = w.batches[:0]
+	if p.done() {
+		return
+	}
+	first := &p.steps[p.next]
+	w.hasEffects, w.isOrdered = first.hasEffects(), first.hasOrderedFragments()
+	most, room := maxWaveBatches, max(waveBytes, threads*waveBytesEach)
+	if first.hasOrderedVertices() {
+		most = 1
+	} else if w.isOrdered {
+		most = orderedWaveBatches
+	}
+	for !p.done() && len(w.batches) < most && (room > 0 || w.hasEffects) {
+		if s := &p.steps[p.next]; s != first && (w.hasEffects || s.hasEffects()) {
+			return
+		}
+		room -= p.fillBatch(w.addBatch())
+	}
+}
+
+// fillBatch gives a batch the next pieces or clear, and returns about how many bytes it will take.
+func (p *plan) fillBatch(b *batch) (bytes int) {
+	first := &p.steps[p.next]
+	b.pieces, b.clear = b.pieces[:0], first.clear
+	if first.clear != nil {
+		p.next++
+		p.skipEmpty()
+		return 0
+	}
+	for room := p.batchSize; room > 0 && len(b.pieces) < maxBatchPieces && !p.done(); {
+		s := &p.steps[p.next]
+		if s != first && (s.clear != nil || s.hasEffects() || first.hasEffects()) {
+			break
+		}
+		next, fits := p.cut(s, room, len(b.pieces) == 0)
+		if !fits {
+			break
+		}
+		if next.primitives > 0 {
+			b.pieces = append(b.pieces, next)
+			room -= min(room, uint32(next.count()))
+			bytes += next.count() * (primitiveBytes + 4*s.variant.Vertex.RecordWords)
+		}
+		p.pass(&next)
+	}
+	return bytes
+}
+
+// cut returns the next piece of a step, with at most room primitives. If it must, it takes one span that has more.
+func (p *plan) cut(s *step, room uint32, must bool) (next piece, fits bool) {
+	next = piece{step: s, firstID: p.primitive, primitives: min(s.primitives-p.primitive, room), instance: p.instance, instances: 1}
+	if s.endSpan > s.firstSpan {
+		rest, n := p.spans[s.firstSpan+p.span:s.endSpan], 0
+		for next.primitives = 0; n < len(rest) && (next.primitives+rest[n].primitives <= room || must && n == 0); n++ {
+			next.primitives += rest[n].primitives
+		}
+		if n == 0 {
+			return next, false
+		}
+		next.spans = rest[:n]
+	}
+	if next.primitives == s.primitives {
+		next.instances = max(min(s.draw.Instances-p.instance, room/s.primitives), 1)
+	}
+	return next, true
+}
+
+// pass moves past a piece.
+func (p *plan) pass(taken *piece) {
+	p.primitive += taken.primitives
+	p.span += len(taken.spans)
+	if p.primitive < taken.step.primitives {
+		return
+	}
+	p.primitive, p.span = 0, 0
+	p.instance += taken.instances
+	if p.instance == taken.step.draw.Instances {
+		p.instance = 0
+		p.next++
+		p.skipEmpty()
+	}
+}

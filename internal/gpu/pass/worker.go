@@ -1,0 +1,134 @@
+package pass
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/gpu/stage"
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/interp/routine"
+	"github.com/spvrun/spvrun/raster"
+)
+
+// A worker holds the memory of one thread.
+type worker struct {
+	geometry
+	pass     *Pass
+	number   int
+	machines routine.Machines
+	scanner  raster.Scanner
+
+	emptiedQueues int
+	// touched has the tiles that this worker was first to link a batch of the latest wave to.
+	touched []int32
+
+	// Of the tile that it is drawing:
+	links       []*link
+	rasterLinks []raster.Link
+	batch       *batch
+	shading     shading
+	samples     [1]uint32 // that passed in the last run
+	awaitTurn   func() error
+
+	// scratch is the memory for the next tile that it opens, if it has any.
+	scratch  []byte
+	resolved []byte
+	mover    moverParams
+}
+
+// shading remembers what a machine was last given, since most runs are of the same group as the one before.
+type shading struct {
+	group   *group
+	form    raster.Form
+	program *stage.FragmentProgram
+	machine *interp.Machine
+}
+
+func (p *Pass) worker(number int) *worker {
+	if p.workers[number] == nil {
+		w := &worker{pass: p, number: number}
+		w.binner.Machines, w.scanner.Machines, w.scanner.Shader = &w.machines, &w.machines, w
+		w.awaitTurn = func() error { return p.order.turns.Wait(number) }
+		p.workers[number] = w
+	}
+	return p.workers[number]
+}
+
+func (w *worker) release() {
+	w.machines.Release()
+	w.shading, w.touched = shading{}, w.touched[:0]
+}
+
+// link puts a batch on the lists of the tiles that it touches.
+func (w *worker) link(to *wave, b *batch) {
+	b.links = slices.Grow(b.links[:0], len(b.Touches))[:len(b.Touches)]
+	for i, touch := range b.Touches {
+		l := &b.links[i]
+		l.batch, l.touch = b, touch
+		l.next = w.pass.tiles[touch.Tile].links[to.parity].Swap(l)
+		if l.next == nil {
+			w.touched = append(w.touched, touch.Tile)
+		}
+	}
+}
+
+// drawTile draws what a wave has in one tile.
+func (w *worker) drawTile(from *wave, index int) error {
+	w.collectLinks(w.pass.tiles[index].links[from.parity].Swap(nil))
+	w.scanner.Prefetch(w.rasterLinks)
+	w.shading.group = nil // batches are reused, so the same address may be another group now
+	for i, l := range w.links {
+		var err error
+		if l.batch.clear != nil {
+			err = w.clearTile(index, l.batch.clear)
+		} else {
+			w.batch = l.batch
+			err = w.scanner.Scan(w.pass.ctx, w.rasterLinks[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// collectLinks puts a tile's list, to which workers added as they finished, in the order of the batches.
+func (w *worker) collectLinks(latest *link) {
+	w.links, w.rasterLinks = w.links[:0], w.rasterLinks[:0]
+	for l := latest; l != nil; l = l.next {
+		w.links = append(w.links, l)
+	}
+	slices.Reverse(w.links)
+	slices.SortFunc(w.links, func(a, b *link) int { return cmp.Compare(a.batch.number, b.batch.number) })
+	for _, l := range w.links {
+		w.rasterLinks = append(w.rasterLinks, raster.Link{Batch: &l.batch.Batch, Touch: l.touch})
+	}
+}
+
+// Shade runs a fragment program on pixels of the worker's batch.
+func (w *worker) Shade(run *raster.Run) error {
+	ctx, g := w.pass.ctx, &w.batch.groups[run.Group]
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	fragment := g.step.variant.Fragment
+	if w.shading.group != g || w.shading.form != run.Form {
+		program := fragment.Program(run.Form)
+		w.shading = shading{g, run.Form, program, w.machines.Get(&program.Shared)}
+		program.Bind(w.shading.machine, g.step.draw.Pipeline, &g.FragmentGroup, &w.samples)
+		w.shading.machine.OnTurn = nil
+		if w.pass.order.takesTurns {
+			w.shading.machine.OnTurn = w.awaitTurn
+		}
+	}
+	memory, err := w.openTile(run.Tile, fragment.Uses, fragment.Writes)
+	if err != nil {
+		return err
+	}
+	err = w.shading.program.Run(ctx, w.shading.machine, run, memory)
+	if g.step.query != nil {
+		g.step.query.Samples.Add(uint64(w.samples[0]))
+		w.samples[0] = 0
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+package gpu
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spvrun/spvrun/internal/gpu/pass"
+	"github.com/spvrun/spvrun/internal/gpu/program"
+)
+
+// A Queue runs commands. Any number may run at once, and they share the process's workers.
+type Queue struct {
+	// Threads limits the CPUs that a command uses. Zero means all. Results never depend on it.
+	Threads int
+	// Debug, if set, is a cache with a log. Commands take their programs from there, so they report to that log.
+	Debug *program.Cache
+}
+
+// Run runs the commands, and returns when they have ended, one has failed or ctx is done. After an error, what they
+// were writing holds partial results.
+func (q Queue) Run(ctx context.Context, c *Commands) error {
+	e := execution{Queue: q, ctx: ctx}
+	if err := c.run(&e); err != nil {
+		return err
+	}
+	if e.pass != nil {
+		return errors.New("a render pass was never ended")
+	}
+	return nil
+}
+
+// RunVertices runs the vertex stage of a draw alone, and returns the outputs of up to keep invocations.
+func (q Queue) RunVertices(ctx context.Context, d *Draw, keep int) (out *pass.Vertices, err error) {
+	err = q.Debug.Command(func() (err error) {
+		out, err = pass.RunVertices(ctx, d, keep, q.passOptions())
+		return err
+	})
+	return out, err
+}
+
+func (q Queue) passOptions() pass.Options { return pass.Options{Threads: q.Threads, Debug: q.Debug} }
+
+// An execution is the state of one run of commands.
+type execution struct {
+	Queue
+	ctx        context.Context
+	pass       *pass.Pass
+	query      *Query
+	isSkipping bool // a condition has failed
+	// waiting has the calls that follow draws which the pass has not yet run.
+	waiting []func(context.Context) error
+}
+
+func (c *Commands) run(e *execution) error {
+	drawn := 0
+	drawUpTo := func(end int) error {
+		for ; drawn < end; drawn++ {
+			if err := e.draw(&c.draws[drawn]); err != nil {
+				return err
+			}
+		}
+		return e.ctx.Err()
+	}
+	for _, r := range c.list {
+		if err := drawUpTo(r.drawsBefore); err != nil {
+			return err
+		}
+		if err := r.command.run(e); err != nil {
+			return err
+		}
+	}
+	return drawUpTo(len(c.draws))
+}
+
+func (e *execution) draw(d *Draw) error {
+	if e.pass == nil {
+		return errOutsidePass
+	}
+	if !e.isSkipping {
+		e.pass.Draw(d, e.query)
+	}
+	return nil
+}
+
+func (e *execution) barrier() error {
+	if e.pass == nil {
+		return nil // commands outside a pass do not overlap
+	}
+	return e.afterDraws(e.Debug.Command(e.pass.Barrier))
+}
+
+func (e *execution) endPass() error {
+	if e.pass == nil {
+		return errOutsidePass
+	}
+	err := e.Debug.Command(e.pass.End)
+	e.pass = nil
+	return e.afterDraws(err)
+}
+
+// afterDraws makes the calls that waited for draws, unless those failed.
+func (e *execution) afterDraws(err error) error {
+	for i := 0; i < len(e.waiting) && err == nil; i++ {
+		err = e.waiting[i](e.ctx)
+	}
+	e.waiting = e.waiting[:0]
+	return err
+}

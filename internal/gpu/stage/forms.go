@@ -1,0 +1,157 @@
+package stage
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
+	"github.com/spvrun/spvrun/internal/gpu/fixed"
+	"github.com/spvrun/spvrun/internal/gpu/program"
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/interp/routine"
+	"github.com/spvrun/spvrun/raster"
+)
+
+// A Fragment is the fragment program of one key, in each form that has been needed.
+type Fragment struct {
+	Forms raster.Forms
+	// Uses has the attachments that the program reads or writes, and Writes those that it may change.
+	Uses, Writes Attachments
+	// ReadsPrimitiveID is set if it needs FragmentGroup.PrimitiveIDs.
+	ReadsPrimitiveID bool
+
+	key      fragmentKey
+	cache    *program.Cache
+	varyings varyings
+	programs [raster.NumForms]*FragmentProgram
+	size     int
+}
+
+// Size is for a cache.
+func (f *Fragment) Size() int { return f.size }
+
+// PixelsForBlocks is how many pixels of the target for each vertex of a draw make its primitives likely to be large.
+// Only tests change it.
+var PixelsForBlocks = 256
+
+func builtFragment(cache *program.Cache, key fragmentKey, varyings varyings, pixelsPerVertex int) (*Fragment, error) {
+	return program.Get(cache, key, func() (*Fragment, error) {
+		f := &Fragment{key: key, cache: cache, varyings: varyings}
+		return f, f.start(pixelsPerVertex)
+	})
+}
+
+// start builds the form that the first draw is likely to need most.
+func (f *Fragment) start(pixelsPerVertex int) error {
+	first, buildSecond := raster.ByQuads, f.buildSecond
+	if !f.takesBlocks() {
+		buildSecond = nil
+	} else if pixelsPerVertex >= PixelsForBlocks {
+		first = raster.ByBlocks
+	}
+	built, err := f.build(first)
+	if err != nil {
+		return err
+	}
+	size, weight := built.Cost()
+	f.programs[first], f.size = built, size
+	f.Uses, f.Writes, f.ReadsPrimitiveID = built.uses, built.writes, built.readsPrimitiveID
+	f.Forms.Start(first, size, weight, buildSecond)
+	return nil
+}
+
+// takesBlocks reports whether the program can have that form. It cannot if effects, reports, counts or subgroup
+// operations can show which pixels are shaded together.
+func (f *Fragment) takesBlocks() bool {
+	shader := f.key.Source
+	showsLanes := f.cache.Log != nil || f.key.countsSamples || shader != nil && (shader.SideEffects || shader.Subgroups)
+	return raster.StandardPattern(f.key.tile.Samples).HasSquareBlocks() && !showsLanes
+}
+
+// buildSecond may fail only by passing a limit that the first form stayed under, which then serves alone.
+func (f *Fragment) buildSecond(form raster.Form) (weight int, ok bool) {
+	built, err := f.build(form)
+	if err != nil {
+		return 0, false
+	}
+	f.programs[form] = built
+	_, weight = built.Cost()
+	return weight, true
+}
+
+// Program returns the program in a form that Forms has allowed.
+func (f *Fragment) Program(form raster.Form) *FragmentProgram { return f.programs[form] }
+
+// A FragmentProgram takes a pixel in each lane from its coverage to the tile's memory.
+type FragmentProgram struct {
+	program.Program
+	pixels                                raster.Binder
+	params                                routine.ParamSlot[fragmentParams]
+	tile, varyings, primitiveIDs, counter int
+
+	uses, writes     Attachments
+	readsPrimitiveID bool
+}
+
+// A FragmentGroup is what a fragment program reads for one group of primitives.
+type FragmentGroup struct {
+	Bindings *descriptor.Bindings
+	// Varyings has the records of the group's vertices, and PrimitiveIDs a word for each of its primitives.
+	Varyings, PrimitiveIDs []uint32
+
+	params fragmentParams
+}
+
+type fragmentParams struct {
+	minDepth, maxDepth         float32
+	minBound, maxBound         float32
+	constants                  [4]float32
+	front, back                stencilParams
+	layer, viewport, viewIndex int32
+}
+
+type stencilParams struct{ reference, compareMask, writeMask int32 }
+
+func stencilParamsOf(v fixed.StencilValues) stencilParams {
+	return stencilParams{int32(v.Reference), int32(v.CompareMask), int32(v.WriteMask)}
+}
+
+// A Destination says where a group of primitives goes.
+type Destination struct{ Layer, Viewport, ViewIndex int }
+
+// SetState gives the group the numbers of its draw.
+func (g *FragmentGroup) SetState(state *fixed.State, d *fixed.Dynamic, to Destination) {
+	viewport := &d.Views[to.Viewport].Viewport
+	depths := [2]float32{viewport.MinDepth, viewport.MaxDepth}
+	g.params = fragmentParams{
+		minDepth: slices.Min(depths[:]), maxDepth: slices.Max(depths[:]),
+		minBound: d.MinDepthBound, maxBound: d.MaxDepthBound, constants: d.BlendConstants,
+		front: stencilParamsOf(d.Front), back: stencilParamsOf(d.Back),
+		layer: int32(to.Layer), viewport: int32(to.Viewport), viewIndex: int32(to.ViewIndex),
+	}
+	if !state.Raster.DepthClamp {
+		g.params.minDepth, g.params.maxDepth = min(g.params.minDepth, 0), max(g.params.maxDepth, 1)
+	}
+}
+
+// Bind gives a machine what stays the same for all runs of a group. The samples that pass are added to counter.
+func (f *FragmentProgram) Bind(m *interp.Machine, p *Pipeline, g *FragmentGroup, counter *[1]uint32) {
+	f.Listen(m)
+	f.params.Bind(m, &g.params)
+	m.Bind(f.varyings, interp.Bytes(g.Varyings))
+	m.Bind(f.primitiveIDs, interp.Bytes(g.PrimitiveIDs))
+	m.Bind(f.counter, interp.Bytes(counter[:]))
+	if p.Fragment != nil {
+		p.Fragment.Interface.Bind(m, f.Slots, g.Bindings)
+	}
+}
+
+// Run shades some pixels of a tile.
+func (f *FragmentProgram) Run(ctx context.Context, m *interp.Machine, run *raster.Run, tile []byte) error {
+	m.Bind(f.tile, tile)
+	f.pixels.Bind(m, run)
+	if err := m.Run(ctx, run.Lanes); err != nil {
+		return f.Explain(err)
+	}
+	return nil
+}
