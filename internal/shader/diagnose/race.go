@@ -125,6 +125,7 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 
 func (w *Watcher) access(a *Access, s *seat, base uint64, offset uint32) {
 	r, synchronizes := w.races, a.Atomic && w.fenced
+	s.catchUp()
 	if synchronizes && a.Read {
 		r.acquire(s, base+uint64(offset))
 	}

@@ -27,13 +27,13 @@ type Watcher struct {
 	size                [3]int
 	lanes, subgroupSize uint32
 	fenced              bool
+	phase               ir.Var[ir.Int] // workgroup barriers that the lane has passed
 }
 
 // A seat is the state of the invocation in one lane of a machine.
 type seat struct {
 	position
-	team  *team  // nil outside compute shaders
-	phase uint32 // workgroup barriers passed
+	team *team // nil outside compute shaders
 
 	known, lastAcquired *link // what atomics have ordered before it
 }
@@ -63,6 +63,7 @@ func (p *Probe) Watch(shape Workgroups) *Watcher {
 		return w
 	}
 	p.b.FixWidest() // so that accesses come in the same order on every engine
+	w.phase = ir.NewVar(p.b.Int(0))
 	w.size, w.subgroupSize = shape.Size, uint32(shape.SubgroupSize)
 	w.lanes = uint32(w.size[0] * w.size[1] * w.size[2])
 	w.report([]ir.Int{shape.ID[0], shape.ID[1], shape.ID[2], shape.LocalIndex}, w.seatInTeams)
@@ -151,32 +152,47 @@ func (o *order) invocation(who uint32) Invocation {
 
 // AfterBarrier notes that the active lanes have waited for their workgroup.
 func (w *Watcher) AfterBarrier(at Place) {
-	w.report(nil, func(_ *machine, seats []seat, r *interp.Report) {
-		for mask := r.Mask; mask != 0; mask &= mask - 1 {
-			w.pass(&seats[bits.TrailingZeros64(mask)], &at)
+	w.phase.Set(w.phase.Get().AddConst(1))
+	w.report([]ir.Int{w.phase.Get()}, func(_ *machine, seats []seat, r *interp.Report) {
+		phases := r.Args[0]
+		for mask := r.Mask; mask != 0; {
+			first, count := bits.TrailingZeros64(mask), uint32(0)
+			for ; mask != 0; mask &= mask - 1 {
+				lane := bits.TrailingZeros64(mask)
+				if seats[lane].team != seats[first].team || phases[lane] != phases[first] {
+					break
+				}
+				count++
+			}
+			w.pass(&seats[first], arrival{&at, phases[first], seats[first].who, count})
 		}
 	})
 }
 
-func (w *Watcher) pass(s *seat, barrier *Place) {
-	r, t := w.races, s.team
-	s.phase++
-	if s.phase > t.phase {
+// pass notes that some invocations of one workgroup have passed a barrier.
+func (w *Watcher) pass(first *seat, a arrival) {
+	r, t := w.races, first.team
+	if a.phase > t.phase {
 		r.epoch++
-		t.phase, t.barrier, t.known = s.phase, r.epoch, t.acquired
-		if t.arrival.barrier == nil { // otherwise the workgroup is out of step since an earlier one
-			t.arrival = arrival{barrier: barrier, phase: s.phase, first: s.who}
-			r.incomplete[t] = true
-		}
+		t.phase, t.barrier, t.known = a.phase, r.epoch, t.acquired
 	}
-	s.barrier, s.known = t.barrier, t.known
-	if t.arrival.barrier != barrier || t.arrival.phase != s.phase {
-		return
+	switch {
+	case t.arrival.barrier == nil:
+		t.arrival = a
+		r.incomplete[t] = true
+	case t.arrival.barrier == a.barrier && t.arrival.phase == a.phase:
+		t.arrival.count += a.count
 	}
-	t.arrival.count++
 	if t.arrival.count == w.lanes {
 		t.arrival = arrival{}
 		delete(r.incomplete, t)
+	}
+}
+
+// catchUp orders a seat after its workgroup's last barrier.
+func (s *seat) catchUp() {
+	if t := s.team; t != nil && s.barrier != t.barrier {
+		s.barrier, s.known = t.barrier, t.known
 	}
 }
 
@@ -186,6 +202,7 @@ func (w *Watcher) AfterSubgroupBarrier() {
 		w.races.epoch++
 		for mask := r.Mask; mask != 0; mask &= mask - 1 {
 			s := &seats[bits.TrailingZeros64(mask)]
+			s.catchUp()
 			s.subgroupBarrier, s.known = w.races.epoch, s.team.acquired
 		}
 	})
