@@ -52,7 +52,8 @@ func (t *tracer) note(f *Function, in *Instruction) {
 	case grammar.OpCopyMemory, grammar.OpCopyMemorySized, grammar.OpImageWrite, grammar.OpAtomicStore, grammar.OpAtomicExchange,
 		grammar.OpAtomicCompareExchange, grammar.OpAtomicCompareExchangeWeak, grammar.OpAtomicIIncrement, grammar.OpAtomicIDecrement,
 		grammar.OpAtomicIAdd, grammar.OpAtomicISub, grammar.OpAtomicSMin, grammar.OpAtomicUMin, grammar.OpAtomicSMax, grammar.OpAtomicUMax,
-		grammar.OpAtomicAnd, grammar.OpAtomicOr, grammar.OpAtomicXor, grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT, grammar.OpAtomicFMaxEXT:
+		grammar.OpAtomicAnd, grammar.OpAtomicOr, grammar.OpAtomicXor, grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT, grammar.OpAtomicFMaxEXT,
+		grammar.OpCooperativeMatrixStoreKHR:
 		t.noteWrite(in.ID(0))
 	case grammar.OpExtInst:
 		if op := grammar.GLSL(in.Args[1]); t.setKind(in.ID(0)) == grammar.KindGLSL && (op == grammar.GLSLModf || op == grammar.GLSLFrexp) {

@@ -24,7 +24,7 @@ type cost struct{ instructions, depth int }
 func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err error) {
 	defer catch(&err)
 	s := &Shader{
-		Entry: entry, module: entry.Module, spec: maps.Clone(spec),
+		Entry: entry, module: entry.Module, spec: maps.Clone(spec), subgroupSize: defaultSubgroupSize,
 		plans: map[*spirv.Function]*plan{}, sets: map[spirv.ID]string{},
 	}
 	a := analysis{Shader: s, constants: evaluator{Shader: s}, costs: map[*spirv.Function]cost{}, flow: newFlow(s)}
@@ -139,6 +139,9 @@ func (a *analysis) instruction(in *spirv.Instruction) {
 		a.Subgroups = a.Subgroups || !wide
 		a.subgroupBarriers = a.subgroupBarriers || !wide || !a.Barriers
 		a.fences = a.fences || a.mayOrder(in.ID(2)) && a.constants.integer(in.ID(1)) != uint64(grammar.ScopeWorkgroup)
+	case in.Op == grammar.OpCooperativeMatrixLoadKHR, in.Op == grammar.OpCooperativeMatrixStoreKHR,
+		in.Op == grammar.OpCooperativeMatrixMulAddKHR:
+		a.Subgroups = true
 	case subgroup.Handles(in.Op):
 		a.Subgroups = true
 		a.Derivatives = a.Derivatives || a.Entry.Model == grammar.ExecutionModelFragment

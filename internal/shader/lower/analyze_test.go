@@ -83,8 +83,8 @@ func TestRefusals(t *testing.T) {
 		want        string
 		unsupported bool
 	}{
-		{"cooperative matrices", source{types: "%m = OpTypeCooperativeMatrixKHR %f32 %c3 %c8 %c8 %c0", body: "%x = OpUndef %m"},
-			"for cooperative matrices, is not supported", true},
+		{"cooperative matrices", source{types: "%m = OpTypeCooperativeMatrixKHR %f32 %c2 %c8 %c8 %c0", body: "%x = OpUndef %m"},
+			"a cooperative matrix of scope Workgroup is not supported", true},
 		{"ray queries", source{types: "%q = OpTypeRayQueryKHR\n%pq = OpTypePointer Function %q", body: "%v = OpVariable %pq Function"},
 			"for ray tracing and ray queries, is not supported", true},
 		{"an instruction", source{body: "%x = OpReadClockKHR %u64 %c3"}, "OpReadClockKHR is not supported", true},

@@ -35,7 +35,10 @@ func (l *lowerer) arithmetic(in *spirv.Instruction) {
 	if in.Op == grammar.OpExtInst {
 		op.GLSL, first = grammar.GLSL(in.Args[1]), extOperand
 	}
-	op.Rounding = l.floats.Rounding(numeric.TypeOf(in.Type))
+	if m := l.resultShape().matrix; m != nil {
+		op.Result = m.asVector
+	}
+	op.Rounding = l.floats.Rounding(numeric.TypeOf(op.Result))
 	if mode, ok := l.module.Decorations(in.Result).Value(grammar.DecorationFPRoundingMode); ok {
 		op.Rounding = grammar.FPRoundingMode(mode)
 	}

@@ -49,9 +49,12 @@ func (l *lowerer) checkReduction(in *spirv.Instruction, operands, results []cell
 	inherited, _ := l.group.Spread(in, l.subgroupOperand, marks)
 	for i, c := range results {
 		born := isNotFinite(c.Scalar).And(inherited[i].Eq(l.zero()))
-		flaw := l.flawWhere(born, diagnose.Infinity, in.Op.String()+" overflows", diagnose.Text{})
-		results[i].flaw = c.flaw.With(flaw)
+		results[i].flaw = c.flaw.With(l.overflowFlaw(born))
 	}
+}
+
+func (l *lowerer) overflowFlaw(where ir.Bool) diagnose.Flaw {
+	return l.flawWhere(where, diagnose.Infinity, l.in.Op.String()+" overflows", diagnose.Text{})
 }
 
 func (l *lowerer) subgroupOperand(id spirv.ID) []numeric.Scalar { return scalarsOf(l.value(id).cells) }

@@ -32,6 +32,10 @@ func (l *lowerer) freeze(in *spirv.Instruction) {
 
 func (l *lowerer) construct(in *spirv.Instruction) {
 	t := l.resultShape()
+	if t.matrix != nil {
+		l.replicate(in)
+		return
+	}
 	if t.bulky() {
 		if len(in.Args) != t.count {
 			l.fail("%v has %d parts", t, t.count)

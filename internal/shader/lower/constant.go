@@ -83,7 +83,8 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 
 func isSpecConstantOp(op grammar.Op) bool {
 	switch op {
-	case grammar.OpVectorShuffle, grammar.OpCompositeExtract, grammar.OpCompositeInsert, grammar.OpSelect:
+	case grammar.OpVectorShuffle, grammar.OpCompositeExtract, grammar.OpCompositeInsert, grammar.OpSelect,
+		grammar.OpCooperativeMatrixLengthKHR:
 		return true
 	}
 	return op != grammar.OpExtInst && numeric.Arity(op, 0) > 0

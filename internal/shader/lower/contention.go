@@ -41,7 +41,7 @@ func (f *flow) markContended() {
 	}
 	f.eachInstruction(func(_ *spirv.Function, in *spirv.Instruction) {
 		switch in.Op {
-		case grammar.OpLoad, grammar.OpStore:
+		case grammar.OpLoad, grammar.OpStore, grammar.OpCooperativeMatrixLoadKHR, grammar.OpCooperativeMatrixStoreKHR:
 			if isMemory(f.module.TypeOf(in.ID(0))) {
 				markUnlessOwn(in.ID(0), in.ID(0))
 			}
@@ -80,7 +80,7 @@ func (o *origins) note(function *spirv.Function, in *spirv.Instruction) {
 	case in.Op == grammar.OpFunctionCall:
 		o.noteCall(in)
 	case in.Op == grammar.OpLoad && o.holdsData(in.ID(0)), in.Op == grammar.OpAtomicLoad, isAtomic,
-		in.Op == grammar.OpImageRead, in.Op == grammar.OpImageFetch:
+		in.Op == grammar.OpImageRead, in.Op == grammar.OpImageFetch, in.Op == grammar.OpCooperativeMatrixLoadKHR:
 		o.add(in.Index, fromData)
 	case in.Result != 0:
 		o.module.EachID(in, func(id spirv.ID) { o.link(in.Index, o.index(id)) })

@@ -131,7 +131,9 @@ func (f *flow) note(in *spirv.Instruction) {
 		f.mark(in.ID(0), reads|atomics|showsOrder)
 	case grammar.OpAtomicStore:
 		f.mark(in.ID(0), writes|stores|atomics|showsOrder)
-	case grammar.OpImageWrite:
+	case grammar.OpCooperativeMatrixLoadKHR:
+		f.mark(in.ID(0), reads)
+	case grammar.OpImageWrite, grammar.OpCooperativeMatrixStoreKHR:
 		f.mark(in.ID(0), writes|stores)
 	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain:
 		f.noteChain(in)

@@ -74,6 +74,15 @@ func (s *Shader) handler(in *spirv.Instruction) handler {
 	case grammar.OpSelect:
 		return (*lowerer).selectValue
 
+	case grammar.OpCooperativeMatrixLoadKHR:
+		return (*lowerer).loadMatrix
+	case grammar.OpCooperativeMatrixStoreKHR:
+		return (*lowerer).storeMatrix
+	case grammar.OpCooperativeMatrixMulAddKHR:
+		return (*lowerer).matrixMulAdd
+	case grammar.OpCooperativeMatrixLengthKHR:
+		return (*lowerer).matrixLength
+
 	case grammar.OpDemoteToHelperInvocation:
 		return (*lowerer).demote
 	case grammar.OpBeginInvocationInterlockEXT, grammar.OpEndInvocationInterlockEXT:

@@ -63,7 +63,7 @@ func (s *Shader) newLowerer(b *ir.Builder, config Config) *lowerer {
 // Lower emits the shader for the active lanes of b. Its loops are counted if b.LimitLoops was called.
 func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err error) {
 	defer catch(&err)
-	l := s.newLowerer(b, config)
+	l := s.withSubgroupSize(cmp.Or(config.SubgroupSize, defaultSubgroupSize)).newLowerer(b, config)
 	l.inputsSeen = s.arrange(config.Inputs)
 	if s.OrderedWorkgroup {
 		b.KeepStripOrder()

@@ -53,6 +53,9 @@ type Shader struct {
 	Xfb      bool
 	Captures []Capture
 
+	subgroupSize int  // that the shapes are for
+	hasMatrices  bool // the module has cooperative ones
+
 	floats      numeric.Controls
 	quadGroups  bool // a compute shader's quads are 2×2 squares
 	module      *spirv.Module

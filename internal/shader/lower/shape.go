@@ -30,6 +30,8 @@ type shape struct {
 	parts  int    // counts scalars and empty structs
 	leaves []leaf // the scalars in the packed layout, unless it is bulky
 
+	matrix *cooperativeType // set for a cooperative matrix
+
 	contents
 }
 
@@ -142,7 +144,11 @@ func (s *Shader) newShape(t *spirv.Type, constants *evaluator) *shape {
 		}
 		made.parts = max(made.parts, 1)
 	case spirv.Opaque:
-		made.parts = 1
+		if t.Op == grammar.OpTypeCooperativeMatrixKHR {
+			s.shapeCooperative(made, constants)
+		} else {
+			made.parts, made.unsupported = 1, describeOp(t.Op)
+		}
 	}
 	made.unsupported = cmp.Or(made.unsupported, unsupportedInType(t))
 	return made

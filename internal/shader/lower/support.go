@@ -13,7 +13,6 @@ import (
 
 // missingFeatures names what instructions and types belong to, by a part of their names.
 var missingFeatures = [...]struct{ part, feature string }{
-	{"CooperativeMatrix", "cooperative matrices"},
 	{"CooperativeVector", "cooperative vectors"},
 	{"Ray", "ray tracing and ray queries"},
 	{"AccelerationStructure", "ray tracing and ray queries"},
@@ -54,10 +53,7 @@ func (s *Shader) checkResult(in *spirv.Instruction) {
 
 // unsupportedInType names what cannot run in a type itself, leaving aside its parts, or returns "".
 func unsupportedInType(t *spirv.Type) string {
-	switch {
-	case t.Kind == spirv.Opaque:
-		return describeOp(t.Op)
-	case t.Kind == spirv.Image && !isSupportedDim(t.Image.Dim):
+	if t.Kind == spirv.Image && !isSupportedDim(t.Image.Dim) {
 		return "the image dimension " + t.Image.Dim.String()
 	}
 	for _, member := range t.Members {

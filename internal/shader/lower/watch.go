@@ -167,8 +167,7 @@ func (l *lowerer) interlock(in *spirv.Instruction) {
 func asIntegers(y layout, leaves []leaf) []leaf {
 	integers := make([]leaf, len(leaves))
 	for i, f := range leaves {
-		types := [...]numeric.Type{1: numeric.Int8, 2: numeric.Int16, 4: numeric.Int32, 8: numeric.Int64}
-		integers[i] = leaf{f.offset, types[y.scalarSize(f.typ)]}
+		integers[i] = leaf{f.offset, integerOfSize(y.scalarSize(f.typ))}
 	}
 	return integers
 }

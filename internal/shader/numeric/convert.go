@@ -156,7 +156,10 @@ func join(parts []Scalar, to Type) Scalar {
 }
 
 func bitcast(in *Instruction, dst []Scalar) []Scalar {
-	from, to := in.Operands[0], TypeOf(in.Result)
+	return reinterpret(dst, in.Operands[0], TypeOf(in.Result))
+}
+
+func reinterpret(dst, from []Scalar, to Type) []Scalar {
 	n := to.Width() / from[0].Type.Width()
 	if n <= 1 {
 		for _, x := range from {

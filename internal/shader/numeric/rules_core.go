@@ -46,7 +46,7 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		grammar.OpFmaKHR:  ternary(floats, mulAdd).keepingHalves(),
 
 		grammar.OpVectorTimesScalar: whole(floats, each2(Mul), oneAlike),
-		grammar.OpMatrixTimesScalar: whole(floats, each2(Mul), oneAlike),
+		grammar.OpMatrixTimesScalar: whole(ints|floats, each2(Mul), oneAlike),
 		grammar.OpDot:               whole(floats, dotProduct, alike),
 		grammar.OpVectorTimesMatrix: whole(floats, vectorTimesMatrix(dotStrided), anySize),
 		grammar.OpMatrixTimesVector: whole(floats, matrixProduct(dotStrided), anySize),
