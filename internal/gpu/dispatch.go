@@ -5,7 +5,8 @@ import "github.com/spvrun/spvrun/internal/gpu/compute"
 // Dispatch is one run of a compute shader.
 type Dispatch = compute.Dispatch
 
-// Dispatch adds a dispatch, which cannot be in a pass.
+// Dispatch adds a dispatch, which cannot be in a pass. It may overlap the dispatches next to it, unless a Barrier
+// or another command is between.
 func (c *Commands) Dispatch(d Dispatch) { c.DispatchIndirect(d, nil) }
 
 // DispatchIndirect is Dispatch with the Groups that arguments, unless it is nil, holds when its turn comes.
@@ -27,5 +28,16 @@ func (c *dispatch) run(e *execution) error {
 	if c.arguments != nil {
 		d.Groups = [3]uint32{wordAt(c.arguments, 0), wordAt(c.arguments, 1), wordAt(c.arguments, 2)}
 	}
-	return e.Debug.Command(func() error { return compute.Run(e.ctx, &d, e.Threads, e.Debug) })
+	if e.dispatches == nil {
+		e.dispatches = compute.NewBatch(e.ctx, e.Threads, e.Debug)
+	}
+	return e.dispatches.Add(&d)
+}
+
+// finishDispatches runs the dispatches that have been gathered since the last other command.
+func (e *execution) finishDispatches() error {
+	if e.dispatches == nil {
+		return nil
+	}
+	return e.dispatches.Run()
 }

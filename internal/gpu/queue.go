@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/spvrun/spvrun/internal/gpu/compute"
 	"github.com/spvrun/spvrun/internal/gpu/pass"
 	"github.com/spvrun/spvrun/internal/gpu/program"
 )
@@ -20,7 +21,11 @@ type Queue struct {
 // were writing holds partial results.
 func (q Queue) Run(ctx context.Context, c *Commands) error {
 	e := execution{Queue: q, ctx: ctx}
-	if err := c.run(&e); err != nil {
+	err := c.run(&e)
+	if e.dispatches != nil {
+		e.dispatches.Close()
+	}
+	if err != nil {
 		return err
 	}
 	if e.pass != nil {
@@ -45,6 +50,7 @@ type execution struct {
 	Queue
 	ctx        context.Context
 	pass       *pass.Pass
+	dispatches *compute.Batch // that have yet to run
 	query      *Query
 	isSkipping bool // a condition has failed
 	// waiting has the calls that follow draws which the pass has not yet run.
@@ -65,9 +71,17 @@ func (c *Commands) run(e *execution) error {
 		if err := drawUpTo(r.drawsBefore); err != nil {
 			return err
 		}
+		if _, overlaps := r.command.(*dispatch); !overlaps {
+			if err := e.finishDispatches(); err != nil {
+				return err
+			}
+		}
 		if err := r.command.run(e); err != nil {
 			return err
 		}
+	}
+	if err := e.finishDispatches(); err != nil {
+		return err
 	}
 	return drawUpTo(len(c.draws))
 }
@@ -84,7 +98,7 @@ func (e *execution) draw(d *Draw) error {
 
 func (e *execution) barrier() error {
 	if e.pass == nil {
-		return nil // commands outside a pass do not overlap
+		return nil // the commands before it have ended
 	}
 	return e.afterDraws(e.Debug.Command(e.pass.Barrier))
 }

@@ -2,6 +2,7 @@
 package compute
 
 import (
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,6 +10,7 @@ import (
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/interp/routine"
 )
@@ -17,7 +19,7 @@ import (
 type Pipeline struct {
 	*program.Stage
 	cache  *program.Cache
-	recent atomic.Pointer[variant]
+	recent [2]atomic.Pointer[variant] // without and with folded rows
 }
 
 // NewPipeline finds a shader's variables in a layout. It compiles nothing.
@@ -29,12 +31,17 @@ func NewPipeline(cache *program.Cache, layout *descriptor.Layout, shader *progra
 	return &Pipeline{Stage: stage, cache: cache}, nil
 }
 
-// A variant is the program of a shader for one kind of resources.
+// A variant is the program of a shader for one kind of resources and of dispatch.
 type variant struct {
 	program.Program
 	packing
-	key     program.Key
-	ordered bool
+	key key
+
+	ordered      bool // the order of its effects can show
+	takesTurns   bool // and its runs wait for each other, not only its jobs' logs
+	accumulators []accumulator
+	replay       *interp.Kernel // set if an accumulator has a log
+	groupWork    float64
 
 	paramSlot  routine.ParamSlot[params]
 	memorySlot int
@@ -42,52 +49,94 @@ type variant struct {
 	idle       sync.Pool // of workers
 }
 
-// variant returns the program for some bindings. debug, if set, is the cache to use in place of the pipeline's own.
-func (p *Pipeline) variant(bindings *descriptor.Bindings, debug *program.Cache) (*variant, error) {
+type key struct {
+	program.Key
+	folded bool
+}
+
+// variant returns the program for a dispatch. debug, if set, is the cache to use in place of the pipeline's own.
+func (p *Pipeline) variant(d *Dispatch, debug *program.Cache) (*variant, error) {
 	var room [256]byte
-	resources := p.Interface.AppendKey(room[:0], bindings)
-	if recent := p.recent.Load(); debug == nil && recent != nil && recent.key.Resources == string(resources) {
-		return recent, nil
+	resources := p.Interface.AppendKey(room[:0], d.Bindings)
+	folded := debug == nil && isWorthFolding(p.Shader.Shader, p.Options.SubgroupSize, d.Groups)
+	recent := &p.recent[0]
+	if folded {
+		recent = &p.recent[1]
 	}
-	key, cache := program.Key{Source: p.Shader, Resources: string(resources)}, p.cache
+	if v := recent.Load(); debug == nil && v != nil && v.key.Resources == string(resources) {
+		return v, nil
+	}
+	k, cache := key{program.Key{Source: p.Shader, Resources: string(resources)}, folded}, p.cache
 	if debug != nil {
 		cache = debug
 	}
-	v, err := program.Get(cache, key, func() (*variant, error) { return build(cache, key) })
+	v, err := program.Get(cache, k, func() (*variant, error) { return build(cache, k) })
 	if err == nil && debug == nil {
-		p.recent.Store(v)
+		recent.Store(v)
 	}
 	return v, err
 }
 
-func build(cache *program.Cache, key program.Key) (*variant, error) {
-	b := cache.NewBuilder(key)
+func build(cache *program.Cache, k key) (*variant, error) {
+	b := cache.NewBuilder(k.Key)
 	s := b.Shader
-	reduces := slices.ContainsFunc(s.Uses, func(u lower.Use) bool { return u.Reduced })
-	v := &variant{key: key, ordered: s.Ordered || reduces && b.Aliased(), groupBytes: s.WorkgroupBytes}
-	v.packing = pack(s, b.Options().SubgroupSize, v.ordered)
-	if v.width > 0 {
-		b.FixWidth(v.width)
-	} else if v.lockstep {
-		b.NeedWidth(v.stride)
+	v := &variant{key: k, groupBytes: s.WorkgroupBytes}
+	// An atomic cannot be put off if another variable may lead to the same word.
+	inPlace := b.Aliased() && slices.ContainsFunc(s.Uses, isAccumulator)
+	v.ordered = s.Ordered || inPlace
+	if !inPlace && b.Log == nil {
+		v.accumulators = declareAccumulators(b.Builder, s)
 	}
+	logs := slices.ContainsFunc(v.accumulators, func(a accumulator) bool { return a.Deferred })
+	v.takesTurns = v.ordered && !logs
+	v.packing = pack(s, b.Options().SubgroupSize, v.ordered)
+	v.folded = k.folded
+	if k.folded {
+		v.abreast = 1
+	}
+	if b.Log != nil && v.spans {
+		v.groups, v.spans = 1, false
+	}
+	if err := v.emit(b, inPlace); err != nil {
+		return nil, err
+	}
+	err := b.Compile(&v.Program)
+	if err != nil {
+		return nil, err
+	}
+	v.groupWork = math.Inf(1)
+	if _, weight := v.Cost(); !s.MayRunLong() {
+		v.groupWork = float64(weight) * float64(v.stride) / ir.MinWidth
+	}
+	if logs {
+		v.replay, err = buildReplay(b.Options().Engine)
+	}
+	return v, err
+}
+
+func (v *variant) emit(b *program.Builder, allInTurn bool) (err error) {
+	v.constrain(b.Builder)
 	inputs := invocation{v.packing, b.Builder, routine.NewParams[params](b.Builder)}
 	memory := b.NewRegion(ir.RegionInfo{MinSize: v.groups * v.groupBytes})
-	var err error
+	v.paramSlot, v.memorySlot = inputs.params.Slot(), memory.Slot()
 	body := func() {
-		_, err = b.Lower(lower.Config{
-			Inputs: inputs, Probe: s.NewProbe(b.Log, b.Builder, inputs, ir.Bool{}),
+		config := lower.Config{
+			Inputs: inputs, Probe: b.Shader.NewProbe(b.Log, b.Builder, inputs, ir.Bool{}),
 			Lockstep: v.lockstep, Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(v.groupBytes)),
-		})
+			AllInTurn: allInTurn,
+		}
+		if len(v.accumulators) > 0 {
+			config.Accumulate = accumulation{v.accumulators, inputs}.emit
+		}
+		_, err = b.Lower(config)
 	}
 	if exists := inputs.exists(); ir.Value(exists).Valid() {
 		b.If(exists, body)
 	} else {
 		body()
 	}
-	if err != nil {
-		return nil, err
+	for i := range v.accumulators {
+		v.accumulators[i].region = ir.Region{} // it would keep the builder alive
 	}
-	v.paramSlot, v.memorySlot = inputs.params.Slot(), memory.Slot()
-	return v, b.Compile(&v.Program)
+	return err
 }

@@ -2,12 +2,9 @@ package compute
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/interp"
@@ -15,9 +12,14 @@ import (
 )
 
 const (
-	jobsPerThread = 16       // so that uneven workgroups even out
-	runsPerJob    = 16       // at most
-	maxCopyBytes  = 64 << 20 // of all workers' copies of reduced buffers
+	jobsPerThread = 16 // so that uneven workgroups even out
+	runsPerJob    = 16 // at most
+	maxGroups     = math.MaxInt32
+	maxJobs       = 1 << 30
+
+	// Work is in machine instructions, as interp.Kernel.Cost guesses them.
+	worthJob     = 4_000  // hides the cost of handing out a job
+	worthThreads = 40_000 // hides the cost of waking a helper
 )
 
 // A Dispatch is one run of a compute shader.
@@ -28,74 +30,117 @@ type Dispatch struct {
 	Base, Groups [3]uint32
 }
 
-// A worker is the state with which one thread runs a program.
-type worker struct {
-	machine *interp.Machine
-	memory  []byte
-	copies  [][]byte // of the reduced buffers
-	params  params
-	_       [64]byte // keeps other workers off the cache line
-}
-
-// A schedule cuts a dispatch into runs, and those into jobs.
+// A schedule cuts a dispatch into rows of workgroups, those into runs of a machine, and gathers the runs into jobs.
+// Where the packing folds rows together, all workgroups are one row.
 type schedule struct {
 	*variant
 	Dispatch
-	reductions       []descriptor.Reduction
-	workers          []*worker
-	perRun           int // workgroups
-	rowRuns, runs    int
-	perJob, jobCount int
+	work           float64 // infinite if loops make it unknown
+	rowGroups      int
+	perRun         int // workgroups
+	rowRuns, runs  int
+	perJob         int // runs
+	firstJob, jobs int
 }
 
-// Run executes every workgroup of d. debug, if set, is a cache whose programs report to its log.
-func Run(ctx context.Context, d *Dispatch, threads int, debug *program.Cache) error {
-	total := float64(d.Groups[0]) * float64(d.Groups[1]) * float64(d.Groups[2])
-	if total > math.MaxInt32 {
-		return fmt.Errorf("cannot dispatch %d x %d x %d workgroups: there may be 0 to %d in all", d.Groups[0], d.Groups[1], d.Groups[2], math.MaxInt32)
+func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, err error) {
+	x, y, z := d.Groups[0], d.Groups[1], d.Groups[2]
+	if float64(x)*float64(y)*float64(z) > maxGroups {
+		return s, fmt.Errorf("cannot dispatch %d x %d x %d workgroups: there may be 0 to %d in all", x, y, z, maxGroups)
 	}
-	built, err := d.Pipeline.variant(d.Bindings, debug)
+	total := int(x * y * z)
+	s.Dispatch = *d
+	s.variant, err = d.Pipeline.variant(d, debug)
 	if err != nil || total == 0 {
-		return err
+		return s, err
 	}
-	if built.ordered || debug != nil {
-		threads = 1
+	s.work = s.groupWork * float64(total)
+	s.rowGroups = int(x)
+	if s.folded {
+		s.rowGroups = total
 	}
-	s := built.schedule(d, int(total), workers.Threads(threads))
-	err = workers.For(ctx, len(s.workers), s.jobCount, func(worker, job int) error { return s.runJob(ctx, worker, job) })
-	s.finish()
-	return built.Explain(err)
-}
-
-func (p *variant) schedule(d *Dispatch, total, threads int) *schedule {
-	s := &schedule{variant: p, Dispatch: *d, reductions: d.Pipeline.Interface.Reductions(nil, p.Slots, d.Bindings)}
-	for _, r := range s.reductions {
-		threads = min(threads, 1+maxCopyBytes/len(s.reductions)/max(len(r.Data), 1))
+	jobs := 1
+	if threads > 1 {
+		jobs = int(max(min(float64(threads*jobsPerThread), s.work/worthJob), 1))
 	}
-	jobs := threads * jobsPerThread
-	s.perRun = roundUp(min(p.groups, max(total/jobs, divideUp(ir.MaxWidth, p.stride))), p.abreast)
-	s.rowRuns = divideUp(int(d.Groups[0]), s.perRun)
-	s.runs = s.rowRuns * int(d.Groups[1]) * int(d.Groups[2])
-	s.perJob = max(1, min(s.runs/jobs, runsPerJob))
-	s.jobCount = divideUp(s.runs, s.perJob)
-	s.workers = make([]*worker, min(threads, s.jobCount))
-	return s
+	s.perRun = roundUp(min(s.groups, max(total/jobs, divideUp(ir.MaxWidth, s.stride))), s.abreast)
+	s.rowRuns = divideUp(s.rowGroups, s.perRun)
+	s.runs = s.rowRuns * (total / s.rowGroups)
+	s.perJob = max(min(s.runs/jobs, runsPerJob), 1)
+	if s.takesTurns && threads > 1 { // a job's later runs would all hold the turn
+		s.perJob = 1
+	}
+	s.perJob = max(s.perJob, divideUp(s.runs, maxJobs/2))
+	s.jobs = divideUp(s.runs, s.perJob)
+	return s, nil
 }
 
 func divideUp(n, step int) int { return (n-1)/step + 1 }
 
-func (s *schedule) runJob(ctx context.Context, index, job int) error {
-	if s.workers[index] == nil {
-		s.startWorker(index)
+// A worker is the state with which one thread runs a variant.
+type worker struct {
+	machine      *interp.Machine
+	memory       []byte // of the workgroups
+	accumulators []accumulatorState
+	params       params
+	onTurn       func() error // awaitTurn, bound once
+
+	// These are set while it is taken.
+	schedule *schedule
+	batch    *Batch
+	thread   int
+
+	_ [64]byte // keeps other workers off the cache line
+}
+
+func (v *variant) newWorker() *worker {
+	w := &worker{machine: v.NewMachine(), memory: make([]byte, v.groups*v.groupBytes)}
+	w.accumulators = make([]accumulatorState, len(v.accumulators))
+	w.onTurn = w.awaitTurn
+	v.paramSlot.Bind(w.machine, &w.params)
+	w.machine.Bind(v.memorySlot, w.memory)
+	v.Listen(w.machine)
+	if v.replay != nil {
+		w.listenForFullLogs()
 	}
-	w, first := s.workers[index], job*s.perJob
-	for i := range min(s.perJob, s.runs-first) {
-		row, x := (first+i)/s.rowRuns, (first+i)%s.rowRuns*s.perRun
-		groups := min(s.perRun, int(s.Groups[0])-x)
-		for axis, n := range [3]int{x, row % int(s.Groups[1]), row / int(s.Groups[1])} {
-			w.params.firstGroup[axis] = int32(s.Base[axis] + uint32(n))
-		}
-		w.params.base = int32(s.Base[0])
+	return w
+}
+
+func (s *schedule) takeWorker(b *Batch, thread int) *worker {
+	w, ok := s.idle.Get().(*worker)
+	if !ok {
+		w = s.newWorker()
+	}
+	w.schedule, w.batch, w.thread = s, b, thread
+	w.params = params{base: signed(s.Base), groupCount: signed(s.Groups)}
+	w.machine.OnTurn = nil
+	if len(b.held) > 1 {
+		w.params.isShared = 1
+		w.machine.OnTurn = w.onTurn
+	}
+	s.Pipeline.Interface.Bind(w.machine, s.Slots, s.Bindings)
+	w.bindAccumulators()
+	return w
+}
+
+func signed(x [3]uint32) [3]int32 { return [3]int32{int32(x[0]), int32(x[1]), int32(x[2])} }
+
+func (w *worker) release() {
+	idle := &w.schedule.idle
+	w.schedule, w.batch = nil, nil
+	idle.Put(w)
+}
+
+func (w *worker) awaitTurn() error { return w.batch.turns.Wait(w.thread) }
+
+func (w *worker) runJob(ctx context.Context, job int) error {
+	s := w.schedule
+	first := job * s.perJob
+	for run := first; run < first+min(s.perJob, s.runs-first); run++ {
+		row, x := uint32(run/s.rowRuns), run%s.rowRuns*s.perRun
+		groups := min(s.perRun, s.rowGroups-x)
+		w.params.firstGroup = signed([3]uint32{uint32(x), row % s.Groups[1], row / s.Groups[1]})
+		w.params.runGroups = int32(groups)
 		clear(w.memory[:groups*s.groupBytes])
 		if err := w.machine.Run(ctx, s.runLength(groups)); err != nil {
 			return err
@@ -104,56 +149,5 @@ func (s *schedule) runJob(ctx context.Context, index, job int) error {
 			return err
 		}
 	}
-	return nil
-}
-
-func (p *variant) takeWorker() *worker {
-	if w, ok := p.idle.Get().(*worker); ok {
-		return w
-	}
-	w := &worker{machine: p.NewMachine(), memory: make([]byte, p.groups*p.groupBytes)}
-	p.paramSlot.Bind(w.machine, &w.params)
-	p.Listen(w.machine)
-	w.machine.Bind(p.memorySlot, w.memory)
-	return w
-}
-
-// startWorker readies a worker. All but the first reduce into copies, since atomics hold within a machine only.
-func (s *schedule) startWorker(index int) {
-	w := s.takeWorker()
-	w.params.groupCount = [3]int32{int32(s.Groups[0]), int32(s.Groups[1]), int32(s.Groups[2])}
-	s.Pipeline.Interface.Bind(w.machine, s.Slots, s.Bindings)
-	s.workers[index] = w
-	if index == 0 {
-		return
-	}
-	w.copies = slices.Grow(w.copies[:0], len(s.reductions))[:len(s.reductions)]
-	for i, r := range s.reductions {
-		w.copies[i] = slices.Grow(w.copies[i][:0], len(r.Data))[:len(r.Data)]
-		start := r.Op.Identity()
-		for word := w.copies[i]; len(word) >= 4; word = word[4:] {
-			binary.LittleEndian.PutUint32(word, start)
-		}
-		w.machine.Bind(r.Slot, w.copies[i])
-	}
-}
-
-// finish combines the workers' copies, and keeps the workers for the next dispatch.
-func (s *schedule) finish() {
-	for index, w := range s.workers {
-		if w == nil {
-			continue
-		}
-		for i := 0; i < len(s.reductions) && index > 0; i++ {
-			combine(s.reductions[i], w.copies[i])
-		}
-		s.idle.Put(w)
-	}
-}
-
-func combine(r descriptor.Reduction, part []byte) {
-	le := binary.LittleEndian
-	for whole := r.Data; len(whole) >= 4; whole, part = whole[4:], part[4:] {
-		le.PutUint32(whole, r.Op.Eval(le.Uint32(whole), le.Uint32(part), 0))
-	}
+	return w.replayLogs()
 }

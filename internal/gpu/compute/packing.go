@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/spvrun/spvrun/internal/shader/grammar"
@@ -15,7 +16,8 @@ const (
 	lockstepLanes = 32       // wider strips cost more in registers than barriers do
 )
 
-// A packing says how workgroups lie in the lanes of a run. The workgroups of a run are neighbours along x.
+// A packing says how workgroups lie in the lanes of a run. The workgroups of a run are neighbours along x,
+// unless rows are folded.
 type packing struct {
 	size     [3]int
 	lanes    int  // invocations in a workgroup
@@ -24,6 +26,8 @@ type packing struct {
 	width    int  // of every strip, if the order of effects can show; otherwise 0
 	abreast  int  // workgroups whose rows are interleaved, so that a vector's lanes are neighbours along x
 	lockstep bool // a workgroup fits in a strip, so its barriers have nothing to wait for
+	spans    bool // a run has several workgroups, each with barriers of its own
+	folded   bool // a run goes on from one row of workgroups into the next
 }
 
 func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
@@ -49,10 +53,39 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	case p.lockstep && !ordered:
 		p.stride = powerOfTwo(p.stride)
 		p.groups = max(1, min(runLanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
+	case ordered: // taking a turn for each workgroup would cost too much
+		p.groups = max(1, min(runLanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
+		p.spans = true
 	default:
 		p.groups = 1
 	}
 	return p
+}
+
+// isWorthFolding reports whether a dispatch's rows are so short that runs should take several. That makes workgroup
+// IDs differ between lanes, so it pays only where strips would be mostly empty, or runs too short for their turns.
+func isWorthFolding(s *lower.Shader, subgroupSize int, groups [3]uint32) bool {
+	if groups[1] == 1 && groups[2] == 1 {
+		return false
+	}
+	p := pack(s, subgroupSize, s.Ordered)
+	shortRow := uint64(lockstepLanes)
+	if s.Ordered {
+		shortRow = runLanes / 2
+	}
+	return p.groups > 1 && uint64(groups[0])*uint64(p.stride) < shortRow
+}
+
+// constrain tells a builder how the lanes of its program must run together.
+func (p packing) constrain(b *ir.Builder) {
+	if p.width > 0 {
+		b.FixWidth(p.width)
+	} else if p.lockstep {
+		b.NeedWidth(p.stride)
+	}
+	if p.spans {
+		b.BarrierSpan(p.stride)
+	}
 }
 
 // runLength returns the number of lanes in a run of that many workgroups.
@@ -64,8 +97,10 @@ func powerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 
 // params are what a program is told of each run.
 type params struct {
-	firstGroup, groupCount [3]int32
-	base                   int32 // the x of the dispatch's first workgroup
+	base, groupCount [3]int32 // of the dispatch
+	firstGroup       [3]int32 // counted from base; with folded rows, x alone counts all workgroups
+	runGroups        int32
+	isShared         int32 // other workers run the same dispatch
 }
 
 // invocation supplies the built-ins of a compute shader.
@@ -90,7 +125,7 @@ func (v invocation) group() ir.Int {
 		return before.Add(remainder(quotient(v.lane(), v.size[0]), v.abreast))
 	}
 	group := quotient(v.lane(), v.stride)
-	if v.stride%ir.MaxWidth == 0 {
+	if v.stride%cmp.Or(v.width, ir.MaxWidth) == 0 {
 		return ir.First(group)
 	}
 	return group
@@ -111,7 +146,7 @@ func (v invocation) localIndex() ir.Int {
 func (v invocation) exists() (inside ir.Bool) {
 	switch {
 	case v.abreast > 1:
-		return v.groupID(0).Sub(v.params.Int(&v.params.Fields.base)).LessU(v.groupCount(0))
+		return v.group().LessU(v.params.Int(&v.params.Fields.runGroups))
 	case v.groups > 1 && v.lanes < v.stride:
 		return v.localIndex().LessU(v.b.Int(int32(v.lanes)))
 	}
@@ -126,8 +161,13 @@ func (v invocation) localID(axis int) ir.Int {
 	return remainder(quotient(v.localIndex(), below), v.size[axis])
 }
 
+func (v invocation) isShared() ir.Bool { return v.params.Int(&v.params.Fields.isShared).NonZero() }
+
+func (v invocation) base(axis int) ir.Int { return v.params.Int(&v.params.Fields.base[axis]) }
+
+// firstGroup is the ID of the run's first workgroup, unless rows are folded.
 func (v invocation) firstGroup(axis int) ir.Int {
-	return v.params.Int(&v.params.Fields.firstGroup[axis])
+	return v.base(axis).Add(v.params.Int(&v.params.Fields.firstGroup[axis]))
 }
 
 func (v invocation) groupCount(axis int) ir.Int {
@@ -135,14 +175,24 @@ func (v invocation) groupCount(axis int) ir.Int {
 }
 
 func (v invocation) groupID(axis int) ir.Int {
-	if axis == 0 {
+	switch {
+	case v.folded:
+		number := v.params.Int(&v.params.Fields.firstGroup[0]).Add(v.group())
+		for below := range axis {
+			number = number.DivU(v.groupCount(below))
+		}
+		if axis < 2 {
+			number = number.RemU(v.groupCount(axis))
+		}
+		return v.base(axis).Add(number)
+	case axis == 0:
 		return v.firstGroup(0).Add(v.group())
 	}
 	return v.firstGroup(axis)
 }
 
 func (v invocation) globalID(axis int) ir.Int {
-	if axis == 0 && v.stride == v.size[0] {
+	if axis == 0 && v.stride == v.size[0] && !v.folded {
 		return v.firstGroup(0).MulConst(int32(v.stride)).Add(v.b.LaneIndex())
 	}
 	return v.groupID(axis).MulConst(int32(v.size[axis])).Add(v.localID(axis))

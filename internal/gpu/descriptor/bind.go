@@ -3,7 +3,6 @@ package descriptor
 import (
 	"github.com/spvrun/spvrun/internal/image/filter"
 	"github.com/spvrun/spvrun/interp"
-	"github.com/spvrun/spvrun/interp/ir"
 )
 
 // Slots are the places of a shader's resources among the regions of one program.
@@ -54,20 +53,8 @@ func (u *use) bindElement(m *interp.Machine, first *[numParts]int, b *Bindings, 
 	}
 }
 
-// A Reduction is a buffer that gets nothing but atomics of one commutative kind, with unused results.
-type Reduction struct {
-	Slot int
-	Data []byte
-	Op   ir.AtomicOp
-}
+// Length returns how many descriptors of one of the shader's Uses a machine is handed. It is 0 for a table.
+func (f *Interface) Length(use int) int { return f.uses[use].direct }
 
-// Reductions appends the buffers that workers may each have a copy of, unless slots are Aliased.
-func (f *Interface) Reductions(to []Reduction, slots *Slots, b *Bindings) []Reduction {
-	for i := range f.uses {
-		u := &f.uses[i]
-		for index := 0; u.Reduced && index < u.direct; index++ {
-			to = append(to, Reduction{slots.uses[i][dataPart] + index, u.data(b, index), u.Reduction})
-		}
-	}
-	return to
-}
+// Buffer returns the bytes of one of those descriptors.
+func (f *Interface) Buffer(use, index int, b *Bindings) []byte { return f.uses[use].data(b, index) }

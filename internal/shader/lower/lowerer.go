@@ -65,7 +65,7 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 	defer catch(&err)
 	l := s.withSubgroupSize(cmp.Or(config.SubgroupSize, defaultSubgroupSize)).newLowerer(b, config)
 	l.inputsSeen = s.arrange(config.Inputs)
-	if s.OrderedWorkgroup {
+	if s.OrderedWorkgroup && !config.Lockstep {
 		b.KeepStripOrder()
 	}
 	l.startFragment()

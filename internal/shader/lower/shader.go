@@ -119,6 +119,9 @@ func (s *Shader) Use(v *spirv.Variable) *Use {
 	return nil
 }
 
+// MayRunLong reports whether an invocation may run an instruction of its program more than once.
+func (s *Shader) MayRunLong() bool { return s.hasLoops || len(s.outlined) > 0 }
+
 // ErrLoopLimit is wrapped by the error of an invocation that loops too long.
 var ErrLoopLimit = errors.New("loop limit")
 
