@@ -8,9 +8,6 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// maxAccessWords is how many words one load or store can move.
-const maxAccessWords = 4
-
 // A memory is a storage that lies in regions: a buffer, workgroup memory, or a texel.
 type memory struct {
 	// number tells memories apart where pointers are values. Zero is the null pointer.
@@ -52,29 +49,6 @@ func (l *lowerer) isRobust(m *memory) bool {
 	return l.config.ZeroPastEnd && m.isBuffer && m != l.addressed && !isPushed
 }
 
-// zeroPastEnd clears the cells of each access of loadLeaves that did not fit in r.
-func (l *lowerer) zeroPastEnd(r ir.Region, at ir.Int, y layout, leaves []leaf, cells []cell) {
-	_, fixed := at.Constant()
-	for len(leaves) > 0 {
-		count, words := wordRun(y, leaves)
-		size := 4 * words
-		if count == 0 || fixed {
-			count, size = 1, y.scalarSize(leaves[0].typ)
-		}
-		inside := fits(r, displace(at, leaves[0].offset), size)
-		for i, c := range cells[:count] {
-			cells[i].Scalar = numeric.Select(inside, c.Scalar, numeric.Const(l.b, c.Type, 0))
-		}
-		leaves, cells = leaves[count:], cells[count:]
-	}
-}
-
-// fits holds where size bytes from at lie inside r.
-func fits(r ir.Region, at ir.Int, size int) ir.Bool {
-	last := at.Const(int32(size - 1))
-	return at.LessU(r.Size().MaxU(last).Sub(last))
-}
-
 func (m *memory) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
 	if m.readOnly {
 		l.fail("it writes to memory that can only be read")
@@ -89,66 +63,6 @@ func (m *memory) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
 			storeLeaves(r, at, p.layout, leaves, cells)
 		})
 	})
-}
-
-// wordRun returns how many leaves from the first lie side by side in whole words and fit one access,
-// and how many words they take.
-func wordRun(y layout, leaves []leaf) (count, words int) {
-	for _, f := range leaves {
-		size := y.scalarSize(f.typ)
-		if size < 4 || words+size/4 > maxAccessWords || f.offset != leaves[0].offset+uint32(4*words) {
-			break
-		}
-		count, words = count+1, words+size/4
-	}
-	return count, words
-}
-
-func (l *lowerer) loadLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf) []cell {
-	cells := l.newCells(len(leaves))[:0]
-	_, fixed := at.Constant()
-	for len(leaves) > 0 {
-		first := leaves[0].offset
-		count, n := wordRun(y, leaves)
-		var word func(offset uint32) ir.Int
-		switch {
-		case count == 0:
-			count, word = 1, func(offset uint32) ir.Int { return loadNarrow(r, displace(at, offset), y.scalarSize(leaves[0].typ)) }
-		case fixed || n == 1:
-			// Separate loads from a fixed place are hoisted and dropped one by one.
-			word = func(offset uint32) ir.Int { return r.Load(displace(at, offset)) }
-		default:
-			words := r.LoadWords(displace(at, first), n)
-			word = func(offset uint32) ir.Int { return words[(offset-first)/4] }
-		}
-		cells, leaves = append(cells, l.fromWords(leaves[:count], word)...), leaves[count:]
-	}
-	return cells
-}
-
-// loadNarrow loads one or two bytes into the low end of a word, even from the last bytes of a region.
-func loadNarrow(r ir.Region, at ir.Int, size int) ir.Int {
-	start := at.MinU(r.Size().MaxU(at.Const(4)).AddConst(-4))
-	return r.Load(start).Shr(at.Sub(start).MinU(at.Const(int32(4 - size))).ShlConst(3))
-}
-
-func storeLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf, cells []cell) {
-	for len(leaves) > 0 {
-		count, _ := wordRun(y, leaves)
-		place, words := displace(at, leaves[0].offset), make([]ir.Int, 0, maxAccessWords)
-		for _, c := range cells[:max(count, 1)] {
-			words = appendBits(words, c)
-		}
-		switch {
-		case count > 0:
-			r.Store(place, words...)
-		case leaves[0].typ == numeric.Int8:
-			r.Store8(place, words[0])
-		default:
-			r.Store16(place, words[0])
-		}
-		leaves, cells = leaves[max(count, 1):], cells[max(count, 1):]
-	}
 }
 
 // visitElement is the visit of a pointer whose descriptor picks one of regions.

@@ -202,3 +202,36 @@ OpBranch %loop
 		}
 	}
 }
+
+func TestNarrowMembersMoveTogether(t *testing.T) {
+	// A struct of 11 bytes is copied to byte 14, with its 16-bit members doubled. Its neighbours must not change.
+	shader := source{
+		notes: `OpMemberDecorate %Parts 0 Offset 0
+OpMemberDecorate %Parts 1 Offset 1
+OpMemberDecorate %Parts 2 Offset 2
+OpMemberDecorate %Parts 3 Offset 8
+OpDecorate %Pair Block
+OpMemberDecorate %Pair 0 Offset 0
+OpMemberDecorate %Pair 1 Offset 14
+OpDecorate %pair DescriptorSet 0
+OpDecorate %pair Binding 0`,
+		types: `%u16x3 = OpTypeVector %u16 3
+%u8x3 = OpTypeVector %u8 3
+%Parts = OpTypeStruct %u8 %u8 %u16x3 %u8x3
+%Pair = OpTypeStruct %Parts %Parts
+%pPair = OpTypePointer StorageBuffer %Pair
+%pParts = OpTypePointer StorageBuffer %Parts
+%pair = OpVariable %pPair StorageBuffer`,
+		body: `%from = OpAccessChain %pParts %pair %c0
+%to = OpAccessChain %pParts %pair %c1
+%whole = OpLoad %Parts %from
+%halves = OpCompositeExtract %u16x3 %whole 2
+%doubled = OpIAdd %u16x3 %halves %halves
+%changed = OpCompositeInsert %Parts %doubled %whole 2
+OpStore %to %changed`,
+	}.shader(t)
+	const x = 0xff
+	before := []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x}
+	want := []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, x, x, x, 1, 2, 6, 8, 10, 12, 14, 16, 9, 10, 11, x, x, x}
+	expect(t, shader, wordsOf(before), wordsOf(want), nil)
+}
