@@ -2,15 +2,9 @@ package mesh
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"net/url"
-	"path"
-	"strings"
 )
 
 // maxSparseBytes limits the size of all sparse accessors once their gaps are filled.
@@ -82,6 +76,7 @@ func componentFormat(t componentType) (size int, one float64) {
 type elements struct {
 	data          []byte
 	count, stride int
+	components    int
 	kind          componentType
 	size          int     // of a component
 	one           float64 // zero unless normalized
@@ -110,6 +105,13 @@ func (e *elements) at(i, component int) float64 {
 }
 
 func (e *elements) vector(i int) vector { return vector{e.at(i, 0), e.at(i, 1), e.at(i, 2)} }
+
+// read fills as many of values as an element has components.
+func (e *elements) read(values []float32, i int) {
+	for component := range e.components {
+		values[component] = narrow(e.at(i, component))
+	}
+}
 
 // index reads a component as an index into a list of limit things.
 func (e *elements) index(i, component, limit int, thing string) (int, error) {
@@ -197,77 +199,20 @@ func (d *document) view(r viewRange, kind componentType, components int, count i
 	if size == 0 {
 		return nil, fmt.Errorf("%d is not a component type", kind)
 	}
-	e := &elements{count: int(count), kind: kind, size: size}
+	e := &elements{count: int(count), components: components, kind: kind, size: size}
 	if r.BufferView == nil {
 		e.data = make([]byte, components*size)
 		return e, nil
 	}
-	v, err := lookUp(d.BufferViews, *r.BufferView, "buffer view")
+	data, err := d.viewBytes(*r.BufferView)
 	if err != nil {
 		return nil, err
 	}
-	data, err := d.buffer(v.Buffer)
-	if err != nil {
-		return nil, err
+	e.stride = cmp.Or(int(d.BufferViews[*r.BufferView].ByteStride), components*size)
+	end := int64(r.ByteOffset) + int64(max(count-1, 0))*int64(e.stride) + int64(components*size)
+	if end > int64(len(data)) {
+		return nil, fmt.Errorf("it ends at byte %d, but buffer view %d has only %d", end, *r.BufferView, len(data))
 	}
-	if end := int64(v.ByteOffset) + int64(v.ByteLength); end > int64(len(data)) {
-		return nil, fmt.Errorf("buffer view %d ends at byte %d, but buffer %d has only %d", *r.BufferView, end, v.Buffer, len(data))
-	}
-	e.stride = cmp.Or(int(v.ByteStride), components*size)
-	if end := int64(r.ByteOffset) + int64(max(count-1, 0))*int64(e.stride) + int64(components*size); end > int64(v.ByteLength) {
-		return nil, fmt.Errorf("it ends at byte %d, but buffer view %d has only %d", end, *r.BufferView, v.ByteLength)
-	}
-	e.data = data[v.ByteOffset:][r.ByteOffset:v.ByteLength]
+	e.data = data[r.ByteOffset:]
 	return e, nil
-}
-
-func (d *document) buffer(i integer) ([]byte, error) {
-	b, err := lookUp(d.Buffers, i, "buffer")
-	if err != nil {
-		return nil, err
-	}
-	if b.data == nil {
-		if b.data, err = d.fetch(b.URI); err != nil {
-			return nil, fmt.Errorf("buffer %d: %w", i, err)
-		}
-	}
-	return b.data, nil
-}
-
-// fetch reads a data: URI, the binary chunk if there is no URI, or a file in or below the model's folder.
-func (d *document) fetch(uri string) ([]byte, error) {
-	if strings.HasPrefix(uri, "data:") {
-		_, encoded, found := strings.Cut(uri, ";base64,")
-		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
-		if !found || err != nil {
-			return nil, errors.New("its data: URI is not valid base64")
-		}
-		return data, nil
-	}
-	name := uri
-	if unescaped, err := url.PathUnescape(uri); err == nil {
-		name = unescaped
-	}
-	if name != "" {
-		name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	}
-	var err error
-	if d.files[name] == nil {
-		d.files[name], err = d.readFile(name)
-	}
-	return d.files[name], err
-}
-
-func (d *document) readFile(name string) ([]byte, error) {
-	if name == "" {
-		return nil, errors.New("it has no uri, and the file has no binary chunk")
-	}
-	if !fs.ValidPath(name) || strings.Contains(name, ":") {
-		return nil, fmt.Errorf("%.200q is not in the model's folder or below it; copy it there and give its relative path", name)
-	}
-	// A device or a pipe might never end.
-	if info, err := fs.Stat(d.folder, name); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%.200q is not a plain file", name)
-	}
-	return fs.ReadFile(d.folder, name)
 }

@@ -9,11 +9,12 @@ import (
 // attributes are the accessors that a primitive's vertices are made from. Absent ones are nil.
 type attributes struct {
 	positions, normals, texCoords *elements
+	tangents, colors, texCoords1  *elements
 	targets                       []morphTarget
 	influences                    []influence
 }
 
-type morphTarget struct{ positions, normals *elements }
+type morphTarget struct{ positions, normals, tangents *elements }
 
 // influence binds each vertex to four joints.
 type influence struct{ joints, weights *elements }
@@ -38,8 +39,15 @@ func (d *document) attributes(p primitive) (a attributes, err error) {
 		return a, errTooManyVertices
 	}
 	a.normals, a.texCoords = find(p.Attributes, "NORMAL", vec3), find(p.Attributes, "TEXCOORD_0", vec2)
+	a.texCoords1 = find(p.Attributes, "TEXCOORD_1", vec2)
+	a.colors = find(p.Attributes, "COLOR_0", d.threeOrFour(p.Attributes["COLOR_0"]))
+	if a.normals != nil { // glTF has tangents ignored without them
+		a.tangents = find(p.Attributes, "TANGENT", d.threeOrFour(p.Attributes["TANGENT"]))
+	}
 	for _, target := range p.Targets {
-		a.targets = append(a.targets, morphTarget{find(target, "POSITION", vec3), find(target, "NORMAL", vec3)})
+		a.targets = append(a.targets, morphTarget{
+			find(target, "POSITION", vec3), find(target, "NORMAL", vec3), find(target, "TANGENT", d.threeOrFour(target["TANGENT"])),
+		})
 	}
 	for {
 		n := strconv.Itoa(len(a.influences))
@@ -51,6 +59,14 @@ func (d *document) attributes(p primitive) (a attributes, err error) {
 	}
 }
 
+// threeOrFour returns the type for an accessor whose fourth component is optional.
+func (d *document) threeOrFour(i integer) elementType {
+	if int(i) < len(d.Accessors) && d.Accessors[i].Type == vec3.name {
+		return vec3
+	}
+	return vec4
+}
+
 // placement is what a node does to its mesh.
 type placement struct {
 	world   *transform
@@ -58,8 +74,8 @@ type placement struct {
 	joints  []transform // which take the place of world, if there is a skin
 }
 
-// place fills in vertices. Where nothing moves them, they keep the file's values.
-func (a *attributes) place(vertices []Vertex, p placement) error {
+// place fills in vertices and, unless they are nil, tangents. Where nothing moves them, they keep the file's values.
+func (a *attributes) place(vertices []Vertex, tangents [][4]float32, p placement) error {
 	skinned := p.joints != nil && a.influences != nil
 	moved := skinned || *p.world != identity
 	for i := range vertices {
@@ -77,10 +93,32 @@ func (a *attributes) place(vertices []Vertex, p placement) error {
 		}
 		vertices[i] = Vertex{Position: position.narrow(), Normal: normal.narrow()}
 		if a.texCoords != nil {
-			vertices[i].TexCoord = [2]float32{narrow(a.texCoords.at(i, 0)), narrow(a.texCoords.at(i, 1))}
+			a.texCoords.read(vertices[i].TexCoord[:], i)
+		}
+		if tangents != nil {
+			tangents[i] = a.tangent(i, p.weights, t, moved)
 		}
 	}
 	return nil
+}
+
+func (a *attributes) tangent(i int, weights []float64, t *transform, moved bool) [4]float32 {
+	tangent := [4]float32{3: 1}
+	a.tangents.read(tangent[:], i)
+	direction := a.tangents.vector(i)
+	for k, target := range a.targets[:min(len(a.targets), len(weights))] {
+		if weights[k] != 0 && target.tangents != nil {
+			direction = direction.add(target.tangents.vector(i).scale(weights[k]))
+		}
+	}
+	if moved {
+		direction = t.direction(direction).unit()
+	}
+	if t.mirrors() {
+		tangent[3] = -tangent[3]
+	}
+	*(*[3]float32)(tangent[:]) = direction.narrow()
+	return tangent
 }
 
 func (a *attributes) morphed(i int, weights []float64) (position, normal vector) {

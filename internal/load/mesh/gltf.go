@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-// document is the part of a glTF 2.0 file that geometry depends on.
+// document is the part of a glTF 2.0 file that geometry and materials depend on.
 type document struct {
 	Asset              struct{ Version string }
 	ExtensionsRequired []string
@@ -26,6 +26,10 @@ type document struct {
 	Accessors          []accessor
 	BufferViews        []bufferView
 	Buffers            []buffer
+	Materials          []gltfMaterial
+	Textures           []gltfTexture
+	Images             []gltfImage
+	Samplers           []Sampler
 
 	folder      fs.FS
 	files       map[string][]byte // by name in folder; the binary chunk of a GLB has the empty name
@@ -55,6 +59,7 @@ type primitive struct {
 	Targets    []map[string]integer
 	Indices    *integer
 	Mode       *integer
+	Material   *float64 // some exporters write -1 for none
 }
 
 // integer is an index or a size. JSON may write it as 3, 3.0 or 3e0.
@@ -96,7 +101,8 @@ func readGLB(r io.Reader, folder fs.FS) (*Mesh, error) {
 	end := min(uint64(binary.LittleEndian.Uint32(data[8:])), uint64(len(data)))
 	for at := uint64(headerBytes); at+chunkHeaderBytes <= end; {
 		size, kind := uint64(binary.LittleEndian.Uint32(data[at:])), string(data[at+4:at+8])
-		if at += chunkHeaderBytes; size > end-at {
+		at += chunkHeaderBytes
+		if size > end-at {
 			return nil, fmt.Errorf("the GLB file is cut short: the chunk at byte %d needs %d bytes, and %d are left", at, size, end-at)
 		}
 		chunks[kind], at = data[at:at+size], at+size

@@ -1,4 +1,4 @@
-// Package mesh reads the geometry of Wavefront OBJ, glTF and GLB files.
+// Package mesh reads the geometry and materials of Wavefront OBJ, glTF and GLB files.
 package mesh
 
 import (
@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"unsafe"
 
 	"github.com/spvrun/spvrun/internal/base/textfile"
@@ -43,6 +44,15 @@ type Mesh struct {
 	Lines    []uint32   // two for each line segment
 	Points   []uint32   // one for each point; every vertex, if the file has nothing but vertices
 	Min, Max [3]float32 // bounds of the finite positions that the index lists use
+	Extras
+
+	Parts     []Part // cover the index lists
+	Materials []Material
+	// BottomUp says that v = 0 is the bottom of a picture, as in OBJ, and not its top.
+	BottomUp bool
+	// Files are those that were read beside the model's own, by their paths from its folder.
+	// Missing are the material libraries that it names and lacks.
+	Files, Missing []string
 }
 
 // Load reads a mesh file. Its contents, not its name, decide the format.
@@ -69,13 +79,19 @@ func read(r io.Reader, folder fs.FS) (m *Mesh, err error) {
 	case begins(text, "{"):
 		m, err = readGLTF(text, nil, folder)
 	default:
-		m, err = readOBJ(text)
+		m, err = readOBJ(text, folder)
 	}
 	if err != nil {
 		return nil, err
 	}
 	m.measure()
 	return m, nil
+}
+
+// Detect reports whether a file is meant as a model: by how it starts, or for OBJ, which has no mark, by its name.
+func Detect(name string, head []byte) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return bytes.HasPrefix(head, []byte(glbMagic)) || extension == ".gltf" || extension == ".obj"
 }
 
 // begins looks ahead, past white space.
@@ -90,7 +106,12 @@ func (m *Mesh) VertexBytes() []byte { return asBytes(m.Vertices) }
 // IndexBytes is an index list as a buffer of 32-bit indices. It shares the list's memory.
 func IndexBytes(indices []uint32) []byte { return asBytes(indices) }
 
-func asBytes[T Vertex | uint32](s []T) []byte {
+// Bytes is an attribute as a vertex buffer. It shares the attribute's memory.
+func Bytes[T [2]float32 | [3]float32 | [4]float32 | [4]uint16](attribute []T) []byte {
+	return asBytes(attribute)
+}
+
+func asBytes[T any](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"regexp"
 )
 
 // The attributes that an OBJ corner refers to, in the order v/vt/vn.
@@ -32,12 +34,17 @@ type objParser struct {
 	objBuilder
 	furthest [3]reference // checked at the end, since a face may come before its vertices
 	corners  []uint32     // of the current statement
+	library  *materialLibrary
+	uses     []materialUse
+	// unknown is the first statement that was passed over. It is an error only if the file proves not to be OBJ.
+	unknown error
+	isFlat  bool // the first position has two coordinates
 }
 
-func readOBJ(text io.Reader) (*Mesh, error) {
-	p := objParser{scanner: scanner{line: 1}}
+func readOBJ(text io.Reader, folder fs.FS) (*Mesh, error) {
+	p := objParser{scanner: scanner{line: 1}, library: newMaterialLibrary(folder)}
 	runs := bufio.NewScanner(fullReader{text})
-	runs.Buffer(make([]byte, 64<<10), maxStatementBytes)
+	runs.Buffer(make([]byte, 64<<10), maxStatementBytes+len("\r\n")+1)
 	runs.Split(splitStatements)
 	for runs.Scan() {
 		for p.text, p.pos = runs.Bytes(), 0; p.pos < len(p.text); p.nextLine() {
@@ -52,11 +59,19 @@ func readOBJ(text io.Reader) (*Mesh, error) {
 		return nil, runs.Err()
 	}
 	for attribute, ref := range p.furthest {
-		if n := p.count(attribute); int(ref.index) > n {
+		// Some exporters refer to texture coordinates or normals although they write none.
+		if n := p.count(attribute); int(ref.index) > n && (n > 0 || attribute == position) {
 			return nil, fmt.Errorf("line %d: there is no %s number %d; the file has %d", ref.line, attributeNames[attribute], ref.index, n)
 		}
 	}
-	return p.build()
+	if p.positions.n == 0 && p.unknown != nil {
+		return nil, fmt.Errorf("%w; meshes are read from OBJ, glTF and GLB files", p.unknown)
+	}
+	m, err := p.build()
+	if err == nil {
+		p.divide(m)
+	}
+	return m, err
 }
 
 func (p *objParser) statement() error {
@@ -75,12 +90,18 @@ func (p *objParser) dispatch(keyword []byte) error {
 	case "vt":
 		return p.attribute(texCoord, 1)
 	case "f", "fo":
-		return p.element("a face", 3, p.addFace)
+		return p.element(3, p.addFace)
 	case "l":
-		return p.element("a line", 2, p.addPolyline)
+		return p.element(2, p.addPolyline)
 	case "p":
-		return p.element("a point", 1, p.addPoints)
-	case "g", "o", "s", "mg", "usemtl", "mtllib", "usemap", "maplib", "vp", "vc", "vw", "lod",
+		return p.element(1, p.addPoints)
+	case "mtllib":
+		p.library.add(p.name())
+		return nil
+	case "usemtl":
+		p.useMaterial(p.name())
+		return nil
+	case "g", "o", "s", "mg", "usemap", "maplib", "vp", "vc", "vw", "lod",
 		"bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech":
 		p.skipStatement() // none of these changes the geometry
 		return nil
@@ -90,12 +111,23 @@ func (p *objParser) dispatch(keyword []byte) error {
 	if lower := bytes.ToLower(keyword); !bytes.Equal(lower, keyword) && len(keyword) <= len("shadow_obj") {
 		return p.dispatch(lower)
 	}
-	return fmt.Errorf("%.20q is not a Wavefront OBJ statement; meshes are read from OBJ, glTF and GLB files", keyword)
+	if !extensionKeyword.Match(keyword) {
+		return fmt.Errorf("%.20q is not a Wavefront OBJ statement; meshes are read from OBJ, glTF and GLB files", keyword)
+	}
+	if p.unknown == nil {
+		p.unknown = fmt.Errorf("line %d: %.20q is not a Wavefront OBJ statement", p.line, keyword)
+	}
+	p.skipStatement()
+	return nil
 }
 
-// attribute reads v, vt or vn. Numbers past the third (a weight, a colour) are checked and dropped.
+// extensionKeyword matches what may be some tool's own statement, which other readers pass over.
+// Anything else may be a damaged vertex, without which all later indices would be wrong.
+var extensionKeyword = regexp.MustCompile(`^([a-zA-Z_]+|[a-zA-Z_]{3}\w+|vt[1-9])$`)
+
+// attribute reads v, vt or vn. After a position may come a weight, which is dropped, or a colour.
 func (p *objParser) attribute(attribute, least int) error {
-	var value [3]float32
+	var value [7]float32
 	n := 0
 	for ; p.more(); n++ {
 		x, err := p.number()
@@ -106,13 +138,23 @@ func (p *objParser) attribute(attribute, least int) error {
 			value[n] = x
 		}
 	}
+	if attribute == position && p.positions.n == 0 {
+		p.isFlat = n == 2
+	}
+	if attribute == position && p.isFlat {
+		least = 2
+	}
 	if n < least {
 		return fmt.Errorf("a %s needs %d numbers, but this one has %d", attributeNames[attribute], least, n)
 	}
-	return p.addAttribute(attribute, value)
+	if attribute == position && n >= 6 {
+		p.addColor([3]float32(value[3:]))
+	}
+	return p.addAttribute(attribute, [3]float32(value[:]))
 }
 
-func (p *objParser) element(name string, least int, add func(corners []uint32)) error {
+// element reads a face, a line or points. One with too few corners covers nothing.
+func (p *objParser) element(least int, add func(corners []uint32)) error {
 	p.corners = p.corners[:0]
 	for p.more() {
 		c, err := p.corner()
@@ -121,10 +163,9 @@ func (p *objParser) element(name string, least int, add func(corners []uint32)) 
 		}
 		p.corners = append(p.corners, p.vertex(c))
 	}
-	if len(p.corners) < least {
-		return fmt.Errorf("%s needs at least %d vertices, but this one has %d", name, least, len(p.corners))
+	if len(p.corners) >= least {
+		add(p.corners)
 	}
-	add(p.corners)
 	return p.checkLimits()
 }
 
@@ -132,7 +173,7 @@ func (p *objParser) element(name string, least int, add func(corners []uint32)) 
 func (p *objParser) corner() (c corner, err error) {
 	start := p.pos
 	for attribute := range c {
-		negative := p.accept('-')
+		negative := !p.accept('+') && p.accept('-')
 		index, n := p.digits(0)
 		if n > 0 {
 			if c[attribute], err = p.resolve(attribute, index, negative); err != nil {
@@ -156,6 +197,8 @@ func (p *objParser) corner() (c corner, err error) {
 // resolve makes an index absolute: negative ones count back from the latest attribute.
 func (p *objParser) resolve(attribute int, index uint64, negative bool) (uint32, error) {
 	switch {
+	case index == 0 && attribute != position: // how some exporters say that there is none
+		return 0, nil
 	case index == 0:
 		return 0, fmt.Errorf("there is no %s number 0; OBJ counts from 1", attributeNames[attribute])
 	case index > maxVertices:

@@ -49,32 +49,41 @@ func TestOBJSpellings(t *testing.T) {
 			{[3]float32{0, 0, 0}, long, [2]float32{0.25, 0.5}}, {[3]float32{2, 0, 0}, long, [2]float32{1, 0}},
 			{[3]float32{2, 1, 0}, long, [2]float32{1, 0}}, {[3]float32{0, 1, 0}, long, [2]float32{0.25, 0.5}},
 		},
-		Indices: []uint32{0, 1, 2, 0, 2, 3},
-		Max:     [3]float32{2, 1, 0},
+		Indices:  []uint32{0, 1, 2, 0, 2, 3},
+		Max:      [3]float32{2, 1, 0},
+		Parts:    []Part{{Corners: 3, Count: 6, Material: -1}},
+		BottomUp: true,
 	}
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(quad)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for name, text := range map[string]string{
-		"plain":               quad,
-		"CR LF":               strings.ReplaceAll(quad, "\n", "\r\n"),
-		"CR":                  strings.ReplaceAll(quad, "\n", "\r"),
-		"byte-order mark":     "\ufeff" + quad,
-		"UTF-16":              utf16,
-		"capitals":            strings.ToUpper(quad),
-		"no last line break":  strings.TrimSpace(quad),
-		"last line continues": strings.TrimSpace(quad) + "\\",
-		"tabs and blanks":     strings.NewReplacer(" ", " \t", "\n", " \n\n  ").Replace(quad),
-		"comments":            "# C:\\models\\\n" + strings.ReplaceAll(quad, "\n", "# note\n"),
-		"continuations":       "g a \\\n b\n" + strings.ReplaceAll(quad, " ", "\\ \r\n"),
-		"materials":           "mtllib a\\b.mtl\no caf\xe9\n" + quadData + "usemtl red\ns off\n" + quadFace,
-		"negative indices":    quadData + "f -4/-2/-1 -3/-1/-1 -2/-1/-1 -1/-2/-1\n",
-		"colours and weights": strings.NewReplacer("v 2 0 0", "v 2 0 0 1", "v 2 1 0", "v 2 1 0 .5 .5 1", "vt 1 0", "vt 1").Replace(quad),
-		"exponents":           strings.NewReplacer("0.25", "2.5E-1", "0.5", "+.5", "v 2", "v 2.").Replace(quad),
+		"plain":                   quad,
+		"CR LF":                   strings.ReplaceAll(quad, "\n", "\r\n"),
+		"CR":                      strings.ReplaceAll(quad, "\n", "\r"),
+		"byte-order mark":         "\ufeff" + quad,
+		"UTF-16":                  utf16,
+		"capitals":                strings.ToUpper(quad),
+		"no last line break":      strings.TrimSpace(quad),
+		"last line continues":     strings.TrimSpace(quad) + "\\",
+		"tabs and blanks":         strings.NewReplacer(" ", " \t", "\n", " \n\n  ").Replace(quad),
+		"comments":                "# C:\\models\\\n" + strings.ReplaceAll(quad, "\n", "# note\n"),
+		"continuations":           "g a \\\n b\n" + strings.ReplaceAll(quad, " ", "\\ \r\n"),
+		"materials":               "mtllib a\\b.mtl\no caf\xe9\n" + quadData + "usemtl red\ns off\n" + quadFace,
+		"negative indices":        quadData + "f -4/-2/-1 -3/-1/-1 -2/-1/-1 -1/-2/-1\n",
+		"colours and weights":     strings.NewReplacer("v 2 0 0", "v 2 0 0 1", "v 2 1 0", "v 2 1 0 .5 .5 1", "vt 1 0", "vt 1").Replace(quad),
+		"a tool's own statements": "t crease 2/1/0 1 2 3\nKd 1 1 1\n" + quad,
+		"faces of no area":        quad + "f 1/1/1 2/2/1\nf\nl 1/1/1\n",
+		"commas between numbers":  strings.Replace(quad, "v 2 1 0", "v 2, 1, 0", 1),
+		"two dimensions":          "v 0 0\nv 2 0\nv 2 1\nv 0 1\n" + quad[len(corners):],
+		"padded with zeros":       quad + "\x00\x00\x00",
+		"exponents":               strings.NewReplacer("0.25", "2.5E-1", "0.5", "+.5", "v 2", "v 2.").Replace(quad),
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := mustParse(t, text); !reflect.DeepEqual(got, want) {
+			got := mustParse(t, text)
+			got.Colors, got.Missing = nil, nil
+			if !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v, want %v", got, want)
 			}
 		})
@@ -115,6 +124,25 @@ func TestOBJComputesNormalsAcrossSeams(t *testing.T) {
 	if want := [3]float32{1, 4, 3}; m.Max != want {
 		t.Errorf("the bounds end at %v, want %v, without the unused vertex", m.Max, want)
 	}
+}
+
+// These are what tinyobjloader reads past.
+func TestOBJWithoutUsableAttributes(t *testing.T) {
+	for name, text := range map[string]string{
+		"index 0":              quadData + "f 1/0/0 2/0/0 3/0/0",
+		"none in the file":     corners + "f 1/1/1 2/2/2 3/3/3",
+		"NaN":                  corners + "vt nan NaN\nvn -nan(ind) -nan(ind) nan(snan)\nf 1/1/1 2/1/1 3/1/1",
+		"NaN in older Windows": corners + "vt 1.#INF00 0\nvn -1.#IND00 1.#QNAN0 -1.#IND\nf 1/1/1 2/1/1 3/1/1",
+	} {
+		want := Vertex{Position: [3]float32{2, 0, 0}, Normal: [3]float32{0, 0, 1}}
+		if got := mustParse(t, text).Vertices[1]; got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestLongestStatement(t *testing.T) {
+	mustParse(t, strings.Repeat("#", maxStatementBytes)+"\r\n"+quad)
 }
 
 // checkPolygon wants triangles that all face one way and add up to the polygon's area, and so cover it once.
@@ -223,18 +251,18 @@ func TestOBJErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                       "the file has no vertices",
 		"solid cube":                             `line 1: "solid" is not a Wavefront OBJ statement`,
-		"\r\nv 1 \\\r\n2":                        "line 3: a position (v) needs 3 numbers, but this one has 2",
+		"v 0 0 0\r\nv 1 \\\r\n2":                 "line 3: a position (v) needs 3 numbers, but this one has 2",
 		"v 1,5 2 3":                              `line 1: "1,5" has a comma`,
 		"v\x00 \x001\x00":                        "UTF-16 without a byte-order mark",
 		strings.Repeat("#", maxStatementBytes+1): "line 1 is longer than the limit of 64 MiB",
 		"v 1 2 3x":                               `line 1: "3x" is not a number`,
 		"v 1 2 1e99":                             "too large",
 		"cstype bezier":                          "free-form curves and surfaces",
-		corners + "f 1 2":                        "line 5: a face needs at least 3 vertices",
+		corners + "v1 2 3":                       `line 5: "v1" is not a Wavefront OBJ statement`,
 		corners + "f 0 1 2":                      "line 5: there is no position (v) number 0",
 		corners + "f 1 2 5\n#":                   "line 5: there is no position (v) number 5; the file has 4",
 		corners + "f 1 2 -5":                     "line 5: there is no position (v) number -5",
-		corners + "f 1//1 2//1 3//1":             "line 5: there is no normal (vn) number 1",
+		quadData + "f 1//1 2//2 3//1":            "line 8: there is no normal (vn) number 2",
 		corners + "f 1 2 3.0":                    `line 5: "3.0" is not a vertex`,
 		corners + "f 1 2 /3":                     `line 5: "/3" is not a vertex`,
 		corners + "f 1 2 4294967297":             "past the limit",
@@ -282,7 +310,7 @@ func TestLoadAcrossBuffersAndPages(t *testing.T) {
 				t.Fatalf("vertex %d is %v, want it at %v", i, v, want)
 			}
 		}
-		_, err = parse(string(text) + "oops")
+		_, err = parse(string(text) + "0ops")
 		wantError(t, err, fmt.Sprintf("line %d:", bytes.Count(text, []byte(lineEnd))+1))
 	}
 }
@@ -290,7 +318,13 @@ func TestLoadAcrossBuffersAndPages(t *testing.T) {
 // checkWellFormed is what drawing relies on.
 func checkWellFormed(t *testing.T, m *Mesh) {
 	t.Helper()
-	all := slices.Concat(m.Indices, m.Lines, m.Points)
+	all, covered := slices.Concat(m.Indices, m.Lines, m.Points), 0
+	for _, part := range m.Parts {
+		covered += len((*m.list(part.Corners))[part.First:][:part.Count])
+	}
+	if covered != len(all) || len(m.AllTangents()) != len(m.Vertices) {
+		t.Fatalf("parts %v for %d indices", m.Parts, len(all))
+	}
 	if len(all) == 0 || int(slices.Max(all)) >= len(m.Vertices) || len(m.Indices)%3 != 0 || len(m.Lines)%2 != 0 {
 		t.Fatalf("%d vertices with triangles %v, lines %v, points %v", len(m.Vertices), m.Indices, m.Lines, m.Points)
 	}
@@ -312,7 +346,7 @@ func BenchmarkOBJMillionTriangles(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := read(bytes.NewReader(text), nil); err != nil {
+		if _, err := read(bytes.NewReader(text), fstest.MapFS{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,6 +1,10 @@
 package mesh
 
-import "errors"
+import (
+	"errors"
+	"math"
+	"slices"
+)
 
 // objBuilder turns OBJ's separately indexed attributes into vertices with one index.
 //
@@ -11,6 +15,7 @@ type objBuilder struct {
 	positions list[[3]float32]
 	texCoords list[[2]float32]
 	normals   list[[3]float32]
+	colors    list[[3]float32] // up to the last position that has one
 
 	firstUse   list[corner] // for each position
 	extras     list[corner]
@@ -36,11 +41,42 @@ func (b *objBuilder) addAttribute(attribute int, value [3]float32) error {
 		b.positions.add(value)
 		b.firstUse.add(corner{})
 	case texCoord:
+		if !finite(value) {
+			value = [3]float32{}
+		}
 		b.texCoords.add([2]float32(value[:2]))
 	case normal:
 		b.normals.add(value)
 	}
 	return b.checkLimits()
+}
+
+// addColor gives a colour to the position that is added next.
+func (b *objBuilder) addColor(color [3]float32) {
+	for b.colors.n < b.positions.n {
+		b.colors.add([3]float32(NoColor[:]))
+	}
+	b.colors.add(color)
+}
+
+// vertexColors returns nil if there are none. Scanners write colours from 0 to 1, or as whole numbers up to 255.
+func (b *objBuilder) vertexColors(vertices int) [][4]float32 {
+	if b.colors.n == 0 {
+		return nil
+	}
+	given, one := b.colors.drain(), float32(1)
+	isFraction := func(x float32) bool { return x != float32(math.Trunc(float64(x))) }
+	if slices.ContainsFunc(given, func(c [3]float32) bool { return slices.Max(c[:]) > 1 }) &&
+		!slices.ContainsFunc(given, func(c [3]float32) bool { return slices.ContainsFunc(c[:], isFraction) }) {
+		one = 255
+	}
+	colors := slices.Repeat([][4]float32{NoColor}, vertices)
+	for i := range colors {
+		if at := int(b.source(uint32(i))[position] - 1); at < len(given) {
+			colors[i] = [4]float32{given[at][0] / one, given[at][1] / one, given[at][2] / one, 1}
+		}
+	}
+	return colors
 }
 
 func (b *objBuilder) checkLimits() error {
@@ -111,6 +147,7 @@ func (b *objBuilder) build() (*Mesh, error) {
 	m := &Mesh{Indices: b.indices(&b.triangles), Lines: b.indices(&b.lines), Points: b.indices(&b.points)}
 	var lackNormals bool
 	m.Vertices, lackNormals = b.vertices()
+	m.Colors, m.BottomUp = b.vertexColors(len(m.Vertices)), true
 	var t triangulator
 	for i := range uint32(b.polygons.n) {
 		f := b.polygons.at(i)
@@ -147,13 +184,20 @@ func (b *objBuilder) indices(l *list[uint32]) []uint32 {
 	return indices
 }
 
-// source returns the attributes of vertex i.
-func (b *objBuilder) source(i uint32) corner {
+// source returns the attributes of vertex i. A normal that is not finite, as of a face with no area, counts as none.
+func (b *objBuilder) source(i uint32) (c corner) {
 	if n := uint32(b.positions.n); i >= n {
-		return *b.extras.at(i - n)
+		c = *b.extras.at(i - n)
+	} else {
+		c = *b.firstUse.at(i)
+		c[position] = i + 1
 	}
-	c := *b.firstUse.at(i)
-	c[position] = i + 1
+	if b.texCoords.n == 0 {
+		c[texCoord] = 0
+	}
+	if b.normals.n == 0 || c[normal] != 0 && !finite(*b.normals.at(c[normal] - 1)) {
+		c[normal] = 0
+	}
 	return c
 }
 

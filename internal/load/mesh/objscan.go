@@ -1,11 +1,13 @@
 package mesh
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strconv"
 )
 
@@ -29,8 +31,11 @@ func (r fullReader) Read(buffer []byte) (n int, err error) {
 
 // splitStatements is a bufio.SplitFunc that yields runs of whole statements, each ending in a line break.
 func splitStatements(data []byte, atEOF bool) (int, []byte, error) {
-	if bytes.IndexByte(data, 0) >= 0 {
+	if _, rest, found := bytes.Cut(data, []byte{0}); found && len(bytes.Trim(rest, "\x00\r\n")) > 0 { // not mere padding
 		return 0, nil, errNotText
+	}
+	if len(data) > maxStatementBytes && !bytes.ContainsAny(data[:maxStatementBytes+1], "\r\n") {
+		return 0, nil, bufio.ErrTooLong
 	}
 	if atEOF && len(data) > 0 {
 		return len(data), append(data[:len(data):len(data)], '\n', '\n'), nil
@@ -140,7 +145,7 @@ func (s *scanner) number() (float32, error) {
 	if s.accept('.') {
 		mantissa, fraction = s.digits(mantissa)
 	}
-	if n := whole + fraction; n > 0 && n < len(powersOfTen) && endsWord(s.text[s.pos]) {
+	if n := whole + fraction; n > 0 && n < len(powersOfTen) && endsWord(s.text[s.pos]) && s.text[s.pos] != '#' {
 		// Both operands are exact, so narrowing the quotient can only go wrong halfway between two float32s.
 		x := float64(int64(mantissa)) / powersOfTen[fraction]
 		if math.Float64bits(x)&(1<<29-1) != 1<<28 {
@@ -151,13 +156,23 @@ func (s *scanner) number() (float32, error) {
 		}
 	}
 	s.pos = start
-	return parseNumber(s.word())
+	word := s.word()
+	if s.text[s.pos] == '#' {
+		if whole := microsoftNumber.Find(s.text[start:]); whole != nil {
+			s.pos = start + len(whole)
+			return narrow(math.NaN()), nil
+		}
+	}
+	return parseNumber(bytes.TrimSuffix(word, []byte{','}))
 }
+
+// microsoftNumber matches how older C libraries of Windows print what is not finite.
+var microsoftNumber = regexp.MustCompile(`^-?1\.#(IND|INF|QNAN|SNAN|IO|QO|J|R)\d*`)
 
 func parseNumber(word []byte) (float32, error) {
 	x, err := strconv.ParseFloat(string(word), 32)
 	switch {
-	case math.IsNaN(x) || bytes.EqualFold(word, []byte("-nan")):
+	case math.IsNaN(x) || bytes.HasPrefix(bytes.ToLower(bytes.TrimLeft(word, "+-")), []byte("nan")): // or -nan(ind)
 		return narrow(math.NaN()), nil
 	case err == nil:
 		return float32(x), nil

@@ -31,9 +31,10 @@ type vertexSet struct {
 
 // shape is how a primitive joins vertices.
 type shape struct {
-	mode    integer
-	indices *elements // nil if the vertices are taken in order
-	count   int
+	mode     integer
+	indices  *elements // nil if the vertices are taken in order
+	count    int
+	material int // or -1
 }
 
 type meshSize struct {
@@ -113,7 +114,10 @@ func (d *document) planPrimitive(plan *meshPlan, sets map[string]*vertexSet, p p
 }
 
 func (d *document) shape(p primitive, vertices int) (s shape, err error) {
-	s = shape{mode: trianglesMode, count: vertices}
+	s = shape{mode: trianglesMode, count: vertices, material: -1}
+	if optional(d.Materials, p.Material) != nil {
+		s.material = int(*p.Material)
+	}
 	if p.Mode != nil {
 		s.mode = *p.Mode
 	}
@@ -175,17 +179,24 @@ func (d *document) addInstance(m *Mesh, n *node) (err error) {
 	for _, set := range source.plan.sets {
 		base, count := len(m.Vertices), set.positions.count
 		var vertices []Vertex
+		var tangents [][4]float32
 		if set.kept {
 			m.Vertices = m.Vertices[:base+count]
 			vertices = m.Vertices[base:]
+			for i := range count {
+				m.copyFrom(base+i, &set.attributes, i)
+			}
+			if set.tangents != nil {
+				tangents = m.Tangents[base:]
+			}
 		} else {
 			vertices = make([]Vertex, count)
 		}
-		if err := set.place(vertices, p); err != nil {
+		if err := set.place(vertices, tangents, p); err != nil {
 			return err
 		}
 		for _, s := range set.shapes {
-			if err := m.addShape(s, vertices, base, set.normals == nil, n.world.mirrors()); err != nil {
+			if err := m.addShape(s, &set.attributes, vertices, base, n.world.mirrors()); err != nil {
 				return fmt.Errorf("indices: %w", err)
 			}
 		}
@@ -194,9 +205,12 @@ func (d *document) addInstance(m *Mesh, n *node) (err error) {
 }
 
 // addShape takes the place of vertices in m as base. A mirror would turn triangles over, so it reverses their corners.
-func (m *Mesh) addShape(s shape, vertices []Vertex, base int, flat, mirrored bool) (err error) {
+func (m *Mesh) addShape(s shape, a *attributes, vertices []Vertex, base int, mirrored bool) (err error) {
 	corners, count := s.measure()
 	list := m.list(corners)
+	if count > 0 {
+		m.Parts = append(m.Parts, Part{Corners: corners, First: len(*list), Count: corners * count, Material: s.material})
+	}
 	for i := range count {
 		element := s.element(i)
 		for k := 0; k < corners && s.indices != nil; k++ {
@@ -207,7 +221,10 @@ func (m *Mesh) addShape(s shape, vertices []Vertex, base int, flat, mirrored boo
 		if corners == 3 && mirrored {
 			slices.Reverse(element[1:])
 		}
-		if corners == 3 && flat {
+		if corners == 3 && a.normals == nil {
+			for k, source := range element {
+				m.copyFrom(len(m.Vertices)+k, a, source)
+			}
 			m.addFlatTriangle([3]Vertex{vertices[element[0]], vertices[element[1]], vertices[element[2]]})
 			continue
 		}

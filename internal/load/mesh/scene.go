@@ -3,6 +3,7 @@ package mesh
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -29,11 +30,21 @@ func (d *document) build() (*Mesh, error) {
 	for i, count := range total.indices {
 		*m.list(i + 1) = slices.Grow([]uint32(nil), int(count))
 	}
+	for _, source := range d.Meshes {
+		for _, set := range orElse(source.plan, meshPlan{}).sets {
+			m.makeRoom(&set.attributes, int(total.vertices))
+		}
+	}
 	for _, n := range instances {
 		if err := d.addInstance(m, n); err != nil {
 			return nil, fmt.Errorf("mesh %d: %w", *n.Mesh, err)
 		}
 	}
+	for i := range d.Materials {
+		m.Materials = append(m.Materials, d.material(&d.Materials[i]))
+	}
+	delete(d.files, "")
+	m.Files = slices.Sorted(maps.Keys(d.files))
 	return m, nil
 }
 
