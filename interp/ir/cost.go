@@ -31,17 +31,25 @@ func (p *Program) Cost() (size, weight int) {
 	return len(p.Insts), weight
 }
 
-// Repeats yields the instructions of the body, each with a guess at how often a strip runs it.
+// Repeats yields the instructions of the body, each with a guess at how often a strip runs it:
+// not at all, for code that is rarely run.
 func (p *Program) Repeats(yield func(r Ref, times int) bool) {
 	const iterations = 8
-	loopEnd := Ref(0)
+	var loopEnd, rareEnd Ref
 	for r := p.Body; int(r) < len(p.Insts); r++ {
-		if in := &p.Insts[r]; in.Op == OpLabel {
+		in := &p.Insts[r]
+		if in.Op == OpLabel {
 			loopEnd = max(loopEnd, Ref(in.Imm))
 		}
 		times := 1
-		if r < loopEnd {
+		switch {
+		case r < rareEnd:
+			times = 0
+		case r < loopEnd:
 			times = iterations
+		}
+		if in.Is(Usual) {
+			rareEnd = max(rareEnd, Ref(in.Imm))
 		}
 		if !yield(r, times) {
 			return

@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/sampler"
 )
@@ -15,31 +17,36 @@ func (r *reader) readAdjacent(f *footprint) [][]ir.Int {
 	case 2:
 		return r.readSquares(f, start)
 	}
-	slices := r.wrappedOffsets(f, 2)
-	return r.readSquares(f, start.Add(slices[0]), start.Add(slices[1]))
+	depths := r.wrappedOffsets(f, 2)
+	return r.readSquares(f, start.Add(depths[0]), start.Add(depths[1]))
 }
 
 // readSquares reads 2×2 texels from each of some slices. Nearly all footprints are two pairs in adjacent
 // rows, which is much the quickest to load. Those that cross an edge are read again, texel by texel.
 func (r *reader) readSquares(f *footprint, starts ...ir.Int) (texels [][]ir.Int) {
 	if !r.loadsPairs() {
-		return r.readWrapped(f, starts)
+		for _, offset := range r.wrappedSquares(f, starts) {
+			texels = append(texels, r.load(offset))
+		}
+		return texels
 	}
 	for _, start := range starts {
 		texels = append(texels, r.readPairs(f, start)...)
 	}
+	if r.turnsInward(0) && r.turnsInward(1) {
+		return texels
+	}
 	var words []ir.Var[ir.Int]
-	for _, texel := range texels {
-		for _, word := range texel {
-			words = append(words, ir.NewVar(word))
-		}
+	for _, word := range slices.Concat(texels...) {
+		words = append(words, ir.NewVar(word))
 	}
 	crosses, each := r.crossesEdge(f), r.layout.Words()
 	r.b.IfAny(crosses, func() {
 		// Inactive lanes keep what they had, which then does not depend on the other lanes of the strip.
 		replaced := crosses.And(r.b.Active())
-		for n, texel := range r.readWrapped(f, starts) {
-			for i, word := range texel {
+		for n, offset := range r.wrappedSquares(f, starts) {
+			// A vector of which no lane crosses then loads from one place, which takes no gather.
+			for i, word := range r.load(ir.Select(replaced, offset, r.b.Int(0))) {
 				words[n*each+i].Set(ir.Select(replaced, word, texels[n][i]))
 			}
 		}
@@ -51,12 +58,24 @@ func (r *reader) readSquares(f *footprint, starts ...ir.Int) (texels [][]ir.Int)
 }
 
 func (r *reader) crossesEdge(f *footprint) ir.Bool {
-	x, y := f.spans[0].index[0], f.spans[1].index[0]
-	lastX := f.level.entry(lasts, 0)
-	if r.kind.IsCube() {
-		return x.MaxU(y).GreaterEqU(lastX)
+	if r.seamless() {
+		return f.spans[0].index[0].MaxU(f.spans[1].index[0]).GreaterEqU(f.level.entry(lasts, 0))
 	}
-	return x.GreaterEqU(lastX).Or(y.GreaterEqU(f.level.entry(lasts, 1)))
+	crosses := r.b.Bool(false)
+	for axis, sp := range f.spans[:2] {
+		if !r.turnsInward(axis) {
+			crosses = crosses.Or(sp.index[0].GreaterEqU(f.level.entry(lasts, axis)))
+		}
+	}
+	return crosses
+}
+
+// turnsInward reports whether a span at an edge may take the texel further in, with no weight, in place of
+// a second copy of the edge's. It then never crosses. That gives the same bits only if the sums are exact.
+func (r *reader) turnsInward(axis int) bool {
+	exact := r.compares() || r.codec.sumsExactly()
+	return exact && r.averages && r.loadsPairs() && !r.seamless() && r.dimensions() > 1 && axis < 2 &&
+		r.modes.wrap[axis] != sampler.Repeat && !slices.Contains(r.modes.wrap[:], sampler.ClampToBorder)
 }
 
 // loadsPairs reports whether two texels can be had for the price of one.
@@ -84,21 +103,18 @@ func (r *reader) readPairs(f *footprint, start ir.Int) (texels [][]ir.Int) {
 	return texels
 }
 
-// readWrapped reads 2×2 texels from each of some slices, one by one.
-func (r *reader) readWrapped(f *footprint, starts []ir.Int) (texels [][]ir.Int) {
+// wrappedSquares returns the offsets of 2×2 texels in each of some slices.
+func (r *reader) wrappedSquares(f *footprint, starts []ir.Int) (offsets []ir.Int) {
 	if r.seamless() {
-		for _, offset := range r.acrossSeams(f) {
-			texels = append(texels, r.load(offset))
-		}
-		return texels
+		return r.acrossSeams(f)
 	}
 	columns, rows := r.wrappedOffsets(f, 0), r.wrappedOffsets(f, 1)
 	for _, start := range starts {
 		for n := range 4 {
-			texels = append(texels, r.load(start.Add(rows[n>>1]).Add(columns[n&1])))
+			offsets = append(offsets, start.Add(rows[n>>1]).Add(columns[n&1]))
 		}
 	}
-	return texels
+	return offsets
 }
 
 // wrappedOffsets returns the bytes along an axis to the two texels of a span. One that is a step outside

@@ -41,6 +41,12 @@ func filterCodec(layout formats.Layout) codec {
 	return c
 }
 
+// sumsExactly reports whether a bilinear filter of the channels rounds nothing.
+func (c codec) sumsExactly() bool {
+	kind := c.layout.Kind()
+	return (kind == formats.UNorm || kind == formats.SNorm) && c.early == unscaled
+}
+
 // eager returns the codec that leaves no scaling for later.
 func (c codec) eager() codec {
 	for i := range c.late {

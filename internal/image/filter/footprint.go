@@ -10,15 +10,18 @@ type reader struct {
 	*lookup
 	linear   bool
 	adjacent bool // whether coordinates are wrapped, and not each texel: see adjacentSpan
+	averages bool // whether only the weighted sum of a footprint shows, and not its texels
 	codec    codec
 }
 
 func (l *lookup) reader(f sampler.Filter) *reader {
-	return l.newReader(f == sampler.Linear, f == sampler.Linear && !l.modes.unnormalized)
+	r := l.newReader(f == sampler.Linear, f == sampler.Linear && !l.modes.unnormalized)
+	r.averages = l.modes.reduction == sampler.WeightedAverage && l.Trace == nil
+	return r
 }
 
 func (l *lookup) newReader(linear, adjacent bool) *reader {
-	r := &reader{l, linear, adjacent, ownCodec(l.layout)}
+	r := &reader{lookup: l, linear: linear, adjacent: adjacent, codec: ownCodec(l.layout)}
 	if adjacent {
 		r.codec = filterCodec(l.layout)
 	}

@@ -22,7 +22,7 @@ type ImageKey struct {
 	deep        bool // more levels than one ir.Region.Lookup can choose among
 	minLod      bool // whether the view hides its finest levels
 	multisample bool
-	tight       bool // whether loading the last texel's last word would overrun the region
+	tight       bool // whether loading a whole word, or a pair of texels, could overrun the region
 }
 
 // Layout returns the format that shaders see.

@@ -141,13 +141,16 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 		deep:        shape.Levels > 16,
 		minLod:      minLod > 0,
 		multisample: shape.Samples > 1,
-		tight:       !spare && texel.Bytes%4 != 0,
+		tight:       !spare && (texel.Bytes%4 != 0 || shape.Width>>(shape.Levels-1) < 2),
 	}
 	w := headerOf(shape)
 	w.setFloat(viewMinLodWord, minLod)
 	for level := range shape.Levels {
 		pitches := image.Pitches(level)
 		place := [3]int{image.LevelOffset(level), pitches.Row, pitches.Slice}
+		if pitches.Row == pitches.Slice { // so that a pair of rows stays within the only one
+			place[1] = 0
+		}
 		for i, n := range extentOf(shape, level) {
 			w.setInt((lasts+table(i)).word()+level, n-1)
 			w.setFloat((sizes+table(i)).word()+level, float32(n))

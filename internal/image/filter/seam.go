@@ -60,7 +60,7 @@ var seams = func() (all [2][16]uint32) {
 
 // acrossSeams returns the offsets of the texels of a footprint that may hang over its face's edges
 // ("Cube Map Edge Handling"). Beyond a corner it takes the face's own corner texel.
-func (r *reader) acrossSeams(f *footprint) (offsets [4]ir.Int) {
+func (r *reader) acrossSeams(f *footprint) []ir.Int {
 	bytes := f.level.pitch(0)
 	pitch, faceBytes, last := f.level.pitch(1), f.level.pitch(2), f.level.entry(lasts, 0)
 	face := r.layerStart(f.level, f.place.layer)
@@ -80,6 +80,7 @@ func (r *reader) acrossSeams(f *footprint) (offsets [4]ir.Int) {
 		first[axis] = face.Add(seam.SignedField(seamFaces, 4).Mul(faceBytes)).Add(toBytes(seamX, seamY).Mul(last))
 		step[axis] = toBytes(seamStepX, seamStepY)
 	}
+	offsets := make([]ir.Int, 4)
 	for n := range offsets {
 		x, y := index[0][n&1], index[1][n>>1]
 		offX, offY := outside[0][n&1], outside[1][n>>1]

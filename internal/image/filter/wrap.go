@@ -66,23 +66,30 @@ func modulo(i, n, reciprocal ir.Float) ir.Float {
 
 // adjacentSpan finds the two texels around s as neighbours, of which one may be a step outside. Wrapping is then
 // a matter of bringing s between 0 and 1, though a mirror swaps the two.
-func (l *lookup) adjacentSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp span) {
+func (r *reader) adjacentSpan(lv level, axis int, s ir.Float, offset []ir.Int) (sp span) {
 	if axis < len(offset) {
 		s = offset[axis].ToFloat().MulAdd(lv.reciprocal(axis), s)
 	}
-	size, shift, mode := lv.size(axis), l.shift(axis), l.modes.wrap[axis]
-	if !l.seamless() {
+	size, shift, mode, inward := lv.size(axis), r.shift(axis), r.modes.wrap[axis], r.turnsInward(axis)
+	if !r.seamless() && (!inward || mode != sampler.ClampToEdge) {
 		s = fold(s, mode)
 	}
 	sp.position = s.MulAdd(size, shift.AddConst(0.5))
+	firstCentre := shift.AddConst(1)
 	if mode == sampler.ClampToBorder {
-		for side, first := range [2]ir.Float{shift.AddConst(1), shift} {
+		for side, first := range [2]ir.Float{firstCentre, shift} {
 			sp.inside[side] = sp.position.GreaterEq(first).And(sp.position.Less(first.Add(size)))
 		}
-		sp.position = sp.position.Clamp(shift, shift.AddConst(1).Add(size))
+		sp.position = sp.position.Clamp(shift, firstCentre.Add(size))
 	}
-	first := sp.position.ToInt().Sub(shift.ToInt().AddConst(1))
-	sp.index, sp.fraction = [2]ir.Int{first, first.AddConst(1)}, sp.position.Sub(sp.position.Floor())
+	whole, first := sp.position.Floor(), sp.position.ToInt()
+	if inward {
+		sp.position = sp.position.Clamp(firstCentre, shift.Add(size))
+		whole = sp.position.Floor().Min(shift.AddConst(-1).Add(size).Max(firstCentre))
+		first = whole.ToInt()
+	}
+	first = first.Sub(firstCentre.ToInt())
+	sp.index, sp.fraction = [2]ir.Int{first, first.AddConst(1)}, sp.position.Sub(whole)
 	return sp
 }
 

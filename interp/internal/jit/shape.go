@@ -25,11 +25,13 @@ func countLive(p *ir.Program, lastUse []ir.Ref) []int32 {
 // spills, code, and lanes that idle while others branch.
 func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) {
 	const waitsMuch = 1.45
-	total := 0
-	for _, n := range live {
-		total += int(n)
+	usual, total := 0, 0
+	for r, repeats := range p.Repeats {
+		if repeats > 0 {
+			usual, total = usual+1, total+int(live[r])
+		}
 	}
-	fitting := bits.OnesCount64(uint64(t.Registers)) * (len(p.Insts) - int(p.Body)) / max(total, 1)
+	fitting := bits.OnesCount64(uint64(t.Registers)) * usual / max(total, 1)
 	if vectors = 2; !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || waiting(p) > waitsMuch) {
 		vectors = 4
 	}
@@ -55,11 +57,17 @@ func gathersInLoop(p *ir.Program) bool {
 func waiting(p *ir.Program) float32 {
 	const window, issuedPerCycle = 80, 3.5
 	done, allDone := make([]int32, len(p.Insts)), make([]int32, len(p.Insts))
+	weights := make([]int, len(p.Insts))
 	cycles, weight, inWindow, oldest := 0, 1, 0, p.Body
 	for r, repeats := range p.Repeats {
 		in := &p.Insts[r]
-		for inWindow += in.Weight(); inWindow > window; oldest++ {
-			inWindow -= p.Insts[oldest].Weight()
+		if repeats == 0 {
+			allDone[r] = allDone[r-1]
+			continue
+		}
+		weights[r] = in.Weight()
+		for inWindow += weights[r]; inWindow > window; oldest++ {
+			inWindow -= weights[oldest]
 		}
 		start := allDone[oldest-1]
 		if in.Op == ir.OpParam {
