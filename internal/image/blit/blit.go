@@ -51,7 +51,7 @@ func (b Blit) Run(ctx context.Context, threads int) error {
 	if err != nil {
 		return err
 	}
-	return s.to.refresh(s.target)
+	return s.to.refresh(ctx, threads, s.target)
 }
 
 // check leaves the target empty if there is nothing to do.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 
 	"github.com/spvrun/spvrun/internal/image/layout"
 )
@@ -33,7 +32,7 @@ func (p place) write(ctx context.Context, threads int, target, source box) error
 	if err := target.copyFrom(ctx, threads, source); err != nil {
 		return err
 	}
-	return p.refresh(target)
+	return p.refresh(ctx, threads, target)
 }
 
 // Download copies texels or blocks from an image into a buffer.
@@ -100,22 +99,19 @@ func slicesDiffer(to, from int) error {
 	return fmt.Errorf("the source has %d layers or slices, but the destination %d", from, to)
 }
 
-// Refresh decodes all blocks of a compressed image anew. It is needed after shaders or passes have written
-// them through an uncompressed view; the other transfers refresh what they write.
+// Refresh makes an image's derived planes anew. It is needed after shaders or passes have written the blocks
+// of a compressed image through an uncompressed view; the other transfers refresh what they write.
 type Refresh struct{ Image *layout.Image }
 
 // Run does the transfer.
-func (r Refresh) Run(ctx context.Context, _ int) error {
+func (r Refresh) Run(ctx context.Context, threads int) error {
 	if r.Image == nil {
 		return errors.New("there is no image")
 	}
-	shape := r.Image.Shape()
-	for level := 0; level < shape.Levels && ctx.Err() == nil; level++ {
-		width, height, depth := shape.Size(level)
-		err := r.Image.Refresh(level, layout.Range{Count: depth * shape.Layers}, image.Rect(0, 0, width, height))
-		if err != nil {
+	for level := range r.Image.Shape().Levels {
+		if err := r.Image.RefreshLevel(ctx, threads, level); err != nil {
 			return err
 		}
 	}
-	return ctx.Err()
+	return nil
 }

@@ -8,6 +8,7 @@ package blit
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -142,11 +143,11 @@ func (p place) corner() string {
 	return fmt.Sprintf("(%d, %d)", p.origin[0], p.origin[1])
 }
 
-// refresh brings a compressed image's decoded planes up to date after a write to its box.
-func (p place) refresh(written box) error {
+// refresh brings the image's derived planes up to date after a write to its box.
+func (p place) refresh(ctx context.Context, threads int, written box) error {
 	width, height := p.format.BlockSize()
 	area := image.Rect(0, 0, written.size[0]*width, written.size[1]*height).Add(image.Pt(p.origin[0], p.origin[1]))
-	return p.image.Refresh(p.level, layout.Range{First: p.origin[2], Count: written.size[2]}, area)
+	return p.image.Refresh(ctx, threads, p.level, layout.Range{First: p.origin[2], Count: written.size[2]}, area)
 }
 
 // boxes returns the bytes of an extent of a part, and those that stand for them in the buffer.

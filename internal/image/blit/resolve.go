@@ -34,12 +34,16 @@ func (r Resolve) Run(ctx context.Context, threads int) error {
 	source = source.apartFrom(target)
 	if from.format.Aspects() != formats.ColorAspect || from.format.Kind().IsInteger() {
 		source.size[2], source.slicePitch = target.size[2], source.slicePitch*samples
-		return target.copyFrom(ctx, threads, source)
+		return to.write(ctx, threads, target, source)
 	}
-	return target.compute(ctx, threads, kernelKey{resolveRow{to.format, samples}, r.Engine}, func(w *worker, y, z int) {
+	err = target.compute(ctx, threads, kernelKey{resolveRow{to.format, samples}, r.Engine}, func(w *worker, y, z int) {
 		w.params.samplePitch = int32(source.slicePitch)
 		w.Bind(sourceSlot, source.data[z*samples*source.slicePitch+y*source.rowPitch:])
 	})
+	if err != nil {
+		return err
+	}
+	return to.refresh(ctx, threads, target)
 }
 
 type resolveRow struct {

@@ -9,11 +9,11 @@ import (
 
 // readAdjacent reads the texels of a footprint whose spans are pairs of neighbours.
 func (r *reader) readAdjacent(f *footprint) [][]ir.Int {
-	start := r.layerStart(f.level, f.place.layer)
+	start := f.level.layerStart(f.place.layer)
 	switch len(f.spans) {
 	case 1:
 		columns := r.wrappedOffsets(f, 0)
-		return [][]ir.Int{r.load(start.Add(columns[0])), r.load(start.Add(columns[1]))}
+		return [][]ir.Int{r.load(r.codec.layout, start.Add(columns[0])), r.load(r.codec.layout, start.Add(columns[1]))}
 	case 2:
 		return r.readSquares(f, start)
 	}
@@ -26,27 +26,27 @@ func (r *reader) readAdjacent(f *footprint) [][]ir.Int {
 func (r *reader) readSquares(f *footprint, starts ...ir.Int) (texels [][]ir.Int) {
 	if !r.loadsPairs() {
 		for _, offset := range r.wrappedSquares(f, starts) {
-			texels = append(texels, r.load(offset))
+			texels = append(texels, r.load(r.codec.layout, offset))
 		}
 		return texels
 	}
 	for _, start := range starts {
 		texels = append(texels, r.readPairs(f, start)...)
 	}
-	if r.turnsInward(0) && r.turnsInward(1) {
+	crosses, each := r.crossesEdge(f), r.codec.layout.Words()
+	if !isSet(crosses) {
 		return texels
 	}
 	var words []ir.Var[ir.Int]
 	for _, word := range slices.Concat(texels...) {
 		words = append(words, ir.NewVar(word))
 	}
-	crosses, each := r.crossesEdge(f), r.layout.Words()
 	r.b.IfAny(crosses, func() {
 		// Inactive lanes keep what they had, which then does not depend on the other lanes of the strip.
 		replaced := crosses.And(r.b.Active())
 		for n, offset := range r.wrappedSquares(f, starts) {
 			// A vector of which no lane crosses then loads from one place, which takes no gather.
-			for i, word := range r.load(ir.Select(replaced, offset, r.b.Int(0))) {
+			for i, word := range r.load(r.codec.layout, ir.Select(replaced, offset, r.b.Int(0))) {
 				words[n*each+i].Set(ir.Select(replaced, word, texels[n][i]))
 			}
 		}
@@ -57,17 +57,33 @@ func (r *reader) readSquares(f *footprint, starts ...ir.Int) (texels [][]ir.Int)
 	return texels
 }
 
+// crossesEdge holds where readPairs does not give the footprint's texels. It is unset if that cannot happen.
 func (r *reader) crossesEdge(f *footprint) ir.Bool {
-	if r.seamless() {
-		return f.spans[0].index[0].MaxU(f.spans[1].index[0]).GreaterEqU(f.level.entry(lasts, 0))
-	}
-	crosses := r.b.Bool(false)
-	for axis, sp := range f.spans[:2] {
-		if !r.turnsInward(axis) {
-			crosses = crosses.Or(sp.index[0].GreaterEqU(f.level.entry(lasts, axis)))
+	beyond := func(axis int) ir.Bool { return f.spans[axis].index[0].GreaterEqU(f.level.entry(lasts, axis)) }
+	var always, unlessApron ir.Bool
+	for axis, mode := range r.modes.wrap[:2] {
+		switch {
+		case r.turnsInward(axis):
+		case r.seamless(): // one test serves for both sides of a square
+			unlessApron = f.spans[0].index[0].MaxU(f.spans[1].index[0]).GreaterEqU(f.level.entry(lasts, 0))
+		case mode == sampler.ClampToBorder, mode == sampler.Repeat && !r.kind.IsCube():
+			unlessApron = either(unlessApron, beyond(axis))
+		default:
+			always = either(always, beyond(axis))
 		}
 	}
-	return crosses
+	if r.linearized || !isSet(unlessApron) { // such a view has aprons on all its levels
+		return always
+	}
+	return either(always, unlessApron.AndNot(f.level.hasApron()))
+}
+
+// either is a or b, of which a may be unset.
+func either(a, b ir.Bool) ir.Bool {
+	if isSet(a) {
+		return a.Or(b)
+	}
+	return b
 }
 
 // turnsInward reports whether a span at an edge may take the texel further in, with no weight, in place of
@@ -80,13 +96,13 @@ func (r *reader) turnsInward(axis int) bool {
 
 // loadsPairs reports whether two texels can be had for the price of one.
 func (r *reader) loadsPairs() bool {
-	bytes := r.layout.Bytes
+	bytes := r.codec.layout.Bytes
 	return !r.tight && (bytes <= 4 || bytes == 8 || bytes == 16)
 }
 
 // readPairs reads 2×2 texels as if the slice had no edges.
 func (r *reader) readPairs(f *footprint, start ir.Int) (texels [][]ir.Int) {
-	x, y, pitch, bytes := f.spans[0].index[0], f.spans[1].index[0], f.level.pitch(1), r.layout.Bytes
+	x, y, pitch, bytes := f.spans[0].index[0], f.spans[1].index[0], f.level.pitch(1), r.codec.layout.Bytes
 	if bytes >= 4 {
 		square := r.texels.Footprint(start, pitch, x, y, bytes/4)
 		return square[:]

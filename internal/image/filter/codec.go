@@ -30,13 +30,21 @@ func ownCodec(layout formats.Layout) codec {
 	return c
 }
 
-// filterCodec is ownCodec, except that it rounds sRGB channels to 16 bits and leaves their scaling for later.
-func filterCodec(layout formats.Layout) codec {
-	c := ownCodec(layout)
-	for i, channel := range layout.Channels {
-		if channel.Kind == formats.SRGB {
+// filterCodec is ownCodec, except that sRGB channels are rounded to 16 bits, as a padded plane may hold them,
+// and scaled after the filter.
+func filterCodec(key ImageKey) codec {
+	c := ownCodec(key.Layout())
+	for i, channel := range c.layout.Channels {
+		switch {
+		case key.linearized:
+			c.layout.Channels[i] = formats.Channel{Offset: 2 * channel.Offset, Bits: 16, Kind: formats.UScaled}
+			c.late[i] = formats.LinearOne
+		case channel.Kind == formats.SRGB:
 			c.layout.Channels[i].Kind, c.late[i], c.rounded[i] = formats.UScaled, formats.LinearOne, true
 		}
+	}
+	if key.linearized {
+		c.layout.Bytes *= 2
 	}
 	return c
 }

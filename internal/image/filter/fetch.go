@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/interp/ir"
 )
@@ -22,7 +23,7 @@ type Address struct {
 func (m Image) Fetch(at Address) Texel {
 	return m.compute(func(v *view) Texel {
 		p := v.resolve(at)
-		words, inside := v.load(v.locate(p)), v.contains(p, at.Level)
+		words, inside := v.load(v.layout, v.locate(p)), v.contains(p, at.Level)
 		for i, word := range words {
 			words[i] = ir.Select(inside, word, v.b.Int(0))
 		}
@@ -121,7 +122,7 @@ func (v *view) hasLevel(level ir.Int) ir.Bool {
 
 // locate returns the offset of a texel.
 func (v *view) locate(p position) ir.Int {
-	offset := v.layerStart(p.level, p.layer)
+	offset := p.level.layerStart(p.layer)
 	for axis, i := range p.axes {
 		offset = offset.Add(i.Mul(p.level.pitch(axis)))
 	}
@@ -131,22 +132,10 @@ func (v *view) locate(p position) ir.Int {
 	return offset
 }
 
-// layerStart returns the offset of the first texel of a layer, which may be unset.
-func (v *view) layerStart(lv level, layer ir.Int) ir.Int {
-	if !isSet(layer) {
-		return lv.start()
-	}
-	layerBytes := lv.pitch(2)
-	if v.multisample {
-		layerBytes = layerBytes.Mul(v.word(samplesWord))
-	}
-	return lv.start().Add(layer.Mul(layerBytes))
-}
-
 // load reads the words of a texel, or arbitrary ones if the offset is out of range.
-func (v *view) load(offset ir.Int) []ir.Int {
+func (v *view) load(format formats.Layout, offset ir.Int) []ir.Int {
 	if v.tight {
-		return v.layout.LoadExact(v.texels, offset)
+		return format.LoadExact(v.texels, offset)
 	}
-	return v.layout.Load(v.texels, offset)
+	return format.Load(v.texels, offset)
 }

@@ -23,7 +23,7 @@ func (l *lookup) reader(f sampler.Filter) *reader {
 func (l *lookup) newReader(linear, adjacent bool) *reader {
 	r := &reader{lookup: l, linear: linear, adjacent: adjacent, codec: ownCodec(l.layout)}
 	if adjacent {
-		r.codec = filterCodec(l.layout)
+		r.codec = filterCodec(l.ImageKey)
 	}
 	if l.compares() {
 		r.codec = r.codec.eager()
@@ -41,6 +41,7 @@ type footprint struct {
 }
 
 func (r *reader) footprint(p place, lv level, offset []ir.Int) *footprint {
+	lv.padded = r.adjacent
 	f := &footprint{place: p, level: lv}
 	find, read := r.nearestSpan, r.readEach
 	if r.adjacent {
@@ -64,7 +65,7 @@ func (r *reader) readEach(f *footprint) [][]ir.Int {
 		texels = make([][]ir.Int, 1<<len(f.spans))
 	}
 	for n := range texels {
-		texels[n] = r.load(r.locate(position{level: f.level, axes: f.indices(n), layer: f.place.layer}))
+		texels[n] = r.load(r.layout, r.locate(position{level: f.level, axes: f.indices(n), layer: f.place.layer}))
 	}
 	return texels
 }

@@ -1,4 +1,4 @@
-// Package filter builds the image operations of shaders as lane code. They read an image's own memory.
+// Package filter builds the image operations of shaders as lane code. They read an image's memory in place.
 //
 // A program depends on the keys of its images and samplers alone. All else it reads at run time from their
 // records, so it runs with any image or sampler that has the same key.
@@ -22,6 +22,7 @@ type ImageKey struct {
 	deep        bool // more levels than one ir.Region.Lookup can choose among
 	minLod      bool // whether the view hides its finest levels
 	multisample bool
+	linearized  bool // whether linear filters read sRGB channels that are decoded already
 	tight       bool // whether loading a whole word, or a pair of texels, could overrun the region
 }
 

@@ -13,9 +13,10 @@ func (v *view) shift(axis int) ir.Float { return v.word(shiftWords + axis).AsFlo
 
 // A level is a mip level of a view, which may differ from lane to lane. Its number is index + ahead.
 type level struct {
-	v     *view
-	index ir.Int // unset for 0
-	ahead int
+	v      *view
+	index  ir.Int // unset for 0
+	ahead  int
+	padded bool // whether texels are found in the padded plane, if that has the level
 }
 
 func (v *view) firstLevel() level { return level{v: v} }
@@ -32,7 +33,10 @@ func (v *view) level(number ir.Int) level {
 }
 
 // next returns the level after l, or the last one.
-func (l level) next() level { return level{l.v, l.index, l.ahead + 1} }
+func (l level) next() level {
+	l.ahead++
+	return l
+}
 
 func (l level) isFirst() bool { return !isSet(l.index) && l.ahead == 0 }
 
@@ -66,18 +70,42 @@ func (l level) reciprocal(axis int) ir.Float { return l.entry(reciprocals, axis)
 
 func (l level) extent(axis int) ir.Int { return l.entry(lasts, axis).AddConst(1) }
 
-// pitch returns the bytes from one texel to the next along an axis.
-func (l level) pitch(axis int) ir.Int {
-	if axis == 0 {
-		return l.v.b.Int(int32(l.v.layout.Bytes))
-	}
-	return l.entry(geometry, axis)
+// hasApron holds in the lanes whose level is in the padded plane.
+func (l level) hasApron() ir.Bool {
+	// The level after the last stands for the last.
+	return l.number().GreaterEq(l.v.word(firstPaddedWord)).And(l.v.word(firstPaddedWord).Less(l.v.word(levelsWord)))
 }
 
-// start returns the offset of the level's first texel.
-func (l level) start() ir.Int {
-	if l.isFirst() {
-		return l.v.b.Int(0)
+func (l level) geometry(i int) ir.Int {
+	if l.padded {
+		return l.entry(paddedGeometry, i)
 	}
-	return l.entry(geometry, 0)
+	return l.entry(geometry, i)
+}
+
+// pitch returns the bytes from one texel to the next along an axis.
+func (l level) pitch(axis int) ir.Int {
+	switch {
+	case axis > 0:
+		return l.geometry(axis)
+	case l.padded && l.v.linearized:
+		return l.v.b.Int(int32(2 * l.v.layout.Bytes))
+	}
+	return l.v.b.Int(int32(l.v.layout.Bytes))
+}
+
+// layerStart returns the offset of the first texel of a layer, which may be unset.
+func (l level) layerStart(layer ir.Int) ir.Int {
+	start := l.v.b.Int(0)
+	if l.padded || !l.isFirst() {
+		start = l.geometry(0)
+	}
+	if !isSet(layer) {
+		return start
+	}
+	layerBytes := l.pitch(2)
+	if l.v.multisample {
+		layerBytes = layerBytes.Mul(l.v.word(samplesWord))
+	}
+	return start.Add(layer.Mul(layerBytes))
 }

@@ -84,10 +84,11 @@ const (
 	levelsWord = iota
 	layersWord
 	samplesWord
-	viewMinLodWord // a float
-	shiftWords     // a float for each axis: see shiftOf
-	seamWords      = shiftWords + 3
-	headerWords    = seamWords + 2*16
+	firstPaddedWord // the first level that has an apron
+	viewMinLodWord  // a float
+	shiftWords      // a float for each axis: see shiftOf
+	seamWords       = shiftWords + 3
+	headerWords     = seamWords + 2*16
 )
 
 // A table has a word for each level, and repeats the last level to its end. Tables follow the header,
@@ -95,10 +96,11 @@ const (
 type table int
 
 const (
-	lasts       table = 3 * iota // the last texel along each axis
-	sizes                        // the extents, as floats
-	reciprocals                  // of the sizes
-	geometry                     // the level's start, and the bytes of a row and of a slice, sample or layer
+	lasts          table = 3 * iota // the last texel along each axis
+	sizes                           // the extents, as floats
+	reciprocals                     // of the sizes
+	geometry                        // the level's start, and the bytes of a row and of a slice, sample or layer
+	paddedGeometry                  // the same in the padded plane, for the levels that it has
 	tableCount
 )
 
@@ -132,6 +134,7 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 		shape.Levels, swizzle, minLod = 1, layout.Identity, 0
 	}
 	texels, spare := image.Span()
+	firstPadded, linearized := image.Padding()
 	key := ImageKey{
 		format:      texel.Number,
 		stencil:     texel.Stencil && !texel.Depth,
@@ -141,21 +144,29 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 		deep:        shape.Levels > 16,
 		minLod:      minLod > 0,
 		multisample: shape.Samples > 1,
+		linearized:  linearized,
 		tight:       !spare && (texel.Bytes%4 != 0 || shape.Width>>(shape.Levels-1) < 2),
 	}
 	w := headerOf(shape)
 	w.setFloat(viewMinLodWord, minLod)
+	w.setInt(firstPaddedWord, firstPadded)
 	for level := range shape.Levels {
 		pitches := image.Pitches(level)
 		place := [3]int{image.LevelOffset(level), pitches.Row, pitches.Slice}
 		if pitches.Row == pitches.Slice { // so that a pair of rows stays within the only one
 			place[1] = 0
 		}
+		padded := place
+		if level >= firstPadded {
+			start, pitches := image.PaddedLevel(level)
+			padded = [3]int{start, pitches.Row, pitches.Slice}
+		}
 		for i, n := range extentOf(shape, level) {
 			w.setInt((lasts+table(i)).word()+level, n-1)
 			w.setFloat((sizes+table(i)).word()+level, float32(n))
 			w.setFloat((reciprocals+table(i)).word()+level, 1/float32(n))
 			w.setInt((geometry+table(i)).word()+level, place[i])
+			w.setInt((paddedGeometry+table(i)).word()+level, padded[i])
 		}
 	}
 	for t := range tableCount {

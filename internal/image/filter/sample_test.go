@@ -109,7 +109,7 @@ func TestSRGBIsRoundedToSixteenBits(t *testing.T) {
 		rows = append(rows, row{float32(n)})
 	}
 	for n, got := range (setup{}).run(t, rows, func(s shader) Texel { return texelOf(formats.SRGBToFixed(s.input(0))) }) {
-		if want := math.Round(formats.LinearOne * srgbToLinear(float64(n)/255)); float64(got.float(0)) != want {
+		if want := math.Round(formats.LinearOne * srgbToLinear(float64(n)/255)); float64(got.float(0)) != want || float64(formats.SRGBToFixedTable()[n]) != want {
 			t.Errorf("%d decodes to %v, want %v", n, got.float(0), want)
 		}
 	}

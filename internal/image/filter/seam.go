@@ -1,34 +1,11 @@
 package filter
 
-import "github.com/spvrun/spvrun/interp/ir"
+import (
+	"image"
 
-// A direction is along one axis of a cube.
-type direction struct{ axis, sign int }
-
-// faceFrames gives the directions of s, of t and of the major axis ("Cube Map Face Selection").
-var faceFrames = [6]struct{ s, t, major direction }{
-	{direction{2, -1}, direction{1, -1}, direction{0, 1}},
-	{direction{2, 1}, direction{1, -1}, direction{0, -1}},
-	{direction{0, 1}, direction{2, 1}, direction{1, 1}},
-	{direction{0, 1}, direction{2, -1}, direction{1, -1}},
-	{direction{0, 1}, direction{1, -1}, direction{2, 1}},
-	{direction{0, -1}, direction{1, -1}, direction{2, -1}},
-}
-
-// acrossEdge returns the texel that lies one step off a face of n by n.
-func acrossEdge(face int, at [2]int, n int) (next int, nextAt [2]int) {
-	from := &faceFrames[face]
-	var centre [3]int // in half texels from the middle of the cube
-	centre[from.s.axis] = from.s.sign * (2*at[0] + 1 - n)
-	centre[from.t.axis] = from.t.sign * (2*at[1] + 1 - n)
-	centre[from.major.axis] = from.major.sign * (n - 1)
-	along := func(d direction) int { return d.sign * centre[d.axis] }
-	for along(faceFrames[next].major) <= n {
-		next++
-	}
-	to := &faceFrames[next]
-	return next, [2]int{(along(to.s) + n - 1) / 2, (along(to.t) + n - 1) / 2}
-}
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp/ir"
+)
 
 // The fields of a seam, which says where the texels just beyond one edge of a face lie. Each takes four bits
 // and is signed.
@@ -47,10 +24,10 @@ var seams = func() (all [2][16]uint32) {
 			face, side := i/2, i%2
 			var at [2]int
 			at[axis] = [2]int{-1, 2}[side] // on a face of 2 by 2
-			next, first := acrossEdge(face, at, 2)
+			next, first := layout.AcrossEdge(face, image.Pt(at[0], at[1]), 2)
 			at[1-axis] = 1
-			_, second := acrossEdge(face, at, 2)
-			for field, n := range []int{next - face, first[0], first[1], second[0] - first[0], second[1] - first[1]} {
+			_, second := layout.AcrossEdge(face, image.Pt(at[0], at[1]), 2)
+			for field, n := range []int{next - face, first.X, first.Y, second.X - first.X, second.Y - first.Y} {
 				all[axis][i] |= uint32(n&15) << (4 * field)
 			}
 		}
@@ -63,7 +40,7 @@ var seams = func() (all [2][16]uint32) {
 func (r *reader) acrossSeams(f *footprint) []ir.Int {
 	bytes := f.level.pitch(0)
 	pitch, faceBytes, last := f.level.pitch(1), f.level.pitch(2), f.level.entry(lasts, 0)
-	face := r.layerStart(f.level, f.place.layer)
+	face := f.level.layerStart(f.place.layer)
 	var (
 		index       [2][2]ir.Int
 		outside     [2][2]ir.Bool

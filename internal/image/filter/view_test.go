@@ -80,7 +80,7 @@ func TestCompressedImagesAreReadDecoded(t *testing.T) {
 	m := must(layout.New(unsigned, layout.Shape{Width: 6, Height: 4, Layers: 2}))
 	// A block whose indices are all 0 is its first byte all over.
 	copy(m.Plane(0, 1, 0), bytes.Join([][]byte{{127, 0, 0, 0, 0, 0, 0, 0}, {255, 0, 0, 0, 0, 0, 0, 0}}, nil))
-	if err := m.Refresh(0, layout.Range{First: 1, Count: 1}, image.Rect(0, 0, 6, 4)); err != nil {
+	if err := m.Refresh(t.Context(), 1, 0, layout.Range{First: 1, Count: 1}, image.Rect(0, 0, 6, 4)); err != nil {
 		t.Fatal(err)
 	}
 	rows := []row{{0.1, 0.5, 0, 0}, {0.1, 0.5, 1, 0}, {0.9, 0.5, 1, 0}}
@@ -98,4 +98,49 @@ func TestKeysForgetWhatCannotMatter(t *testing.T) {
 	if key(clamped) == key(sampler.State{}) {
 		t.Error("the key lacks the wrap modes")
 	}
+}
+
+// A padded plane is only ever quicker, however the image was filled and whichever part of it is viewed.
+func TestPaddedPlanesChangeNoBits(t *testing.T) {
+	for seed := range 150 {
+		rng := rand.New(rand.NewPCG(uint64(seed), 7))
+		tr := randomTrial(rng)
+		if seed%3 == 0 {
+			shape := layout.Shape{Type: pick(rng, layout.Type2DArray, layout.TypeCubeArray), Width: 9, Height: 9, Layers: 12, Levels: 4}
+			if seed%30 == 0 { // its first level is too large to pad
+				shape.Width, shape.Height = 260, 260
+			}
+			texel := newImage(pick(rng, "R8G8B8A8_SRGB", "R16G16_UNORM"), square).Layout()
+			tr = trial{reference: newReference(randomImage(rng, texel, shape), pick(rng, tr.State, sampler.State{})), op: "lod"}
+		}
+		plain, padded := tr.image, paddedCopy(t, rng, tr.image)
+		if seed%6 == 0 {
+			kind, layers := pick(rng, layout.Type2DArray, layout.TypeCubeArray), layout.Range{First: pick(rng, 0, 2, 6), Count: 6}
+			levels := layout.Range{First: rng.IntN(2), Count: 1 + rng.IntN(3)}
+			plain, padded = must(plain.Sub(kind, levels, layers)), must(padded.Sub(kind, levels, layers))
+			tr.reference = newReference(plain, tr.State)
+		}
+		rows := tr.rows(rng)
+		if !slices.Equal(with(padded, tr.State).run(t, rows, tr.build), with(plain, tr.State).run(t, rows, tr.build)) {
+			t.Fatalf("seed %d, %v: the padded image gives other bits", seed, tr)
+		}
+	}
+}
+
+// paddedCopy refreshes each level in four pieces.
+func paddedCopy(t *testing.T, rng *rand.Rand, m *layout.Image) *layout.Image {
+	shape := m.Shape()
+	padded := must(layout.NewFor(layout.Sampled, m.Layout(), shape)).WithSwizzle(m.Swizzle())
+	for level := range shape.Levels {
+		copy(padded.Level(level), m.Level(level))
+		width, height, depth := shape.Size(level)
+		x, y := rng.IntN(width), rng.IntN(height)
+		for _, corner := range []image.Point{{0, 0}, {width, 0}, {0, height}, {width, height}} {
+			layers := layout.Range{Count: shape.Layers * depth}
+			if err := padded.Refresh(t.Context(), 2, level, layers, image.Rect(x, y, corner.X, corner.Y)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return padded
 }

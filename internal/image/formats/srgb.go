@@ -1,6 +1,11 @@
 package formats
 
-import "github.com/spvrun/spvrun/interp/ir"
+import (
+	"math"
+	"sync"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
 
 // SRGBToLinear decodes an sRGB value from 0 to 255. Both ends are exact, and
 // every whole number is within 6e-7 of the specification's curve.
@@ -22,6 +27,21 @@ func SRGBToFixed(n ir.Float) ir.Float {
 		6.18552178e-08, -1.94805574e-10, 3.60877154e-13, -2.91528888e-16)
 	return ir.Select(n.LessEq(n.Const(0.04045*255)), n.MulConst(LinearOne/(12.92*255)), curve).RoundEven()
 }
+
+// SRGBToFixedTable returns what SRGBToFixed gives for each value. None is near enough to a tie for the
+// platform's rounding to matter.
+var SRGBToFixedTable = sync.OnceValue(func() *[256]uint16 {
+	var table [256]uint16
+	for n := range table {
+		x := float64(n) / 255
+		linear := x / 12.92
+		if x > 0.04045 {
+			linear = math.Pow((x+0.055)/1.055, 2.4)
+		}
+		table[n] = uint16(math.Round(LinearOne * linear))
+	}
+	return &table
+})
 
 // linearToSRGB encodes x, from 0 to 1, as a value from 0 to 255, within 0.0005 of the curve.
 func linearToSRGB(x ir.Float) ir.Float {

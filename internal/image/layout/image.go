@@ -27,8 +27,11 @@ type Image struct {
 }
 
 // New returns an image for any use, whose bytes are all zero.
-func New(layout formats.Layout, shape Shape) (*Image, error) {
-	plan, err := LayoutOf(layout, shape, ^Usage(0), Optimal)
+func New(layout formats.Layout, shape Shape) (*Image, error) { return NewFor(^Usage(0), layout, shape) }
+
+// NewFor is New for the given usage only.
+func NewFor(usage Usage, layout formats.Layout, shape Shape) (*Image, error) {
+	plan, err := LayoutOf(layout, shape, usage, Optimal)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +56,11 @@ func Place(plan *Plan, memory []byte) (*Image, error) {
 			plan.Format.Name, plan.Shape, least, len(memory))
 	}
 	size := min(len(memory), plan.Size)
-	return &Image{shape: plan.Shape, layout: plan.Format, swizzle: Identity, plan: plan, memory: memory[:size:size]}, nil
+	return wholeImage(plan, memory[:size:size]), nil
+}
+
+func wholeImage(plan *Plan, memory []byte) *Image {
+	return &Image{shape: plan.Shape, layout: plan.Format, swizzle: Identity, plan: plan, memory: memory}
 }
 
 // Wrap returns an uncompressed image of the given levels. It takes over a single level that has
@@ -123,11 +130,14 @@ func (m *Image) Surface(layer, sample int) (texels []byte, rowPitch int) {
 	return m.Level(0)[(layer*m.shape.Samples+sample)*pitches.Slice:][:pitches.Slice], pitches.Row
 }
 
-// Span returns the one piece of memory that holds all the view's levels, and whether it has spare bytes
-// at its end. Layers that the view leaves out may lie between the levels.
+// Span returns the one piece of memory that holds all the view's levels, padded ones too, and whether it has
+// spare bytes at its end. Layers and levels that the view leaves out may lie in between.
 func (m *Image) Span() (texels []byte, spare bool) {
 	start, _ := m.bounds(0)
 	_, end := m.bounds(m.shape.Levels - 1)
+	if first, _ := m.Padding(); first < m.shape.Levels {
+		end = m.plan.padded.end
+	}
 	if end+Spare > len(m.memory) {
 		return m.memory[start:end], false
 	}

@@ -11,15 +11,20 @@ import (
 // Usage is a set of the ways in which an image will be used, as VkImageUsageFlags.
 type Usage uint32
 
-// The usages that bear on where an image's bytes lie.
+// The usages that bear on where an image's bytes lie. Any other may let shaders or passes write it.
 const (
-	TransferSource Usage = 1 << 0
-	Sampled        Usage = 1 << 2
-	// MutableFormat stands for VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT.
-	MutableFormat Usage = 1 << 31
+	TransferSource      Usage = 1 << 0
+	TransferDestination Usage = 1 << 1
+	Sampled             Usage = 1 << 2
+	HostTransfer        Usage = 1 << 22
+	// CubeCompatible and MutableFormat stand for the VkImageCreateFlags of those names.
+	CubeCompatible Usage = 1 << 30
+	MutableFormat  Usage = 1 << 31
+
+	readOnly = TransferSource | TransferDestination | Sampled | HostTransfer | CubeCompatible | MutableFormat
 )
 
-// Tiling is VkImageTiling. Both keep texels in rows, but only Optimal images get decoded planes.
+// Tiling is VkImageTiling. Both keep texels in rows, but only Optimal images get derived planes.
 type Tiling uint32
 
 // The tilings.
@@ -32,8 +37,8 @@ const (
 const Alignment = 64
 
 // A Plan says where the bytes of an image lie. Its levels come first, end to end. In each lie its layers,
-// then their samples, slices and rows, with no gaps. Compressed images hold blocks there, and the same
-// texels decoded in further planes.
+// then their samples, slices and rows, with no gaps. Derived planes may follow, which [Image.Refresh] fills:
+// the decoded texels of a compressed image, and a padded copy that is quicker to filter.
 type Plan struct {
 	Format formats.Layout
 	Shape  Shape
@@ -41,6 +46,7 @@ type Plan struct {
 
 	starts  [MaxLevels + 1]int // of each level, and then the end of the last
 	decoded []decodedPlane
+	padded  paddedPlane
 }
 
 // A decodedPlane holds what one codec makes of an image's blocks.
@@ -52,6 +58,13 @@ type decodedPlane struct {
 
 // LayoutOf plans an image. It is a pure function.
 func LayoutOf(format formats.Layout, shape Shape, usage Usage, tiling Tiling) (*Plan, error) {
+	if tiling != Optimal {
+		usage = 0
+	}
+	return newPlan(format, shape, usage, false)
+}
+
+func newPlan(format formats.Layout, shape Shape, usage Usage, isDecoded bool) (*Plan, error) {
 	blockWidth, blockHeight := format.BlockSize()
 	shape, err := Complete(shape, format.Bytes/(blockWidth*blockHeight))
 	if err != nil {
@@ -68,13 +81,14 @@ func LayoutOf(format formats.Layout, shape Shape, usage Usage, tiling Tiling) (*
 		size += int64(across*format.Bytes) * int64(down) * int64(depth) * int64(shape.Layers*shape.Samples)
 		p.starts[level+1] = int(size)
 	}
-	size += Spare
-	for _, compression := range decodings(format, usage, tiling) {
-		plane, err := LayoutOf(compression.Decoded, shape, usage, tiling)
+	// Who compresses an image wants it small, so its decoded plane is not tripled by linearizing.
+	size = p.pad(size+Spare, usage, !isDecoded)
+	for _, compression := range decodings(format, usage) {
+		plane, err := newPlan(compression.Decoded, shape, usage, true)
 		if err != nil {
 			return nil, err
 		}
-		size = (size + Alignment - 1) &^ (Alignment - 1)
+		size = alignUp(size)
 		p.decoded = append(p.decoded, decodedPlane{compression.Codec, int(size), plane})
 		size += int64(plane.Size)
 	}
@@ -85,10 +99,12 @@ func LayoutOf(format formats.Layout, shape Shape, usage Usage, tiling Tiling) (*
 	return p, nil
 }
 
+func alignUp(size int64) int64 { return (size + Alignment - 1) &^ (Alignment - 1) }
+
 // decodings returns the ways, no two with the same codec, in which shaders and blits may read an image's blocks.
-func decodings(format formats.Layout, usage Usage, tiling Tiling) []*formats.Compression {
+func decodings(format formats.Layout, usage Usage) []*formats.Compression {
 	own := format.Compression
-	if own == nil || tiling != Optimal || usage&(Sampled|TransferSource) == 0 {
+	if own == nil || usage&(Sampled|TransferSource) == 0 {
 		return nil
 	}
 	all := []*formats.Compression{own}
