@@ -27,6 +27,12 @@ func fillTarget(to *gpu.Target, from *state.Target, isLayered bool) error {
 	}
 	to.DepthStencil = depthAttachmentOf(depth)
 
+	isWritable := true
+	eachImage(to, func(m *layout.Image) { isWritable = isWritable && !m.HasDerivedPlanes() })
+	if !isWritable {
+		return errors.New("an attachment's texture is for sampling only")
+	}
+
 	least := leastShape(to)
 	width, height := cmp.Or(from.Width, least.Width), cmp.Or(from.Height, least.Height)
 	switch {

@@ -28,7 +28,11 @@ func (t *Texture) GenerateMips() error {
 	if err := t.check(); err != nil {
 		return err
 	}
-	return convert.FillMips(t.inner())
+	err := convert.FillMips(t.inner())
+	for level := 1; level < t.Shape().Levels && err == nil; level++ {
+		err = t.refresh(level)
+	}
+	return err
 }
 
 // WithMips returns a copy of the first level, with a full chain generated from it.
@@ -76,7 +80,10 @@ func (t *Texture) SetFloats(level int, rgba []float32) error {
 		return fmt.Errorf("level %d of %v takes %d floats, not %d", level, t.Shape(), want, len(rgba))
 	}
 	conversion := convert.Conversion{From: RGBA32F.layout(), To: t.inner().Layout(), Swizzle: layout.Identity}
-	return conversion.Texels(t.inner().Level(level), interp.Bytes(rgba))
+	if err := conversion.Texels(t.inner().Level(level), interp.Bytes(rgba)); err != nil {
+		return err
+	}
+	return t.refresh(level)
 }
 
 // FromFloats returns a texture whose first level holds the given red, green, blue

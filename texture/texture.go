@@ -115,6 +115,5 @@ func (t *Texture) SetBytes(level int, data []byte) error {
 	if len(data) != len(texels) {
 		return fmt.Errorf("level %d of %v takes %d bytes, not %d", level, t, len(texels), len(data))
 	}
-	copy(texels, data)
-	return nil
+	return t.replace(level, data)
 }

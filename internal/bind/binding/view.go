@@ -36,7 +36,10 @@ func (v *variable) view(image *layout.Image) (*layout.Image, error) {
 	if err := v.checkFormat(image.Layout()); err != nil {
 		return nil, err
 	}
-	switch multi := v.Type.Image.Multisampled; {
+	multi := v.Type.Image.Multisampled
+	switch {
+	case v.Kind == spirv.StorageImage && image.HasDerivedPlanes():
+		return nil, errors.New("is a storage image, but the texture is for sampling only")
 	case multi && shape.Samples == 1:
 		return nil, fmt.Errorf("is a %v and takes a multisample texture, but the texture (%v) has one sample", v.Type, shape)
 	case !multi && shape.Samples > 1:

@@ -37,6 +37,9 @@ func fieldOf(format formats.Layout) field {
 	return f
 }
 
+// PackedBytes returns the size that a texel or block of a format, which may be one aspect, has in a [Buffer].
+func PackedBytes(format formats.Layout) int { return fieldOf(format).packed }
+
 func (b box) span() int {
 	return (b.size[2]-1)*b.slicePitch + (b.size[1]-1)*b.rowPitch + b.size[0]*b.stride
 }

@@ -72,8 +72,7 @@ func (l level) extent(axis int) ir.Int { return l.entry(lasts, axis).AddConst(1)
 
 // hasApron holds in the lanes whose level is in the padded plane.
 func (l level) hasApron() ir.Bool {
-	// The level after the last stands for the last.
-	return l.number().GreaterEq(l.v.word(firstPaddedWord)).And(l.v.word(firstPaddedWord).Less(l.v.word(levelsWord)))
+	return l.number().GreaterEq(l.v.word(firstPaddedWord))
 }
 
 func (l level) geometry(i int) ir.Int {

@@ -149,7 +149,10 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 	}
 	w := headerOf(shape)
 	w.setFloat(viewMinLodWord, minLod)
-	w.setInt(firstPaddedWord, firstPadded)
+	w.setInt(firstPaddedWord, math.MaxInt32) // not the number of levels, since that level stands for the last
+	if firstPadded < shape.Levels {
+		w.setInt(firstPaddedWord, firstPadded)
+	}
 	for level := range shape.Levels {
 		pitches := image.Pitches(level)
 		place := [3]int{image.LevelOffset(level), pitches.Row, pitches.Slice}

@@ -120,6 +120,9 @@ func decodings(format formats.Layout, usage Usage) []*formats.Compression {
 	return all
 }
 
+// HasDerivedPlanes reports whether the image takes more than its levels.
+func (p *Plan) HasDerivedPlanes() bool { return len(p.decoded) > 0 || p.padded.end > 0 }
+
 // TexelBytes returns the size of the image's levels alone.
 func (p *Plan) TexelBytes() int { return p.starts[p.Shape.Levels] }
 

@@ -24,7 +24,7 @@ func (m *Image) Decoded() *Image {
 
 // HasDerivedPlanes reports whether writes to the image must be followed by Refresh. Unless it is compressed,
 // its usage then lets only transfers write it.
-func (m *Image) HasDerivedPlanes() bool { return len(m.plan.decoded) > 0 || m.plan.padded.end > 0 }
+func (m *Image) HasDerivedPlanes() bool { return m.plan.HasDerivedPlanes() }
 
 // Refresh brings the image's decoded and padded planes up to date after a write to an area of some layers of
 // a level. Slices count as layers.

@@ -121,6 +121,12 @@ func (j *job) bindTexture(i int, slot string) error {
 	case j.isShadertoy():
 		err = flip(j.textures[i])
 	}
+	if err == nil && j.onlySamples(r.Variable) {
+		err = j.timed(func() (err error) {
+			j.textures[i], err = j.textures[i].ForSampling()
+			return err
+		})
+	}
 	if err != nil {
 		return fmt.Errorf("--tex %s: %w", spec.Source, err)
 	}
@@ -130,6 +136,14 @@ func (j *job) bindTexture(i int, slot string) error {
 	}
 	spec.Slot = slot
 	return nil
+}
+
+// onlySamples reports whether the shaders use an image variable, and have no storage image in its slot.
+func (j *job) onlySamples(v *spirv.Binding) bool {
+	storesThere := func(other *spirv.Binding) bool {
+		return other.Set == v.Set && other.Binding == v.Binding && other.Type.Image.Storage
+	}
+	return v.Used && len(j.variables(storesThere)) == 0
 }
 
 func textureRemedy(v *spirv.Binding, given texture.Shape) string {

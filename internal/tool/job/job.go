@@ -40,7 +40,8 @@ type job struct {
 	bindings    *pipeline.Bindings
 	callsPrintf bool
 	findings    error // of the first frame that had any
-	// elapsed is the time of the first frame: from SPIR-V to results, without reading inputs or allocating targets.
+	// elapsed is the time of the first frame: from SPIR-V to results, with the preparing of textures but
+	// without reading inputs or allocating targets.
 	elapsed time.Duration
 }
 
