@@ -50,13 +50,13 @@ func dxgiFormat(n uint32) (format payload.Format, swizzle string, err error) {
 	switch {
 	case n-firstBC1 < 15:
 		n -= firstBC1
-		format, err = payload.Vulkan(payload.FirstBC + 2 + n/3*2 + second(n%3))
+		format, err = payload.Vulkan(formats.FirstBC + 2 + n/3*2 + second(n%3))
 	case n-firstBC6 < 6:
 		n -= firstBC6
-		format, err = payload.Vulkan(payload.FirstBC + 12 + n/3*2 + second(n%3))
-	case n-firstASTC < 4*payload.ASTCSizes && (n-firstASTC)%4 < 3:
+		format, err = payload.Vulkan(formats.FirstBC + 12 + n/3*2 + second(n%3))
+	case n-firstASTC < 4*formats.ASTCSizes && (n-firstASTC)%4 < 3:
 		n -= firstASTC
-		format, err = payload.Vulkan(payload.FirstASTC + n/4*2 + second(n%4))
+		format, err = payload.Vulkan(formats.FirstASTC + n/4*2 + second(n%4))
 	case n < uint32(len(dxgiNames)) && dxgiNames[n] != "":
 		format, err = payload.Named(dxgiNames[n])
 		if n == 88 || n == 92 || n == 93 { // B8G8R8X8
@@ -134,11 +134,11 @@ func codedFormat(fourCC [4]byte) (payload.Format, string, error) {
 func etcFormat(code string) uint32 {
 	switch code {
 	case "ETC ", "ETC1", "ETC2":
-		return payload.FirstETC
+		return formats.FirstETC
 	case "ETCP":
-		return payload.FirstETC + 2
+		return formats.FirstETC + 2
 	case "ETCA":
-		return payload.FirstETC + 4
+		return formats.FirstETC + 4
 	}
 	return 0
 }

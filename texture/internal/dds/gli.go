@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
@@ -36,9 +37,9 @@ func gliFormat(n uint32) (format payload.Format, swizzle string, err error) {
 		format, err = payload.Named(name)
 		return format, swizzle, err
 	case n-firstBC1 < 2:
-		format, err = payload.Vulkan(payload.FirstBC + n - firstBC1)
+		format, err = payload.Vulkan(formats.FirstBC + n - firstBC1)
 	case n-firstETC < 10:
-		format, err = payload.Vulkan(payload.FirstETC + n - firstETC)
+		format, err = payload.Vulkan(formats.FirstETC + n - firstETC)
 	default:
 		err = payload.Unsupported(fmt.Sprintf("gli's format %d", n))
 	}

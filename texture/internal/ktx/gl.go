@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
@@ -158,7 +159,7 @@ func spell(channels string, bits ...int) string {
 
 // compressedFormat returns the VkFormat number of a compressed internal format, or 0.
 func compressedFormat(internal uint32) uint32 {
-	const bc, etc, astc = payload.FirstBC, payload.FirstETC, payload.FirstASTC
+	const bc, etc, astc = formats.FirstBC, formats.FirstETC, formats.FirstASTC
 	for _, run := range [...]struct{ first, count, vulkan, step uint32 }{
 		{0x83f0, 4, bc, 2},      // S3TC
 		{0x8c4c, 4, bc + 1, 2},  // S3TC, sRGB
@@ -170,8 +171,8 @@ func compressedFormat(internal uint32) uint32 {
 		{0x8d64, 1, etc, 0},     // ETC1
 		{0x9274, 6, etc, 1},     // ETC2
 		{0x9270, 4, etc + 6, 1}, // EAC
-		{0x93b0, payload.ASTCSizes, astc, 2},
-		{0x93d0, payload.ASTCSizes, astc + 1, 2},
+		{0x93b0, formats.ASTCSizes, astc, 2},
+		{0x93d0, formats.ASTCSizes, astc + 1, 2},
 		{0x93c0, 10, payload.FirstASTC3D, 0},
 		{0x93e0, 10, payload.FirstASTC3D, 0},
 		{0x8c00, 4, payload.FirstPVRTC, 0},
