@@ -58,6 +58,9 @@ func (r *Resources) Images(v *spirv.Variable) filter.Images { return images{r.ar
 // Samplers returns the descriptors of a sampler or combined variable.
 func (r *Resources) Samplers(v *spirv.Variable) filter.Samplers { return samplers{r.arrays[v]} }
 
+// LastIndex returns the index of a variable's last descriptor.
+func (r *Resources) LastIndex(v *spirv.Variable) ir.Int { return r.arrays[v].clamp(r.b.Int(-1)) }
+
 type addressed struct {
 	table ir.Region
 	info  ir.RegionInfo

@@ -145,6 +145,7 @@ func TestFindingsInFragments(t *testing.T) {
 		1: {diagnose.DivergentDerivative, "texture", [3]int{0, 0}, 3, "2 of 4 invocations are here"},
 		2: {diagnose.Domain, "log", [3]int{2, 0}, 3, "operand -0.5"}, // the twin has it in helpers only
 		3: {diagnose.Domain, "sqrt", [3]int{0, 0}, 3, "operand -0.5"},
+		4: {diagnose.Domain, "dFdx(sqrt", [3]int{0, 0}, 3, "operand -0.5"}, // only its neighbour keeps it
 	})
 }
 

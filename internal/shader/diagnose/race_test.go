@@ -22,7 +22,10 @@ func dispatchShared(t *testing.T, variant int, bug bool, debug pipeline.Debug) *
 			data := make([]byte, 16+4*200)
 			b.Buffer("0:0", data)
 			b.Buffer("0:2", data[16:])
-			b.Texture("counts", must(texture.New(texture.R32UI, texture.Shape{Width: 120})))
+			counts := must(texture.New(texture.R32UI, texture.Shape{Width: 120}))
+			for _, name := range []string{"counts", "sampledCounts", "list[0]", "list[1]"} {
+				b.Texture(name, counts)
+			}
 			if err := c.Dispatch(s.ctx, b, 3, 1, 1); err != nil {
 				return err
 			}
@@ -53,6 +56,9 @@ func TestFindingsInSharedMemoryAndSubgroups(t *testing.T) {
 		17: {diagnose.OutOfRange, "subgroupAny", [3]int{9}, 2, "byte 4012 of 816"},
 		18: {diagnose.Infinity, "subgroupMul", [3]int{0}, 80, ""},
 		19: {diagnose.OutOfRange, "0x30000000", [3]int{0}, 4, "byte 2147483664 of 816"},
+		20: {diagnose.DataRace, "textureLod", [3]int{50}, 2, "with invocation (7, 0, 0)"},
+		21: {diagnose.OutOfRange, "list[", [3]int{50}, 2, "index 2, length 2"},
+		22: {diagnose.OutOfRange, "case 22", [3]int{50}, 2, "level 1 of 1"},
 	})
 }
 

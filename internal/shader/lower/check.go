@@ -81,6 +81,54 @@ func (l *lowerer) indexFlaw(index cell, t *shape) diagnose.Flaw {
 	return index.flaw.With(l.flawWhere(outside, diagnose.OutOfRange, "the index is outside "+t.String(), operands))
 }
 
+// descriptorFlaw is the flaw of an index past the descriptors that are bound to a runtime array.
+func (l *lowerer) descriptorFlaw(index cell, p *pointer) diagnose.Flaw {
+	if !l.checks || !p.descriptors || p.shape.count > 0 || p.shape.elem.isArray() {
+		return diagnose.Flaw{}
+	}
+	var v *spirv.Variable
+	switch s := p.storage.(type) {
+	case *memory:
+		v = s.variable
+	case *resource:
+		v = l.Uses[s.number-1].Variable
+	}
+	if v == nil {
+		return diagnose.Flaw{}
+	}
+	last := l.config.Resources.LastIndex(v)
+	operands := diagnose.Say("index ").Scalar(index.Scalar, true).Say(", length ").Int(last.AddConst(1))
+	return l.flawWhere(index.Index().GreaterU(last), diagnose.OutOfRange, "the index is outside "+v.Name, operands)
+}
+
+// levelFlaw is the flaw of a query about a level that the image does not have.
+func (l *lowerer) levelFlaw(image filter.Image, level ir.Int) diagnose.Flaw {
+	if !l.checks || !ir.Value(level).Valid() {
+		return diagnose.Flaw{}
+	}
+	levels := image.Levels()
+	operands := diagnose.Say("level ").Int(level).Say(" of ").Int(levels)
+	outside := level.GreaterEqU(levels).And(levels.NonZero()) // a null descriptor has none, and a size of zero
+	return l.flawWhere(outside, diagnose.OutOfRange, "the image has no such level", operands)
+}
+
+// checkTerminator makes a finding of a block that promises not to be reached.
+func (l *lowerer) checkTerminator(in *spirv.Instruction) {
+	if l.checks && in.Op == grammar.OpUnreachable {
+		l.in = in
+		l.sink(l.probe.Flaw(l.fault(diagnose.Domain, "OpUnreachable is reached")))
+	}
+}
+
+// slopeFlaw is the flaw of a difference between two lanes of a quad, in which x has a flaw.
+func (l *lowerer) slopeFlaw(x diagnose.Flaw, vertical, fine bool) diagnose.Flaw {
+	if !x.Possible() {
+		return x
+	}
+	to, from := slopeEnds(l.probe.Export(x, l.group.Size).Int, vertical, fine)
+	return diagnose.Flaw{Int: to}.With(diagnose.Flaw{Int: from})
+}
+
 // unwritten is the flaw of a read from a variable, in the lanes that have not written there.
 func (l *lowerer) unwritten(name string) diagnose.Flaw {
 	message := "it reads " + name + " before anything is written there"
@@ -90,8 +138,19 @@ func (l *lowerer) unwritten(name string) diagnose.Flaw {
 	return l.probe.Flaw(l.fault(diagnose.Uninitialised, message))
 }
 
+// strayFlaw is the flaw of a pointer that arithmetic has moved out of workgroup memory.
+func (l *lowerer) strayFlaw(p *pointer) diagnose.Flaw {
+	at, size := p.address(l.b, 1), p.layout.extent(p.shape)
+	operands := diagnose.Say("byte ").Int(at).Say(" of ").Int(l.b.Int(int32(l.workgroupExtent)))
+	outside := at.GreaterU(l.b.Int(int32(max(l.workgroupExtent-size, 0))))
+	return l.flawWhere(outside, diagnose.OutOfRange, "the access is outside workgroup memory", operands)
+}
+
 // boundsFlaw is the flaw of an access that does not fit its buffer.
 func (l *lowerer) boundsFlaw(m *memory, p *pointer, r ir.Region, at ir.Int) diagnose.Flaw {
+	if l.checks && m.isWorkgroup && p.loose() {
+		return l.strayFlaw(p)
+	}
 	if !l.checks || !m.isBuffer || l.isRobust(m) {
 		return diagnose.Flaw{}
 	}

@@ -103,6 +103,8 @@ type Resources interface {
 	// attachments and texel buffers are images too. They are called as Buffer is.
 	Images(v *spirv.Variable) filter.Images
 	Samplers(v *spirv.Variable) filter.Samplers
+	// LastIndex returns the index of the last descriptor that is bound to a runtime array. Only checks ask.
+	LastIndex(v *spirv.Variable) ir.Int
 }
 
 // Regions is memories of which a program picks one. The index is the same in all active lanes, and one past

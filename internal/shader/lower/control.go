@@ -92,6 +92,7 @@ func (l *lowerer) steps(steps []step) {
 			for i := range s.block.Body {
 				l.instruction(&s.block.Body[i])
 			}
+			l.checkTerminator(s.block.Terminator)
 		case jumpStep:
 			l.b.Break(l.frame.labels[s.to.number])
 		case resultStep:

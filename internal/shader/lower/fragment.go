@@ -72,17 +72,18 @@ func (l *lowerer) kill(in *spirv.Instruction) {
 
 func (l *lowerer) isHelper(*spirv.Instruction) { l.defineCells(boolCell(l.helper())) }
 
-// slope is the difference across a quad, whose lanes are top left, top right, bottom left and bottom right.
-func slope(x ir.Float, vertical, fine bool) ir.Float {
+// slopeEnds returns the two values whose difference is a slope across a quad. Its lanes are top left, top right,
+// bottom left and bottom right.
+func slopeEnds[T ir.Int | ir.Float](x T, vertical, fine bool) (to, from T) {
 	switch {
 	case fine && vertical:
-		return ir.Quad(x, 2, 3, 2, 3).Sub(ir.Quad(x, 0, 1, 0, 1))
+		return ir.Quad(x, 2, 3, 2, 3), ir.Quad(x, 0, 1, 0, 1)
 	case fine:
-		return ir.Quad(x, 1, 1, 3, 3).Sub(ir.Quad(x, 0, 0, 2, 2))
+		return ir.Quad(x, 1, 1, 3, 3), ir.Quad(x, 0, 0, 2, 2)
 	case vertical:
-		return ir.QuadLane(x, 2).Sub(ir.QuadLane(x, 0))
+		return ir.QuadLane(x, 2), ir.QuadLane(x, 0)
 	}
-	return ir.QuadLane(x, 1).Sub(ir.QuadLane(x, 0))
+	return ir.QuadLane(x, 1), ir.QuadLane(x, 0)
 }
 
 // derivative lowers OpDPdx and its kin. Those that leave the choice open are fine.
@@ -90,16 +91,21 @@ func (l *lowerer) derivative(in *spirv.Instruction) {
 	operand := l.components(0, spirv.Float)
 	cells, fine := l.newCells(len(operand)), in.Op < grammar.OpDPdxCoarse
 	for i, c := range operand {
-		var d ir.Float
-		switch x := c.Float(); in.Op {
-		case grammar.OpDPdx, grammar.OpDPdxFine, grammar.OpDPdxCoarse:
-			d = slope(x, false, fine)
-		case grammar.OpDPdy, grammar.OpDPdyFine, grammar.OpDPdyCoarse:
-			d = slope(x, true, fine)
-		default:
-			d = slope(x, false, fine).Abs().Add(slope(x, true, fine).Abs())
+		slope := func(vertical bool) ir.Float {
+			cells[i].flaw = cells[i].flaw.With(l.slopeFlaw(c.flaw, vertical, fine))
+			to, from := slopeEnds(c.Float(), vertical, fine)
+			return to.Sub(from)
 		}
-		cells[i] = cell{l.floats.Flush(numeric.NarrowFloat(c.Type, d)), c.flaw}
+		var d ir.Float
+		switch in.Op {
+		case grammar.OpDPdx, grammar.OpDPdxFine, grammar.OpDPdxCoarse:
+			d = slope(false)
+		case grammar.OpDPdy, grammar.OpDPdyFine, grammar.OpDPdyCoarse:
+			d = slope(true)
+		default:
+			d = slope(false).Abs().Add(slope(true).Abs())
+		}
+		cells[i].Scalar = l.floats.Flush(numeric.NarrowFloat(c.Type, d))
 	}
 	l.defineCells(spoil(cells, l.quadFlaw())...)
 }

@@ -226,10 +226,8 @@ func (l *lowerer) sample(in *spirv.Instruction) {
 	if form.implicit {
 		flaw = l.quadFlaw()
 	}
-	if l.probe.Traces() {
-		lookup.Trace = l.traceTap
-	}
 	l.fromSampledImage(h, func(image filter.Image, sampler filter.Sampler) []cell {
+		lookup.Trace = l.tapObserver(h, image)
 		var texel filter.Texel
 		if form.gather {
 			texel = image.Gather(sampler, lookup, channel)

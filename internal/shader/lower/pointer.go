@@ -138,7 +138,7 @@ func (l *lowerer) accessChain(in *spirv.Instruction) {
 	}
 	for i := first; i < len(in.Args); i++ {
 		index := l.scalar(i, spirv.Int)
-		p.flaw = p.flaw.With(l.indexFlaw(index, p.shape))
+		p.flaw = p.flaw.With(l.indexFlaw(index, p.shape)).With(l.descriptorFlaw(index, &p))
 		l.enter(&p, index)
 	}
 	l.definePointer(&p)

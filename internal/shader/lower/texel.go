@@ -116,6 +116,6 @@ func (l *lowerer) queryImage(in *spirv.Instruction) {
 			return l.integers(false, image.Samples())
 		}
 		size := image.Size(level)
-		return l.integers(false, size[:min(len(l.resultShape().leaves), len(size))]...)
+		return spoil(l.integers(false, size[:min(len(l.resultShape().leaves), len(size))]...), l.levelFlaw(image, level))
 	})
 }

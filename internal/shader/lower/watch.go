@@ -23,7 +23,8 @@ type watch struct {
 	// written has the memory that the shader writes, which a variable that it only reads may overlap.
 	written []extent
 	// anywhere is set if it also writes memory that is not known until it runs.
-	anywhere bool
+	anywhere     bool
+	writesImages bool
 }
 
 // An extent is the host addresses of a region.
@@ -81,8 +82,8 @@ func (l *lowerer) noteWritten(use *Use, r *resource) {
 	if r.buffer != nil {
 		r.buffer.visit(&pointer{descriptor: l.zero()}, true, give)
 	} else {
-		corner := slices.Repeat([]ir.Int{l.zero()}, handle{ImageType: r.typ.Image}.texelCoords())
-		filter.Image{Of: r.images, Index: l.zero()}.WithTexel(filter.Address{Coord: corner}, give)
+		filter.Image{Of: r.images, Index: l.zero()}.WithTexel(l.firstTexel(handle{ImageType: r.typ.Image}), give)
+		l.watch.writesImages = true
 	}
 	ends := result.take([]leaf{{typ: numeric.Int64}, {typ: numeric.Int64}})
 	l.watch.written = append(l.watch.written, extent{ends[0].Long(), ends[1].Long()})
@@ -136,14 +137,47 @@ func (l *lowerer) watchAccess(m *memory, y layout, leaves []leaf, r ir.Region, a
 	l.b.If(counts, func() { l.watch.Access(&a, r, at) })
 }
 
-// watchTexel is watchAccess for a read or write of the storage image in operand 0.
+// watchTexel is watchAccess for a read or write of an image.
 func (l *lowerer) watchTexel(h handle, image filter.Image, address filter.Address, a diagnose.Access) {
-	if l.watch == nil || h.Dim == grammar.DimSubpassData || !h.Storage && h.Dim != grammar.DimBuffer {
+	if l.watch == nil || h.Dim == grammar.DimSubpassData || !h.Storage && h.Dim != grammar.DimBuffer && !l.watch.writesImages {
 		return
 	}
 	image.WithTexel(address, func(r ir.Region, at ir.Int) {
-		l.watchAccess(&memory{variable: l.variableOf(h)}, layout{}, []leaf{{typ: numeric.Int32}}, r, at, a)
+		m := &memory{variable: l.variableOf(h), readOnly: !h.Storage}
+		l.watchAccess(m, layout{}, []leaf{{typ: numeric.Int32}}, r, at, a)
 	})
+}
+
+// tapObserver returns what has to see each texel that a sample reads, or nil. A check does if the image may be written.
+func (l *lowerer) tapObserver(h handle, image filter.Image) func(filter.Tap) {
+	watches := l.watch != nil && l.watch.writesImages
+	if !watches && !l.probe.Traces() {
+		return nil
+	}
+	overlaps := ir.NewVar(l.b.Bool(false))
+	if watches {
+		image.WithTexel(l.firstTexel(h), func(r ir.Region, _ ir.Int) { overlaps.Set(l.mayBeWritten(r)) })
+	}
+	return func(tap filter.Tap) {
+		if l.probe.Traces() {
+			l.traceTap(tap)
+		}
+		if !watches {
+			return
+		}
+		layer := tap.Layer
+		if ir.Value(tap.Face).Valid() {
+			layer = layer.MulConst(6).Add(tap.Face)
+		}
+		address := filter.Address{Coord: append(slices.Clip(tap.Position), layer)[:h.texelCoords()], Level: tap.Level}
+		l.b.If(overlaps.Get().And(tap.Weight.NotEq(l.b.Float(0))), func() {
+			l.watchTexel(h, image, address, diagnose.Access{Read: true})
+		})
+	}
+}
+
+func (l *lowerer) firstTexel(h handle) filter.Address {
+	return filter.Address{Coord: slices.Repeat([]ir.Int{l.zero()}, h.texelCoords())}
 }
 
 // variableOf returns the variable of an image, or nil if that is not known until the shader runs.

@@ -15,5 +15,6 @@ void main() {
     case 1: if (p.y < edge) color = texture(picture, p / 4.0); break;
     case 2: color.x = log(edge + 1.0 - p.x) + dFdx(p.x); break;
     case 3: color.x = sqrt(p.x - 1.0); if (!BUG && p.x < 1.0) demote; break;
+    case 4: color.x = dFdx(sqrt(p.x - 2.0 + edge)); color.x = p.x < 1.0 ? 0.0 : color.x; break;
     }
 }

@@ -1,5 +1,6 @@
 #version 460
 // Each CASE has a bug if BUG is set. Build with: glslang -V -g --target-env vulkan1.2 shared.comp -o shared.comp.spv
+#extension GL_EXT_nonuniform_qualifier : require
 #extension GL_EXT_shader_8bit_storage : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
@@ -13,6 +14,8 @@ layout(binding = 0) buffer Bytes { uint8_t bytes[]; };
 layout(binding = 0) buffer Vectors { vec4 vectors[]; };
 layout(binding = 1, r32ui) uniform uimage2D counts;
 layout(binding = 2) readonly buffer Overlapping { float same[]; }; // the bytes of data
+layout(binding = 3) uniform usampler2D sampledCounts;
+layout(binding = 4) uniform usampler2D list[];
 shared float tile[40];
 shared uint total;
 
@@ -63,6 +66,10 @@ void main() {
     case 17: if (subgroupAny(data[id == 9 && BUG ? 999 : 150] > 0.0)) y = 1.0; break;
     case 18: y = subgroupMul(BUG && group == 0 ? 1e10 : 1.0); break;
     case 19: if (BUG && id < 2) data[0x30000000 + 100 * id] = x; break;
+    case 20: imageStore(counts, ivec2(id, 0), uvec4(id));
+        y = float(textureLod(sampledCounts, (vec2(texel) + 0.5) / vec2(120, 1), 0.0).x); break;
+    case 21: y = float(textureSize(list[nonuniformEXT(id == 50 ? 1 + extra : 0)], 0).x); break;
+    case 22: y = float(textureSize(sampledCounts, id == 50 ? int(extra) : 0).x); break;
     }
     data[id] = y;
 }
