@@ -104,6 +104,9 @@ func (s *server) receive(tag uint32, body []byte) {
 			return err
 		}
 		c.receiver = s.receiverOf(c.command)
+		if b, ok := c.receiver.(*commandBuffer); ok {
+			b.admit(c.command)
+		}
 		return c.command.Call(c.receiver)
 	})
 	if err != nil {

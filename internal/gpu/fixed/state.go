@@ -6,6 +6,7 @@ package fixed
 
 import (
 	"image"
+	"slices"
 
 	"github.com/spvrun/spvrun/raster"
 	"github.com/spvrun/spvrun/sampler"
@@ -109,6 +110,14 @@ type Dynamic struct {
 	MinDepthBound, MaxDepthBound float32
 	BlendConstants               [4]float32
 	Front, Back                  StencilValues
+}
+
+// Equal reports whether draws cannot tell d from other.
+func (d *Dynamic) Equal(other *Dynamic) bool {
+	return slices.Equal(d.Views, other.Views) &&
+		d.LineWidth == other.LineWidth && d.Stipple == other.Stipple && d.DepthBias == other.DepthBias &&
+		d.MinDepthBound == other.MinDepthBound && d.MaxDepthBound == other.MaxDepthBound &&
+		d.BlendConstants == other.BlendConstants && d.Front == other.Front && d.Back == other.Back
 }
 
 // A View is a viewport and its scissor rectangle.

@@ -1,0 +1,239 @@
+package vulkan
+
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/vulkan/vk"
+)
+
+// An extension is one that the device offers, with the structs that it adds to the device's description.
+type extension struct {
+	name       string
+	features   vk.Link
+	properties vk.Link
+}
+
+var extensions = slices.Concat(promotedExtensions, otherExtensions)
+
+func offersExtension(name string) bool {
+	return slices.ContainsFunc(extensions, func(e extension) bool { return e.name == name })
+}
+
+// An extension that has two names gives its structs once.
+var otherExtensions = []extension{
+	{
+		name: "VK_EXT_border_color_swizzle",
+		features: &vk.PhysicalDeviceBorderColorSwizzleFeaturesEXT{
+			BorderColorSwizzle:          true,
+			BorderColorSwizzleFromImage: true,
+		},
+	},
+	{
+		name:     "VK_EXT_color_write_enable",
+		features: &vk.PhysicalDeviceColorWriteEnableFeaturesEXT{ColorWriteEnable: true},
+	},
+	{
+		name: "VK_KHR_compute_shader_derivatives",
+		features: &vk.PhysicalDeviceComputeShaderDerivativesFeaturesKHR{
+			ComputeDerivativeGroupLinear: true,
+			ComputeDerivativeGroupQuads:  true,
+		},
+		properties: &vk.PhysicalDeviceComputeShaderDerivativesPropertiesKHR{},
+	},
+	{
+		name: "VK_EXT_conditional_rendering",
+		features: &vk.PhysicalDeviceConditionalRenderingFeaturesEXT{
+			ConditionalRendering:          true,
+			InheritedConditionalRendering: true,
+		},
+	},
+	{
+		name: "VK_KHR_cooperative_matrix",
+		features: &vk.PhysicalDeviceCooperativeMatrixFeaturesKHR{
+			CooperativeMatrix:                   true,
+			CooperativeMatrixRobustBufferAccess: true,
+		},
+		properties: &vk.PhysicalDeviceCooperativeMatrixPropertiesKHR{
+			CooperativeMatrixSupportedStages: vk.ShaderStageCompute,
+		},
+	},
+	{
+		name:       "VK_EXT_custom_border_color",
+		properties: &vk.PhysicalDeviceCustomBorderColorPropertiesEXT{MaxCustomBorderColorSamplers: maxObjects},
+		features: &vk.PhysicalDeviceCustomBorderColorFeaturesEXT{
+			CustomBorderColors:             true,
+			CustomBorderColorWithoutFormat: true,
+		},
+	},
+	{
+		name:     "VK_EXT_depth_clip_control",
+		features: &vk.PhysicalDeviceDepthClipControlFeaturesEXT{DepthClipControl: true},
+	},
+	{
+		name:     "VK_EXT_depth_clip_enable",
+		features: &vk.PhysicalDeviceDepthClipEnableFeaturesEXT{DepthClipEnable: true},
+	},
+	{
+		name: "VK_EXT_dynamic_rendering_unused_attachments",
+		features: &vk.PhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT{
+			DynamicRenderingUnusedAttachments: true,
+		},
+	},
+	{
+		name: "VK_EXT_extended_dynamic_state3",
+		features: &vk.PhysicalDeviceExtendedDynamicState3FeaturesEXT{
+			ExtendedDynamicState3DepthClampEnable:          true,
+			ExtendedDynamicState3PolygonMode:               true,
+			ExtendedDynamicState3RasterizationSamples:      true,
+			ExtendedDynamicState3SampleMask:                true,
+			ExtendedDynamicState3AlphaToCoverageEnable:     true,
+			ExtendedDynamicState3AlphaToOneEnable:          true,
+			ExtendedDynamicState3LogicOpEnable:             true,
+			ExtendedDynamicState3ColorBlendEnable:          true,
+			ExtendedDynamicState3ColorBlendEquation:        true,
+			ExtendedDynamicState3ColorWriteMask:            true,
+			ExtendedDynamicState3DepthClipEnable:           true,
+			ExtendedDynamicState3ProvokingVertexMode:       true,
+			ExtendedDynamicState3LineRasterizationMode:     true,
+			ExtendedDynamicState3LineStippleEnable:         true,
+			ExtendedDynamicState3DepthClipNegativeOneToOne: true,
+		},
+		properties: &vk.PhysicalDeviceExtendedDynamicState3PropertiesEXT{DynamicPrimitiveTopologyUnrestricted: true},
+	},
+	{
+		name:       "VK_KHR_fragment_shader_barycentric",
+		features:   &vk.PhysicalDeviceFragmentShaderBarycentricFeaturesKHR{FragmentShaderBarycentric: true},
+		properties: &vk.PhysicalDeviceFragmentShaderBarycentricPropertiesKHR{},
+	},
+	{
+		name:     "VK_EXT_graphics_pipeline_library",
+		features: &vk.PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT{GraphicsPipelineLibrary: true},
+		properties: &vk.PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT{
+			GraphicsPipelineLibraryFastLinking:                        true,
+			GraphicsPipelineLibraryIndependentInterpolationDecoration: true,
+		},
+	},
+	{
+		name: "VK_EXT_image_2d_view_of_3d",
+		features: &vk.PhysicalDeviceImage2DViewOf3DFeaturesEXT{
+			Image2DViewOf3D:   true,
+			Sampler2DViewOf3D: true,
+		},
+	},
+	{name: "VK_KHR_incremental_present"},
+	{name: "VK_EXT_index_type_uint8"},
+	{name: "VK_EXT_line_rasterization"},
+	{name: "VK_EXT_load_store_op_none"},
+	{
+		name:       "VK_EXT_multi_draw",
+		features:   &vk.PhysicalDeviceMultiDrawFeaturesEXT{MultiDraw: true},
+		properties: &vk.PhysicalDeviceMultiDrawPropertiesEXT{MaxMultiDrawCount: 2048},
+	},
+	{name: "VK_EXT_memory_budget"},
+	{name: "VK_KHR_pipeline_library"},
+	{
+		name: "VK_EXT_primitive_topology_list_restart",
+		features: &vk.PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT{
+			PrimitiveTopologyListRestart: true,
+		},
+	},
+	{
+		name: "VK_EXT_provoking_vertex",
+		features: &vk.PhysicalDeviceProvokingVertexFeaturesEXT{
+			ProvokingVertexLast:                       true,
+			TransformFeedbackPreservesProvokingVertex: true,
+		},
+		properties: &vk.PhysicalDeviceProvokingVertexPropertiesEXT{
+			ProvokingVertexModePerPipeline:                       true,
+			TransformFeedbackPreservesTriangleFanProvokingVertex: true,
+		},
+	},
+	{name: "VK_EXT_robustness2"},
+	{
+		name: "VK_KHR_robustness2",
+		features: &vk.PhysicalDeviceRobustness2FeaturesKHR{
+			RobustBufferAccess2: true,
+			RobustImageAccess2:  true,
+			NullDescriptor:      true,
+		},
+		properties: &vk.PhysicalDeviceRobustness2PropertiesKHR{
+			RobustStorageBufferAccessSizeAlignment: 1,
+			RobustUniformBufferAccessSizeAlignment: 1,
+		},
+	},
+	{
+		name: "VK_EXT_shader_atomic_float",
+		features: &vk.PhysicalDeviceShaderAtomicFloatFeaturesEXT{
+			ShaderBufferFloat32Atomics:   true,
+			ShaderBufferFloat32AtomicAdd: true,
+			ShaderBufferFloat64Atomics:   true,
+			ShaderBufferFloat64AtomicAdd: true,
+			ShaderSharedFloat32Atomics:   true,
+			ShaderSharedFloat32AtomicAdd: true,
+			ShaderSharedFloat64Atomics:   true,
+			ShaderSharedFloat64AtomicAdd: true,
+			ShaderImageFloat32Atomics:    true,
+			ShaderImageFloat32AtomicAdd:  true,
+		},
+	},
+	{
+		name: "VK_EXT_shader_atomic_float2",
+		features: &vk.PhysicalDeviceShaderAtomicFloat2FeaturesEXT{
+			ShaderBufferFloat16Atomics:      true,
+			ShaderBufferFloat16AtomicAdd:    true,
+			ShaderBufferFloat16AtomicMinMax: true,
+			ShaderBufferFloat32AtomicMinMax: true,
+			ShaderBufferFloat64AtomicMinMax: true,
+			ShaderSharedFloat16Atomics:      true,
+			ShaderSharedFloat16AtomicAdd:    true,
+			ShaderSharedFloat16AtomicMinMax: true,
+			ShaderSharedFloat32AtomicMinMax: true,
+			ShaderSharedFloat64AtomicMinMax: true,
+			ShaderImageFloat32AtomicMinMax:  true,
+		},
+	},
+	{
+		name:     "VK_KHR_shader_maximal_reconvergence",
+		features: &vk.PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR{ShaderMaximalReconvergence: true},
+	},
+	{
+		name:     "VK_KHR_shader_quad_control",
+		features: &vk.PhysicalDeviceShaderQuadControlFeaturesKHR{ShaderQuadControl: true},
+	},
+	{
+		name: "VK_KHR_shader_relaxed_extended_instruction",
+		features: &vk.PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR{
+			ShaderRelaxedExtendedInstruction: true,
+		},
+	},
+	{
+		name:     "VK_EXT_shader_replicated_composites",
+		features: &vk.PhysicalDeviceShaderReplicatedCompositesFeaturesEXT{ShaderReplicatedComposites: true},
+	},
+	{name: "VK_EXT_shader_stencil_export"},
+	{
+		name: "VK_KHR_shader_subgroup_uniform_control_flow",
+		features: &vk.PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR{
+			ShaderSubgroupUniformControlFlow: true,
+		},
+	},
+	{name: "VK_KHR_swapchain"},
+	{name: "VK_KHR_swapchain_mutable_format"},
+	{
+		name:       "VK_EXT_vertex_attribute_divisor",
+		properties: &vk.PhysicalDeviceVertexAttributeDivisorPropertiesEXT{},
+	},
+	{
+		name:     "VK_EXT_vertex_input_dynamic_state",
+		features: &vk.PhysicalDeviceVertexInputDynamicStateFeaturesEXT{VertexInputDynamicState: true},
+	},
+	{
+		name: "VK_KHR_workgroup_memory_explicit_layout",
+		features: &vk.PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR{
+			WorkgroupMemoryExplicitLayout:                  true,
+			WorkgroupMemoryExplicitLayoutScalarBlockLayout: true,
+			WorkgroupMemoryExplicitLayout8BitAccess:        true,
+			WorkgroupMemoryExplicitLayout16BitAccess:       true,
+		},
+	},
+}

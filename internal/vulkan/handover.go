@@ -1,4 +1,0 @@
-package vulkan
-
-// A physicalDevice describes the device.
-type physicalDevice struct{ *server }

@@ -1,0 +1,77 @@
+package vulkan
+
+import (
+	"github.com/spvrun/spvrun/internal/image/filter"
+	"github.com/spvrun/spvrun/internal/image/formats"
+	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/internal/vulkan/vk"
+)
+
+type imageView struct {
+	// attachment has all aspects of the format, whichever the view names. texels is what shaders see.
+	attachment, texels *layout.Image
+	// The records are made when a descriptor first needs them.
+	sampled, storage *filter.ViewRecord
+}
+
+// rangeOf converts levels or layers. The count may be VK_REMAINING_MIP_LEVELS or VK_REMAINING_ARRAY_LAYERS.
+func rangeOf(first, count uint32) layout.Range {
+	if count == vk.RemainingArrayLayers {
+		count = 0
+	}
+	return layout.Range{First: int(first), Count: int(count)}
+}
+
+func swizzleOf(mapping vk.ComponentMapping) layout.Swizzle {
+	const letters = "01rgba" // from VK_COMPONENT_SWIZZLE_ZERO on
+	swizzle := layout.Identity
+	for i, source := range [...]vk.ComponentSwizzle{mapping.R, mapping.G, mapping.B, mapping.A} {
+		if source != vk.ComponentSwizzleIdentity {
+			swizzle[i] = letters[within(source, vk.ComponentSwizzleA)-vk.ComponentSwizzleZero]
+		}
+	}
+	return swizzle
+}
+
+func (d *device) CreateImageView(c *vk.CreateImageView) error {
+	info, part := &c.CreateInfo, &c.CreateInfo.SubresourceRange
+	viewType := layout.Type1D + layout.Type(within(info.ViewType, vk.ImageViewTypeCubeArray))
+	levels, layers := rangeOf(part.BaseMipLevel, part.LevelCount), rangeOf(part.BaseArrayLayer, part.LayerCount)
+	texels, err := d.texelsOf(info.Image).Sub(viewType, levels, layers)
+	if err != nil {
+		return err
+	}
+	view, format := new(imageView), formatOf(info.Format)
+	if view.attachment, err = texels.WithLayout(format); err != nil {
+		return err
+	}
+	if texels, err = texels.WithLayout(format.Narrowed(formats.Aspects(part.AspectMask))); err != nil {
+		return err
+	}
+	if limit := vk.Find[vk.ImageViewMinLodCreateInfoEXT](info.Next); limit != nil {
+		texels = texels.WithMinLOD(limit.MinLod - float32(part.BaseMipLevel))
+	}
+	view.texels = texels.WithSwizzle(swizzleOf(info.Components))
+	put(d, c.View, view)
+	return nil
+}
+
+func (d *device) DestroyImageView(c *vk.DestroyImageView) error {
+	remove[*imageView](d, c.ImageView)
+	return nil
+}
+
+// record returns what a descriptor holds of the view, which may be null.
+func (v *imageView) record(isStorage bool) *filter.ViewRecord {
+	if v == nil {
+		return nil
+	}
+	record := &v.sampled
+	if isStorage {
+		record = &v.storage
+	}
+	if *record == nil {
+		*record = filter.NewViewRecord(v.texels, isStorage)
+	}
+	return *record
+}

@@ -1,0 +1,57 @@
+package vulkan
+
+import (
+	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
+	"github.com/spvrun/spvrun/internal/vulkan/vk"
+)
+
+// A pipeline is a VkPipeline of either bind point.
+type pipeline interface {
+	bindTo(*commandBuffer)
+}
+
+// createPipelines makes a pipeline for each handle. It says why one fails, and leaves its handle null.
+func (d *device) createPipelines(op vk.Op, handles []vk.Pipeline, create func(i int) (pipeline, error)) error {
+	return inBackground(func() (result error) {
+		for i, handle := range handles {
+			p, err := create(i)
+			if err != nil {
+				d.say("%v: %v", op, err)
+				handles[i], result = 0, vk.ErrorUnknown
+				continue
+			}
+			put(d, handle, p)
+		}
+		return result
+	})
+}
+
+func (d *device) DestroyPipeline(c *vk.DestroyPipeline) error {
+	remove[pipeline](d, c.Pipeline)
+	return nil
+}
+
+func (b *commandBuffer) CmdBindPipeline(c *vk.CmdBindPipeline) error {
+	get[pipeline](b, c.Pipeline).bindTo(b)
+	return nil
+}
+
+type computePipeline struct{ *gpu.Compute }
+
+func (d *device) CreateComputePipelines(c *vk.CreateComputePipelines) error {
+	return d.createPipelines(c.Op(), c.Pipelines, func(i int) (pipeline, error) {
+		info := &c.CreateInfos[i]
+		if info.Stage.Stage != vk.ShaderStageCompute {
+			violate("a compute pipeline's stage must be VK_SHADER_STAGE_COMPUTE_BIT")
+		}
+		shader, err := d.shaderOf(&info.Stage, info.Next)
+		if err != nil {
+			return nil, err
+		}
+		compute, err := d.gpu.NewCompute(get[*descriptor.Layout](d, info.Layout), shader)
+		return computePipeline{compute}, err
+	})
+}
+
+func (p computePipeline) bindTo(b *commandBuffer) { b.compute = p.Compute }

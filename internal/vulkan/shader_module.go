@@ -1,0 +1,147 @@
+package vulkan
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"sync"
+
+	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/program"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/internal/vulkan/vk"
+	"github.com/spvrun/spvrun/interp"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// A shaderModule is read when a pipeline first needs it, since only that call can tell the program of an error.
+type shaderModule struct {
+	hash  func() [sha256.Size]byte
+	parse func() (*spirv.Module, error)
+}
+
+func newShaderModule(words []uint32) *shaderModule {
+	code, m := interp.Bytes(words), new(shaderModule)
+	m.hash = sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(code) })
+	m.parse = sync.OnceValues(func() (*spirv.Module, error) {
+		hash := m.hash()
+		name := fmt.Sprintf("shader %x", hash[:4])
+		if !spirv.IsBinary(code) {
+			return nil, fmt.Errorf("%s does not start with SPIR-V's magic number", name)
+		}
+		modules, err := spirv.Parse(name, code)
+		if err != nil {
+			return nil, err
+		}
+		return modules[0], nil
+	})
+	return m
+}
+
+func (d *device) CreateShaderModule(c *vk.CreateShaderModule) error {
+	put(d, c.ShaderModule, newShaderModule(c.CreateInfo.Code))
+	return nil
+}
+
+func (d *device) DestroyShaderModule(c *vk.DestroyShaderModule) error {
+	remove[*shaderModule](d, c.ShaderModule)
+	return nil
+}
+
+var executionModels = map[vk.ShaderStageFlags]grammar.ExecutionModel{
+	vk.ShaderStageVertex:                 grammar.ExecutionModelVertex,
+	vk.ShaderStageTessellationControl:    grammar.ExecutionModelTessellationControl,
+	vk.ShaderStageTessellationEvaluation: grammar.ExecutionModelTessellationEvaluation,
+	vk.ShaderStageGeometry:               grammar.ExecutionModelGeometry,
+	vk.ShaderStageFragment:               grammar.ExecutionModelFragment,
+	vk.ShaderStageCompute:                grammar.ExecutionModelGLCompute,
+}
+
+func (m *shaderModule) entryPoint(name string, stage vk.ShaderStageFlags) (*spirv.EntryPoint, error) {
+	model, ok := executionModels[stage]
+	if !ok {
+		return nil, fmt.Errorf("spvrun does not support the shader stage %#x", uint32(stage))
+	}
+	module, err := m.parse()
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range module.EntryPoints {
+		if entry.Name == name && entry.Model == model {
+			return entry, nil
+		}
+	}
+	return nil, fmt.Errorf("%s has no %v entry point called %q", module.Name, model, name)
+}
+
+// shaderOf analyses one stage of a pipeline, whose own chain may hold what the stage's does not.
+func (d *device) shaderOf(info *vk.PipelineShaderStageCreateInfo, pipelineChain vk.Chain) (*program.Shader, error) {
+	var module *shaderModule
+	if inline := vk.Find[vk.ShaderModuleCreateInfo](info.Next); inline != nil && info.Module == 0 {
+		module = newShaderModule(inline.Code)
+	} else {
+		module = get[*shaderModule](d, info.Module)
+	}
+	constants := specializationOf(info.SpecializationInfo)
+	options := program.Options{
+		Engine:       d.engine,
+		SubgroupSize: subgroupSizeOf(info.Next),
+		Robust:       d.wantsZerosPastEnd(info.Next, pipelineChain),
+	}
+	// Maps are printed in the order of their keys.
+	identity := fmt.Appendf(nil, "%x %q %d %v %v", module.hash(), info.Name, info.Stage, constants, options)
+	return d.gpu.Shader(gpu.ShaderID(sha256.Sum256(identity)), func() (*program.Shader, error) {
+		entry, err := module.entryPoint(info.Name, info.Stage)
+		if err != nil {
+			return nil, err
+		}
+		shader, err := lower.Analyze(entry, constants)
+		if err != nil {
+			return nil, err
+		}
+		return &program.Shader{Shader: shader, Options: options}, nil
+	})
+}
+
+func specializationOf(info *vk.SpecializationInfo) lower.Specialization {
+	if info == nil {
+		return nil
+	}
+	constants, size := lower.Specialization{}, uint64(len(info.Data))
+	for _, entry := range info.MapEntries {
+		if entry.Size > size || uint64(entry.Offset) > size-entry.Size {
+			violate("specialization constant %d lies outside the %d bytes of data", entry.ConstantID, size)
+		}
+		var value [8]byte
+		copy(value[:], info.Data[entry.Offset:][:entry.Size])
+		constants[entry.ConstantID] = binary.LittleEndian.Uint64(value[:])
+	}
+	return constants
+}
+
+func subgroupSizeOf(chain vk.Chain) int {
+	required := vk.Find[vk.PipelineShaderStageRequiredSubgroupSizeCreateInfo](chain)
+	if required == nil {
+		return defaultSubgroupSize
+	}
+	size := required.RequiredSubgroupSize
+	if size < minSubgroupSize || size > maxSubgroupSize || size&(size-1) != 0 {
+		violate("the subgroup size is %d, and must be a power of two from %d to %d", size, minSubgroupSize, maxSubgroupSize)
+	}
+	return int(size)
+}
+
+// wantsZerosPastEnd obeys the first chain that sets robustness. The weaker kinds need nothing: they always hold.
+func (d *device) wantsZerosPastEnd(chains ...vk.Chain) bool {
+	wants := func(behavior vk.PipelineRobustnessBufferBehavior) bool {
+		return behavior == vk.PipelineRobustnessBufferBehaviorRobustBufferAccess2 ||
+			behavior == vk.PipelineRobustnessBufferBehaviorDeviceDefault && d.readsZerosPastEnd
+	}
+	for _, chain := range chains {
+		if info := vk.Find[vk.PipelineRobustnessCreateInfo](chain); info != nil {
+			return wants(info.StorageBuffers) || wants(info.UniformBuffers) || wants(info.VertexInputs)
+		}
+	}
+	return d.readsZerosPastEnd
+}
