@@ -12,9 +12,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/internal/vulkan/shim"
 )
 
 const (
@@ -88,6 +90,20 @@ func (p platform) build(version string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
+// crossCompilers names Debian's C compiler for each architecture that the Vulkan driver runs on.
+var crossCompilers = map[string]string{"amd64": "x86_64-linux-gnu-gcc", "arm64": "aarch64-linux-gnu-gcc"}
+
+func (p platform) driverLibrary() ([]byte, error) {
+	if p == (platform{runtime.GOOS, runtime.GOARCH}) {
+		return shim.Build(shim.Compiler())
+	}
+	compiler := crossCompilers[p.arch]
+	if _, err := exec.LookPath(compiler); err != nil {
+		return nil, fmt.Errorf("the Vulkan driver's library needs a cross compiler: %w", err)
+	}
+	return shim.Build([]string{compiler})
+}
+
 func (p platform) archive(version string) (name string, data []byte, err error) {
 	program, pack, extension := "spvrun", packTar, ".tar.gz"
 	if p.system == "windows" {
@@ -104,6 +120,13 @@ func (p platform) archive(version string) (name string, data []byte, err error) 
 	notices, err := p.notices()
 	if err != nil {
 		return "", nil, err
+	}
+	if p.system == "linux" && crossCompilers[p.arch] != "" {
+		library, err := p.driverLibrary()
+		if err != nil {
+			return "", nil, err
+		}
+		files = append(files, file{shim.LibraryFile, 0o755, library})
 	}
 	root := strings.Join([]string{"spvrun", version, p.system, p.arch}, "-")
 	data, err = pack(root, append(files, file{program, 0o755, binary}, file{"NOTICES.txt", 0o644, notices}))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 
@@ -64,8 +65,9 @@ func Cached(server string) (string, error) {
 	if _, err := os.Stat(path); err == nil && libraryErr == nil {
 		return path, nil
 	}
-	library, err := os.ReadFile(filepath.Join(filepath.Dir(server), LibraryFile))
-	if err != nil || !bytes.Contains(library, []byte(Protocol())) || usesMusl() {
+	ready := filepath.Join(filepath.Dir(server), LibraryFile)
+	library, err := os.ReadFile(ready)
+	if err != nil || !bytes.Contains(library, []byte(Protocol())) || !loadsHere(ready) {
 		library, err = Build(Compiler())
 	}
 	if err != nil {
@@ -74,10 +76,10 @@ func Cached(server string) (string, error) {
 	return writeLibrary(folder, library)
 }
 
-// usesMusl reports whether the system's C library is not glibc, for which a release's library is built.
-func usesMusl() bool {
-	_, err := os.Stat("/etc/alpine-release")
-	return err == nil
+// loadsHere reports whether a release's library suits this system, which may have musl or an older glibc.
+func loadsHere(library string) bool {
+	output, err := exec.Command("ldd", library).CombinedOutput()
+	return errors.Is(err, exec.ErrNotFound) || err == nil && !bytes.Contains(output, []byte("not found"))
 }
 
 // cacheFolder falls back on a temporary folder for a user without a home, as in many containers.

@@ -67,12 +67,8 @@ func Build(compiler []string) ([]byte, error) {
 		return nil, err
 	}
 	library := filepath.Join(folder, LibraryFile)
-	cmd := exec.Command(compiler[0], slices.Concat(compiler[1:], []string{
-		"-std=gnu11", "-O2", "-s", "-shared", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing", "-pthread",
-		fmt.Sprintf("-DSPVRUN_PROTOCOL=%q", Protocol()),
-		fmt.Sprintf("-DSPVRUN_SERVER_FILE=%q", ServerFile),
-		fmt.Sprintf("-DSPVRUN_SERVE_COMMAND=%q", ServeCommand),
-		fmt.Sprintf("-DSPVRUN_API_VERSION=%d", vk.MakeVersion(1, apiMinor, apiPatch)),
+	cmd := exec.Command(compiler[0], slices.Concat(compiler[1:], languageFlags(), []string{
+		"-O2", "-s", "-shared", "-fPIC", "-fvisibility=hidden",
 		"-o", library, filepath.Join(folder, "c", "shim.c"), "-ldl",
 	})...)
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -80,4 +76,15 @@ func Build(compiler []string) ([]byte, error) {
 			"such as libc6-dev:\n%s", compiler[0], err, bytes.TrimSpace(output))
 	}
 	return os.ReadFile(library)
+}
+
+// languageFlags are what the source needs, whatever is built from it.
+func languageFlags() []string {
+	return []string{
+		"-std=gnu11", "-fno-strict-aliasing", "-pthread",
+		fmt.Sprintf("-DSPVRUN_PROTOCOL=%q", Protocol()),
+		fmt.Sprintf("-DSPVRUN_SERVER_FILE=%q", ServerFile),
+		fmt.Sprintf("-DSPVRUN_SERVE_COMMAND=%q", ServeCommand),
+		fmt.Sprintf("-DSPVRUN_API_VERSION=%d", vk.MakeVersion(1, apiMinor, apiPatch)),
+	}
 }

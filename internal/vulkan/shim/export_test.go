@@ -1,0 +1,3 @@
+package shim
+
+var LanguageFlags = languageFlags

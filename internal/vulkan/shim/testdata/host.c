@@ -1,0 +1,183 @@
+// host CASE: a program with the shim compiled into it. It exits 0 if the case goes as it should.
+#include "../c/shim.c"
+
+#define EXPECT(condition) \
+  if (!(condition)) fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)
+#define OK(call) EXPECT((call) == VK_SUCCESS)
+#define GARBAGE ((void *)8)
+
+static VkInstance instance;
+static VkPhysicalDevice physical;
+static VkDevice device;
+static VkQueue queue;
+
+static void open_device(void) {
+  OK(vkCreateInstance(&(VkInstanceCreateInfo){0}, NULL, &instance));
+  OK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
+  VkDeviceQueueCreateInfo queues = {.queueCount = 1, .pQueuePriorities = &(float){1}};
+  VkDeviceCreateInfo info = {.queueCreateInfoCount = 1, .pQueueCreateInfos = &queues};
+  OK(vkCreateDevice(physical, &info, NULL, &device));
+  vkGetDeviceQueue(device, 0, 0, &queue);
+}
+
+static void close_device(void) {
+  vkDestroyDevice(device, NULL);
+  vkDestroyInstance(instance, NULL);
+  EXPECT(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
+}
+
+static VkFence new_fence(void) {
+  VkFence fence;
+  OK(vkCreateFence(device, &(VkFenceCreateInfo){0}, NULL, &fence));
+  return fence;
+}
+
+static void round_trip(void) {
+  VkFence fence = new_fence();
+  EXPECT(vkWaitForFences(device, 1, &fence, true, MILLISECOND) == VK_TIMEOUT);
+  OK(vkQueueSubmit(queue, 0, NULL, fence));
+  OK(vkWaitForFences(device, 1, &fence, true, UINT64_MAX));
+  send_vkDestroyFence(device, fence, NULL);
+}
+
+static void lists_and_chains(void) {
+  VkExtensionProperties extensions[3] = {0};
+  uint32_t count = 2;
+  EXPECT(send_vkEnumerateDeviceExtensionProperties(physical, NULL, &count, extensions) == VK_INCOMPLETE);
+  EXPECT(count == 2 && extensions[1].specVersion > 0 && extensions[2].specVersion == 0);
+  for (int time = 0; time < 2; time++) { // the second answer is remembered
+    VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    Link unknown = {123456, (Link *)&driver};
+    VkPhysicalDeviceProperties2 properties = {.pNext = &unknown};
+    send_vkGetPhysicalDeviceProperties2(physical, &properties);
+    EXPECT(strstr(properties.properties.deviceName, "spvrun") && strstr(driver.driverName, "spvrun"));
+  }
+  EXPECT(vkGetDeviceProcAddr(device, "vkCmdDraw") && !vkGetDeviceProcAddr(device, "vkCreateSwapchainKHR"));
+}
+
+static void more_allocations_than_files(void) {
+  enum { MAPPABLE_TYPE = 1, SIZE = 5000 };
+  setrlimit(RLIMIT_NOFILE, &(struct rlimit){32, 32});
+  for (int i = 0; i < 300; i++) {
+    VkDeviceMemory memory;
+    uint8_t *bytes;
+    OK(vkAllocateMemory(device, &(VkMemoryAllocateInfo){0, NULL, SIZE, MAPPABLE_TYPE}, NULL, &memory));
+    OK(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, (void **)&bytes));
+    EXPECT(bytes[0] == 0 && bytes[SIZE - 1] == 0);
+    memset(bytes, 1, SIZE);
+    if (i % 3 == 0) send_vkFreeMemory(device, memory, NULL);
+  }
+}
+
+static void *use_private_data(void *slot) {
+  for (uint64_t i = 0; i < 300; i++) {
+    VkFence fence = new_fence();
+    uint64_t data;
+    OK(send_vkSetPrivateData(device, VK_OBJECT_TYPE_FENCE, fence, (uint64_t)slot, fence + i));
+    send_vkGetPrivateData(device, VK_OBJECT_TYPE_FENCE, fence, (uint64_t)slot, &data);
+    EXPECT(data == fence + i);
+    send_vkDestroyFence(device, fence, NULL);
+  }
+  return NULL;
+}
+
+static void more_threads_than_pipes(void) {
+  VkPrivateDataSlot slot;
+  OK(send_vkCreatePrivateDataSlot(device, &(VkPrivateDataSlotCreateInfo){0}, NULL, &slot));
+  pthread_t threads[REPLY_PIPES + 4];
+  for (size_t i = 0; i < COUNT(threads); i++) pthread_create(&threads[i], NULL, use_private_data, (void *)slot);
+  for (size_t i = 0; i < COUNT(threads); i++) pthread_join(threads[i], NULL);
+}
+
+static void message_larger_than_the_pipe(void) {
+  static VkSubmitInfo submits[COMMAND_CAPACITY / 8];
+  OK(vkQueueSubmit(queue, COUNT(submits), submits, 0));
+  OK(vkQueueWaitIdle(queue));
+}
+
+// The server is not asked, since it would want real shaders.
+static void ignored_pointers(void) {
+  VkPipelineRasterizationStateCreateInfo discard = {.rasterizerDiscardEnable = true};
+  VkGraphicsPipelineCreateInfo pipeline = {.pRasterizationState = &discard, .pTessellationState = GARBAGE};
+  pipeline.pViewportState = GARBAGE, pipeline.pMultisampleState = GARBAGE;
+  pipeline.pDepthStencilState = GARBAGE, pipeline.pColorBlendState = GARBAGE;
+  VkWriteDescriptorSet write = {.descriptorCount = 1, .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER};
+  write.pImageInfo = GARBAGE, write.pTexelBufferView = GARBAGE, write.pBufferInfo = &(VkDescriptorBufferInfo){0};
+  Call call;
+  Stream *s = begin_call(&call, &device->base, PING_OP);
+  put_VkGraphicsPipelineCreateInfo(s, &pipeline);
+  put_VkWriteDescriptorSet(s, &write);
+  put_VkCommandBufferBeginInfo(s, &(VkCommandBufferBeginInfo){.pInheritanceInfo = GARBAGE});
+  put_VkBufferCreateInfo(s, &(VkBufferCreateInfo){.queueFamilyIndexCount = 9, .pQueueFamilyIndices = GARBAGE});
+  EXPECT(!s->null_pointer && !s->is_out_of_memory);
+  end_call(&call);
+}
+
+static void forked(void) {
+  VkFence fence = new_fence();
+  pid_t child = fork();
+  if (child == 0) {
+    EXPECT(vkQueueSubmit(queue, 0, NULL, fence) == VK_ERROR_DEVICE_LOST);
+    close_device();
+    open_device();
+    round_trip();
+    close_device();
+    exit(0);
+  }
+  EXPECT(reap(child) == 0 && vkGetFenceStatus(device, fence) == VK_NOT_READY);
+  round_trip();
+}
+
+static void null_pointer(void) {
+  vkQueueSubmit(queue, 1, NULL, 0);
+  EXPECT(vkQueueWaitIdle(queue) == VK_ERROR_DEVICE_LOST);
+}
+
+static void destroyed_twice(void) {
+  VkFence fence = new_fence();
+  send_vkDestroyFence(device, fence, NULL);
+  send_vkDestroyFence(device, fence, NULL);
+  EXPECT(vkDeviceWaitIdle(device) == VK_ERROR_DEVICE_LOST);
+}
+
+static void made_up_fence(void) { EXPECT(vkGetFenceStatus(device, 0xdeadbeef) == VK_ERROR_DEVICE_LOST); }
+
+static void survive(int signal) {
+  VkFence fence = new_fence();
+  kill(device->base.connection->server, signal);
+  EXPECT(vkWaitForFences(device, 1, &fence, true, UINT64_MAX) == VK_ERROR_DEVICE_LOST);
+  VkDeviceMemory memory;
+  EXPECT(vkAllocateMemory(device, &(VkMemoryAllocateInfo){0, NULL, 1}, NULL, &memory) == VK_ERROR_DEVICE_LOST);
+  for (int i = 0; i < COMMAND_CAPACITY / 8; i++) send_vkDestroyFence(device, 0, NULL);
+  close_device();
+  open_device();
+  round_trip();
+}
+
+static void server_killed(void) { survive(SIGKILL); }
+static void server_crashes(void) { survive(SIGABRT); }
+
+// The test then waits for standard error to close, which the server holds too.
+static void host_killed(void) { raise(SIGKILL); }
+
+int main(int count, char **arguments) {
+  if (strcmp(arguments[1], "no_instance") == 0) {
+    return vkCreateInstance(&(VkInstanceCreateInfo){0}, NULL, &instance) != VK_ERROR_INITIALIZATION_FAILED;
+  }
+#define CASE(name) \
+  if (strcmp(arguments[1], #name) == 0) return open_device(), name(), close_device(), 0
+  CASE(round_trip);
+  CASE(lists_and_chains);
+  CASE(more_allocations_than_files);
+  CASE(more_threads_than_pipes);
+  CASE(message_larger_than_the_pipe);
+  CASE(ignored_pointers);
+  CASE(forked);
+  CASE(null_pointer);
+  CASE(destroyed_twice);
+  CASE(made_up_fence);
+  CASE(server_killed);
+  CASE(server_crashes);
+  CASE(host_killed);
+  return 2;
+}
