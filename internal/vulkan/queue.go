@@ -47,6 +47,7 @@ func (d *deviceCore) GetDeviceQueue2(c *vk.GetDeviceQueue2) error {
 func (q *queue) submit(op vk.Op, batches []batch, fenceHandle vk.Fence) {
 	s := submission{op, batches, find[*fence](q, fenceHandle)}
 	q.progress.change(func() { q.pending = append(q.pending, s) })
+	q.hasSubmitted = true
 }
 
 func (q *queue) serve() {

@@ -32,6 +32,8 @@ type server struct {
 	heap       heap
 	progress   progress
 
+	hasSubmitted bool // since the loop last ran out of calls
+
 	logging sync.Mutex
 	log     io.Writer // the program's standard error
 }
@@ -73,7 +75,15 @@ func (s *server) loop() {
 	for {
 		tag, body := reader.Next()
 		s.receive(tag, body)
-		if tag>>16 != 0 && reader.IsDrained() {
+		if !reader.IsDrained() {
+			continue
+		}
+		switch {
+		case s.hasSubmitted:
+			// The queue takes this thread, which is awake, and the loop goes on in one that is woken meanwhile.
+			s.hasSubmitted = false
+			runtime.Gosched()
+		case tag>>16 != 0:
 			s.connection.Commands.Spin(patience)
 		}
 	}

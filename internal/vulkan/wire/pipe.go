@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/binary"
-	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -12,10 +11,12 @@ import (
 type signal struct {
 	value    atomic.Uint32
 	sleepers atomic.Uint32
-	_        [56]byte
+	cpu      atomic.Uint32 // on which it was last moved
+	_        [52]byte
 }
 
-func (s *signal) wake() {
+func (s *signal) advance(n int) {
+	s.value.Add(uint32(n))
 	if s.sleepers.Load() != 0 {
 		futexWake(&s.value)
 	}
@@ -45,6 +46,7 @@ func (p *Pipe) span(position, size uint32) []byte {
 
 // Write blocks until all of data is in the ring.
 func (p *Pipe) Write(data []byte) {
+	p.written.cpu.Store(currentCPU())
 	for len(data) > 0 {
 		written, consumed := p.written.value.Load(), p.consumed.value.Load()
 		n := copy(p.span(written, uint32(len(p.ring))-(written-consumed)), data)
@@ -53,14 +55,14 @@ func (p *Pipe) Write(data []byte) {
 			continue
 		}
 		data = data[n:]
-		p.written.value.Add(uint32(n))
-		p.written.wake()
+		p.written.advance(n)
 	}
 }
 
-// Spin waits for bytes without sleeping, for a limited time.
+// Spin waits for bytes without sleeping, for a limited time. It gives up at once if the writer shares this CPU,
+// as on a busy machine, and so could not run meanwhile.
 func (p *Pipe) Spin(limit time.Duration) {
-	if runtime.NumCPU() == 1 || !p.IsEmpty() {
+	if !p.IsEmpty() || p.written.cpu.Load() == currentCPU() {
 		return
 	}
 	for start := time.Now(); p.IsEmpty(); {
@@ -123,8 +125,7 @@ func (r *Reader) fill(size int) {
 		}
 		taken := p.span(consumed, min(written-consumed, piece))
 		r.buffer = append(r.buffer, taken...)
-		p.consumed.value.Add(uint32(len(taken)))
-		p.consumed.wake()
+		p.consumed.advance(len(taken))
 	}
 }
 

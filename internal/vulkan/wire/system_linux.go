@@ -133,3 +133,8 @@ func futexWake(word *atomic.Uint32) {
 	const all = 1<<31 - 1
 	_, _, _ = unix.RawSyscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexOpWake, all)
 }
+
+func currentCPU() (cpu uint32) {
+	_, _, _ = unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), 0, 0)
+	return cpu
+}

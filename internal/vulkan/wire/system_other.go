@@ -39,3 +39,4 @@ func Discard(memory []byte, _ bool) { clear(memory) }
 
 func futexWait(*atomic.Uint32, uint32) {}
 func futexWake(*atomic.Uint32)         {}
+func currentCPU() uint32               { return 0 }

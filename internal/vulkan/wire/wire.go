@@ -74,8 +74,8 @@ func (c *Connection) Word(handle uint64) *atomic.Uint64 { return &c.words[Index(
 
 // Announce wakes the program's threads that wait for any word to change.
 func (c *Connection) Announce() {
-	c.progress.value.Add(1)
-	c.progress.wake()
+	c.progress.cpu.Store(currentCPU())
+	c.progress.advance(1)
 }
 
 // MapShared adds zeroed memory to the file, and returns it with its offset. Calls must not overlap.

@@ -38,7 +38,9 @@ static void write_commands(Connection *c, const uint8_t *bytes, size_t size, Urg
   bool wakes = urgency == URGENT || c->unannounced >= WORTH_WAKING;
   if (wakes) c->unannounced = 0;
   pthread_mutex_unlock(&c->writing);
-  if (wakes) wake(&pipe->written);
+  if (!wakes) return;
+  pipe->written.cpu = sched_getcpu();
+  wake(&pipe->written);
 }
 
 // Reads from a pipe for replies. With nowhere to put the bytes, it skips them.

@@ -6,7 +6,7 @@
 #define OUT_OF_LINE __attribute__((noinline))
 
 // What the shim remembers about an object. For most, nothing.
-typedef enum { NOTHING, COMMAND_BUFFER, MEMORY, POOL, RENDER_PASS, SHAPE, SURFACE, SWAPCHAIN, TEMPLATE } RecordKind;
+typedef enum { NOTHING, COMMAND_BUFFER, MEMORY, POOL, RENDER_PASS, SURFACE, SWAPCHAIN, TEMPLATE } RecordKind;
 
 typedef struct {
   _Atomic uint64_t handle;

@@ -31,11 +31,8 @@ static VkResult await_goal(VkDevice device, const Goal *goal, uint64_t timeout) 
     if (is_lost(device)) return VK_ERROR_DEVICE_LOST;
     if (is_reached(c, goal)) return VK_SUCCESS;
     if (waited >= timeout) return VK_TIMEOUT;
-    if (waited < WORK_PATIENCE) {
-      spin_on(progress, seen, MIN(timeout, WORK_PATIENCE) - waited);
-    } else {
-      sleep_on(progress, seen, MIN(timeout - waited, CHECK_INTERVAL));
-    }
+    if (waited < WORK_PATIENCE && timeout > WORK_PATIENCE && spin_on(progress, seen, WORK_PATIENCE - waited)) continue;
+    sleep_on(progress, seen, MIN(timeout - waited, CHECK_INTERVAL));
   }
 }
 

@@ -35,8 +35,11 @@ static void sleep_on(Signal *signal, uint32_t old, uint64_t duration) {
   signal->sleepers--;
 }
 
-// Waits without sleeping, and reports whether the value has changed.
+// Waits without sleeping, and reports whether the value has changed. It gives up at once if the other side shares
+// this CPU, as on a busy machine, and so could not run meanwhile.
 static bool spin_on(Signal *signal, uint32_t old, uint64_t duration) {
+  if (signal->value != old) return true;
+  if (signal->cpu == (uint32_t)sched_getcpu()) return false;
   for (uint64_t end = now() + duration; signal->value == old;) {
     if (now() > end) return false;
 #ifdef __x86_64__

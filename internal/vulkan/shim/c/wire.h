@@ -17,6 +17,7 @@ enum { PING_OP = 0xfffe, COMPLAINT_OP = 0xffff };
 typedef struct {
   _Alignas(64) _Atomic uint32_t value;
   _Atomic uint32_t sleepers;
+  _Atomic uint32_t cpu; // on which it was last moved
 } Signal;
 
 typedef struct {
