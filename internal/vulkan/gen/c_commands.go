@@ -81,11 +81,14 @@ func cCall(s scope, c *command, op int) {
 }
 
 func cAnswer(s scope, c *command, createdCount string) {
+	ask := "ask"
 	if c.isRemembered() {
-		s.line("  Reply *r = ask_once(&call);")
-	} else {
-		s.line("  Reply *r = ask(&call);")
+		ask = "ask_once"
 	}
+	if c.returnsValue() || slices.ContainsFunc(c.params, func(f *field) bool { return f.role == output }) {
+		ask = "Reply *r = " + ask
+	}
+	s.line("  %s(&call);", ask)
 	for _, f := range c.params {
 		if f.shape != omitted && f.role == output {
 			s.getField(f)
@@ -96,7 +99,7 @@ func cAnswer(s scope, c *command, createdCount string) {
 	case f != nil && c.returnsHandles(f):
 		s.line("  get_created(&call, %s, %s);", f.name, createdCount)
 	case f != nil:
-		s.line("  if (r->result < 0) withdraw_handle(&call, %s);", f.name)
+		s.line("  if (call.reply.result < 0) withdraw_handle(&call, %s);", f.name)
 	case c.returnsValue():
 		s.line("  %s returned;\n  %s;", c.returns.name, copyValue("get", c.returns, "&returned"))
 	}

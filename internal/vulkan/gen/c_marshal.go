@@ -164,7 +164,8 @@ func cLinks(s *source, a *api) {
 	for _, t := range a.types {
 		switch {
 		case t.isSentInChain && len(t.extendedBy) > 0: // the rest of the chain is not its own
-			s.line("  case %s: { %[2]s v = *(const %[2]s *)link; v.pNext = NULL; put_%[2]s(s, &v); return true; }", t.tag, t.name)
+			s.line("  case %s: {\n    %[2]s alone = *(const %[2]s *)link;", t.tag, t.name)
+			s.line("    alone.pNext = NULL;\n    put_%s(s, &alone);\n    return true;\n  }", t.name)
 		case t.isSentInChain:
 			s.line("  case %s: put_%s(s, link); return true;", t.tag, t.name)
 		}

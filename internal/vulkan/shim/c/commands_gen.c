@@ -37,8 +37,8 @@ static VkResult send_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInf
   put_dispatchable(s, device);
   if (is_given(s, pAllocateInfo, "pAllocateInfo")) put_VkMemoryAllocateInfo(s, pAllocateInfo);
   if (is_given(s, pMemory, "pMemory")) put8(s, pMemory);
-  Reply *r = ask(&call);
-  if (r->result < 0) withdraw_handle(&call, pMemory);
+  ask(&call);
+  if (call.reply.result < 0) withdraw_handle(&call, pMemory);
   return end_call(&call);
 }
 
@@ -1006,7 +1006,7 @@ static VkResult send_vkCopyImageToImage(VkDevice device, const VkCopyImageToImag
   Stream *s = begin_call(&call, &(device)->base, 135);
   put_dispatchable(s, device);
   if (is_given(s, pCopyImageToImageInfo, "pCopyImageToImageInfo")) put_VkCopyImageToImageInfo(s, pCopyImageToImageInfo);
-  Reply *r = ask(&call);
+  ask(&call);
   return end_call(&call);
 }
 
@@ -1015,7 +1015,7 @@ static VkResult send_vkCopyImageToMemory(VkDevice device, const VkCopyImageToMem
   Stream *s = begin_call(&call, &(device)->base, 136);
   put_dispatchable(s, device);
   if (is_given(s, pCopyImageToMemoryInfo, "pCopyImageToMemoryInfo")) put_VkCopyImageToMemoryInfo(s, pCopyImageToMemoryInfo);
-  Reply *r = ask(&call);
+  ask(&call);
   return end_call(&call);
 }
 
@@ -1024,7 +1024,7 @@ static VkResult send_vkCopyMemoryToImage(VkDevice device, const VkCopyMemoryToIm
   Stream *s = begin_call(&call, &(device)->base, 137);
   put_dispatchable(s, device);
   if (is_given(s, pCopyMemoryToImageInfo, "pCopyMemoryToImageInfo")) put_VkCopyMemoryToImageInfo(s, pCopyMemoryToImageInfo);
-  Reply *r = ask(&call);
+  ask(&call);
   return end_call(&call);
 }
 
@@ -1069,7 +1069,7 @@ static VkResult send_vkCreateComputePipelines(VkDevice device, VkPipelineCache p
   put8(s, &pipelineCache);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkComputePipelineCreateInfo(s, &pCreateInfos[i]);
   put_array(s, pPipelines, createInfoCount, 8, "pPipelines");
-  Reply *r = ask(&call);
+  ask(&call);
   get_created(&call, pPipelines, createInfoCount);
   return end_call(&call);
 }
@@ -1102,7 +1102,7 @@ static VkResult send_vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDev
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDeviceCreateInfo(s, pCreateInfo);
   if (is_given(s, pDevice, "pDevice")) put_dispatchable(s, *(pDevice));
-  Reply *r = ask(&call);
+  ask(&call);
   return end_call(&call);
 }
 
@@ -1147,7 +1147,7 @@ static VkResult send_vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache 
   put8(s, &pipelineCache);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkGraphicsPipelineCreateInfo(s, &pCreateInfos[i]);
   put_array(s, pPipelines, createInfoCount, 8, "pPipelines");
-  Reply *r = ask(&call);
+  ask(&call);
   get_created(&call, pPipelines, createInfoCount);
   return end_call(&call);
 }
@@ -1179,7 +1179,7 @@ static VkResult send_vkCreateInstance(const VkInstanceCreateInfo *pCreateInfo, c
   Stream *s = begin_call(&call, &(*pInstance)->base, 151);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkInstanceCreateInfo(s, pCreateInfo);
   if (is_given(s, pInstance, "pInstance")) put_dispatchable(s, *(pInstance));
-  Reply *r = ask(&call);
+  ask(&call);
   return end_call(&call);
 }
 
@@ -1300,7 +1300,7 @@ static VkResult send_vkCreateShadersEXT(VkDevice device, uint32_t createInfoCoun
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkShaderCreateInfoEXT(s, &pCreateInfos[i]);
   put_array(s, pShaders, createInfoCount, 8, "pShaders");
-  Reply *r = ask(&call);
+  ask(&call);
   get_created(&call, pShaders, createInfoCount);
   return end_call(&call);
 }
@@ -1312,8 +1312,8 @@ static VkResult send_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCrea
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSwapchainCreateInfoKHR(s, pCreateInfo);
   if (is_given(s, pSwapchain, "pSwapchain")) put8(s, pSwapchain);
-  Reply *r = ask(&call);
-  if (r->result < 0) withdraw_handle(&call, pSwapchain);
+  ask(&call);
+  if (call.reply.result < 0) withdraw_handle(&call, pSwapchain);
   return end_call(&call);
 }
 
@@ -1371,7 +1371,7 @@ static void send_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *p
   Call call;
   Stream *s = begin_call(&call, &(device)->base, 169);
   put_dispatchable(s, device);
-  Reply *r = ask(&call);
+  ask(&call);
   end_call(&call);
 }
 

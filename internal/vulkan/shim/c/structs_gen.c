@@ -2222,7 +2222,12 @@ static bool put_link(Stream *s, const void *link) {
   case VK_STRUCTURE_TYPE_BIND_BUFFER_MEMORY_DEVICE_GROUP_INFO: put_VkBindBufferMemoryDeviceGroupInfo(s, link); return true;
   case VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_DEVICE_GROUP_INFO: put_VkBindImageMemoryDeviceGroupInfo(s, link); return true;
   case VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO: put_VkDeviceGroupDeviceCreateInfo(s, link); return true;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2: { VkPhysicalDeviceFeatures2 v = *(const VkPhysicalDeviceFeatures2 *)link; v.pNext = NULL; put_VkPhysicalDeviceFeatures2(s, &v); return true; }
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2: {
+    VkPhysicalDeviceFeatures2 alone = *(const VkPhysicalDeviceFeatures2 *)link;
+    alone.pNext = NULL;
+    put_VkPhysicalDeviceFeatures2(s, &alone);
+    return true;
+  }
   case VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO: put_VkImageViewUsageCreateInfo(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROTECTED_MEMORY_FEATURES: put_VkPhysicalDeviceProtectedMemoryFeatures(s, link); return true;
   case VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO: put_VkProtectedSubmitInfo(s, link); return true;
