@@ -13,15 +13,17 @@ var gatherOrder = [4]int{2, 3, 1, 0}
 // Gather returns one channel, or the depth comparison, of the four texels that a linear filter would read
 // from the first level, or from the nearest to the Lod or Bias that the instruction gives.
 func (m Image) Gather(s Sampler, operands Lookup, channel int) Texel {
-	return m.look(s, operands, func(l *lookup) (result Texel) {
-		for i, texel := range l.gather() {
-			result[i] = l.complete(texel)[channel&3]
-			if l.minLod && !l.choosesLevel() { // a level that the view hides gives zeros
-				result[i] = ir.Select(l.viewMinLod().Less(l.b.Float(1)), result[i], ir.Value(l.b.Int(0)))
-			}
+	return m.perform(s, operands, operation{gathers: true, channel: channel & 3})
+}
+
+func (l *lookup) gatherChannel(channel int) (result Texel) {
+	for i, texel := range l.gather() {
+		result[i] = l.complete(texel)[channel]
+		if l.minLod && !l.choosesLevel() { // a level that the view hides gives zeros
+			result[i] = ir.Select(l.viewMinLod().Less(l.b.Float(1)), result[i], ir.Value(l.b.Int(0)))
 		}
-		return result
-	})
+	}
+	return result
 }
 
 func (l *lookup) gather() (texels [4]color) {

@@ -115,7 +115,20 @@ func (l *lookup) place(axes []ir.Float) place {
 
 // Sample filters the image.
 func (m Image) Sample(s Sampler, operands Lookup) Texel {
-	return m.look(s, operands, func(l *lookup) Texel { return l.complete(l.sample()) })
+	return m.perform(s, operands, operation{})
+}
+
+// An operation is sampling, or the gathering of a channel.
+type operation struct {
+	gathers bool
+	channel int
+}
+
+func (op operation) build(l *lookup) Texel {
+	if op.gathers {
+		return l.gatherChannel(op.channel)
+	}
+	return l.complete(l.sample())
 }
 
 func (l *lookup) sample() color {

@@ -31,7 +31,7 @@ func (l *lowerer) declareResources() {
 			p.storage, p.layout.explicit = r.buffer, true
 		}
 		if r.typ.Kind == spirv.Image || r.typ.Kind == spirv.SampledImage {
-			r.images = l.config.Resources.Images(v)
+			r.images = filter.SharingCode(l.config.Resources.Images(v))
 		}
 		if r.typ.Kind == spirv.Sampler || r.typ.Kind == spirv.SampledImage && takesSampler(r.typ.Image) {
 			r.samplers = l.config.Resources.Samplers(v)
