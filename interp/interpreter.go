@@ -131,7 +131,7 @@ func (t *interpreter) runSteps(s *strip, end int) (status, error) {
 			s.next = next
 			return atBarrier, nil
 		case op == ir.OpTurn:
-			if t.machine.awaitsTurn() && anyLane(args[0]) {
+			if t.machine.mustStopForTurn() && anyLane(args[0]) {
 				s.next = next
 				return atTurn, nil
 			}

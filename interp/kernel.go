@@ -59,6 +59,16 @@ func (k *Kernel) Cost() (size, weight int) {
 	return size, weight
 }
 
+// Count guesses how often a strip runs an operation, on the scale of Cost.
+func (k *Kernel) Count(op ir.Op) (count int) {
+	for r, repeats := range k.program.Repeats {
+		if k.program.Insts[r].Op == op {
+			count += repeats
+		}
+	}
+	return count
+}
+
 // SteppedOps returns how many of k's instructions native code leaves to the interpreter.
 func (k *Kernel) SteppedOps() int { return k.stepped }
 

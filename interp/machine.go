@@ -21,6 +21,8 @@ type Machine struct {
 	anyShort bool // some region may need padding
 	ctx      context.Context
 
+	width       int      // of a strip
+	suspendable int      // how many frames may await the turn
 	frames      []status // of the strips in flight
 	suspended   []span   // that await the turn
 	turnPending [1]uint32
@@ -55,6 +57,7 @@ func (e *LoopLimitError) Error() string {
 func (k *Kernel) NewMachine() *Machine {
 	m := &Machine{kernel: k, regions: make([]region, len(k.program.Regions))}
 	m.runner = k.start(m)
+	m.measureFrames()
 	for slot, info := range k.program.Regions {
 		m.Bind(slot, info.Data)
 	}

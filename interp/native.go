@@ -71,7 +71,7 @@ func (n *nativeRunner) resume(index int) (status, error) {
 		case ir.OpBarrier:
 			return atBarrier, nil
 		case ir.OpTurn:
-			if n.machine.awaitsTurn() {
+			if n.machine.mustStopForTurn() {
 				return atTurn, nil
 			}
 			continue

@@ -33,60 +33,93 @@ const (
 // A span is the frames of some strips that wait for each other at barriers.
 type span struct{ from, to int }
 
-// maxSuspendedBytes keeps the frames that await the turn in the cache. Past it, a run waits at once.
-const maxSuspendedBytes = 256 << 10
+// maxSuspendedBytes keeps the frames that await the turn in the cache.
+const maxSuspendedBytes = 512 << 10
 
-// runStrips runs the spans one after another. Those that reach a turn keep their frames until it has come.
-func (m *Machine) runStrips(count int) error {
-	program := m.kernel.program
+// SuspendableLanes returns how many lanes of a run may go ahead as far as their turns. The rest start only once
+// the turn has come, so a longer run holds up later ones.
+func (m *Machine) SuspendableLanes() int { return m.suspendable * m.width }
+
+func (m *Machine) measureFrames() {
+	width, frameBytes := m.runner.shape()
+	m.width, m.suspendable = width, max(maxSuspendedBytes/max(frameBytes, 1), 1)
+}
+
+// runStrips runs lanes 0 to count-1. Strips that reach a turn keep their frames until it has come.
+func (m *Machine) runStrips(count int) (err error) {
 	m.turnPending[0] = 0
 	if m.OnTurn != nil {
 		m.turnPending[0] = 1
 	}
+	if m.kernel.program.HasBarrier {
+		return m.runSpans(count)
+	}
+	first, suspended, limit := 0, 0, m.suspendable
+	if m.kernel.program.KeepStripOrder {
+		limit = 1
+	}
+	for ; first < count && suspended < limit; suspended++ {
+		m.runner.launch(suspended, first, count)
+		stop, err := m.runner.resume(suspended)
+		if err != nil {
+			return err
+		}
+		if stop == ended {
+			first = count
+			break
+		}
+		first = m.runner.detach(suspended)
+	}
+	if suspended == 0 {
+		return nil
+	}
+	err = m.awaitTurn()
+	for frame := 0; frame < suspended && err == nil; frame++ {
+		_, err = m.runner.resume(frame)
+	}
+	if first < count && err == nil {
+		m.runner.launch(0, first, count)
+		_, err = m.runner.resume(0)
+	}
+	return err
+}
+
+func (m *Machine) awaitTurn() error {
+	m.turnPending[0] = 0
+	return m.OnTurn()
+}
+
+// runSpans is runStrips for a program with barriers, which runs a span of strips at a time.
+func (m *Machine) runSpans(count int) error {
 	m.frames, m.suspended = m.frames[:0], m.suspended[:0]
-	for first := 0; first < count; {
-		s, end := m.launchSpan(first, count)
+	spanLanes := cmp.Or(m.kernel.program.BarrierSpan, count)
+	for first := 0; first < count; first += spanLanes {
+		s := m.launchSpan(first, min(first+spanLanes, count))
 		waits, err := m.advance(s)
 		if err != nil {
 			return err
 		}
 		if !waits {
-			m.frames, first = m.frames[:s.from], end
+			m.frames = m.frames[:s.from]
 			continue
 		}
 		m.suspended = append(m.suspended, s)
-		if !program.HasBarrier {
-			end = m.runner.detach(s.from)
-		}
-		first = end
-		_, frameBytes := m.runner.shape()
-		if len(m.frames)*frameBytes > maxSuspendedBytes || program.KeepStripOrder && !program.HasBarrier {
-			if err := m.takeTurn(); err != nil {
+		if len(m.frames) >= m.suspendable {
+			if err := m.finishSuspended(); err != nil {
 				return err
 			}
 		}
 	}
-	if len(m.suspended) > 0 {
-		return m.takeTurn()
-	}
-	return nil
+	return m.finishSuspended()
 }
 
-// launchSpan readies the span that starts at lane first, and returns where it ends. Without barriers,
-// one frame serves for the rest of the run.
-func (m *Machine) launchSpan(first, count int) (s span, end int) {
-	end, step := count, count
-	if program := m.kernel.program; program.HasBarrier {
-		end = min(first+cmp.Or(program.BarrierSpan, count), count)
-		step, _ = m.runner.shape()
-	}
-	s.from = len(m.frames)
-	for ; first < end; first += step {
+func (m *Machine) launchSpan(first, end int) span {
+	from := len(m.frames)
+	for ; first < end; first += m.width {
 		m.runner.launch(len(m.frames), first, end)
 		m.frames = append(m.frames, ready)
 	}
-	s.to = len(m.frames)
-	return s, end
+	return span{from, len(m.frames)}
 }
 
 // advance takes a span's strips from barrier to barrier, until all have ended or some await the turn.
@@ -110,12 +143,14 @@ func (m *Machine) advance(s span) (waits bool, err error) {
 	}
 }
 
-// takeTurn waits for the run's turn, and finishes the spans that stopped for it.
-func (m *Machine) takeTurn() error {
-	if err := m.OnTurn(); err != nil {
+// finishSuspended waits for the run's turn, and finishes the spans that stopped for it.
+func (m *Machine) finishSuspended() error {
+	if len(m.suspended) == 0 {
+		return nil
+	}
+	if err := m.awaitTurn(); err != nil {
 		return err
 	}
-	m.turnPending[0] = 0
 	wake(m.frames, atTurn)
 	for _, s := range m.suspended {
 		if _, err := m.advance(s); err != nil {
@@ -134,5 +169,5 @@ func wake(frames []status, from status) {
 	}
 }
 
-// awaitsTurn reports whether a strip that has come to an OpTurn must stop. Its mask may be out of date.
-func (m *Machine) awaitsTurn() bool { return m.turnPending[0] != 0 }
+// mustStopForTurn reports whether a strip that has come to an OpTurn must stop. Its mask may be out of date.
+func (m *Machine) mustStopForTurn() bool { return m.turnPending[0] != 0 }

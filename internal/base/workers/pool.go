@@ -52,7 +52,7 @@ func (p *helperPool) close(l *loop) {
 	p.mu.Lock()
 	p.withdraw(l)
 	p.mu.Unlock()
-	if !spinUntil(l.helping.TryLock) {
+	if !spinUntil(l.helping.TryLock, runtime.Gosched) {
 		p.addAsleep(1)
 		l.helping.Lock()
 		p.addAsleep(-1)
@@ -76,7 +76,7 @@ func (p *helperPool) withdraw(l *loop) {
 // help is the life of a helper.
 func help() {
 	for {
-		invited := spinUntil(pool.hasLoops.Load)
+		invited := spinUntil(pool.hasLoops.Load, giveWay)
 		l, worker := pool.join(!invited)
 		switch {
 		case l != nil:
@@ -126,9 +126,8 @@ const (
 	maxSpinRounds = 512
 )
 
-// spinUntil reports whether ready came to hold within a short time. It gives way to any goroutine or thread
-// that has work, such as one of the program that is using the driver.
-func spinUntil(ready func() bool) bool {
+// spinUntil reports whether ready came to hold within a short time. It calls pause now and then.
+func spinUntil(ready func() bool, pause func()) bool {
 	const looksPerRound = 256
 	if ready() {
 		return true
@@ -140,8 +139,14 @@ func spinUntil(ready func() bool) bool {
 				return true
 			}
 		}
-		runtime.Gosched()
-		yieldCPU()
+		pause()
 	}
 	return ready()
+}
+
+// giveWay lets any goroutine or thread with work have the CPU, such as one of the program that is using the driver.
+// Only idle helpers do so. A worker that others will wait for could lose the CPU for a whole time slice.
+func giveWay() {
+	runtime.Gosched()
+	yieldCPU()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -50,7 +51,7 @@ func (t *Turns) Wait(worker int) error {
 	for i := range t.places {
 		other := &t.places[i].job
 		isPast := func() bool { return other.Load() >= mine }
-		if !spinUntil(isPast) {
+		if !spinUntil(isPast, runtime.Gosched) {
 			t.sleepUntil(isPast)
 		}
 	}

@@ -236,6 +236,6 @@ func BenchmarkEmptyLoop(b *testing.B) {
 func BenchmarkFruitlessSpin(b *testing.B) {
 	var never atomic.Bool
 	for b.Loop() {
-		spinUntil(never.Load)
+		spinUntil(never.Load, giveWay)
 	}
 }

@@ -86,7 +86,7 @@ func (b *Batch) Run() (err error) {
 	}
 	defer b.clear()
 	first, threads := &b.schedules[0], min(b.threads, b.jobs)
-	if b.work < worthThreads || !first.canShareAccumulators() {
+	if b.work < worthThreads || first.mostlyReplays || !first.canShareAccumulators() {
 		threads = 1
 	}
 	b.held = slices.Grow(b.held[:0], threads)[:threads]

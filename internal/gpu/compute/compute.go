@@ -1,6 +1,8 @@
 // Package compute runs the workgroups of compute shaders.
 package compute
 
+//go:generate go run ../../load/frontend/precompile testdata
+
 import (
 	"math"
 	"slices"
@@ -37,11 +39,13 @@ type variant struct {
 	packing
 	key key
 
-	ordered      bool // the order of its effects can show
-	takesTurns   bool // and its runs wait for each other, not only its jobs' logs
-	accumulators []accumulator
-	replay       *interp.Kernel // set if an accumulator has a log
-	groupWork    float64
+	ordered       bool // the order of its effects can show
+	takesTurns    bool // and its runs wait for each other, not only its jobs' logs
+	accumulators  []accumulator
+	replay        *interp.Kernel // set if an accumulator has a log
+	groupWork     float64        // infinite if loops make it unknown
+	runGroups     int            // the most workgroups that a run should have
+	mostlyReplays bool           // so more threads would only pass the buffer from cache to cache
 
 	paramSlot  routine.ParamSlot[params]
 	memorySlot int
@@ -101,17 +105,29 @@ func build(cache *program.Cache, k key) (*variant, error) {
 		return nil, err
 	}
 	err := b.Compile(&v.Program)
+	if err == nil && logs {
+		v.replay, err = buildReplay(b.Options().Engine)
+	}
 	if err != nil {
 		return nil, err
 	}
+	v.estimateCosts(s)
+	return v, nil
+}
+
+func (v *variant) estimateCosts(s *lower.Shader) {
+	_, weight := v.Cost()
 	v.groupWork = math.Inf(1)
-	if _, weight := v.Cost(); !s.MayRunLong() {
+	if !s.MayRunLong() {
 		v.groupWork = float64(weight) * float64(v.stride) / ir.MinWidth
 	}
-	if logs {
-		v.replay, err = buildReplay(b.Options().Engine)
+	v.mostlyReplays = v.replay != nil && weight < worthLogging*v.Count(ir.OpAtomic)
+	v.runGroups = v.groups
+	if v.takesTurns {
+		w := v.newWorker()
+		v.runGroups = max(min(v.groups, w.machine.SuspendableLanes()/v.stride), 1)
+		v.idle.Put(w)
 	}
-	return v, err
 }
 
 func (v *variant) emit(b *program.Builder, allInTurn bool) (err error) {

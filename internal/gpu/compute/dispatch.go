@@ -14,12 +14,14 @@ import (
 const (
 	jobsPerThread = 16 // so that uneven workgroups even out
 	runsPerJob    = 16 // at most
+	runsPerLog    = 4
 	maxGroups     = math.MaxInt32
 	maxJobs       = 1 << 30
 
 	// Work is in machine instructions, as interp.Kernel.Cost guesses them.
 	worthJob     = 4_000  // hides the cost of handing out a job
 	worthThreads = 40_000 // hides the cost of waking a helper
+	worthLogging = 30     // for each atomic instruction, hides the cost of passing its log to another CPU
 )
 
 // A Dispatch is one run of a compute shader.
@@ -63,12 +65,15 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 	if threads > 1 {
 		jobs = int(max(min(float64(threads*jobsPerThread), s.work/worthJob), 1))
 	}
-	s.perRun = roundUp(min(s.groups, max(total/jobs, divideUp(ir.MaxWidth, s.stride))), s.abreast)
+	s.perRun = roundUp(min(s.runGroups, max(total/jobs, divideUp(ir.MaxWidth, s.stride))), s.abreast)
 	s.rowRuns = divideUp(s.rowGroups, s.perRun)
 	s.runs = s.rowRuns * (total / s.rowGroups)
 	s.perJob = max(min(s.runs/jobs, runsPerJob), 1)
-	if s.takesTurns && threads > 1 { // a job's later runs would all hold the turn
+	switch {
+	case s.takesTurns && threads > 1: // a job's later runs would all hold the turn
 		s.perJob = 1
+	case s.replay != nil: // a job's atomics should fit its log
+		s.perJob = min(s.perJob, runsPerLog)
 	}
 	s.perJob = max(s.perJob, divideUp(s.runs, maxJobs/2))
 	s.jobs = divideUp(s.runs, s.perJob)

@@ -11,9 +11,11 @@ import (
 )
 
 const (
-	runLanes      = 1024     // enough to hide the cost of starting a run
-	runBytes      = 32 << 10 // of workgroup memory in a run of several workgroups, so that it stays in cache
-	lockstepLanes = 32       // wider strips cost more in registers than barriers do
+	runLanes      = 1024      // enough to hide the cost of starting a run
+	turnLanes     = 4096      // and of passing a turn from one CPU to another
+	runBytes      = 32 << 10  // of workgroup memory in a run of several workgroups, so that it stays in cache
+	turnBytes     = 128 << 10 // the same, in a run that takes a turn
+	lockstepLanes = 32        // wider strips cost more in registers than barriers do
 )
 
 // A packing says how workgroups lie in the lanes of a run. The workgroups of a run are neighbours along x,
@@ -42,6 +44,10 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	if ordered { // workgroups that shared a strip would interleave their effects
 		p.stride = roundUp(p.stride, p.width)
 	}
+	lanes := runLanes
+	if ordered {
+		lanes = turnLanes
+	}
 	cooperates := s.Barriers || s.WorkgroupBytes > 0
 	p.lockstep = cooperates && (p.stride <= lockstepLanes && p.width == 0 || p.stride <= p.width)
 	switch {
@@ -49,12 +55,12 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 		if row := p.size[0]; (row == 4 || row == 8) && p.lanes > row && !s.Subgroups && !ordered {
 			p.abreast = ir.MinWidth / row
 		}
-		p.groups = roundUp(max(1, runLanes/p.stride), p.abreast)
+		p.groups = roundUp(max(1, lanes/p.stride), p.abreast)
 	case p.lockstep && !ordered:
 		p.stride = powerOfTwo(p.stride)
 		p.groups = max(1, min(runLanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
 	case ordered: // taking a turn for each workgroup would cost too much
-		p.groups = max(1, min(runLanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
+		p.groups = max(1, min(lanes/p.stride, turnBytes/max(s.WorkgroupBytes, 1)))
 		p.spans = true
 	default:
 		p.groups = 1
@@ -71,7 +77,7 @@ func isWorthFolding(s *lower.Shader, subgroupSize int, groups [3]uint32) bool {
 	p := pack(s, subgroupSize, s.Ordered)
 	shortRow := uint64(lockstepLanes)
 	if s.Ordered {
-		shortRow = runLanes / 2
+		shortRow = runLanes
 	}
 	return p.groups > 1 && uint64(groups[0])*uint64(p.stride) < shortRow
 }

@@ -21,6 +21,12 @@ var atomics = [...]struct {
 	ir.AtomicCompareExchange: {0, cmov | scalarOp(zero)},
 }
 
+// prefetch with toFirstLevel in its register field brings a line into all caches.
+const (
+	prefetch         = escape0F | 0x18
+	toFirstLevel gpr = 1
+)
+
 func (t *target) atomic() {
 	kind, locked := ir.AtomicOp(t.Current.Imm), t.Current.Is(ir.Locked)
 	base, op, wanted := t.openRegion(), atomics[kind], t.ResultUsed(0)
@@ -34,6 +40,9 @@ func (t *target) atomic() {
 		if wanted {
 			t.op(vpxor, found, found, direct(found))
 			t.store(scratchMemory(3), found)
+		}
+		if locked { // or else each lane's cache miss would wait for the one before
+			t.eachLane(base, offsets, mask, func(address rm) { t.scalar(prefetch, toFirstLevel, address) })
 		}
 		t.eachLane(base, offsets, mask, func(address rm) {
 			if locked {
