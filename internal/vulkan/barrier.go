@@ -7,14 +7,8 @@ import (
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 )
 
-// A queue runs one command after another, and all memory is coherent. So stages, accesses and layouts mean
-// nothing, and a barrier has work only in a render pass, or for an image that keeps its blocks decoded.
-
-func (b *commandBuffer) barrier() {
-	if b.rendering.isActive {
-		b.commands.Barrier()
-	}
-}
+// All memory is coherent, and a barrier waits for everything before it, so stages, accesses and layouts mean nothing.
+// It keeps draws or dispatches from overlapping, and has work of its own for an image that keeps its blocks decoded.
 
 func (b *commandBuffer) imageBarrier(handle vk.Image) {
 	if get[*deviceImage](b, handle).hasWritableBlocks && !b.rendering.isActive {
@@ -23,7 +17,7 @@ func (b *commandBuffer) imageBarrier(handle vk.Image) {
 }
 
 func (b *commandBuffer) CmdPipelineBarrier(c *vk.CmdPipelineBarrier) error {
-	b.barrier()
+	b.commands.Barrier()
 	for i := range c.ImageMemoryBarriers {
 		b.imageBarrier(c.ImageMemoryBarriers[i].Image)
 	}
@@ -31,7 +25,7 @@ func (b *commandBuffer) CmdPipelineBarrier(c *vk.CmdPipelineBarrier) error {
 }
 
 func (b *commandBuffer) CmdPipelineBarrier2(c *vk.CmdPipelineBarrier2) error {
-	b.barrier()
+	b.commands.Barrier()
 	for i := range c.DependencyInfo.ImageMemoryBarriers {
 		b.imageBarrier(c.DependencyInfo.ImageMemoryBarriers[i].Image)
 	}
