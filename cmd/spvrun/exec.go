@@ -102,6 +102,8 @@ func driverEnvironment() ([]string, error) {
 		"VK_LOADER_DRIVERS_SELECT":  "",
 		"VK_LOADER_DRIVERS_DISABLE": "",
 		shim.ServerVariable:         self,
+
+		"WGPU_ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER": "1", // wgpu hides drivers that Khronos has not certified
 	}
 	if hasZink() {
 		changes["MESA_LOADER_DRIVER_OVERRIDE"] = "zink"

@@ -18,8 +18,9 @@ func (*physicalDevice) GetPhysicalDeviceProperties(c *vk.GetPhysicalDeviceProper
 	return nil
 }
 
-func (*physicalDevice) GetPhysicalDeviceProperties2(c *vk.GetPhysicalDeviceProperties2) error {
-	c.Properties = vk.PhysicalDeviceProperties2{Next: allProperties(), Properties: properties10}
+func (p *physicalDevice) GetPhysicalDeviceProperties2(c *vk.GetPhysicalDeviceProperties2) error {
+	c.Properties.Next = p.settings.withConformance(allProperties())
+	c.Properties.Properties = properties10
 	return nil
 }
 

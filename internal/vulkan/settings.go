@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/vulkan/vk"
 	"github.com/spvrun/spvrun/interp"
 )
 
@@ -16,6 +17,8 @@ type settings struct {
 	engine   interp.Engine
 	threads  int
 	heapSize uint64
+	// conformance is zero unless the user says otherwise, since Khronos has not certified the driver.
+	conformance vk.ConformanceVersion
 }
 
 // DefaultHeapMiB is the size of the device's memory. It does not follow the machine, since programs act on it.
@@ -53,5 +56,27 @@ func readSettings(getenv func(string) string) (settings, error) {
 		}
 		s.heapSize = n << 20
 	}
+	if text := getenv("SPVRUN_CONFORMANCE_VERSION"); text != "" {
+		v := &s.conformance
+		if _, err := fmt.Sscanf(text+"\n", "%d.%d.%d.%d\n", &v.Major, &v.Minor, &v.Subminor, &v.Patch); err != nil {
+			return s, fmt.Errorf("SPVRUN_CONFORMANCE_VERSION is %q; give four numbers, such as 1.0.0.0", text)
+		}
+	}
 	return s, nil
+}
+
+// withConformance returns a chain of properties that reports the chosen conformance version.
+func (s settings) withConformance(properties vk.Chain) vk.Chain {
+	properties = slices.Clone(properties)
+	for i, link := range properties {
+		switch link := link.(type) {
+		case *vk.PhysicalDeviceDriverProperties:
+			changed := *link
+			changed.ConformanceVersion, properties[i] = s.conformance, &changed
+		case *vk.PhysicalDeviceVulkan12Properties:
+			changed := *link
+			changed.ConformanceVersion, properties[i] = s.conformance, &changed
+		}
+	}
+	return properties
 }
