@@ -54,4 +54,11 @@ func (d *device) CreateComputePipelines(c *vk.CreateComputePipelines) error {
 	})
 }
 
-func (p computePipeline) bindTo(b *commandBuffer) { b.compute = p.Compute }
+// Dispatches of different pipelines do not overlap. Other drivers seldom let them, so real programs leave out the
+// barrier between two passes of a filter.
+func (p computePipeline) bindTo(b *commandBuffer) {
+	if b.compute != p.Compute && !b.rendering.isActive {
+		b.commands.Barrier()
+	}
+	b.compute = p.Compute
+}
