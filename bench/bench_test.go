@@ -17,16 +17,20 @@ import (
 )
 
 func TestScenesNameWhatExists(t *testing.T) {
-	scenes, err := readScenes("scenes")
-	if err != nil || len(scenes) == 0 {
-		t.Fatalf("read %d scenes: %v", len(scenes), err)
+	var scenes []scene
+	for _, dir := range []string{"scenes", "ordered"} {
+		more, err := readScenes(dir)
+		if err != nil || len(more) == 0 {
+			t.Fatalf("read %d scenes from %s: %v", len(more), dir, err)
+		}
+		scenes = append(scenes, more...)
 	}
 	for _, sc := range scenes {
 		for _, flag := range sc.flags {
 			if _, name, ok := strings.Cut(flag, "@"); ok && assets[name] == nil {
 				t.Errorf("%s: there is no asset %s", sc.name, name)
 			}
-			if _, err := os.Stat(filepath.Join("scenes", flag)); isShader(flag) && err != nil {
+			if _, err := os.Stat(filepath.Join(sc.dir, flag)); isShader(flag) && err != nil {
 				t.Errorf("%s: %v", sc.name, err)
 			}
 		}

@@ -32,10 +32,7 @@ func (s *suite) measureScenes() error {
 	if s.results != nil {
 		return nil
 	}
-	for _, sc := range s.scenes {
-		if s.only != nil && !s.only.MatchString(sc.name) {
-			continue
-		}
+	for _, sc := range s.chosen(s.scenes) {
 		log.Print("timing ", sc.name)
 		r, err := s.measureScene(sc)
 		if err != nil {

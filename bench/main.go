@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	sceneDir  = "bench/scenes"
-	pagePath  = "docs/performance.md"
-	chartPath = "docs/performance.svg"
+	sceneDir   = "bench/scenes"
+	orderedDir = "bench/ordered"
+	pagePath   = "docs/performance.md"
+	chartPath  = "docs/performance.svg"
 )
 
 // A section is a part of the report. The pages mark its place by its name.
@@ -34,6 +35,8 @@ var sections = []section{
 	{"frames", (*suite).frameTable},
 	{"first-frame", (*suite).firstFrameTable},
 	{"threads-and-memory", (*suite).resourceTable},
+	{"many-cores", (*suite).manyCoresTable},
+	{"ordered", (*suite).orderedTable},
 	{"build", (*suite).buildTable},
 	{"command", (*suite).commandTable},
 	{"scaling", (*suite).scalingTable},

@@ -27,6 +27,8 @@ type sample struct {
 	First      float64 `json:"first_frame_ms"`
 	Frame      float64 `json:"frame_ms"`
 	SteppedOps int     `json:"stepped_ops"`
+	Serial     float64 `json:"serial_share"`
+	Computed   float64 `json:"computed_frame_ms"`
 	Wall       float64 `json:"wall_ms"`
 	PeakBytes  float64 `json:"peak_bytes"`
 	result     []byte  // the file that it wrote

@@ -25,6 +25,7 @@ type scene struct {
 	name  string
 	kind  kind
 	flags []string
+	dir   string // has its shaders
 }
 
 func readScenes(dir string) (scenes []scene, err error) {
@@ -44,7 +45,7 @@ func readScenes(dir string) (scenes []scene, err error) {
 		if len(fields) < 3 || !slices.Contains([]kind{image, floats, words}, kind(fields[1])) {
 			return nil, fmt.Errorf("%s:%d: want a name, then image, floats or words, then flags", path, i+1)
 		}
-		sc := scene{fields[0], kind(fields[1]), fields[2:]}
+		sc := scene{fields[0], kind(fields[1]), fields[2:], dir}
 		if sc.kind == image {
 			sc = sc.with("-o", "OUT.ktx2")
 		}
@@ -79,7 +80,7 @@ func (s *suite) arguments(sc scene) (args []string, result string, err error) {
 			result = filepath.Join(s.cache, "result"+extension)
 			arg = slot + result
 		} else if isShader(arg) {
-			arg, err = s.compile(arg)
+			arg, err = s.compile(sc.dir, arg)
 		}
 		if err != nil {
 			return nil, "", fmt.Errorf("scene %s: %w", sc.name, err)
@@ -89,8 +90,8 @@ func (s *suite) arguments(sc scene) (args []string, result string, err error) {
 	return args, result, nil
 }
 
-func (s *suite) compile(name string) (binary string, err error) {
-	source, binary := filepath.Join(sceneDir, name), filepath.Join(s.cache, name+".spv")
+func (s *suite) compile(dir, name string) (binary string, err error) {
+	source, binary := filepath.Join(dir, name), filepath.Join(s.cache, filepath.Base(dir)+"-"+name+".spv")
 	if !isNewer(binary, source) {
 		_, err = output(exec.Command(s.glslang, "--target-env", "vulkan1.1", source, "-o", binary))
 	}

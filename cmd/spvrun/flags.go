@@ -118,6 +118,7 @@ func addOutputFlags(cmd *cobra.Command, s *job.Spec) {
 	addFlag(cmd, "frames", "write a numbered sequence of `N` frames", between(1, math.MaxInt32), into(&s.Frames))
 	addFlag(cmd, "fps", "`N` frames in a second of the clock (default 30)", parsePositive, into(&s.FPS))
 	addFlag(cmd, "bench", "run `N` more times, and print the timings as JSON", between(1, math.MaxInt32), into(&s.Bench))
+	cmd.Flags().BoolVar(&s.Scaling, "scaling", false, "with --bench, time each task and compute the frame's time on --threads cores")
 }
 
 func addDebugFlags(cmd *cobra.Command, s *job.Spec) {

@@ -79,6 +79,34 @@ func (r *recording) noteTurn(t *Turns) {
 	}
 }
 
+// KeepQuickest takes from another recording of the same work each part that was quicker there, which removes the time
+// that other programs had the CPU. It ignores a recording with other loops.
+func (r *Recording) KeepQuickest(other Recording) {
+	if !slices.EqualFunc(r.Loops, other.Loops, func(a, b LoopTimes) bool { return len(a.Jobs) == len(b.Jobs) }) {
+		return
+	}
+	r.Wall = min(r.outsideLoops(), other.outsideLoops())
+	for i, theirs := range other.Loops {
+		ours := &r.Loops[i]
+		ours.Wall = 0
+		for k, job := range theirs.Jobs {
+			if job.Total < ours.Jobs[k].Total {
+				ours.Jobs[k] = job
+			}
+			ours.Wall += ours.Jobs[k].Total
+		}
+		r.Wall += ours.Wall
+	}
+}
+
+func (r *Recording) outsideLoops() time.Duration {
+	outside := r.Wall
+	for _, l := range r.Loops {
+		outside -= l.Wall
+	}
+	return outside
+}
+
 // SerialShare returns the part of the time that no number of threads shortens: that outside loops, in loops
 // of one thread, and in jobs that hold the turn.
 func (r *Recording) SerialShare() float64 {

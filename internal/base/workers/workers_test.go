@@ -224,6 +224,18 @@ func TestComputedTimes(t *testing.T) {
 	}
 }
 
+func TestQuickestPartsAreKept(t *testing.T) {
+	recording := func(outside, first, second time.Duration) Recording {
+		jobs := []JobTimes{{Total: first}, {Total: second}}
+		return Recording{outside + first + second, []LoopTimes{{Wall: first + second, Threads: 2, Jobs: jobs}}}
+	}
+	r := recording(9, 10, 500)
+	r.KeepQuickest(recording(3, 700, 20))
+	if r.Wall != 3+10+20 || r.TimeOn(2, 0) != 3+20 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func BenchmarkEmptyLoop(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {

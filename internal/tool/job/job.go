@@ -233,23 +233,6 @@ func writeLines(w io.Writer, lines []string) (err error) {
 	return err
 }
 
-func (j *job) bench(ctx context.Context, out io.Writer) error {
-	var times []time.Duration
-	for range j.Bench {
-		start := time.Now()
-		debugged, _ := j.debug(ctx)
-		if err := j.frame(debugged, j.bindings); err != nil {
-			return err
-		}
-		times = append(times, time.Since(start))
-	}
-	slices.Sort(times)
-	median, info := (times[len(times)/2]+times[(len(times)-1)/2])/2, j.Info()
-	_, err := fmt.Fprintf(out, `{"first_frame_ms":%.4f,"frame_ms":%.4f,"engine":"%v","stepped_ops":%d}`+"\n",
-		1000*j.elapsed.Seconds(), 1000*median.Seconds(), info.Engine, info.SteppedOps)
-	return err
-}
-
 type dispatch struct {
 	*pipeline.Compute
 	groups [3]int

@@ -52,8 +52,10 @@ type Spec struct {
 
 	Saves []Pair // a slot or target, and its file
 	Bench int
-	Debug pipeline.Debug
-	JSON  bool // of the report
+	// Scaling runs those frames on one CPU, and computes how long they would take on Options.Threads.
+	Scaling bool
+	Debug   pipeline.Debug
+	JSON    bool // of the report
 }
 
 // A Pair is the two sides of NAME=VALUE.
@@ -120,6 +122,8 @@ func (s *Spec) Check() error {
 		return errors.New("--comp cannot be combined with --vert, --frag or --mesh")
 	case s.Debug.Stage == spirv.Vertex && s.Vert == "":
 		return errors.New("a vertex can be chosen only with --vert")
+	case s.Scaling && s.Bench == 0:
+		return errors.New("--scaling needs --bench")
 	case s.Frames > 0 && s.Bench > 0:
 		return errors.New("--frames cannot be combined with --bench")
 	case draws && s.saves(DepthTarget) && s.Depth == nil && (s.Mesh == "" || s.Vert != ""):
