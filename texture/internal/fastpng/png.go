@@ -31,8 +31,9 @@ func Encode(pix []byte, width, height, bits int) ([][]byte, error) {
 	err := workers.Each(len(bands), func(e *bandEncoder, i int) error {
 		e.filter(pix, pitch, i*rows, min(rows, height-i*rows), bits)
 		sums[i] = adlerOf(e.filtered)
-		bands[i] = chunk("IDAT", e.deflate())
-		return nil
+		blocks, err := e.deflate(e.filtered)
+		bands[i] = chunk("IDAT", blocks)
+		return err
 	})
 	var sum adler
 	for _, next := range sums {
@@ -52,4 +53,7 @@ func chunk(kind string, data []byte) []byte {
 }
 
 // bandEncoder is the memory that a worker keeps between bands.
-type bandEncoder struct{ filtered, deflated []byte }
+type bandEncoder struct {
+	filtered []byte
+	deflater
+}
