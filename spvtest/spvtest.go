@@ -41,6 +41,13 @@ func Texture(t testing.TB, path string) *texture.Texture {
 	return must(t, tex, err)
 }
 
+// Mesh loads a model, as [pipeline.LoadMesh] does.
+func Mesh(t testing.TB, path string) *pipeline.Mesh {
+	t.Helper()
+	mesh, err := pipeline.LoadMesh(path)
+	return must(t, mesh, err)
+}
+
 // Inputs gives a shader its resources by slot or name. A *texture.Texture, a sampler.State, a [Sampled] and a
 // []byte are bound as what they are, and any other value goes through [pipeline.Bindings.Set].
 type Inputs map[string]any
@@ -74,10 +81,14 @@ func (in Inputs) bind(b *pipeline.Bindings) *pipeline.Bindings {
 // A Scene is one draw.
 type Scene struct {
 	// With no Vertex shader, the fragment shader covers the target, or a camera frames the Mesh.
+	// With neither shader, the Mesh is lit and has its own materials.
 	Vertex, Fragment *pipeline.Shader
 	Mesh             *pipeline.Mesh
-	Inputs           Inputs
-	// The target is 64×64 and RGBA8 unless these say otherwise.
+	// View and Map are for the Mesh, which gives the shaders what their names ask for: see [pipeline.Fitting].
+	View   pipeline.View
+	Map    map[string]string
+	Inputs Inputs
+	// The target is 64×64 and RGBA8 unless these say otherwise, or SRGBA8 where a Mesh gives its colours.
 	Width, Height int
 	Format        texture.Format
 	// Check fails the test on undefined behaviour or the birth of a NaN.
@@ -92,23 +103,41 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 	t.Helper()
 	const defaultSide = 64
 	shape := texture.Shape{Width: cmp.Or(s.Width, defaultSide), Height: cmp.Or(s.Height, defaultSide)}
-	target, err := texture.New(cmp.Or(s.Format, texture.RGBA8), shape)
-	must(t, target, err)
-	fixed, draw := state.Fixed{}, pipeline.Draw{Count: 3}
+	model := &pipeline.Model{Vertex: s.Vertex, Fragment: s.Fragment, Draw: pipeline.Draw{Count: 3}}
+	var err error
 	if s.Mesh != nil {
-		fixed, draw = s.Mesh.State, s.Mesh.Draw
+		model, err = s.Mesh.Fit(pipeline.Fitting{
+			Vertex: s.Vertex, Fragment: s.Fragment, Width: shape.Width, Height: shape.Height, View: s.View, Map: s.Map,
+		})
+		must(t, model, err)
 	}
-	if s.Mesh != nil && s.Vertex == nil {
-		s.Vertex, err = s.Mesh.Camera(shape.Width, shape.Height)
-		must(t, s.Vertex, err)
+	g, err := pipeline.NewGraphics(model.Vertex, model.Fragment, model.State, s.Options)
+	b := must(t, g, err).NewBindings()
+	if s.Mesh != nil {
+		must(t, b, model.Supply(b, slices.Collect(maps.Keys(s.Inputs))...))
 	}
-	g, err := pipeline.NewGraphics(s.Vertex, s.Fragment, fixed, s.Options)
-	must(t, g, err)
-	b := g.NewBindings()
 	if r, err := b.Lookup(frontend.ShadertoyBlock); err == nil && r.Variable.Binding == frontend.ShadertoyBinding {
 		b.Set("iResolution", [3]int{shape.Width, shape.Height, 1})
 	}
-	run(t, s.Check, func(ctx context.Context) error { return g.Render(ctx, s.Inputs.bind(b), target, draw) })
+	s.Inputs.bind(b)
+
+	format := texture.RGBA8
+	if model.Linear {
+		format = texture.SRGBA8
+	}
+	target, err := texture.New(cmp.Or(s.Format, format), shape)
+	pass := pipeline.Pass{Threads: s.Options.Threads}
+	pass.Target.Colors = []state.ColorAttachment{{Texture: must(t, target, err)}}
+	if depth := model.State.Depth; depth.Test {
+		pass.Target.DepthStencil = state.DepthAttachment{Format: texture.D32, ClearDepth: 1}
+		if depth.Compare == state.Greater || depth.Compare == state.GreaterEqual {
+			pass.Target.DepthStencil.ClearDepth = 0
+		}
+	}
+	for draw := range model.Draws(b) {
+		pass.Draw(g, b, draw)
+	}
+	run(t, s.Check, pass.Run)
 	return target
 }
 

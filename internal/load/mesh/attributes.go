@@ -91,7 +91,7 @@ func (a *attributes) place(vertices []Vertex, tangents [][4]float32, p placement
 		if moved {
 			position, normal = t.point(position), t.normal(normal)
 		}
-		vertices[i] = Vertex{Position: position.narrow(), Normal: normal.narrow()}
+		vertices[i] = Vertex{Position: position.Narrow(), Normal: normal.Narrow()}
 		if a.texCoords != nil {
 			a.texCoords.read(vertices[i].TexCoord[:], i)
 		}
@@ -108,16 +108,16 @@ func (a *attributes) tangent(i int, weights []float64, t *transform, moved bool)
 	direction := a.tangents.vector(i)
 	for k, target := range a.targets[:min(len(a.targets), len(weights))] {
 		if weights[k] != 0 && target.tangents != nil {
-			direction = direction.add(target.tangents.vector(i).scale(weights[k]))
+			direction = direction.Add(target.tangents.vector(i).Scale(weights[k]))
 		}
 	}
 	if moved {
-		direction = t.direction(direction).unit()
+		direction = t.direction(direction).Unit()
 	}
 	if t.mirrors() {
 		tangent[3] = -tangent[3]
 	}
-	*(*[3]float32)(tangent[:]) = direction.narrow()
+	*(*[3]float32)(tangent[:]) = direction.Narrow()
 	return tangent
 }
 
@@ -128,10 +128,10 @@ func (a *attributes) morphed(i int, weights []float64) (position, normal vector)
 	}
 	for k, target := range a.targets[:min(len(a.targets), len(weights))] {
 		if weights[k] != 0 && target.positions != nil {
-			position = position.add(target.positions.vector(i).scale(weights[k]))
+			position = position.Add(target.positions.vector(i).Scale(weights[k]))
 		}
 		if weights[k] != 0 && target.normals != nil {
-			normal = normal.add(target.normals.vector(i).scale(weights[k]))
+			normal = normal.Add(target.normals.vector(i).Scale(weights[k]))
 		}
 	}
 	return position, normal
@@ -149,7 +149,7 @@ func (a *attributes) blendJoints(i int, joints []transform) (blend transform, er
 				return blend, fmt.Errorf("JOINTS: %w", err)
 			}
 			for column, v := range joints[joint] {
-				blend[column] = blend[column].add(v.scale(weight))
+				blend[column] = blend[column].Add(v.Scale(weight))
 			}
 		}
 	}

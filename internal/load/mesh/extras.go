@@ -53,3 +53,12 @@ func (e *Extras) copyFrom(vertex int, a *attributes, element int) {
 		}
 	}
 }
+
+// JointCount returns the length of a list that every vertex's joints are within.
+func (e *Extras) JointCount() int {
+	var last uint16
+	for _, joints := range e.Joints {
+		last = max(last, slices.Max(joints[:]))
+	}
+	return int(last) + 1
+}

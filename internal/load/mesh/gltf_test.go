@@ -145,8 +145,8 @@ func TestGLTFPlacement(t *testing.T) {
 			[]vector{{0, 0, 10}, {2, 0, 10}, {2, 2, 10}}, vector{half, 0, -half}},
 	}
 	near := func(got [3]float32, want vector) bool {
-		d := widen(got).sub(want)
-		return d.dot(d) < 1e-12
+		d := widen(got).Sub(want)
+		return d.Dot(d) < 1e-12
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

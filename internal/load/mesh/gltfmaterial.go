@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/base/angle"
+	"github.com/spvrun/spvrun/internal/base/vec"
 )
 
 type gltfMaterial struct {
@@ -144,7 +144,7 @@ func (d *document) texture(info *textureInfo) *Texture {
 
 // matrix is translation × rotation × scale. The rotation is counter-clockwise in an image, where v runs down.
 func (t *textureTransform) matrix() [9]float32 {
-	sin, cos := angle.SinCos(t.Rotation)
+	sin, cos := vec.SinCos(t.Rotation)
 	scale := orElse(t.Scale, [2]float64{1, 1})
 	return [9]float32{
 		narrow(cos * scale[0]), narrow(-sin * scale[0]), 0,

@@ -18,13 +18,17 @@ import (
 
 // Vertex is one interleaved vertex, laid out as a vertex buffer holds it.
 type Vertex struct {
-	Position [3]float32 // at byte 0
-	Normal   [3]float32 // at byte 12
-	TexCoord [2]float32 // at byte 24
+	Position, Normal [3]float32
+	TexCoord         [2]float32
 }
 
-// Stride is the size of a Vertex in bytes.
-const Stride = 32
+// The places of a Vertex's fields, and its size, in bytes.
+const (
+	PositionOffset = 0
+	NormalOffset   = 12
+	TexCoordOffset = 24
+	Stride         = 32
+)
 
 // Limits that keep each of a mesh's buffers under 2 GiB.
 const (
@@ -45,6 +49,8 @@ type Mesh struct {
 	Points   []uint32   // one for each point; every vertex, if the file has nothing but vertices
 	Min, Max [3]float32 // bounds of the finite positions that the index lists use
 	Extras
+	// HasNormals and HasTexCoords say whether the file gives any.
+	HasNormals, HasTexCoords bool
 
 	Parts     []Part // cover the index lists
 	Materials []Material
@@ -98,6 +104,15 @@ func Detect(name string, head []byte) bool {
 func begins(r *bufio.Reader, prefix string) bool {
 	start, _ := r.Peek(1024) // reading meets the error again
 	return bytes.HasPrefix(bytes.TrimSpace(start), []byte(prefix))
+}
+
+// Drawn returns the triangles, or else the lines, or else the points, and the number of corners that each has.
+func (m *Mesh) Drawn() (indices []uint32, corners int) {
+	corners = 3
+	for corners > 1 && len(*m.list(corners)) == 0 {
+		corners--
+	}
+	return *m.list(corners), corners
 }
 
 // VertexBytes is Vertices as a vertex buffer. It shares their memory.

@@ -52,7 +52,7 @@ func TestOBJSpellings(t *testing.T) {
 		Indices:  []uint32{0, 1, 2, 0, 2, 3},
 		Max:      [3]float32{2, 1, 0},
 		Parts:    []Part{{Corners: 3, Count: 6, Material: -1}},
-		BottomUp: true,
+		BottomUp: true, HasNormals: true, HasTexCoords: true,
 	}
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(quad)
 	if err != nil {

@@ -148,6 +148,7 @@ func (b *objBuilder) build() (*Mesh, error) {
 	var lackNormals bool
 	m.Vertices, lackNormals = b.vertices()
 	m.Colors, m.BottomUp = b.vertexColors(len(m.Vertices)), true
+	m.HasNormals, m.HasTexCoords = b.normals.n > 0, b.texCoords.n > 0
 	var t triangulator
 	for i := range uint32(b.polygons.n) {
 		f := b.polygons.at(i)
@@ -227,12 +228,12 @@ func (b *objBuilder) computeNormals(m *Mesh) {
 		n := areaNormal(at(t[0]), at(t[1]), at(t[2]))
 		for _, i := range t[:3] {
 			sum := &sums[b.source(i)[position]-1]
-			*sum = sum.add(n)
+			*sum = sum.Add(n)
 		}
 	}
 	for i := range m.Vertices {
 		if c := b.source(uint32(i)); c[normal] == 0 {
-			m.Vertices[i].Normal = sums[c[position]-1].unit().narrow()
+			m.Vertices[i].Normal = sums[c[position]-1].Unit().Narrow()
 		}
 	}
 }

@@ -56,7 +56,7 @@ func (t *triangulator) load(triangles []uint32, vertices []Vertex) {
 	at := func(i uint32) vector { return widen(vertices[i].Position) }
 	var normal vector
 	for rest := triangles; len(rest) > 0; rest = rest[3:] {
-		normal = normal.add(areaNormal(at(rest[0]), at(rest[1]), at(rest[2])))
+		normal = normal.Add(areaNormal(at(rest[0]), at(rest[1]), at(rest[2])))
 	}
 	project := projectionAlong(normal)
 	t.ring = t.ring[:0]

@@ -237,7 +237,7 @@ func (m *Mesh) addShape(s shape, a *attributes, vertices []Vertex, base int, mir
 
 // addFlatTriangle gives a triangle its own normal, as glTF asks where a primitive has none.
 func (m *Mesh) addFlatTriangle(corners [3]Vertex) {
-	n := areaNormal(widen(corners[0].Position), widen(corners[1].Position), widen(corners[2].Position)).unit().narrow()
+	n := areaNormal(widen(corners[0].Position), widen(corners[1].Position), widen(corners[2].Position)).Unit().Narrow()
 	for _, v := range corners {
 		v.Normal = n
 		m.Indices, m.Vertices = append(m.Indices, uint32(len(m.Vertices))), append(m.Vertices, v)

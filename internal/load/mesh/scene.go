@@ -33,6 +33,8 @@ func (d *document) build() (*Mesh, error) {
 	for _, source := range d.Meshes {
 		for _, set := range orElse(source.plan, meshPlan{}).sets {
 			m.makeRoom(&set.attributes, int(total.vertices))
+			m.HasNormals = m.HasNormals || set.normals != nil
+			m.HasTexCoords = m.HasTexCoords || set.texCoords != nil
 		}
 	}
 	for _, n := range instances {
@@ -124,7 +126,7 @@ func (n *node) local() transform {
 	}
 	if n.Scale != nil {
 		for axis, factor := range n.Scale {
-			t[axis] = t[axis].scale(factor)
+			t[axis] = t[axis].Scale(factor)
 		}
 	}
 	if n.Translation != nil {

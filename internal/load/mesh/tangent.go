@@ -17,7 +17,7 @@ func (m *Mesh) AllTangents() [][4]float32 {
 		if m.Tangents != nil && m.Tangents[i][3] != 0 {
 			tangents[i] = m.Tangents[i]
 		} else {
-			tangents[i] = tangentFrom(widen(m.Vertices[i].Normal).unit(), rights[i], ups[i])
+			tangents[i] = tangentFrom(widen(m.Vertices[i].Normal).Unit(), rights[i], ups[i])
 		}
 	}
 	return tangents
@@ -27,7 +27,7 @@ func (m *Mesh) AllTangents() [][4]float32 {
 func (m *Mesh) Bitangents(tangents [][4]float32) [][3]float32 {
 	bitangents := make([][3]float32, len(tangents))
 	for i, t := range tangents {
-		bitangents[i] = widen(m.Vertices[i].Normal).cross(widen([3]float32(t[:]))).scale(float64(t[3])).unit().narrow()
+		bitangents[i] = widen(m.Vertices[i].Normal).Cross(widen([3]float32(t[:]))).Scale(float64(t[3])).Unit().Narrow()
 	}
 	return bitangents
 }
@@ -45,37 +45,37 @@ func (m *Mesh) sumDirections(part Part, rights, ups []vector) {
 		var edges [2]vector
 		var steps [2]point // in the texture
 		for k := range edges {
-			edges[k] = widen(m.Vertices[rest[k+1]].Position).sub(widen(m.Vertices[rest[0]].Position))
+			edges[k] = widen(m.Vertices[rest[k+1]].Position).Sub(widen(m.Vertices[rest[0]].Position))
 			from, to := texCoord(rest[0]), texCoord(rest[k+1])
 			steps[k] = point{float64(to[0]) - float64(from[0]), float64(to[1]) - float64(from[1])}
 		}
-		normal, winding := edges[0].cross(edges[1]), turn(point{}, steps[0], steps[1])
-		weight := math.Copysign(math.Sqrt(normal.dot(normal)), winding)
+		normal, winding := edges[0].Cross(edges[1]), turn(point{}, steps[0], steps[1])
+		weight := math.Copysign(math.Sqrt(normal.Dot(normal)), winding)
 		if winding == 0 || math.IsNaN(winding+weight) {
 			continue
 		}
-		alongU := edges[0].scale(steps[1][1]).sub(edges[1].scale(steps[0][1])).unit().scale(weight)
-		alongV := edges[1].scale(steps[0][0]).sub(edges[0].scale(steps[1][0])).unit().scale(weight)
+		alongU := edges[0].Scale(steps[1][1]).Sub(edges[1].Scale(steps[0][1])).Unit().Scale(weight)
+		alongV := edges[1].Scale(steps[0][0]).Sub(edges[0].Scale(steps[1][0])).Unit().Scale(weight)
 		if !m.BottomUp {
-			alongV = alongV.scale(-1)
+			alongV = alongV.Scale(-1)
 		}
 		for _, i := range rest[:3] {
-			rights[i], ups[i] = rights[i].add(alongU), ups[i].add(alongV)
+			rights[i], ups[i] = rights[i].Add(alongU), ups[i].Add(alongV)
 		}
 	}
 }
 
 func tangentFrom(normal, right, up vector) [4]float32 {
-	across := func(v vector) vector { return v.sub(normal.scale(normal.dot(v))) }
+	across := func(v vector) vector { return v.Sub(normal.Scale(normal.Dot(v))) }
 	tangent := across(right)
-	if !(tangent.dot(tangent) > 1e-12*right.dot(right)) { // the texture gives no direction, so any will do
+	if !(tangent.Dot(tangent) > 1e-12*right.Dot(right)) { // the texture gives no direction, so any will do
 		tangent = across(vector{1, 0, 0})
 		if math.Abs(normal[0]) > 0.9 {
 			tangent = across(vector{0, 0, -1})
 		}
 	}
-	xyz, w := tangent.unit().narrow(), float32(1)
-	if normal.cross(tangent).dot(up) < 0 {
+	xyz, w := tangent.Unit().Narrow(), float32(1)
+	if normal.Cross(tangent).Dot(up) < 0 {
 		w = -1
 	}
 	return [4]float32{xyz[0], xyz[1], xyz[2], w}

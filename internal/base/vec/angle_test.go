@@ -1,4 +1,4 @@
-package angle
+package vec
 
 import (
 	"math"

@@ -1,6 +1,4 @@
-// Package angle has the trigonometry that shapes a picture, with the same bits on every CPU.
-// Package math promises no such thing: on some CPUs its products fuse with its sums.
-package angle
+package vec
 
 import "math"
 

@@ -1,0 +1,165 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/spvrun/spvrun/internal/bind/camera"
+	"github.com/spvrun/spvrun/internal/bind/meaning"
+	"github.com/spvrun/spvrun/spirv"
+)
+
+// A leaf is a member of a block that is no struct.
+type leaf struct {
+	*spirv.Layout
+	path   string // from the block
+	parent string // the name of the struct or block that holds it
+}
+
+// leaves lists the members that the caller does not keep.
+func (s *supplier) leaves(list []leaf, holder leaf) []leaf {
+	const most = 1024 // nested structs can multiply without bound
+	for _, member := range holder.Members {
+		l := leaf{member, holder.path + "." + member.Name, cmp.Or(holder.Name, holder.parent)}
+		switch {
+		case s.keeps(member.Name) || len(list) == most:
+		case member.Type.Kind == spirv.Struct:
+			list = s.leaves(list, l)
+		default:
+			list = append(list, l)
+		}
+	}
+	return list
+}
+
+// block fills the members of a block that have a meaning. If any has, the rest are zero.
+func (s *supplier) block(v *spirv.Binding) {
+	leaves := s.leaves(nil, leaf{Layout: v.Layout, parent: cmp.Or(v.Name, v.Type.Name)})
+	// A normal matrix goes with the matrix that places the vertices: to view space, or to world space.
+	inViewSpace := slices.ContainsFunc(leaves, func(l leaf) bool { return strings.Contains(strings.ToLower(l.Name), "modelview") })
+	var zeros []Match
+	for _, l := range leaves {
+		wanted, name := s.meaningOf(l, v), l.path[1:]
+		if wanted == "" {
+			zeros = append(zeros, Match{Name: name, Meaning: "0"})
+			continue
+		}
+		s.match(Match{Name: name, Meaning: string(wanted)})
+		if wanted == meaning.NormalMatrix {
+			wanted = map[bool]meaning.Meaning{false: meaning.Identity, true: meaning.NormalMatrix}[inViewSpace]
+		}
+		s.fill(slotName(v)+l.path, l.Type, wanted)
+	}
+	if len(zeros) < len(leaves) {
+		for _, zero := range zeros {
+			s.match(zero)
+		}
+	}
+}
+
+func (s *supplier) meaningOf(l leaf, block *spirv.Binding) meaning.Meaning {
+	words, t := meaning.Values, l.Type
+	isArray := t.Kind == spirv.Array || t.Kind == spirv.RuntimeArray
+	if t.Kind == spirv.Matrix || isArray && t.Elem.Kind == spirv.Matrix {
+		words = meaning.Matrices
+	}
+	guess := words.Of(l.parent + l.Name) // as in light.position
+	if guess == "" && !strings.Contains(strings.ToLower(l.parent), "light") {
+		guess = words.Of(l.Name)
+	}
+	fits := func(m meaning.Meaning) bool { // an array can hold only the matrices of joints
+		return meaning.Components(t) > 0 || t.Kind == spirv.Matrix || m == meaning.Identity
+	}
+	if !fits(guess) || !s.guessesMaterials() && s.cameraValue(guess, t) == nil {
+		guess = ""
+	}
+	wanted := s.choose(words, guess, l.Name, l.path[1:], block.Name+l.path)
+	if wanted != "" && !fits(wanted) {
+		s.err = cmp.Or(s.err, fmt.Errorf("%s is a %v, which cannot hold %s", l.Name, t, wanted))
+		return ""
+	}
+	return wanted
+}
+
+func (s *supplier) fill(path string, t *spirv.Type, wanted meaning.Meaning) {
+	set := func(b *Bindings, value []float32) {
+		if meaning.Components(t) == 1 {
+			b.Set(path, value[0])
+		} else {
+			b.Set(path, value)
+		}
+	}
+	if value := s.cameraValue(wanted, t); value != nil {
+		set(s.bindings, value)
+		return
+	}
+	s.supplies = append(s.supplies, func(b *Bindings, m *Material) { set(b, materialValue(m, wanted, t)) })
+}
+
+// cameraValue returns a value in the shape of a type, or nil if the meaning is not the camera's.
+func (s *supplier) cameraValue(wanted meaning.Meaning, t *spirv.Type) []float32 {
+	c := s.camera
+	switch wanted {
+	case meaning.CameraPosition:
+		return asVector(t, float32(c.Eye[0]), float32(c.Eye[1]), float32(c.Eye[2]))
+	case meaning.LightPosition:
+		return asVector(t, float32(c.Light[0]), float32(c.Light[1]), float32(c.Light[2]))
+	case meaning.Identity:
+		if t.Kind == spirv.Matrix {
+			return asMatrix(t, camera.Identity)
+		}
+		return slices.Repeat(asMatrix(t.Elem, camera.Identity), cmp.Or(t.Len, s.mesh.source.JointCount()))
+	}
+	rotation := c.View
+	rotation[0][3], rotation[1][3], rotation[2][3] = 0, 0, 0
+	matrix, found := map[meaning.Meaning]camera.Matrix{
+		meaning.View: c.View, meaning.Projection: c.Projection, meaning.ViewProjection: c.Projection.Times(c.View),
+		meaning.InverseView: c.InverseView, meaning.InverseProjection: c.InverseProjection,
+		meaning.InverseViewProjection: c.InverseView.Times(c.InverseProjection),
+		meaning.NormalMatrix:          rotation, meaning.LightViewProjection: c.LightViewProjection,
+	}[wanted]
+	if !found {
+		return nil
+	}
+	return asMatrix(t, matrix)
+}
+
+func materialValue(m *Material, wanted meaning.Meaning, t *spirv.Type) []float32 {
+	truth := map[bool]float32{true: 1}
+	switch wanted {
+	case meaning.BaseColor:
+		return asVector(t, m.BaseColor[:]...)
+	case meaning.Emissive:
+		return asVector(t, m.Emissive[:]...)
+	}
+	for role, name := range meaning.MaterialTextures {
+		source := cmp.Or(m.textures()[role], &MaterialTexture{UVTransform: mgl32.Ident3()})
+		switch wanted {
+		case meaning.UVSet(name):
+			return asVector(t, float32(source.UVSet))
+		case meaning.UVTransform(name):
+			matrix := camera.Identity
+			for i, x := range source.UVTransform {
+				matrix[i%3][i/3] = float64(x)
+			}
+			return asMatrix(t, matrix)
+		}
+	}
+	return asVector(t, map[meaning.Meaning]float32{
+		meaning.Metallic: m.Metallic, meaning.Roughness: m.Roughness, meaning.Transmission: m.Transmission,
+		meaning.NormalScale: m.NormalScale, meaning.OcclusionStrength: m.OcclusionStrength,
+		meaning.AlphaMode: float32(m.AlphaMode), meaning.AlphaCutoff: m.AlphaCutoff,
+		meaning.DoubleSided: truth[m.DoubleSided], meaning.Unlit: truth[m.Unlit],
+	}[wanted])
+}
+
+// asVector cuts values to the length of a type, or fills them up with ones.
+func asVector(t *spirv.Type, values ...float32) []float32 {
+	return slices.Concat(values, []float32{1, 1, 1})[:meaning.Components(t)]
+}
+
+func asMatrix(t *spirv.Type, m camera.Matrix) []float32 { return m.Columns(t.Len, t.Elem.Len) }
