@@ -130,6 +130,10 @@ var otherExtensions = []extension{
 		properties: &vk.PhysicalDeviceMultiDrawPropertiesEXT{MaxMultiDrawCount: 2048},
 	},
 	{name: "VK_EXT_memory_budget"},
+	{
+		name:     "VK_EXT_mutable_descriptor_type",
+		features: &vk.PhysicalDeviceMutableDescriptorTypeFeaturesEXT{MutableDescriptorType: true},
+	},
 	{name: "VK_KHR_pipeline_library"},
 	{
 		name: "VK_EXT_primitive_topology_list_restart",

@@ -16,6 +16,7 @@ type array struct {
 	number          int // among the shader's Uses
 	role            role
 	isTable, isPush bool
+	isMutable       bool
 	// kinds has that of each descriptor, or each that a table may hold.
 	kinds []*kind
 	infos [numParts]ir.RegionInfo
@@ -44,6 +45,7 @@ func newArray(r *Resources, number int, use *lower.Use, flags uint32, kinds []*k
 	a := &array{
 		Resources: r, number: number, role: roleOf(use.Variable), kinds: kinds,
 		isTable: flags&tableFlag != 0, isPush: use.Variable.Storage == grammar.StorageClassPushConstant,
+		isMutable: flags&mutableFlag != 0,
 	}
 	mayChange := use.Written || flags&aliasedFlag != 0 || a.role == asImage && use.Variable.Type.Innermost().Image.Storage
 	mayChange = mayChange || use.Aliased && r.sideEffects
@@ -75,7 +77,7 @@ func (a *array) slots() (first [numParts]int) {
 
 // stride is the number of a table's entries for each descriptor.
 func (a *array) stride() int {
-	if a.role == asBuffer {
+	if a.role == asBuffer && !a.isMutable {
 		return 1
 	}
 	return int(numParts)

@@ -80,7 +80,7 @@ func (u *use) place(entry *spirv.EntryPoint, layout *Layout) error {
 		return fmt.Errorf("set %d: %w", set, err)
 	}
 	u.set, u.binding = int(set), &layout.Sets[set].bindings[i]
-	if u.binding.Type.isBuffer() != (u.role == asBuffer) {
+	if u.binding.Type != Mutable && u.binding.Type.isBuffer() != (u.role == asBuffer) {
 		return fmt.Errorf("binding %d of set %d has descriptor type %d, which does not suit it", number, set, u.binding.Type)
 	}
 	isShort := u.Count > 0 && u.Count <= maxDirect
@@ -157,7 +157,9 @@ func (f *Interface) Same(a, b *Bindings) bool {
 // HasAttachments reports whether the shader has an input attachment.
 func (f *Interface) HasAttachments() bool { return slices.ContainsFunc(f.uses, use.isAttachment) }
 
-func (u use) isAttachment() bool { return u.binding != nil && u.binding.Type == InputAttachment }
+func (u use) isAttachment() bool {
+	return u.role == asImage && u.Variable.Type.Innermost().Image.Dim == grammar.DimSubpassData
+}
 
 // ReadsAttachment reports whether one of the shader's input attachments lies in some memory.
 func (f *Interface) ReadsAttachment(b *Bindings, memory []byte) bool {

@@ -14,6 +14,7 @@ const (
 	tableFlag   = 1 << iota
 	shortFlag   // a buffer ends before its block does
 	aliasedFlag // the shader may write the same memory through another variable, or read what it writes here
+	mutableFlag // a table has room for images, whatever the variable is
 	countShift  = iota
 )
 
@@ -27,6 +28,9 @@ func (f *Interface) AppendKey(key []byte, b *Bindings) []byte {
 			flags |= aliasedFlag
 		}
 		if u.direct == 0 {
+			if u.binding.Type == Mutable {
+				flags |= mutableFlag
+			}
 			var kinds []byte
 			if t := u.table(b); t != nil {
 				kinds = *t.kinds.Load()

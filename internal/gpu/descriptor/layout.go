@@ -38,6 +38,8 @@ const (
 	StorageBufferDynamic
 	InputAttachment
 	InlineUniformBlock Type = 1000138000
+	// Mutable descriptors are of whichever type was last written, which cannot be dynamic or inline.
+	Mutable Type = 1000351000
 )
 
 // IsDynamic reports whether the type takes an offset when its set is bound.
