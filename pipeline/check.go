@@ -26,11 +26,15 @@ func inRange[T ~uint8](what string, value, last T) error {
 
 func checkFixed(s *state.Fixed) error {
 	errs := []error{
-		inRange("topology", s.Topology, state.TriangleStripWithAdjacency),
+		inRange("topology", s.Topology, state.Patches),
+		inRange("line mode", s.LineMode, state.SmoothLines),
 		inRange("cull mode", s.Cull, state.CullAll),
 		inRange("polygon mode", s.PolygonMode, state.Corners),
 		inRange("depth comparison", s.Depth.Compare, state.Always),
 		checkVertexBuffers(s.VertexBuffers),
+	}
+	if s.Logic != nil {
+		errs = append(errs, inRange("logic operation", *s.Logic, state.LogicSet))
 	}
 	for _, face := range []state.StencilFace{s.Stencil.Front, s.Stencil.Back} {
 		errs = append(errs, inRange("stencil comparison", face.Compare, state.Always),
@@ -84,7 +88,7 @@ func checkInputs(buffers []state.VertexBuffer, stages []*spirv.Reflection) error
 		for _, in := range s.Inputs {
 			isFed := i == 0 && feeds(buffers, in.Location) || i > 0 && occupies(stages[i-1].Outputs, in.Location)
 			if in.Used && in.BuiltIn == "" && !isFed {
-				return &UnconnectedInputError{s.Stage, s.Name, in.Name, in.Location}
+				return &UnconnectedInputError{s.Stage, s.Name, in.Name, in.Location, stages[max(i-1, 0)].Stage}
 			}
 		}
 	}
@@ -102,12 +106,14 @@ type UnconnectedInputError struct {
 	Stage       spirv.Stage
 	Entry, Name string
 	Location    int
+
+	before spirv.Stage
 }
 
 func (e *UnconnectedInputError) Error() string {
 	missing := "no vertex attribute is given for it"
-	if e.Stage == spirv.Fragment {
-		missing = "the vertex shader has no output there"
+	if e.Stage != spirv.Vertex {
+		missing = fmt.Sprintf("the %s shader has no output there", e.before)
 	}
 	return fmt.Sprintf("%s entry point %q reads %q (location %d), but %s", e.Stage, e.Entry, e.Name, e.Location, missing)
 }

@@ -29,6 +29,8 @@ type Draw struct {
 	Dynamic  state.Dynamic
 	// Query, if set, counts the samples that the draw leaves.
 	Query *Query
+	// Feedback, if set, captures the outputs that the last stage before the rasterizer has marked for it.
+	Feedback *Feedback
 }
 
 func (d *Draw) instances() int {
@@ -55,6 +57,8 @@ func (g *Graphics) checkDraw(d *Draw) error {
 		return errors.New("the numbers of its vertices or instances do not fit in 32 bits")
 	case len(d.VertexBuffers) < len(g.fixed.VertexBuffers):
 		return fmt.Errorf("its pipeline reads %d vertex buffers, but it has %d", len(g.fixed.VertexBuffers), len(d.VertexBuffers))
+	case d.Feedback != nil && len(d.Feedback.Buffers) > len(gpu.FeedbackMemory{}):
+		return fmt.Errorf("it has %d feedback buffers; the limit is %d", len(d.Feedback.Buffers), len(gpu.FeedbackMemory{}))
 	case len(d.Indirect)%d.indirectSize() != 0:
 		return fmt.Errorf("its indirect arguments have %d bytes, but each draw takes %d", len(d.Indirect), d.indirectSize())
 	case d.Indices == nil:

@@ -22,6 +22,7 @@ var topologies = [...]fixed.Topology{
 	state.LineStripWithAdjacency:     fixed.LineStripWithAdjacency,
 	state.TrianglesWithAdjacency:     fixed.TrianglesWithAdjacency,
 	state.TriangleStripWithAdjacency: fixed.TriangleStripWithAdjacency,
+	state.Patches:                    fixed.Patches,
 }
 
 func stateOf(s *state.Fixed) *fixed.State {
@@ -41,10 +42,16 @@ func stateOf(s *state.Fixed) *fixed.State {
 			WriteMask: uint8(state.AllChannels &^ blend.Keep),
 		}
 	}
+	if s.Logic != nil {
+		output.Logic, output.LogicOp = true, fixed.LogicOp(*s.Logic)
+	}
 	return &fixed.State{
-		Topology: topologies[s.Topology], Restart: s.PrimitiveRestart, Cull: raster.Cull(s.Cull), Clockwise: s.Clockwise,
-		Raster: fixed.Raster{PolygonMode: raster.PolygonMode(s.PolygonMode), DepthClip: !s.DepthClamp, DepthClamp: s.DepthClamp},
-		Output: output,
+		Topology: topologies[s.Topology], Restart: s.PrimitiveRestart, PatchVertices: uint8(s.PatchVertices),
+		Cull: raster.Cull(s.Cull), Clockwise: s.Clockwise, Output: output,
+		Raster: fixed.Raster{
+			Discard: s.Discard, PolygonMode: raster.PolygonMode(s.PolygonMode), DepthClip: !s.DepthClamp, DepthClamp: s.DepthClamp,
+			ProvokingLast: s.ProvokingLast, LineMode: raster.RectangularLines + raster.LineMode(s.LineMode), Stippled: s.Stippled,
+		},
 	}
 }
 
@@ -106,7 +113,7 @@ func newDynamic(key *dynamicKey) *dynamic {
 	d.Dynamic = fixed.Dynamic{
 		Views: d.view[:], LineWidth: cmp.Or(key.LineWidth, 1), DepthBias: raster.DepthBias(key.DepthBias),
 		MinDepthBound: key.MinDepthBound, MaxDepthBound: key.MaxDepthBound, BlendConstants: key.BlendConstants,
-		Front: key.front, Back: key.back,
+		Stipple: raster.Stipple(key.Stipple), Front: key.front, Back: key.back,
 	}
 	return d
 }

@@ -25,6 +25,7 @@ type Pass struct {
 	count     int
 	pipelines []*Graphics // of the draws
 	queries   []*Query
+	feedbacks []*Feedback
 	buffers   []fixed.VertexBuffer // of all draws
 	err       error
 
@@ -36,17 +37,6 @@ type Pass struct {
 
 	target gpu.Target
 	whole  gpu.Commands
-}
-
-// A Query counts the samples that pass the depth, stencil and other tests, in the draws of a pass that name it.
-type Query struct{ counts gpu.Query }
-
-// Samples returns the count of the last run.
-func (q *Query) Samples() uint64 {
-	if q == nil {
-		return 0
-	}
-	return q.counts.Samples.Load()
 }
 
 // Draw adds a draw, with the resources and values that b holds now; b may be nil if the shaders need none.
@@ -80,9 +70,15 @@ func (p *Pass) record(g *Graphics, b *Bindings, d *Draw) error {
 		p.draws.BarrierIf(func() bool { return p.isReadBy(g, &draw) })
 	}
 	if d.Query != nil {
+		d.Query.counts.CountsFragments = true
 		p.queries = append(p.queries, d.Query)
 		p.draws.BeginQuery(&d.Query.counts)
-		defer p.draws.EndQuery()
+		defer p.draws.EndQuery(&d.Query.counts)
+	}
+	if d.Feedback != nil {
+		p.feedbacks = append(p.feedbacks, d.Feedback)
+		p.draws.BeginFeedback(d.Feedback.memory())
+		defer p.draws.EndFeedback(d.Feedback.counterMemory())
 	}
 	if d.Indirect != nil {
 		size := d.indirectSize()
@@ -120,6 +116,7 @@ func (p *Pass) Reset() {
 	}
 	p.draws.Reset()
 	p.pipelines, p.queries, p.buffers, p.dynamics = emptied(p.pipelines), emptied(p.queries), emptied(p.buffers), emptied(p.dynamics)
+	p.feedbacks = emptied(p.feedbacks)
 	p.count, p.fitted, p.err = 0, 0, nil
 }
 
@@ -175,7 +172,10 @@ func (p *Pass) prepare() error {
 		p.dynamics[p.fitted].fitTarget(p.fittedSize)
 	}
 	for _, q := range p.queries {
-		q.counts.Samples.Store(0)
+		q.counts.Reset()
+	}
+	for _, f := range p.feedbacks {
+		clear(f.counters[:])
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ type Batch struct {
 	// blocks is sorted by tile, and then in primitive order.
 	blocks []block
 	// wide has the shapes that span too many tiles to be listed for each.
-	wide []uint16
+	wide []uint32
 }
 
 // Forget drops the batch's references to programs.
@@ -76,6 +76,8 @@ type Binner struct {
 	view        View
 	bounds      image.Rectangle
 	firstRecord int
+	// stipplePhase is how many pixels of the pattern lie behind.
+	stipplePhase float64
 }
 
 // Begin empties a batch, and makes it the one that is added to.
@@ -130,6 +132,9 @@ func (w *Binner) primitiveCount() int { return len(w.primitives.Corners) / 12 }
 func (w *Binner) addOneByOne() {
 	first := len(w.batch.shapes)
 	for primitive := range w.primitiveCount() {
+		if !w.view.IsStrip || primitive == 0 || w.vertices(primitive)[0] != w.vertices(primitive - 1)[1] {
+			w.stipplePhase = 0
+		}
 		w.clip(primitive)
 	}
 	w.blocks = append(w.blocks, shapesNote(first, len(w.batch.shapes)))

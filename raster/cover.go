@@ -153,6 +153,9 @@ type coverKernel struct {
 
 func buildCover(key kernelKey) (*coverKernel, error) {
 	b, pattern := ir.NewBuilder(), StandardPattern(key.samples)
+	if key.centred {
+		pattern.x, pattern.y = 0x8888_8888, 0x8888_8888
+	}
 	outlines := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: maxOutlines * outlineSize})
 	places := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * maxBlocks})
 	blocks := b.NewRegion(ir.RegionInfo{MinSize: blockSize * maxBlocks})

@@ -62,16 +62,6 @@ func (w *Binner) addFan(record int, polygon []corner, area int64) {
 	}
 }
 
-func (w *Binner) addLine(s source, from, to *corner) {
-	if from.point == to.point {
-		return
-	}
-	beside := *from // nothing changes across the line
-	beside.point = point{from.x + from.y - to.y, from.y + to.x - from.x}
-	corners := lineCorners(from.point, to.point, w.view.LineWidth)
-	w.addShape(w.addRecord(s, [3]*corner{from, to, &beside}), corners[:]...)
-}
-
 func (w *Binner) addPoint(s source, centre *corner, size float32) {
 	right, below := *centre, *centre
 	right.x, below.y = centre.x+pixel, centre.y+pixel

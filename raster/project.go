@@ -49,8 +49,8 @@ const streamWords = MaxVertices + ir.MaxWidth + 16
 const pointSizeStream = 4
 
 type projectParams struct {
-	first      int32
-	transforms [MaxViewports]transform
+	first, lastViewport int32
+	transforms          [MaxViewports]transform
 }
 
 // A Vertex is what a vertex program gives the rasterizer.
@@ -58,7 +58,7 @@ type Vertex struct {
 	Position      [4]ir.Float
 	PointSize     ir.Float // unset except for points
 	CullDistances []ir.Float
-	Viewport      ir.Int // unset for the first
+	Viewport      ir.Int // unset for the first; one past the last means the last
 }
 
 // A Projector is the end of a vertex program, which stores a vertex for each lane.
@@ -74,7 +74,7 @@ func Project(b *ir.Builder, v Vertex, depthClip bool) Projector {
 	clip := b.NewRegion(ir.RegionInfo{MinSize: len(Vertices{}.clip) * streamWords * 4})
 	toViewport := b.Int(0)
 	if ir.Value(v.Viewport).Valid() {
-		toViewport = v.Viewport.MulConst(int32(unsafe.Sizeof(transform{})))
+		toViewport = v.Viewport.MinU(params.Int(&params.Fields.lastViewport)).MulConst(int32(unsafe.Sizeof(transform{})))
 	}
 	toScreen := func(axis int, normalized ir.Float) ir.Float {
 		first := &params.Fields.transforms[0]
@@ -126,9 +126,9 @@ func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClip bool) ir.Int {
 	return withFlag(flags, largest.GreaterEq(b.Int(exponentBits)), notFinite)
 }
 
-// SetViewport gives the vertices that are projected from now on one of their viewports.
+// SetViewport gives the vertices that are projected from now on one of their viewports, and makes it the last.
 func (v *Vertices) SetViewport(index int, viewport *Viewport) {
-	v.params.transforms[index] = viewport.transform()
+	v.params.transforms[index], v.params.lastViewport = viewport.transform(), int32(index)
 }
 
 // Bind makes the next run store its vertices in v, from the one numbered first.

@@ -83,7 +83,10 @@ type Config struct {
 	PolygonMode PolygonMode
 	// DepthClip clips at the near and far planes.
 	DepthClip bool
-	Samples   int
+	// LineMode and Stippled count for lines, and for the edges that Wireframe draws.
+	LineMode LineMode
+	Stippled bool
+	Samples  int
 	// DepthBits is the size of a fixed-point depth attachment's values, and 0 for any other.
 	DepthBits int
 	// Overwrites says that shading never reads the tile, so that quads which overlap may be shaded together.
@@ -110,6 +113,7 @@ type kernelKey struct {
 	engine         interp.Engine
 	samples, edges int
 	kind           Kind // for setup
+	centred        bool // for coverage: all of a pixel's samples count as its centre
 }
 
 // New returns a rasterizer, and the jobs that must all have run before it is used. They may run at once.
@@ -121,13 +125,17 @@ func New(config Config) (r *Rasterizer, jobs []func() error) {
 	} else if r.PolygonMode == Fill {
 		r.edges = 3
 	}
+	if r.Kind != Line && r.PolygonMode != Wireframe {
+		r.LineMode, r.Stippled = DefaultLines, false
+	}
+	centred := r.LineMode == BresenhamLines || r.LineMode == SmoothLines
 	return r, []func() error{func() (err error) {
-		if r.PolygonMode == Fill {
-			r.setup, err = setupKernels.Get(kernelKey{r.Engine, r.Samples, r.edges, r.Kind}, buildSetup)
+		if r.PolygonMode == Fill && !centred && !r.Stippled {
+			r.setup, err = setupKernels.Get(kernelKey{r.Engine, r.Samples, r.edges, r.Kind, false}, buildSetup)
 		}
 		return err
 	}, func() (err error) {
-		r.cover, err = coverKernels.Get(kernelKey{engine: r.Engine, samples: r.Samples, edges: r.edges}, buildCover)
+		r.cover, err = coverKernels.Get(kernelKey{engine: r.Engine, samples: r.Samples, edges: r.edges, centred: centred}, buildCover)
 		return err
 	}}
 }

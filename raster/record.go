@@ -23,6 +23,9 @@ const (
 	Weight1               // extra: vertices 0 and 1
 	Weight2               // extra: vertex 2
 	InverseW              // extra: the origin's x and y
+
+	// Across is how many pixels a place lies beside a smooth line, which has no third vertex to weigh.
+	Across = Weight2
 )
 
 // halves packs two 16-bit numbers.

@@ -46,16 +46,19 @@ func (w *Binner) addShape(record int, points ...point) {
 	for _, p := range points[1:] {
 		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
 	}
-	b, area := w.batch, cross(points[0], points[1], points[2])
-	toFirst, toEnd := b.pattern.toFirstPixel(), b.pattern.toEndPixel()
-	x0, y0 := max(int((low.x+toFirst)>>subpixelBits), w.bounds.Min.X), max(int((low.y+toFirst)>>subpixelBits), w.bounds.Min.Y)
-	x1, y1 := min(int((high.x+toEnd)>>subpixelBits), w.bounds.Max.X), min(int((high.y+toEnd)>>subpixelBits), w.bounds.Max.Y)
-	if area == 0 || x0 >= x1 || y0 >= y1 {
+	area, pattern := cross(points[0], points[1], points[2]), w.batch.pattern
+	if area == 0 {
 		return
 	}
-	box := [4]int16{int16(x0), int16(y0), int16(x1), int16(y1)}
-	b.shapes = append(b.shapes, shape{box: box, record: uint16(record), layer: uint16(w.view.Layer)})
-	s, from := &b.shapes[len(b.shapes)-1], points[len(points)-1]
+	toFirst, toEnd := pattern.toFirstPixel(), pattern.toEndPixel()
+	s := w.newShape(record, image.Rectangle{
+		Min: image.Pt(int((low.x+toFirst)>>subpixelBits), int((low.y+toFirst)>>subpixelBits)),
+		Max: image.Pt(int((high.x+toEnd)>>subpixelBits), int((high.y+toEnd)>>subpixelBits)),
+	})
+	if s == nil {
+		return
+	}
+	from := points[len(points)-1]
 	for i, to := range points {
 		if area > 0 {
 			s.edges[i] = newEdge(from, to)
@@ -64,6 +67,18 @@ func (w *Binner) addShape(record int, points ...point) {
 		}
 		from = to
 	}
+}
+
+// newShape adds a shape that has no edges yet, or returns nil if none of its box may be drawn.
+func (w *Binner) newShape(record int, box image.Rectangle) *shape {
+	x0, y0 := max(box.Min.X, w.bounds.Min.X), max(box.Min.Y, w.bounds.Min.Y)
+	x1, y1 := min(box.Max.X, w.bounds.Max.X), min(box.Max.Y, w.bounds.Max.Y)
+	if x0 >= x1 || y0 >= y1 {
+		return nil
+	}
+	b, within := w.batch, [4]int16{int16(x0), int16(y0), int16(x1), int16(y1)}
+	b.shapes = append(b.shapes, shape{box: within, record: uint16(record), layer: uint16(w.view.Layer)})
+	return &b.shapes[len(b.shapes)-1]
 }
 
 // addWhole adds a primitive that has its record, and needs no clipping.

@@ -105,7 +105,7 @@ func (w *Binner) tallyShapes(note *block) {
 		tiles, listed := b.shapes[number].tiles()
 		blocks := int32(1)
 		if !listed {
-			blocks, b.wide = 0, append(b.wide, uint16(number))
+			blocks, b.wide = 0, append(b.wide, uint32(number))
 		}
 		for y := tiles.Min.Y; y < tiles.Max.Y; y++ {
 			for x := tiles.Min.X; x < tiles.Max.X; x++ {

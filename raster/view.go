@@ -15,7 +15,10 @@ type View struct {
 	// Clockwise makes clockwise triangles the front faces.
 	Clockwise bool
 	LineWidth float32
-	Bias      DepthBias
+	Stipple   Stipple
+	// IsStrip makes the stipple run on from a line to the next, if that starts at the same vertex.
+	IsStrip bool
+	Bias    DepthBias
 }
 
 // Viewport maps clip space to pixels and depths. A negative Height turns the picture upside down.

@@ -13,6 +13,12 @@ func (e *EntryPoint) Stage() Stage {
 	switch e.Model {
 	case grammar.ExecutionModelVertex:
 		return Vertex
+	case grammar.ExecutionModelTessellationControl:
+		return TessellationControl
+	case grammar.ExecutionModelTessellationEvaluation:
+		return TessellationEvaluation
+	case grammar.ExecutionModelGeometry:
+		return Geometry
 	case grammar.ExecutionModelFragment:
 		return Fragment
 	case grammar.ExecutionModelGLCompute:

@@ -5,9 +5,12 @@ type Stage string
 
 // The stages that can run. Any other is named by its execution model.
 const (
-	Vertex   Stage = "vertex"
-	Fragment Stage = "fragment"
-	Compute  Stage = "compute"
+	Vertex                 Stage = "vertex"
+	TessellationControl    Stage = "tessellation control"
+	TessellationEvaluation Stage = "tessellation evaluation"
+	Geometry               Stage = "geometry"
+	Fragment               Stage = "fragment"
+	Compute                Stage = "compute"
 )
 
 // DescriptorKind is the kind of resource that a binding takes.

@@ -73,3 +73,26 @@ const (
 	Min
 	Max
 )
+
+// LogicOp joins the bits of a fragment's colour with those that an attachment holds. The values are those of VkLogicOp.
+type LogicOp uint8
+
+// The logic operations. Reverse inverts the destination, and Inverted the source.
+const (
+	LogicClear LogicOp = iota
+	LogicAnd
+	LogicAndReverse
+	LogicCopy
+	LogicAndInverted
+	LogicNoOp
+	LogicXor
+	LogicOr
+	LogicNor
+	LogicEquivalent
+	LogicInvert
+	LogicOrReverse
+	LogicCopyInverted
+	LogicOrInverted
+	LogicNand
+	LogicSet
+)

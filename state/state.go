@@ -18,8 +18,17 @@ type Fixed struct {
 	Topology      Topology
 	// PrimitiveRestart makes an index of all ones start a new strip, fan or list.
 	PrimitiveRestart bool
+	// PatchVertices is how many vertices each of the Patches has, from 1 to 32.
+	PatchVertices int
 
-	Cull Cull
+	// Discard drops primitives before they are rasterized, for draws that are made for their feedback or stores.
+	Discard bool
+	// ProvokingLast takes flat inputs from a primitive's last vertex, as OpenGL does.
+	ProvokingLast bool
+	LineMode      LineMode
+	// Stippled draws lines with the Stipple of [Dynamic].
+	Stippled bool
+	Cull     Cull
 	// Clockwise makes clockwise triangles the front faces.
 	Clockwise   bool
 	PolygonMode PolygonMode
@@ -37,6 +46,8 @@ type Fixed struct {
 	Stencil Stencil
 	// Blend has an element for each colour attachment. Attachments past its end are overwritten.
 	Blend []Blend
+	// Logic, if set, replaces blending. Attachments of float and sRGB formats are then overwritten.
+	Logic *LogicOp
 }
 
 // Dynamic is the state that can change from draw to draw without compiling anything.
@@ -46,6 +57,7 @@ type Dynamic struct {
 	Scissor *image.Rectangle
 	// LineWidth is in pixels. Zero means 1.
 	LineWidth      float32
+	Stipple        Stipple
 	DepthBias      DepthBias
 	BlendConstants [4]float32
 	// FrontReference and BackReference are the stencil references.
@@ -92,6 +104,8 @@ const (
 	LineStripWithAdjacency
 	TrianglesWithAdjacency
 	TriangleStripWithAdjacency
+	// Patches is the topology for tessellation.
+	Patches
 )
 
 // IndexType is the size of the elements of an index buffer, which are little-endian.
@@ -127,6 +141,19 @@ const (
 	Wireframe
 	Corners
 )
+
+// LineMode says which pixels a line covers.
+type LineMode uint8
+
+// The line modes: a rectangle, one pixel in each column or row, or a rectangle whose alpha fades at its sides.
+const (
+	RectangularLines LineMode = iota
+	BresenhamLines
+	SmoothLines
+)
+
+// A Stipple draws a line's pixels in runs of Factor, one run for each bit of Pattern from the lowest.
+type Stipple struct{ Factor, Pattern uint16 }
 
 // Compare is a test of a fragment's value against the attachment's: Less passes if the fragment's is less.
 type Compare = sampler.Compare

@@ -19,8 +19,6 @@ type (
 	Clear = pass.Clear
 	// Draw is one draw call, with all its state.
 	Draw = pass.Draw
-	// Query counts what draws do.
-	Query = pass.Query
 )
 
 // Commands is a list that a [Queue] runs in order, as often as it is asked to. Recording reads no memory of buffers,
@@ -124,28 +122,11 @@ func (c *Commands) Transfer(t Transfer) {
 // Call runs f once the commands before it have ended: in a pass, that is at the next barrier or at the end.
 // It serves events, timestamps and the results of queries. An error ends the run.
 func (c *Commands) Call(f func(context.Context) error) {
-	c.add(commandFunc(func(e *execution) error {
-		if e.pass != nil {
-			e.waiting = append(e.waiting, f)
-			return nil
-		}
-		return f(e.ctx)
-	}))
+	c.add(commandFunc(func(e *execution) error { return e.call(f) }))
 }
 
 // Execute runs other in this place, as it is when this list runs. It may continue a pass or a query.
 func (c *Commands) Execute(other *Commands) { c.add(other) }
-
-// BeginQuery adds what the draws up to EndQuery do to q. It holds the sum for a Call that follows that.
-func (c *Commands) BeginQuery(q *Query) {
-	c.add(commandFunc(func(e *execution) error {
-		e.query = q
-		return nil
-	}))
-}
-
-// EndQuery ends what BeginQuery began.
-func (c *Commands) EndQuery() { c.BeginQuery(nil) }
 
 // BeginCondition skips the draws, dispatches and clears up to EndCondition if the first word of memory is zero
 // when its turn comes or, if inverted, if it is not.

@@ -1,6 +1,9 @@
 package gpu
 
-import "github.com/spvrun/spvrun/internal/gpu/compute"
+import (
+	"github.com/spvrun/spvrun/internal/gpu/compute"
+	"github.com/spvrun/spvrun/internal/gpu/pass"
+)
 
 // Dispatch is one run of a compute shader.
 type Dispatch = compute.Dispatch
@@ -28,6 +31,11 @@ func (c *dispatch) run(e *execution) error {
 	if c.arguments != nil {
 		d.Groups = [3]uint32{wordAt(c.arguments, 0), wordAt(c.arguments, 1), wordAt(c.arguments, 2)}
 	}
+	invocations := uint64(1)
+	for axis, size := range d.Pipeline.WorkgroupSize {
+		invocations *= uint64(size) * uint64(d.Groups[axis])
+	}
+	e.scope.Count(pass.ComputeInvocations, invocations)
 	if e.dispatches == nil {
 		e.dispatches = compute.NewBatch(e.ctx, e.Threads, e.Debug)
 	}

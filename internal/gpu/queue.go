@@ -51,10 +51,12 @@ type execution struct {
 	ctx        context.Context
 	pass       *pass.Pass
 	dispatches *compute.Batch // that have yet to run
-	query      *Query
+	scope      *pass.Scope
 	isSkipping bool // a condition has failed
 	// waiting has the calls that follow draws which the pass has not yet run.
 	waiting []func(context.Context) error
+	// owesCounters is set if those calls write counters of transform feedback.
+	owesCounters bool
 }
 
 func (c *Commands) run(e *execution) error {
@@ -91,7 +93,7 @@ func (e *execution) draw(d *Draw) error {
 		return errOutsidePass
 	}
 	if !e.isSkipping {
-		e.pass.Draw(d, e.query)
+		e.pass.Draw(d, e.scope)
 	}
 	return nil
 }
@@ -112,11 +114,20 @@ func (e *execution) endPass() error {
 	return e.afterDraws(err)
 }
 
+// call runs f once the commands so far have ended.
+func (e *execution) call(f func(context.Context) error) error {
+	if e.pass == nil {
+		return f(e.ctx)
+	}
+	e.waiting = append(e.waiting, f)
+	return nil
+}
+
 // afterDraws makes the calls that waited for draws, unless those failed.
 func (e *execution) afterDraws(err error) error {
 	for i := 0; i < len(e.waiting) && err == nil; i++ {
 		err = e.waiting[i](e.ctx)
 	}
-	e.waiting = e.waiting[:0]
+	e.waiting, e.owesCounters = e.waiting[:0], false
 	return err
 }

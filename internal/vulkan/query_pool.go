@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/pass"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 )
 
@@ -30,7 +31,11 @@ func (d *device) CreateQueryPool(c *vk.CreateQueryPool) error {
 	case info.QueryCount > maxObjects:
 		violate("the pool has %d queries, and the limit is %d", info.QueryCount, maxObjects)
 	}
-	put(d, c.QueryPool, &queryPool{kind: info.QueryType, queries: make([]query, info.QueryCount)})
+	pool := &queryPool{kind: info.QueryType, queries: make([]query, info.QueryCount)}
+	for i := range pool.queries {
+		pool.queries[i].counts.CountsFragments = true
+	}
+	put(d, c.QueryPool, pool)
 	return nil
 }
 
@@ -46,7 +51,13 @@ func (d *device) queryRange(handle vk.QueryPool, first, count uint32) queryPool 
 	return pool
 }
 
-func (p queryPool) reset() { clear(p.queries) }
+func (p queryPool) reset() {
+	for i := range p.queries {
+		p.queries[i].counts.Reset()
+		p.queries[i].timestamp.Store(0)
+		p.queries[i].isAvailable.Store(false)
+	}
+}
 
 func (d *device) ResetQueryPool(c *vk.ResetQueryPool) error {
 	d.progress.change(d.queryRange(c.QueryPool, c.FirstQuery, c.QueryCount).reset)
@@ -79,7 +90,7 @@ func (b *commandBuffer) CmdBeginQuery(c *vk.CmdBeginQuery) error {
 
 func (b *commandBuffer) CmdEndQuery(c *vk.CmdEndQuery) error {
 	queries := b.queriesOfViews(c.QueryPool, c.Query)
-	b.commands.EndQuery()
+	b.commands.EndQuery(&queries[0].counts)
 	b.later(func() { b.makeAvailable(queries) })
 	return nil
 }
@@ -105,7 +116,7 @@ func (p queryPool) appendValues(values []uint64, q *query) []uint64 {
 	if p.kind == vk.QueryTypeTimestamp {
 		return append(values, q.timestamp.Load())
 	}
-	return append(values, q.counts.Samples.Load())
+	return append(values, q.counts.Counts[pass.Samples].Load())
 }
 
 func (p queryPool) isAvailable() bool {

@@ -23,6 +23,11 @@ type State struct {
 	Topology Topology
 	// Restart makes an index of all ones start a new strip, fan or list.
 	Restart bool
+	// PatchVertices is the size of the Patches. DomainLowerLeft turns tessellated triangles the other way, as in OpenGL.
+	PatchVertices   uint8
+	DomainLowerLeft bool
+	// RasterizedStream is the one of a geometry shader's streams that goes on to the rasterizer.
+	RasterizedStream uint8
 
 	Cull raster.Cull
 	// Clockwise makes clockwise triangles the front faces.
@@ -118,6 +123,14 @@ func (d *Dynamic) Equal(other *Dynamic) bool {
 		d.LineWidth == other.LineWidth && d.Stipple == other.Stipple && d.DepthBias == other.DepthBias &&
 		d.MinDepthBound == other.MinDepthBound && d.MaxDepthBound == other.MaxDepthBound &&
 		d.BlendConstants == other.BlendConstants && d.Front == other.Front && d.Back == other.Back
+}
+
+// UsableLineWidth returns the line width within its limits.
+func (d *Dynamic) UsableLineWidth() float32 {
+	if d.LineWidth > 0 {
+		return min(d.LineWidth, raster.MaxWidth)
+	}
+	return 1
 }
 
 // A View is a viewport and its scissor rectangle.

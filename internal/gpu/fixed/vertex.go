@@ -60,6 +60,7 @@ const (
 	LineStripWithAdjacency
 	TrianglesWithAdjacency
 	TriangleStripWithAdjacency
+	Patches
 )
 
 // Kind returns the kind of primitive that the topology makes.

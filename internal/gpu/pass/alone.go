@@ -34,7 +34,7 @@ func RunVertices(ctx context.Context, d *Draw, keep int, options Options) (*Vert
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if err := program.Run(ctx, m, d.vertexSources(), run, records); err != nil {
+			if err := program.Run(ctx, m, d.sources(), run, stage.Output{Records: records}); err != nil {
 				return nil, err
 			}
 			kept := min(run.Count, keep)

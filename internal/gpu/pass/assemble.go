@@ -1,6 +1,9 @@
 package pass
 
-import "github.com/spvrun/spvrun/internal/gpu/fixed"
+import (
+	"github.com/spvrun/spvrun/internal/gpu/fixed"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+)
 
 // A topology says which vertices of a strip form each primitive. A list is a strip too.
 type topology struct {
@@ -34,7 +37,40 @@ var topologies = [...]topology{
 	},
 }
 
-func (d *Draw) topology() *topology { return &topologies[d.State.Topology] }
+// patchTopologies has one for each size of patch.
+var patchTopologies = func() (all [lower.MaxPatchVertices + 1]topology) {
+	for size := range all {
+		all[size] = topology{size: uint32(size), step: uint32(size)}
+	}
+	return all
+}()
+
+func (d *Draw) topology() *topology {
+	if d.State.Topology == fixed.Patches {
+		return &patchTopologies[min(max(d.State.PatchVertices, 1), lower.MaxPatchVertices)]
+	}
+	return &topologies[min(int(d.State.Topology), len(topologies)-1)]
+}
+
+func (t *topology) patterns(state *fixed.State) *[2][3]uint32 {
+	if state.Raster.ProvokingLast {
+		return &t.last
+	}
+	return &t.first
+}
+
+// takesAllVertices reports whether the stage after the vertex shader sees more of a primitive than its corners.
+func (d *Draw) takesAllVertices() bool {
+	return d.State.Topology == fixed.Patches || d.Pipeline.Geometry != nil && d.topology().size > 3
+}
+
+// cornersEach is how many vertices assembly lists for each primitive.
+func (s *step) cornersEach() int {
+	if s.draw.takesAllVertices() {
+		return int(s.draw.topology().size)
+	}
+	return 3
+}
 
 // primitives returns how many a strip of that many vertices has.
 func (t *topology) primitives(vertices uint32) uint32 {
@@ -44,13 +80,17 @@ func (t *topology) primitives(vertices uint32) uint32 {
 	return (vertices-t.size)/t.step + 1
 }
 
-// assembleStrip fills corners with three positions for each primitive of the strip that starts at a position,
-// from the primitive numbered first.
+// assembleStrip fills corners with the positions of the primitives of the strip that starts at a position, from the
+// primitive numbered first.
 func (d *Draw) assembleStrip(corners []uint32, start, first uint32) {
-	t := d.topology()
-	patterns, hubCorner := &t.first, 2
+	if d.takesAllVertices() {
+		d.assembleWhole(corners, start, first)
+		return
+	}
+	t, hubCorner := d.topology(), 2
+	patterns := t.patterns(d.State)
 	if d.State.Raster.ProvokingLast {
-		patterns, hubCorner = &t.last, 0
+		hubCorner = 0
 	}
 	for i := first; len(corners) >= 3; i, corners = i+1, corners[3:] {
 		base, pattern := start+i*t.step, &patterns[i&1]
@@ -61,13 +101,46 @@ func (d *Draw) assembleStrip(corners []uint32, start, first uint32) {
 	}
 }
 
-// assemble fills corners with three indices for each primitive of one instance of a piece.
+// assembleWhole is assembleStrip for patches, and for primitives with their adjacent vertices.
+func (d *Draw) assembleWhole(corners []uint32, start, first uint32) {
+	t := d.topology()
+	for i := first; len(corners) >= int(t.size); i, corners = i+1, corners[t.size:] {
+		base := start + i*t.step
+		for k := range t.size {
+			corners[k] = base + k
+		}
+		if d.State.Topology == fixed.TriangleStripWithAdjacency {
+			d.orderAdjacent((*[6]uint32)(corners), base, i)
+		}
+	}
+}
+
+// orderAdjacent follows Vulkan, "Triangle Strips With Adjacency", for primitive i, which starts at a position.
+func (d *Draw) orderAdjacent(corners *[6]uint32, base, i uint32) {
+	before, after := base-2, base+6
+	if i == 0 {
+		before = base + 1
+	}
+	if isLast := !d.continuesTo(base+6, base+8); isLast {
+		after = base + 5
+	}
+	switch {
+	case i%2 == 0:
+		*corners = [6]uint32{base, before, base + 2, after, base + 4, base + 3}
+	case d.State.Raster.ProvokingLast:
+		*corners = [6]uint32{base + 2, before, base, base + 3, base + 4, after}
+	default:
+		*corners = [6]uint32{base, base + 3, base + 4, after, base + 2, before}
+	}
+}
+
+// assemble fills corners with the indices of each primitive of one instance of a piece.
 func (p *piece) assemble(corners []uint32) {
 	d := p.step.draw
 	if p.spans == nil {
 		d.assembleStrip(corners, 0, p.firstID)
 	} else {
-		d.assembleSpans(corners, p.spans)
+		d.assembleSpans(corners, p.spans, p.step.cornersEach())
 	}
 	d.lookUp(corners)
 }

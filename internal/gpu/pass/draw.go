@@ -2,7 +2,6 @@ package pass
 
 import (
 	"encoding/binary"
-	"sync/atomic"
 
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
@@ -31,14 +30,8 @@ type Draw struct {
 	DrawIndex uint32
 }
 
-// A Query counts what the draws between its beginning and its end do.
-type Query struct {
-	// Samples is the number that passed all tests.
-	Samples atomic.Uint64
-}
-
-func (d *Draw) vertexSources() stage.VertexSources {
-	return stage.VertexSources{Pipeline: d.Pipeline, Bindings: d.Bindings, Input: d.Input, Buffers: d.VertexBuffers}
+func (d *Draw) sources() stage.Sources {
+	return stage.Sources{Pipeline: d.Pipeline, Bindings: d.Bindings, Input: d.Input, Buffers: d.VertexBuffers}
 }
 
 // A position counts a draw's vertices, or indices, from its first.
@@ -86,7 +79,6 @@ func (d *Draw) vertexParams(instance uint32, viewIndex int) stage.VertexParams {
 	p := stage.VertexParams{
 		Instance: int32(d.FirstInstance + instance), BaseVertex: int32(d.First), BaseInstance: int32(d.FirstInstance),
 		DrawIndex: int32(d.DrawIndex), ViewIndex: int32(viewIndex),
-		Viewports: int32(min(len(d.Dynamic.Views), fixed.MaxViewports)),
 	}
 	if d.IndexSize > 0 {
 		p.Vertex, p.BaseVertex = d.BaseVertex, d.BaseVertex

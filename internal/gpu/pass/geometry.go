@@ -25,10 +25,9 @@ type geometry struct {
 
 // makeBatch shades and bins a batch.
 func (w *worker) makeBatch(of *wave, b *batch) error {
-	target := &w.pass.target
-	varyings := b.VertexData[:0]
-	w.binner.Begin(&b.Batch, target.grid, target.format.Samples)
-	b.VertexData, b.groups, b.primitiveIDs = varyings, b.groups[:0], b.primitiveIDs[:0]
+	b.parts, b.captures = nil, b.captures[:0]
+	b.vertexData, b.primitiveIDs, b.captured = b.vertexData[:0], b.primitiveIDs[:0], b.captured[:0]
+	w.beginPart(b)
 	for rest := b.pieces; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && shareGroup(rest[n-1].step, rest[n].step) {
@@ -39,53 +38,79 @@ func (w *worker) makeBatch(of *wave, b *batch) error {
 		}
 		rest = rest[n:]
 	}
-	w.binner.End()
-	for i := range b.groups {
-		g := &b.groups[i]
-		g.Varyings, g.PrimitiveIDs = b.VertexData[g.varyingsStart:], b.primitiveIDs[g.firstID:]
-	}
+	w.endPart()
 	if b.clear != nil {
-		b.Touches = b.clear.appendTouches(b.Touches, target)
+		w.part.Touches = b.clear.appendTouches(w.part.Touches, &w.pass.target)
 	}
-	if !of.isOrdered {
-		w.link(of, b)
+	for _, p := range b.parts {
+		p.VertexData = b.vertexData
+		for i := range p.groups {
+			g := &p.groups[i]
+			g.Varyings, g.PrimitiveIDs = b.vertexData[g.records:], b.primitiveIDs[min(g.firstID, len(b.primitiveIDs)):]
+		}
+		if !of.isOrdered {
+			w.link(of, p)
+		}
 	}
 	return nil
 }
 
+func (w *worker) beginPart(b *batch) {
+	w.part, w.roomInPart = b.addPart(), raster.MaxPrimitives
+	w.part.groups = w.part.groups[:0]
+	w.binner.Begin(&w.part.Batch, w.pass.target.grid, w.pass.target.format.Samples)
+}
+
+func (w *worker) endPart() { w.binner.End() }
+
 // shareGroup reports whether the primitives of two steps can be set up and shaded together.
 func shareGroup(a, b *step) bool {
-	if !a.variant.Equal(b.variant) || a.query != b.query || a.viewIndex != b.viewIndex {
+	if !a.variant.Equal(b.variant) || a.scope != b.scope || a.viewIndex != b.viewIndex {
 		return false
 	}
 	x, y := a.draw, b.draw
-	sameFacing := x.State.Cull == y.State.Cull && x.State.Clockwise == y.State.Clockwise
-	fragment := x.Pipeline.Fragment
-	return sameFacing && x.Dynamic == y.Dynamic && (fragment == nil || fragment.Interface.Same(x.Bindings, y.Bindings))
+	if x.Dynamic != y.Dynamic || x.State != y.State && *x.State != *y.State {
+		return false
+	}
+	// Each piece has a run of the vertex program to itself, but later stages run once for all.
+	for _, stage := range x.Pipeline.Stages[1:] {
+		if !stage.Interface.Same(x.Bindings, y.Bindings) {
+			return false
+		}
+	}
+	return true
 }
 
 // addPieces shades and bins pieces that share a group.
 func (w *worker) addPieces(b *batch, pieces []piece) error {
 	s := pieces[0].step
-	views := s.draw.Dynamic.Views
-	for i := range min(len(views), fixed.MaxViewports) {
-		w.binner.Vertices.SetViewport(i, &views[i].Viewport)
+	for i, view := range s.views() {
+		w.binner.Vertices.SetViewport(i, &view.Viewport)
 	}
-	g := group{step: s, varyingsStart: len(b.VertexData), firstID: len(b.primitiveIDs)}
-	// A vertex that no primitive uses may be shaded with its neighbours, but that must never show.
-	exact := s.variant.Vertex.Exact
-	primitives, err := w.shadeVertices(b, pieces, exact)
-	if !exact && isInvocationError(err) {
-		b.VertexData = b.VertexData[:g.varyingsStart]
-		primitives, err = w.shadeVertices(b, pieces, true)
+	if s.variant.Last != &s.variant.Vertex.Sink {
+		return w.amplify(b, pieces)
 	}
-	if err != nil || s.variant.Fragment == nil || len(views) == 0 {
+	primitives := shaded{records: len(b.vertexData), firstID: len(b.primitiveIDs)}
+	var err error
+	if primitives.Primitives, err = w.shadeVertices(&b.vertexData, pieces); err != nil {
 		return err
 	}
-	if s.variant.Fragment.ReadsPrimitiveID {
+	if s.readsPrimitiveID() {
 		b.appendPrimitiveIDs(pieces)
 	}
-	return w.binByDestination(b, g, primitives)
+	return w.deliver(b, s, 0, primitives)
+}
+
+// shadeVertices appends the records of the pieces' vertices, and returns the corners of their primitives.
+func (w *worker) shadeVertices(records *[]uint32, pieces []piece) (raster.Primitives, error) {
+	// A vertex that no primitive uses may be shaded with its neighbours, but that must never show.
+	start, exact := len(*records), pieces[0].step.variant.Exact
+	primitives, err := w.shadeChosen(records, pieces, exact)
+	if err != nil && !exact && isInvocationError(err) {
+		*records = (*records)[:start]
+		return w.shadeChosen(records, pieces, true)
+	}
+	return primitives, err
 }
 
 // isInvocationError reports whether one invocation alone may have caused an error.
@@ -102,24 +127,23 @@ func (b *batch) appendPrimitiveIDs(pieces []piece) {
 	}
 }
 
-// shadeVertices shades the vertices of each piece, and returns the corners of their primitives.
-func (w *worker) shadeVertices(b *batch, pieces []piece, exact bool) (raster.Primitives, error) {
+func (w *worker) shadeChosen(records *[]uint32, pieces []piece, exact bool) (raster.Primitives, error) {
 	if p := &pieces[0]; len(pieces) == 1 && !exact {
 		if indices := p.plainList(); indices != nil {
-			if low, high := indexRange(indices); isDense(low, high, p.primitives) {
+			if low, high := indexRange(indices); isDense(low, high, 3*p.count()) {
 				w.chooseRange(p, low, int(high-low)+1)
-				return raster.Primitives{Corners: indices, Base: low}, w.shadeRun(b, p.step, 0)
+				return raster.Primitives{Corners: indices, Base: low}, w.shadeRun(records, p.step, 0)
 			}
 		}
 	}
 	corners, vertices := 0, 0
 	for i := range pieces {
 		p := &pieces[i]
-		w.choose(p, w.corners[corners:][:3*p.count()], vertices, exact)
-		if err := w.shadeRun(b, p.step, vertices); err != nil {
+		w.choose(p, w.corners[corners:][:p.step.cornersEach()*p.count()], vertices, exact)
+		if err := w.shadeRun(records, p.step, vertices); err != nil {
 			return raster.Primitives{}, err
 		}
-		corners += 3 * p.count()
+		corners += p.step.cornersEach() * p.count()
 		vertices += w.run.Count
 	}
 	return raster.Primitives{Corners: interp.Bytes(w.corners[:corners])}, nil
@@ -128,7 +152,7 @@ func (w *worker) shadeVertices(b *batch, pieces []piece, exact bool) (raster.Pri
 // plainList returns the piece's indices if they can serve as corners where they lie, and otherwise nil.
 func (p *piece) plainList() []byte {
 	d := p.step.draw
-	if p.instances != 1 || d.IndexSize != 4 || p.spans != nil || d.State.Topology != fixed.Triangles {
+	if p.instances != 1 || d.IndexSize != 4 || p.spans != nil || d.State.Topology != fixed.Triangles || d.Pipeline.Geometry != nil {
 		return nil
 	}
 	indices := d.indexBytes(3 * p.firstID)
@@ -138,31 +162,35 @@ func (p *piece) plainList() []byte {
 	return indices[:12*p.count()]
 }
 
-// indexRange returns the least and the greatest corner of some primitives.
+// indexRange returns the least and the greatest of some corners.
 func indexRange(corners []byte) (low, high uint32) {
 	low = math.MaxUint32
 	for le := binary.LittleEndian; len(corners) >= 12; corners = corners[12:] {
 		a, b, c := le.Uint32(corners), le.Uint32(corners[4:]), le.Uint32(corners[8:])
 		low, high = min(low, min(a, b, c)), max(high, max(a, b, c))
 	}
+	for ; len(corners) >= 4; corners = corners[4:] {
+		low, high = min(low, binary.LittleEndian.Uint32(corners)), max(high, binary.LittleEndian.Uint32(corners))
+	}
 	return low, high
 }
 
-// isDense reports whether shading all of a range of vertices costs less than finding the ones that are used.
-func isDense(low, high, primitives uint32) bool {
-	return high-low < min(3*primitives, primitives+primitives/4+64)
+// isDense reports whether shading all of a range of vertices costs less than finding the ones that some corners use.
+func isDense(low, high uint32, corners int) bool {
+	triangles := corners / 3
+	return high-low < uint32(min(corners, triangles+triangles/4+64))
 }
 
 // choose sets the run to the vertices of a piece, and fills corners with their numbers in the group, from first on.
 func (g *geometry) choose(p *piece, corners []uint32, first int, exact bool) {
-	one := corners[:3*p.primitives]
+	one := corners[:p.step.cornersEach()*int(p.primitives)]
 	p.assemble(one)
 	low, high := indexRange(interp.Bytes(one))
 	count := int(high-low) + 1
 	t := p.step.draw.topology()
 	// Without indices, only adjacency and the hub of a fan leave gaps.
-	gapless := p.step.draw.IndexSize == 0 && t.size <= 3 && (!t.fan || p.firstID == 0) && low <= high && count <= len(one)
-	if !gapless && (exact || !isDense(low, high, p.primitives)) {
+	gapless := p.step.draw.IndexSize == 0 && t.size <= 3 && (!t.fan || p.firstID == 0) && high-low < uint32(len(one))
+	if !gapless && (exact || !isDense(low, high, len(one))) {
 		count = g.listDistinct(one, first)
 		g.chooseListed(p, count)
 	} else {
@@ -217,11 +245,16 @@ func (g *geometry) listDistinct(corners []uint32, first int) (count int) {
 }
 
 // shadeRun shades the chosen vertices, which become those of the group from first on.
-func (w *worker) shadeRun(b *batch, s *step, first int) error {
+func (w *worker) shadeRun(records *[]uint32, s *step, first int) error {
 	v := s.variant.Vertex
-	start, words := len(b.VertexData), w.run.Count*v.RecordWords
-	b.VertexData = slices.Grow(b.VertexData, words)[:start+words]
-	m := w.machines.Get(&v.Shared)
-	v.Project(m, &w.binner.Vertices, first)
-	return v.Run(w.pass.ctx, m, s.draw.vertexSources(), &w.run, b.VertexData[start:])
+	s.scope.Count(VertexInvocations, uint64(w.run.Count))
+	to := w.output(records, &v.Sink, first, w.run.Count)
+	return v.Run(w.pass.ctx, w.machines.Get(&v.Shared), s.draw.sources(), &w.run, to)
+}
+
+// output extends records by room for some vertices of a sink, which are those of the group from first on.
+func (g *geometry) output(records *[]uint32, sink *stage.Sink, first, count int) stage.Output {
+	start, words := len(*records), count*sink.RecordWords
+	*records = slices.Grow(*records, words)[:start+words]
+	return stage.Output{Records: (*records)[start:], Positions: &g.binner.Vertices, First: first}
 }

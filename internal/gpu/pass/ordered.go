@@ -23,21 +23,8 @@ func (p *Pass) drawInOrder(w *wave) error {
 	p.order.takesTurns = p.threadsFor(w) > 1
 	defer func() { p.order.takesTurns = false }()
 	for _, b := range w.batches {
-		scan := func(number, i int) error {
-			w := p.worker(number)
-			w.batch = b
-			return w.scanner.ScanStretch(p.ctx, &b.Batch, p.order.stretches[i])
-		}
-		for _, w := range p.workers {
-			if w != nil {
-				w.shading.group = nil
-			}
-		}
-		for at := (raster.Order{}); !at.Done(&b.Batch); {
-			if err := p.listStretches(b, &at); err != nil {
-				return err
-			}
-			if err := p.order.turns.For(p.ctx, p.threadsFor(w), len(p.order.stretches), scan); err != nil {
+		for _, part := range b.parts {
+			if err := p.drawPartInOrder(part, p.threadsFor(w)); err != nil {
 				return err
 			}
 		}
@@ -45,9 +32,31 @@ func (p *Pass) drawInOrder(w *wave) error {
 	return nil
 }
 
+func (p *Pass) drawPartInOrder(part *part, threads int) error {
+	for _, w := range p.workers {
+		if w != nil {
+			w.shading.group = nil // parts are reused, so the same address may be another group now
+		}
+	}
+	scan := func(number, i int) error {
+		w := p.worker(number)
+		w.part = part
+		return w.scanner.ScanStretch(p.ctx, &part.Batch, p.order.stretches[i])
+	}
+	for at := (raster.Order{}); !at.Done(&part.Batch); {
+		if err := p.listStretches(part, &at); err != nil {
+			return err
+		}
+		if err := p.order.turns.For(p.ctx, threads, len(p.order.stretches), scan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // listStretches also opens their tiles, since several workers may be in one tile at once.
-func (p *Pass) listStretches(b *batch, at *raster.Order) error {
-	fragment := b.pieces[0].step.variant.Fragment
+func (p *Pass) listStretches(b *part, at *raster.Order) error {
+	fragment := b.groups[0].step.variant.Fragment
 	p.order.stretches = p.order.stretches[:0]
 	for len(p.order.stretches) < maxStretches && !at.Done(&b.Batch) {
 		stretch := at.Next(&b.Batch)

@@ -68,13 +68,13 @@ func Begin(ctx context.Context, target *Target, options Options) (*Pass, error) 
 // atLeast returns s with n elements or more.
 func atLeast[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s), 0))...) }
 
-// Draw adds a draw, which must not change before the pass ends. query may be nil.
-func (p *Pass) Draw(d *Draw, query *Query) {
+// Draw adds a draw, which must not change before the pass ends. scope may be nil.
+func (p *Pass) Draw(d *Draw, scope *Scope) {
 	if p.target.format.Samples == 0 { // there are no attachments to say
 		p.target.format.Samples = usableSamples(int(d.State.Samples))
 	}
 	for views := max(p.target.viewMask, 1); views != 0; views &= views - 1 {
-		p.plan.addDraw(d, bits.TrailingZeros32(views), query)
+		p.plan.addDraw(d, bits.TrailingZeros32(views), scope)
 	}
 }
 

@@ -74,7 +74,10 @@ func (p *Pass) runPhase(drawn, made *wave, store storeMode) error {
 		ph.queues[i].tasks = ph.queues[i].tasks[:0]
 		ph.queues[i].next.Store(0)
 	}
-	return ph.failure.err
+	if ph.failure.err != nil || made == nil {
+		return ph.failure.err
+	}
+	return p.writeFeedback(made)
 }
 
 // threadsFor returns how many threads may work on a wave, which may be nil. The search for races follows only one.

@@ -1,9 +1,11 @@
 package pass
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spvrun/spvrun/internal/base/workers"
+	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/gpu/stage"
 	"github.com/spvrun/spvrun/raster"
 )
@@ -23,6 +25,8 @@ const (
 	// orderedWaveBatches is the size of a wave whose fragments have side effects, which its vertices might see.
 	orderedWaveBatches = 8
 
+	patchWeight = 64
+
 	stepsPerJob = 64
 	spansPerJob = 32
 )
@@ -31,7 +35,7 @@ const (
 type step struct {
 	draw      *Draw
 	clear     *clearStep
-	query     *Query
+	scope     *Scope
 	viewIndex int
 	// Its spans, if it may restart, are those of the plan from firstSpan to before endSpan.
 	firstSpan, endSpan int
@@ -45,10 +49,28 @@ func (s *step) hasOrderedFragments() bool {
 	return s.variant != nil && s.variant.Rasterizer != nil && s.variant.Rasterizer.OrderedLanes != 0
 }
 
-func (s *step) hasOrderedVertices() bool { return s.variant != nil && s.variant.Vertex.Ordered }
+func (s *step) hasOrderedVertices() bool { return s.variant != nil && s.variant.Ordered }
 
 // hasEffects reports whether other steps could see in what order it runs.
 func (s *step) hasEffects() bool { return s.hasOrderedVertices() || s.hasOrderedFragments() }
+
+// shows reports whether drawing it can change or count anything.
+func (s *step) shows() bool { return s.variant.Fragment != nil || s.variant.Exact || s.scope != nil }
+
+func (s *step) readsPrimitiveID() bool {
+	return s.variant.Fragment != nil && s.variant.Fragment.ReadsPrimitiveID
+}
+
+// weight is how many primitives of a batch each of the draw's counts for, given what later stages make of it.
+func (s *step) weight() uint32 {
+	switch g := s.variant.Geometry; {
+	case s.variant.Control != nil:
+		return patchWeight
+	case g != nil: // at least 2, since it may have twice the corners of a triangle
+		return uint32(min(max(g.Invocations*g.SlotsEach/3, 2), patchWeight))
+	}
+	return 1
+}
 
 // A piece is the same primitives from each of some instances of a draw.
 type piece struct {
@@ -77,12 +99,12 @@ func (p *plan) reset() {
 	*p = plan{steps: p.steps[:0], spans: p.spans[:0]}
 }
 
-func (p *plan) addDraw(d *Draw, viewIndex int, query *Query) {
+func (p *plan) addDraw(d *Draw, viewIndex int, scope *Scope) {
 	first := len(p.spans)
 	if d.restarts() {
 		p.spans = d.appendSpans(p.spans)
 	}
-	p.steps = append(p.steps, step{draw: d, query: query, viewIndex: viewIndex, firstSpan: first, endSpan: len(p.spans)})
+	p.steps = append(p.steps, step{draw: d, scope: scope, viewIndex: viewIndex, firstSpan: first, endSpan: len(p.spans)})
 }
 
 func divideUp(n, step int) int { return (n + step - 1) / step }
@@ -105,7 +127,9 @@ func (p *Pass) prepare() error {
 			}
 		}
 		if s.draw != nil {
-			total += float64(float64(s.primitives) * float64(s.draw.Instances))
+			total += float64(float64(s.primitives) * float64(s.draw.Instances) * float64(s.weight()))
+			s.scope.Count(InputVertices, uint64(s.draw.Count)*uint64(s.draw.Instances))
+			s.scope.Count(InputPrimitives, uint64(s.primitives)*uint64(s.draw.Instances))
 		}
 	}
 	plan.batchSize = max(uint32(min(total/batchesPerPass, raster.MaxPrimitives)), minBatch)
@@ -136,17 +160,20 @@ func (p *Pass) prepareSome(_, job int) error {
 
 func (p *Pass) prepareDraw(s, before *step) (err error) {
 	d := s.draw
-	if int(d.State.Topology) >= len(topologies) {
-		return fmt.Errorf("there is no topology %d", d.State.Topology)
+	switch topology := d.State.Topology; {
+	case topology > fixed.Patches:
+		return fmt.Errorf("there is no topology %d", topology)
+	case (topology == fixed.Patches) != (d.Pipeline.Control != nil):
+		return errors.New("a draw must be of patches if its pipeline tessellates, and only then")
 	}
 	s.primitives = d.topology().primitives(d.Count)
-	if before != nil && (before.query == nil) == (s.query == nil) && samePrograms(before.draw, d) {
+	if before != nil && before.scope == s.scope && samePrograms(before.draw, d) {
 		s.variant = before.variant
 		return nil
 	}
 	area := p.target.area.Size()
 	s.variant, err = d.Pipeline.Variant(&stage.Request{
-		Input: d.Input, State: d.State, Bindings: d.Bindings, Tile: &p.target.format, CountsSamples: s.query != nil,
+		Input: d.Input, State: d.State, Bindings: d.Bindings, Tile: &p.target.format, Counts: s.scope.countsFragments(),
 		PixelsPerVertex: int(uint32(area.X*area.Y) / max(d.Count, 1) / max(d.Instances, 1)),
 		Debug:           p.options.Debug, Threads: p.threads,
 	})
@@ -163,7 +190,7 @@ func (p *plan) done() bool { return p.next == len(p.steps) }
 func (p *plan) skipEmpty() {
 	for ; !p.done(); p.next++ {
 		s := &p.steps[p.next]
-		if s.clear != nil || s.primitives > 0 && s.draw.Instances > 0 && (s.variant.Fragment != nil || s.variant.Vertex.Exact) {
+		if s.clear != nil || s.primitives > 0 && s.draw.Instances > 0 && s.shows() {
 			return
 		}
 	}
@@ -205,14 +232,18 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 		if s != first && (s.clear != nil || s.hasEffects() || first.hasEffects()) {
 			break
 		}
-		next, fits := p.cut(s, room, len(b.pieces) == 0)
+		if s == first && s.draw.State.Raster.Stippled && len(b.pieces) == 0 {
+			room = raster.MaxPrimitives // a stipple starts anew in each batch
+		}
+		weight := s.weight()
+		next, fits := p.cut(s, room/weight, len(b.pieces) == 0)
 		if !fits {
 			break
 		}
 		if next.primitives > 0 {
 			b.pieces = append(b.pieces, next)
-			room -= min(room, uint32(next.count()))
-			bytes += next.count() * (primitiveBytes + 4*s.variant.Vertex.RecordWords)
+			room -= min(room, uint32(next.count())*weight)
+			bytes += next.count() * int(weight) * (primitiveBytes + 4*s.variant.Last.RecordWords)
 		}
 		p.pass(&next)
 	}
@@ -222,6 +253,9 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 // cut returns the next piece of a step, with at most room primitives. If it must, it takes one span that has more.
 func (p *plan) cut(s *step, room uint32, must bool) (next piece, fits bool) {
 	next = piece{step: s, firstID: p.primitive, primitives: min(s.primitives-p.primitive, room), instance: p.instance, instances: 1}
+	if room == 0 {
+		return next, false
+	}
 	if s.endSpan > s.firstSpan {
 		rest, n := p.spans[s.firstSpan+p.span:s.endSpan], 0
 		for next.primitives = 0; n < len(rest) && (next.primitives+rest[n].primitives <= room || must && n == 0); n++ {

@@ -50,6 +50,14 @@ func (d *Draw) nextRestart(start, end uint32) uint32 {
 	}
 }
 
+// continuesTo reports whether the draw has the positions from start to before end, and none of them restarts.
+func (d *Draw) continuesTo(start, end uint32) bool {
+	if end > d.Count || !d.restarts() {
+		return end <= d.Count
+	}
+	return len(d.indexBytes(end-1)) >= d.IndexSize && d.nextRestart(start, end) == end
+}
+
 // scan reads the span's indices.
 func (s *span) scan() {
 	d := s.draw
@@ -74,14 +82,14 @@ func joinSpans(spans []span) (primitives uint32, restarts bool) {
 	return primitives, strip > 0
 }
 
-// assembleSpans fills corners with three positions for each primitive of some consecutive spans.
-func (d *Draw) assembleSpans(corners []uint32, spans []span) {
+// assembleSpans fills corners with the positions of each primitive of some consecutive spans.
+func (d *Draw) assembleSpans(corners []uint32, spans []span, cornersEach int) {
 	t, strip := d.topology(), spans[0].strip
 	for from, end := spans[0].start, spans[len(spans)-1].end; from < end; from = strip {
 		restart := d.nextRestart(from, end)
 		before := t.primitives(from - strip)
 		// A program that rewrites its indices while they are drawn may make more primitives than were counted.
-		n := min(3*int(t.primitives(restart-strip)-before), len(corners))
+		n := min(cornersEach*int(t.primitives(restart-strip)-before), len(corners))
 		d.assembleStrip(corners[:n], strip, before)
 		corners, strip = corners[n:], restart+1
 	}

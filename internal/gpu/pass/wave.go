@@ -16,29 +16,42 @@ type wave struct {
 	hasEffects, isOrdered bool
 }
 
-// A batch is consecutive primitives, or one clear.
+// A batch is the consecutive primitives that one worker takes from their vertices to the tiles' lists, or one clear.
 type batch struct {
-	raster.Batch
 	number int // in its wave
 	pieces []piece
 	clear  *clearStep
 
-	groups       []group // one for each of the raster.Batch's
-	primitiveIDs []uint32
-	links        []link // one for each tile that it touches
+	// parts has one, unless tessellation or a geometry shader makes more primitives than that can hold.
+	parts     []*part
+	madeParts []*part // for reuse
+	// vertexData has the records of the vertices, and primitiveIDs what fragment shaders read of the primitives.
+	vertexData, primitiveIDs []uint32
+
+	captures []capture
+	captured []uint32 // the numbers of their vertices
+}
+
+// A part is binned primitives.
+type part struct {
+	raster.Batch
+	batch  *batch
+	number int     // in its batch
+	groups []group // one for each of the raster.Batch's
+	links  []link  // one for each tile that it touches
 }
 
 // A group is consecutive primitives that one run of a fragment program can shade together.
 type group struct {
 	stage.FragmentGroup
 	step *step
-	// These are places in the batch's VertexData and primitiveIDs, which may move while it is made.
-	varyingsStart, firstID int
+	// These are places in the batch's vertexData and primitiveIDs, which may move while it is made.
+	records, firstID int
 }
 
-// A link puts a batch on the list of one tile.
+// A link puts a part on the list of one tile.
 type link struct {
-	batch *batch
+	part  *part
 	touch raster.Touch
 	next  *link
 }
@@ -52,11 +65,23 @@ func (w *wave) addBatch() *batch {
 	return w.batches[n]
 }
 
+func (b *batch) addPart() *part {
+	n := len(b.parts)
+	if n == len(b.madeParts) {
+		b.madeParts = append(b.madeParts, &part{batch: b, number: n})
+	}
+	b.parts = b.madeParts[:n+1]
+	return b.parts[n]
+}
+
 func (w *wave) forget() {
 	for _, b := range w.made[:w.used] {
-		b.Forget()
+		for _, p := range b.madeParts {
+			p.Forget()
+			clear(p.groups[:cap(p.groups)])
+		}
 		clear(b.pieces[:cap(b.pieces)])
-		clear(b.groups[:cap(b.groups)])
+		clear(b.captures[:cap(b.captures)])
 		b.clear = nil
 	}
 	w.batches, w.used = nil, 0

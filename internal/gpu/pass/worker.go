@@ -13,6 +13,7 @@ import (
 // A worker holds the memory of one thread.
 type worker struct {
 	geometry
+	amplifier
 	pass     *Pass
 	number   int
 	machines routine.Machines
@@ -22,12 +23,15 @@ type worker struct {
 	// touched has the tiles that this worker was first to link a batch of the latest wave to.
 	touched []int32
 
+	// part is the one that it is making or scanning. roomInPart is for the primitives of one that it is making.
+	part       *part
+	roomInPart int
+
 	// Of the tile that it is drawing:
 	links       []*link
 	rasterLinks []raster.Link
-	batch       *batch
 	shading     shading
-	samples     [1]uint32 // that passed in the last run
+	counts      stage.FragmentCounts // of the last run
 	awaitTurn   func() error
 
 	// scratch is the memory for the next tile that it opens, if it has any.
@@ -59,12 +63,12 @@ func (w *worker) release() {
 	w.shading, w.touched = shading{}, w.touched[:0]
 }
 
-// link puts a batch on the lists of the tiles that it touches.
-func (w *worker) link(to *wave, b *batch) {
+// link puts a part on the lists of the tiles that it touches.
+func (w *worker) link(to *wave, b *part) {
 	b.links = slices.Grow(b.links[:0], len(b.Touches))[:len(b.Touches)]
 	for i, touch := range b.Touches {
 		l := &b.links[i]
-		l.batch, l.touch = b, touch
+		l.part, l.touch = b, touch
 		l.next = w.pass.tiles[touch.Tile].links[to.parity].Swap(l)
 		if l.next == nil {
 			w.touched = append(w.touched, touch.Tile)
@@ -79,10 +83,10 @@ func (w *worker) drawTile(from *wave, index int) error {
 	w.shading.group = nil // batches are reused, so the same address may be another group now
 	for i, l := range w.links {
 		var err error
-		if l.batch.clear != nil {
-			err = w.clearTile(index, l.batch.clear)
+		if l.part.batch.clear != nil {
+			err = w.clearTile(index, l.part.batch.clear)
 		} else {
-			w.batch = l.batch
+			w.part = l.part
 			err = w.scanner.Scan(w.pass.ctx, w.rasterLinks[i])
 		}
 		if err != nil {
@@ -99,15 +103,17 @@ func (w *worker) collectLinks(latest *link) {
 		w.links = append(w.links, l)
 	}
 	slices.Reverse(w.links)
-	slices.SortFunc(w.links, func(a, b *link) int { return cmp.Compare(a.batch.number, b.batch.number) })
+	slices.SortFunc(w.links, func(a, b *link) int {
+		return cmp.Or(cmp.Compare(a.part.batch.number, b.part.batch.number), cmp.Compare(a.part.number, b.part.number))
+	})
 	for _, l := range w.links {
-		w.rasterLinks = append(w.rasterLinks, raster.Link{Batch: &l.batch.Batch, Touch: l.touch})
+		w.rasterLinks = append(w.rasterLinks, raster.Link{Batch: &l.part.Batch, Touch: l.touch})
 	}
 }
 
-// Shade runs a fragment program on pixels of the worker's batch.
+// Shade runs a fragment program on pixels of the worker's part.
 func (w *worker) Shade(run *raster.Run) error {
-	ctx, g := w.pass.ctx, &w.batch.groups[run.Group]
+	ctx, g := w.pass.ctx, &w.part.groups[run.Group]
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -115,7 +121,7 @@ func (w *worker) Shade(run *raster.Run) error {
 	if w.shading.group != g || w.shading.form != run.Form {
 		program := fragment.Program(run.Form)
 		w.shading = shading{g, run.Form, program, w.machines.Get(&program.Shared)}
-		program.Bind(w.shading.machine, g.step.draw.Pipeline, &g.FragmentGroup, &w.samples)
+		program.Bind(w.shading.machine, g.step.draw.Pipeline, &g.FragmentGroup, &w.counts)
 		w.shading.machine.OnTurn = nil
 		if w.pass.order.takesTurns {
 			w.shading.machine.OnTurn = w.awaitTurn
@@ -126,9 +132,10 @@ func (w *worker) Shade(run *raster.Run) error {
 		return err
 	}
 	err = w.shading.program.Run(ctx, w.shading.machine, run, memory)
-	if g.step.query != nil {
-		g.step.query.Samples.Add(uint64(w.samples[0]))
-		w.samples[0] = 0
+	if w.counts != (stage.FragmentCounts{}) {
+		g.step.scope.Count(Samples, uint64(w.counts.Samples))
+		g.step.scope.Count(FragmentInvocations, uint64(w.counts.Invocations))
+		w.counts = stage.FragmentCounts{}
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/interp/routine"
+	"github.com/spvrun/spvrun/raster"
 )
 
 const alphaChannel = 3
@@ -113,7 +114,17 @@ func (f *fragmentBuilder) colorOutput(outputs *lower.Outputs, location, index in
 			color[channel] = ir.Value(f.Float(float32(channel / alphaChannel)))
 		}
 	}
+	if f.smooth && !integer {
+		color[alphaChannel] = ir.Value(ir.Float(color[alphaChannel]).Mul(f.lineCoverage()))
+	}
 	return color, written
+}
+
+// lineCoverage is the share of a pixel that a smooth line covers, as if the pixel were turned to lie along it.
+func (f *fragmentBuilder) lineCoverage() ir.Float {
+	distance, halfWidth := f.pixels.Primitive().At(raster.Across, nil).Abs(), f.params.Float(&f.params.Fields.lineWidth).MulConst(0.5)
+	far, near := distance.AddConst(0.5).Min(halfWidth), distance.AddConst(-0.5).Max(halfWidth.Neg())
+	return far.Sub(near).Clamp(f.Float(0), f.Float(1))
 }
 
 // A blender follows Vulkan, "Blending".

@@ -31,7 +31,6 @@ type VertexParams struct {
 	Listed                   int32
 	BaseVertex, BaseInstance int32
 	DrawIndex, ViewIndex     int32
-	Viewports                int32
 }
 
 type attributeParams struct {

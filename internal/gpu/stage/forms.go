@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"slices"
+	"unsafe"
 
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
@@ -64,7 +65,7 @@ func (f *Fragment) start(pixelsPerVertex int) error {
 // operations can show which pixels are shaded together.
 func (f *Fragment) takesBlocks() bool {
 	shader := f.key.Source
-	showsLanes := f.cache.Log != nil || f.key.countsSamples || shader != nil && (shader.SideEffects || shader.Subgroups)
+	showsLanes := f.cache.Log != nil || f.key.counts || shader != nil && (shader.SideEffects || shader.Subgroups)
 	return raster.StandardPattern(f.key.tile.Samples).HasSquareBlocks() && !showsLanes
 }
 
@@ -105,6 +106,7 @@ type FragmentGroup struct {
 type fragmentParams struct {
 	minDepth, maxDepth         float32
 	minBound, maxBound         float32
+	lineWidth                  float32
 	constants                  [4]float32
 	front, back                stencilParams
 	layer, viewport, viewIndex int32
@@ -125,7 +127,7 @@ func (g *FragmentGroup) SetState(state *fixed.State, d *fixed.Dynamic, to Destin
 	depths := [2]float32{viewport.MinDepth, viewport.MaxDepth}
 	g.params = fragmentParams{
 		minDepth: slices.Min(depths[:]), maxDepth: slices.Max(depths[:]),
-		minBound: d.MinDepthBound, maxBound: d.MaxDepthBound, constants: d.BlendConstants,
+		minBound: d.MinDepthBound, maxBound: d.MaxDepthBound, constants: d.BlendConstants, lineWidth: d.UsableLineWidth(),
 		front: stencilParamsOf(d.Front), back: stencilParamsOf(d.Back),
 		layer: int32(to.Layer), viewport: int32(to.Viewport), viewIndex: int32(to.ViewIndex),
 	}
@@ -134,13 +136,16 @@ func (g *FragmentGroup) SetState(state *fixed.State, d *fixed.Dynamic, to Destin
 	}
 }
 
-// Bind gives a machine what stays the same for all runs of a group. The samples that pass are added to counter.
-func (f *FragmentProgram) Bind(m *interp.Machine, p *Pipeline, g *FragmentGroup, counter *[1]uint32) {
+// FragmentCounts is what a program that counts adds to.
+type FragmentCounts struct{ Samples, Invocations uint32 }
+
+// Bind gives a machine what stays the same for all runs of a group.
+func (f *FragmentProgram) Bind(m *interp.Machine, p *Pipeline, g *FragmentGroup, counts *FragmentCounts) {
 	f.Listen(m)
 	f.params.Bind(m, &g.params)
 	m.Bind(f.varyings, interp.Bytes(g.Varyings))
 	m.Bind(f.primitiveIDs, interp.Bytes(g.PrimitiveIDs))
-	m.Bind(f.counter, interp.Bytes(counter[:]))
+	m.Bind(f.counter, interp.Bytes(unsafe.Slice(counts, 1)))
 	if p.Fragment != nil {
 		p.Fragment.Interface.Bind(m, f.Slots, g.Bindings)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/interp/routine"
 	"github.com/spvrun/spvrun/raster"
+	"unsafe"
 )
 
 // A fragmentBuilder records a FragmentProgram.
@@ -50,7 +51,7 @@ func (s *Fragment) build(form raster.Form) (*FragmentProgram, error) {
 		memory:       b.NewRegion(ir.RegionInfo{MinSize: key.tile.Offset(NumAttachments)}),
 		records:      b.NewRegion(ir.RegionInfo{ReadOnly: true}),
 		primitiveIDs: b.NewRegion(ir.RegionInfo{ReadOnly: true}),
-		counter:      b.NewRegion(ir.RegionInfo{MinSize: 4}),
+		counter:      b.NewRegion(ir.RegionInfo{MinSize: int(unsafe.Sizeof(FragmentCounts{}))}),
 		perSample:    b.Shader != nil && key.tile.Samples > 1 && (b.Shader.PerSample || key.output.SampleShading),
 	}
 	f.program = &FragmentProgram{
@@ -80,7 +81,7 @@ func (f *fragmentBuilder) newSample(index ir.Int) sample {
 	}
 	s.covered = f.pixels.Covers(index).AndNot(hasBit(f.Uint(uint32(^f.output.SampleMask)), index))
 	for word, v := range f.varyings {
-		if v.location == builtInLocation && v.builtIn == grammar.BuiltInClipDistance {
+		if v.IsBuiltIn && v.BuiltIn == grammar.BuiltInClipDistance {
 			s.covered = s.covered.AndNot(f.interpolate(word, s.offset, false).Less(f.Float(0)))
 		}
 	}
@@ -145,6 +146,9 @@ func (f *fragmentBuilder) invoke(samples ...sample) (err error) {
 		f.probe = f.newProbe() // what the tests dropped is a helper now
 	}
 	shaded := f.anyAlive()
+	if f.counts {
+		f.counter.Atomic(ir.AtomicAdd, f.Int(int32(unsafe.Offsetof(FragmentCounts{}.Invocations))), shaded.ToInt())
+	}
 	runs, helper := shaded, ir.Bool{}
 	if f.Shader.Derivatives {
 		runs, helper = anyInQuad(shaded), shaded.Not()
@@ -175,14 +179,14 @@ func (f *fragmentBuilder) awaitTile() {
 }
 
 func (f *fragmentBuilder) countSamples() {
-	if !f.countsSamples {
+	if !f.counts {
 		return
 	}
 	count := f.Int(0)
 	for _, s := range f.samples {
 		count = count.Add(s.alive.ToInt())
 	}
-	f.counter.Atomic(ir.AtomicAdd, f.Int(0), count)
+	f.counter.Atomic(ir.AtomicAdd, f.Int(int32(unsafe.Offsetof(FragmentCounts{}.Samples))), count)
 }
 
 func (f *fragmentBuilder) anyAlive() ir.Bool {

@@ -12,23 +12,25 @@ import (
 type fragmentKey struct {
 	program.Key // its Source is nil if there is no shader
 	engine      interp.Engine
-	varyings    string
+	varyingsKey string
 
 	kind          raster.Kind
 	provokingLast bool
+	smooth        bool // lines are antialiased
 	output        fixed.Output
 	tile          TileFormat
-	countsSamples bool
+	counts        bool
 }
 
-func (p *Pipeline) fragmentKey(key *variantKey, vertex *Vertex, cache *program.Cache) fragmentKey {
+func (l *linker) fragmentKey() fragmentKey {
+	p, state := l.Pipeline, &l.key.raster
 	k := fragmentKey{
-		engine: p.Vertex.Options.Engine, varyings: vertex.varyingsKey,
-		kind: key.kind, provokingLast: key.raster.ProvokingLast,
-		output: key.output, tile: key.tile, countsSamples: key.countsSamples,
+		engine: p.Vertex.Options.Engine, varyingsKey: l.Last.namesKey,
+		kind: l.Kind, provokingLast: state.ProvokingLast, smooth: l.Kind == raster.Line && state.LineMode == raster.SmoothLines,
+		output: l.key.output, tile: l.key.tile, counts: l.key.counts,
 	}
 	if p.Fragment != nil {
-		k.Key = p.keyOf(p.Fragment, key.resources[key.fragmentStart:], cache)
+		k.Key = l.keyOf(p.Fragment)
 	}
 	k.normalizeSamples()
 	k.normalizeDepthStencil()

@@ -100,6 +100,9 @@ func (f *fragmentBuilder) barycentric(p raster.Primitive, offset *[2]ir.Float, l
 		return f.Float(0), f.Float(0)
 	}
 	b1, b2 = p.At(raster.Weight1, offset), p.At(raster.Weight2, offset)
+	if f.smooth {
+		b2 = f.Float(0)
+	}
 	if w := slices.Index(f.varyings, clipW); linear && w >= 0 {
 		vertices := f.fourWords(p, w)
 		return b1.Mul(vertices[1][w%4].AsFloat()), b2.Mul(vertices[2][w%4].AsFloat())
@@ -125,7 +128,7 @@ func (f *fragmentBuilder) interpolate(word int, offset *[2]ir.Float, linear bool
 }
 
 func (in *fragmentInputs) Input(which lower.Input) ir.Value {
-	return ir.Value(in.read(varying{0, which.Location, which.Component}, which.Interpolation))
+	return ir.Value(in.read(inputWord(which), which.Interpolation))
 }
 
 func (in *fragmentInputs) read(which varying, at lower.Interpolation) ir.Float {
@@ -160,10 +163,13 @@ func (in *fragmentInputs) BuiltIn(which grammar.BuiltIn, component int, at lower
 		b1, b2 := in.barycentric(p, in.offsetOf(at), which == grammar.BuiltInBaryCoordNoPerspKHR)
 		return ir.Value([...]ir.Float{in.Float(1).Sub(b1).Sub(b2), b1, b2}[component%3])
 	case grammar.BuiltInClipDistance, grammar.BuiltInCullDistance:
-		return ir.Value(in.read(varying{which, builtInLocation, component}, at))
+		return ir.Value(in.read(builtInWord(which, component), at))
 	case grammar.BuiltInFrontFacing:
 		return ir.Value(p.Back().Not())
 	case grammar.BuiltInPrimitiveId:
+		if word := in.varyings.findBuiltIn(which); word >= 0 { // a geometry shader has written it
+			return ir.Value(in.flat[word])
+		}
 		in.program.readsPrimitiveID = true
 		return ir.Value(in.primitiveIDs.Load(p.Number().ShlConst(2)))
 	case grammar.BuiltInSampleId:

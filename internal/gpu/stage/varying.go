@@ -2,14 +2,10 @@ package stage
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/lower"
-	"github.com/spvrun/spvrun/interp/ir"
-	"github.com/spvrun/spvrun/raster"
-	"github.com/spvrun/spvrun/spirv"
 )
 
 const (
@@ -18,16 +14,22 @@ const (
 	maxLocations    = 128
 )
 
-// A varying names a word that passes from vertices to fragments.
-type varying struct {
-	builtIn             grammar.BuiltIn // if location is builtInLocation
-	location, component int
+// A varying names a word that passes from one stage to the next.
+type varying = lower.Word
+
+// captureLocation is that of a word for transform feedback, whose component is its place among the captures.
+const captureLocation = -1
+
+func builtInWord(which grammar.BuiltIn, component int) varying {
+	return varying{IsBuiltIn: true, BuiltIn: which, Component: component}
 }
 
-const builtInLocation = -1
+func inputWord(which lower.Input) varying {
+	return varying{Location: which.Location, Component: which.Component, Patch: which.Patch}
+}
 
 // clipW is the w of a vertex's position, which takes the perspective out of interpolation.
-var clipW = varying{grammar.BuiltInPosition, builtInLocation, 3}
+var clipW = builtInWord(grammar.BuiltInPosition, 3)
 
 // varyings has the words of a vertex's record, in order.
 type varyings []varying
@@ -36,87 +38,58 @@ type varyings []varying
 func (v varyings) stride() int { return (len(v) + 3) &^ 3 }
 
 func (v varyings) findBuiltIn(which grammar.BuiltIn) int {
-	return slices.Index(v, varying{which, builtInLocation, 0})
+	return slices.Index(v, builtInWord(which, 0))
 }
 
+// key is equal for equal lists.
 func (v varyings) key() string {
 	var key []byte
 	for _, word := range v {
-		for _, n := range [...]int{int(word.builtIn), word.location, word.component} {
+		builtIn := -1
+		if word.IsBuiltIn {
+			builtIn = int(word.BuiltIn)
+		}
+		for _, n := range [...]int{builtIn, word.Location, word.Component} {
 			key = binary.AppendVarint(key, int64(n))
 		}
 	}
 	return string(key)
 }
 
-// A consumer is what a fragment shader needs of the stage before it. The zero consumer needs nothing.
-type consumer struct {
-	locations            [maxLocations]bool
-	cullDistances, clipW bool
+// passedBuiltIns are those that a later stage may read.
+var passedBuiltIns = [...]grammar.BuiltIn{
+	grammar.BuiltInPosition, grammar.BuiltInPointSize, grammar.BuiltInClipDistance, grammar.BuiltInCullDistance,
+	grammar.BuiltInLayer, grammar.BuiltInViewportIndex, grammar.BuiltInPrimitiveId,
 }
 
-func consumerOf(fragment *spirv.EntryPoint) (c consumer) {
-	for _, in := range fragment.Reflect().Inputs {
-		if !in.Used {
-			continue
-		}
-		for part := 0; in.BuiltIn == "" && part < in.Type.Locations() && uint(in.Location+part) < maxLocations; part++ {
-			c.locations[in.Location+part] = true
-		}
-		c.cullDistances = c.cullDistances || in.BuiltIn == grammar.BuiltInCullDistance.String()
-		c.clipW = c.clipW || in.BuiltIn == grammar.BuiltInBaryCoordNoPerspKHR.String() ||
-			lacksPerspective(in.Variable.Decorations, in.Variable.Type)
+// A consumer is what a stage needs of the one before it. The zero consumer needs nothing.
+type consumer struct {
+	locations [maxLocations]bool
+	builtIns  [len(passedBuiltIns)]bool
+	clipW     bool
+}
+
+// consumerOf takes nil for a stage that is absent.
+func consumerOf(shader *lower.Shader) (c consumer) {
+	if shader == nil {
+		return c
 	}
+	for _, word := range shader.Reads {
+		if word.IsBuiltIn {
+			c.need(word.BuiltIn)
+			c.clipW = c.clipW || word.BuiltIn == grammar.BuiltInBaryCoordNoPerspKHR
+		} else if uint(word.Location) < maxLocations {
+			c.locations[word.Location] = true
+		}
+	}
+	c.clipW = (c.clipW || shader.ReadsLinear) && shader.Entry.Model == grammar.ExecutionModelFragment
 	return c
 }
 
-func lacksPerspective(decorations spirv.Decorations, t *spirv.Type) bool {
-	return decorations.Has(grammar.DecorationNoPerspective) || slices.ContainsFunc(t.Innermost().Members, func(m spirv.Member) bool {
-		return lacksPerspective(m.Decorations, m.Type)
-	})
-}
-
-// chooseVaryings picks the outputs that rasterization and the fragment stage need.
-func chooseVaryings(entry *spirv.EntryPoint, c *consumer, outputs *lower.Outputs) (names varyings, words []ir.Int, err error) {
-	add := func(name varying, word ir.Int) { names, words = append(names, name), append(words, word) }
-	for _, out := range outputs.Values {
-		if uint(out.Location) < maxLocations && c.locations[out.Location] {
-			add(varying{0, out.Location, out.Component}, bitsOf(out))
+func (c *consumer) need(builtIns ...grammar.BuiltIn) {
+	for _, which := range builtIns {
+		if i := slices.Index(passedBuiltIns[:], which); i >= 0 {
+			c.builtIns[i] = true
 		}
 	}
-	for _, out := range outputs.Unwritten {
-		add(varying{0, out.Location, out.Component}, bitsOf(out))
-	}
-	addFloats := func(which grammar.BuiltIn) {
-		for i, value := range outputs.BuiltIns[which] {
-			add(varying{which, builtInLocation, i}, ir.Float(value).Bits())
-		}
-	}
-	addFloats(grammar.BuiltInClipDistance)
-	if c.cullDistances {
-		addFloats(grammar.BuiltInCullDistance)
-	}
-	if position := outputs.BuiltIns[grammar.BuiltInPosition]; position != nil && c.clipW {
-		add(clipW, ir.Int(position[3]))
-	}
-	for _, which := range [...]grammar.BuiltIn{grammar.BuiltInLayer, grammar.BuiltInViewportIndex} {
-		if value := outputs.BuiltIns[which]; value != nil {
-			add(varying{which, builtInLocation, 0}, ir.Int(value[0]))
-		}
-	}
-	if n := len(outputs.BuiltIns[grammar.BuiltInCullDistance]); n > raster.MaxCullDistances {
-		err = fmt.Errorf("%s entry point %q writes %d cull distances; the limit is %d",
-			entry.Stage(), entry.Name, n, raster.MaxCullDistances)
-	} else if len(names) > maxVaryingWords {
-		err = fmt.Errorf("%s entry point %q passes %d components to the fragment stage; the limit is %d",
-			entry.Stage(), entry.Name, len(names), maxVaryingWords)
-	}
-	return names, words, err
-}
-
-func bitsOf(out lower.Output) ir.Int {
-	if out.Kind == lower.Float {
-		return ir.Float(out.Value).Bits()
-	}
-	return ir.Int(out.Value)
 }

@@ -8,6 +8,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,6 +36,7 @@ type Options struct {
 type Invocation struct {
 	Stage spirv.Stage `json:"stage"`
 	// ID is a pixel's x and y with the sample, a vertex's index and instance, or a global invocation ID.
+	// In the stages between, it is the primitive or patch, the number within that, and the instance.
 	ID        [3]int `json:"id"`
 	Primitive int    `json:"primitive,omitempty"` // of a fragment
 }
@@ -47,19 +49,41 @@ func (v Invocation) String() string {
 		return fmt.Sprintf("vertex %d", v.ID[0])
 	case v.Stage == spirv.Vertex:
 		return fmt.Sprintf("vertex %d of instance %d", v.ID[0], v.ID[1])
+	case v.Stage != spirv.Fragment:
+		return v.ofPrimitive()
 	case v.ID[2] != 0:
 		return fmt.Sprintf("sample %d of pixel (%d, %d), primitive %d", v.ID[2], v.ID[0], v.ID[1], v.Primitive)
 	}
 	return fmt.Sprintf("pixel (%d, %d), primitive %d", v.ID[0], v.ID[1], v.Primitive)
 }
 
-// compare orders vertices before fragments, and each in reading order.
+// ofPrimitive names an invocation of a tessellation or geometry shader.
+func (v Invocation) ofPrimitive() string {
+	text := fmt.Sprintf("geometry invocation %d of primitive %d", v.ID[1], v.ID[0])
+	switch v.Stage {
+	case spirv.TessellationControl:
+		text = fmt.Sprintf("control invocation %d of patch %d", v.ID[1], v.ID[0])
+	case spirv.TessellationEvaluation:
+		text = fmt.Sprintf("tessellated vertex %d of patch %d", v.ID[1], v.ID[0])
+	}
+	if v.ID[2] != 0 {
+		text += fmt.Sprintf(" of instance %d", v.ID[2])
+	}
+	return text
+}
+
+var stageOrder = []spirv.Stage{
+	spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment, spirv.Compute,
+}
+
+// compare orders invocations by stage, and then in reading order.
 func (v Invocation) compare(w Invocation) int {
 	if v.Stage == spirv.Fragment && w.Stage == spirv.Fragment {
 		return cmp.Or(cmp.Compare(v.ID[1], w.ID[1]), cmp.Compare(v.ID[0], w.ID[0]),
 			cmp.Compare(v.Primitive, w.Primitive), cmp.Compare(v.ID[2], w.ID[2]))
 	}
-	return cmp.Or(cmp.Compare(w.Stage, v.Stage), cmp.Compare(v.ID[2], w.ID[2]), cmp.Compare(v.ID[1], w.ID[1]), cmp.Compare(v.ID[0], w.ID[0]))
+	byStage := cmp.Compare(slices.Index(stageOrder, v.Stage), slices.Index(stageOrder, w.Stage))
+	return cmp.Or(byStage, cmp.Compare(v.ID[2], w.ID[2]), cmp.Compare(v.ID[1], w.ID[1]), cmp.Compare(v.ID[0], w.ID[0]))
 }
 
 // A Place is an instruction of a shader. The zero Place stands for the fixed functions around shaders.

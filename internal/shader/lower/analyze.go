@@ -261,6 +261,7 @@ func (a *analysis) readInterface() {
 			continue
 		}
 		for _, p := range a.mapPorts(v).ports {
+			a.listWords(v, p)
 			switch {
 			case v.Storage == grammar.StorageClassInput:
 				a.noteInput(p)
@@ -274,6 +275,20 @@ func (a *analysis) readInterface() {
 			}
 		}
 		a.Captures = append(a.Captures, a.capturesOf(v).list...)
+	}
+}
+
+func (a *analysis) listWords(v *spirv.Variable, p port) {
+	words := []Word{p.word()}
+	if p.Kind == Bits {
+		p.Component++
+		words = append(words, p.word())
+	}
+	if v.Storage == grammar.StorageClassInput {
+		a.Reads = append(a.Reads, words...)
+		a.ReadsLinear = a.ReadsLinear || p.NoPerspective
+	} else if !p.isBuiltIn || a.writesBuiltIn(v, p.builtIn) {
+		a.Writes = append(a.Writes, words...)
 	}
 }
 

@@ -38,6 +38,11 @@ type Config struct {
 	// Accumulate, if set, emits the atomics on buffers that are Use.Reduced or Use.Deferred, which then take no turn.
 	Accumulate func(use *Use, r ir.Region, offset, x ir.Int)
 
+	// Emitter is for a geometry shader, and Patch for a tessellation control shader, whose invocations for one patch
+	// must lie in one strip. Their outputs go there, and not to what Lower returns.
+	Emitter Emitter
+	Patch   Patch
+
 	// Arguments are for an entry point from spirv.Module.AsEntryPoint: the bits of each scalar of each parameter
 	// in turn, in one word or, low first, in two. A pointer gets the value that it points to.
 	Arguments []ir.Int
@@ -51,7 +56,8 @@ type Inputs interface {
 	// Input returns one component of one location.
 	Input(Input) ir.Value
 	// BuiltIn returns one word of a built-in: a component of a vector, or an element of an array. FrontFacing
-	// and the like may be a truth value or a word. at matters to barycentric coordinates only.
+	// and the like may be a truth value or a word. at matters to barycentric coordinates, and to what each
+	// vertex of a primitive has.
 	// HelperInvocation, WorkgroupSize and the built-ins of subgroups are never asked for.
 	// An unset Value makes lowering fail with an error that names the built-in.
 	BuiltIn(which grammar.BuiltIn, component int, at Interpolation) ir.Value
@@ -73,6 +79,7 @@ const (
 type Input struct {
 	Location, Component int
 	Kind                Kind
+	Patch               bool // it belongs to a patch, and not to one of its vertices
 	Interpolation
 }
 
@@ -87,7 +94,7 @@ type Interpolation struct {
 	// At most one of these is set, and then Centroid and Sample are not.
 	AtSample ir.Int      // at this sample
 	AtOffset [2]ir.Float // at this offset in pixels from the centre
-	Vertex   ir.Int      // not interpolated: the value at vertex 0, 1 or 2 of the primitive
+	Vertex   ir.Int      // not interpolated: the value at this vertex of the primitive or patch
 }
 
 // Resources supplies what descriptors and push constants hold. It is asked only about Shader.Uses.

@@ -69,7 +69,7 @@ func analysisError(s source) error {
 func TestEveryDecoration(t *testing.T) {
 	const accepted = `SpecId Block BufferBlock RowMajor ColMajor ArrayStride MatrixStride Offset BuiltIn NoPerspective
 		Flat Centroid Sample PerVertexKHR Location Component Index Binding DescriptorSet InputAttachmentIndex Aliased
-		AliasedPointer XfbBuffer XfbStride Stream FPRoundingMode
+		AliasedPointer XfbBuffer XfbStride Stream Patch FPRoundingMode
 
 		RelaxedPrecision FPFastMathMode NoContraction Invariant NoSignedWrap NoUnsignedWrap Restrict RestrictPointer
 		Volatile Coherent Constant NonWritable NonReadable Uniform UniformId NonUniform Alignment AlignmentId
@@ -187,8 +187,13 @@ func TestEveryGroupOperation(t *testing.T) {
 }
 
 func TestEveryStage(t *testing.T) {
-	walkGrammar(t, grammar.KindExecutionModel, "Vertex Fragment GLCompute", func(enumerant string) error {
-		_, err := analyze(strings.Replace(source{}.String(), "GLCompute", enumerant, 1))
+	const accepted = "Vertex TessellationControl TessellationEvaluation Geometry Fragment GLCompute"
+	walkGrammar(t, grammar.KindExecutionModel, accepted, func(enumerant string) error {
+		text := source{}.String()
+		if enumerant == "Geometry" {
+			text = strings.Replace(text, "OpExecutionMode", "OpExecutionMode %main InputPoints\nOpExecutionMode %main OutputPoints\nOpExecutionMode", 1)
+		}
+		_, err := analyze(strings.Replace(text, "GLCompute", enumerant, 1))
 		return err
 	})
 }

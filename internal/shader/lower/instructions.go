@@ -83,6 +83,11 @@ func (s *Shader) handler(in *spirv.Instruction) handler {
 	case grammar.OpCooperativeMatrixLengthKHR:
 		return (*lowerer).matrixLength
 
+	case grammar.OpEmitVertex, grammar.OpEmitStreamVertex:
+		return (*lowerer).emitVertex
+	case grammar.OpEndPrimitive, grammar.OpEndStreamPrimitive:
+		return (*lowerer).endPrimitive
+
 	case grammar.OpDemoteToHelperInvocation:
 		return (*lowerer).demote
 	case grammar.OpBeginInvocationInterlockEXT, grammar.OpEndInvocationInterlockEXT:

@@ -33,6 +33,8 @@ func isFixed(s storage) bool {
 	switch s := s.(type) {
 	case *registers, *scratch:
 		return false
+	case *linked:
+		return !s.isOutput
 	case *memory:
 		return s.readOnly
 	}

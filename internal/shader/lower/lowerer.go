@@ -92,6 +92,10 @@ func (l *lowerer) declareGlobals() {
 	}
 	for _, v := range l.variables() {
 		l.in = l.module.Def(v.ID)
+		if l.isLinked(v) {
+			l.definePointer(l.declareLinked(v))
+			continue
+		}
 		switch v.Storage {
 		case grammar.StorageClassPrivate, grammar.StorageClassOutput:
 			l.variable(l.in)

@@ -33,6 +33,11 @@ type Shader struct {
 	// OrderedWorkgroup is set if the order of atomics on workgroup memory can show, which needs a fixed strip width.
 	OrderedWorkgroup bool
 
+	// Reads has the inputs that the code mentions. Writes has the outputs, without built-ins that it never writes.
+	Reads, Writes []Word
+	ReadsLinear   bool // some input is decorated NoPerspective
+	Modes         Modes
+
 	WorkgroupSize  [3]int
 	WorkgroupBytes int  // of memory for each workgroup, a multiple of 16
 	Barriers       bool // it has a barrier across the workgroup

@@ -91,7 +91,7 @@ func isObeyedDecoration(d grammar.Decoration) bool {
 		grammar.DecorationComponent, grammar.DecorationIndex, grammar.DecorationBinding,
 		grammar.DecorationDescriptorSet, grammar.DecorationInputAttachmentIndex, grammar.DecorationAliased,
 		grammar.DecorationAliasedPointer, grammar.DecorationXfbBuffer, grammar.DecorationXfbStride,
-		grammar.DecorationStream, grammar.DecorationFPRoundingMode:
+		grammar.DecorationStream, grammar.DecorationPatch, grammar.DecorationFPRoundingMode:
 		return true
 	}
 	return false
@@ -115,21 +115,32 @@ func isHint(d grammar.Decoration) bool {
 
 func (s *Shader) checkStage() {
 	if !isSupportedStage(s.Entry.Model) {
-		s.refuseFeature(nil, "the stage %v, unlike vertex, fragment and compute,", s.Entry.Model)
+		s.refuseFeature(nil, "the stage %v", s.Entry.Model)
 	}
+	hasModes := makesVertices(s.Entry.Model) && s.Entry.Model != grammar.ExecutionModelVertex
 	for _, mode := range s.Entry.Modes {
-		if !isSupportedMode(mode.Kind) {
+		isOwnMode := hasModes && s.Modes.note(mode)
+		if !isOwnMode && !isSupportedMode(mode.Kind) {
 			s.refuseFeature(nil, "the execution mode %v", mode.Kind)
 		}
 		if len(mode.Args) > 0 {
 			s.floats.Set(mode.Kind, mode.Args[0])
 		}
 	}
+	s.checkModes()
 }
 
 func isSupportedStage(model grammar.ExecutionModel) bool {
-	return model == grammar.ExecutionModelVertex || model == grammar.ExecutionModelFragment ||
-		model == grammar.ExecutionModelGLCompute
+	return makesVertices(model) || model == grammar.ExecutionModelFragment || model == grammar.ExecutionModelGLCompute
+}
+
+func makesVertices(model grammar.ExecutionModel) bool {
+	switch model {
+	case grammar.ExecutionModelVertex, grammar.ExecutionModelTessellationControl,
+		grammar.ExecutionModelTessellationEvaluation, grammar.ExecutionModelGeometry:
+		return true
+	}
+	return false
 }
 
 func isSupportedMode(mode grammar.ExecutionMode) bool {
@@ -164,7 +175,11 @@ func isSupportedOutput(model grammar.ExecutionModel, which grammar.BuiltIn) bool
 	switch which {
 	case grammar.BuiltInPosition, grammar.BuiltInPointSize, grammar.BuiltInClipDistance, grammar.BuiltInCullDistance,
 		grammar.BuiltInLayer, grammar.BuiltInViewportIndex:
-		return model == grammar.ExecutionModelVertex
+		return makesVertices(model)
+	case grammar.BuiltInPrimitiveId:
+		return model == grammar.ExecutionModelGeometry
+	case grammar.BuiltInTessLevelOuter, grammar.BuiltInTessLevelInner:
+		return model == grammar.ExecutionModelTessellationControl
 	case grammar.BuiltInFragDepth, grammar.BuiltInSampleMask, grammar.BuiltInFragStencilRefEXT:
 		return model == grammar.ExecutionModelFragment
 	}

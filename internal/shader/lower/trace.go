@@ -41,6 +41,12 @@ func (s *Shader) NewProbe(log *diagnose.Log, b *ir.Builder, inputs Inputs, helpe
 	switch who.Stage {
 	case spirv.Vertex:
 		who.ID[0], who.ID[1] = word(grammar.BuiltInVertexIndex, 0), word(grammar.BuiltInInstanceIndex, 0)
+	case spirv.TessellationControl, spirv.Geometry:
+		who.ID[0], who.ID[1] = word(grammar.BuiltInPrimitiveId, 0), word(grammar.BuiltInInvocationId, 0)
+		who.ID[2] = word(grammar.BuiltInInstanceIndex, 0)
+	case spirv.TessellationEvaluation: // the caller numbers the patch's vertices, as VertexIndex
+		who.ID[0], who.ID[1] = word(grammar.BuiltInPrimitiveId, 0), word(grammar.BuiltInVertexIndex, 0)
+		who.ID[2] = word(grammar.BuiltInInstanceIndex, 0)
 	case spirv.Fragment:
 		who.ID[0], who.ID[1] = word(grammar.BuiltInFragCoord, 0).AsFloat().ToInt(), word(grammar.BuiltInFragCoord, 1).AsFloat().ToInt()
 		if who.Primitive = word(grammar.BuiltInPrimitiveId, 0); s.PerSample {

@@ -40,12 +40,16 @@ func (p *port) decorate(d spirv.Decorations) {
 	p.Flat = p.Flat || d.Has(grammar.DecorationFlat)
 	p.NoPerspective = p.NoPerspective || d.Has(grammar.DecorationNoPerspective)
 	p.Centroid = p.Centroid || d.Has(grammar.DecorationCentroid)
+	p.Patch = p.Patch || isOfPatch(d)
 	p.Sample = p.Sample || d.Has(grammar.DecorationSample)
 }
 
-// mapPorts follows Vulkan's "Location Assignment".
+// mapPorts follows Vulkan's "Location Assignment". Of an arrayed variable, it maps one vertex.
 func (s *Shader) mapPorts(v *spirv.Variable) *portMap {
 	t, m, next := s.shape(v.Type), &portMap{}, port{vertex: -1}
+	if s.isArrayed(v) {
+		t = t.elem
+	}
 	if max(t.size/4, t.parts) > maxInterfaceWords {
 		s.refuse(s.module.Def(v.ID), "an input or output is past the limit of %d words", maxInterfaceWords)
 	}
@@ -161,7 +165,11 @@ func (l *lowerer) fetch(p port, typ numeric.Type) cell {
 	if p.vertex >= 0 {
 		p.Interpolation = Interpolation{Vertex: l.b.Int(int32(min(p.vertex, 2)))}
 	}
-	word := l.inputWord(p)
+	return l.fetchFrom(l.inputWord, p, typ)
+}
+
+func (l *lowerer) fetchFrom(source func(port) ir.Value, p port, typ numeric.Type) cell {
+	word := source(p)
 	switch {
 	case word.IsBool() && typ == numeric.Bool:
 		return boolCell(ir.Bool(word))
@@ -171,7 +179,7 @@ func (l *lowerer) fetch(p port, typ numeric.Type) cell {
 	switch {
 	case typ.Wide():
 		p.Component++
-		return cell{Scalar: numeric.FromBits(typ, ir.Int(word), ir.Int(l.inputWord(p)))}
+		return cell{Scalar: numeric.FromBits(typ, ir.Int(word), ir.Int(source(p)))}
 	case typ.IsFloat():
 		return cell{Scalar: numeric.NarrowFloat(typ, ir.Float(word))}
 	}
@@ -245,6 +253,18 @@ func (l *lowerer) interpolateAt(in *spirv.Instruction) {
 
 // outputs collects the output variables when the shader has ended.
 func (l *lowerer) outputs() *Outputs {
+	if l.config.Emitter != nil || l.config.Patch != nil { // they have gone there
+		return new(Outputs)
+	}
+	out := l.outputsOf(0)
+	if l.Entry.Model != grammar.ExecutionModelFragment {
+		l.maskUnwritten(out)
+	}
+	return out
+}
+
+// outputsOf collects all output variables as they are now. Only those of one stream need to have been written.
+func (l *lowerer) outputsOf(stream int) *Outputs {
 	out := &Outputs{BuiltIns: map[grammar.BuiltIn][]ir.Value{}, Discarded: l.discarded(), probe: l.probe}
 	for _, v := range l.variables() {
 		if v.Storage != grammar.StorageClassOutput {
@@ -255,6 +275,9 @@ func (l *lowerer) outputs() *Outputs {
 		cells := p.storage.load(l, p, m.leaves)
 		for i, c := range cells {
 			if at := m.ports[i]; !at.isBuiltIn || l.writesBuiltIn(v, at.builtIn) {
+				if streamOf(v) != stream {
+					c.flaw = diagnose.Flaw{}
+				}
 				c.flaw = l.checkOutput(at, c)
 				out.add(at, c, l.place())
 			}
@@ -264,15 +287,12 @@ func (l *lowerer) outputs() *Outputs {
 	slices.SortStableFunc(out.Values, func(a, b Output) int {
 		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Location, b.Location), cmp.Compare(a.Component, b.Component))
 	})
-	if l.Entry.Model != grammar.ExecutionModelFragment {
-		l.maskUnwritten(out)
-	}
 	return out
 }
 
-func (o *Outputs) add(at port, c cell, place diagnose.Place) {
-	var words []ir.Value
-	switch at.Kind {
+// wordsOf returns the one or two words as which a scalar passes to the next stage.
+func wordsOf(kind Kind, c cell) (words []ir.Value) {
+	switch kind {
 	case Bits:
 		low, high := c.Bits()
 		words = append(words, ir.Value(low), ir.Value(high))
@@ -284,6 +304,11 @@ func (o *Outputs) add(at port, c cell, place diagnose.Place) {
 		low, _ := c.Bits()
 		words = append(words, ir.Value(low))
 	}
+	return words
+}
+
+func (o *Outputs) add(at port, c cell, place diagnose.Place) {
+	words := wordsOf(at.Kind, c)
 	if at.isBuiltIn {
 		o.BuiltIns[at.builtIn] = append(o.BuiltIns[at.builtIn], words...)
 		return
