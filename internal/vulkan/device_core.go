@@ -19,14 +19,12 @@ type deviceCore struct {
 
 	queues      sync.WaitGroup
 	allocations map[*memory]struct{}
-	privateData map[privateKey]uint64
 }
 
 func newDeviceCore(s *server, handle vk.Device) *deviceCore {
 	d := &deviceCore{server: s, handle: handle}
 	d.alive, d.end = context.WithCancel(context.Background())
 	d.allocations = map[*memory]struct{}{}
-	d.privateData = map[privateKey]uint64{}
 	return d
 }
 

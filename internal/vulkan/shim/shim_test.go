@@ -57,6 +57,7 @@ func TestHosts(t *testing.T) {
 		{name: "more_threads_than_pipes"},
 		{name: "message_larger_than_the_pipe"},
 		{name: "ignored_pointers"},
+		{name: "private_data"},
 		{name: "host_killed"},
 		{name: "forked", line: "device lost: it belongs to the process that forked this one; create a new instance"},
 		{name: "null_pointer", line: "device lost: vkQueueSubmit: pSubmits is null"},

@@ -2543,30 +2543,13 @@ func (c *CreatePipelineLayout) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
-type CreatePrivateDataSlot struct {
-	Device          Device
-	CreateInfo      PrivateDataSlotCreateInfo
-	PrivateDataSlot PrivateDataSlot `vk:"new"`
-}
-
-func (*CreatePrivateDataSlot) Op() Op { return 154 }
-
-func (c *CreatePrivateDataSlot) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface {
-		CreatePrivateDataSlot(*CreatePrivateDataSlot) error
-	}); ok {
-		return r.CreatePrivateDataSlot(c)
-	}
-	return ErrUnhandled
-}
-
 type CreateQueryPool struct {
 	Device     Device
 	CreateInfo QueryPoolCreateInfo
 	QueryPool  QueryPool `vk:"new"`
 }
 
-func (*CreateQueryPool) Op() Op { return 155 }
+func (*CreateQueryPool) Op() Op { return 154 }
 
 func (c *CreateQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateQueryPool(*CreateQueryPool) error }); ok {
@@ -2581,7 +2564,7 @@ type CreateRenderPass struct {
 	RenderPass RenderPass `vk:"new"`
 }
 
-func (*CreateRenderPass) Op() Op { return 156 }
+func (*CreateRenderPass) Op() Op { return 155 }
 
 func (c *CreateRenderPass) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateRenderPass(*CreateRenderPass) error }); ok {
@@ -2596,7 +2579,7 @@ type CreateRenderPass2 struct {
 	RenderPass RenderPass `vk:"new"`
 }
 
-func (*CreateRenderPass2) Op() Op { return 157 }
+func (*CreateRenderPass2) Op() Op { return 156 }
 
 func (c *CreateRenderPass2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2613,7 +2596,7 @@ type CreateSampler struct {
 	Sampler    Sampler `vk:"new"`
 }
 
-func (*CreateSampler) Op() Op { return 158 }
+func (*CreateSampler) Op() Op { return 157 }
 
 func (c *CreateSampler) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateSampler(*CreateSampler) error }); ok {
@@ -2628,7 +2611,7 @@ type CreateSamplerYcbcrConversion struct {
 	YcbcrConversion SamplerYcbcrConversion `vk:"new"`
 }
 
-func (*CreateSamplerYcbcrConversion) Op() Op { return 159 }
+func (*CreateSamplerYcbcrConversion) Op() Op { return 158 }
 
 func (c *CreateSamplerYcbcrConversion) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2645,7 +2628,7 @@ type CreateSemaphore struct {
 	Semaphore  Semaphore `vk:"new"`
 }
 
-func (*CreateSemaphore) Op() Op { return 160 }
+func (*CreateSemaphore) Op() Op { return 159 }
 
 func (c *CreateSemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateSemaphore(*CreateSemaphore) error }); ok {
@@ -2660,7 +2643,7 @@ type CreateShaderModule struct {
 	ShaderModule ShaderModule `vk:"new"`
 }
 
-func (*CreateShaderModule) Op() Op { return 161 }
+func (*CreateShaderModule) Op() Op { return 160 }
 
 func (c *CreateShaderModule) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2677,7 +2660,7 @@ type CreateShadersEXT struct {
 	Shaders     []ShaderEXT `vk:"new,out"`
 }
 
-func (*CreateShadersEXT) Op() Op { return 162 }
+func (*CreateShadersEXT) Op() Op { return 161 }
 
 func (c *CreateShadersEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateShadersEXT(*CreateShadersEXT) error }); ok {
@@ -2692,7 +2675,7 @@ type CreateSwapchainKHR struct {
 	Swapchain  SwapchainKHR `vk:"new"`
 }
 
-func (*CreateSwapchainKHR) Op() Op { return 163 }
+func (*CreateSwapchainKHR) Op() Op { return 162 }
 
 func (c *CreateSwapchainKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2708,7 +2691,7 @@ type DestroyBuffer struct {
 	Buffer Buffer
 }
 
-func (*DestroyBuffer) Op() Op { return 164 }
+func (*DestroyBuffer) Op() Op { return 163 }
 
 func (c *DestroyBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyBuffer(*DestroyBuffer) error }); ok {
@@ -2722,7 +2705,7 @@ type DestroyBufferView struct {
 	BufferView BufferView
 }
 
-func (*DestroyBufferView) Op() Op { return 165 }
+func (*DestroyBufferView) Op() Op { return 164 }
 
 func (c *DestroyBufferView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2738,7 +2721,7 @@ type DestroyCommandPool struct {
 	CommandPool CommandPool
 }
 
-func (*DestroyCommandPool) Op() Op { return 166 }
+func (*DestroyCommandPool) Op() Op { return 165 }
 
 func (c *DestroyCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2754,7 +2737,7 @@ type DestroyDescriptorPool struct {
 	DescriptorPool DescriptorPool
 }
 
-func (*DestroyDescriptorPool) Op() Op { return 167 }
+func (*DestroyDescriptorPool) Op() Op { return 166 }
 
 func (c *DestroyDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2770,7 +2753,7 @@ type DestroyDescriptorSetLayout struct {
 	DescriptorSetLayout DescriptorSetLayout
 }
 
-func (*DestroyDescriptorSetLayout) Op() Op { return 168 }
+func (*DestroyDescriptorSetLayout) Op() Op { return 167 }
 
 func (c *DestroyDescriptorSetLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2785,7 +2768,7 @@ type DestroyDevice struct {
 	Device Device
 }
 
-func (*DestroyDevice) Op() Op { return 169 }
+func (*DestroyDevice) Op() Op { return 168 }
 
 func (c *DestroyDevice) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyDevice(*DestroyDevice) error }); ok {
@@ -2799,7 +2782,7 @@ type DestroyEvent struct {
 	Event  Event
 }
 
-func (*DestroyEvent) Op() Op { return 170 }
+func (*DestroyEvent) Op() Op { return 169 }
 
 func (c *DestroyEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyEvent(*DestroyEvent) error }); ok {
@@ -2813,7 +2796,7 @@ type DestroyFence struct {
 	Fence  Fence
 }
 
-func (*DestroyFence) Op() Op { return 171 }
+func (*DestroyFence) Op() Op { return 170 }
 
 func (c *DestroyFence) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyFence(*DestroyFence) error }); ok {
@@ -2827,7 +2810,7 @@ type DestroyFramebuffer struct {
 	Framebuffer Framebuffer
 }
 
-func (*DestroyFramebuffer) Op() Op { return 172 }
+func (*DestroyFramebuffer) Op() Op { return 171 }
 
 func (c *DestroyFramebuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2843,7 +2826,7 @@ type DestroyImage struct {
 	Image  Image
 }
 
-func (*DestroyImage) Op() Op { return 173 }
+func (*DestroyImage) Op() Op { return 172 }
 
 func (c *DestroyImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyImage(*DestroyImage) error }); ok {
@@ -2857,7 +2840,7 @@ type DestroyImageView struct {
 	ImageView ImageView
 }
 
-func (*DestroyImageView) Op() Op { return 174 }
+func (*DestroyImageView) Op() Op { return 173 }
 
 func (c *DestroyImageView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyImageView(*DestroyImageView) error }); ok {
@@ -2870,7 +2853,7 @@ type DestroyInstance struct {
 	Instance Instance
 }
 
-func (*DestroyInstance) Op() Op { return 175 }
+func (*DestroyInstance) Op() Op { return 174 }
 
 func (c *DestroyInstance) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyInstance(*DestroyInstance) error }); ok {
@@ -2884,7 +2867,7 @@ type DestroyPipeline struct {
 	Pipeline Pipeline
 }
 
-func (*DestroyPipeline) Op() Op { return 176 }
+func (*DestroyPipeline) Op() Op { return 175 }
 
 func (c *DestroyPipeline) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyPipeline(*DestroyPipeline) error }); ok {
@@ -2898,7 +2881,7 @@ type DestroyPipelineCache struct {
 	PipelineCache PipelineCache
 }
 
-func (*DestroyPipelineCache) Op() Op { return 177 }
+func (*DestroyPipelineCache) Op() Op { return 176 }
 
 func (c *DestroyPipelineCache) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2914,7 +2897,7 @@ type DestroyPipelineLayout struct {
 	PipelineLayout PipelineLayout
 }
 
-func (*DestroyPipelineLayout) Op() Op { return 178 }
+func (*DestroyPipelineLayout) Op() Op { return 177 }
 
 func (c *DestroyPipelineLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2925,28 +2908,12 @@ func (c *DestroyPipelineLayout) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
-type DestroyPrivateDataSlot struct {
-	Device          Device
-	PrivateDataSlot PrivateDataSlot
-}
-
-func (*DestroyPrivateDataSlot) Op() Op { return 179 }
-
-func (c *DestroyPrivateDataSlot) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface {
-		DestroyPrivateDataSlot(*DestroyPrivateDataSlot) error
-	}); ok {
-		return r.DestroyPrivateDataSlot(c)
-	}
-	return ErrUnhandled
-}
-
 type DestroyQueryPool struct {
 	Device    Device
 	QueryPool QueryPool
 }
 
-func (*DestroyQueryPool) Op() Op { return 180 }
+func (*DestroyQueryPool) Op() Op { return 178 }
 
 func (c *DestroyQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyQueryPool(*DestroyQueryPool) error }); ok {
@@ -2960,7 +2927,7 @@ type DestroyRenderPass struct {
 	RenderPass RenderPass
 }
 
-func (*DestroyRenderPass) Op() Op { return 181 }
+func (*DestroyRenderPass) Op() Op { return 179 }
 
 func (c *DestroyRenderPass) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2976,7 +2943,7 @@ type DestroySampler struct {
 	Sampler Sampler
 }
 
-func (*DestroySampler) Op() Op { return 182 }
+func (*DestroySampler) Op() Op { return 180 }
 
 func (c *DestroySampler) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroySampler(*DestroySampler) error }); ok {
@@ -2990,7 +2957,7 @@ type DestroySamplerYcbcrConversion struct {
 	YcbcrConversion SamplerYcbcrConversion
 }
 
-func (*DestroySamplerYcbcrConversion) Op() Op { return 183 }
+func (*DestroySamplerYcbcrConversion) Op() Op { return 181 }
 
 func (c *DestroySamplerYcbcrConversion) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3006,7 +2973,7 @@ type DestroySemaphore struct {
 	Semaphore Semaphore
 }
 
-func (*DestroySemaphore) Op() Op { return 184 }
+func (*DestroySemaphore) Op() Op { return 182 }
 
 func (c *DestroySemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroySemaphore(*DestroySemaphore) error }); ok {
@@ -3020,7 +2987,7 @@ type DestroyShaderEXT struct {
 	Shader ShaderEXT
 }
 
-func (*DestroyShaderEXT) Op() Op { return 185 }
+func (*DestroyShaderEXT) Op() Op { return 183 }
 
 func (c *DestroyShaderEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyShaderEXT(*DestroyShaderEXT) error }); ok {
@@ -3034,7 +3001,7 @@ type DestroyShaderModule struct {
 	ShaderModule ShaderModule
 }
 
-func (*DestroyShaderModule) Op() Op { return 186 }
+func (*DestroyShaderModule) Op() Op { return 184 }
 
 func (c *DestroyShaderModule) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3050,7 +3017,7 @@ type DestroySwapchainKHR struct {
 	Swapchain SwapchainKHR
 }
 
-func (*DestroySwapchainKHR) Op() Op { return 187 }
+func (*DestroySwapchainKHR) Op() Op { return 185 }
 
 func (c *DestroySwapchainKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3065,7 +3032,7 @@ type EndCommandBuffer struct {
 	CommandBuffer CommandBuffer
 }
 
-func (*EndCommandBuffer) Op() Op { return 188 }
+func (*EndCommandBuffer) Op() Op { return 186 }
 
 func (c *EndCommandBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ EndCommandBuffer(*EndCommandBuffer) error }); ok {
@@ -3080,7 +3047,7 @@ type EnumerateDeviceExtensionProperties struct {
 	Properties     []ExtensionProperties `vk:"out"`
 }
 
-func (*EnumerateDeviceExtensionProperties) Op() Op { return 189 }
+func (*EnumerateDeviceExtensionProperties) Op() Op { return 187 }
 
 func (c *EnumerateDeviceExtensionProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3096,7 +3063,7 @@ type EnumeratePhysicalDevices struct {
 	PhysicalDevices []PhysicalDevice `vk:"new"`
 }
 
-func (*EnumeratePhysicalDevices) Op() Op { return 190 }
+func (*EnumeratePhysicalDevices) Op() Op { return 188 }
 
 func (c *EnumeratePhysicalDevices) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3113,7 +3080,7 @@ type FreeCommandBuffers struct {
 	CommandBuffers []CommandBuffer
 }
 
-func (*FreeCommandBuffers) Op() Op { return 191 }
+func (*FreeCommandBuffers) Op() Op { return 189 }
 
 func (c *FreeCommandBuffers) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3130,7 +3097,7 @@ type FreeDescriptorSets struct {
 	DescriptorSets []DescriptorSet
 }
 
-func (*FreeDescriptorSets) Op() Op { return 192 }
+func (*FreeDescriptorSets) Op() Op { return 190 }
 
 func (c *FreeDescriptorSets) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3146,7 +3113,7 @@ type FreeMemory struct {
 	Memory DeviceMemory
 }
 
-func (*FreeMemory) Op() Op { return 193 }
+func (*FreeMemory) Op() Op { return 191 }
 
 func (c *FreeMemory) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ FreeMemory(*FreeMemory) error }); ok {
@@ -3161,7 +3128,7 @@ type GetBufferDeviceAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetBufferDeviceAddress) Op() Op { return 194 }
+func (*GetBufferDeviceAddress) Op() Op { return 192 }
 
 func (c *GetBufferDeviceAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3178,7 +3145,7 @@ type GetBufferMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements `vk:"out"`
 }
 
-func (*GetBufferMemoryRequirements) Op() Op { return 195 }
+func (*GetBufferMemoryRequirements) Op() Op { return 193 }
 
 func (c *GetBufferMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3195,7 +3162,7 @@ type GetBufferMemoryRequirements2 struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetBufferMemoryRequirements2) Op() Op { return 196 }
+func (*GetBufferMemoryRequirements2) Op() Op { return 194 }
 
 func (c *GetBufferMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3212,7 +3179,7 @@ type GetBufferOpaqueCaptureAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetBufferOpaqueCaptureAddress) Op() Op { return 197 }
+func (*GetBufferOpaqueCaptureAddress) Op() Op { return 195 }
 
 func (c *GetBufferOpaqueCaptureAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3230,7 +3197,7 @@ type GetCalibratedTimestampsKHR struct {
 	MaxDeviation   uint64   `vk:"out"`
 }
 
-func (*GetCalibratedTimestampsKHR) Op() Op { return 198 }
+func (*GetCalibratedTimestampsKHR) Op() Op { return 196 }
 
 func (c *GetCalibratedTimestampsKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3247,7 +3214,7 @@ type GetDescriptorSetLayoutSupport struct {
 	Support    DescriptorSetLayoutSupport `vk:"out"`
 }
 
-func (*GetDescriptorSetLayoutSupport) Op() Op { return 199 }
+func (*GetDescriptorSetLayoutSupport) Op() Op { return 197 }
 
 func (c *GetDescriptorSetLayoutSupport) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3264,7 +3231,7 @@ type GetDeviceBufferMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceBufferMemoryRequirements) Op() Op { return 200 }
+func (*GetDeviceBufferMemoryRequirements) Op() Op { return 198 }
 
 func (c *GetDeviceBufferMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3283,7 +3250,7 @@ type GetDeviceGroupPeerMemoryFeatures struct {
 	PeerMemoryFeatures PeerMemoryFeatureFlags `vk:"out"`
 }
 
-func (*GetDeviceGroupPeerMemoryFeatures) Op() Op { return 201 }
+func (*GetDeviceGroupPeerMemoryFeatures) Op() Op { return 199 }
 
 func (c *GetDeviceGroupPeerMemoryFeatures) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3299,7 +3266,7 @@ type GetDeviceGroupPresentCapabilitiesKHR struct {
 	DeviceGroupPresentCapabilities DeviceGroupPresentCapabilitiesKHR `vk:"out"`
 }
 
-func (*GetDeviceGroupPresentCapabilitiesKHR) Op() Op { return 202 }
+func (*GetDeviceGroupPresentCapabilitiesKHR) Op() Op { return 200 }
 
 func (c *GetDeviceGroupPresentCapabilitiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3316,7 +3283,7 @@ type GetDeviceGroupSurfacePresentModesKHR struct {
 	Modes   DeviceGroupPresentModeFlagsKHR `vk:"out"`
 }
 
-func (*GetDeviceGroupSurfacePresentModesKHR) Op() Op { return 203 }
+func (*GetDeviceGroupSurfacePresentModesKHR) Op() Op { return 201 }
 
 func (c *GetDeviceGroupSurfacePresentModesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3333,7 +3300,7 @@ type GetDeviceImageMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceImageMemoryRequirements) Op() Op { return 204 }
+func (*GetDeviceImageMemoryRequirements) Op() Op { return 202 }
 
 func (c *GetDeviceImageMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3350,7 +3317,7 @@ type GetDeviceImageSparseMemoryRequirements struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceImageSparseMemoryRequirements) Op() Op { return 205 }
+func (*GetDeviceImageSparseMemoryRequirements) Op() Op { return 203 }
 
 func (c *GetDeviceImageSparseMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3367,7 +3334,7 @@ type GetDeviceImageSubresourceLayout struct {
 	Layout SubresourceLayout2 `vk:"out"`
 }
 
-func (*GetDeviceImageSubresourceLayout) Op() Op { return 206 }
+func (*GetDeviceImageSubresourceLayout) Op() Op { return 204 }
 
 func (c *GetDeviceImageSubresourceLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3384,7 +3351,7 @@ type GetDeviceMemoryCommitment struct {
 	CommittedMemoryInBytes uint64 `vk:"out"`
 }
 
-func (*GetDeviceMemoryCommitment) Op() Op { return 207 }
+func (*GetDeviceMemoryCommitment) Op() Op { return 205 }
 
 func (c *GetDeviceMemoryCommitment) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3401,7 +3368,7 @@ type GetDeviceMemoryOpaqueCaptureAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetDeviceMemoryOpaqueCaptureAddress) Op() Op { return 208 }
+func (*GetDeviceMemoryOpaqueCaptureAddress) Op() Op { return 206 }
 
 func (c *GetDeviceMemoryOpaqueCaptureAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3418,7 +3385,7 @@ type GetDeviceQueue2 struct {
 	Queue     Queue `vk:"new"`
 }
 
-func (*GetDeviceQueue2) Op() Op { return 209 }
+func (*GetDeviceQueue2) Op() Op { return 207 }
 
 func (c *GetDeviceQueue2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ GetDeviceQueue2(*GetDeviceQueue2) error }); ok {
@@ -3433,7 +3400,7 @@ type GetImageMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements `vk:"out"`
 }
 
-func (*GetImageMemoryRequirements) Op() Op { return 210 }
+func (*GetImageMemoryRequirements) Op() Op { return 208 }
 
 func (c *GetImageMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3450,7 +3417,7 @@ type GetImageMemoryRequirements2 struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetImageMemoryRequirements2) Op() Op { return 211 }
+func (*GetImageMemoryRequirements2) Op() Op { return 209 }
 
 func (c *GetImageMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3467,7 +3434,7 @@ type GetImageSparseMemoryRequirements struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements `vk:"out"`
 }
 
-func (*GetImageSparseMemoryRequirements) Op() Op { return 212 }
+func (*GetImageSparseMemoryRequirements) Op() Op { return 210 }
 
 func (c *GetImageSparseMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3484,7 +3451,7 @@ type GetImageSparseMemoryRequirements2 struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements2 `vk:"out"`
 }
 
-func (*GetImageSparseMemoryRequirements2) Op() Op { return 213 }
+func (*GetImageSparseMemoryRequirements2) Op() Op { return 211 }
 
 func (c *GetImageSparseMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3502,7 +3469,7 @@ type GetImageSubresourceLayout struct {
 	Layout      SubresourceLayout `vk:"out"`
 }
 
-func (*GetImageSubresourceLayout) Op() Op { return 214 }
+func (*GetImageSubresourceLayout) Op() Op { return 212 }
 
 func (c *GetImageSubresourceLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3520,7 +3487,7 @@ type GetImageSubresourceLayout2 struct {
 	Layout      SubresourceLayout2 `vk:"out"`
 }
 
-func (*GetImageSubresourceLayout2) Op() Op { return 215 }
+func (*GetImageSubresourceLayout2) Op() Op { return 213 }
 
 func (c *GetImageSubresourceLayout2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3536,7 +3503,7 @@ type GetPhysicalDeviceCalibrateableTimeDomainsKHR struct {
 	TimeDomains    []TimeDomainKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceCalibrateableTimeDomainsKHR) Op() Op { return 216 }
+func (*GetPhysicalDeviceCalibrateableTimeDomainsKHR) Op() Op { return 214 }
 
 func (c *GetPhysicalDeviceCalibrateableTimeDomainsKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3552,7 +3519,7 @@ type GetPhysicalDeviceCooperativeMatrixPropertiesKHR struct {
 	Properties     []CooperativeMatrixPropertiesKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Op() Op { return 217 }
+func (*GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Op() Op { return 215 }
 
 func (c *GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3569,7 +3536,7 @@ type GetPhysicalDeviceExternalBufferProperties struct {
 	ExternalBufferProperties ExternalBufferProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalBufferProperties) Op() Op { return 218 }
+func (*GetPhysicalDeviceExternalBufferProperties) Op() Op { return 216 }
 
 func (c *GetPhysicalDeviceExternalBufferProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3586,7 +3553,7 @@ type GetPhysicalDeviceExternalFenceProperties struct {
 	ExternalFenceProperties ExternalFenceProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalFenceProperties) Op() Op { return 219 }
+func (*GetPhysicalDeviceExternalFenceProperties) Op() Op { return 217 }
 
 func (c *GetPhysicalDeviceExternalFenceProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3603,7 +3570,7 @@ type GetPhysicalDeviceExternalSemaphoreProperties struct {
 	ExternalSemaphoreProperties ExternalSemaphoreProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalSemaphoreProperties) Op() Op { return 220 }
+func (*GetPhysicalDeviceExternalSemaphoreProperties) Op() Op { return 218 }
 
 func (c *GetPhysicalDeviceExternalSemaphoreProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3619,7 +3586,7 @@ type GetPhysicalDeviceFeatures struct {
 	Features       PhysicalDeviceFeatures `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFeatures) Op() Op { return 221 }
+func (*GetPhysicalDeviceFeatures) Op() Op { return 219 }
 
 func (c *GetPhysicalDeviceFeatures) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3635,7 +3602,7 @@ type GetPhysicalDeviceFeatures2 struct {
 	Features       PhysicalDeviceFeatures2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFeatures2) Op() Op { return 222 }
+func (*GetPhysicalDeviceFeatures2) Op() Op { return 220 }
 
 func (c *GetPhysicalDeviceFeatures2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3652,7 +3619,7 @@ type GetPhysicalDeviceFormatProperties struct {
 	FormatProperties FormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFormatProperties) Op() Op { return 223 }
+func (*GetPhysicalDeviceFormatProperties) Op() Op { return 221 }
 
 func (c *GetPhysicalDeviceFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3669,7 +3636,7 @@ type GetPhysicalDeviceFormatProperties2 struct {
 	FormatProperties FormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFormatProperties2) Op() Op { return 224 }
+func (*GetPhysicalDeviceFormatProperties2) Op() Op { return 222 }
 
 func (c *GetPhysicalDeviceFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3690,7 +3657,7 @@ type GetPhysicalDeviceImageFormatProperties struct {
 	ImageFormatProperties ImageFormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceImageFormatProperties) Op() Op { return 225 }
+func (*GetPhysicalDeviceImageFormatProperties) Op() Op { return 223 }
 
 func (c *GetPhysicalDeviceImageFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3707,7 +3674,7 @@ type GetPhysicalDeviceImageFormatProperties2 struct {
 	ImageFormatProperties ImageFormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceImageFormatProperties2) Op() Op { return 226 }
+func (*GetPhysicalDeviceImageFormatProperties2) Op() Op { return 224 }
 
 func (c *GetPhysicalDeviceImageFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3723,7 +3690,7 @@ type GetPhysicalDeviceMemoryProperties struct {
 	MemoryProperties PhysicalDeviceMemoryProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMemoryProperties) Op() Op { return 227 }
+func (*GetPhysicalDeviceMemoryProperties) Op() Op { return 225 }
 
 func (c *GetPhysicalDeviceMemoryProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3739,7 +3706,7 @@ type GetPhysicalDeviceMemoryProperties2 struct {
 	MemoryProperties PhysicalDeviceMemoryProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMemoryProperties2) Op() Op { return 228 }
+func (*GetPhysicalDeviceMemoryProperties2) Op() Op { return 226 }
 
 func (c *GetPhysicalDeviceMemoryProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3756,7 +3723,7 @@ type GetPhysicalDeviceMultisamplePropertiesEXT struct {
 	MultisampleProperties MultisamplePropertiesEXT `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMultisamplePropertiesEXT) Op() Op { return 229 }
+func (*GetPhysicalDeviceMultisamplePropertiesEXT) Op() Op { return 227 }
 
 func (c *GetPhysicalDeviceMultisamplePropertiesEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3772,7 +3739,7 @@ type GetPhysicalDeviceProperties struct {
 	Properties     PhysicalDeviceProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceProperties) Op() Op { return 230 }
+func (*GetPhysicalDeviceProperties) Op() Op { return 228 }
 
 func (c *GetPhysicalDeviceProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3788,7 +3755,7 @@ type GetPhysicalDeviceProperties2 struct {
 	Properties     PhysicalDeviceProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceProperties2) Op() Op { return 231 }
+func (*GetPhysicalDeviceProperties2) Op() Op { return 229 }
 
 func (c *GetPhysicalDeviceProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3804,7 +3771,7 @@ type GetPhysicalDeviceQueueFamilyProperties struct {
 	QueueFamilyProperties []QueueFamilyProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceQueueFamilyProperties) Op() Op { return 232 }
+func (*GetPhysicalDeviceQueueFamilyProperties) Op() Op { return 230 }
 
 func (c *GetPhysicalDeviceQueueFamilyProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3820,7 +3787,7 @@ type GetPhysicalDeviceQueueFamilyProperties2 struct {
 	QueueFamilyProperties []QueueFamilyProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceQueueFamilyProperties2) Op() Op { return 233 }
+func (*GetPhysicalDeviceQueueFamilyProperties2) Op() Op { return 231 }
 
 func (c *GetPhysicalDeviceQueueFamilyProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3841,7 +3808,7 @@ type GetPhysicalDeviceSparseImageFormatProperties struct {
 	Properties     []SparseImageFormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSparseImageFormatProperties) Op() Op { return 234 }
+func (*GetPhysicalDeviceSparseImageFormatProperties) Op() Op { return 232 }
 
 func (c *GetPhysicalDeviceSparseImageFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3858,7 +3825,7 @@ type GetPhysicalDeviceSparseImageFormatProperties2 struct {
 	Properties     []SparseImageFormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSparseImageFormatProperties2) Op() Op { return 235 }
+func (*GetPhysicalDeviceSparseImageFormatProperties2) Op() Op { return 233 }
 
 func (c *GetPhysicalDeviceSparseImageFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3875,7 +3842,7 @@ type GetPhysicalDeviceSurfaceCapabilities2KHR struct {
 	SurfaceCapabilities SurfaceCapabilities2KHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceCapabilities2KHR) Op() Op { return 236 }
+func (*GetPhysicalDeviceSurfaceCapabilities2KHR) Op() Op { return 234 }
 
 func (c *GetPhysicalDeviceSurfaceCapabilities2KHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3892,7 +3859,7 @@ type GetPhysicalDeviceSurfaceCapabilitiesKHR struct {
 	SurfaceCapabilities SurfaceCapabilitiesKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceCapabilitiesKHR) Op() Op { return 237 }
+func (*GetPhysicalDeviceSurfaceCapabilitiesKHR) Op() Op { return 235 }
 
 func (c *GetPhysicalDeviceSurfaceCapabilitiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3909,7 +3876,7 @@ type GetPhysicalDeviceSurfaceFormats2KHR struct {
 	SurfaceFormats []SurfaceFormat2KHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceFormats2KHR) Op() Op { return 238 }
+func (*GetPhysicalDeviceSurfaceFormats2KHR) Op() Op { return 236 }
 
 func (c *GetPhysicalDeviceSurfaceFormats2KHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3926,7 +3893,7 @@ type GetPhysicalDeviceSurfaceFormatsKHR struct {
 	SurfaceFormats []SurfaceFormatKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceFormatsKHR) Op() Op { return 239 }
+func (*GetPhysicalDeviceSurfaceFormatsKHR) Op() Op { return 237 }
 
 func (c *GetPhysicalDeviceSurfaceFormatsKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3943,7 +3910,7 @@ type GetPhysicalDeviceSurfacePresentModesKHR struct {
 	PresentModes   []PresentModeKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfacePresentModesKHR) Op() Op { return 240 }
+func (*GetPhysicalDeviceSurfacePresentModesKHR) Op() Op { return 238 }
 
 func (c *GetPhysicalDeviceSurfacePresentModesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3959,7 +3926,7 @@ type GetPhysicalDeviceToolProperties struct {
 	ToolProperties []PhysicalDeviceToolProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceToolProperties) Op() Op { return 241 }
+func (*GetPhysicalDeviceToolProperties) Op() Op { return 239 }
 
 func (c *GetPhysicalDeviceToolProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3976,30 +3943,13 @@ type GetPipelineCacheData struct {
 	Data          []byte `vk:"out"`
 }
 
-func (*GetPipelineCacheData) Op() Op { return 242 }
+func (*GetPipelineCacheData) Op() Op { return 240 }
 
 func (c *GetPipelineCacheData) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
 		GetPipelineCacheData(*GetPipelineCacheData) error
 	}); ok {
 		return r.GetPipelineCacheData(c)
-	}
-	return ErrUnhandled
-}
-
-type GetPrivateData struct {
-	Device          Device
-	ObjectType      ObjectType
-	ObjectHandle    uint64
-	PrivateDataSlot PrivateDataSlot
-	Data            uint64 `vk:"out"`
-}
-
-func (*GetPrivateData) Op() Op { return 243 }
-
-func (c *GetPrivateData) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface{ GetPrivateData(*GetPrivateData) error }); ok {
-		return r.GetPrivateData(c)
 	}
 	return ErrUnhandled
 }
@@ -4015,7 +3965,7 @@ type GetQueryPoolResults struct {
 	Flags      QueryResultFlags
 }
 
-func (*GetQueryPoolResults) Op() Op { return 244 }
+func (*GetQueryPoolResults) Op() Op { return 241 }
 
 func (c *GetQueryPoolResults) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4032,7 +3982,7 @@ type GetRenderAreaGranularity struct {
 	Granularity Extent2D `vk:"out"`
 }
 
-func (*GetRenderAreaGranularity) Op() Op { return 245 }
+func (*GetRenderAreaGranularity) Op() Op { return 242 }
 
 func (c *GetRenderAreaGranularity) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4049,7 +3999,7 @@ type GetRenderingAreaGranularity struct {
 	Granularity       Extent2D `vk:"out"`
 }
 
-func (*GetRenderingAreaGranularity) Op() Op { return 246 }
+func (*GetRenderingAreaGranularity) Op() Op { return 243 }
 
 func (c *GetRenderingAreaGranularity) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4066,7 +4016,7 @@ type GetShaderBinaryDataEXT struct {
 	Data   []byte `vk:"out"`
 }
 
-func (*GetShaderBinaryDataEXT) Op() Op { return 247 }
+func (*GetShaderBinaryDataEXT) Op() Op { return 244 }
 
 func (c *GetShaderBinaryDataEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4083,7 +4033,7 @@ type GetSwapchainImagesKHR struct {
 	SwapchainImages []Image `vk:"new"`
 }
 
-func (*GetSwapchainImagesKHR) Op() Op { return 248 }
+func (*GetSwapchainImagesKHR) Op() Op { return 245 }
 
 func (c *GetSwapchainImagesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4100,7 +4050,7 @@ type MergePipelineCaches struct {
 	SrcCaches []PipelineCache
 }
 
-func (*MergePipelineCaches) Op() Op { return 249 }
+func (*MergePipelineCaches) Op() Op { return 246 }
 
 func (c *MergePipelineCaches) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4116,7 +4066,7 @@ type QueueBeginDebugUtilsLabelEXT struct {
 	LabelInfo DebugUtilsLabelEXT
 }
 
-func (*QueueBeginDebugUtilsLabelEXT) Op() Op { return 250 }
+func (*QueueBeginDebugUtilsLabelEXT) Op() Op { return 247 }
 
 func (c *QueueBeginDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4133,7 +4083,7 @@ type QueueBindSparse struct {
 	Fence    Fence
 }
 
-func (*QueueBindSparse) Op() Op { return 251 }
+func (*QueueBindSparse) Op() Op { return 248 }
 
 func (c *QueueBindSparse) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueBindSparse(*QueueBindSparse) error }); ok {
@@ -4146,7 +4096,7 @@ type QueueEndDebugUtilsLabelEXT struct {
 	Queue Queue
 }
 
-func (*QueueEndDebugUtilsLabelEXT) Op() Op { return 252 }
+func (*QueueEndDebugUtilsLabelEXT) Op() Op { return 249 }
 
 func (c *QueueEndDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4162,7 +4112,7 @@ type QueueInsertDebugUtilsLabelEXT struct {
 	LabelInfo DebugUtilsLabelEXT
 }
 
-func (*QueueInsertDebugUtilsLabelEXT) Op() Op { return 253 }
+func (*QueueInsertDebugUtilsLabelEXT) Op() Op { return 250 }
 
 func (c *QueueInsertDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4178,7 +4128,7 @@ type QueuePresentKHR struct {
 	PresentInfo PresentInfoKHR
 }
 
-func (*QueuePresentKHR) Op() Op { return 254 }
+func (*QueuePresentKHR) Op() Op { return 251 }
 
 func (c *QueuePresentKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueuePresentKHR(*QueuePresentKHR) error }); ok {
@@ -4193,7 +4143,7 @@ type QueueSubmit struct {
 	Fence   Fence
 }
 
-func (*QueueSubmit) Op() Op { return 255 }
+func (*QueueSubmit) Op() Op { return 252 }
 
 func (c *QueueSubmit) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueSubmit(*QueueSubmit) error }); ok {
@@ -4208,7 +4158,7 @@ type QueueSubmit2 struct {
 	Fence   Fence
 }
 
-func (*QueueSubmit2) Op() Op { return 256 }
+func (*QueueSubmit2) Op() Op { return 253 }
 
 func (c *QueueSubmit2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueSubmit2(*QueueSubmit2) error }); ok {
@@ -4222,7 +4172,7 @@ type ResetCommandBuffer struct {
 	Flags         CommandBufferResetFlags
 }
 
-func (*ResetCommandBuffer) Op() Op { return 257 }
+func (*ResetCommandBuffer) Op() Op { return 254 }
 
 func (c *ResetCommandBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4239,7 +4189,7 @@ type ResetCommandPool struct {
 	Flags       CommandPoolResetFlags
 }
 
-func (*ResetCommandPool) Op() Op { return 258 }
+func (*ResetCommandPool) Op() Op { return 255 }
 
 func (c *ResetCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ ResetCommandPool(*ResetCommandPool) error }); ok {
@@ -4254,7 +4204,7 @@ type ResetDescriptorPool struct {
 	Flags          DescriptorPoolResetFlags
 }
 
-func (*ResetDescriptorPool) Op() Op { return 259 }
+func (*ResetDescriptorPool) Op() Op { return 256 }
 
 func (c *ResetDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4272,7 +4222,7 @@ type ResetQueryPool struct {
 	QueryCount uint32
 }
 
-func (*ResetQueryPool) Op() Op { return 260 }
+func (*ResetQueryPool) Op() Op { return 257 }
 
 func (c *ResetQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ ResetQueryPool(*ResetQueryPool) error }); ok {
@@ -4286,7 +4236,7 @@ type SetDebugUtilsObjectNameEXT struct {
 	NameInfo DebugUtilsObjectNameInfoEXT
 }
 
-func (*SetDebugUtilsObjectNameEXT) Op() Op { return 261 }
+func (*SetDebugUtilsObjectNameEXT) Op() Op { return 258 }
 
 func (c *SetDebugUtilsObjectNameEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4302,7 +4252,7 @@ type SetDebugUtilsObjectTagEXT struct {
 	TagInfo DebugUtilsObjectTagInfoEXT
 }
 
-func (*SetDebugUtilsObjectTagEXT) Op() Op { return 262 }
+func (*SetDebugUtilsObjectTagEXT) Op() Op { return 259 }
 
 func (c *SetDebugUtilsObjectTagEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4318,28 +4268,11 @@ type SetEvent struct {
 	Event  Event
 }
 
-func (*SetEvent) Op() Op { return 263 }
+func (*SetEvent) Op() Op { return 260 }
 
 func (c *SetEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ SetEvent(*SetEvent) error }); ok {
 		return r.SetEvent(c)
-	}
-	return ErrUnhandled
-}
-
-type SetPrivateData struct {
-	Device          Device
-	ObjectType      ObjectType
-	ObjectHandle    uint64
-	PrivateDataSlot PrivateDataSlot
-	Data            uint64
-}
-
-func (*SetPrivateData) Op() Op { return 264 }
-
-func (c *SetPrivateData) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface{ SetPrivateData(*SetPrivateData) error }); ok {
-		return r.SetPrivateData(c)
 	}
 	return ErrUnhandled
 }
@@ -4349,7 +4282,7 @@ type SignalSemaphore struct {
 	SignalInfo SemaphoreSignalInfo
 }
 
-func (*SignalSemaphore) Op() Op { return 265 }
+func (*SignalSemaphore) Op() Op { return 261 }
 
 func (c *SignalSemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ SignalSemaphore(*SignalSemaphore) error }); ok {
@@ -4363,7 +4296,7 @@ type TransitionImageLayout struct {
 	Transitions []HostImageLayoutTransitionInfo
 }
 
-func (*TransitionImageLayout) Op() Op { return 266 }
+func (*TransitionImageLayout) Op() Op { return 262 }
 
 func (c *TransitionImageLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4380,7 +4313,7 @@ type UpdateDescriptorSets struct {
 	DescriptorCopies []CopyDescriptorSet
 }
 
-func (*UpdateDescriptorSets) Op() Op { return 267 }
+func (*UpdateDescriptorSets) Op() Op { return 263 }
 
 func (c *UpdateDescriptorSets) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4392,7 +4325,7 @@ func (c *UpdateDescriptorSets) Call(receiver Receiver) error {
 }
 
 // OpCount is the number of commands.
-const OpCount = 268
+const OpCount = 264
 
 // New returns the empty arguments of a command, or nil if there is no such command.
 func (op Op) New() Command {
@@ -4706,232 +4639,224 @@ func (op Op) New() Command {
 	case 153:
 		return new(CreatePipelineLayout)
 	case 154:
-		return new(CreatePrivateDataSlot)
-	case 155:
 		return new(CreateQueryPool)
-	case 156:
+	case 155:
 		return new(CreateRenderPass)
-	case 157:
+	case 156:
 		return new(CreateRenderPass2)
-	case 158:
+	case 157:
 		return new(CreateSampler)
-	case 159:
+	case 158:
 		return new(CreateSamplerYcbcrConversion)
-	case 160:
+	case 159:
 		return new(CreateSemaphore)
-	case 161:
+	case 160:
 		return new(CreateShaderModule)
-	case 162:
+	case 161:
 		return new(CreateShadersEXT)
-	case 163:
+	case 162:
 		return new(CreateSwapchainKHR)
-	case 164:
+	case 163:
 		return new(DestroyBuffer)
-	case 165:
+	case 164:
 		return new(DestroyBufferView)
-	case 166:
+	case 165:
 		return new(DestroyCommandPool)
-	case 167:
+	case 166:
 		return new(DestroyDescriptorPool)
-	case 168:
+	case 167:
 		return new(DestroyDescriptorSetLayout)
-	case 169:
+	case 168:
 		return new(DestroyDevice)
-	case 170:
+	case 169:
 		return new(DestroyEvent)
-	case 171:
+	case 170:
 		return new(DestroyFence)
-	case 172:
+	case 171:
 		return new(DestroyFramebuffer)
-	case 173:
+	case 172:
 		return new(DestroyImage)
-	case 174:
+	case 173:
 		return new(DestroyImageView)
-	case 175:
+	case 174:
 		return new(DestroyInstance)
-	case 176:
+	case 175:
 		return new(DestroyPipeline)
-	case 177:
+	case 176:
 		return new(DestroyPipelineCache)
-	case 178:
+	case 177:
 		return new(DestroyPipelineLayout)
-	case 179:
-		return new(DestroyPrivateDataSlot)
-	case 180:
+	case 178:
 		return new(DestroyQueryPool)
-	case 181:
+	case 179:
 		return new(DestroyRenderPass)
-	case 182:
+	case 180:
 		return new(DestroySampler)
-	case 183:
+	case 181:
 		return new(DestroySamplerYcbcrConversion)
-	case 184:
+	case 182:
 		return new(DestroySemaphore)
-	case 185:
+	case 183:
 		return new(DestroyShaderEXT)
-	case 186:
+	case 184:
 		return new(DestroyShaderModule)
-	case 187:
+	case 185:
 		return new(DestroySwapchainKHR)
-	case 188:
+	case 186:
 		return new(EndCommandBuffer)
-	case 189:
+	case 187:
 		return new(EnumerateDeviceExtensionProperties)
-	case 190:
+	case 188:
 		return new(EnumeratePhysicalDevices)
-	case 191:
+	case 189:
 		return new(FreeCommandBuffers)
-	case 192:
+	case 190:
 		return new(FreeDescriptorSets)
-	case 193:
+	case 191:
 		return new(FreeMemory)
-	case 194:
+	case 192:
 		return new(GetBufferDeviceAddress)
-	case 195:
+	case 193:
 		return new(GetBufferMemoryRequirements)
-	case 196:
+	case 194:
 		return new(GetBufferMemoryRequirements2)
-	case 197:
+	case 195:
 		return new(GetBufferOpaqueCaptureAddress)
-	case 198:
+	case 196:
 		return new(GetCalibratedTimestampsKHR)
-	case 199:
+	case 197:
 		return new(GetDescriptorSetLayoutSupport)
-	case 200:
+	case 198:
 		return new(GetDeviceBufferMemoryRequirements)
-	case 201:
+	case 199:
 		return new(GetDeviceGroupPeerMemoryFeatures)
-	case 202:
+	case 200:
 		return new(GetDeviceGroupPresentCapabilitiesKHR)
-	case 203:
+	case 201:
 		return new(GetDeviceGroupSurfacePresentModesKHR)
-	case 204:
+	case 202:
 		return new(GetDeviceImageMemoryRequirements)
-	case 205:
+	case 203:
 		return new(GetDeviceImageSparseMemoryRequirements)
-	case 206:
+	case 204:
 		return new(GetDeviceImageSubresourceLayout)
-	case 207:
+	case 205:
 		return new(GetDeviceMemoryCommitment)
-	case 208:
+	case 206:
 		return new(GetDeviceMemoryOpaqueCaptureAddress)
-	case 209:
+	case 207:
 		return new(GetDeviceQueue2)
-	case 210:
+	case 208:
 		return new(GetImageMemoryRequirements)
-	case 211:
+	case 209:
 		return new(GetImageMemoryRequirements2)
-	case 212:
+	case 210:
 		return new(GetImageSparseMemoryRequirements)
-	case 213:
+	case 211:
 		return new(GetImageSparseMemoryRequirements2)
-	case 214:
+	case 212:
 		return new(GetImageSubresourceLayout)
-	case 215:
+	case 213:
 		return new(GetImageSubresourceLayout2)
-	case 216:
+	case 214:
 		return new(GetPhysicalDeviceCalibrateableTimeDomainsKHR)
-	case 217:
+	case 215:
 		return new(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)
-	case 218:
+	case 216:
 		return new(GetPhysicalDeviceExternalBufferProperties)
-	case 219:
+	case 217:
 		return new(GetPhysicalDeviceExternalFenceProperties)
-	case 220:
+	case 218:
 		return new(GetPhysicalDeviceExternalSemaphoreProperties)
-	case 221:
+	case 219:
 		return new(GetPhysicalDeviceFeatures)
-	case 222:
+	case 220:
 		return new(GetPhysicalDeviceFeatures2)
-	case 223:
+	case 221:
 		return new(GetPhysicalDeviceFormatProperties)
-	case 224:
+	case 222:
 		return new(GetPhysicalDeviceFormatProperties2)
-	case 225:
+	case 223:
 		return new(GetPhysicalDeviceImageFormatProperties)
-	case 226:
+	case 224:
 		return new(GetPhysicalDeviceImageFormatProperties2)
-	case 227:
+	case 225:
 		return new(GetPhysicalDeviceMemoryProperties)
-	case 228:
+	case 226:
 		return new(GetPhysicalDeviceMemoryProperties2)
-	case 229:
+	case 227:
 		return new(GetPhysicalDeviceMultisamplePropertiesEXT)
-	case 230:
+	case 228:
 		return new(GetPhysicalDeviceProperties)
-	case 231:
+	case 229:
 		return new(GetPhysicalDeviceProperties2)
-	case 232:
+	case 230:
 		return new(GetPhysicalDeviceQueueFamilyProperties)
-	case 233:
+	case 231:
 		return new(GetPhysicalDeviceQueueFamilyProperties2)
-	case 234:
+	case 232:
 		return new(GetPhysicalDeviceSparseImageFormatProperties)
-	case 235:
+	case 233:
 		return new(GetPhysicalDeviceSparseImageFormatProperties2)
-	case 236:
+	case 234:
 		return new(GetPhysicalDeviceSurfaceCapabilities2KHR)
-	case 237:
+	case 235:
 		return new(GetPhysicalDeviceSurfaceCapabilitiesKHR)
-	case 238:
+	case 236:
 		return new(GetPhysicalDeviceSurfaceFormats2KHR)
-	case 239:
+	case 237:
 		return new(GetPhysicalDeviceSurfaceFormatsKHR)
-	case 240:
+	case 238:
 		return new(GetPhysicalDeviceSurfacePresentModesKHR)
-	case 241:
+	case 239:
 		return new(GetPhysicalDeviceToolProperties)
-	case 242:
+	case 240:
 		return new(GetPipelineCacheData)
-	case 243:
-		return new(GetPrivateData)
-	case 244:
+	case 241:
 		return new(GetQueryPoolResults)
-	case 245:
+	case 242:
 		return new(GetRenderAreaGranularity)
-	case 246:
+	case 243:
 		return new(GetRenderingAreaGranularity)
-	case 247:
+	case 244:
 		return new(GetShaderBinaryDataEXT)
-	case 248:
+	case 245:
 		return new(GetSwapchainImagesKHR)
-	case 249:
+	case 246:
 		return new(MergePipelineCaches)
-	case 250:
+	case 247:
 		return new(QueueBeginDebugUtilsLabelEXT)
-	case 251:
+	case 248:
 		return new(QueueBindSparse)
-	case 252:
+	case 249:
 		return new(QueueEndDebugUtilsLabelEXT)
-	case 253:
+	case 250:
 		return new(QueueInsertDebugUtilsLabelEXT)
-	case 254:
+	case 251:
 		return new(QueuePresentKHR)
-	case 255:
+	case 252:
 		return new(QueueSubmit)
-	case 256:
+	case 253:
 		return new(QueueSubmit2)
-	case 257:
+	case 254:
 		return new(ResetCommandBuffer)
-	case 258:
+	case 255:
 		return new(ResetCommandPool)
-	case 259:
+	case 256:
 		return new(ResetDescriptorPool)
-	case 260:
+	case 257:
 		return new(ResetQueryPool)
-	case 261:
+	case 258:
 		return new(SetDebugUtilsObjectNameEXT)
-	case 262:
+	case 259:
 		return new(SetDebugUtilsObjectTagEXT)
-	case 263:
+	case 260:
 		return new(SetEvent)
-	case 264:
-		return new(SetPrivateData)
-	case 265:
+	case 261:
 		return new(SignalSemaphore)
-	case 266:
+	case 262:
 		return new(TransitionImageLayout)
-	case 267:
+	case 263:
 		return new(UpdateDescriptorSets)
 	}
 	return nil

@@ -1205,21 +1205,10 @@ static VkResult send_vkCreatePipelineLayout(VkDevice device, const VkPipelineLay
   return end_call(&call);
 }
 
-static VkResult send_vkCreatePrivateDataSlot(VkDevice device, const VkPrivateDataSlotCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPrivateDataSlot *pPrivateDataSlot) {
-  if (!new_handles((device)->base.connection, pPrivateDataSlot, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
-  Call call;
-  Stream *s = begin_call(&call, &(device)->base, 154);
-  put_dispatchable(s, device);
-  if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkPrivateDataSlotCreateInfo(s, pCreateInfo);
-  if (is_given(s, pPrivateDataSlot, "pPrivateDataSlot")) put8(s, pPrivateDataSlot);
-  post(&call, LAZY);
-  return end_call(&call);
-}
-
 static VkResult send_vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkQueryPool *pQueryPool) {
   if (!new_handles((device)->base.connection, pQueryPool, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 155);
+  Stream *s = begin_call(&call, &(device)->base, 154);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkQueryPoolCreateInfo(s, pCreateInfo);
   if (is_given(s, pQueryPool, "pQueryPool")) put8(s, pQueryPool);
@@ -1230,7 +1219,7 @@ static VkResult send_vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateI
 static VkResult send_vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkRenderPass *pRenderPass) {
   if (!new_handles((device)->base.connection, pRenderPass, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 156);
+  Stream *s = begin_call(&call, &(device)->base, 155);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkRenderPassCreateInfo(s, pCreateInfo);
   if (is_given(s, pRenderPass, "pRenderPass")) put8(s, pRenderPass);
@@ -1241,7 +1230,7 @@ static VkResult send_vkCreateRenderPass(VkDevice device, const VkRenderPassCreat
 static VkResult send_vkCreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkRenderPass *pRenderPass) {
   if (!new_handles((device)->base.connection, pRenderPass, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 157);
+  Stream *s = begin_call(&call, &(device)->base, 156);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkRenderPassCreateInfo2(s, pCreateInfo);
   if (is_given(s, pRenderPass, "pRenderPass")) put8(s, pRenderPass);
@@ -1252,7 +1241,7 @@ static VkResult send_vkCreateRenderPass2(VkDevice device, const VkRenderPassCrea
 static VkResult send_vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSampler *pSampler) {
   if (!new_handles((device)->base.connection, pSampler, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 158);
+  Stream *s = begin_call(&call, &(device)->base, 157);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSamplerCreateInfo(s, pCreateInfo);
   if (is_given(s, pSampler, "pSampler")) put8(s, pSampler);
@@ -1263,7 +1252,7 @@ static VkResult send_vkCreateSampler(VkDevice device, const VkSamplerCreateInfo 
 static VkResult send_vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSamplerYcbcrConversion *pYcbcrConversion) {
   if (!new_handles((device)->base.connection, pYcbcrConversion, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 159);
+  Stream *s = begin_call(&call, &(device)->base, 158);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSamplerYcbcrConversionCreateInfo(s, pCreateInfo);
   if (is_given(s, pYcbcrConversion, "pYcbcrConversion")) put8(s, pYcbcrConversion);
@@ -1274,7 +1263,7 @@ static VkResult send_vkCreateSamplerYcbcrConversion(VkDevice device, const VkSam
 static VkResult send_vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSemaphore *pSemaphore) {
   if (!new_handles((device)->base.connection, pSemaphore, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 160);
+  Stream *s = begin_call(&call, &(device)->base, 159);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSemaphoreCreateInfo(s, pCreateInfo);
   if (is_given(s, pSemaphore, "pSemaphore")) put8(s, pSemaphore);
@@ -1285,7 +1274,7 @@ static VkResult send_vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateI
 static VkResult send_vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkShaderModule *pShaderModule) {
   if (!new_handles((device)->base.connection, pShaderModule, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 161);
+  Stream *s = begin_call(&call, &(device)->base, 160);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkShaderModuleCreateInfo(s, pCreateInfo);
   if (is_given(s, pShaderModule, "pShaderModule")) put8(s, pShaderModule);
@@ -1296,7 +1285,7 @@ static VkResult send_vkCreateShaderModule(VkDevice device, const VkShaderModuleC
 static VkResult send_vkCreateShadersEXT(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT *pCreateInfos, const VkAllocationCallbacks *pAllocator, VkShaderEXT *pShaders) {
   if (!new_handles((device)->base.connection, pShaders, createInfoCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 162);
+  Stream *s = begin_call(&call, &(device)->base, 161);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkShaderCreateInfoEXT(s, &pCreateInfos[i]);
   put_array(s, pShaders, createInfoCount, 8, "pShaders");
@@ -1308,7 +1297,7 @@ static VkResult send_vkCreateShadersEXT(VkDevice device, uint32_t createInfoCoun
 static VkResult send_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSwapchainKHR *pSwapchain) {
   if (!new_handles((device)->base.connection, pSwapchain, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 163);
+  Stream *s = begin_call(&call, &(device)->base, 162);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSwapchainCreateInfoKHR(s, pCreateInfo);
   if (is_given(s, pSwapchain, "pSwapchain")) put8(s, pSwapchain);
@@ -1319,7 +1308,7 @@ static VkResult send_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCrea
 
 static void send_vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 164);
+  Stream *s = begin_call(&call, &(device)->base, 163);
   put_dispatchable(s, device);
   put8(s, &buffer);
   post(&call, LAZY);
@@ -1329,7 +1318,7 @@ static void send_vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAlloc
 
 static void send_vkDestroyBufferView(VkDevice device, VkBufferView bufferView, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 165);
+  Stream *s = begin_call(&call, &(device)->base, 164);
   put_dispatchable(s, device);
   put8(s, &bufferView);
   post(&call, LAZY);
@@ -1339,7 +1328,7 @@ static void send_vkDestroyBufferView(VkDevice device, VkBufferView bufferView, c
 
 static void send_vkDestroyCommandPool(VkDevice device, VkCommandPool commandPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 166);
+  Stream *s = begin_call(&call, &(device)->base, 165);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   post(&call, LAZY);
@@ -1349,7 +1338,7 @@ static void send_vkDestroyCommandPool(VkDevice device, VkCommandPool commandPool
 
 static void send_vkDestroyDescriptorPool(VkDevice device, VkDescriptorPool descriptorPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 167);
+  Stream *s = begin_call(&call, &(device)->base, 166);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   post(&call, LAZY);
@@ -1359,7 +1348,7 @@ static void send_vkDestroyDescriptorPool(VkDevice device, VkDescriptorPool descr
 
 static void send_vkDestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLayout descriptorSetLayout, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 168);
+  Stream *s = begin_call(&call, &(device)->base, 167);
   put_dispatchable(s, device);
   put8(s, &descriptorSetLayout);
   post(&call, LAZY);
@@ -1369,7 +1358,7 @@ static void send_vkDestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLa
 
 static void send_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 169);
+  Stream *s = begin_call(&call, &(device)->base, 168);
   put_dispatchable(s, device);
   ask(&call);
   end_call(&call);
@@ -1377,7 +1366,7 @@ static void send_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *p
 
 static void send_vkDestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 170);
+  Stream *s = begin_call(&call, &(device)->base, 169);
   put_dispatchable(s, device);
   put8(s, &event);
   post(&call, LAZY);
@@ -1387,7 +1376,7 @@ static void send_vkDestroyEvent(VkDevice device, VkEvent event, const VkAllocati
 
 static void send_vkDestroyFence(VkDevice device, VkFence fence, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 171);
+  Stream *s = begin_call(&call, &(device)->base, 170);
   put_dispatchable(s, device);
   put8(s, &fence);
   post(&call, LAZY);
@@ -1397,7 +1386,7 @@ static void send_vkDestroyFence(VkDevice device, VkFence fence, const VkAllocati
 
 static void send_vkDestroyFramebuffer(VkDevice device, VkFramebuffer framebuffer, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 172);
+  Stream *s = begin_call(&call, &(device)->base, 171);
   put_dispatchable(s, device);
   put8(s, &framebuffer);
   post(&call, LAZY);
@@ -1407,7 +1396,7 @@ static void send_vkDestroyFramebuffer(VkDevice device, VkFramebuffer framebuffer
 
 static void send_vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 173);
+  Stream *s = begin_call(&call, &(device)->base, 172);
   put_dispatchable(s, device);
   put8(s, &image);
   post(&call, LAZY);
@@ -1417,7 +1406,7 @@ static void send_vkDestroyImage(VkDevice device, VkImage image, const VkAllocati
 
 static void send_vkDestroyImageView(VkDevice device, VkImageView imageView, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 174);
+  Stream *s = begin_call(&call, &(device)->base, 173);
   put_dispatchable(s, device);
   put8(s, &imageView);
   post(&call, LAZY);
@@ -1427,7 +1416,7 @@ static void send_vkDestroyImageView(VkDevice device, VkImageView imageView, cons
 
 static void send_vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(instance)->base, 175);
+  Stream *s = begin_call(&call, &(instance)->base, 174);
   put_dispatchable(s, instance);
   post(&call, LAZY);
   end_call(&call);
@@ -1435,7 +1424,7 @@ static void send_vkDestroyInstance(VkInstance instance, const VkAllocationCallba
 
 static void send_vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 176);
+  Stream *s = begin_call(&call, &(device)->base, 175);
   put_dispatchable(s, device);
   put8(s, &pipeline);
   post(&call, LAZY);
@@ -1445,7 +1434,7 @@ static void send_vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const V
 
 static void send_vkDestroyPipelineCache(VkDevice device, VkPipelineCache pipelineCache, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 177);
+  Stream *s = begin_call(&call, &(device)->base, 176);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   post(&call, LAZY);
@@ -1455,7 +1444,7 @@ static void send_vkDestroyPipelineCache(VkDevice device, VkPipelineCache pipelin
 
 static void send_vkDestroyPipelineLayout(VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 178);
+  Stream *s = begin_call(&call, &(device)->base, 177);
   put_dispatchable(s, device);
   put8(s, &pipelineLayout);
   post(&call, LAZY);
@@ -1463,19 +1452,9 @@ static void send_vkDestroyPipelineLayout(VkDevice device, VkPipelineLayout pipel
   end_call(&call);
 }
 
-static void send_vkDestroyPrivateDataSlot(VkDevice device, VkPrivateDataSlot privateDataSlot, const VkAllocationCallbacks *pAllocator) {
-  Call call;
-  Stream *s = begin_call(&call, &(device)->base, 179);
-  put_dispatchable(s, device);
-  put8(s, &privateDataSlot);
-  post(&call, LAZY);
-  release_handle((device)->base.connection, privateDataSlot);
-  end_call(&call);
-}
-
 static void send_vkDestroyQueryPool(VkDevice device, VkQueryPool queryPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 180);
+  Stream *s = begin_call(&call, &(device)->base, 178);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   post(&call, LAZY);
@@ -1485,7 +1464,7 @@ static void send_vkDestroyQueryPool(VkDevice device, VkQueryPool queryPool, cons
 
 static void send_vkDestroyRenderPass(VkDevice device, VkRenderPass renderPass, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 181);
+  Stream *s = begin_call(&call, &(device)->base, 179);
   put_dispatchable(s, device);
   put8(s, &renderPass);
   post(&call, LAZY);
@@ -1495,7 +1474,7 @@ static void send_vkDestroyRenderPass(VkDevice device, VkRenderPass renderPass, c
 
 static void send_vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 182);
+  Stream *s = begin_call(&call, &(device)->base, 180);
   put_dispatchable(s, device);
   put8(s, &sampler);
   post(&call, LAZY);
@@ -1505,7 +1484,7 @@ static void send_vkDestroySampler(VkDevice device, VkSampler sampler, const VkAl
 
 static void send_vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion ycbcrConversion, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 183);
+  Stream *s = begin_call(&call, &(device)->base, 181);
   put_dispatchable(s, device);
   put8(s, &ycbcrConversion);
   post(&call, LAZY);
@@ -1515,7 +1494,7 @@ static void send_vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcr
 
 static void send_vkDestroySemaphore(VkDevice device, VkSemaphore semaphore, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 184);
+  Stream *s = begin_call(&call, &(device)->base, 182);
   put_dispatchable(s, device);
   put8(s, &semaphore);
   post(&call, LAZY);
@@ -1525,7 +1504,7 @@ static void send_vkDestroySemaphore(VkDevice device, VkSemaphore semaphore, cons
 
 static void send_vkDestroyShaderEXT(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 185);
+  Stream *s = begin_call(&call, &(device)->base, 183);
   put_dispatchable(s, device);
   put8(s, &shader);
   post(&call, LAZY);
@@ -1535,7 +1514,7 @@ static void send_vkDestroyShaderEXT(VkDevice device, VkShaderEXT shader, const V
 
 static void send_vkDestroyShaderModule(VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 186);
+  Stream *s = begin_call(&call, &(device)->base, 184);
   put_dispatchable(s, device);
   put8(s, &shaderModule);
   post(&call, LAZY);
@@ -1545,7 +1524,7 @@ static void send_vkDestroyShaderModule(VkDevice device, VkShaderModule shaderMod
 
 static void send_vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 187);
+  Stream *s = begin_call(&call, &(device)->base, 185);
   put_dispatchable(s, device);
   put8(s, &swapchain);
   post(&call, LAZY);
@@ -1554,13 +1533,13 @@ static void send_vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain
 }
 
 static VkResult send_vkEndCommandBuffer(VkCommandBuffer commandBuffer) {
-  Stream *s = begin_record(commandBuffer, 188);
+  Stream *s = begin_record(commandBuffer, 186);
   return end_record(s);
 }
 
 static VkResult send_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice, const char *pLayerName, uint32_t *pPropertyCount, VkExtensionProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 189);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 187);
   put_dispatchable(s, physicalDevice);
   put_text(s, pLayerName);
   Reply *r = ask_once(&call);
@@ -1570,7 +1549,7 @@ static VkResult send_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physi
 
 static VkResult send_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *pPhysicalDeviceCount, VkPhysicalDevice *pPhysicalDevices) {
   Call call;
-  Stream *s = begin_call(&call, &(instance)->base, 190);
+  Stream *s = begin_call(&call, &(instance)->base, 188);
   put_dispatchable(s, instance);
   for (size_t i = 0, n = put_count(s, pPhysicalDevices, *pPhysicalDeviceCount, NULL); i < n; i++) put_dispatchable(s, *(&pPhysicalDevices[i]));
   post(&call, LAZY);
@@ -1579,7 +1558,7 @@ static VkResult send_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *p
 
 static void send_vkFreeCommandBuffers(VkDevice device, VkCommandPool commandPool, uint32_t commandBufferCount, const VkCommandBuffer *pCommandBuffers) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 191);
+  Stream *s = begin_call(&call, &(device)->base, 189);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   for (size_t i = 0, n = put_count(s, pCommandBuffers, commandBufferCount, NULL); i < n; i++) put_dispatchable(s, *(&pCommandBuffers[i]));
@@ -1589,7 +1568,7 @@ static void send_vkFreeCommandBuffers(VkDevice device, VkCommandPool commandPool
 
 static VkResult send_vkFreeDescriptorSets(VkDevice device, VkDescriptorPool descriptorPool, uint32_t descriptorSetCount, const VkDescriptorSet *pDescriptorSets) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 192);
+  Stream *s = begin_call(&call, &(device)->base, 190);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   put_array(s, pDescriptorSets, descriptorSetCount, 8, NULL);
@@ -1599,7 +1578,7 @@ static VkResult send_vkFreeDescriptorSets(VkDevice device, VkDescriptorPool desc
 
 static void send_vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 193);
+  Stream *s = begin_call(&call, &(device)->base, 191);
   put_dispatchable(s, device);
   put8(s, &memory);
   post(&call, URGENT);
@@ -1609,7 +1588,7 @@ static void send_vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAl
 
 static VkDeviceAddress send_vkGetBufferDeviceAddress(VkDevice device, const VkBufferDeviceAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 194);
+  Stream *s = begin_call(&call, &(device)->base, 192);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferDeviceAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1621,7 +1600,7 @@ static VkDeviceAddress send_vkGetBufferDeviceAddress(VkDevice device, const VkBu
 
 static void send_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 195);
+  Stream *s = begin_call(&call, &(device)->base, 193);
   put_dispatchable(s, device);
   put8(s, &buffer);
   Reply *r = ask(&call);
@@ -1631,7 +1610,7 @@ static void send_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer,
 
 static void send_vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferMemoryRequirementsInfo2 *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 196);
+  Stream *s = begin_call(&call, &(device)->base, 194);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1641,7 +1620,7 @@ static void send_vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferM
 
 static uint64_t send_vkGetBufferOpaqueCaptureAddress(VkDevice device, const VkBufferDeviceAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 197);
+  Stream *s = begin_call(&call, &(device)->base, 195);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferDeviceAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1653,7 +1632,7 @@ static uint64_t send_vkGetBufferOpaqueCaptureAddress(VkDevice device, const VkBu
 
 static VkResult send_vkGetCalibratedTimestampsKHR(VkDevice device, uint32_t timestampCount, const VkCalibratedTimestampInfoKHR *pTimestampInfos, uint64_t *pTimestamps, uint64_t *pMaxDeviation) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 198);
+  Stream *s = begin_call(&call, &(device)->base, 196);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pTimestampInfos, timestampCount, "pTimestampInfos"); i < n; i++) put_VkCalibratedTimestampInfoKHR(s, &pTimestampInfos[i]);
   Reply *r = ask(&call);
@@ -1664,7 +1643,7 @@ static VkResult send_vkGetCalibratedTimestampsKHR(VkDevice device, uint32_t time
 
 static void send_vkGetDescriptorSetLayoutSupport(VkDevice device, const VkDescriptorSetLayoutCreateInfo *pCreateInfo, VkDescriptorSetLayoutSupport *pSupport) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 199);
+  Stream *s = begin_call(&call, &(device)->base, 197);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDescriptorSetLayoutCreateInfo(s, pCreateInfo);
   Reply *r = ask(&call);
@@ -1674,7 +1653,7 @@ static void send_vkGetDescriptorSetLayoutSupport(VkDevice device, const VkDescri
 
 static void send_vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 200);
+  Stream *s = begin_call(&call, &(device)->base, 198);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceBufferMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1684,7 +1663,7 @@ static void send_vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDe
 
 static void send_vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heapIndex, uint32_t localDeviceIndex, uint32_t remoteDeviceIndex, VkPeerMemoryFeatureFlags *pPeerMemoryFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 201);
+  Stream *s = begin_call(&call, &(device)->base, 199);
   put_dispatchable(s, device);
   put4(s, &heapIndex);
   put4(s, &localDeviceIndex);
@@ -1696,7 +1675,7 @@ static void send_vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t he
 
 static VkResult send_vkGetDeviceGroupPresentCapabilitiesKHR(VkDevice device, VkDeviceGroupPresentCapabilitiesKHR *pDeviceGroupPresentCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 202);
+  Stream *s = begin_call(&call, &(device)->base, 200);
   put_dispatchable(s, device);
   Reply *r = ask(&call);
   get_VkDeviceGroupPresentCapabilitiesKHR(r, pDeviceGroupPresentCapabilities);
@@ -1705,7 +1684,7 @@ static VkResult send_vkGetDeviceGroupPresentCapabilitiesKHR(VkDevice device, VkD
 
 static VkResult send_vkGetDeviceGroupSurfacePresentModesKHR(VkDevice device, VkSurfaceKHR surface, VkDeviceGroupPresentModeFlagsKHR *pModes) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 203);
+  Stream *s = begin_call(&call, &(device)->base, 201);
   put_dispatchable(s, device);
   put8(s, &surface);
   Reply *r = ask(&call);
@@ -1715,7 +1694,7 @@ static VkResult send_vkGetDeviceGroupSurfacePresentModesKHR(VkDevice device, VkS
 
 static void send_vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 204);
+  Stream *s = begin_call(&call, &(device)->base, 202);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1725,7 +1704,7 @@ static void send_vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDev
 
 static void send_vkGetDeviceImageSparseMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *pInfo, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements2 *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 205);
+  Stream *s = begin_call(&call, &(device)->base, 203);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1735,7 +1714,7 @@ static void send_vkGetDeviceImageSparseMemoryRequirements(VkDevice device, const
 
 static void send_vkGetDeviceImageSubresourceLayout(VkDevice device, const VkDeviceImageSubresourceInfo *pInfo, VkSubresourceLayout2 *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 206);
+  Stream *s = begin_call(&call, &(device)->base, 204);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageSubresourceInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1745,7 +1724,7 @@ static void send_vkGetDeviceImageSubresourceLayout(VkDevice device, const VkDevi
 
 static void send_vkGetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory memory, VkDeviceSize *pCommittedMemoryInBytes) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 207);
+  Stream *s = begin_call(&call, &(device)->base, 205);
   put_dispatchable(s, device);
   put8(s, &memory);
   Reply *r = ask(&call);
@@ -1755,7 +1734,7 @@ static void send_vkGetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory mem
 
 static uint64_t send_vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice device, const VkDeviceMemoryOpaqueCaptureAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 208);
+  Stream *s = begin_call(&call, &(device)->base, 206);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceMemoryOpaqueCaptureAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1767,7 +1746,7 @@ static uint64_t send_vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice device, cons
 
 static void send_vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *pQueueInfo, VkQueue *pQueue) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 209);
+  Stream *s = begin_call(&call, &(device)->base, 207);
   put_dispatchable(s, device);
   if (is_given(s, pQueueInfo, "pQueueInfo")) put_VkDeviceQueueInfo2(s, pQueueInfo);
   if (is_given(s, pQueue, "pQueue")) put_dispatchable(s, *(pQueue));
@@ -1777,7 +1756,7 @@ static void send_vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *pQ
 
 static void send_vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 210);
+  Stream *s = begin_call(&call, &(device)->base, 208);
   put_dispatchable(s, device);
   put8(s, &image);
   Reply *r = ask(&call);
@@ -1787,7 +1766,7 @@ static void send_vkGetImageMemoryRequirements(VkDevice device, VkImage image, Vk
 
 static void send_vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2 *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 211);
+  Stream *s = begin_call(&call, &(device)->base, 209);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkImageMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1797,7 +1776,7 @@ static void send_vkGetImageMemoryRequirements2(VkDevice device, const VkImageMem
 
 static void send_vkGetImageSparseMemoryRequirements(VkDevice device, VkImage image, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 212);
+  Stream *s = begin_call(&call, &(device)->base, 210);
   put_dispatchable(s, device);
   put8(s, &image);
   Reply *r = ask(&call);
@@ -1807,7 +1786,7 @@ static void send_vkGetImageSparseMemoryRequirements(VkDevice device, VkImage ima
 
 static void send_vkGetImageSparseMemoryRequirements2(VkDevice device, const VkImageSparseMemoryRequirementsInfo2 *pInfo, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements2 *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 213);
+  Stream *s = begin_call(&call, &(device)->base, 211);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkImageSparseMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1817,7 +1796,7 @@ static void send_vkGetImageSparseMemoryRequirements2(VkDevice device, const VkIm
 
 static void send_vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSubresource *pSubresource, VkSubresourceLayout *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 214);
+  Stream *s = begin_call(&call, &(device)->base, 212);
   put_dispatchable(s, device);
   put8(s, &image);
   if (is_given(s, pSubresource, "pSubresource")) put(s, pSubresource, 12);
@@ -1828,7 +1807,7 @@ static void send_vkGetImageSubresourceLayout(VkDevice device, VkImage image, con
 
 static void send_vkGetImageSubresourceLayout2(VkDevice device, VkImage image, const VkImageSubresource2 *pSubresource, VkSubresourceLayout2 *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 215);
+  Stream *s = begin_call(&call, &(device)->base, 213);
   put_dispatchable(s, device);
   put8(s, &image);
   if (is_given(s, pSubresource, "pSubresource")) put_VkImageSubresource2(s, pSubresource);
@@ -1839,7 +1818,7 @@ static void send_vkGetImageSubresourceLayout2(VkDevice device, VkImage image, co
 
 static VkResult send_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(VkPhysicalDevice physicalDevice, uint32_t *pTimeDomainCount, VkTimeDomainKHR *pTimeDomains) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 216);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 214);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkTimeDomainKHR, pTimeDomains, &*pTimeDomainCount, get(r, element, 4));
@@ -1848,7 +1827,7 @@ static VkResult send_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(VkPhysicalDe
 
 static VkResult send_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(VkPhysicalDevice physicalDevice, uint32_t *pPropertyCount, VkCooperativeMatrixPropertiesKHR *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 217);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 215);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkCooperativeMatrixPropertiesKHR, pProperties, &*pPropertyCount, get_VkCooperativeMatrixPropertiesKHR(r, element));
@@ -1857,7 +1836,7 @@ static VkResult send_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(VkPhysica
 
 static void send_vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalBufferInfo *pExternalBufferInfo, VkExternalBufferProperties *pExternalBufferProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 218);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 216);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalBufferInfo, "pExternalBufferInfo")) put_VkPhysicalDeviceExternalBufferInfo(s, pExternalBufferInfo);
   Reply *r = ask_once(&call);
@@ -1867,7 +1846,7 @@ static void send_vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice ph
 
 static void send_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalFenceInfo *pExternalFenceInfo, VkExternalFenceProperties *pExternalFenceProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 219);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 217);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalFenceInfo, "pExternalFenceInfo")) put_VkPhysicalDeviceExternalFenceInfo(s, pExternalFenceInfo);
   Reply *r = ask_once(&call);
@@ -1877,7 +1856,7 @@ static void send_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice phy
 
 static void send_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalSemaphoreInfo *pExternalSemaphoreInfo, VkExternalSemaphoreProperties *pExternalSemaphoreProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 220);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 218);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalSemaphoreInfo, "pExternalSemaphoreInfo")) put_VkPhysicalDeviceExternalSemaphoreInfo(s, pExternalSemaphoreInfo);
   Reply *r = ask_once(&call);
@@ -1887,7 +1866,7 @@ static void send_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice
 
 static void send_vkGetPhysicalDeviceFeatures(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures *pFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 221);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 219);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get(r, pFeatures, 220);
@@ -1896,7 +1875,7 @@ static void send_vkGetPhysicalDeviceFeatures(VkPhysicalDevice physicalDevice, Vk
 
 static void send_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures2 *pFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 222);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 220);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceFeatures2(r, pFeatures);
@@ -1905,7 +1884,7 @@ static void send_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice, V
 
 static void send_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkFormatProperties *pFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 223);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 221);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   Reply *r = ask_once(&call);
@@ -1915,7 +1894,7 @@ static void send_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physicalDe
 
 static void send_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physicalDevice, VkFormat format, VkFormatProperties2 *pFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 224);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 222);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   Reply *r = ask_once(&call);
@@ -1925,7 +1904,7 @@ static void send_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physicalD
 
 static VkResult send_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkImageType type, VkImageTiling tiling, VkImageUsageFlags usage, VkImageCreateFlags flags, VkImageFormatProperties *pImageFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 225);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 223);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   put4(s, &type);
@@ -1939,7 +1918,7 @@ static VkResult send_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice p
 
 static VkResult send_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceImageFormatInfo2 *pImageFormatInfo, VkImageFormatProperties2 *pImageFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 226);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 224);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pImageFormatInfo, "pImageFormatInfo")) put_VkPhysicalDeviceImageFormatInfo2(s, pImageFormatInfo);
   Reply *r = ask_once(&call);
@@ -1949,7 +1928,7 @@ static VkResult send_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice 
 
 static void send_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties *pMemoryProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 227);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 225);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceMemoryProperties(r, pMemoryProperties);
@@ -1958,7 +1937,7 @@ static void send_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physicalDe
 
 static void send_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties2 *pMemoryProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 228);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 226);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask(&call);
   get_VkPhysicalDeviceMemoryProperties2(r, pMemoryProperties);
@@ -1967,7 +1946,7 @@ static void send_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physicalD
 
 static void send_vkGetPhysicalDeviceMultisamplePropertiesEXT(VkPhysicalDevice physicalDevice, VkSampleCountFlags samples, VkMultisamplePropertiesEXT *pMultisampleProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 229);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 227);
   put_dispatchable(s, physicalDevice);
   put4(s, &samples);
   Reply *r = ask_once(&call);
@@ -1977,7 +1956,7 @@ static void send_vkGetPhysicalDeviceMultisamplePropertiesEXT(VkPhysicalDevice ph
 
 static void send_vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 230);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 228);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceProperties(r, pProperties);
@@ -1986,7 +1965,7 @@ static void send_vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice, 
 
 static void send_vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties2 *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 231);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 229);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceProperties2(r, pProperties);
@@ -1995,7 +1974,7 @@ static void send_vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
 
 static void send_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physicalDevice, uint32_t *pQueueFamilyPropertyCount, VkQueueFamilyProperties *pQueueFamilyProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 232);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 230);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkQueueFamilyProperties, pQueueFamilyProperties, &*pQueueFamilyPropertyCount, get(r, element, 24));
@@ -2004,7 +1983,7 @@ static void send_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physi
 
 static void send_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice physicalDevice, uint32_t *pQueueFamilyPropertyCount, VkQueueFamilyProperties2 *pQueueFamilyProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 233);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 231);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkQueueFamilyProperties2, pQueueFamilyProperties, &*pQueueFamilyPropertyCount, get_VkQueueFamilyProperties2(r, element));
@@ -2013,7 +1992,7 @@ static void send_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice phys
 
 static void send_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkImageType type, VkSampleCountFlags samples, VkImageUsageFlags usage, VkImageTiling tiling, uint32_t *pPropertyCount, VkSparseImageFormatProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 234);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 232);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   put4(s, &type);
@@ -2027,7 +2006,7 @@ static void send_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice
 
 static void send_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSparseImageFormatInfo2 *pFormatInfo, uint32_t *pPropertyCount, VkSparseImageFormatProperties2 *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 235);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 233);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pFormatInfo, "pFormatInfo")) put_VkPhysicalDeviceSparseImageFormatInfo2(s, pFormatInfo);
   Reply *r = ask_once(&call);
@@ -2037,7 +2016,7 @@ static void send_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevic
 
 static VkResult send_vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSurfaceInfo2KHR *pSurfaceInfo, VkSurfaceCapabilities2KHR *pSurfaceCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 236);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 234);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pSurfaceInfo, "pSurfaceInfo")) put_VkPhysicalDeviceSurfaceInfo2KHR(s, pSurfaceInfo);
   Reply *r = ask_once(&call);
@@ -2047,7 +2026,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice
 
 static VkResult send_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR *pSurfaceCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 237);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 235);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2057,7 +2036,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice 
 
 static VkResult send_vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSurfaceInfo2KHR *pSurfaceInfo, uint32_t *pSurfaceFormatCount, VkSurfaceFormat2KHR *pSurfaceFormats) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 238);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 236);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pSurfaceInfo, "pSurfaceInfo")) put_VkPhysicalDeviceSurfaceInfo2KHR(s, pSurfaceInfo);
   Reply *r = ask_once(&call);
@@ -2067,7 +2046,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice phys
 
 static VkResult send_vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, uint32_t *pSurfaceFormatCount, VkSurfaceFormatKHR *pSurfaceFormats) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 239);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 237);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2077,7 +2056,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physi
 
 static VkResult send_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, uint32_t *pPresentModeCount, VkPresentModeKHR *pPresentModes) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 240);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 238);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2087,7 +2066,7 @@ static VkResult send_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice 
 
 static VkResult send_vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physicalDevice, uint32_t *pToolCount, VkPhysicalDeviceToolProperties *pToolProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 241);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 239);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkPhysicalDeviceToolProperties, pToolProperties, &*pToolCount, get_VkPhysicalDeviceToolProperties(r, element));
@@ -2096,7 +2075,7 @@ static VkResult send_vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physical
 
 static VkResult send_vkGetPipelineCacheData(VkDevice device, VkPipelineCache pipelineCache, size_t *pDataSize, void *pData) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 242);
+  Stream *s = begin_call(&call, &(device)->base, 240);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   Reply *r = ask(&call);
@@ -2104,21 +2083,9 @@ static VkResult send_vkGetPipelineCacheData(VkDevice device, VkPipelineCache pip
   return end_call(&call);
 }
 
-static void send_vkGetPrivateData(VkDevice device, VkObjectType objectType, uint64_t objectHandle, VkPrivateDataSlot privateDataSlot, uint64_t *pData) {
-  Call call;
-  Stream *s = begin_call(&call, &(device)->base, 243);
-  put_dispatchable(s, device);
-  put4(s, &objectType);
-  put8(s, &objectHandle);
-  put8(s, &privateDataSlot);
-  Reply *r = ask(&call);
-  get(r, pData, 8);
-  end_call(&call);
-}
-
 static VkResult send_vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, size_t dataSize, void *pData, VkDeviceSize stride, VkQueryResultFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 244);
+  Stream *s = begin_call(&call, &(device)->base, 241);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   put4(s, &firstQuery);
@@ -2134,7 +2101,7 @@ static VkResult send_vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPoo
 
 static void send_vkGetRenderAreaGranularity(VkDevice device, VkRenderPass renderPass, VkExtent2D *pGranularity) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 245);
+  Stream *s = begin_call(&call, &(device)->base, 242);
   put_dispatchable(s, device);
   put8(s, &renderPass);
   Reply *r = ask(&call);
@@ -2144,7 +2111,7 @@ static void send_vkGetRenderAreaGranularity(VkDevice device, VkRenderPass render
 
 static void send_vkGetRenderingAreaGranularity(VkDevice device, const VkRenderingAreaInfo *pRenderingAreaInfo, VkExtent2D *pGranularity) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 246);
+  Stream *s = begin_call(&call, &(device)->base, 243);
   put_dispatchable(s, device);
   if (is_given(s, pRenderingAreaInfo, "pRenderingAreaInfo")) put_VkRenderingAreaInfo(s, pRenderingAreaInfo);
   Reply *r = ask(&call);
@@ -2154,7 +2121,7 @@ static void send_vkGetRenderingAreaGranularity(VkDevice device, const VkRenderin
 
 static VkResult send_vkGetShaderBinaryDataEXT(VkDevice device, VkShaderEXT shader, size_t *pDataSize, void *pData) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 247);
+  Stream *s = begin_call(&call, &(device)->base, 244);
   put_dispatchable(s, device);
   put8(s, &shader);
   Reply *r = ask(&call);
@@ -2165,7 +2132,7 @@ static VkResult send_vkGetShaderBinaryDataEXT(VkDevice device, VkShaderEXT shade
 static VkResult send_vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swapchain, uint32_t *pSwapchainImageCount, VkImage *pSwapchainImages) {
   if (!new_handles((device)->base.connection, pSwapchainImages, *pSwapchainImageCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 248);
+  Stream *s = begin_call(&call, &(device)->base, 245);
   put_dispatchable(s, device);
   put8(s, &swapchain);
   put_array(s, pSwapchainImages, *pSwapchainImageCount, 8, NULL);
@@ -2175,7 +2142,7 @@ static VkResult send_vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swa
 
 static VkResult send_vkMergePipelineCaches(VkDevice device, VkPipelineCache dstCache, uint32_t srcCacheCount, const VkPipelineCache *pSrcCaches) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 249);
+  Stream *s = begin_call(&call, &(device)->base, 246);
   put_dispatchable(s, device);
   put8(s, &dstCache);
   put_array(s, pSrcCaches, srcCacheCount, 8, "pSrcCaches");
@@ -2185,7 +2152,7 @@ static VkResult send_vkMergePipelineCaches(VkDevice device, VkPipelineCache dstC
 
 static void send_vkQueueBeginDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtilsLabelEXT *pLabelInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 250);
+  Stream *s = begin_call(&call, &(queue)->base, 247);
   put_dispatchable(s, queue);
   if (is_given(s, pLabelInfo, "pLabelInfo")) put_VkDebugUtilsLabelEXT(s, pLabelInfo);
   post(&call, LAZY);
@@ -2194,7 +2161,7 @@ static void send_vkQueueBeginDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtil
 
 static VkResult send_vkQueueBindSparse(VkQueue queue, uint32_t bindInfoCount, const VkBindSparseInfo *pBindInfo, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 251);
+  Stream *s = begin_call(&call, &(queue)->base, 248);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pBindInfo, bindInfoCount, "pBindInfo"); i < n; i++) put_VkBindSparseInfo(s, &pBindInfo[i]);
   put8(s, &fence);
@@ -2204,7 +2171,7 @@ static VkResult send_vkQueueBindSparse(VkQueue queue, uint32_t bindInfoCount, co
 
 static void send_vkQueueEndDebugUtilsLabelEXT(VkQueue queue) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 252);
+  Stream *s = begin_call(&call, &(queue)->base, 249);
   put_dispatchable(s, queue);
   post(&call, LAZY);
   end_call(&call);
@@ -2212,7 +2179,7 @@ static void send_vkQueueEndDebugUtilsLabelEXT(VkQueue queue) {
 
 static void send_vkQueueInsertDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtilsLabelEXT *pLabelInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 253);
+  Stream *s = begin_call(&call, &(queue)->base, 250);
   put_dispatchable(s, queue);
   if (is_given(s, pLabelInfo, "pLabelInfo")) put_VkDebugUtilsLabelEXT(s, pLabelInfo);
   post(&call, LAZY);
@@ -2221,7 +2188,7 @@ static void send_vkQueueInsertDebugUtilsLabelEXT(VkQueue queue, const VkDebugUti
 
 static VkResult send_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pPresentInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 254);
+  Stream *s = begin_call(&call, &(queue)->base, 251);
   put_dispatchable(s, queue);
   if (is_given(s, pPresentInfo, "pPresentInfo")) put_VkPresentInfoKHR(s, pPresentInfo);
   post(&call, URGENT);
@@ -2230,7 +2197,7 @@ static VkResult send_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pP
 
 static VkResult send_vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 255);
+  Stream *s = begin_call(&call, &(queue)->base, 252);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pSubmits, submitCount, "pSubmits"); i < n; i++) put_VkSubmitInfo(s, &pSubmits[i]);
   put8(s, &fence);
@@ -2240,7 +2207,7 @@ static VkResult send_vkQueueSubmit(VkQueue queue, uint32_t submitCount, const Vk
 
 static VkResult send_vkQueueSubmit2(VkQueue queue, uint32_t submitCount, const VkSubmitInfo2 *pSubmits, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 256);
+  Stream *s = begin_call(&call, &(queue)->base, 253);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pSubmits, submitCount, "pSubmits"); i < n; i++) put_VkSubmitInfo2(s, &pSubmits[i]);
   put8(s, &fence);
@@ -2250,7 +2217,7 @@ static VkResult send_vkQueueSubmit2(VkQueue queue, uint32_t submitCount, const V
 
 static VkResult send_vkResetCommandBuffer(VkCommandBuffer commandBuffer, VkCommandBufferResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(commandBuffer)->base, 257);
+  Stream *s = begin_call(&call, &(commandBuffer)->base, 254);
   put_dispatchable(s, commandBuffer);
   put4(s, &flags);
   post(&call, LAZY);
@@ -2259,7 +2226,7 @@ static VkResult send_vkResetCommandBuffer(VkCommandBuffer commandBuffer, VkComma
 
 static VkResult send_vkResetCommandPool(VkDevice device, VkCommandPool commandPool, VkCommandPoolResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 258);
+  Stream *s = begin_call(&call, &(device)->base, 255);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   put4(s, &flags);
@@ -2269,7 +2236,7 @@ static VkResult send_vkResetCommandPool(VkDevice device, VkCommandPool commandPo
 
 static VkResult send_vkResetDescriptorPool(VkDevice device, VkDescriptorPool descriptorPool, VkDescriptorPoolResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 259);
+  Stream *s = begin_call(&call, &(device)->base, 256);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   put4(s, &flags);
@@ -2279,7 +2246,7 @@ static VkResult send_vkResetDescriptorPool(VkDevice device, VkDescriptorPool des
 
 static void send_vkResetQueryPool(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 260);
+  Stream *s = begin_call(&call, &(device)->base, 257);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   put4(s, &firstQuery);
@@ -2290,7 +2257,7 @@ static void send_vkResetQueryPool(VkDevice device, VkQueryPool queryPool, uint32
 
 static VkResult send_vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *pNameInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 261);
+  Stream *s = begin_call(&call, &(device)->base, 258);
   put_dispatchable(s, device);
   if (is_given(s, pNameInfo, "pNameInfo")) put_VkDebugUtilsObjectNameInfoEXT(s, pNameInfo);
   post(&call, LAZY);
@@ -2299,7 +2266,7 @@ static VkResult send_vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebug
 
 static VkResult send_vkSetDebugUtilsObjectTagEXT(VkDevice device, const VkDebugUtilsObjectTagInfoEXT *pTagInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 262);
+  Stream *s = begin_call(&call, &(device)->base, 259);
   put_dispatchable(s, device);
   if (is_given(s, pTagInfo, "pTagInfo")) put_VkDebugUtilsObjectTagInfoEXT(s, pTagInfo);
   post(&call, LAZY);
@@ -2308,28 +2275,16 @@ static VkResult send_vkSetDebugUtilsObjectTagEXT(VkDevice device, const VkDebugU
 
 static VkResult send_vkSetEvent(VkDevice device, VkEvent event) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 263);
+  Stream *s = begin_call(&call, &(device)->base, 260);
   put_dispatchable(s, device);
   put8(s, &event);
   post(&call, URGENT);
   return end_call(&call);
 }
 
-static VkResult send_vkSetPrivateData(VkDevice device, VkObjectType objectType, uint64_t objectHandle, VkPrivateDataSlot privateDataSlot, uint64_t data) {
-  Call call;
-  Stream *s = begin_call(&call, &(device)->base, 264);
-  put_dispatchable(s, device);
-  put4(s, &objectType);
-  put8(s, &objectHandle);
-  put8(s, &privateDataSlot);
-  put8(s, &data);
-  post(&call, LAZY);
-  return end_call(&call);
-}
-
 static VkResult send_vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo *pSignalInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 265);
+  Stream *s = begin_call(&call, &(device)->base, 261);
   put_dispatchable(s, device);
   if (is_given(s, pSignalInfo, "pSignalInfo")) put_VkSemaphoreSignalInfo(s, pSignalInfo);
   post(&call, URGENT);
@@ -2338,7 +2293,7 @@ static VkResult send_vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalI
 
 static VkResult send_vkTransitionImageLayout(VkDevice device, uint32_t transitionCount, const VkHostImageLayoutTransitionInfo *pTransitions) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 266);
+  Stream *s = begin_call(&call, &(device)->base, 262);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pTransitions, transitionCount, "pTransitions"); i < n; i++) put_VkHostImageLayoutTransitionInfo(s, &pTransitions[i]);
   post(&call, LAZY);
@@ -2347,7 +2302,7 @@ static VkResult send_vkTransitionImageLayout(VkDevice device, uint32_t transitio
 
 static void send_vkUpdateDescriptorSets(VkDevice device, uint32_t descriptorWriteCount, const VkWriteDescriptorSet *pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet *pDescriptorCopies) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 267);
+  Stream *s = begin_call(&call, &(device)->base, 263);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pDescriptorWrites, descriptorWriteCount, "pDescriptorWrites"); i < n; i++) put_VkWriteDescriptorSet(s, &pDescriptorWrites[i]);
   for (size_t i = 0, n = put_count(s, pDescriptorCopies, descriptorCopyCount, "pDescriptorCopies"); i < n; i++) put_VkCopyDescriptorSet(s, &pDescriptorCopies[i]);
@@ -2581,8 +2536,8 @@ static const EntryPoint entry_points[] = {
   {"vkCreateInstance", (PFN_vkVoidFunction)vkCreateInstance, GLOBAL_LEVEL, 0, ""},
   {"vkCreatePipelineCache", (PFN_vkVoidFunction)send_vkCreatePipelineCache, DEVICE_LEVEL, 0, ""},
   {"vkCreatePipelineLayout", (PFN_vkVoidFunction)send_vkCreatePipelineLayout, DEVICE_LEVEL, 0, ""},
-  {"vkCreatePrivateDataSlot", (PFN_vkVoidFunction)send_vkCreatePrivateDataSlot, DEVICE_LEVEL, 3, ""},
-  {"vkCreatePrivateDataSlotEXT", (PFN_vkVoidFunction)send_vkCreatePrivateDataSlot, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
+  {"vkCreatePrivateDataSlot", (PFN_vkVoidFunction)vkCreatePrivateDataSlot, DEVICE_LEVEL, 3, ""},
+  {"vkCreatePrivateDataSlotEXT", (PFN_vkVoidFunction)vkCreatePrivateDataSlot, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
   {"vkCreateQueryPool", (PFN_vkVoidFunction)send_vkCreateQueryPool, DEVICE_LEVEL, 0, ""},
   {"vkCreateRenderPass", (PFN_vkVoidFunction)vkCreateRenderPass, DEVICE_LEVEL, 0, ""},
   {"vkCreateRenderPass2", (PFN_vkVoidFunction)vkCreateRenderPass2, DEVICE_LEVEL, 2, ""},
@@ -2613,8 +2568,8 @@ static const EntryPoint entry_points[] = {
   {"vkDestroyPipeline", (PFN_vkVoidFunction)send_vkDestroyPipeline, DEVICE_LEVEL, 0, ""},
   {"vkDestroyPipelineCache", (PFN_vkVoidFunction)send_vkDestroyPipelineCache, DEVICE_LEVEL, 0, ""},
   {"vkDestroyPipelineLayout", (PFN_vkVoidFunction)send_vkDestroyPipelineLayout, DEVICE_LEVEL, 0, ""},
-  {"vkDestroyPrivateDataSlot", (PFN_vkVoidFunction)send_vkDestroyPrivateDataSlot, DEVICE_LEVEL, 3, ""},
-  {"vkDestroyPrivateDataSlotEXT", (PFN_vkVoidFunction)send_vkDestroyPrivateDataSlot, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
+  {"vkDestroyPrivateDataSlot", (PFN_vkVoidFunction)vkDestroyPrivateDataSlot, DEVICE_LEVEL, 3, ""},
+  {"vkDestroyPrivateDataSlotEXT", (PFN_vkVoidFunction)vkDestroyPrivateDataSlot, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
   {"vkDestroyQueryPool", (PFN_vkVoidFunction)send_vkDestroyQueryPool, DEVICE_LEVEL, 0, ""},
   {"vkDestroyRenderPass", (PFN_vkVoidFunction)send_vkDestroyRenderPass, DEVICE_LEVEL, 0, ""},
   {"vkDestroySampler", (PFN_vkVoidFunction)send_vkDestroySampler, DEVICE_LEVEL, 0, ""},
@@ -2724,8 +2679,8 @@ static const EntryPoint entry_points[] = {
   {"vkGetPhysicalDeviceXcbPresentationSupportKHR", (PFN_vkVoidFunction)vkGetPhysicalDeviceXcbPresentationSupportKHR, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_KHR_xcb_surface"},
   {"vkGetPhysicalDeviceXlibPresentationSupportKHR", (PFN_vkVoidFunction)vkGetPhysicalDeviceXlibPresentationSupportKHR, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_KHR_xlib_surface"},
   {"vkGetPipelineCacheData", (PFN_vkVoidFunction)send_vkGetPipelineCacheData, DEVICE_LEVEL, 0, ""},
-  {"vkGetPrivateData", (PFN_vkVoidFunction)send_vkGetPrivateData, DEVICE_LEVEL, 3, ""},
-  {"vkGetPrivateDataEXT", (PFN_vkVoidFunction)send_vkGetPrivateData, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
+  {"vkGetPrivateData", (PFN_vkVoidFunction)vkGetPrivateData, DEVICE_LEVEL, 3, ""},
+  {"vkGetPrivateDataEXT", (PFN_vkVoidFunction)vkGetPrivateData, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
   {"vkGetQueryPoolResults", (PFN_vkVoidFunction)send_vkGetQueryPoolResults, DEVICE_LEVEL, 0, ""},
   {"vkGetRenderAreaGranularity", (PFN_vkVoidFunction)send_vkGetRenderAreaGranularity, DEVICE_LEVEL, 0, ""},
   {"vkGetRenderingAreaGranularity", (PFN_vkVoidFunction)send_vkGetRenderingAreaGranularity, DEVICE_LEVEL, 4, ""},
@@ -2758,8 +2713,8 @@ static const EntryPoint entry_points[] = {
   {"vkSetDebugUtilsObjectNameEXT", (PFN_vkVoidFunction)vkSetDebugUtilsObjectNameEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_debug_utils"},
   {"vkSetDebugUtilsObjectTagEXT", (PFN_vkVoidFunction)send_vkSetDebugUtilsObjectTagEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_debug_utils"},
   {"vkSetEvent", (PFN_vkVoidFunction)vkSetEvent, DEVICE_LEVEL, 0, ""},
-  {"vkSetPrivateData", (PFN_vkVoidFunction)send_vkSetPrivateData, DEVICE_LEVEL, 3, ""},
-  {"vkSetPrivateDataEXT", (PFN_vkVoidFunction)send_vkSetPrivateData, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
+  {"vkSetPrivateData", (PFN_vkVoidFunction)vkSetPrivateData, DEVICE_LEVEL, 3, ""},
+  {"vkSetPrivateDataEXT", (PFN_vkVoidFunction)vkSetPrivateData, DEVICE_LEVEL, NO_VERSION, "VK_EXT_private_data"},
   {"vkSignalSemaphore", (PFN_vkVoidFunction)vkSignalSemaphore, DEVICE_LEVEL, 2, ""},
   {"vkSignalSemaphoreKHR", (PFN_vkVoidFunction)vkSignalSemaphore, DEVICE_LEVEL, NO_VERSION, "VK_KHR_timeline_semaphore"},
   {"vkTransitionImageLayout", (PFN_vkVoidFunction)send_vkTransitionImageLayout, DEVICE_LEVEL, 4, ""},

@@ -95,13 +95,3 @@ static void vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *info, V
 static void vkGetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQueue *found) {
   vkGetDeviceQueue2(device, &(VkDeviceQueueInfo2){.queueFamilyIndex = family, .queueIndex = index}, found);
 }
-
-// The server knows a dispatchable object by its handle, not by the program's pointer.
-static VkResult vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info) {
-  VkDebugUtilsObjectNameInfoEXT named = *info;
-  VkObjectType type = info->objectType;
-  bool is_pointer = (type >= VK_OBJECT_TYPE_INSTANCE && type <= VK_OBJECT_TYPE_QUEUE) ||
-                    type == VK_OBJECT_TYPE_COMMAND_BUFFER;
-  if (is_pointer && info->objectHandle) named.objectHandle = ((Dispatchable *)info->objectHandle)->handle;
-  return send_vkSetDebugUtilsObjectNameEXT(device, &named);
-}

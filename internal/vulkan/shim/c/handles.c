@@ -26,6 +26,11 @@ static void free_record(Slot *slot) {
     Memory *memory = slot->record;
     if (memory->mapping) munmap(memory->mapping, memory->size);
   }
+  while (slot->private_values) {
+    PrivateValue *value = slot->private_values;
+    slot->private_values = value->next;
+    free(value);
+  }
   free(slot->record);
   slot->kind = NOTHING;
   slot->record = NULL;

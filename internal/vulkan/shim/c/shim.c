@@ -57,6 +57,7 @@ typedef void (*PFN_vkVoidFunction)(void);
 #include "memory.c"
 #include "sync.c"
 #include "pools.c"
+#include "private_data.c"
 #include "templates.c"
 #include "render_pass.c"
 #include "x11.c"

@@ -8,9 +8,16 @@
 // What the shim remembers about an object. For most, nothing.
 typedef enum { NOTHING, COMMAND_BUFFER, MEMORY, POOL, RENDER_PASS, SURFACE, SWAPCHAIN, TEMPLATE } RecordKind;
 
+typedef struct PrivateValue {
+  struct PrivateValue *next;
+  VkPrivateDataSlot key;
+  uint64_t data;
+} PrivateValue;
+
 typedef struct {
   _Atomic uint64_t handle;
   void *record;
+  PrivateValue *private_values;
   RecordKind kind;
   uint32_t link; // the next free slot, or the object's place in its pool
 } Slot;

@@ -985,10 +985,6 @@ static void put_VkDevicePrivateDataCreateInfo(Stream *s, const VkDevicePrivateDa
   put4(s, &v->privateDataSlotRequestCount);
 }
 
-static void put_VkPrivateDataSlotCreateInfo(Stream *s, const VkPrivateDataSlotCreateInfo *v) {
-  put4(s, &v->flags);
-}
-
 static void put_VkMemoryBarrier2(Stream *s, const VkMemoryBarrier2 *v) {
   put(s, &v->srcStageMask, 32);
 }

@@ -69,24 +69,41 @@ static void more_allocations_than_files(void) {
   }
 }
 
-static void *use_private_data(void *slot) {
-  for (uint64_t i = 0; i < 300; i++) {
-    VkFence fence = new_fence();
-    uint64_t data;
-    OK(send_vkSetPrivateData(device, VK_OBJECT_TYPE_FENCE, fence, (uint64_t)slot, fence + i));
-    send_vkGetPrivateData(device, VK_OBJECT_TYPE_FENCE, fence, (uint64_t)slot, &data);
-    EXPECT(data == fence + i);
-    send_vkDestroyFence(device, fence, NULL);
+static void *ask_for_size(void *size) {
+  VkDeviceMemory memory;
+  OK(vkAllocateMemory(device, &(VkMemoryAllocateInfo){0, NULL, (size_t)size}, NULL, &memory));
+  for (int i = 0; i < 100; i++) {
+    VkDeviceSize committed;
+    send_vkGetDeviceMemoryCommitment(device, memory, &committed);
+    EXPECT(committed == (size_t)size);
   }
   return NULL;
 }
 
 static void more_threads_than_pipes(void) {
-  VkPrivateDataSlot slot;
-  OK(send_vkCreatePrivateDataSlot(device, &(VkPrivateDataSlotCreateInfo){0}, NULL, &slot));
   pthread_t threads[REPLY_PIPES + 4];
-  for (size_t i = 0; i < COUNT(threads); i++) pthread_create(&threads[i], NULL, use_private_data, (void *)slot);
+  for (size_t i = 0; i < COUNT(threads); i++) pthread_create(&threads[i], NULL, ask_for_size, (void *)(i + 1));
   for (size_t i = 0; i < COUNT(threads); i++) pthread_join(threads[i], NULL);
+}
+
+static uint64_t private_value(VkFence fence, VkPrivateDataSlot key) {
+  uint64_t data;
+  vkGetPrivateData(device, VK_OBJECT_TYPE_FENCE, fence, key, &data);
+  return data;
+}
+
+static void private_data(void) {
+  VkFence fence = new_fence();
+  VkPrivateDataSlot keys[2];
+  for (int i = 0; i < 2; i++) {
+    OK(vkCreatePrivateDataSlot(device, NULL, NULL, &keys[i]));
+    OK(vkSetPrivateData(device, VK_OBJECT_TYPE_FENCE, fence, keys[i], 7 + i));
+  }
+  EXPECT(private_value(fence, keys[0]) == 7);
+  vkDestroyPrivateDataSlot(device, keys[0], NULL);
+  EXPECT(private_value(fence, keys[1]) == 8);
+  send_vkDestroyFence(device, fence, NULL);
+  EXPECT(private_value(new_fence(), keys[1]) == 0);
 }
 
 static void message_larger_than_the_pipe(void) {
@@ -172,6 +189,7 @@ int main(int count, char **arguments) {
   CASE(more_threads_than_pipes);
   CASE(message_larger_than_the_pipe);
   CASE(ignored_pointers);
+  CASE(private_data);
   CASE(forked);
   CASE(null_pointer);
   CASE(destroyed_twice);
