@@ -43,6 +43,9 @@ func newImage(info *vk.ImageCreateInfo) *deviceImage {
 	if info.Flags&vk.ImageCreateMutableFormat != 0 {
 		planned |= layout.MutableFormat
 	}
+	if info.Flags&vk.ImageCreateCubeCompatible != 0 {
+		planned |= layout.CubeCompatible
+	}
 	tiling := layout.Tiling(info.Tiling)
 	if alias := vk.Find[vk.ImageSwapchainCreateInfoKHR](info.Next); alias != nil && alias.Swapchain != 0 {
 		tiling = layout.Linear
