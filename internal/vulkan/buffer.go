@@ -111,6 +111,9 @@ func (d *device) optionalPart(handle vk.Buffer, offset, size uint64) []byte {
 	return d.bufferPart(handle, offset, size)
 }
 
+// atMost returns the start of some bytes. size may be VK_WHOLE_SIZE.
+func atMost(bytes []byte, size uint64) []byte { return bytes[:min(size, uint64(len(bytes)))] }
+
 // A VkBufferView is a *filter.ViewRecord.
 
 func (d *device) CreateBufferView(c *vk.CreateBufferView) error {

@@ -20,8 +20,10 @@ type commandBuffer struct {
 
 // A recording is what earlier commands have set for later ones.
 type recording struct {
-	state         drawState
-	vertexBuffers [maxVertexBuffers][]byte
+	state           drawState
+	vertexBuffers   [maxVertexBuffers][]byte
+	feedbackBuffers gpu.FeedbackMemory
+	shaderObjects   boundShaders
 	// draw has the pipeline and indices of the next draw. If isStateCurrent is set, it has the rest of the state too.
 	draw           gpu.Draw
 	isStateCurrent bool

@@ -20,7 +20,7 @@ func (b *commandBuffer) CmdBindVertexBuffers2(c *vk.CmdBindVertexBuffers2) error
 	for i, handle := range c.Buffers {
 		buffers[i] = b.optionalPart(handle, c.Offsets[i], vk.WholeSize)
 		if c.Sizes != nil {
-			buffers[i] = buffers[i][:min(c.Sizes[i], uint64(len(buffers[i])))]
+			buffers[i] = atMost(buffers[i], c.Sizes[i])
 		}
 		if c.Strides != nil {
 			strides[i] = int(c.Strides[i])
@@ -55,10 +55,11 @@ func (b *commandBuffer) nextDraw(isIndexed bool) gpu.Draw {
 	switch {
 	case !b.rendering.isActive:
 		violate("no render pass has begun")
-	case b.draw.Pipeline == nil:
-		violate("no graphics pipeline is bound")
 	case isIndexed && b.draw.IndexSize == 0:
 		violate("no index buffer is bound")
+	}
+	if b.draw.Pipeline == nil {
+		b.draw.Pipeline = b.link(b.shaderObjects)
 	}
 	if !b.isStateCurrent {
 		b.gatherState()
@@ -75,7 +76,7 @@ func (b *commandBuffer) nextDraw(isIndexed bool) gpu.Draw {
 // them are cheaper.
 func (b *commandBuffer) gatherState() {
 	d := &b.draw
-	state := b.state.fixedState(b.rendering.missingAspects)
+	state := b.state.fixedState(&b.rendering)
 	if d.State == nil || *d.State != state {
 		d.State = new(state)
 	}

@@ -24,31 +24,39 @@ type drawState struct {
 	scissors  [maxViewports]image.Rectangle
 
 	// Unless hasDepthClip is set, clamping depth turns clipping off.
-	hasDepthClip     bool
-	hasDepthBias     bool
-	minSampleShading float32
+	hasDepthClip bool
+	hasDepthBias bool
 
 	blendEnables [maxColorAttachments]bool
 	equations    [maxColorAttachments]equations
 	writeMasks   [maxColorAttachments]uint8
-	// Each of these has a bit for the colour attachments that are not written, whatever their masks say.
-	disabledColors, unusedColors uint8
-	// unusedAspects are those for which the pipeline has no format.
+	// disabledColors has a bit for each attachment that is not written, whatever its mask says.
+	disabledColors uint8
+
+	pipelineOnly pipelineOnlyState
+}
+
+// pipelineOnlyState has no commands. With shader objects it is zero.
+type pipelineOnlyState struct {
+	minSampleShading float32
+	// These are the attachments for which the pipeline has no format. Colours have a bit each.
+	unusedColors  uint8
 	unusedAspects formats.Aspects
 }
 
 type equations struct{ color, alpha fixed.Equation }
 
-// fixedState returns the modes of a draw in a pass that lacks some aspects.
-func (s *drawState) fixedState(missing formats.Aspects) fixed.State {
+// fixedState returns the modes of a draw in a pass.
+func (s *drawState) fixedState(pass *rendering) fixed.State {
 	state := s.modes
 	if !s.hasDepthClip {
 		state.Raster.DepthClip = !state.Raster.DepthClamp
 	}
 	out := &state.Output
-	out.SampleShading = s.minSampleShading*float32(state.Samples) > 1
+	out.SampleShading = s.pipelineOnly.minSampleShading*float32(state.Samples) > 1
+	out.Locations = pass.locations
 	for i := range out.Blend {
-		if (s.disabledColors|s.unusedColors)>>i&1 == 0 {
+		if (s.disabledColors|s.pipelineOnly.unusedColors)>>i&1 == 0 {
 			out.Blend[i].WriteMask = s.writeMasks[i]
 		}
 		if s.blendEnables[i] {
@@ -56,7 +64,7 @@ func (s *drawState) fixedState(missing formats.Aspects) fixed.State {
 			out.Blend[i].Color, out.Blend[i].Alpha = s.equations[i].color, s.equations[i].alpha
 		}
 	}
-	missing |= s.unusedAspects
+	missing := pass.missingAspects | s.pipelineOnly.unusedAspects
 	if missing&formats.DepthAspect != 0 {
 		out.Depth = fixed.Depth{}
 	}
@@ -119,7 +127,21 @@ func (s *drawState) setVertexInput(
 }
 
 func (s *drawState) setTopology(topology vk.PrimitiveTopology) {
-	s.modes.Topology = fixed.Topology(within(topology, vk.PrimitiveTopologyTriangleStripWithAdjacency))
+	s.modes.Topology = fixed.Topology(within(topology, vk.PrimitiveTopologyPatchList))
+}
+
+func (s *drawState) setPatchSize(vertices uint32) {
+	if vertices > maxPatchSize {
+		violate("a patch has %d vertices, and maxTessellationPatchSize is %d", vertices, maxPatchSize)
+	}
+	s.modes.PatchVertices = uint8(vertices)
+}
+
+func streamOf(index uint32) uint8 {
+	if index >= maxStreams {
+		violate("there is no stream %d: maxTransformFeedbackStreams is %d", index, maxStreams)
+	}
+	return uint8(index)
 }
 
 func (s *drawState) setPolygonMode(mode vk.PolygonMode) {

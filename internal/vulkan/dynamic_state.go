@@ -60,6 +60,21 @@ func (b *commandBuffer) CmdSetPrimitiveRestartEnable(c *vk.CmdSetPrimitiveRestar
 	return nil
 }
 
+func (b *commandBuffer) CmdSetPatchControlPointsEXT(c *vk.CmdSetPatchControlPointsEXT) error {
+	b.edit().setPatchSize(c.PatchControlPoints)
+	return nil
+}
+
+func (b *commandBuffer) CmdSetTessellationDomainOriginEXT(c *vk.CmdSetTessellationDomainOriginEXT) error {
+	b.edit().modes.DomainLowerLeft = c.DomainOrigin == vk.TessellationDomainOriginLowerLeft
+	return nil
+}
+
+func (b *commandBuffer) CmdSetRasterizationStreamEXT(c *vk.CmdSetRasterizationStreamEXT) error {
+	b.edit().modes.RasterizedStream = streamOf(c.RasterizationStream)
+	return nil
+}
+
 func (b *commandBuffer) CmdSetDepthClipNegativeOneToOneEXT(c *vk.CmdSetDepthClipNegativeOneToOneEXT) error {
 	b.edit().modes.Raster.NegativeOneToOne = c.NegativeOneToOne
 	return nil
@@ -239,5 +254,10 @@ func (b *commandBuffer) CmdSetColorWriteEnableEXT(c *vk.CmdSetColorWriteEnableEX
 
 func (b *commandBuffer) CmdSetBlendConstants(c *vk.CmdSetBlendConstants) error {
 	b.edit().numbers.BlendConstants = c.BlendConstants
+	return nil
+}
+
+// A feedback loop needs nothing but its barriers.
+func (*commandBuffer) CmdSetAttachmentFeedbackLoopEnableEXT(*vk.CmdSetAttachmentFeedbackLoopEnableEXT) error {
 	return nil
 }

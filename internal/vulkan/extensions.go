@@ -22,6 +22,16 @@ func offersExtension(name string) bool {
 // An extension that has two names gives its structs once.
 var otherExtensions = []extension{
 	{
+		name: "VK_EXT_attachment_feedback_loop_dynamic_state",
+		features: &vk.PhysicalDeviceAttachmentFeedbackLoopDynamicStateFeaturesEXT{
+			AttachmentFeedbackLoopDynamicState: true,
+		},
+	},
+	{
+		name:     "VK_EXT_attachment_feedback_loop_layout",
+		features: &vk.PhysicalDeviceAttachmentFeedbackLoopLayoutFeaturesEXT{AttachmentFeedbackLoopLayout: true},
+	},
+	{
 		name: "VK_EXT_border_color_swizzle",
 		features: &vk.PhysicalDeviceBorderColorSwizzleFeaturesEXT{
 			BorderColorSwizzle:          true,
@@ -82,6 +92,8 @@ var otherExtensions = []extension{
 	{
 		name: "VK_EXT_extended_dynamic_state3",
 		features: &vk.PhysicalDeviceExtendedDynamicState3FeaturesEXT{
+			ExtendedDynamicState3TessellationDomainOrigin:  true,
+			ExtendedDynamicState3RasterizationStream:       true,
 			ExtendedDynamicState3DepthClampEnable:          true,
 			ExtendedDynamicState3PolygonMode:               true,
 			ExtendedDynamicState3RasterizationSamples:      true,
@@ -125,6 +137,22 @@ var otherExtensions = []extension{
 	{name: "VK_EXT_line_rasterization"},
 	{name: "VK_EXT_load_store_op_none"},
 	{
+		name:     "VK_KHR_maintenance7",
+		features: &vk.PhysicalDeviceMaintenance7FeaturesKHR{Maintenance7: true},
+		properties: &vk.PhysicalDeviceMaintenance7PropertiesKHR{
+			MaxDescriptorSetTotalUniformBuffersDynamic:                maxDynamicBuffers,
+			MaxDescriptorSetTotalStorageBuffersDynamic:                maxDynamicBuffers,
+			MaxDescriptorSetTotalBuffersDynamic:                       2 * maxDynamicBuffers,
+			MaxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic: maxDynamicBuffers,
+			MaxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic: maxDynamicBuffers,
+			MaxDescriptorSetUpdateAfterBindTotalBuffersDynamic:        2 * maxDynamicBuffers,
+		},
+	},
+	{
+		name:     "VK_KHR_maintenance8",
+		features: &vk.PhysicalDeviceMaintenance8FeaturesKHR{Maintenance8: true},
+	},
+	{
 		name:       "VK_EXT_multi_draw",
 		features:   &vk.PhysicalDeviceMultiDrawFeaturesEXT{MultiDraw: true},
 		properties: &vk.PhysicalDeviceMultiDrawPropertiesEXT{MaxMultiDrawCount: 2048},
@@ -138,7 +166,16 @@ var otherExtensions = []extension{
 	{
 		name: "VK_EXT_primitive_topology_list_restart",
 		features: &vk.PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT{
-			PrimitiveTopologyListRestart: true,
+			PrimitiveTopologyListRestart:      true,
+			PrimitiveTopologyPatchListRestart: true,
+		},
+	},
+	{
+		name: "VK_EXT_primitives_generated_query",
+		features: &vk.PhysicalDevicePrimitivesGeneratedQueryFeaturesEXT{
+			PrimitivesGeneratedQuery:                      true,
+			PrimitivesGeneratedQueryWithRasterizerDiscard: true,
+			PrimitivesGeneratedQueryWithNonZeroStreams:    true,
 		},
 	},
 	{
@@ -201,6 +238,11 @@ var otherExtensions = []extension{
 		features: &vk.PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR{ShaderMaximalReconvergence: true},
 	},
 	{
+		name:       "VK_EXT_shader_object",
+		features:   &vk.PhysicalDeviceShaderObjectFeaturesEXT{ShaderObject: true},
+		properties: &vk.PhysicalDeviceShaderObjectPropertiesEXT{ShaderBinaryUUID: cacheUUID},
+	},
+	{
 		name:     "VK_KHR_shader_quad_control",
 		features: &vk.PhysicalDeviceShaderQuadControlFeaturesKHR{ShaderQuadControl: true},
 	},
@@ -223,6 +265,28 @@ var otherExtensions = []extension{
 	},
 	{name: "VK_KHR_swapchain"},
 	{name: "VK_KHR_swapchain_mutable_format"},
+	{
+		name: "VK_EXT_transform_feedback",
+		features: &vk.PhysicalDeviceTransformFeedbackFeaturesEXT{
+			TransformFeedback: true,
+			GeometryStreams:   true,
+		},
+		properties: &vk.PhysicalDeviceTransformFeedbackPropertiesEXT{
+			MaxTransformFeedbackStreams:                maxStreams,
+			MaxTransformFeedbackBuffers:                maxFeedbackBuffers,
+			MaxTransformFeedbackBufferSize:             maxBufferSize,
+			MaxTransformFeedbackStreamDataSize:         512,
+			MaxTransformFeedbackBufferDataSize:         512,
+			MaxTransformFeedbackBufferDataStride:       2048,
+			TransformFeedbackQueries:                   true,
+			TransformFeedbackRasterizationStreamSelect: true,
+			TransformFeedbackDraw:                      true,
+		},
+	},
+	{
+		name:     "VK_KHR_unified_image_layouts",
+		features: &vk.PhysicalDeviceUnifiedImageLayoutsFeaturesKHR{UnifiedImageLayouts: true},
+	},
 	{
 		name:       "VK_EXT_vertex_attribute_divisor",
 		properties: &vk.PhysicalDeviceVertexAttributeDivisorPropertiesEXT{},

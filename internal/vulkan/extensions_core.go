@@ -88,8 +88,9 @@ var promotedExtensions = []extension{
 	{
 		name: "VK_EXT_extended_dynamic_state2",
 		features: &vk.PhysicalDeviceExtendedDynamicState2FeaturesEXT{
-			ExtendedDynamicState2:        true,
-			ExtendedDynamicState2LogicOp: true,
+			ExtendedDynamicState2:                   true,
+			ExtendedDynamicState2LogicOp:            true,
+			ExtendedDynamicState2PatchControlPoints: true,
 		},
 	},
 	{name: "VK_KHR_format_feature_flags2"},
@@ -146,6 +147,7 @@ var promotedExtensions = []extension{
 	},
 
 	// Part of Vulkan 1.4.
+	{name: "VK_KHR_dynamic_rendering_local_read", features: &vk.PhysicalDeviceDynamicRenderingLocalReadFeatures{}},
 	{name: "VK_KHR_global_priority", features: &vk.PhysicalDeviceGlobalPriorityQueryFeatures{}},
 	{name: "VK_KHR_index_type_uint8", features: &vk.PhysicalDeviceIndexTypeUint8Features{}},
 	{

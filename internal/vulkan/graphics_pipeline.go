@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/gpu"
@@ -19,11 +20,41 @@ const (
 	allParts             = vertexInputPart | preRasterizationPart | fragmentShaderPart | fragmentOutputPart
 )
 
+// graphicsStages counts those from the vertex to the fragment stage.
+const graphicsStages = 5
+
+func stageIndex(stage vk.ShaderStageFlags) int {
+	index := bits.TrailingZeros32(uint32(stage))
+	if index >= graphicsStages {
+		violate("spvrun does not support the stage %#x in a graphics pipeline", uint32(stage))
+	}
+	return index
+}
+
+// shadersInLayout collects what libraries or shader objects bring to a pipeline.
+type shadersInLayout struct {
+	shaders [graphicsStages]*program.Shader
+	sets    [maxSets]*descriptor.SetLayout
+}
+
+// addSets takes the layouts of the sets that have none yet.
+func (p *shadersInLayout) addSets(sets []*descriptor.SetLayout) {
+	for i, set := range sets {
+		p.sets[i] = cmp.Or(p.sets[i], set)
+	}
+}
+
+func (p *shadersInLayout) link(device *gpu.Device) (*gpu.Graphics, error) {
+	s := &p.shaders
+	return device.NewGraphics(&descriptor.Layout{Sets: p.sets[:]}, gpu.Shaders{
+		Vertex: s[0], Control: s[1], Evaluation: s[2], Geometry: s[3], Fragment: s[4],
+	})
+}
+
 // A graphicsPipeline is shaders, and some state that binding it sets as the commands for dynamic state would.
 type graphicsPipeline struct {
-	shaders gpu.Shaders
-	sets    [maxSets]*descriptor.SetLayout
-	linked  *gpu.Graphics // nil in a library
+	shadersInLayout
+	linked *gpu.Graphics // nil in a library
 
 	state  drawState
 	static []*stateItem // the items of state that count
@@ -53,7 +84,7 @@ func (d *device) newGraphicsPipeline(info *vk.GraphicsPipelineCreateInfo) (p *gr
 
 	p = &graphicsPipeline{state: stateOf(info), static: staticItems(info, parts)}
 	if layout, ok := lookUp[*descriptor.Layout](d, info.Layout); ok {
-		copy(p.sets[:], layout.Sets)
+		p.addSets(layout.Sets)
 	}
 	if err := d.addShaders(p, info, parts); err != nil {
 		return nil, err
@@ -62,7 +93,7 @@ func (d *device) newGraphicsPipeline(info *vk.GraphicsPipelineCreateInfo) (p *gr
 		p.include(get[*graphicsPipeline](d, handle))
 	}
 	if !isLibrary {
-		p.linked, err = d.gpu.NewGraphics(&descriptor.Layout{Sets: p.sets[:]}, p.shaders)
+		p.linked, err = p.link(&d.gpu)
 	}
 	return p, err
 }
@@ -82,27 +113,18 @@ func staticItems(info *vk.GraphicsPipelineCreateInfo, parts vk.GraphicsPipelineL
 	return items
 }
 
-// placeOf returns where a pipeline keeps the shader of a stage, and the part that it belongs to.
-func placeOf(shaders *gpu.Shaders, stage vk.ShaderStageFlags) (**program.Shader, vk.GraphicsPipelineLibraryFlagsEXT) {
-	switch stage {
-	case vk.ShaderStageVertex:
-		return &shaders.Vertex, preRasterizationPart
-	case vk.ShaderStageFragment:
-		return &shaders.Fragment, fragmentShaderPart
-	}
-	violate("spvrun does not support the stage %#x in a graphics pipeline", uint32(stage))
-	return nil, 0
-}
-
 func (d *device) addShaders(
 	p *graphicsPipeline, info *vk.GraphicsPipelineCreateInfo, parts vk.GraphicsPipelineLibraryFlagsEXT,
 ) (err error) {
 	for i := range info.Stages {
-		place, part := placeOf(&p.shaders, info.Stages[i].Stage)
+		stage, part := info.Stages[i].Stage, preRasterizationPart
+		if stage == vk.ShaderStageFragment {
+			part = fragmentShaderPart
+		}
 		if parts&part == 0 {
 			continue
 		}
-		if *place, err = d.shaderOf(&info.Stages[i], info.Next); err != nil {
+		if p.shaders[stageIndex(stage)], err = d.shaderOf(&info.Stages[i], info.Next); err != nil {
 			return err
 		}
 	}
@@ -111,11 +133,10 @@ func (d *device) addShaders(
 
 // include adds the parts that a library has.
 func (p *graphicsPipeline) include(library *graphicsPipeline) {
-	p.shaders.Vertex = cmp.Or(p.shaders.Vertex, library.shaders.Vertex)
-	p.shaders.Fragment = cmp.Or(p.shaders.Fragment, library.shaders.Fragment)
-	for i, set := range library.sets {
-		p.sets[i] = cmp.Or(p.sets[i], set)
+	for i, shader := range library.shaders {
+		p.shaders[i] = cmp.Or(p.shaders[i], shader)
 	}
+	p.addSets(library.sets[:])
 	library.setStatic(&p.state)
 	p.static = append(p.static, library.static...)
 }
@@ -130,6 +151,6 @@ func (p *graphicsPipeline) bindTo(b *commandBuffer) {
 	if p.linked == nil {
 		violate("a pipeline library cannot be bound")
 	}
-	b.draw.Pipeline = p.linked
+	b.draw.Pipeline, b.shaderObjects = p.linked, boundShaders{}
 	p.setStatic(b.edit())
 }

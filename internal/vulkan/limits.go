@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
+	"github.com/spvrun/spvrun/internal/gpu/stage"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 )
 
@@ -31,7 +32,9 @@ const (
 
 	maxVertexBuffers    = 32
 	maxVertexAttributes = 32
-	maxFeedbackBuffers  = 4
+	maxFeedbackBuffers  = stage.MaxFeedbackBuffers
+	maxStreams          = stage.MaxStreams
+	maxPatchSize        = 32
 	maxVaryings         = 128
 	maxViewports        = fixed.MaxViewports
 	maxColorAttachments = 8
@@ -82,6 +85,21 @@ var limits = vk.PhysicalDeviceLimits{
 	MaxCullDistances:              8,
 
 	MaxCombinedClipAndCullDistances: 8,
+
+	MaxTessellationGenerationLevel:                  64,
+	MaxTessellationPatchSize:                        maxPatchSize,
+	MaxTessellationControlPerVertexInputComponents:  maxVaryings,
+	MaxTessellationControlPerVertexOutputComponents: maxVaryings,
+	MaxTessellationControlPerPatchOutputComponents:  maxVaryings,
+	MaxTessellationControlTotalOutputComponents:     maxPatchSize * maxVaryings,
+	MaxTessellationEvaluationInputComponents:        maxVaryings,
+	MaxTessellationEvaluationOutputComponents:       maxVaryings,
+
+	MaxGeometryShaderInvocations:     32,
+	MaxGeometryInputComponents:       maxVaryings,
+	MaxGeometryOutputComponents:      maxVaryings,
+	MaxGeometryOutputVertices:        1024,
+	MaxGeometryTotalOutputComponents: 1024,
 
 	MaxFragmentInputComponents:         maxVaryings,
 	MaxFragmentOutputAttachments:       maxColorAttachments,

@@ -1,6 +1,8 @@
 package vulkan
 
 import (
+	"errors"
+
 	"github.com/spvrun/spvrun/internal/gpu"
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
@@ -17,14 +19,22 @@ func (d *device) createPipelines(op vk.Op, handles []vk.Pipeline, create func(i 
 		for i, handle := range handles {
 			p, err := create(i)
 			if err != nil {
-				d.say("%v: %v", op, err)
-				handles[i], result = 0, vk.ErrorUnknown
+				handles[i], result = 0, d.creationResult(op, err, vk.ErrorUnknown)
 				continue
 			}
 			put(d, handle, p)
 		}
 		return result
 	})
+}
+
+// creationResult returns err if it is a result. Otherwise it says what err is, and returns the nearest result.
+func (d *device) creationResult(op vk.Op, err error, nearest vk.Result) vk.Result {
+	if result, ok := errors.AsType[vk.Result](err); ok {
+		return result
+	}
+	d.say("%v: %v", op, err)
+	return nearest
 }
 
 func (d *device) DestroyPipeline(c *vk.DestroyPipeline) error {

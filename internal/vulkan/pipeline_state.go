@@ -26,6 +26,9 @@ func stateOf(info *vk.GraphicsPipelineCreateInfo) (s drawState) {
 		}
 		s.modes.Restart = assembly.PrimitiveRestartEnable
 	}
+	if info.TessellationState != nil {
+		r.readTessellation(info.TessellationState)
+	}
 	if info.ViewportState != nil {
 		r.readViewports(info.ViewportState)
 	}
@@ -77,6 +80,15 @@ func (r stateReader) readVertexInput(info *vk.PipelineVertexInputStateCreateInfo
 	)
 }
 
+func (r stateReader) readTessellation(info *vk.PipelineTessellationStateCreateInfo) {
+	if r.isStatic(vk.DynamicStatePatchControlPointsEXT) {
+		r.setPatchSize(info.PatchControlPoints)
+	}
+	if origin := vk.Find[vk.PipelineTessellationDomainOriginStateCreateInfo](info.Next); origin != nil {
+		r.modes.DomainLowerLeft = origin.DomainOrigin == vk.TessellationDomainOriginLowerLeft
+	}
+}
+
 func (r stateReader) readViewports(info *vk.PipelineViewportStateCreateInfo) {
 	if r.isStatic(vk.DynamicStateViewportWithCount) {
 		r.setViewCount(int(info.ViewportCount))
@@ -104,6 +116,10 @@ func (r stateReader) readRasterization(info *vk.PipelineRasterizationStateCreate
 	if clip := vk.Find[vk.PipelineRasterizationDepthClipStateCreateInfoEXT](info.Next); clip != nil {
 		r.setDepthClip(clip.DepthClipEnable)
 	}
+	stream := vk.Find[vk.PipelineRasterizationStateStreamCreateInfoEXT](info.Next)
+	if stream != nil && r.isStatic(vk.DynamicStateRasterizationStreamEXT) {
+		r.modes.RasterizedStream = streamOf(stream.RasterizationStream)
+	}
 	if provoking := vk.Find[vk.PipelineRasterizationProvokingVertexStateCreateInfoEXT](info.Next); provoking != nil {
 		r.modes.Raster.ProvokingLast = provoking.ProvokingVertexMode == vk.ProvokingVertexModeLastVertexEXT
 	}
@@ -120,7 +136,7 @@ func (r stateReader) readMultisampling(info *vk.PipelineMultisampleStateCreateIn
 	r.modes.Samples = uint8(info.RasterizationSamples)
 	r.setSampleMask(info.SampleMask)
 	if info.SampleShadingEnable {
-		r.minSampleShading = info.MinSampleShading
+		r.pipelineOnly.minSampleShading = info.MinSampleShading
 	}
 	r.modes.Output.AlphaToCoverage = info.AlphaToCoverageEnable
 	r.modes.Output.AlphaToOne = info.AlphaToOneEnable
@@ -174,13 +190,13 @@ func (r stateReader) readFormats(info *vk.PipelineRenderingCreateInfo) {
 	if info == nil {
 		info = new(vk.PipelineRenderingCreateInfo)
 	}
-	r.unusedColors = math.MaxUint8
+	r.pipelineOnly.unusedColors = math.MaxUint8
 	for i, format := range info.ColorAttachmentFormats {
 		if format != vk.FormatUndefined {
-			r.unusedColors &^= 1 << i
+			r.pipelineOnly.unusedColors &^= 1 << i
 		}
 	}
-	r.unusedAspects = missingAspects(info.DepthAttachmentFormat, info.StencilAttachmentFormat)
+	r.pipelineOnly.unusedAspects = missingAspects(info.DepthAttachmentFormat, info.StencilAttachmentFormat)
 }
 
 // missingAspects returns those whose format, view or mode is zero.

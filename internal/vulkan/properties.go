@@ -23,7 +23,7 @@ const (
 	minSubgroupSize     = 4
 	maxSubgroupSize     = 64
 
-	shaderStages = vk.ShaderStageVertex | vk.ShaderStageFragment | vk.ShaderStageCompute
+	shaderStages = vk.ShaderStageAllGraphics | vk.ShaderStageCompute
 
 	subgroupOperations = vk.SubgroupFeatureBasic | vk.SubgroupFeatureVote | vk.SubgroupFeatureArithmetic |
 		vk.SubgroupFeatureBallot | vk.SubgroupFeatureShuffle | vk.SubgroupFeatureShuffleRelative |
@@ -133,6 +133,9 @@ var properties14 = vk.PhysicalDeviceVulkan14Properties{
 	SupportsNonZeroFirstInstance: true,
 	MaxPushDescriptors:           32,
 
+	DynamicRenderingLocalReadDepthStencilAttachments: true,
+	DynamicRenderingLocalReadMultisampledAttachments: true,
+
 	EarlyFragmentSampleMaskTestBeforeSampleCounting: true,
 	DepthStencilSwizzleOneSupport:                   true,
 	BlockTexelViewCompatibleMultipleLayers:          true,
@@ -149,6 +152,7 @@ var allProperties = sync.OnceValue(func() vk.Chain {
 	versions := vk.Chain{&properties11, &properties12, &properties13, &properties14}
 	chain := vk.Chain{
 		&vk.PhysicalDeviceProtectedMemoryProperties{},
+		&vk.PhysicalDeviceLayeredApiPropertiesListKHR{},
 		withCoreFields(&vk.PhysicalDeviceIDProperties{}, versions),
 		&vk.PhysicalDeviceSubgroupProperties{
 			SubgroupSize:              properties11.SubgroupSize,

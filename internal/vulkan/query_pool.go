@@ -13,27 +13,31 @@ import (
 )
 
 type queryPool struct {
-	kind    vk.QueryType
-	queries []query
+	kind       vk.QueryType
+	statistics vk.QueryPipelineStatisticFlags
+	queries    []query
 }
 
 type query struct {
 	counts      gpu.Query
+	stream      atomic.Uint32
 	timestamp   atomic.Uint64
 	isAvailable atomic.Bool
 }
 
 func (d *device) CreateQueryPool(c *vk.CreateQueryPool) error {
 	info := &c.CreateInfo
-	switch {
-	case info.QueryType != vk.QueryTypeOcclusion && info.QueryType != vk.QueryTypeTimestamp:
-		violate("the device does not support %v", info.QueryType)
-	case info.QueryCount > maxObjects:
+	if info.QueryCount > maxObjects {
 		violate("the pool has %d queries, and the limit is %d", info.QueryCount, maxObjects)
 	}
 	pool := &queryPool{kind: info.QueryType, queries: make([]query, info.QueryCount)}
+	if pool.kind == vk.QueryTypePipelineStatistics {
+		const all = 2*vk.QueryPipelineStatisticComputeShaderInvocations - 1
+		pool.statistics = info.PipelineStatistics & all
+	}
 	for i := range pool.queries {
-		pool.queries[i].counts.CountsFragments = true
+		pool.queries[i].counts.CountsFragments = pool.kind == vk.QueryTypeOcclusion ||
+			pool.statistics&vk.QueryPipelineStatisticFragmentShaderInvocations != 0
 	}
 	put(d, c.QueryPool, pool)
 	return nil
@@ -84,14 +88,25 @@ func (d *device) makeAvailable(queries []query) {
 }
 
 func (b *commandBuffer) CmdBeginQuery(c *vk.CmdBeginQuery) error {
+	return b.CmdBeginQueryIndexedEXT(&vk.CmdBeginQueryIndexedEXT{QueryPool: c.QueryPool, Query: c.Query})
+}
+
+func (b *commandBuffer) CmdBeginQueryIndexedEXT(c *vk.CmdBeginQueryIndexedEXT) error {
 	b.commands.BeginQuery(&b.queriesOfViews(c.QueryPool, c.Query)[0].counts)
 	return nil
 }
 
 func (b *commandBuffer) CmdEndQuery(c *vk.CmdEndQuery) error {
-	queries := b.queriesOfViews(c.QueryPool, c.Query)
+	return b.CmdEndQueryIndexedEXT(&vk.CmdEndQueryIndexedEXT{QueryPool: c.QueryPool, Query: c.Query})
+}
+
+func (b *commandBuffer) CmdEndQueryIndexedEXT(c *vk.CmdEndQueryIndexedEXT) error {
+	queries, stream := b.queriesOfViews(c.QueryPool, c.Query), streamOf(c.Index)
 	b.commands.EndQuery(&queries[0].counts)
-	b.later(func() { b.makeAvailable(queries) })
+	b.later(func() {
+		queries[0].stream.Store(uint32(stream))
+		b.makeAvailable(queries)
+	})
 	return nil
 }
 
@@ -113,10 +128,21 @@ func (b *commandBuffer) CmdWriteTimestamp2(c *vk.CmdWriteTimestamp2) error {
 
 // appendValues appends the results of one of the pool's queries.
 func (p queryPool) appendValues(values []uint64, q *query) []uint64 {
-	if p.kind == vk.QueryTypeTimestamp {
+	counts, stream := &q.counts.Counts, pass.Counter(q.stream.Load())
+	switch p.kind {
+	case vk.QueryTypeOcclusion:
+		return append(values, counts[pass.Samples].Load())
+	case vk.QueryTypeTimestamp:
 		return append(values, q.timestamp.Load())
+	case vk.QueryTypeTransformFeedbackStreamEXT:
+		return append(values, counts[pass.Captured+stream].Load(), counts[pass.Offered+stream].Load())
+	case vk.QueryTypePrimitivesGeneratedEXT:
+		return append(values, counts[pass.Generated+stream].Load())
 	}
-	return append(values, q.counts.Counts[pass.Samples].Load())
+	for rest := uint32(p.statistics); rest != 0; rest &= rest - 1 {
+		values = append(values, counts[bits.TrailingZeros32(rest)].Load())
+	}
+	return values
 }
 
 func (p queryPool) isAvailable() bool {

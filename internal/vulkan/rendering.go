@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
@@ -16,6 +17,7 @@ type rendering struct {
 	viewMask uint32
 	// missingAspects are not attached, even if the depth and stencil image has them.
 	missingAspects formats.Aspects
+	locations      fixed.Locations
 	// instance is nil unless a VkRenderPass has begun in this command buffer.
 	instance *passInstance
 }
@@ -33,6 +35,9 @@ func (b *commandBuffer) inheritRendering(info *vk.CommandBufferInheritanceInfo) 
 	} else if dynamic := vk.Find[vk.CommandBufferInheritanceRenderingInfo](info.Next); dynamic != nil {
 		b.rendering.viewMask = dynamic.ViewMask
 		b.rendering.missingAspects = missingAspects(dynamic.DepthAttachmentFormat, dynamic.StencilAttachmentFormat)
+		if locations := vk.Find[vk.RenderingAttachmentLocationInfo](info.Next); locations != nil {
+			b.rendering.locations = locationsOf(locations)
+		}
 	}
 }
 
@@ -112,6 +117,24 @@ func renderArea(area vk.Rect2D, chain vk.Chain) image.Rectangle {
 		area = group.DeviceRenderAreas[0]
 	}
 	return rectangleOf(area)
+}
+
+func locationsOf(info *vk.RenderingAttachmentLocationInfo) (locations fixed.Locations) {
+	window(locations[:], 0, len(info.ColorAttachmentLocations), "maxColorAttachments")
+	for attachment, location := range info.ColorAttachmentLocations {
+		locations.Set(attachment, int(min(location, fixed.NoLocation)))
+	}
+	return locations
+}
+
+func (b *commandBuffer) CmdSetRenderingAttachmentLocations(c *vk.CmdSetRenderingAttachmentLocations) error {
+	b.rendering.locations, b.isStateCurrent = locationsOf(&c.LocationInfo), false
+	return nil
+}
+
+// Shaders find input attachments through their descriptors, and need no indices.
+func (*commandBuffer) CmdSetRenderingInputAttachmentIndices(*vk.CmdSetRenderingInputAttachmentIndices) error {
+	return nil
 }
 
 func (b *commandBuffer) CmdEndRendering(*vk.CmdEndRendering) error {

@@ -21,8 +21,8 @@ type shaderModule struct {
 	parse func() (*spirv.Module, error)
 }
 
-func newShaderModule(words []uint32) *shaderModule {
-	code, m := interp.Bytes(words), new(shaderModule)
+func newShaderModule(code []byte) *shaderModule {
+	m := new(shaderModule)
 	m.hash = sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(code) })
 	m.parse = sync.OnceValues(func() (*spirv.Module, error) {
 		hash := m.hash()
@@ -40,7 +40,7 @@ func newShaderModule(words []uint32) *shaderModule {
 }
 
 func (d *device) CreateShaderModule(c *vk.CreateShaderModule) error {
-	put(d, c.ShaderModule, newShaderModule(c.CreateInfo.Code))
+	put(d, c.ShaderModule, newShaderModule(interp.Bytes(c.CreateInfo.Code)))
 	return nil
 }
 
@@ -77,12 +77,15 @@ func (m *shaderModule) entryPoint(name string, stage vk.ShaderStageFlags) (*spir
 
 // shaderOf analyses one stage of a pipeline, whose own chain may hold what the stage's does not.
 func (d *device) shaderOf(info *vk.PipelineShaderStageCreateInfo, pipelineChain vk.Chain) (*program.Shader, error) {
-	var module *shaderModule
 	if inline := vk.Find[vk.ShaderModuleCreateInfo](info.Next); inline != nil && info.Module == 0 {
-		module = newShaderModule(inline.Code)
-	} else {
-		module = get[*shaderModule](d, info.Module)
+		return d.analyze(newShaderModule(interp.Bytes(inline.Code)), info, pipelineChain)
 	}
+	return d.analyze(get[*shaderModule](d, info.Module), info, pipelineChain)
+}
+
+func (d *device) analyze(
+	module *shaderModule, info *vk.PipelineShaderStageCreateInfo, pipelineChain vk.Chain,
+) (*program.Shader, error) {
 	constants := specializationOf(info.SpecializationInfo)
 	options := program.Options{
 		Engine:       d.engine,

@@ -27,6 +27,15 @@ var stateItems = []stateItem{
 		to.modes.Restart = from.modes.Restart
 	}},
 
+	{preRasterizationPart, unless(vk.DynamicStatePatchControlPointsEXT), func(to, from *drawState) {
+		to.modes.PatchVertices = from.modes.PatchVertices
+	}},
+	{preRasterizationPart, unless(vk.DynamicStateTessellationDomainOriginEXT), func(to, from *drawState) {
+		to.modes.DomainLowerLeft = from.modes.DomainLowerLeft
+	}},
+	{preRasterizationPart, unless(vk.DynamicStateRasterizationStreamEXT), func(to, from *drawState) {
+		to.modes.RasterizedStream = from.modes.RasterizedStream
+	}},
 	{preRasterizationPart, unless(vk.DynamicStateViewportWithCount), func(to, from *drawState) {
 		to.viewCount = from.viewCount
 	}},
@@ -118,9 +127,7 @@ var stateItems = []stateItem{
 	}},
 
 	{fragmentOutputPart, nil, func(to, from *drawState) {
-		to.minSampleShading = from.minSampleShading
-		to.unusedColors = from.unusedColors
-		to.unusedAspects = from.unusedAspects
+		to.pipelineOnly = from.pipelineOnly
 	}},
 	{fragmentOutputPart, unless(vk.DynamicStateRasterizationSamplesEXT), func(to, from *drawState) {
 		to.modes.Samples = from.modes.Samples

@@ -1,5 +1,7 @@
 package fixed
 
+import "math"
+
 // Blend says how a fragment's colour joins what one attachment holds. Integer formats are never blended.
 type Blend struct {
 	Enable       bool
@@ -55,3 +57,16 @@ type LogicOp uint8
 
 // LastLogicOp is VK_LOGIC_OP_SET.
 const LastLogicOp LogicOp = 15
+
+// Locations say which output of the fragment shader each colour attachment takes. In the zero value, each takes
+// the location of its own number.
+type Locations [MaxColors]int8
+
+// NoLocation is one that no output has, so that the attachment is not written.
+const NoLocation = math.MaxInt8
+
+// Of returns the location of an attachment.
+func (l *Locations) Of(attachment int) int { return attachment + int(l[attachment]) }
+
+// Set gives an attachment a location, up to NoLocation.
+func (l *Locations) Set(attachment, location int) { l[attachment] = int8(location - attachment) }

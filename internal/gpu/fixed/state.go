@@ -66,9 +66,10 @@ type Output struct {
 	Stencil Stencil
 
 	// Logic replaces blending by LogicOp. Float and sRGB attachments then take colours as they are.
-	Logic   bool
-	LogicOp LogicOp
-	Blend   [MaxColors]Blend
+	Logic     bool
+	LogicOp   LogicOp
+	Blend     [MaxColors]Blend
+	Locations Locations
 }
 
 // Depth is the depth test and the depth bounds test.

@@ -16,7 +16,8 @@ const alphaChannel = 3
 // writeColor blends the shader's output into the samples that are alive. With no output, nothing is written.
 func (f *fragmentBuilder) writeColor(attachment int, blend fixed.Blend, outputs *lower.Outputs) {
 	layout := f.tile.Layout(attachment)
-	color, written := f.colorOutput(outputs, attachment, 0, layout)
+	location := f.output.Locations.Of(attachment)
+	color, written := f.colorOutput(outputs, location, 0, layout)
 	if !written {
 		return
 	}
@@ -36,7 +37,7 @@ func (f *fragmentBuilder) writeColor(attachment int, blend fixed.Blend, outputs 
 			}
 		}
 	case blend.Enable && !kind.IsInteger():
-		second, _ := f.colorOutput(outputs, attachment, 1, layout)
+		second, _ := f.colorOutput(outputs, location, 1, layout)
 		mixer := f.newBlender(kind, color, second)
 		all = f.mapSamples(old, func(texel []ir.Int) []ir.Int {
 			return layout.EncodeFloat(mixer.blend(blend, layout.DecodeFloat(texel)))

@@ -75,7 +75,7 @@ func (f *fragmentBuilder) checkColor(attachment int, outputs *lower.Outputs, ble
 	for channel := range layout.Count() {
 		isMasked := blend.WriteMask>>channel&1 == 0
 		replaces = replaces && !isMasked
-		if out, found := outputs.Find(attachment, channel, 0); found && !isMasked {
+		if out, found := outputs.Find(f.output.Locations.Of(attachment), channel, 0); found && !isMasked {
 			kept = append(kept, out)
 		}
 	}
