@@ -33,6 +33,9 @@ type parameter struct {
 // NewFunction finds a function by its name. Where that is overloaded, add the parameters as the error shows them.
 func NewFunction(shader *Shader, name string, options Options) (f *Function, err error) {
 	defer guard(&err)
+	if shader, err = shader.withFunctions(); err != nil {
+		return nil, err
+	}
 	entry, err := shader.function(name)
 	if err != nil {
 		return nil, err

@@ -26,6 +26,7 @@ type Graphics struct {
 	input *fixed.VertexInput
 
 	writesLayer, readsAttachments bool
+	conventions
 }
 
 // NewGraphics returns the pipeline of a vertex and a fragment shader. Code is generated when it first draws.
@@ -36,11 +37,15 @@ type Graphics struct {
 // With no fragment shader, draws change depth and stencil alone.
 func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (g *Graphics, err error) {
 	defer guard(&err)
+	if vertex, fragment, err = link(vertex, fragment, options.StandIns); err != nil {
+		return nil, err
+	}
 	stages, screen, err := analyzeStages(vertex, fragment)
 	if err != nil {
 		return nil, err
 	}
 	fixed.VertexBuffers, fixed.Blend = slices.Clone(fixed.VertexBuffers), slices.Clone(fixed.Blend)
+	fixed.Clockwise = fixed.Clockwise || stages[0].Entry.Module.Follows(spirv.Direct3D)
 	g = &Graphics{fixed: fixed}
 	if g.common, err = newCommon(options, stages...); err != nil {
 		return nil, err
@@ -65,6 +70,7 @@ func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (
 	if g.inner, err = g.device.NewGraphics(g.variables.Layout(), shaders); err != nil {
 		return nil, err
 	}
+	g.conventions = conventionsOf(stages[0].Entry.Module, reflections[len(reflections)-1])
 	g.state, g.input = stateOf(&fixed), vertexInputOf(fixed.VertexBuffers)
 	g.writesLayer = slices.ContainsFunc(reflections[0].Outputs, func(out spirv.Varying) bool {
 		return out.Used && out.BuiltIn == grammar.BuiltInLayer.String()
@@ -102,7 +108,7 @@ func (g *Graphics) NewBindings() *Bindings {
 	if !g.isValid() {
 		return nil
 	}
-	return g.newBindings()
+	return g.start(g.newBindings())
 }
 
 // Info describes the pipeline.

@@ -52,6 +52,12 @@ func (p *Pass) record(g *Graphics, b *Bindings, d *Draw) error {
 	if !g.isValid() {
 		return errNoPipeline
 	}
+	if b == nil && (g.wantsTarget || g.looseBlocks != nil) {
+		b = g.NewBindings()
+	}
+	if g.wantsTarget {
+		describeTarget(b, &p.Target)
+	}
 	bindings, err := g.resolve(b, len(g.variables.Layout().Sets))
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,9 +12,10 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// A Shader is SPIR-V, with a choice of entry point and of specialization constants. It never changes.
+// A Shader is SPIR-V or source, with a choice of entry point and of specialization constants. It never changes.
 type Shader struct {
 	modules   []*spirv.Module
+	source    *source // nil for SPIR-V
 	entry     string
 	constants []constant
 }
@@ -26,13 +26,9 @@ type constant struct {
 }
 
 // LoadShader reads a file of binary SPIR-V or of SPIR-V assembly. GLSL, HLSL, WGSL and Slang, told by the
-// file's extension, go through a compiler on PATH.
+// file's extension, go through a compiler on PATH, and keep the conventions of their language.
 func LoadShader(path string) (*Shader, error) {
-	modules, err := frontend.Load(context.Background(), path, frontend.Options{KeepFunctions: true, Debug: true})
-	if err != nil {
-		return nil, err
-	}
-	return NewShader(modules...), nil
+	return CompileShader(context.Background(), path, SourceOptions{})
 }
 
 // ParseShader reads binary SPIR-V or SPIR-V assembly. The name is used in messages.
@@ -57,7 +53,7 @@ func (s *Shader) WithEntry(name string) *Shader {
 }
 
 // WithConstant returns a shader in which a specialization constant, given by its name or its decimal id, has
-// the value of a Go number or bool.
+// the value of a Go number or bool. So it is with WGSL's overrides.
 func (s *Shader) WithConstant(name string, value any) *Shader {
 	changed := s.clone()
 	changed.constants = append(changed.constants, constant{name, value})
@@ -68,11 +64,26 @@ func (s *Shader) clone() *Shader {
 	if s == nil {
 		return new(Shader)
 	}
-	return &Shader{s.modules, s.entry, slices.Clip(s.constants)}
+	return &Shader{s.modules, s.source, s.entry, slices.Clip(s.constants)}
 }
 
 // EntryPoint returns the entry point that a pipeline would use for a stage.
 func (s *Shader) EntryPoint(stage spirv.Stage) (*spirv.EntryPoint, error) {
+	_, entry, err := s.resolve(stage)
+	return entry, err
+}
+
+// resolve returns the shader as SPIR-V for a stage, and its entry point.
+func (s *Shader) resolve(stage spirv.Stage) (*Shader, *spirv.EntryPoint, error) {
+	compiled, err := s.compiledFor(stage)
+	if err != nil {
+		return nil, nil, err
+	}
+	entry, err := compiled.findEntry(stage)
+	return compiled, entry, err
+}
+
+func (s *Shader) findEntry(stage spirv.Stage) (*spirv.EntryPoint, error) {
 	if s == nil || len(s.modules) == 0 {
 		return nil, fmt.Errorf("the %s shader is nil or empty", stage)
 	}
@@ -101,14 +112,14 @@ func (s *Shader) EntryPoint(stage spirv.Stage) (*spirv.EntryPoint, error) {
 }
 
 // ErrSeveralEntryPoints is wrapped by the error that asks for [Shader.WithEntry].
-var ErrSeveralEntryPoints = errors.New("several entry points")
+var ErrSeveralEntryPoints = frontend.ErrSeveralEntryPoints
 
 func (s *Shader) analyze(stage spirv.Stage) (*lower.Shader, error) {
-	entry, err := s.EntryPoint(stage)
+	compiled, entry, err := s.resolve(stage)
 	if err != nil {
 		return nil, err
 	}
-	return s.specialize(entry)
+	return compiled.specialize(entry)
 }
 
 func (s *Shader) specialize(entry *spirv.EntryPoint) (*lower.Shader, error) {

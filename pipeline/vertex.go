@@ -49,6 +49,9 @@ func (g *Graphics) RunVertices(ctx context.Context, b *Bindings, d Draw, keep in
 		for i := range v.Position {
 			v.Position[i] = math.Float32frombits(words[i])
 		}
+		if g.flipsY {
+			v.Position[1] = -v.Position[1]
+		}
 		for i, o := range out.Outputs {
 			location := v.Locations[o.Location]
 			location[o.Component] = words[stage.BuiltInWords+i]

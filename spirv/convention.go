@@ -14,8 +14,8 @@ const (
 	Semantics Convention = "spvrun: semantics and registers"
 	// FlippedY says that the vertex shader negates the y that its source wrote, for which y points up.
 	FlippedY Convention = "spvrun: flipped y"
-	// ClockwiseFront says that clockwise triangles face front, as in Direct3D.
-	ClockwiseFront Convention = "spvrun: clockwise front"
+	// Direct3D says that clockwise triangles face front, and that each stage has registers of its own.
+	Direct3D Convention = "spvrun: Direct3D"
 )
 
 // Follows reports whether the module notes a convention.

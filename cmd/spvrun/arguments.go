@@ -66,11 +66,6 @@ func parseSize(text string) (size [2]int, err error) {
 	return size, err
 }
 
-func parseColor(text string) (color [4]float64, err error) {
-	err = parseList(color[:], 4, text, ",", "R,G,B,A", parseFinite)
-	return color, err
-}
-
 type invocation struct {
 	stage spirv.Stage
 	id    [3]int
@@ -92,23 +87,50 @@ func parsePair(text string) (job.Pair, error) {
 	return job.Pair{Name: name, Value: value}, nil
 }
 
-func parseTexture(text string) (t job.Texture, err error) {
-	t.Source = text
-	if slot, source, ok := strings.Cut(text, "="); ok && !strings.ContainsAny(slot, `,/\`) && !exists(text) {
-		t.Slot, t.Source = slot, source
+// parseTexture reads [SLOT=]SOURCE. A file whose name has an equals sign comes before a slot.
+func parseTexture(text string) (job.Texture, error) {
+	files, _, _ := parseTextureArg(text) // a mistake in it is reported when it is loaded
+	slot, source, hasSlot := strings.Cut(text, "=")
+	if !hasSlot || strings.ContainsAny(slot, `,/\`) || len(files) > 0 && exists(files[0]) {
+		slot, source = "", text
 	}
-	blank, isBlank := strings.CutPrefix(t.Source, "blank:")
-	if t.Source == "" {
-		return t, errors.New("want a file")
-	} else if !isBlank {
-		t.Load = func() (*texture.Texture, error) { return loadTexture(t.Source) }
-		return t, nil
-	}
-	size, format, hasFormat := strings.Cut(blank, ",")
-	if err = parseList(t.Blank[:], 1, size, "x", "blank:WxH", between(1, layout.MaxExtent)); err == nil && hasFormat {
-		t.Format, err = texture.ParseFormat(strings.TrimPrefix(format, "format="))
+	t, err := parseTextureSource(source)
+	t.Slot = slot
+	return t, err
+}
+
+// parseTextureSource reads FILE[,OPTION...] or blank:WxH[,OPTION...].
+func parseTextureSource(source string) (t job.Texture, err error) {
+	t.Source = source
+	blank, isBlank := strings.CutPrefix(source, "blank:")
+	switch {
+	case source == "":
+		err = errors.New("want a file")
+	case isBlank:
+		t.Blank, err = parseBlank(blank)
+	default:
+		t.Files, _, _ = parseTextureArg(source) // as above
+		t.Load = func() (*texture.Texture, error) { return loadTexture(source) }
 	}
 	return t, err
+}
+
+func parseBlank(text string) (*job.Blank, error) {
+	var blank job.Blank
+	words := strings.Split(strings.ToLower(text), ",")
+	err := parseList(blank.Size[:], 1, words[0], "x", "blank:WxH", between(1, layout.MaxExtent))
+	for _, word := range words[1:] {
+		switch {
+		case err != nil:
+		case word == "cube":
+			blank.Cube = true
+		case word == "mips":
+			blank.Mips = true
+		default:
+			blank.Format, err = texture.ParseFormat(strings.TrimPrefix(word, "format="))
+		}
+	}
+	return &blank, err
 }
 
 func parseSampler(text string) (s job.Sampler, err error) {
@@ -124,11 +146,20 @@ func parseBuffer(text string) (b job.Buffer, err error) {
 	if err != nil {
 		return b, errors.New("want SLOT=FILE or SLOT=zero:BYTES")
 	}
-	source, format, hasFormat := strings.Cut(pair.Value, ",format=")
-	if b.Slot = pair.Name; hasFormat {
-		if b.Format, err = texture.ParseFormat(format); err != nil {
+	b.Slot = pair.Name
+	source := pair.Value
+	for !exists(source) {
+		comma := strings.LastIndex(source, ",")
+		format, isFormat := strings.CutPrefix(source[comma+1:], "format=")
+		if comma < 0 || !isFormat && source[comma+1:] != "raw" {
+			break
+		}
+		if !isFormat {
+			b.Raw = true
+		} else if b.Format, err = texture.ParseFormat(format); err != nil {
 			return b, err
 		}
+		source = source[:comma]
 	}
 	if size, ok := strings.CutPrefix(source, "zero:"); ok {
 		b.Zeros, err = between(0, marshal.MaxBytes)(size)

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/internal/tool/job"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/state"
-	"github.com/spvrun/spvrun/texture"
 )
 
 // addFlag adds a flag whose text parse turns into a value for set.
@@ -71,11 +71,22 @@ func numbers(values ...int) (choices []choice[int]) {
 func addShaderFlags(cmd *cobra.Command, s *job.Spec) {
 	f := cmd.Flags()
 	f.StringVar(&s.Vert, "vert", "", "the vertex shader's `FILE`")
-	f.StringVar(&s.Frag, "frag", "", "the fragment shader's `FILE`; alone, it covers the target")
+	f.StringVar(&s.Frag, "frag", "", "the fragment shader's `FILE`, or a Shadertoy's JSON or folder; alone, it covers the target")
 	f.StringVar(&s.Comp, "comp", "", "the compute shader's `FILE`")
 	f.StringArrayVar(&s.Entries, "entry", nil, "the `NAME` of the entry point, where a stage has several")
 	addFlag(cmd, "spec", "set a specialization constant: `ID=VALUE`, or by its name", parsePair, intoList(&s.Constants))
 	addFlag(cmd, "groups", "the workgroups to dispatch: `X[,Y[,Z]]` (default 1,1,1)", parseGroups, into(&s.Groups))
+}
+
+// addSourceFlags adds the flags that say how source is compiled.
+func addSourceFlags(cmd *cobra.Command, o *frontend.Options) {
+	f := cmd.Flags()
+	f.StringArrayVarP(&o.Defines, "define", "D", nil, "define a macro: `NAME[=VALUE]`")
+	f.StringArrayVarP(&o.IncludeFolders, "include", "I", nil, "look for included files in a `FOLDER` too")
+	addChoice(cmd, "lang", "the `LANGUAGE`, where the file's name does not tell it", []choice[frontend.Language]{
+		{"glsl", frontend.GLSL}, {"hlsl", frontend.HLSL}, {"wgsl", frontend.WGSL}, {"slang", frontend.Slang},
+	}, into(&o.Language))
+	f.StringVar(&o.Compiler, "compiler", "", "the `PROGRAM` to compile with (default: the first on PATH that suits)")
 }
 
 func addResourceFlags(cmd *cobra.Command, s *job.Spec) {
@@ -98,12 +109,9 @@ func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
 		{"triangles", state.Triangles}, {"triangle-strip", state.TriangleStrip}, {"triangle-fan", state.TriangleFan},
 		{"points", state.Points}, {"lines", state.Lines}, {"line-strip", state.LineStrip},
 	}, intoPointer(&s.Topology))
-	addFlag(cmd, "size", "the target's size, `WxH` (default 512x512, or 1024x512 for a panorama)", parseSize, into(&s.Size))
-	addChoice(cmd, "samples", "`N` samples in a pixel", numbers(1, 2, 4, 8), into(&s.Samples))
-	addFlag(cmd, "format", "the target's `FORMAT`: rgba8 (default), srgba8, rgba16f, rgba32f, ...", texture.ParseFormat, into(&s.Format))
-	addFlag(cmd, "clear", "the colour that the target starts as, `R,G,B,A` (default 0,0,0,0)", parseColor, into(&s.Clear))
 	addChoice(cmd, "depth", "test and write depth, with `OP`", named(state.Never, state.Less, state.Equal, state.LessEqual,
 		state.Greater, state.NotEqual, state.GreaterEqual, state.Always), intoPointer(&s.Depth))
+	addFlag(cmd, "depth-bias", "add to the depth of triangles: `CONSTANT[,SLOPE[,CLAMP]]`", parseDepthBias, into(&s.DepthBias))
 	addChoice(cmd, "cull", "the `FACES` to drop", []choice[state.Cull]{
 		{"none", state.CullNone}, {"front", state.CullFront}, {"back", state.CullBack},
 	}, into(&s.Cull))
@@ -112,11 +120,32 @@ func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
 	}, into(&s.Blend))
 }
 
-func addOutputFlags(cmd *cobra.Command, s *job.Spec) {
-	addFlag(cmd, "save", "write a buffer (raw, or .json), an image, or the target depth or colorN: `SLOT=FILE`", parsePair, intoList(&s.Saves))
+func addTargetFlags(cmd *cobra.Command, s *job.Spec) {
+	addFlag(cmd, "size", "the size, `WxH` (default 512x512, or 1024x512 for a panorama)", parseSize, into(&s.Size))
+	addChoice(cmd, "samples", "`N` samples in a pixel", numbers(1, 2, 4, 8), into(&s.Samples))
+	addFlag(cmd, "format", "`[TARGET=]FORMAT`: rgba8 (default), srgba8, rgba16f, rgba32f, d16, ...",
+		parseTargetFormat, intoMap(&s.Formats))
+	addFlag(cmd, "clear", "start from a colour, `[TARGET=]R,G,B,A` (default 0,0,0,0), or from depth=Z",
+		parseClear, intoMap(&s.Clears))
+	addFlag(cmd, "load", "start from an image: `[TARGET=]FILE`, or blank:WxH[,FORMAT][,cube][,mips]",
+		parseLoad, intoList(&s.Loads))
+	addFlag(cmd, "layer", "draw into layer `N` of what is loaded, or into a face such as +x", parseLayer, intoPointer(&s.Layer))
+	addFlag(cmd, "level", "draw into mip level `N` of what is loaded", between(0, math.MaxInt32), intoPointer(&s.Level))
+}
+
+func addSequenceFlags(cmd *cobra.Command, s *job.Spec) {
 	addFlag(cmd, "time", "the shader's clock, in `SECONDS`", parseFinite, intoPointer(&s.Time))
-	addFlag(cmd, "frames", "write a numbered sequence of `N` frames", between(1, math.MaxInt32), into(&s.Frames))
+	addFlag(cmd, "frames", "write `N` frames: as numbered files, or as one .apng, .gif or stream",
+		between(1, maxFrames), into(&s.Frames))
+	addFlag(cmd, "skip", "first run `N` frames without writing them", between(0, maxFrames), into(&s.Skip))
 	addFlag(cmd, "fps", "`N` frames in a second of the clock (default 30)", parsePositive, into(&s.FPS))
+}
+
+// maxFrames keeps the number of a frame, after as many skipped ones, within 32 bits.
+const maxFrames = math.MaxInt32 / 2
+
+func addResultFlags(cmd *cobra.Command, s *job.Spec) {
+	addFlag(cmd, "save", "write a buffer (raw, or .json), an image or a target: `SLOT=FILE`", parsePair, intoList(&s.Saves))
 	addFlag(cmd, "bench", "run `N` more times, and print the timings as JSON", between(1, math.MaxInt32), into(&s.Bench))
 	cmd.Flags().BoolVar(&s.Scaling, "scaling", false, "with --bench, time each task and compute the frame's time on --threads cores")
 }

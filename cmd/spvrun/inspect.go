@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,15 +11,16 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"github.com/spvrun/spvrun/internal/bind/binding"
-	"github.com/spvrun/spvrun/internal/bind/marshal"
 	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/internal/shader/lower"
+	"github.com/spvrun/spvrun/internal/tool/job"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
 )
 
 func newInspectCommand() *cobra.Command {
 	var asJSON bool
+	var options frontend.Options
 	cmd := &cobra.Command{
 		Use:     "inspect FILE",
 		Short:   "Show a shader's entry points, bindings and layouts, or a texture's shape and format",
@@ -35,19 +37,27 @@ func newInspectCommand() *cobra.Command {
 			if texture.Detect(head) {
 				return inspectTexture(cmd.OutOrStdout(), path, asJSON)
 			}
-			modules, err := frontend.Load(cmd.Context(), path, frontend.Options{})
+			entries, err := reflectFile(cmd.Context(), path, options)
 			if err != nil {
 				return err
 			}
-			return inspectShader(cmd.OutOrStdout(), modules, asJSON)
+			return inspectShader(cmd.OutOrStdout(), entries, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().StringVar(&options.Entry, "entry", "", "show only the entry point of this `NAME`")
+	addChoice(cmd, "stage", "the `STAGE` of a source that does not show it", []choice[spirv.Stage]{
+		{"vert", spirv.Vertex}, {"frag", spirv.Fragment}, {"comp", spirv.Compute},
+	}, into(&options.Stage))
+	addSourceFlags(cmd, &options)
 	return cmd
 }
 
 // readHead returns enough of a file to tell its kind.
 func readHead(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a toy's folder, or a pipe
+		return nil, nil
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -56,18 +66,47 @@ func readHead(path string) ([]byte, error) {
 	return head, errors.Join(err, file.Close())
 }
 
-func inspectShader(w io.Writer, modules []*spirv.Module, asJSON bool) error {
-	entries := []*spirv.Reflection{}
+// inspected is an entry point, with the overrides that it has if it is WGSL.
+type inspected struct {
+	*spirv.Reflection
+	Overrides []frontend.Override `json:"overrides,omitempty"`
+}
+
+// reflectFile describes the entry points of SPIR-V, of a source, or of each pass of a toy.
+func reflectFile(ctx context.Context, path string, options frontend.Options) (all []inspected, err error) {
+	modules, source, err := job.OpenShader(ctx, path, options)
+	if err != nil {
+		return nil, err
+	}
+	all = []inspected{}
 	for _, m := range modules {
 		for _, e := range m.EntryPoints {
-			entries = append(entries, e.Reflect())
+			if options.Entry != "" && e.Name != options.Entry {
+				continue
+			}
+			entry := inspected{Reflection: e.Reflect()}
+			// Only analysis can work out every length that specialization gives. What cannot run is still shown.
+			if analyzed, err := lower.Analyze(e, nil); err == nil {
+				entry.Reflection = analyzed.Reflect()
+			}
+			if source != nil {
+				entry.Overrides = source.Overrides()
+			}
+			all = append(all, entry)
 		}
 	}
+	if len(all) == 0 && options.Entry != "" {
+		return nil, fmt.Errorf("%s has no entry point named %q", path, options.Entry)
+	}
+	return all, nil
+}
+
+func inspectShader(w io.Writer, entries []inspected, asJSON bool) error {
 	if asJSON {
 		e := json.NewEncoder(w)
 		e.SetIndent("", "  ")
 		e.SetEscapeHTML(false)
-		return e.Encode(map[string][]*spirv.Reflection{"entryPoints": entries})
+		return e.Encode(map[string][]inspected{"entryPoints": entries})
 	}
 	var rows []string
 	for _, r := range entries {
@@ -81,83 +120,4 @@ func inspectShader(w io.Writer, modules []*spirv.Module, asJSON bool) error {
 		return err
 	}
 	return table.Flush()
-}
-
-func entryRows(r *spirv.Reflection) []string {
-	rows := []string{fmt.Sprintf("%s entry point %q", r.Stage, r.Name)}
-	if size := r.WorkgroupSize; r.Stage == spirv.Compute {
-		rows[0] += fmt.Sprintf(", workgroups of %dx%dx%d", size[0], size[1], size[2])
-	}
-	rows = append(append(rows, varyingRows("in", r.Inputs)...), varyingRows("out", r.Outputs)...)
-	for _, c := range r.SpecConstants {
-		rows = append(rows, fmt.Sprintf("  spec %d\t%s\t%v = %s", c.ID, c.Name, c.Type, c.Default))
-	}
-	for i := range r.Bindings {
-		rows = append(rows, bindingRows(binding.SlotOf(&r.Bindings[i]), &r.Bindings[i])...)
-	}
-	if r.PushConstants != nil {
-		rows = append(rows, bindingRows("push", r.PushConstants)...)
-	}
-	return rows
-}
-
-func varyingRows(direction string, list []spirv.Varying) (rows []string) {
-	for _, v := range list {
-		place := v.BuiltIn
-		if place == "" {
-			place = fmt.Sprint(v.Location)
-		}
-		if v.Component > 0 {
-			place += fmt.Sprint(".", v.Component)
-		}
-		rows = append(rows, fmt.Sprintf("  %s %s\t%s\t%v", direction, place, v.Name, v.Type))
-	}
-	return rows
-}
-
-func bindingRows(slot string, b *spirv.Binding) []string {
-	name, facts := b.Name, []string{}
-	if b.Type.Name != name {
-		facts = append(facts, b.Type.String())
-	}
-	if b.Arrayed {
-		name += strings.Replace(fmt.Sprintf("[%d]", b.Count), "[0]", "[]", 1)
-	}
-	if b.Kind != "" {
-		facts = append(facts, string(b.Kind))
-	}
-	if b.Layout != nil {
-		size := fmt.Sprint(b.Layout.Size)
-		if marshal.IsUnsized(b.Layout) {
-			size += fmt.Sprintf(" + %dn", marshal.SizeFor(b.Layout, 2)-marshal.SizeFor(b.Layout, 1))
-		}
-		facts = append(facts, size+" bytes")
-	}
-	if b.Written {
-		facts = append(facts, "written")
-	} else if !b.Used {
-		facts = append(facts, "unused")
-	}
-	rows := []string{fmt.Sprintf("  %s\t%s\t%s", slot, name, strings.Join(facts, ", "))}
-	return memberRows(rows, b.Layout, "  ")
-}
-
-// memberRows appends the members of a struct, or of an array's elements, with their offsets in it.
-func memberRows(rows []string, l *spirv.Layout, indent string) []string {
-	const mostRows = 10000 // nested structs can multiply without bound
-	for l != nil && l.Elem != nil {
-		l = l.Elem
-	}
-	for i := 0; l != nil && i < len(l.Members) && len(rows) < mostRows; i++ {
-		m := l.Members[i]
-		row := fmt.Sprintf("\t%s%s\t%v at %d", indent, m.Name, m.Type, m.Offset)
-		if m.Stride > 0 {
-			row += fmt.Sprint(", stride ", m.Stride)
-		}
-		if m.RowMajor {
-			row += ", row-major"
-		}
-		rows = memberRows(append(rows, row), m, indent+"  ")
-	}
-	return rows
 }

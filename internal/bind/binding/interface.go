@@ -25,6 +25,7 @@ type Interface struct {
 	slots     []*slot
 	push      *slot
 	named     map[string][]*variable // by SET:BINDING, by name and by the name of the block
+	registers []*variable            // those that have one
 	variables int
 	standIns  bool
 	layout    descriptor.Layout
@@ -99,7 +100,22 @@ func (f *Interface) add(slots map[string]*slot, label string, b *spirv.Binding, 
 			f.named[name] = usedFirst(f.named[name], v)
 		}
 	}
+	if b.Register != "" {
+		f.registers = usedFirst(f.registers, v)
+	}
 	return at
+}
+
+// inRegister returns the HLSL variables that a name such as "t0" means. Given a kind of resource, a SET:BINDING
+// means the registers of that number too, since a texture and a sampler can both be number 0.
+func (f *Interface) inRegister(name string, takes func(*spirv.Binding) bool) (found []*variable) {
+	for _, v := range f.registers {
+		hasNumber := takes != nil && takes(v.Binding) && name == fmt.Sprintf("%d:%s", v.Set, v.Register[1:])
+		if hasNumber || v.Set == 0 && name == v.Register {
+			found = append(found, v)
+		}
+	}
+	return found
 }
 
 func usedFirst(list []*variable, v *variable) []*variable {
@@ -156,6 +172,9 @@ func (f *Interface) find(name string) (found []*variable, element int, err error
 	head, rest := marshal.Head(name)
 	if found = f.named[head]; found == nil {
 		found = f.wrapping(head)
+	}
+	if found == nil {
+		found = f.inRegister(head, nil)
 	}
 	if found == nil {
 		return nil, 0, f.undeclared(name)

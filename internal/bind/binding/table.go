@@ -87,6 +87,10 @@ func (t *Table) bind(name, kind string, takes func(*spirv.Binding) bool, offer f
 	if err != nil {
 		return err
 	}
+	if !slices.ContainsFunc(named, func(v *variable) bool { return takes(v.Binding) }) {
+		head, _ := marshal.Head(name)
+		named = append(slices.Clip(named), t.of.inRegister(head, takes)...)
+	}
 	var offered, accepted bool
 	var refusal error
 	for i, n := range named {

@@ -53,10 +53,12 @@ func indirect(v reflect.Value) reflect.Value {
 	return v
 }
 
-func isList(v reflect.Value) bool { return v.Kind() == reflect.Slice || v.Kind() == reflect.Array }
+func isList(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice || v.Kind() == reflect.Array || isJSON(v, '[')
+}
 
 func isRecord(v reflect.Value) bool {
-	return v.Kind() == reflect.Struct || v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String
+	return v.Kind() == reflect.Struct || v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String || isJSON(v, '{')
 }
 
 func isSimple(v reflect.Value) bool { return !isList(v) && !isRecord(v) }
@@ -65,8 +67,8 @@ func mismatch(t *spirv.Type, v reflect.Value) error {
 	given := "null"
 	switch {
 	case isList(v):
-		given = fmt.Sprintf("a list of %d", v.Len())
-	case v.Kind() == reflect.Map:
+		given = fmt.Sprintf("a list of %d", length(v))
+	case v.Kind() == reflect.Map, isJSON(v, '{'):
 		given = "an object"
 	case v.Kind() == reflect.String:
 		given = "the single value " + v.String()
@@ -109,8 +111,10 @@ func (e *encoder) storeScalar(p Place, v reflect.Value) error {
 }
 
 func (e *encoder) storeList(p Place, v reflect.Value) (err error) {
-	n, each := v.Len(), 1 // each counts the items of v that one part takes
-	flat := n > 0 && isSimple(indirect(v.Index(0)))
+	n, each := length(v), 1 // each counts the items of v that one part takes
+	items := newCursor(v)
+	first, _ := items.take()
+	flat := n > 0 && isSimple(indirect(first))
 	if flat && p.isArray() {
 		each = max(1, p.part(0).scalars())
 	}
@@ -151,31 +155,38 @@ type mover func(Place, reflect.Value) error
 
 // eachPart pairs the items of a list with the parts of p.
 func eachPart(p Place, list reflect.Value, move mover) error {
-	for i := range list.Len() {
-		if err := move(p.part(i), list.Index(i)); err != nil {
+	items := newCursor(list)
+	for i := 0; ; i++ {
+		item, more := items.take()
+		if !more {
+			return nil
+		}
+		if err := move(p.part(i), item); err != nil {
 			return Within("["+strconv.Itoa(i)+"]", err)
 		}
 	}
-	return nil
 }
 
 var errListEnded = errors.New("the list has ended")
 
 // eachItem pairs the items of a flat list with the scalars of p.
 func eachItem(p Place, size int, list reflect.Value, move mover) error {
-	next := 0
+	items := newCursor(list)
 	err := p.eachScalar(size, func(s Place) error {
-		if next == list.Len() {
+		item, more := items.take()
+		if !more {
 			return errListEnded
 		}
-		next++
-		return move(s, list.Index(next-1))
+		return move(s, item)
 	})
 	if err == nil || errors.Is(err, errListEnded) {
 		return nil
 	}
-	return Within("["+strconv.Itoa(next-1)+"]", err)
+	return Within("["+strconv.Itoa(items.taken-1)+"]", err)
 }
+
+// maxFields is the most members that a struct can have.
+const maxFields = 1 << 18
 
 type field struct {
 	name  string
@@ -184,6 +195,17 @@ type field struct {
 
 // fields lists a map's entries by name, or a struct's exported fields, renamed by their spv tags.
 func fields(v reflect.Value) (all []field) {
+	if isJSON(v, '{') {
+		for items := newCursor(v); len(all) <= maxFields; {
+			key, more := items.take()
+			if !more {
+				break
+			}
+			value, _ := items.take()
+			all = append(all, field{key.String(), value})
+		}
+		return all
+	}
 	if v.Kind() == reflect.Map {
 		for key, value := range v.Seq2() {
 			all = append(all, field{key.String(), value})
@@ -206,6 +228,9 @@ func fields(v reflect.Value) (all []field) {
 // eachField pairs fields with the members of p: by name, or in order if the shader has no names.
 func eachField(p Place, record reflect.Value, move mover) error {
 	all := fields(record)
+	if len(all) > maxFields {
+		return fmt.Errorf("an object has more keys than the limit of %d", maxFields)
+	}
 	if record.Kind() == reflect.Struct && len(all) == 0 && record.NumField() > 0 {
 		return fmt.Errorf("%v has no exported fields", record.Type())
 	}

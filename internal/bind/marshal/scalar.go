@@ -20,7 +20,7 @@ func ScalarBits(t *spirv.Type, value any) (uint64, error) {
 
 func scalarBits(t *spirv.Type, v reflect.Value) (uint64, error) {
 	switch {
-	case v.Kind() == reflect.String:
+	case v.Kind() == reflect.String && isSimple(v):
 		return parseScalar(t, strings.TrimSpace(v.String()))
 	case v.Kind() == reflect.Bool && t.Kind != spirv.Float:
 		if v.Bool() {
@@ -146,4 +146,15 @@ func scalarText(t *spirv.Type, bits uint64) string {
 		return strconv.FormatInt(toSigned(t, bits), 10)
 	}
 	return strconv.FormatUint(bits, 10)
+}
+
+// Number returns the value of a scalar's bits. A Boolean is 0 or 1.
+func Number(t *spirv.Type, bits uint64) float64 {
+	switch {
+	case t.Kind == spirv.Float:
+		return toFloat(t, bits)
+	case t.Signed:
+		return float64(toSigned(t, bits))
+	}
+	return float64(bits)
 }

@@ -1,53 +1,14 @@
 package marshal
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/spvrun/spvrun/spirv"
 )
-
-// ParseJSON reads JSON as a value for [Place.Store], keeping every digit of its numbers.
-func ParseJSON(text []byte) (any, error) {
-	d := json.NewDecoder(bytes.NewReader(text))
-	d.UseNumber()
-	var value any
-	err := d.Decode(&value)
-	at := d.InputOffset()
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		at = max(syntax.Offset-1, 0)
-		err = explain(err, text[:at], text[at:])
-	} else if errors.Is(err, io.EOF) {
-		return nil, errors.New("there is no JSON value in it")
-	} else if err != nil {
-		at, err = int64(len(text)), errors.New("the JSON ends too early")
-	} else if rest := bytes.TrimSpace(text[at:]); len(rest) > 0 {
-		at, err = at+int64(bytes.Index(text[at:], rest)), errors.New("text follows the JSON value")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:at], []byte("\n")), err)
-	}
-	return value, nil
-}
-
-// explain names the habits of other languages that JSON lacks, where a syntax error lies between two texts.
-func explain(err error, before, after []byte) error {
-	switch {
-	case bytes.HasPrefix(after, []byte("NaN")), bytes.HasPrefix(after, []byte("Inf")):
-		return errors.New(`in JSON, "NaN" and "Infinity" need quotes`)
-	case bytes.IndexAny(after, "/#") == 0:
-		return errors.New("JSON has no comments")
-	case bytes.IndexAny(after, "]}") == 0 && bytes.HasSuffix(bytes.TrimSpace(before), []byte(",")):
-		return errors.New("JSON allows no comma before a closing bracket")
-	}
-	return err
-}
 
 // ParseValue reads a value from a command line: a number, numbers between commas, or JSON.
 func ParseValue(text string) (any, error) {

@@ -42,6 +42,15 @@ OpDecorate %%position BuiltIn Position
 %%main = OpFunction %%void None %%function
 %%start = OpLabel
 %%i = OpLoad %%int %%index
+` + cornerText + `
+%%uv3 = OpCompositeConstruct %%vec3 %%u %%v %%f0
+%s
+OpReturn
+OpFunctionEnd
+`
+
+// cornerText puts corner i of the triangle in its place.
+const cornerText = `
 %%twice = OpIAdd %%int %%i %%i
 %%ui = OpBitwiseAnd %%int %%twice %%i2
 %%vi = OpBitwiseAnd %%int %%i %%i2
@@ -53,11 +62,7 @@ OpDecorate %%position BuiltIn Position
 %%y = OpFSub %%float %%vv %%f1
 %%clip = OpCompositeConstruct %%vec4 %%x %%y %%f0 %%f1
 %%uv2 = OpCompositeConstruct %%vec2 %%u %%v
-%%uv3 = OpCompositeConstruct %%vec3 %%u %%v %%f0
 OpStore %%position %%clip
-%s
-OpReturn
-OpFunctionEnd
 `
 
 // A Screen is the vertex stage of a fragment shader that runs alone.
@@ -68,27 +73,28 @@ type Screen struct {
 
 // NewScreen returns the stage that gives (u, v) to each vec2 and vec3 input of a fragment shader.
 func NewScreen(fragment *spirv.EntryPoint) (*Screen, error) {
-	var s Screen
+	modules, err := spirv.Parse("the built-in vertex shader", fmt.Appendf(nil, screenText, gapsFor(fragment)...))
+	if err != nil {
+		return nil, err
+	}
+	directions := slices.DeleteFunc(fragment.Reflect().Inputs, func(in spirv.Varying) bool { return floatsIn(in) != 3 })
+	return &Screen{modules[0], directions}, nil
+}
+
+// gapsFor returns the text that makes an output for each vec2 and vec3 input of a fragment shader.
+func gapsFor(fragment *spirv.EntryPoint) []any {
 	var names, decorations, variables, stores strings.Builder
 	for i, in := range fragment.Reflect().Inputs {
 		n := floatsIn(in)
 		if n != 2 && n != 3 {
 			continue
 		}
-		if n == 3 {
-			s.directions = append(s.directions, in)
-		}
 		fmt.Fprintf(&names, " %%o%d", i)
 		fmt.Fprintf(&decorations, "OpDecorate %%o%d Location %d\nOpDecorate %%o%[1]d Component %[3]d\n", i, in.Location, in.Component)
 		fmt.Fprintf(&variables, "%%o%d = OpVariable %%out%d Output\n", i, n)
 		fmt.Fprintf(&stores, "OpStore %%o%d %%uv%d\n", i, n)
 	}
-	modules, err := spirv.Parse("the built-in vertex shader", fmt.Appendf(nil, screenText, &names, &decorations, &variables, &stores))
-	if err != nil {
-		return nil, err
-	}
-	s.Vertex = modules[0]
-	return &s, nil
+	return []any{&names, &decorations, &variables, &stores}
 }
 
 // IsPanorama reports whether a fragment shader that runs alone gets a direction.

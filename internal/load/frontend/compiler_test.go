@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,137 +9,159 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// TestMain lets the test binary stand in for a compiler, which writes its arguments and input as its output.
+// TestMain lets the test binary stand in for a compiler. It writes its arguments and its input as its output,
+// unless its name or the input asks for a fault.
 func TestMain(m *testing.M) {
 	input := os.Getenv("FAKE_COMPILER_INPUT")
 	if input == "" {
 		os.Exit(m.Run())
 	}
-	source, err := os.ReadFile(input)
-	if err != nil || strings.Contains(string(source), "oops") {
+	source, _ := os.ReadFile(input)
+	switch text := string(source); {
+	case os.Args[1] == "--help":
+		fmt.Println("Usage: glslc [options] file...; compare glslang")
+	case strings.Contains(text, "oops"):
 		fmt.Printf("%[1]s\nERROR: %[1]s:2: 'oops' : undeclared identifier\n", input)
 		os.Exit(2)
+	case strings.Contains(text, "flood"):
+		for line := []byte(strings.Repeat("warning\n", 1<<13)); ; {
+			_, _ = os.Stdout.Write(line)
+		}
+	case strings.Contains(text, "glslang is broken") && strings.Contains(os.Args[0], "glslang"):
+		fmt.Println("cannot open shared object file")
+		os.Exit(1)
+	case strings.Contains(text, "hang"):
+		time.Sleep(time.Minute)
 	}
 	if os.WriteFile(outputName, fmt.Appendf(nil, "%s\n%s", strings.Join(os.Args[1:], " "), source), 0o600) != nil {
 		os.Exit(1)
 	}
 }
 
-func installFake(t *testing.T, name, input string) {
+// installFakes makes fakes the only programs on PATH, and returns their folder.
+func installFakes(t *testing.T, input string, names ...string) string {
 	t.Helper()
 	if runtime.GOARCH == "wasm" {
 		t.Skip("wasm runs no programs")
 	}
 	folder := t.TempDir()
 	self, err := os.Executable()
-	if err == nil {
-		err = os.Symlink(self, filepath.Join(folder, name+strings.TrimPrefix(filepath.Ext(self), ".test")))
+	for _, name := range names {
+		if err == nil {
+			err = os.Symlink(self, filepath.Join(folder, name+strings.TrimPrefix(filepath.Ext(self), ".test")))
+		}
 	}
 	if err != nil {
 		t.Skip("cannot link to the test binary: ", err)
 	}
 	t.Setenv("PATH", folder)
 	t.Setenv("FAKE_COMPILER_INPUT", input)
+	return folder
 }
 
+func newSource(t *testing.T, path, text string) *Source {
+	t.Helper()
+	language, _ := LanguageOf(path)
+	s, err := NewSource(path, []byte(text), language, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// The flags of dxc, tint and slangc are those of their own references.
 func TestCommandLines(t *testing.T) {
+	const compute, wgsl = "[numthreads(1, 1, 1)] void main() {}", "@id(3) override k = 1; @fragment fn shade() {}"
 	tests := []struct {
-		tool, path, input string
-		options           Options
-		want              string
+		tool, path, text string
+		options          Options
+		want             string
 	}{
-		{"glslang", "a b.frag", "a b.frag", Options{TargetEnv: "spv1.4"}, "-V --target-env vulkan1.1 --target-env spirv1.4 -S frag"},
-		{"glslangValidator", "-x.comp", "x.comp", Options{Debug: true, KeepFunctions: true}, "--keep-uncalled -g x.comp"},
-		{"glslc", "s.glsl", "s.glsl", Options{Stage: spirv.Vertex}, "-fshader-stage=vert"},
-		{"glslang", "s.ps.hlsl", "s.ps.hlsl", Options{Entry: "shade"}, "-D -e shade"},
-		{"dxc", "s.comp.hlsl", "s.comp.hlsl", Options{}, "-T cs_6_2 -E main"},
-		{"tint", "s.wgsl", "s.wgsl", Options{Entry: "shade"}, "--entry-point shade s.wgsl"},
-		{"naga", "s.wgsl", "s.wgsl", Options{}, "s.wgsl " + outputName},
-		{"slangc", "s.slang", "s.slang", Options{}, "s.slang -target spirv"},
+		{"glslang", "a b.frag", "#version 450", Options{TargetEnv: "spv1.4"}, "vulkan1.1 --target-env spirv1.4 -S frag"},
+		{"glslang", "-x.comp", "", Options{Debug: true, KeepFunctions: true}, "--keep-uncalled -g x.comp"},
+		{"glslang", "s.comp", "", Options{Defines: []string{"A", "B=", "C=a b"}}, "-DA=1 -DB= -DC=a b"},
+		{"glslc", "s.glsl", "", Options{Stage: spirv.Vertex}, "-fshader-stage=vert"},
+		{"glslang", "s.ps.hlsl", "void shade() {}", Options{Entry: "shade"}, "-D -e shade"},
+		{"dxc", "s.hlsl", compute, Options{}, "-fspv-reflect -T cs_6_6 -E main -Fo " + outputName + " -fvk-use-dx-layout s.hlsl"},
+		{"dxc", "s.hlsl", "float16_t3 x;" + compute, Options{ForVulkan: true}, outputName + " -enable-16bit-types s.hlsl"},
+		{"tint", "s.wgsl", wgsl, Options{Overrides: map[string]string{"k": "0x10"}}, "--entry-point shade --overrides 3=16 s.wgsl"},
+		{"naga", "s.wgsl", wgsl, Options{}, "-g --entry-point shade"},
+		{"slangc", "s.slang", "void main() {}", Options{Stage: spirv.Compute}, "-entry main -stage compute"},
 	}
 	for _, tt := range tests {
-		t.Run(tt.tool+" "+tt.path, func(t *testing.T) {
-			installFake(t, tt.tool, tt.input)
-			language, _ := LanguageOf(tt.path)
-			got, err := Compile(t.Context(), tt.path, []byte("\ufeffmain"), language, tt.options)
-			if err != nil || !strings.Contains(string(got), tt.want) || !strings.HasSuffix(string(got), "\nmain") {
-				t.Errorf("got %q, %v; want %q", got, err, tt.want)
-			}
-		})
+		j, err := newSource(t, tt.path, tt.text).newJob(tt.options)
+		if err != nil {
+			t.Errorf("%s: %v", tt.path, err)
+			continue
+		}
+		j.input = j.source.files[0].name
+		tool, _ := toolNamedIn(tt.tool)
+		if got := strings.Join(tool.arguments(j), " "); !strings.Contains(got, tt.want) {
+			t.Errorf("%s %s\nlacks %s", tt.tool, got, tt.want)
+		}
 	}
 }
 
 func TestErrorsArePassedOn(t *testing.T) {
-	installFake(t, "glslang", "s.frag")
-	_, err := Compile(t.Context(), "dir/s.frag", []byte("oops"), GLSL, Options{})
-	if want := " failed: ERROR: dir/s.frag:2: 'oops' : undeclared identifier"; err == nil || !strings.HasSuffix(err.Error(), want) {
-		t.Errorf("got %v, want %q", err, want)
+	installFakes(t, "s.comp", "glslang", "glslc")
+	_, err := Compile(t.Context(), "dir/s.comp", []byte("oops"), GLSL, Options{})
+	want := " failed: ERROR: dir/s.comp:2: 'oops' : undeclared identifier"
+	if err == nil || !strings.HasSuffix(err.Error(), want) || !strings.Contains(err.Error(), "glslang") {
+		t.Errorf("got %v, want glslang's %q", err, want)
+	}
+}
+
+func TestBrokenCompilerIsPassedOver(t *testing.T) {
+	installFakes(t, "s.comp", "glslang", "glslc")
+	got, err := Compile(t.Context(), "s.comp", []byte("\ufeffglslang is broken\r\n"), GLSL, Options{})
+	if err != nil || !strings.Contains(string(got), "-fshader-stage") || !strings.HasSuffix(string(got), "\nglslang is broken\n") {
+		t.Errorf("got %q, %v; want glslc's run on clean text", got, err)
+	}
+}
+
+func TestCompilerIsKnownByItsHelp(t *testing.T) {
+	installFakes(t, "s.comp", "glslang", "wrapper")
+	got, err := Compile(t.Context(), "s.comp", nil, GLSL, Options{Compiler: "wrapper"})
+	if err != nil || !strings.Contains(string(got), "-fshader-stage") {
+		t.Errorf("got %q, %v; want glslc's flags", got, err)
+	}
+	_, err = Compile(t.Context(), "s.wgsl", []byte("@compute fn f() {}"), WGSL, Options{Compiler: "glslang"})
+	if want := "s.wgsl: the compiler glslang does not take WGSL"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestEndlessOutputIsCutOff(t *testing.T) {
+	installFakes(t, "s.comp", "glslang")
+	_, err := Compile(t.Context(), "s.comp", []byte("flood"), GLSL, Options{})
+	if err == nil || !strings.Contains(err.Error(), "more than the limit of 64 MiB") || len(err.Error()) > 2000 {
+		t.Errorf("got %.200v", err)
+	}
+}
+
+func TestStoppedCompilerLeavesNoFiles(t *testing.T) {
+	installFakes(t, "s.comp", "glslang")
+	temporary := t.TempDir()
+	for _, name := range []string{"TMPDIR", "TMP", "TEMP"} {
+		t.Setenv(name, temporary)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	_, err := Compile(ctx, "s.comp", []byte("hang"), GLSL, Options{})
+	if left, _ := os.ReadDir(temporary); !errors.Is(err, context.DeadlineExceeded) || len(left) > 0 {
+		t.Errorf("got %v, and %v is left", err, left)
 	}
 }
 
 func TestMissingCompiler(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	_, err := Compile(t.Context(), "s.slang", nil, Slang, Options{})
-	if _, ok := errors.AsType[*MissingError](err); !ok || err.Error() != "s.slang: this needs slangc on PATH; install Slang" {
+	_, err := Compile(t.Context(), "s.comp.slang", []byte("void main() {}"), Slang, Options{})
+	if _, ok := errors.AsType[*MissingError](err); !ok || err.Error() != "s.comp.slang: this needs slangc on PATH; install Slang" {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestIsShadertoy(t *testing.T) {
-	for text, want := range map[string]bool{
-		"void mainImage(out vec4 c, vec2 p) {}":                          true,
-		"// the main idea\n/* main */ void mainImage() { float x=1/2; }": true,
-		"void mainImage() {} void main() {}":                             false,
-		"// mainImage\n":                                                 false,
-	} {
-		if IsShadertoy([]byte(text)) != want {
-			t.Errorf("%q: want %t", text, want)
-		}
-	}
-}
-
-func TestShadertoyKeepsItsLineNumbers(t *testing.T) {
-	installFake(t, "glslang", "toy.glsl")
-	const toy = "void mainImage(out vec4 c, vec2 p) {}"
-	got, err := Compile(t.Context(), "toy.glsl", []byte(toy), GLSL, Options{Channels: [4]string{1: "samplerCube"}})
-	for _, want := range []string{"-S frag", "sampler2D iChannel0", "samplerCube iChannel1", "#line 1\n" + toy} {
-		if err != nil || !strings.Contains(string(got), want) {
-			t.Errorf("%q is missing; %v", want, err)
-		}
-	}
-}
-
-func TestShadertoyMayDefineNewerFunctions(t *testing.T) {
-	got := string(wrapShadertoy([]byte("const int n=1;vec3 fma (vec3 a) { return ldexp(a, ivec3(bitCount(n))); }"), [4]string{}))
-	for name, want := range map[string]bool{"fma": true, "ldexp": false, "bitCount": false} {
-		if strings.Contains(got, "#define "+name+" ") != want {
-			t.Errorf("%s: want it renamed: %t", name, want)
-		}
-	}
-}
-
-func TestChooseEntry(t *testing.T) {
-	const both = "V VSMain() {} float4 PSMain() {} V place() {} float4 shade() {}"
-	for _, tt := range []struct{ source, names, vertex, fragment string }{
-		{both, "VSMain PSMain", "VSMain", "PSMain"},
-		{both, "PSMain VSMain", "VSMain", "PSMain"},
-		{both, "place shade", "place", "shade"},
-		{both, "elsewhere shade", "shade", "shade"},
-		{"void main() {} // shade", "shade", "", ""},
-		{`#include "all.hlsl"`, "place shade", "place", "shade"},
-		{both, "", "", ""},
-	} {
-		for stage, want := range map[spirv.Stage]string{spirv.Vertex: tt.vertex, spirv.Fragment: tt.fragment} {
-			if got := ChooseEntry([]byte(tt.source), stage, strings.Fields(tt.names)); got != want {
-				t.Errorf("%s stage of %q from %q: got %q, want %q", stage, tt.source, tt.names, got, want)
-			}
-		}
-	}
-	if _, err := Compile(t.Context(), "s.ps.hlsl", []byte(both), HLSL, Options{}); !errors.Is(err, ErrNoMain) {
-		t.Errorf("got %v, want ErrNoMain", err)
 	}
 }

@@ -1,34 +1,35 @@
 package frontend
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// tool is a compiler, and the way to call it.
+// A tool is a compiler, and the way to call it.
 type tool struct {
 	name      string
+	languages []Language
 	arguments func(*job) []string
 	path      string
 }
 
-// toolsFor returns a language's compilers, the preferred one first, and what to install for them.
-func toolsFor(language Language) ([]tool, string) {
-	glslang := []tool{{name: "glslang", arguments: glslangArguments}, {name: "glslangValidator", arguments: glslangArguments}, {name: "glslc", arguments: glslcArguments}}
-	switch language {
-	case HLSL:
-		return append([]tool{{name: "dxc", arguments: dxcArguments}}, glslang...), "the DirectX Shader Compiler or glslang"
-	case WGSL:
-		return []tool{{name: "tint", arguments: tintArguments}, {name: "naga", arguments: nagaArguments}}, "Tint or naga (cargo install naga-cli)"
-	case Slang:
-		return []tool{{name: "slangc", arguments: slangArguments}}, "Slang"
+// knownTools returns the compilers, each before those that it is preferred to.
+func knownTools() []tool {
+	return []tool{
+		{name: "dxc", languages: []Language{HLSL}, arguments: dxcArguments},
+		{name: "glslang", languages: []Language{GLSL, HLSL}, arguments: glslangArguments},
+		{name: "glslangValidator", languages: []Language{GLSL, HLSL}, arguments: glslangArguments},
+		{name: "glslc", languages: []Language{GLSL, HLSL}, arguments: glslcArguments},
+		{name: "tint", languages: []Language{WGSL}, arguments: tintArguments},
+		{name: "naga", languages: []Language{WGSL}, arguments: nagaArguments},
+		{name: "slangc", languages: []Language{Slang, HLSL}, arguments: slangArguments},
 	}
-	return glslang, "glslang (glslang-tools on Debian and Ubuntu)"
 }
 
 // MissingError says that no suitable program is on PATH.
@@ -41,51 +42,64 @@ func (e *MissingError) Error() string {
 	return fmt.Sprintf("this needs %s on PATH; install %s", strings.Join(e.Programs, " or "), e.Install)
 }
 
-func findTool(language Language) (tool, error) {
-	tools, install := toolsFor(language)
-	missing := &MissingError{Install: install}
-	for _, t := range tools {
-		var err error
-		if t.path, err = exec.LookPath(t.name); err == nil {
-			return t, nil
+// findTools returns the given compiler, or else all of a language's that are on PATH.
+func findTools(ctx context.Context, language Language, compiler string) (found []tool, err error) {
+	if compiler != "" {
+		t, err := identify(ctx, compiler, language)
+		return []tool{t}, err
+	}
+	missing := &MissingError{Install: map[Language]string{
+		GLSL:  "glslang (glslang-tools on Debian and Ubuntu)",
+		HLSL:  "the DirectX Shader Compiler or glslang",
+		WGSL:  "Tint or naga (cargo install naga-cli)",
+		Slang: "Slang",
+	}[language]}
+	for _, t := range knownTools() {
+		if !slices.Contains(t.languages, language) {
+			continue
 		}
 		missing.Programs = append(missing.Programs, t.name)
+		if t.path, err = exec.LookPath(t.name); err == nil {
+			found = append(found, t)
+		}
 	}
-	return tool{}, missing
-}
-
-// target pairs a SPIR-V version with a Vulkan version that takes it, by their minor numbers.
-type target struct{ vulkan, spirv uint8 }
-
-func parseTarget(env string) (target, error) {
-	switch env {
-	case "spv1.0", "vulkan1.0":
-		return target{0, 0}, nil
-	case "spv1.1":
-		return target{1, 1}, nil
-	case "spv1.2":
-		return target{1, 2}, nil
-	case "spv1.3", "vulkan1.1":
-		return target{1, 3}, nil
-	case "spv1.4", "vulkan1.1spv1.4":
-		return target{1, 4}, nil
-	case "spv1.5", "vulkan1.2":
-		return target{2, 5}, nil
-	case "spv1.6", "vulkan1.3":
-		return target{3, 6}, nil
-	case "vulkan1.4":
-		return target{4, 6}, nil
+	if len(found) == 0 {
+		return nil, missing
 	}
-	return target{}, fmt.Errorf("unknown target environment %q; use spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4", env)
+	return found, nil
 }
 
-// TargetVersion returns the SPIR-V version of a target environment such as "spv1.4" or "vulkan1.2".
-func TargetVersion(env string) (spirv.Version, error) {
-	t, err := parseTarget(env)
-	return spirv.Version{Major: 1, Minor: t.spirv}, err
+// identify tells which compiler a program is: by its name, or else by the first one that its help names.
+func identify(ctx context.Context, program string, language Language) (tool, error) {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return tool{}, fmt.Errorf("cannot run the compiler: %w", err)
+	}
+	path = absolute(path) // it runs in another folder
+	t, known := toolNamedIn(filepath.Base(path))
+	if !known {
+		help, _ := runProgram(ctx, "", path, []string{"--help"}) // some give help with a status of failure
+		t, known = toolNamedIn(help)
+	}
+	switch {
+	case !known:
+		return t, fmt.Errorf("the compiler %s is none of glslang, glslc, dxc, tint, naga and slangc", program)
+	case !slices.Contains(t.languages, language):
+		return t, fmt.Errorf("the compiler %s does not take %s", program, language)
+	}
+	t.path = path
+	return t, nil
 }
 
-func (t target) vulkanName() string { return fmt.Sprint("vulkan1.", t.vulkan) }
+func toolNamedIn(text string) (first tool, found bool) {
+	text = strings.ToLower(text)
+	for _, t := range knownTools() {
+		if before, _, ok := strings.Cut(text, t.name); ok {
+			first, found, text = t, true, before
+		}
+	}
+	return first, found
+}
 
 // byStage picks a tool's word for the job's stage.
 func (j *job) byStage(vertex, fragment, compute string) string {
@@ -105,11 +119,29 @@ func when(condition bool, arguments ...string) []string {
 	return nil
 }
 
+func prefixed(prefix string, values []string) (arguments []string) {
+	for _, value := range values {
+		arguments = append(arguments, prefix+value)
+	}
+	return arguments
+}
+
+// has16BitTypes reports whether HLSL names a type that needs a flag. That flag also narrows half and min16float,
+// so it is not given to every source.
+func (j *job) has16BitTypes() bool {
+	return j.Language == HLSL && slices.ContainsFunc(j.source.code(), func(t token) bool {
+		return strings.HasPrefix(t.text, "float16_t") || strings.HasPrefix(strings.TrimPrefix(t.text, "u"), "int16_t")
+	})
+}
+
 func glslangArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"-V", "--target-env", j.target.vulkanName(), "--target-env", fmt.Sprint("spirv1.", j.target.spirv)},
-		[]string{"-S", j.byStage("vert", "frag", "comp"), "-I.", "-I" + j.include, "-o", outputName},
-		when(j.language == HLSL, "-D", "-e", cmp.Or(j.Entry, "main"), "--auto-map-bindings", "--auto-map-locations"),
+		[]string{"-S", j.byStage("vert", "frag", "comp"), "-o", outputName},
+		prefixed("-D", j.Defines),
+		when(j.Language == HLSL, "-D", "-e", j.Entry, "--auto-map-bindings", "--auto-map-locations",
+			"-fhlsl_functionality1"),
+		when(j.has16BitTypes(), "--hlsl-enable-16bit-types"),
 		when(j.KeepFunctions, "--keep-uncalled"),
 		when(j.Debug, "-g"),
 		[]string{j.input})
@@ -118,32 +150,52 @@ func glslangArguments(j *job) []string {
 func glslcArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"--target-env=" + j.target.vulkanName(), fmt.Sprint("--target-spv=spv1.", j.target.spirv)},
-		[]string{"-fshader-stage=" + j.byStage("vert", "frag", "comp"), "-I.", "-I" + j.include, "-o", outputName},
-		when(j.language == HLSL, "-x", "hlsl", "-fentry-point="+cmp.Or(j.Entry, "main"), "-fauto-bind-uniforms"),
+		[]string{"-fshader-stage=" + j.byStage("vert", "frag", "comp"), "-o", outputName},
+		prefixed("-D", j.Defines),
+		when(j.Language == HLSL, "-x", "hlsl", "-fentry-point="+j.Entry, "-fauto-bind-uniforms",
+			"-fauto-map-locations", "-fhlsl-functionality1"),
+		when(j.has16BitTypes(), "-fhlsl-16bit-types"),
 		when(j.Debug, "-g"),
 		[]string{j.input})
 }
 
 func dxcArguments(j *job) []string {
 	return slices.Concat(
-		[]string{"-spirv", "-fspv-target-env=" + target{vulkan: min(j.target.vulkan, 3)}.vulkanName()},
-		[]string{"-T", j.byStage("vs_6_2", "ps_6_2", "cs_6_2"), "-E", cmp.Or(j.Entry, "main"), "-I", ".", "-I", j.include, "-Fo", outputName},
+		[]string{"-spirv", "-fspv-target-env=" + target{vulkan: min(j.target.vulkan, 3)}.vulkanName(), "-fspv-reflect"},
+		[]string{"-T", j.byStage("vs_6_6", "ps_6_6", "cs_6_6"), "-E", j.Entry, "-Fo", outputName},
+		prefixed("-D", j.Defines),
+		when(!j.ForVulkan, "-fvk-use-dx-layout"),
+		when(j.has16BitTypes(), "-enable-16bit-types"),
 		when(j.Debug, "-Zi"),
 		[]string{j.input})
 }
 
 func tintArguments(j *job) []string {
-	return slices.Concat([]string{"--format", "spirv", "-o", outputName}, when(j.Entry != "", "--entry-point", j.Entry), []string{j.input})
+	return slices.Concat(
+		[]string{"--format", "spirv", "-o", outputName, "--entry-point", j.Entry},
+		when(len(j.overrides) > 0, "--overrides", strings.Join(j.overrides, ",")),
+		[]string{j.input})
 }
 
+// nagaArguments always has -g, without which there are no names. Clip space is left as Tint leaves it, and
+// indices are clamped as WebGPU has them.
 func nagaArguments(j *job) []string {
-	// Like Tint, leave clip space as the shader wrote it.
-	return slices.Concat([]string{"--keep-coordinate-space"}, when(j.Debug, "-g"), []string{j.input, outputName})
+	return slices.Concat(
+		[]string{"--keep-coordinate-space", "-g", "--entry-point", j.Entry, "--index-bounds-check-policy", "Restrict"},
+		when(len(j.overrides) > 0, "--override", strings.Join(j.overrides, ",")),
+		[]string{j.input, outputName})
 }
 
 func slangArguments(j *job) []string {
+	var folders []string
+	for _, folder := range j.IncludeFolders {
+		folders = append(folders, absolute(folder))
+	}
 	return slices.Concat(
-		[]string{j.input, "-target", "spirv", "-fvk-use-entrypoint-name", "-I", j.include, "-o", outputName},
-		when(j.Entry != "" && j.Stage != "", "-entry", j.Entry, "-stage", string(j.Stage)),
+		[]string{"-lang", strings.ToLower(string(j.Language)), j.input, "-target", "spirv", "-o", outputName},
+		[]string{"-entry", j.Entry, "-stage", string(j.Stage), "-fvk-use-entrypoint-name", "-fspv-reflect"},
+		prefixed("-D", j.Defines),
+		when(j.Language == Slang, prefixed("-I", folders)...),
+		when(j.Language == HLSL && !j.ForVulkan, "-fvk-use-dx-layout"),
 		when(j.Debug, "-g"))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -14,8 +13,18 @@ import (
 // forkJoinCost is what --scaling allows for handing a loop to many threads and collecting them.
 const forkJoinCost = 10 * time.Microsecond
 
+// A stopwatch adds up the time of some work.
+type stopwatch struct{ elapsed time.Duration }
+
+func (s *stopwatch) time(work func() error) error {
+	start := now()
+	err := work()
+	s.elapsed += now() - start
+	return err
+}
+
 // bench times further frames, and prints the result as JSON.
-func (j *job) bench(ctx context.Context, out io.Writer) error {
+func (j *job) bench(ctx context.Context) error {
 	var frames []workers.Recording
 	for range j.Bench {
 		frame, err := j.timeFrame(ctx)
@@ -26,6 +35,7 @@ func (j *job) bench(ctx context.Context, out io.Writer) error {
 	}
 	slices.SortFunc(frames, func(a, b workers.Recording) int { return cmp.Compare(a.Wall, b.Wall) })
 	median, info := (frames[len(frames)/2].Wall+frames[(len(frames)-1)/2].Wall)/2, j.Info()
+	first := cmp.Or(j.firstFrame.elapsed, median) // one frame cannot be timed anew if the clock missed it
 	scaling := ""
 	if j.Scaling {
 		quickest := &frames[0]
@@ -35,20 +45,38 @@ func (j *job) bench(ctx context.Context, out io.Writer) error {
 		computed := quickest.TimeOn(workers.Threads(j.Options.Threads), forkJoinCost)
 		scaling = fmt.Sprintf(`,"serial_share":%.4f,"computed_frame_ms":%.4f`, quickest.SerialShare(), 1000*computed.Seconds())
 	}
-	_, err := fmt.Fprintf(out, `{"first_frame_ms":%.4f,"frame_ms":%.4f,"engine":"%v","stepped_ops":%d%s}`+"\n",
-		1000*j.elapsed.Seconds(), 1000*median.Seconds(), info.Engine, info.SteppedOps, scaling)
+	_, err := fmt.Fprintf(j.Out, `{"first_frame_ms":%.4f,"frame_ms":%.4f,"engine":"%v","stepped_ops":%d%s}`+"\n",
+		1000*first.Seconds(), 1000*median.Seconds(), info.Engine, info.SteppedOps, scaling)
 	return err
 }
 
 func (j *job) timeFrame(ctx context.Context) (workers.Recording, error) {
+	if err := j.rewind(); err != nil {
+		return workers.Recording{}, err
+	}
 	frame := func() error {
 		debugged, _ := j.debug(ctx)
-		return j.frame(debugged, j.bindings)
+		return j.runAll(ctx, debugged, nil)
 	}
 	if j.Scaling {
 		return workers.Record(frame)
 	}
-	start := time.Now()
-	err := frame()
-	return workers.Recording{Wall: time.Since(start)}, err
+	elapsed, err := timeOnce(now, frame)
+	return workers.Recording{Wall: elapsed}, err
+}
+
+// timeOnce returns how long work takes. If that is too short for the clock, it counts the runs in one whole tick.
+func timeOnce(clock func() time.Duration, work func() error) (time.Duration, error) {
+	untilTick := func() (runs int, elapsed time.Duration, err error) {
+		for start := clock(); elapsed == 0 && err == nil; runs++ {
+			err = work()
+			elapsed = clock() - start
+		}
+		return runs, elapsed, err
+	}
+	runs, elapsed, err := untilTick()
+	if runs > 1 && err == nil { // that began somewhere within a tick
+		runs, elapsed, err = untilTick()
+	}
+	return elapsed / time.Duration(runs), err
 }

@@ -2,16 +2,14 @@ package job
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spvrun/spvrun/internal/bind/binding"
 	"github.com/spvrun/spvrun/internal/bind/marshal"
-	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
-	"github.com/spvrun/spvrun/texture"
 )
 
 // variables returns those of all stages that keep accepts, by set and binding, one for each slot.
@@ -28,6 +26,18 @@ func (j *job) variables(keep func(*spirv.Binding) bool) (all []*spirv.Binding) {
 	}
 	slices.SortStableFunc(all, order)
 	return slices.CompactFunc(all, func(a, b *spirv.Binding) bool { return order(a, b) == 0 })
+}
+
+// lookup returns what is bound to one element of a variable, whichever others share its slot.
+func (j *job) lookup(v *spirv.Binding, element int) (pipeline.Resource, error) {
+	r, err := j.bindings.Lookup(fmt.Sprintf("%s[%d]", binding.SlotOf(v), element))
+	if err != nil || r.Variable == v {
+		return r, err
+	}
+	if named, err := j.bindings.Lookup(fmt.Sprintf("%s[%d]", v.Name, element)); err == nil && named.Variable == v {
+		return named, nil
+	}
+	return r, nil
 }
 
 // blame returns the bindings' error, as the fault of an argument.
@@ -59,6 +69,9 @@ func (j *job) bindSamplers() error {
 		if s.Slot == "" {
 			continue
 		}
+		if _, err := j.bindings.Lookup(s.Slot); err != nil && j.mayLack != nil && j.mayLack(s.Slot) {
+			continue
+		}
 		j.bindings.Sampler(s.Slot, s.State)
 		if err := j.blame("--sampler", s.Slot); err != nil {
 			return err
@@ -67,122 +80,16 @@ func (j *job) bindSamplers() error {
 	return nil
 }
 
-// bindTextures binds those that name their slot, and then gives the rest to the free slots in order.
-func (j *job) bindTextures() error {
-	var loose []int
-	for i, t := range j.Textures {
-		if t.Slot == "" {
-			loose = append(loose, i)
-		} else if err := j.bindTexture(i, t.Slot); err != nil {
-			return err
-		}
-	}
-	free := j.freeSlots(len(loose), true)
-	if len(free) < len(loose) || j.isShadertoy() {
-		free = j.freeSlots(len(loose), false)
-	}
-	for n, i := range loose {
-		if n >= len(free) {
-			return fmt.Errorf("--tex %s: the shaders have no image slot left for it", j.Textures[i].Source)
-		}
-		if err := j.bindTexture(i, free[n]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// freeSlots returns the first few image slots that have no texture.
-func (j *job) freeSlots(want int, usedOnly bool) (free []string) {
-	for _, v := range j.variables(func(v *spirv.Binding) bool { return binding.TakesTexture(v) && (v.Used || !usedOnly) }) {
-		for element := 0; len(free) < want && (v.Count == 0 || element < v.Count); element++ {
-			slot := fmt.Sprintf("%s[%d]", binding.SlotOf(v), element)
-			r, err := j.bindings.Lookup(slot)
-			if err != nil {
-				break
-			}
-			if r.Texture == nil {
-				free = append(free, slot)
-			}
-		}
-	}
-	return free
-}
-
-func (j *job) bindTexture(i int, slot string) error {
-	spec := &j.Textures[i]
-	r, err := j.bindings.Lookup(slot)
-	switch {
-	case err != nil:
-	case !binding.TakesTexture(r.Variable) && spec.Load == nil:
-		err = fmt.Errorf("%q takes a %s, not an image", r.Variable.Name, r.Variable.Kind)
-	case spec.Load == nil:
-		j.textures[i], err = blank(r.Variable, spec)
-	case j.isShadertoy():
-		err = flip(j.textures[i])
-	}
-	if err == nil && j.onlySamples(r.Variable) {
-		err = j.timed(func() (err error) {
-			j.textures[i], err = j.textures[i].ForSampling()
-			return err
-		})
-	}
-	if err != nil {
-		return fmt.Errorf("--tex %s: %w", spec.Source, err)
-	}
-	j.bindings.Texture(slot, j.textures[i])
-	if err := j.blame("--tex", spec.Source); err != nil {
-		return fmt.Errorf("%w%s", err, textureRemedy(r.Variable, j.textures[i].Shape()))
-	}
-	spec.Slot = slot
-	return nil
-}
-
-// onlySamples reports whether the shaders use an image variable, and have no storage image in its slot.
-func (j *job) onlySamples(v *spirv.Binding) bool {
-	storesThere := func(other *spirv.Binding) bool {
-		return other.Set == v.Set && other.Binding == v.Binding && other.Type.Image.Storage
-	}
-	return v.Used && len(j.variables(storesThere)) == 0
-}
-
-func textureRemedy(v *spirv.Binding, given texture.Shape) string {
-	switch {
-	case !binding.TakesTexture(v):
-		return ""
-	case v.Type.Image.Multisampled && given.Samples == 1:
-		return "; add ,samples=N after the file's name"
-	case binding.ViewType(v.Type.Image).IsCube() && !given.Type.IsCube():
-		return "; add ,cube after the name of a cross or panorama"
-	}
-	return ""
-}
-
-// blank returns an image of zeros. Its third size is the depth, or the number of layers or cubes.
-func blank(v *spirv.Binding, spec *Texture) (*texture.Texture, error) {
-	shape := texture.Shape{Type: binding.ViewType(v.Type.Image), Width: spec.Blank[0], Height: spec.Blank[1]}
-	switch third := max(spec.Blank[2], 1); {
-	case shape.Type == texture.Type1DArray:
-		shape.Height, shape.Layers = 1, max(shape.Height, third)
-	case shape.Type == texture.Type3D:
-		shape.Depth = third
-	case shape.Type.IsCube():
-		shape.Layers = 6 * third
-	default:
-		shape.Layers = third
-	}
-	return texture.New(cmp.Or(spec.Format, binding.FormatFor(v)), shape)
-}
-
 func (j *job) bindBuffers() error {
 	for i, spec := range j.Buffers {
 		r, err := j.bindings.Lookup(spec.Slot)
-		switch c := j.buffers[i]; {
+		c := j.buffers[i]
+		switch {
 		case err != nil:
 			return fmt.Errorf("--buf %s: %w", spec.Slot, err)
 		case c.isJSON:
 			_, element := marshal.Head(spec.Slot)
-			j.bindings.Set(binding.SlotOf(r.Variable)+element, c.value)
+			j.bindings.Set(j.blockName(spec.Slot, r.Variable)+element, c.value)
 		case binding.TakesTexelBuffer(r.Variable):
 			j.bindings.TexelBuffer(spec.Slot, c.data, cmp.Or(spec.Format, binding.FormatFor(r.Variable)))
 		case spec.Format != 0:
@@ -197,9 +104,25 @@ func (j *job) bindBuffers() error {
 	return nil
 }
 
+// blockName returns a name under which Set reaches the blocks that a slot means: in every stage, and no others.
+func (j *job) blockName(slot string, v *spirv.Binding) string {
+	name, _ := marshal.Head(slot)
+	isNumber := strings.Contains(name, ":")
+	if name == v.Name || name == v.Type.Name || isNumber && v.Layout != nil {
+		return name
+	}
+	for _, other := range j.variables(func(other *spirv.Binding) bool { return other.Layout != nil }) {
+		if isNumber && other.Register != "" && name == fmt.Sprintf("%d:%s", other.Set, other.Register[1:]) {
+			return binding.SlotOf(other)
+		}
+	}
+	return binding.SlotOf(v)
+}
+
 func (j *job) bindPush() error {
 	stages := j.Info().Stages
-	switch i := slices.IndexFunc(stages, func(r *spirv.Reflection) bool { return r.PushConstants != nil }); {
+	i := slices.IndexFunc(stages, func(r *spirv.Reflection) bool { return r.PushConstants != nil })
+	switch {
 	case j.Push == "":
 	case j.push.isJSON && i >= 0:
 		j.bindings.Set(stages[i].PushConstants.Name, j.push.value)
@@ -220,61 +143,4 @@ func (j *job) bindAddresses() error {
 		}
 	}
 	return nil
-}
-
-// setValues sets the clock, and then the user's own values.
-func (j *job) setValues(frame int) error {
-	if err := j.setClock(frame); err != nil {
-		return err
-	}
-	for _, pair := range j.Values {
-		value, err := marshal.ParseValue(pair.Value)
-		if err != nil {
-			return fmt.Errorf("--set %s: %w", pair.Name, err)
-		}
-		j.bindings.Set(pair.Name, value)
-		if err := j.bindings.Err(); err != nil {
-			return fmt.Errorf("--set: %w", err)
-		}
-	}
-	return nil
-}
-
-// withRemedy adds, to an error of the library's, the flag that mends it.
-func withRemedy(err error) error {
-	if errors.Is(err, pipeline.ErrSeveralEntryPoints) {
-		return fmt.Errorf("%w; pick one with --entry", err)
-	}
-	if errors.Is(err, pipeline.ErrLoopLimit) {
-		return fmt.Errorf("%w; if the loop does end, raise --max-loops", err)
-	}
-	if errors.Is(err, frontend.ErrNoMain) {
-		return fmt.Errorf("%w; name the entry point with --entry", err)
-	}
-	if _, ok := errors.AsType[*pipeline.UnconnectedInputError](err); ok {
-		return fmt.Errorf("%w; --auto gives it zeros", err)
-	}
-	missing, ok := errors.AsType[*pipeline.MissingBindingError](err)
-	if !ok {
-		return err
-	}
-	v := missing.Variable
-	slot := binding.SlotOf(v)
-	if v.Arrayed {
-		slot += fmt.Sprintf("[%d]", missing.Element)
-	}
-	flags := "--buf " + slot + "=FILE"
-	switch {
-	case v.Kind == "":
-		flags = "--push FILE or --set NAME=VALUE"
-	case v.Kind == spirv.UniformBuffer:
-		flags += " or --set NAME=VALUE"
-	case v.Kind == spirv.StorageImage:
-		flags = "--tex " + slot + "=FILE or " + slot + "=blank:WxH"
-	case binding.TakesTexture(v):
-		flags = "--tex " + slot + "=FILE"
-	default:
-		flags += " or " + slot + "=zero:BYTES"
-	}
-	return fmt.Errorf("%w with %s, or pass --auto", err, flags)
 }

@@ -94,10 +94,10 @@ func verdict(r *pipeline.Report) error {
 
 // paint turns the pixels that have findings magenta, in the first colour target.
 func (d *draw) paint(r *pipeline.Report) error {
-	if r == nil || len(r.Findings) == 0 || !d.spec.saves(ColorTarget+"0") {
+	if r == nil || len(r.Findings) == 0 || !d.spec.saves(FirstTarget) || d.coversFaces {
 		return nil
 	}
-	target := d.target(ColorTarget + "0")
+	target := d.pass.Target.Colors[0].Texture
 	mark, err := texture.FromFloats(target.Format(), texture.Shape{Width: 1}, []float32{1, 0, 1, 1})
 	if err != nil {
 		return err

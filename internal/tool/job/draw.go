@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/bind/stock"
@@ -16,6 +15,7 @@ import (
 const (
 	defaultSide     = 512
 	printedVertices = 8
+	cubeFaces       = 6
 )
 
 type draw struct {
@@ -27,45 +27,53 @@ type draw struct {
 	call          pipeline.Draw
 	pass          pipeline.Pass
 	vertices      []pipeline.Vertex
+
+	loads   []*texture.Texture // by spec.Loads; nil for a blank one
+	targets []*target
+	// coversFaces says that a fragment shader runs alone on a cube, and so gets each texel's direction.
+	coversFaces bool
 }
 
-func newDraw(s *Spec, in *inputs, vertex, fragment *pipeline.Shader) (*draw, error) {
-	d := &draw{spec: s, width: cmp.Or(s.Size[0], defaultSide), height: cmp.Or(s.Size[1], defaultSide)}
-	d.setState(in.mesh)
-	var err error
-	if vertex == nil && in.mesh != nil {
-		if vertex, err = in.mesh.Camera(d.width, d.height); err != nil {
-			return nil, err
-		}
-	}
-	if fragment == nil && s.Vert == "" {
-		modules, err := stock.Normals()
-		if err != nil {
-			return nil, err
-		}
-		fragment = pipeline.NewShader(modules...)
-	}
-	if d.Graphics, err = pipeline.NewGraphics(vertex, fragment, d.fixed, s.Options); err != nil {
+func newDraw(j *job, vertex, fragment *pipeline.Shader) (d *draw, err error) {
+	d = &draw{spec: j.Spec, loads: j.loads, call: pipeline.Draw{Count: 3}}
+	if err := d.chooseSize(); err != nil {
 		return nil, err
 	}
-	if vertex == nil {
-		d.srgb = slices.ContainsFunc(in.textures, func(t *texture.Texture) bool { return t.Format().IsSRGB() })
-		if s.Size[0] == 0 && stock.IsPanorama(d.fragment()) {
-			d.width *= 2
+	for i, t := range j.textures {
+		d.srgb = d.srgb || t.Format().IsSRGB() && !j.Textures[i].isUpright
+	}
+	if vertex, fragment, err = d.fitModel(j, vertex, fragment); err != nil {
+		return nil, err
+	}
+	d.applyFlags(vertex != nil)
+	if vertex == nil && d.loadsCube() {
+		d.coversFaces = true
+		if vertex, err = cubeFaceStage(fragment); err != nil {
+			return nil, err
 		}
+	}
+	if d.Graphics, err = pipeline.NewGraphics(vertex, fragment, d.fixed, j.Options); err != nil {
+		return nil, err
+	}
+	if vertex == nil && j.Size[0] == 0 && len(j.Loads) == 0 && stock.IsPanorama(d.fragment()) {
+		d.width *= 2
 	}
 	return d, nil
 }
 
-func (d *draw) setState(mesh *pipeline.Mesh) {
-	s := d.spec
-	if d.call.Count = 3; mesh != nil {
-		d.fixed, d.call = mesh.State, mesh.Draw
+func cubeFaceStage(fragment *pipeline.Shader) (*pipeline.Shader, error) {
+	entry, err := fragment.EntryPoint(spirv.Fragment)
+	if err != nil {
+		return nil, err
 	}
+	modules, err := stock.CubeFace(entry)
+	return pipeline.NewShader(modules...), err
+}
+
+func (d *draw) applyFlags(hasVertexStage bool) {
+	s := d.spec
 	if s.Depth != nil {
 		d.fixed.Depth = state.Depth{Test: true, Write: true, Compare: *s.Depth}
-	} else if s.Vert != "" {
-		d.fixed.Depth = state.Depth{}
 	}
 	if s.Topology != nil {
 		d.fixed.Topology = *s.Topology
@@ -74,7 +82,8 @@ func (d *draw) setState(mesh *pipeline.Mesh) {
 		d.call.Count = *s.Vertices
 	}
 	d.call.Instances = cmp.Or(s.Instances, new(1))
-	if s.Vert != "" || mesh != nil { // the triangle that covers the target has no side to cull
+	d.call.Dynamic.DepthBias = s.DepthBias
+	if hasVertexStage { // the triangle that covers the target has no side to cull
 		d.fixed.Cull = s.Cull
 	}
 	if s.Blend.Enable {
@@ -85,43 +94,12 @@ func (d *draw) setState(mesh *pipeline.Mesh) {
 // fragment returns the reflection of the fragment shader, or nil.
 func (d *draw) fragment() *spirv.Reflection {
 	if stages := d.Info().Stages; len(stages) > 1 {
-		return stages[1]
+		return stages[len(stages)-1]
 	}
 	return nil
 }
 
 func (d *draw) rasterizes() bool { return d.fragment() != nil || d.spec.saves(DepthTarget) }
-
-// allocate makes the targets: the first colour, those that are saved, and those that are printed.
-func (d *draw) allocate() (err error) {
-	target := state.Target{Width: d.width, Height: d.height, Samples: d.spec.Samples}
-	shape := texture.Shape{Width: d.width, Height: d.height}
-	for location := 0; location < maxColorTargets && d.fragment() != nil; location++ {
-		output, saved := d.outputAt(location), d.spec.saves(fmt.Sprint(ColorTarget, location))
-		switch {
-		case saved && output == nil && location > 0:
-			return fmt.Errorf("--save %s%d: the fragment shader has no output at location %[2]d", ColorTarget, location)
-		case location == 0 && output != nil && d.spec.Format != 0 && d.spec.Format.IsInteger() != (output.Kind == spirv.Int):
-			suffix := map[texture.Format]string{texture.RGBA32F: "f", texture.RGBA32I: "i", texture.RGBA32UI: "ui"}[exactFormat(output)]
-			return fmt.Errorf("--format %v cannot hold the fragment shader's %v output; use one such as rgba32%s", d.spec.Format, output, suffix)
-		case !saved && (output == nil || location > 0 && !d.spec.prints()):
-			continue
-		}
-		color := state.ColorAttachment{Clear: d.spec.Clear}
-		if color.Texture, err = texture.New(d.formatFor(output), shape); err != nil {
-			return err
-		}
-		target.Colors = append(append(target.Colors, make([]state.ColorAttachment, location-len(target.Colors))...), color)
-	}
-	if d.fixed.Depth.Test {
-		target.DepthStencil = state.DepthAttachment{Format: texture.D32, ClearDepth: 1}
-	}
-	if d.spec.saves(DepthTarget) {
-		target.DepthStencil.Texture, err = texture.New(texture.D32, shape)
-	}
-	d.pass = pipeline.Pass{Target: target, Threads: d.spec.Options.Threads}
-	return err
-}
 
 // outputAt returns the type of the components that the fragment shader writes at a location, or nil.
 func (d *draw) outputAt(location int) *spirv.Type {
@@ -133,44 +111,24 @@ func (d *draw) outputAt(location int) *spirv.Type {
 	return nil
 }
 
-func (d *draw) formatFor(output *spirv.Type) texture.Format {
-	integer := output != nil && output.Kind == spirv.Int
-	switch given := d.spec.Format; {
-	case given != 0 && (output == nil || given.IsInteger() == integer):
-		return given
-	case integer || d.spec.prints():
-		return exactFormat(output)
-	case d.srgb:
-		return texture.SRGBA8
-	}
-	return texture.RGBA8
-}
-
-// exactFormat returns the format that holds any output of a type unchanged.
-func exactFormat(component *spirv.Type) texture.Format {
-	switch {
-	case component == nil || component.Kind != spirv.Int:
-		return texture.RGBA32F
-	case component.Signed:
-		return texture.RGBA32I
-	}
-	return texture.RGBA32UI
-}
-
-// target returns the image that a name such as "color1" or "depth" means.
-func (d *draw) target(name string) *texture.Texture {
-	if location, ok := colorIndex(name); ok {
-		return d.pass.Target.Colors[location].Texture
-	}
-	return d.pass.Target.DepthStencil.Texture
-}
-
 func (d *draw) frame(ctx context.Context, b *pipeline.Bindings) (err error) {
 	if !d.rasterizes() {
 		d.vertices, err = d.RunVertices(ctx, b, d.call, printedVertices)
 		return err
 	}
-	d.pass.Reset()
-	d.pass.Draw(d.Graphics, b, d.call)
-	return d.pass.Run(ctx)
+	first, count := d.layers()
+	for layer := first; layer < first+count; layer++ {
+		if err := d.attach(layer); err != nil {
+			return err
+		}
+		if d.coversFaces {
+			d.call.First = 3 * (layer % cubeFaces)
+		}
+		d.pass.Reset()
+		d.record(b)
+		if err := d.pass.Run(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,15 +3,11 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"strings"
-	"time"
 
-	"github.com/spvrun/spvrun/internal/bind/marshal"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -19,8 +15,18 @@ import (
 // A Console is where a job's text goes.
 type Console struct {
 	Out io.Writer
+	// Notes is told what was assumed. It is standard error.
+	Notes io.Writer
+	// Data gets the results that are saved to [StandardOutput].
+	Data io.Writer
 	// Progress, if set, is called after each frame of a sequence.
 	Progress func(done, total int)
+}
+
+func (c Console) note(format string, args ...any) {
+	if c.Notes != nil {
+		_, _ = fmt.Fprintf(c.Notes, format+"\n", args...) // a note is no result
+	}
 }
 
 // A runner is the part of a job that differs between draws and dispatches.
@@ -33,89 +39,101 @@ type runner interface {
 	describe() ([]string, error)
 }
 
+// A session is what the jobs of one run share.
+type session struct {
+	Console
+	files *fileSet
+	// firstFrame is the time from SPIR-V to results, with the preparing of textures but without reading inputs
+	// or allocating targets.
+	firstFrame stopwatch
+}
+
+// A job is one draw or dispatch. A toy has one for each pass.
 type job struct {
 	*Spec
-	*inputs
+	*session
+	inputs
 	runner
+	toyPass
 	bindings    *pipeline.Bindings
 	callsPrintf bool
 	findings    error // of the first frame that had any
-	// elapsed is the time of the first frame: from SPIR-V to results, with the preparing of textures but
-	// without reading inputs or allocating targets.
-	elapsed time.Duration
 }
 
 // Run carries out a job that has passed [Spec.Check].
 func Run(ctx context.Context, s *Spec, console Console) error {
-	j := &job{Spec: s}
-	if err := s.checkOutputs(); err != nil {
+	return withRemedy(run(ctx, s, &session{Console: console, files: new(fileSet)}))
+}
+
+func run(ctx context.Context, s *Spec, shared *session) error {
+	j := &job{Spec: s, session: shared}
+	if err := j.prepare(ctx); err != nil {
 		return err
 	}
-	if err := abandonable(ctx, func() error { return j.prepare(ctx) }); err != nil {
-		return withRemedy(err)
-	}
-	for frame := range max(s.Frames, 1) {
-		if err := j.runFrame(ctx, frame, console.Out); err != nil {
-			return withRemedy(err)
+	out := j.newOutputs()
+	for frame := range s.Skip {
+		if err := j.skipFrame(ctx, frame); err != nil {
+			return err
 		}
-		if s.Frames > 0 && console.Progress != nil {
-			console.Progress(frame+1, s.Frames)
+	}
+	for done := range max(s.Frames, 1) {
+		if err := j.runFrame(ctx, s.Skip+done, out); err != nil {
+			return err
+		}
+		if s.Frames > 0 && j.Progress != nil {
+			j.Progress(done+1, s.Frames)
 		}
 	}
 	if s.Bench > 0 {
-		return cmp.Or(j.bench(ctx, console.Out), j.findings)
+		return cmp.Or(j.bench(ctx), j.findings)
 	}
 	return j.findings
 }
 
-// abandonable waits for work, which writes no files, unless ctx is done first.
-func abandonable(ctx context.Context, work func() error) error {
-	const grace = 20 * time.Millisecond // for work that watches ctx to end its child processes
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		err = work()
-	}()
-	select {
-	case <-done:
+// prepare does all that comes before the first frame, for the job and for the passes before it.
+func (j *job) prepare(ctx context.Context) error {
+	if err := j.checkOutputs(j.Skip); err != nil { // before any long work
 		return err
-	case <-ctx.Done():
 	}
-	select {
-	case <-done:
-	case <-time.After(grace):
+	if err := j.readAndCompile(ctx); err != nil {
+		return err
 	}
-	return ctx.Err()
+	for _, each := range j.withPasses() { // the picture first, since the others take its size
+		if err := each.setUp(j); err != nil {
+			return err
+		}
+	}
+	if j.Bench > 0 {
+		runtime.GC() // of what loading left
+	}
+	return cmp.Or(j.checkSaves(), j.checkDebug(), j.checkOutputs(j.Skip))
 }
 
-func (j *job) timed(work func() error) error {
-	start := time.Now()
-	err := work()
-	j.elapsed += time.Since(start)
-	return err
+// readAndCompile compiles last, since a toy's textures decide the types of its channels.
+func (j *job) readAndCompile(ctx context.Context) error {
+	if err := j.readShaders(); err != nil {
+		return err
+	}
+	if err := j.load(ctx); err != nil {
+		return err
+	}
+	return j.compile(ctx)
 }
 
-func (j *job) prepare(ctx context.Context) (err error) {
-	if j.inputs, err = j.load(ctx); err != nil {
+func (j *job) setUp(picture *job) error {
+	if j != picture {
+		j.fitTo(picture)
+	}
+	if err := j.firstFrame.time(j.build); err != nil {
 		return err
 	}
-	if err := j.timed(j.build); err != nil {
-		return err
-	}
-	if d, ok := j.runner.(*draw); ok {
+	if d, draws := j.runner.(*draw); draws {
 		if err := d.allocate(); err != nil {
 			return err
 		}
 	}
 	j.bindings = j.NewBindings()
-	if err := j.bind(); err != nil {
-		return err
-	}
-	if j.Bench > 0 {
-		runtime.GC() // of what loading left
-	}
-	return cmp.Or(j.checkSaves(), j.checkDebug())
+	return j.bind()
 }
 
 func (j *job) build() error {
@@ -124,7 +142,7 @@ func (j *job) build() error {
 		return err
 	}
 	if j.Comp == "" {
-		j.runner, err = newDraw(j.Spec, j.inputs, shaders[spirv.Vertex], shaders[spirv.Fragment])
+		j.runner, err = newDraw(j, shaders[spirv.Vertex], shaders[spirv.Fragment])
 		return err
 	}
 	c, err := pipeline.NewCompute(shaders[spirv.Compute], j.Options)
@@ -132,75 +150,49 @@ func (j *job) build() error {
 	return err
 }
 
-// parse decodes the shaders, and gives each the entry point and the constants that it has.
-func (j *job) parse() (map[spirv.Stage]*pipeline.Shader, error) {
-	shaders := map[spirv.Stage]*pipeline.Shader{}
-	entries, constants := newOffers(len(j.Entries)), newOffers(len(j.Constants))
-	for _, f := range j.shaders {
-		modules, err := spirv.Parse(f.path, f.data)
-		if err != nil {
-			return nil, err
-		}
-		shader := pipeline.NewShader(modules...)
-		j.callsPrintf = j.callsPrintf || callsPrintf(modules)
-		for i, name := range j.Entries {
-			if _, err := shader.WithEntry(name).EntryPoint(f.stage); entries.taken(i, err) {
-				shader = shader.WithEntry(name)
-			}
-		}
-		for i, c := range j.Constants {
-			if constants.taken(i, hasConstant(shader, f.stage, c.Name)) {
-				shader = shader.WithConstant(c.Name, c.Value)
-			}
-		}
-		shaders[f.stage] = shader
-	}
-	if err := entries.refused(); err != nil {
-		return nil, err
-	}
-	return shaders, constants.refused()
-}
-
-func hasConstant(shader *pipeline.Shader, stage spirv.Stage, name string) error {
-	entry, err := shader.EntryPoint(stage)
-	if err != nil {
+// skipFrame runs a frame for the sake of what carries over to the next.
+func (j *job) skipFrame(ctx context.Context, frame int) error {
+	if err := j.startFrame(frame); err != nil {
 		return err
 	}
-	_, err = marshal.FindConstant(entry, name)
-	return err
+	return j.runAll(ctx, ctx, nil)
 }
 
-// offers records, for things that are offered to every stage, whether any took each.
-type offers struct {
-	accepted []bool
-	refusals []error
-}
-
-func newOffers(n int) offers { return offers{make([]bool, n), make([]error, n)} }
-
-func (o offers) taken(i int, refusal error) bool {
-	o.accepted[i], o.refusals[i] = o.accepted[i] || refusal == nil, errors.Join(o.refusals[i], refusal)
-	return refusal == nil
-}
-
-func (o offers) refused() error {
-	if i := slices.Index(o.accepted, false); i >= 0 {
-		return o.refusals[i]
+func (j *job) startFrame(frame int) error {
+	for _, each := range j.withPasses() {
+		if err := each.setValues(frame); err != nil {
+			return err
+		}
 	}
-	return nil
+	if frame == 0 {
+		return nil
+	}
+	return j.rewind()
 }
 
-func (j *job) runFrame(ctx context.Context, frame int, out io.Writer) error {
-	if err := j.setValues(frame); err != nil {
+// runAll runs a toy's earlier passes, and then the job itself under its own context.
+func (j *job) runAll(ctx, debugged context.Context, findings *[]pipeline.Finding) error {
+	if err := j.runPasses(ctx, findings); err != nil {
 		return err
 	}
+	return j.frame(debugged, j.bindings)
+}
+
+func (j *job) runFrame(ctx context.Context, frame int, out *outputs) error {
+	if err := j.startFrame(frame); err != nil {
+		return err
+	}
+	var ofPasses []pipeline.Finding
 	debugged, collect := j.debug(ctx)
-	err := abandonable(ctx, func() error { return j.timed(func() error { return j.frame(debugged, j.bindings) }) })
+	err := j.firstFrame.time(func() error { return j.runAll(ctx, debugged, &ofPasses) })
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	report := collect()
-	if err := cmp.Or(err, j.writeReport(out, report, err == nil)); err != nil {
+	if len(ofPasses) > 0 {
+		report.Findings = append(ofPasses, report.Findings...)
+	}
+	if err := cmp.Or(err, j.writeReport(j.Out, report, err == nil)); err != nil {
 		return err
 	}
 	if d, draws := j.runner.(*draw); draws {
@@ -209,21 +201,30 @@ func (j *job) runFrame(ctx context.Context, frame int, out io.Writer) error {
 		}
 	}
 	if j.prints() {
-		return j.print(out)
+		return j.print()
 	}
 	j.findings = cmp.Or(j.findings, verdict(report))
-	return j.save(ctx, frame)
+	return out.save(ctx, frame)
 }
 
-func (j *job) print(out io.Writer) error {
+// rewind makes the targets that were loaded what their files have again.
+func (j *job) rewind() error {
+	if d, draws := j.runner.(*draw); draws {
+		return d.rewind()
+	}
+	return nil
+}
+
+func (j *job) print() error {
 	lines, err := j.describe()
 	if err != nil {
 		return err
 	}
-	if lines = append(lines, j.describeWritten()...); len(lines) == 0 && !j.callsPrintf {
+	lines = append(lines, j.describeWritten()...)
+	if len(lines) == 0 && !j.callsPrintf {
 		lines = []string{"the shader ran; it has no outputs and writes no buffer"}
 	}
-	return writeLines(out, lines)
+	return writeLines(j.Out, lines)
 }
 
 func writeLines(w io.Writer, lines []string) (err error) {

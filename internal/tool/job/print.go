@@ -6,7 +6,6 @@ import (
 	"image"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/bind/binding"
 	"github.com/spvrun/spvrun/internal/bind/marshal"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/texture"
@@ -101,7 +100,7 @@ func (j *job) describeWritten() (lines []string) {
 			if v.Arrayed {
 				name += fmt.Sprintf("[%d]", element)
 			}
-			r, err := j.bindings.Lookup(fmt.Sprintf("%s[%d]", binding.SlotOf(v), element))
+			r, err := j.lookup(v, element)
 			if err != nil || r.Buffer == nil && r.Texture == nil {
 				break
 			}

@@ -11,7 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/base/atomicfile"
+	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/internal/tool/movie"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
@@ -24,6 +25,7 @@ type Spec struct {
 	Vert, Frag, Comp string
 	Entries          []string
 	Constants        []Pair
+	Sources          frontend.Options // its language, compiler, macros and folders
 	Options          pipeline.Options
 
 	Textures  []Texture
@@ -38,17 +40,22 @@ type Spec struct {
 	Mesh                string
 	Vertices, Instances *int
 	Topology            *state.Topology
-	Size                [2]int
-	Samples             int
-	Format              texture.Format
-	Clear               [4]float64
 	Depth               *state.Compare
+	DepthBias           state.DepthBias
 	Cull                state.Cull
 	Blend               state.Blend
 
-	Time   *float64
-	Frames int
-	FPS    float64
+	Size    [2]int
+	Samples int
+	// Formats and Clears go by a target's name. The name "" stands for every colour target.
+	Formats      map[string]texture.Format
+	Clears       map[string][4]float64
+	Loads        []Texture // Slot is a target's name
+	Layer, Level *int      // of those
+
+	Time         *float64
+	Skip, Frames int
+	FPS          float64
 
 	Saves []Pair // a slot or target, and its file
 	Bench int
@@ -64,10 +71,19 @@ type Pair struct{ Name, Value string }
 // A Texture is an image for a slot, or for the next free one.
 type Texture struct {
 	Slot   string
-	Source string                           // as the user wrote it
-	Load   func() (*texture.Texture, error) // nil for a blank image
-	Blank  [3]int
-	Format texture.Format // of a blank image
+	Source string // as the user wrote it
+	Files  []string
+	Load   func() (*texture.Texture, error)
+	Blank  *Blank // in place of Load
+
+	toyInput
+}
+
+// A Blank is an image of zeros. Its third size is the depth, or the number of layers or cubes.
+type Blank struct {
+	Size       [3]int
+	Format     texture.Format
+	Cube, Mips bool
 }
 
 // A Sampler is sampler state for a slot, or for all.
@@ -80,14 +96,19 @@ type Sampler struct {
 type Buffer struct {
 	Slot, Path string
 	Zeros      int
+	Raw        bool           // the file's bytes are wanted, even if they are text
 	Format     texture.Format // of a texel buffer
 }
 
-// The names under which targets are saved. A colour target's is followed by its location.
+// The names of targets. A colour target's is followed by its location.
 const (
 	DepthTarget = "depth"
 	ColorTarget = "color"
+	FirstTarget = ColorTarget + "0"
 )
+
+// StandardOutput is the name of a file that is none.
+const StandardOutput = "-"
 
 const maxColorTargets = 8
 
@@ -98,18 +119,39 @@ func colorIndex(name string) (int, bool) {
 	return i, ok && err == nil && len(digits) == 1 && i < maxColorTargets
 }
 
-func (s *Spec) isTarget(name string) bool {
+// IsTarget reports whether a name is depth, or color0 to color7.
+func IsTarget(name string) bool {
 	_, isColor := colorIndex(name)
-	return s.Comp == "" && (isColor || name == DepthTarget)
+	return isColor || name == DepthTarget
 }
 
-func (s *Spec) saves(name string) bool {
-	return slices.ContainsFunc(s.Saves, func(p Pair) bool { return p.Name == name })
+func (s *Spec) isTarget(name string) bool { return s.Comp == "" && IsTarget(name) }
+
+// saved returns the files that a slot or target is saved to.
+func (s *Spec) saved(name string) (paths []string) {
+	for _, save := range s.Saves {
+		if save.Name == name {
+			paths = append(paths, save.Value)
+		}
+	}
+	return paths
+}
+
+func (s *Spec) saves(name string) bool { return s.saved(name) != nil }
+
+// loadIndex returns the index in Loads of a target, or -1.
+func (s *Spec) loadIndex(name string) int {
+	return slices.IndexFunc(s.Loads, func(t Texture) bool { return t.Slot == name })
 }
 
 // prints reports whether the job has no other way to show its results.
 func (s *Spec) prints() bool {
 	return len(s.Saves) == 0 && s.Bench == 0 && !s.Debug.Check && !s.Debug.Trace && !s.JSON
+}
+
+// UsesStandardOutput reports whether a result goes there, so that text must go elsewhere.
+func (s *Spec) UsesStandardOutput() bool {
+	return slices.ContainsFunc(s.Saves, func(p Pair) bool { return p.Value == StandardOutput })
 }
 
 // Check finds flags that contradict each other.
@@ -126,18 +168,51 @@ func (s *Spec) Check() error {
 		return errors.New("--scaling needs --bench")
 	case s.Frames > 0 && s.Bench > 0:
 		return errors.New("--frames cannot be combined with --bench")
-	case draws && s.saves(DepthTarget) && s.Depth == nil && (s.Mesh == "" || s.Vert != ""):
-		return errors.New("--save depth=FILE needs --depth")
+	case len(s.Loads) == 0 && (s.Layer != nil || s.Level != nil):
+		return errors.New("--layer and --level choose a part of what --load gives")
 	}
+	if draws && s.Depth == nil && s.Mesh == "" {
+		if flag := s.flagForDepth(); flag != "" {
+			return fmt.Errorf("%s needs --depth", flag)
+		}
+	}
+	for i, load := range s.Loads {
+		if s.loadIndex(load.Slot) != i {
+			return fmt.Errorf("--load is given twice for %s", load.Slot)
+		}
+	}
+	return s.checkSaveNames()
+}
+
+// flagForDepth returns a flag that has no meaning without a depth test, or "".
+func (s *Spec) flagForDepth() string {
+	_, clears := s.Clears[DepthTarget]
+	switch {
+	case s.saves(DepthTarget):
+		return "--save depth=FILE"
+	case s.loadIndex(DepthTarget) >= 0:
+		return "--load depth=FILE"
+	case clears:
+		return "--clear depth=Z"
+	case s.Formats[DepthTarget] != 0:
+		return "--format depth=FORMAT"
+	case s.DepthBias != state.DepthBias{}:
+		return "--depth-bias"
+	}
+	return ""
+}
+
+func (s *Spec) checkSaveNames() error {
 	for i, save := range s.Saves {
 		_, isColor := colorIndex(save.Name)
+		isSame := func(p Pair) bool { return filepath.Clean(p.Value) == filepath.Clean(save.Value) }
 		switch {
 		case isColor && s.Vert != "" && s.Frag == "":
 			return fmt.Errorf("%s needs --frag: a vertex shader alone makes no picture", save.Value)
-		case slices.ContainsFunc(s.Saves[:i], func(p Pair) bool { return filepath.Clean(p.Value) == filepath.Clean(save.Value) }):
+		case slices.ContainsFunc(s.Saves[:i], isSame):
 			return fmt.Errorf("%s is named as an output twice", save.Value)
 		case s.isTarget(save.Name):
-			if err := texture.CheckExtension(save.Value); err != nil {
+			if err := checkImageName(save.Value); err != nil {
 				return err
 			}
 		}
@@ -145,12 +220,12 @@ func (s *Spec) Check() error {
 	return nil
 }
 
-// checkOutputs refuses, before any long work, files that cannot be written.
-func (s *Spec) checkOutputs() error {
-	for _, save := range s.Saves {
-		if err := atomicfile.Check(s.framePath(save.Value, 0)); err != nil {
-			return err
-		}
+func checkImageName(path string) error {
+	if path == StandardOutput || movie.Is(path) {
+		return nil
+	}
+	if err := texture.CheckExtension(path); err != nil {
+		return fmt.Errorf("%w, and a movie's in .apng or .gif", err)
 	}
 	return nil
 }
