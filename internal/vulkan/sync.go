@@ -121,7 +121,11 @@ func (d *deviceCore) SetEvent(*vk.SetEvent) error {
 }
 
 // set, reset and wait are for commands, as a queue runs them.
-func (e *event) set()   { e.device.progress.change(func() { e.isSet.Store(1) }) }
+func (e *event) set() {
+	e.device.progress.change(func() { e.isSet.Store(1) })
+	e.device.connection.Announce()
+}
+
 func (e *event) reset() { e.isSet.Store(0) }
 
 func (e *event) wait() error {

@@ -118,7 +118,7 @@ struct VkInstance_T {
 struct VkQueue_T {
   Dispatchable base;
   VkDeviceQueueInfo2 info;
-  uint64_t submissions;
+  _Atomic uint64_t submissions;
 };
 
 struct VkDevice_T {

@@ -20,6 +20,31 @@ static bool is_reached(Connection *c, const Goal *goal) {
   return reached == goal->count || (reached > 0 && !goal->needs_all);
 }
 
+static bool is_busy(VkDevice device) {
+  for (VkQueue queue = device->queues; queue < device->queues + device->queue_count; queue++) {
+    if (*word_of(device->base.connection, queue->base.handle) < queue->submissions) return true;
+  }
+  return false;
+}
+
+// A thread that asks about the same thing over and over, and sends nothing, is only waiting, and takes a core from
+// the work that it waits for. Returns how long it should sleep, unless something finishes.
+static uint64_t polling_delay(VkDevice device, uint64_t handle, uint64_t time) {
+  enum { LONGEST_GAP = 100 * MICROSECOND, FREE_POLLS = 16, STEP = 25 * MICROSECOND, LONGEST_DELAY = 20 * STEP };
+  static _Thread_local struct {
+    uint64_t handle, expected_by, count;
+    uint32_t sent;
+  } poll;
+  uint32_t sent = device->base.connection->shared->commands.written.value;
+  bool is_repeat = poll.handle == handle && poll.sent == sent && time < poll.expected_by && is_busy(device);
+  poll.count = is_repeat ? poll.count + 1 : 0;
+  uint64_t delay = poll.count > FREE_POLLS ? MIN((poll.count - FREE_POLLS) * STEP, LONGEST_DELAY) : 0;
+  poll.handle = handle;
+  poll.sent = sent;
+  poll.expected_by = time + LONGEST_GAP + 2 * delay + (delay ? LONGEST_GAP : 0); // a sleep overruns
+  return delay;
+}
+
 static VkResult await_goal(VkDevice device, const Goal *goal, uint64_t timeout) {
   Connection *c = device->base.connection;
   for (uint32_t i = 0; i < goal->count; i++) {
@@ -30,8 +55,10 @@ static VkResult await_goal(VkDevice device, const Goal *goal, uint64_t timeout) 
     uint32_t seen = progress->value;
     if (is_lost(device)) return VK_ERROR_DEVICE_LOST;
     if (is_reached(c, goal)) return VK_SUCCESS;
+    if (timeout == 0) timeout = polling_delay(device, goal->handles[0], start);
     if (waited >= timeout) return VK_TIMEOUT;
-    if (waited < WORK_PATIENCE && timeout > WORK_PATIENCE && spin_on(progress, seen, WORK_PATIENCE - waited)) continue;
+    bool is_worth_spinning = waited < WORK_PATIENCE && timeout >= MILLISECOND;
+    if (is_worth_spinning && spin_on(progress, seen, WORK_PATIENCE - waited)) continue;
     sleep_on(progress, seen, MIN(timeout - waited, CHECK_INTERVAL));
   }
 }
@@ -83,8 +110,14 @@ static VkResult vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo *
 }
 
 static VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint64_t *value) {
-  *value = *word_of(device->base.connection, semaphore);
-  return await_goal(device, &(Goal){"vkGetSemaphoreCounterValue", 1, &semaphore, &(uint64_t){0}, true}, 0);
+  // To read the same value again is to poll for the next.
+  static _Thread_local uint64_t next_value;
+  _Atomic uint64_t *word = word_of(device->base.connection, semaphore);
+  uint64_t wanted = *word + 1 == next_value ? next_value : 0;
+  VkResult result = await_goal(device, &(Goal){"vkGetSemaphoreCounterValue", 1, &semaphore, &wanted, true}, 0);
+  *value = *word;
+  next_value = *value + 1;
+  return result == VK_TIMEOUT ? VK_SUCCESS : result;
 }
 
 static VkResult vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout) {
@@ -126,7 +159,7 @@ static VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo
 }
 
 static VkResult await_queue(VkQueue queue) {
-  Goal goal = {"vkQueueWaitIdle", 1, &queue->base.handle, &queue->submissions, true};
+  Goal goal = {"vkQueueWaitIdle", 1, &queue->base.handle, &(uint64_t){queue->submissions}, true};
   return await_goal(queue->base.device, &goal, UINT64_MAX);
 }
 

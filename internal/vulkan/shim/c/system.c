@@ -113,10 +113,11 @@ static int spawn(pid_t *pid, char *const arguments[], int file, int socket) {
   bool has_log = fcntl(STDERR_FILENO, F_GETFD) >= 0;
   posix_spawn_file_actions_adddup2(&files, has_log ? STDERR_FILENO : socket, LOG_DESCRIPTOR);
   // The server must not keep the program's pipes open. What Go prints as it crashes goes to the shim, which
-  // shows the first line, unless the user has asked Go for more.
+  // shows the first line, unless the user has asked for more.
   posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, socket, STDOUT_FILENO);
-  if (!getenv("GOTRACEBACK") && !getenv("GODEBUG")) posix_spawn_file_actions_adddup2(&files, socket, STDERR_FILENO);
+  bool wants_more = getenv("GOTRACEBACK") || getenv("GODEBUG") || getenv("SPVRUN_DUMP_IR");
+  if (!wants_more) posix_spawn_file_actions_adddup2(&files, socket, STDERR_FILENO);
 
   // In a process group of its own, it does not get the terminal's Ctrl-C. It may still write there.
   posix_spawnattr_t attributes;
