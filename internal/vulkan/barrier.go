@@ -12,7 +12,7 @@ import (
 
 func (b *commandBuffer) imageBarrier(handle vk.Image) {
 	if get[*deviceImage](b, handle).hasWritableBlocks && !b.rendering.isActive {
-		b.commands.Transfer(blit.Refresh{Image: b.texelsOf(handle)})
+		b.commands.Transfer(blit.Refresh{Image: b.texelsOf(handle, 0)})
 	}
 }
 

@@ -132,6 +132,7 @@ var otherExtensions = []extension{
 			Sampler2DViewOf3D: true,
 		},
 	},
+	{name: "VK_EXT_image_view_min_lod", features: &vk.PhysicalDeviceImageViewMinLodFeaturesEXT{MinLod: true}},
 	{name: "VK_KHR_incremental_present"},
 	{name: "VK_EXT_index_type_uint8"},
 	{name: "VK_EXT_line_rasterization"},
@@ -161,6 +162,10 @@ var otherExtensions = []extension{
 	{
 		name:     "VK_EXT_mutable_descriptor_type",
 		features: &vk.PhysicalDeviceMutableDescriptorTypeFeaturesEXT{MutableDescriptorType: true},
+	},
+	{
+		name:     "VK_EXT_non_seamless_cube_map",
+		features: &vk.PhysicalDeviceNonSeamlessCubeMapFeaturesEXT{NonSeamlessCubeMap: true},
 	},
 	{name: "VK_KHR_pipeline_library"},
 	{
@@ -234,6 +239,10 @@ var otherExtensions = []extension{
 		},
 	},
 	{
+		name:     "VK_EXT_shader_image_atomic_int64",
+		features: &vk.PhysicalDeviceShaderImageAtomicInt64FeaturesEXT{ShaderImageInt64Atomics: true},
+	},
+	{
 		name:     "VK_KHR_shader_maximal_reconvergence",
 		features: &vk.PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR{ShaderMaximalReconvergence: true},
 	},
@@ -304,4 +313,5 @@ var otherExtensions = []extension{
 			WorkgroupMemoryExplicitLayout16BitAccess:       true,
 		},
 	},
+	{name: "VK_EXT_ycbcr_image_arrays", features: &vk.PhysicalDeviceYcbcrImageArraysFeaturesEXT{YcbcrImageArrays: true}},
 }

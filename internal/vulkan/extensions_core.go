@@ -27,6 +27,7 @@ var promotedExtensions = []extension{
 	{name: "VK_KHR_shader_draw_parameters", features: &vk.PhysicalDeviceShaderDrawParametersFeatures{}},
 	{name: "VK_KHR_storage_buffer_storage_class"},
 	{name: "VK_KHR_variable_pointers", features: &vk.PhysicalDeviceVariablePointersFeatures{}},
+	{name: "VK_KHR_sampler_ycbcr_conversion", features: &vk.PhysicalDeviceSamplerYcbcrConversionFeatures{}},
 
 	// Part of Vulkan 1.2.
 	{name: "VK_KHR_8bit_storage", features: &vk.PhysicalDevice8BitStorageFeatures{}},
@@ -145,9 +146,18 @@ var promotedExtensions = []extension{
 		name:     "VK_KHR_zero_initialize_workgroup_memory",
 		features: &vk.PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures{},
 	},
+	{
+		name:     "VK_EXT_ycbcr_2plane_444_formats",
+		features: &vk.PhysicalDeviceYcbcr2Plane444FormatsFeaturesEXT{Ycbcr2plane444Formats: true},
+	},
 
 	// Part of Vulkan 1.4.
 	{name: "VK_KHR_dynamic_rendering_local_read", features: &vk.PhysicalDeviceDynamicRenderingLocalReadFeatures{}},
+	{
+		name:       "VK_EXT_host_image_copy",
+		features:   &vk.PhysicalDeviceHostImageCopyFeatures{},
+		properties: &vk.PhysicalDeviceHostImageCopyProperties{},
+	},
 	{name: "VK_KHR_global_priority", features: &vk.PhysicalDeviceGlobalPriorityQueryFeatures{}},
 	{name: "VK_KHR_index_type_uint8", features: &vk.PhysicalDeviceIndexTypeUint8Features{}},
 	{

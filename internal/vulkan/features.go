@@ -62,6 +62,7 @@ var features10 = vk.PhysicalDeviceFeatures{
 }
 
 var features11 = vk.PhysicalDeviceVulkan11Features{
+	SamplerYcbcrConversion:             true,
 	StorageBuffer16BitAccess:           true,
 	UniformAndStorageBuffer16BitAccess: true,
 	StoragePushConstant16:              true,
@@ -145,6 +146,7 @@ var features13 = vk.PhysicalDeviceVulkan13Features{
 }
 
 var features14 = vk.PhysicalDeviceVulkan14Features{
+	HostImageCopy:                          true,
 	GlobalPriorityQuery:                    true,
 	ShaderSubgroupRotate:                   true,
 	ShaderSubgroupRotateClustered:          true,
@@ -171,7 +173,6 @@ var allFeatures = sync.OnceValue(func() vk.Chain {
 	versions := vk.Chain{&features11, &features12, &features13, &features14}
 	chain := append(vk.Chain{
 		&vk.PhysicalDeviceProtectedMemoryFeatures{},
-		&vk.PhysicalDeviceSamplerYcbcrConversionFeatures{},
 	}, versions...)
 	for _, e := range extensions {
 		if e.features != nil {

@@ -26,7 +26,10 @@ func featuresOf(format formats.Layout, tiling vk.ImageTiling) formats.Features {
 
 func formatProperties(number vk.Format) vk.FormatProperties2 {
 	var wide vk.FormatProperties3
-	if format, ok := formats.Find(uint32(number)); ok {
+	if planar := formats.FindPlanar(uint32(number)); planar != nil {
+		wide.LinearTilingFeatures = vk.FormatFeatureFlags2(planar.Features())
+		wide.OptimalTilingFeatures = wide.LinearTilingFeatures
+	} else if format, ok := formats.Find(uint32(number)); ok {
 		wide.LinearTilingFeatures = vk.FormatFeatureFlags2(format.LinearFeatures())
 		wide.OptimalTilingFeatures = vk.FormatFeatureFlags2(format.OptimalFeatures())
 		wide.BufferFeatures = vk.FormatFeatureFlags2(format.BufferFeatures())
@@ -64,6 +67,7 @@ func (*physicalDevice) GetPhysicalDeviceImageFormatProperties2(
 	c.ImageFormatProperties.Next = vk.Chain{
 		&vk.ExternalImageFormatProperties{},
 		&vk.SamplerYcbcrConversionImageFormatProperties{CombinedImageSamplerDescriptorCount: 1},
+		&vk.HostImageCopyDevicePerformanceQuery{OptimalDeviceAccess: true, IdenticalMemoryLayout: true},
 	}
 	c.ImageFormatProperties.ImageFormatProperties, err = imageLimits(&c.ImageFormatInfo)
 	return err
@@ -79,13 +83,22 @@ var neededFor = map[vk.ImageUsageFlags]formats.Features{
 	vk.ImageUsageStorage:                formats.StorageImage,
 	vk.ImageUsageColorAttachment:        formats.ColorAttachment,
 	vk.ImageUsageDepthStencilAttachment: formats.DepthStencilAttachment,
+	vk.ImageUsageHostTransfer:           formats.HostTransfer,
 	vk.ImageUsageInputAttachment:        anyAttachment,
 }
 
 // imageLimits says how large images of a kind may be, or that there can be none.
 func imageLimits(info *vk.PhysicalDeviceImageFormatInfo2) (vk.ImageFormatProperties, error) {
 	format, ok := formats.Find(uint32(info.Format))
-	if !ok || !isImageSupported(format, info) {
+	planar := formats.FindPlanar(uint32(info.Format))
+	var features formats.Features
+	switch {
+	case planar != nil:
+		features = planarFeatures(planar, info)
+	case ok:
+		features = imageFeatures(format, info)
+	}
+	if !isImageSupported(features, info) {
 		return vk.ImageFormatProperties{}, vk.ErrorFormatNotSupported
 	}
 	p := vk.ImageFormatProperties{
@@ -98,7 +111,7 @@ func imageLimits(info *vk.PhysicalDeviceImageFormatInfo2) (vk.ImageFormatPropert
 	case vk.ImageType2D:
 		p.MaxExtent.Height = maxImageSide
 		isCube := info.Flags&vk.ImageCreateCubeCompatible != 0
-		if info.Tiling == vk.ImageTilingOptimal && !isCube && format.OptimalFeatures()&anyAttachment != 0 {
+		if info.Tiling == vk.ImageTilingOptimal && !isCube && planar == nil && format.OptimalFeatures()&anyAttachment != 0 {
 			p.SampleCounts = sampleCounts
 		}
 	case vk.ImageType3D:
@@ -106,21 +119,40 @@ func imageLimits(info *vk.PhysicalDeviceImageFormatInfo2) (vk.ImageFormatPropert
 		p.MaxArrayLayers = 1
 	}
 	p.MaxMipLevels = uint32(bits.Len32(p.MaxExtent.Width))
+	if planar != nil {
+		p.MaxMipLevels = 1
+	}
 	return p, nil
 }
 
-func isImageSupported(format formats.Layout, info *vk.PhysicalDeviceImageFormatInfo2) bool {
+// imageFeatures returns what an image and its views can do.
+func imageFeatures(format formats.Layout, info *vk.PhysicalDeviceImageFormatInfo2) formats.Features {
+	features := featuresOf(format, info.Tiling)
+	switch {
+	case features == 0, format.Compression != nil && info.Type == vk.ImageType1D:
+		return 0
+	case info.Flags&vk.ImageCreateExtendedUsage != 0:
+		return features | featuresOfViews(format, info)
+	}
+	return features
+}
+
+func planarFeatures(format *formats.Planar, info *vk.PhysicalDeviceImageFormatInfo2) formats.Features {
+	switch {
+	case info.Type != vk.ImageType2D || info.Flags&vk.ImageCreateCubeCompatible != 0:
+		return 0
+	case info.Flags&vk.ImageCreateExtendedUsage != 0 && len(format.Planes) > 1:
+		return format.Features() | featuresOfViews(format.Planes[0], info)
+	}
+	return format.Features()
+}
+
+func isImageSupported(features formats.Features, info *vk.PhysicalDeviceImageFormatInfo2) bool {
 	const refused = vk.ImageCreateSparseBinding | vk.ImageCreateSparseResidency | vk.ImageCreateSparseAliased |
 		vk.ImageCreateProtected
 	external := vk.Find[vk.PhysicalDeviceExternalImageFormatInfo](info.Next)
-	features := featuresOf(format, info.Tiling)
-	switch {
-	case features == 0, info.Flags&refused != 0, external != nil && external.HandleType != 0:
+	if features == 0 || info.Flags&refused != 0 || external != nil && external.HandleType != 0 {
 		return false
-	case format.Compression != nil && info.Type == vk.ImageType1D:
-		return false
-	case info.Flags&vk.ImageCreateExtendedUsage != 0:
-		features |= featuresOfViews(format, info)
 	}
 	usage := wholeUsage(info.Usage, info.Next)
 	for bit, needed := range neededFor {

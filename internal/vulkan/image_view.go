@@ -34,26 +34,40 @@ func swizzleOf(mapping vk.ComponentMapping) layout.Swizzle {
 }
 
 func (d *device) CreateImageView(c *vk.CreateImageView) error {
-	info, part := &c.CreateInfo, &c.CreateInfo.SubresourceRange
+	view, err := d.newView(&c.CreateInfo)
+	if err == nil {
+		put(d, c.View, view)
+	}
+	return err
+}
+
+func subresourcesOf(image *layout.Image, info *vk.ImageViewCreateInfo) (*layout.Image, error) {
+	part := &info.SubresourceRange
 	viewType := layout.Type1D + layout.Type(within(info.ViewType, vk.ImageViewTypeCubeArray))
-	levels, layers := rangeOf(part.BaseMipLevel, part.LevelCount), rangeOf(part.BaseArrayLayer, part.LayerCount)
-	texels, err := d.texelsOf(info.Image).Sub(viewType, levels, layers)
+	return image.Sub(viewType, rangeOf(part.BaseMipLevel, part.LevelCount), rangeOf(part.BaseArrayLayer, part.LayerCount))
+}
+
+func (d *device) newView(info *vk.ImageViewCreateInfo) (*imageView, error) {
+	if planar := formats.FindPlanar(uint32(info.Format)); planar != nil {
+		return d.convertedView(info, planar)
+	}
+	part := &info.SubresourceRange
+	texels, err := subresourcesOf(d.texelsOf(info.Image, part.AspectMask), info)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	view, format := new(imageView), formatOf(info.Format)
 	if view.attachment, err = texels.WithLayout(format); err != nil {
-		return err
+		return nil, err
 	}
 	if texels, err = texels.WithLayout(format.Narrowed(formats.Aspects(part.AspectMask))); err != nil {
-		return err
+		return nil, err
 	}
 	if limit := vk.Find[vk.ImageViewMinLodCreateInfoEXT](info.Next); limit != nil {
 		texels = texels.WithMinLOD(limit.MinLod - float32(part.BaseMipLevel))
 	}
 	view.texels = texels.WithSwizzle(swizzleOf(info.Components))
-	put(d, c.View, view)
-	return nil
+	return view, nil
 }
 
 func (d *device) DestroyImageView(c *vk.DestroyImageView) error {

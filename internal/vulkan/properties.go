@@ -128,6 +128,11 @@ var properties13 = vk.PhysicalDeviceVulkan13Properties{
 }
 
 var properties14 = vk.PhysicalDeviceVulkan14Properties{
+	CopySrcLayouts:                  hostCopyLayouts,
+	CopyDstLayouts:                  hostCopyLayouts,
+	OptimalTilingLayoutUUID:         [16]byte([]byte("spvrun, no gaps.")),
+	IdenticalMemoryTypeRequirements: true,
+
 	LineSubPixelPrecisionBits:    8,
 	MaxVertexAttribDivisor:       math.MaxUint32,
 	SupportsNonZeroFirstInstance: true,

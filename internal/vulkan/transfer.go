@@ -20,8 +20,8 @@ func extentOf(e vk.Extent3D) blit.Point { return blit.Point{int(e.Width), int(e.
 
 func (d *device) imagePart(handle vk.Image, part vk.ImageSubresourceLayers, offset vk.Offset3D) blit.Part {
 	return blit.Part{
-		Image:   d.texelsOf(handle),
-		Aspects: formats.Aspects(part.AspectMask),
+		Image:   d.texelsOf(handle, part.AspectMask),
+		Aspects: formats.Aspects(part.AspectMask &^ planeAspects),
 		Level:   int(part.MipLevel),
 		Layers:  rangeOf(part.BaseArrayLayer, part.LayerCount),
 		Offset:  pointOf(offset),
@@ -111,13 +111,17 @@ func (b *commandBuffer) CmdCopyImage(c *vk.CmdCopyImage) error {
 func (b *commandBuffer) CmdCopyImage2(c *vk.CmdCopyImage2) error {
 	info := &c.CopyImageInfo
 	for _, r := range info.Regions {
-		b.transfer(blit.Copy{
-			To:     b.imagePart(info.DstImage, r.DstSubresource, r.DstOffset),
-			From:   b.imagePart(info.SrcImage, r.SrcSubresource, r.SrcOffset),
-			Extent: extentOf(r.Extent),
-		})
+		b.transfer(b.imageCopy(info.DstImage, info.SrcImage, r))
 	}
 	return nil
+}
+
+func (d *device) imageCopy(to, from vk.Image, r vk.ImageCopy2) blit.Copy {
+	return blit.Copy{
+		To:     d.imagePart(to, r.DstSubresource, r.DstOffset),
+		From:   d.imagePart(from, r.SrcSubresource, r.SrcOffset),
+		Extent: extentOf(r.Extent),
+	}
 }
 
 func (b *commandBuffer) CmdBlitImage(c *vk.CmdBlitImage) error {
@@ -168,10 +172,10 @@ func (b *commandBuffer) clearImage(c blit.Clear, ranges []vk.ImageSubresourceRan
 }
 
 func (b *commandBuffer) CmdClearColorImage(c *vk.CmdClearColorImage) error {
-	return b.clearImage(blit.Clear{Image: b.texelsOf(c.Image), Color: c.Color}, c.Ranges)
+	return b.clearImage(blit.Clear{Image: b.texelsOf(c.Image, 0), Color: c.Color}, c.Ranges)
 }
 
 func (b *commandBuffer) CmdClearDepthStencilImage(c *vk.CmdClearDepthStencilImage) error {
 	value := c.DepthStencil
-	return b.clearImage(blit.Clear{Image: b.texelsOf(c.Image), Depth: value.Depth, Stencil: value.Stencil}, c.Ranges)
+	return b.clearImage(blit.Clear{Image: b.texelsOf(c.Image, 0), Depth: value.Depth, Stencil: value.Stencil}, c.Ranges)
 }

@@ -17,6 +17,7 @@ type setup struct {
 	images   []*layout.Image
 	samplers []sampler.State
 	storage  bool
+	records  []*ViewRecord // in place of images
 	// If buffer is set, the one image is a texel buffer.
 	buffer []byte
 	layout formats.Layout
@@ -100,7 +101,7 @@ func (s setup) declare(b *ir.Builder) (Image, Sampler, map[int][]byte) {
 		return r
 	}
 	record := func(data []byte) ir.Region { return region(data, ir.RegionInfo{ReadOnly: true, MinSize: len(data)}) }
-	var views []*ViewRecord
+	views := slices.Clone(s.records)
 	if s.buffer != nil {
 		views = append(views, NewTexelBufferRecord(s.buffer, s.layout))
 	}

@@ -7,6 +7,8 @@
 package filter
 
 import (
+	"unique"
+
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/sampler"
@@ -24,6 +26,7 @@ type ImageKey struct {
 	multisample bool
 	linearized  bool // whether linear filters read sRGB channels that are decoded already
 	tight       bool // whether loading a whole word, or a pair of texels, could overrun the region
+	conversion  unique.Handle[conversionKey]
 }
 
 // Layout returns the format that shaders see.

@@ -125,8 +125,11 @@ type operation struct {
 }
 
 func (op operation) build(l *lookup) Texel {
-	if op.gathers {
+	switch {
+	case op.gathers:
 		return l.gatherChannel(op.channel)
+	case l.converts() && !l.compares():
+		return l.sampleConverted()
 	}
 	return l.complete(l.sample())
 }

@@ -16,6 +16,8 @@ type ViewRecord struct {
 	Key    ImageKey
 	Words  []byte // sizes and offsets, which programs read at run time
 	Texels []byte // all that programs may read or write
+
+	chroma []*ViewRecord // keeps alive what the entries among Words lead to
 }
 
 // A SamplerRecord is all that programs need of a sampler. It never changes.
@@ -178,7 +180,7 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 			copy(rest[filled:], rest[:filled])
 		}
 	}
-	return &ViewRecord{key, w, texels}
+	return &ViewRecord{Key: key, Words: w, Texels: texels}
 }
 
 func headerOf(shape layout.Shape) words {
@@ -211,5 +213,6 @@ func NewTexelBufferRecord(data []byte, format formats.Layout) *ViewRecord {
 	if len(data) < 4 { // a load takes a whole word
 		data = data[:min(cap(data), 4)]
 	}
-	return &ViewRecord{ImageKey{format: format.Number, swizzle: layout.Identity, tight: format.Bytes%4 != 0}, w, data}
+	key := ImageKey{format: format.Number, swizzle: layout.Identity, tight: format.Bytes%4 != 0}
+	return &ViewRecord{Key: key, Words: w, Texels: data}
 }

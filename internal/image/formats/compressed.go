@@ -13,7 +13,8 @@ import (
 
 // Compression describes the blocks of a compressed format.
 type Compression struct {
-	// Codec decodes blocks. Formats whose blocks decode to the same bytes share it.
+	// Codec decodes blocks, unless they are those of a Planar format. Formats whose blocks decode to the same
+	// bytes share it.
 	Codec *block.Codec
 	// Decoded is the format of what Codec writes.
 	Decoded Layout

@@ -57,13 +57,20 @@ const (
 	TransferSource           Features = 1 << 14
 	TransferDestination      Features = 1 << 15
 	FilterMinMax             Features = 1 << 16
+	MidpointChroma           Features = 1 << 17
+	ChromaFilterLinear       Features = 1 << 18
+	SeparateChromaFilter     Features = 1 << 19
+	Disjoint                 Features = 1 << 22
+	CositedChroma            Features = 1 << 23
 	ReadWithoutFormat        Features = 1 << 31
 	WriteWithoutFormat       Features = 1 << 32
 	DepthComparison          Features = 1 << 33
+	HostTransfer             Features = 1 << 46
 )
 
 const (
-	readable      = SampledImage | BlitSource | TransferSource | TransferDestination
+	transferable  = TransferSource | TransferDestination | HostTransfer
+	readable      = SampledImage | BlitSource | transferable
 	filterable    = FilterLinear | FilterMinMax
 	withoutFormat = ReadWithoutFormat | WriteWithoutFormat
 )
@@ -85,14 +92,16 @@ func (l Layout) OptimalFeatures() Features {
 // they cannot have a decoded plane, and it would not know how depth and stencil are interleaved.
 func (l Layout) LinearFeatures() Features {
 	switch {
+	case l.Compression != nil:
+		return transferable
 	case !l.isPlainColor():
 		return 0
 	case l.Is64() && l.takesAtomics():
 		return readable&^BlitSource | StorageImage | StorageImageAtomic | withoutFormat
 	case l.Is64():
-		return 0
-	case l.SharedExponent:
-		return readable | filterable
+		return transferable
+	case l.SharedExponent, l.isScaled():
+		return readable | filterable | BlitDestination
 	}
 	features := readable | BlitDestination | ColorAttachment
 	if !l.Kind().IsInteger() {
@@ -111,10 +120,14 @@ func (l Layout) LinearFeatures() Features {
 func (l Layout) BufferFeatures() Features {
 	image := l.LinearFeatures()
 	switch {
-	case l.isScaled(), l.Is64() && image == 0:
+	case l.isScaled():
+		return VertexBuffer | UniformTexelBuffer
+	case l.Is64() && !l.takesAtomics():
 		return VertexBuffer
-	case image&StorageImage == 0:
+	case image&SampledImage == 0:
 		return 0
+	case image&StorageImage == 0:
+		return UniformTexelBuffer
 	}
 	features := UniformTexelBuffer | StorageTexelBuffer | withoutFormat
 	if l.Channels[0].Bits > 0 {
@@ -128,10 +141,9 @@ func (l Layout) BufferFeatures() Features {
 
 func (l Layout) isScaled() bool { return l.Kind() == UScaled || l.Kind() == SScaled }
 
-// isPlainColor leaves out the scaled formats, which are for vertices, and those that Vulkan samples
-// only through a Y'CbCr conversion.
+// isPlainColor leaves out the formats that Vulkan samples only through a Y'CbCr conversion.
 func (l Layout) isPlainColor() bool {
-	return l.Aspects() == ColorAspect && l.Compression == nil && !l.isScaled() && !strings.HasSuffix(l.Name, "_4PACK16")
+	return l.Aspects() == ColorAspect && l.Compression == nil && !strings.HasSuffix(l.Name, "_4PACK16")
 }
 
 func (l Layout) takesAtomics() bool {

@@ -11,11 +11,12 @@ import (
 // Usage is a set of the ways in which an image will be used, as VkImageUsageFlags.
 type Usage uint32
 
-// The usages that bear on where an image's bytes lie. Any other may let shaders or passes write it.
+// The usages that bear on where an image's bytes lie. Any other counts as Storage does: it may write the image.
 const (
 	TransferSource      Usage = 1 << 0
 	TransferDestination Usage = 1 << 1
 	Sampled             Usage = 1 << 2
+	Storage             Usage = 1 << 3
 	HostTransfer        Usage = 1 << 22
 	// CubeCompatible and MutableFormat stand for the VkImageCreateFlags of those names.
 	CubeCompatible Usage = 1 << 30

@@ -49,6 +49,7 @@ var extensions = []string{
 	"VK_EXT_transform_feedback",
 	"VK_EXT_vertex_attribute_divisor",
 	"VK_EXT_vertex_input_dynamic_state",
+	"VK_EXT_ycbcr_image_arrays",
 	"VK_KHR_calibrated_timestamps",
 	"VK_KHR_compute_shader_derivatives",
 	"VK_KHR_cooperative_matrix",

@@ -3113,6 +3113,8 @@ func ExtensionRevision(name string) uint32 {
 		return 1
 	case "VK_EXT_fragment_shader_interlock":
 		return 1
+	case "VK_EXT_ycbcr_image_arrays":
+		return 1
 	case "VK_KHR_uniform_buffer_standard_layout":
 		return 1
 	case "VK_EXT_provoking_vertex":

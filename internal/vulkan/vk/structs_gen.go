@@ -2784,6 +2784,10 @@ type PhysicalDeviceFragmentShaderInterlockFeaturesEXT struct {
 	FragmentShaderShadingRateInterlock bool
 }
 
+type PhysicalDeviceYcbcrImageArraysFeaturesEXT struct {
+	YcbcrImageArrays bool
+}
+
 type PhysicalDeviceProvokingVertexFeaturesEXT struct {
 	ProvokingVertexLast                       bool
 	TransformFeedbackPreservesProvokingVertex bool
@@ -3394,6 +3398,7 @@ func (*PhysicalDeviceShaderImageAtomicInt64FeaturesEXT) structureType() uint32  
 func (*PhysicalDeviceShaderQuadControlFeaturesKHR) structureType() uint32          { return 1000235000 }
 func (*PhysicalDeviceMemoryBudgetPropertiesEXT) structureType() uint32             { return 1000237000 }
 func (*PhysicalDeviceFragmentShaderInterlockFeaturesEXT) structureType() uint32    { return 1000251000 }
+func (*PhysicalDeviceYcbcrImageArraysFeaturesEXT) structureType() uint32           { return 1000252000 }
 func (*PhysicalDeviceProvokingVertexFeaturesEXT) structureType() uint32            { return 1000254000 }
 func (*PhysicalDeviceProvokingVertexPropertiesEXT) structureType() uint32          { return 1000254002 }
 func (*PipelineRasterizationProvokingVertexStateCreateInfoEXT) structureType() uint32 {
@@ -3820,6 +3825,8 @@ func newLink(structureType uint32) Link {
 		return new(PhysicalDeviceMemoryBudgetPropertiesEXT)
 	case 1000251000:
 		return new(PhysicalDeviceFragmentShaderInterlockFeaturesEXT)
+	case 1000252000:
+		return new(PhysicalDeviceYcbcrImageArraysFeaturesEXT)
 	case 1000254000:
 		return new(PhysicalDeviceProvokingVertexFeaturesEXT)
 	case 1000254002:

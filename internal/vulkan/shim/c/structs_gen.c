@@ -1740,6 +1740,14 @@ static void get_VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT(Reply *r, VkP
   get(r, &v->fragmentShaderSampleInterlock, 12);
 }
 
+static void put_VkPhysicalDeviceYcbcrImageArraysFeaturesEXT(Stream *s, const VkPhysicalDeviceYcbcrImageArraysFeaturesEXT *v) {
+  put4(s, &v->ycbcrImageArrays);
+}
+
+static void get_VkPhysicalDeviceYcbcrImageArraysFeaturesEXT(Reply *r, VkPhysicalDeviceYcbcrImageArraysFeaturesEXT *v) {
+  get(r, &v->ycbcrImageArrays, 4);
+}
+
 static void put_VkPhysicalDeviceProvokingVertexFeaturesEXT(Stream *s, const VkPhysicalDeviceProvokingVertexFeaturesEXT *v) {
   put8(s, &v->provokingVertexLast);
 }
@@ -2340,6 +2348,7 @@ static bool put_link(Stream *s, const void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT: put_VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_QUAD_CONTROL_FEATURES_KHR: put_VkPhysicalDeviceShaderQuadControlFeaturesKHR(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT: put_VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT(s, link); return true;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_YCBCR_IMAGE_ARRAYS_FEATURES_EXT: put_VkPhysicalDeviceYcbcrImageArraysFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT: put_VkPhysicalDeviceProvokingVertexFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT: put_VkPipelineRasterizationProvokingVertexStateCreateInfoEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT: put_VkPhysicalDeviceShaderAtomicFloatFeaturesEXT(s, link); return true;
@@ -2496,6 +2505,7 @@ static void get_link(Reply *r, void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_QUAD_CONTROL_FEATURES_KHR: get_VkPhysicalDeviceShaderQuadControlFeaturesKHR(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT: get_VkPhysicalDeviceMemoryBudgetPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT: get_VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT(r, link); return;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_YCBCR_IMAGE_ARRAYS_FEATURES_EXT: get_VkPhysicalDeviceYcbcrImageArraysFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT: get_VkPhysicalDeviceProvokingVertexFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_PROPERTIES_EXT: get_VkPhysicalDeviceProvokingVertexPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT: get_VkPhysicalDeviceShaderAtomicFloatFeaturesEXT(r, link); return;
