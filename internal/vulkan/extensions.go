@@ -118,6 +118,13 @@ var otherExtensions = []extension{
 		properties: &vk.PhysicalDeviceFragmentShaderBarycentricPropertiesKHR{},
 	},
 	{
+		name: "VK_EXT_fragment_shader_interlock",
+		features: &vk.PhysicalDeviceFragmentShaderInterlockFeaturesEXT{
+			FragmentShaderSampleInterlock: true,
+			FragmentShaderPixelInterlock:  true,
+		},
+	},
+	{
 		name:     "VK_EXT_graphics_pipeline_library",
 		features: &vk.PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT{GraphicsPipelineLibrary: true},
 		properties: &vk.PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT{
@@ -168,6 +175,7 @@ var otherExtensions = []extension{
 		features: &vk.PhysicalDeviceNonSeamlessCubeMapFeaturesEXT{NonSeamlessCubeMap: true},
 	},
 	{name: "VK_KHR_pipeline_library"},
+	{name: "VK_EXT_post_depth_coverage"},
 	{
 		name: "VK_EXT_primitive_topology_list_restart",
 		features: &vk.PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT{
@@ -266,6 +274,8 @@ var otherExtensions = []extension{
 		features: &vk.PhysicalDeviceShaderReplicatedCompositesFeaturesEXT{ShaderReplicatedComposites: true},
 	},
 	{name: "VK_EXT_shader_stencil_export"},
+	{name: "VK_EXT_shader_subgroup_ballot"},
+	{name: "VK_EXT_shader_subgroup_vote"},
 	{
 		name: "VK_KHR_shader_subgroup_uniform_control_flow",
 		features: &vk.PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR{
