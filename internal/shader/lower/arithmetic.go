@@ -42,6 +42,7 @@ func (l *lowerer) arithmetic(in *spirv.Instruction) {
 	if mode, ok := l.module.Decorations(in.Result).Value(grammar.DecorationFPRoundingMode); ok {
 		op.Rounding = grammar.FPRoundingMode(mode)
 	}
+	op.Strict = l.isStrict(in)
 	last := first + numeric.Arity(op.Op, op.GLSL)
 	for i := first; i < last; i++ {
 		l.operand(i) // a constant may be worked out by another call of this function, which shares its buffers
@@ -70,6 +71,12 @@ func (l *lowerer) arithmetic(in *spirv.Instruction) {
 		cells = cells[:half]
 	}
 	l.defineCells(cells...)
+}
+
+// isStrict reports whether the shader states an instruction's fast-math flags, and so may have turned some off.
+func (s *Shader) isStrict(in *spirv.Instruction) bool {
+	return s.module.Decorations(in.Result).Has(grammar.DecorationFPFastMathMode) ||
+		s.hasMode(grammar.ExecutionModeFPFastMathDefault)
 }
 
 // storesSecondResult reports whether an arithmetic instruction writes through a pointer after its operand.

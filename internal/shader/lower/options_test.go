@@ -235,3 +235,8 @@ OpStore %to %changed`,
 	want := []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, x, x, x, 1, 2, 6, 8, 10, 12, 14, 16, 9, 10, 11, x, x, x}
 	expect(t, shader, wordsOf(before), wordsOf(want), nil)
 }
+
+func TestPointerDifferenceWithoutAStride(t *testing.T) {
+	shader := source{body: "%far = OpAccessChain %pWord %data %c0 %c3\n%n = OpPtrDiff %u32 %far %mine\nOpStore %mine %n"}
+	expect(t, shader.shader(t), []uint32{0, 0, 0, 0}, []uint32{3, 0, 0, 0}, nil)
+}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -147,8 +148,8 @@ func (l *lowerer) accessChain(in *spirv.Instruction) {
 // elementStride is the distance between neighbours of what the first operand points to.
 func (l *lowerer) elementStride() int {
 	base := l.operand(0)
-	if base.at.layout.explicit {
-		return base.shape.Stride
+	if y := base.at.layout; y.explicit { // OpPtrDiff's operands need not be decorated
+		return cmp.Or(base.shape.Stride, y.extent(base.at.shape))
 	}
 	return base.at.shape.size
 }

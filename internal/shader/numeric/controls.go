@@ -77,6 +77,30 @@ func unpackHalves(in *Instruction, dst []Scalar) []Scalar {
 	})(in, dst)
 }
 
+// strictFormula returns what computes an instruction that is Strict, or nil if the usual formula does.
+func strictFormula(instruction grammar.GLSL) formula {
+	lesser, greater := breakingTies(Min, Or), breakingTies(Max, And)
+	switch instruction {
+	case grammar.GLSLFSign:
+		return each1(func(x Scalar) Scalar { return Select(IsNaN(x), x.number(0), sign(x)) })
+	case grammar.GLSLFMin, grammar.GLSLNMin:
+		return each2(lesser)
+	case grammar.GLSLFMax, grammar.GLSLNMax:
+		return each2(greater)
+	case grammar.GLSLFClamp, grammar.GLSLNClamp:
+		return each3(func(x, low, high Scalar) Scalar { return lesser(greater(x, low), high) })
+	}
+	return nil
+}
+
+// breakingTies returns pick, except that it combines the bits of equal operands. Those differ only in zeros.
+func breakingTies(pick, combine func(x, y Scalar) Scalar) func(x, y Scalar) Scalar {
+	return func(x, y Scalar) Scalar {
+		low, high := combine(asInteger(x), asInteger(y)).Bits()
+		return Select(Eq(x, y), FromBits(x.Type, low, high), pick(x, y))
+	}
+}
+
 // towardZeroFormula returns what computes an instruction when results round toward zero. It is nil if the usual
 // formula serves, because that is exact or Vulkan does not ask for correct rounding.
 func towardZeroFormula(in *Instruction) formula {

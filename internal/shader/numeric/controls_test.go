@@ -125,3 +125,21 @@ func TestFloatControls(t *testing.T) {
 		})
 	}
 }
+
+func TestStrict(t *testing.T) {
+	const minus = 1 << 31
+	x, y := vector(i32, minus, 0, minus), vector(i32, 0, minus, minus)
+	for i := range x {
+		x[i].Type, y[i].Type = f32, f32
+	}
+	for code, want := range map[grammar.GLSL][]uint64{
+		grammar.GLSLFMin: {minus, minus, minus}, grammar.GLSLNMax: {0, 0, minus},
+	} {
+		in := instruction(code, lanetest.Type(f32, len(x)))
+		in.Strict = true
+		expect(t, eval(t, in, x, y), func(int) []uint64 { return want }, x, y)
+	}
+	in := instruction(grammar.GLSLFSign, lanetest.Type(f32))
+	in.Strict = true
+	expect(t, eval(t, in, vector(f32, math.NaN())), func(int) []uint64 { return []uint64{0} })
+}

@@ -36,6 +36,7 @@ func mulAdd(x, y, z Scalar) Scalar {
 func floatRem(x, y Scalar) Scalar { return Sub(x, Mul(y, trunc(div(x, y)))) }
 func floatMod(x, y Scalar) Scalar { return Sub(x, Mul(y, floor(div(x, y)))) }
 
+// scaling multiplies by a constant that is rounded to the type of the operand, as Vulkan defines radians and degrees.
 func scaling(factor float64) func(Scalar) Scalar {
 	return func(x Scalar) Scalar { return Mul(x, x.real(factor)) }
 }

@@ -21,6 +21,9 @@ type Instruction struct {
 	// Rounding is the result's FPRoundingMode decoration, or else Controls.Rounding. Zero rounds to nearest even.
 	Rounding grammar.FPRoundingMode
 	Controls Controls
+	// Strict makes −0 less than +0 for minima, maxima and clamps, and the sign of a NaN zero. Vulkan asks for
+	// that only in shaders that state their fast-math flags.
+	Strict bool
 }
 
 // Arity returns how many operands Eval takes for an instruction, or 0 if this package does not compute it.

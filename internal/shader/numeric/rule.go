@@ -84,6 +84,11 @@ func (r *rule) accepts(in *Instruction) bool {
 }
 
 func (r *rule) run(in *Instruction, dst []Scalar) []Scalar {
+	if in.Strict {
+		if compute := strictFormula(in.GLSL); compute != nil {
+			return compute(in, dst)
+		}
+	}
 	if in.Rounding == grammar.FPRoundingModeRTZ {
 		if compute := towardZeroFormula(in); compute != nil {
 			return compute(in, dst)

@@ -50,8 +50,8 @@ var glslRules = sync.OnceValue(func() map[grammar.GLSL]*rule {
 		grammar.GLSLSmoothStep: ternary(floats, smoothStep).unless("the first edge is not below the second", test2(swapped(lessEq))),
 		grammar.GLSLFma:        ternary(floats, mulAdd),
 
-		grammar.GLSLRadians:     unary(floats, scaling(math.Pi/180)),
-		grammar.GLSLDegrees:     unary(floats, scaling(180/math.Pi)),
+		grammar.GLSLRadians:     unary(floats, scaling(math.Pi/180)).keepingHalves(),
+		grammar.GLSLDegrees:     unary(floats, scaling(180/math.Pi)).keepingHalves(),
 		grammar.GLSLSin:         elementary(lanemath.Sin),
 		grammar.GLSLCos:         elementary(lanemath.Cos),
 		grammar.GLSLTan:         elementary(lanemath.Tan),
