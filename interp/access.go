@@ -46,6 +46,8 @@ func (a *area) access(in *ir.Inst, first int, args, results [][]uint32) {
 	switch in.Op {
 	case ir.OpLoad:
 		a.load(offsets, results)
+	case ir.OpLoad8, ir.OpLoad16:
+		a.loadNarrow(in.Op, offsets, results[0])
 	case ir.OpEntry:
 		address := jit.AddressOf(a.clamped(offsets[0]))
 		for i := range results[0] {
@@ -104,6 +106,19 @@ func (a *area) load(offsets []uint32, results [][]uint32) {
 		at[i%ir.MaxWidth] = min(offset+a.displacement, a.limit)
 	}
 	a.gather(&at, results)
+}
+
+// loadNarrow reads in inactive lanes too, as gather does.
+//
+//go:norace
+func (a *area) loadNarrow(op ir.Op, offsets, d []uint32) {
+	for i, offset := range offsets[:len(d)] {
+		from := a.clamped(offset)
+		d[i] = uint32(from[0])
+		if op == ir.OpLoad16 {
+			d[i] |= uint32(from[1]) << 8
+		}
+	}
 }
 
 func (a *area) loadRows(offsets, pitches []uint32, results [][]uint32) {

@@ -54,7 +54,9 @@ func variants() (all []variant) {
 func (v variant) machine(t testing.TB, emit func(b *ir.Builder)) *Machine {
 	t.Helper()
 	b := ir.NewBuilder()
-	b.FixWidth(v.width)
+	if v.width > 0 {
+		b.FixWidth(v.width)
+	}
 	emit(b)
 	p, err := b.Finish(v.Options)
 	if err != nil {

@@ -180,6 +180,19 @@ var operations = []operation{
 		func(x, y uint32) uint32 {
 			return math.Float32bits(float16.Frombits(uint16(x)).Float32()) + uint32(float16.Fromfloat32(asFloat(y)).Bits())
 		}),
+	integer("dot of bytes", func(x, y ir.Int) ir.Int {
+		return x.DotBytes(true, y, true).Xor(x.DotBytes(true, y, false).ShlConst(7)).Xor(x.DotBytes(false, y, false).ShlConst(13))
+	}, func(x, y uint32) uint32 {
+		var signed, mixed, unsigned int32
+		for ; x != 0; x, y = x>>8, y>>8 {
+			signed += int32(int8(x)) * int32(int8(y))
+			mixed += int32(int8(x)) * int32(uint8(y))
+			unsigned += int32(uint8(x)) * int32(uint8(y))
+		}
+		return uint32(signed ^ mixed<<7 ^ unsigned<<13)
+	}),
+	signed("by a power of two", func(x, _ ir.Int) ir.Int { return x.Div(x.Const(8)).Xor(x.Rem(x.Const(64))) },
+		func(x, _ int32) int32 { return x/8 ^ x%64 }),
 	integer("high half", func(x, _ ir.Int) ir.Int { return x.ShrConst(16).HalfToFloat().Bits() },
 		func(x, _ uint32) uint32 { return math.Float32bits(float16.Frombits(uint16(x >> 16)).Float32()) }),
 	double("double arithmetic", func(x, y, z ir.Double) ir.Double { return x.Div(y).Mul(z).Sub(x).Add(y) },

@@ -23,6 +23,10 @@ func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 	switch in.Op {
 	case OpAdd:
 		bound = x + y
+	case OpSub:
+		if uint64(e.leastOf(args[0])) >= y {
+			bound = x
+		}
 	case OpMul:
 		bound = x * y
 	case OpMulHighU:
@@ -40,9 +44,9 @@ func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 		if n, ok := e.Constant(args[1]); ok {
 			bound = x >> n
 		}
-	case OpByte:
+	case OpByte, OpLoad8:
 		bound = 0xff
-	case OpFToHalf:
+	case OpFToHalf, OpLoad16:
 		bound = 0xffff
 	case OpMaxU:
 		bound = max(x, y)
@@ -58,4 +62,38 @@ func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 		bound = max(uint64(e.bound[args[1]]), y)
 	}
 	return uint32(min(bound, unknown))
+}
+
+// leastOf returns a number that no lane of a value is below, unsigned.
+func (e *emitter) leastOf(r Ref) uint32 {
+	x, c := e.withoutConst(r)
+	if x != 0 && e.bound[x]+c < c {
+		return 0
+	}
+	return c
+}
+
+// zerosOf returns how many low bits of the instruction's value are zero in every lane.
+func (e *emitter) zerosOf(in *Inst, args []Ref) uint8 {
+	if in.Op == OpConst {
+		return lowZeros(int32(in.Imm))
+	}
+	if !in.Op.has(onIntegers) {
+		return 0
+	}
+	x, y := e.zeros[args[0]], e.zeros[args[1]]
+	count, isConstant := e.Constant(args[1])
+	switch op := in.Op; {
+	case op == OpAdd || op == OpSub || op == OpOr || op == OpXor || op == OpMin || op == OpMinU:
+		return min(x, y)
+	case op == OpAnd:
+		return max(x, y)
+	case op == OpMul:
+		return min(x+y, wordBits)
+	case op == OpShl && isConstant:
+		return min(x+uint8(count), wordBits)
+	case op == OpShr && isConstant:
+		return x - min(x, uint8(count))
+	}
+	return 0
 }

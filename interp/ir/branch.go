@@ -65,9 +65,11 @@ func (c *converger) uniformBranch(id scopeID, cond Ref, then, otherwise scopeID,
 func (c *converger) guard(leaves Ref, uniform bool, leaving, staying scopeID) {
 	if uniform {
 		var stay join
+		c.noteTest(leaves)
 		c.jumpIfNone(leaves, &stay)
 		c.body(leaving)
 		c.bind(&stay, func(s slot) bool { return s < c.slotsUsed })
+		c.boundCounter(leaves, min(leaving, staying))
 	} else {
 		entry, before := c.active(), c.snapshot(c.survey.scopes[leaving].assigned)
 		c.masked(leaving, c.op(OpMaskAnd, entry, leaves), nil)

@@ -78,7 +78,8 @@ type Program struct {
 	Code
 	Body               Ref
 	Regions            []RegionInfo
-	LocalWords         int // each lane's private memory
+	Spreads            map[Ref]*Spread // for the offsets of loads and stores, where anything is known
+	LocalWords         int             // each lane's private memory
 	MinWidth, MaxWidth int
 	LoopLimit          uint32
 	FewLanes           bool // see Builder.FewLanes
@@ -90,9 +91,9 @@ type Program struct {
 // Bytes returns the size of the memory that an access moves at one offset.
 func (in *Inst) Bytes() int {
 	switch in.Op {
-	case OpStore8:
+	case OpLoad8, OpStore8:
 		return 1
-	case OpStore16:
+	case OpLoad16, OpStore16:
 		return 2
 	}
 	return 4 * int(in.Words)

@@ -25,7 +25,7 @@ const activeSlot slot = 0
 
 func varSlot(id varID) slot { return slot(id) + 1 }
 
-func converge(b *Builder, s *survey, optimize bool) (*Code, error) {
+func converge(b *Builder, s *survey, optimize bool) (*emitter, error) {
 	c := &converger{b: b, survey: s, mapped: make([]Ref, b.Len()), loops: map[scopeID]*loopMemory{}}
 	c.emitter = newEmitter(b, optimize)
 	c.slotsUsed = c.reserveArraySlots(varSlot(varID(len(b.vars))))
@@ -41,7 +41,7 @@ func converge(b *Builder, s *survey, optimize bool) (*Code, error) {
 	if c.overgrown() {
 		return nil, ErrTooComplex
 	}
-	return &c.Code, nil
+	return &c.emitter, nil
 }
 
 // overgrown reports whether the code has outgrown its source. Each exit from a construct may cost a select
@@ -116,11 +116,10 @@ func (c *converger) instruction(at Ref) Ref {
 		return args[0] + Ref(in.Imm)
 	case OpSelect:
 		return c.choose(args[0], args[1], args[2])
-	case opCanonical:
+	case OpCanonical:
 		if !c.survey.mayNaN[c.b.source.Args(at)[0]] {
 			return args[0]
 		}
-		return c.choose(c.op(OpFNe, args[0], args[0]), c.word(CanonicalNaN), args[0])
 	case OpQuad, OpShuffle, OpFirst:
 		if c.uniform(args[0]) {
 			return args[0]

@@ -63,7 +63,7 @@ func (in *Inst) Weight() int {
 	switch {
 	case in.Is(Uniform) || in.Op == OpNone || in.Op == OpParam || in.Op == OpResult:
 		return 0
-	case in.Op == OpLoadRows || in.Op == OpLoad && !in.Is(Grouped):
+	case in.Op == OpLoadRows || in.IsGather():
 		return gatherWeight
 	}
 	return 1
@@ -75,4 +75,9 @@ func (in *Inst) Latency() int32 {
 		return int32(2 * weight)
 	}
 	return ops[in.Op].cost.latency
+}
+
+// IsGather reports whether the instruction loads from offsets that differ between neighbouring lanes.
+func (in *Inst) IsGather() bool {
+	return in.Op.has(perLane) && !in.Op.has(effect) && !in.Is(Uniform|Grouped)
 }

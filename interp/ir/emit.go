@@ -11,7 +11,7 @@ type emitter struct {
 	optimize bool
 	regions  []RegionInfo
 	bound    []uint32 // no lane of the value is above it, unsigned
-	varies   []uint32 // the bits of the value that may differ within an aligned group of MinWidth lanes
+	zeros    []uint8  // every lane of the value has at least this many low zero bits
 	folder   folder
 
 	// Hoisted values will dominate everything, so they are shared from anywhere. The others are
@@ -24,7 +24,8 @@ func newEmitter(b *Builder, optimize bool) emitter {
 	size := b.Len() + 64
 	e := emitter{
 		Code:     Code{make([]Inst, 0, size), make([]Ref, 0, 2*size)},
-		optimize: optimize, regions: b.regions, bound: make([]uint32, 0, size), varies: make([]uint32, 0, size),
+		optimize: optimize, regions: b.regions,
+		bound: make([]uint32, 0, size), zeros: make([]uint8, 0, size),
 		hoisted: newValueTable(size / 4), scoped: newValueTable(size),
 	}
 	e.append(Inst{Op: OpNone})
@@ -35,13 +36,23 @@ func (e *emitter) last() Ref { return Ref(len(e.Insts) - 1) }
 
 // append adds an instruction as it is.
 func (e *emitter) append(in Inst, args ...Ref) Ref {
-	e.bound, e.varies = append(e.bound, e.boundOf(&in, args)), append(e.varies, e.variationOf(&in, args))
+	zeros := e.zerosOf(&in, args)
+	e.bound, e.zeros = append(e.bound, e.boundOf(&in, args)>>zeros<<zeros), append(e.zeros, zeros)
 	return e.add(in, args...)
+}
+
+// appendWithResults is append for an instruction that may give several words.
+func (e *emitter) appendWithResults(in Inst, args ...Ref) Ref {
+	r := e.append(in, args...)
+	for word := 1; word < e.Results(r); word++ {
+		e.append(Inst{Op: OpResult, Flags: in.Flags & (Uniform | Hoisted | Scattered), Imm: uint32(word)}, r)
+	}
+	return r
 }
 
 // truncate drops the instructions after r, and the operands from the given count on.
 func (e *emitter) truncate(r Ref, operands int) {
-	e.Insts, e.bound, e.varies, e.Operands = e.Insts[:r+1], e.bound[:r+1], e.varies[:r+1], e.Operands[:operands]
+	e.Insts, e.bound, e.zeros, e.Operands = e.Insts[:r+1], e.bound[:r+1], e.zeros[:r+1], e.Operands[:operands]
 	e.hoisted.forgetAfter(r)
 	e.scoped.forgetAfter(r)
 	e.lastWrite = min(e.lastWrite, r)
@@ -64,10 +75,7 @@ func (e *emitter) share(in Inst, args ...Ref) Ref {
 			return r
 		}
 	}
-	r := e.append(in, args...)
-	for word := 1; word < e.Results(r); word++ {
-		e.append(Inst{Op: OpResult, Flags: in.Flags & (Uniform | Hoisted | Scattered), Imm: uint32(word)}, r)
-	}
+	r := e.appendWithResults(in, args...)
 	if e.optimize || in.Op == OpConst {
 		table.add(r, hash)
 	}
@@ -118,6 +126,9 @@ func (e *emitter) op(op Op, args ...Ref) Ref {
 	args = room[:copy(room[:], args)]
 	constant := true
 	for i, a := range args {
+		if op.has(makesNaN | ignoresNaN) {
+			args[i] = e.raw(a)
+		}
 		bits[i], constant = e.Insts[a].Imm, constant && e.Insts[a].Op == OpConst
 	}
 	if constant {
@@ -174,9 +185,6 @@ func (e *emitter) access(in Inst, args []Ref) Ref {
 		if uint64(e.bound[args[1]])+uint64(in.Displacement())+uint64(in.Bytes()) <= uint64(e.regions[slot].MinSize) {
 			in.Flags |= InBounds
 		}
-	}
-	if in.Op == OpLoad && e.optimize && e.varies[args[1]] == 0 && !e.uniform(args[1]) {
-		in.Flags |= Grouped
 	}
 	if !in.Op.has(effect) {
 		return e.share(in, args...)

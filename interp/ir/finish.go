@@ -45,11 +45,11 @@ type finisher struct {
 	b        *Builder
 	optimize bool
 	survey   *survey
-	code     *Code
-	live     []bool // for each instruction of code
-	order    []Ref  // the live instructions, as they will stand in the program
-	program  *Program
-	err      error
+	*emitter
+	live    []bool // for each instruction of code
+	order   []Ref  // the live instructions, as they will stand in the program
+	program *Program
+	err     error
 }
 
 // passes turn recorded code into a program. None changes a bit of a result.
@@ -58,14 +58,30 @@ var passes = []struct {
 	run      func(f *finisher)
 }{
 	{false, func(f *finisher) { f.survey = surveyOf(f.b) }},
-	{false, func(f *finisher) { f.code, f.err = converge(f.b, f.survey, f.optimize) }},
-	{false, func(f *finisher) { removeTrivialParams(f.code) }},
-	{false, func(f *finisher) { f.live = liveInsts(f.code, len(f.b.arrays)) }},
-	{true, func(f *finisher) { dropOverwrittenStores(f.code, f.live) }},
-	{false, func(f *finisher) { f.order, f.program.Body = arrange(f.code, f.live, f.optimize) }},
-	{true, func(f *finisher) { f.order = sink(f.code, f.order) }},
-	{false, func(f *finisher) { f.program.setCode(renumber(f.code, f.order)) }},
+	{false, func(f *finisher) { f.emitter, f.err = converge(f.b, f.survey, f.optimize) }},
+	{false, func(f *finisher) { removeTrivialParams(&f.Code) }},
+	{false, (*finisher).findLive},
+	{true, func(f *finisher) { dropOverwrittenStores(&f.Code, f.live) }},
+	{false, (*finisher).arrange},
+	{true, (*finisher).mergeAccesses},
+	{true, func(f *finisher) { f.order = sink(&f.Code, f.order) }},
+	{false, func(f *finisher) { f.program.setCode(renumber(&f.Code, f.order)) }},
+	{true, func(f *finisher) { f.program.findSpreads() }},
 	{false, func(f *finisher) { f.err = f.program.Verify() }},
+}
+
+func (f *finisher) findLive() { f.live = liveInsts(&f.Code, len(f.b.arrays)) }
+
+func (f *finisher) arrange() { f.order, f.program.Body = arrange(&f.Code, f.live, f.optimize) }
+
+// mergeAccesses tidies up after itself, if it has changed anything.
+func (f *finisher) mergeAccesses() {
+	orderShows := f.b.minWidth == f.b.maxWidth
+	if order := mergeAccesses(f.emitter, f.order, !orderShows); order != nil {
+		f.Code = renumber(&f.Code, order)
+		f.findLive()
+		f.arrange()
+	}
 }
 
 func (p *Program) setCode(c Code) {

@@ -14,7 +14,7 @@ func (x Float) Const(c float32) Float { return x.b.Float(c) }
 
 // Bits returns x's bits. If x may come from arithmetic, through whatever variables and selects, a NaN
 // becomes 0x7fc00000, which takes two instructions; a float that was only copied keeps its bits for free.
-func (x Float) Bits() Int { return Int(x.b.pureUnlessConstant(opCanonical, Value(x))) }
+func (x Float) Bits() Int { return Int(x.b.pureUnlessConstant(OpCanonical, Value(x))) }
 
 func (b *Builder) pureUnlessConstant(op Op, x Value) Value {
 	if _, ok := x.Constant(); ok {
@@ -103,3 +103,6 @@ func (x Float) RoundToInt() Int { return unary[Int](OpFRoundToInt, x) }
 
 // ToHalf is the nearest 16-bit float, zero-extended.
 func (x Float) ToHalf() Int { return unary[Int](OpFToHalf, x.Bits()) }
+
+// HalfSum is x + y rounded once to a 16-bit float, and widened again.
+func (x Float) HalfSum(y Float) Float { return binary[Float](OpHalfSum, x, y) }

@@ -41,6 +41,9 @@ func (c *converger) storeLocal(id uint32, index, value Ref) {
 	if constant && c.arrays[id].words > 0 && lanes == c.values[c.arrays[id].owners] {
 		lanes, known = c.mask(true), value // the others have no such array
 	}
+	if c.survey.lazy[id] {
+		value = c.raw(value)
+	}
 	c.lastWrite = c.append(Inst{Op: OpStoreLocal, Imm: id}, index, value, lanes)
 	if !constant {
 		c.forgetArray(id)
@@ -59,7 +62,11 @@ func (c *converger) loadLocal(id uint32, index Ref) Ref {
 	if known != 0 {
 		return known
 	}
-	return c.share(Inst{Op: OpLoadLocal, Imm: id}, index)
+	loaded := c.share(Inst{Op: OpLoadLocal, Imm: id}, index)
+	if c.survey.lazy[id] {
+		return c.op(OpCanonical, loaded)
+	}
+	return loaded
 }
 
 // knownWord returns the value at a place among all arrays, or 0.

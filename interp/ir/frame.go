@@ -13,6 +13,11 @@ type frame struct {
 	isArm, isLoop bool // jumps may not leave these: an arm's sibling waits, and a loop may park lanes later on
 	unrolling     bool
 	counted       bool // in this unrolled iteration, a constant decided not to leave
+
+	memory      *loopMemory
+	label       Ref // of a rolled loop
+	firstTest   Ref // see boundCounter
+	nonNegative Ref // a counter that is assumed to be so
 }
 
 func (f *frame) saved(i int) slot { return f.parked + 1 + slot(i) }

@@ -1,5 +1,7 @@
 package ir
 
+import "math/bits"
+
 // Int is a 32-bit integer in each lane. Arithmetic wraps. Where the sign matters, methods are signed
 // unless their name ends in U.
 type Int Value
@@ -46,10 +48,24 @@ func (x Int) MulHigh(y Int) Int {
 func (x Int) DivU(y Int) Int { return binary[Int](opDivU, x, y) }
 
 // RemU is x % y, and x where y is 0.
-func (x Int) RemU(y Int) Int { return x.Sub(x.DivU(y).Mul(y)) }
+func (x Int) RemU(y Int) Int {
+	if n, ok := y.powerOfTwo(); ok {
+		return x.AndConst(1<<n - 1)
+	}
+	return x.Sub(x.DivU(y).Mul(y))
+}
+
+// powerOfTwo returns n if x is the positive constant 2ⁿ.
+func (x Int) powerOfTwo() (n int, ok bool) {
+	c, ok := x.Constant()
+	return bits.TrailingZeros32(c), ok && int32(c) > 0 && c&(c-1) == 0
+}
 
 // Div is x / y rounded towards zero. Where y is 0 it is -1, or 1 for a negative x.
 func (x Int) Div(y Int) Int {
+	if n, ok := y.powerOfTwo(); ok {
+		return x.Add(x.SarConst(31).AndConst(1<<n - 1)).SarConst(n)
+	}
 	sign := x.Xor(y).SarConst(31)
 	return x.Abs().DivU(y.Abs()).Xor(sign).Sub(sign)
 }
@@ -59,8 +75,8 @@ func (x Int) Rem(y Int) Int { return x.Sub(x.Div(y).Mul(y)) }
 
 // Mod is the remainder with the sign of y, and x where y is 0.
 func (x Int) Mod(y Int) Int {
-	if n, ok := y.Constant(); ok && int32(n) > 0 && n&(n-1) == 0 {
-		return x.AndConst(n - 1)
+	if _, ok := y.powerOfTwo(); ok {
+		return x.RemU(y)
 	}
 	r, zero := x.Rem(y), x.Const(0)
 	return Select(r.NotEq(zero).And(r.Xor(y).Less(zero)), r.Add(y), r)
@@ -69,8 +85,8 @@ func (x Int) Mod(y Int) Int {
 // And is x & y.
 func (x Int) And(y Int) Int { return binary[Int](OpAnd, x, y) }
 
-// AndConst is x & bits.
-func (x Int) AndConst(bits uint32) Int { return x.And(x.b.Uint(bits)) }
+// AndConst is x & mask.
+func (x Int) AndConst(mask uint32) Int { return x.And(x.b.Uint(mask)) }
 
 // AndNot is x &^ y.
 func (x Int) AndNot(y Int) Int { return binary[Int](OpAndNot, x, y) }
@@ -107,6 +123,22 @@ func (x Int) Field(at, width int) Int { return x.ShrConst(at).AndConst(uint32(1<
 
 // SignedField is Field, sign-extended.
 func (x Int) SignedField(at, width int) Int { return x.ShlConst(32 - at - width).SarConst(32 - width) }
+
+// DotBytes is the sum of the products of the four bytes of x and y, each of which is signed or not.
+func (x Int) DotBytes(xSigned bool, y Int, ySigned bool) Int {
+	xEven, xOdd := x.widenBytes(xSigned)
+	yEven, yOdd := y.widenBytes(ySigned)
+	return binary[Int](OpDotHalves, xEven, yEven).Add(binary[Int](OpDotHalves, xOdd, yOdd))
+}
+
+// widenBytes returns bytes 0 and 2 as halves, and bytes 1 and 3.
+func (x Int) widenBytes(signed bool) (even, odd Int) {
+	const evenBytes = 0x00ff00ff
+	if signed {
+		return unary[Int](OpOddBytes, x.ShlConst(8)), unary[Int](OpOddBytes, x)
+	}
+	return x.AndConst(evenBytes), x.ShrConst(8).AndConst(evenBytes)
+}
 
 // Min is the smaller of x and y.
 func (x Int) Min(y Int) Int { return binary[Int](OpMin, x, y) }

@@ -772,3 +772,73 @@ func halfToFLanes(d, a, _, _ *Lanes, n int) {
 		d[7] = halfToF(a[7])
 	}
 }
+
+func roundToHalfLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i)
+		d[0] = roundToHalf(a[0])
+		d[1] = roundToHalf(a[1])
+		d[2] = roundToHalf(a[2])
+		d[3] = roundToHalf(a[3])
+		d[4] = roundToHalf(a[4])
+		d[5] = roundToHalf(a[5])
+		d[6] = roundToHalf(a[6])
+		d[7] = roundToHalf(a[7])
+	}
+}
+
+func halfSumLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
+		d[0] = halfSum(a[0], b[0])
+		d[1] = halfSum(a[1], b[1])
+		d[2] = halfSum(a[2], b[2])
+		d[3] = halfSum(a[3], b[3])
+		d[4] = halfSum(a[4], b[4])
+		d[5] = halfSum(a[5], b[5])
+		d[6] = halfSum(a[6], b[6])
+		d[7] = halfSum(a[7], b[7])
+	}
+}
+
+func canonicalLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i)
+		d[0] = canonical(a[0])
+		d[1] = canonical(a[1])
+		d[2] = canonical(a[2])
+		d[3] = canonical(a[3])
+		d[4] = canonical(a[4])
+		d[5] = canonical(a[5])
+		d[6] = canonical(a[6])
+		d[7] = canonical(a[7])
+	}
+}
+
+func oddBytesLanes(d, a, _, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a := stepAt[[8]int32](d, i), stepAt[[8]int32](a, i)
+		d[0] = oddBytes(a[0])
+		d[1] = oddBytes(a[1])
+		d[2] = oddBytes(a[2])
+		d[3] = oddBytes(a[3])
+		d[4] = oddBytes(a[4])
+		d[5] = oddBytes(a[5])
+		d[6] = oddBytes(a[6])
+		d[7] = oddBytes(a[7])
+	}
+}
+
+func dotHalvesLanes(d, a, b, _ *Lanes, n int) {
+	for i := 0; i < n; i += KernelStep {
+		d, a, b := stepAt[[8]int32](d, i), stepAt[[8]int32](a, i), stepAt[[8]int32](b, i)
+		d[0] = dotHalves(a[0], b[0])
+		d[1] = dotHalves(a[1], b[1])
+		d[2] = dotHalves(a[2], b[2])
+		d[3] = dotHalves(a[3], b[3])
+		d[4] = dotHalves(a[4], b[4])
+		d[5] = dotHalves(a[5], b[5])
+		d[6] = dotHalves(a[6], b[6])
+		d[7] = dotHalves(a[7], b[7])
+	}
+}

@@ -11,31 +11,42 @@ const (
 // loopMemory is what earlier attempts at a loop have shown, so that nested loops are not retried at every level.
 type loopMemory struct {
 	rolled   bool
-	varying  []bool // for each assigned variable: it differs between lanes at the top of some iteration
+	parks    bool     // some lanes leave before others
+	varying  []bool   // for each assigned variable: it differs between lanes at the top of some iteration
+	steps    []uint32 // for each assigned variable: what an iteration seems to add to it, or 0
+	copies   int      // of the body in one turn of the rolled loop, or 0 until that is decided
 	attempts int
 }
 
-func (c *converger) loop(id scopeID) {
-	memory := c.loops[id]
-	if memory == nil {
-		memory = &loopMemory{rolled: !c.optimize || c.b.scopes[id].end-c.b.scopes[id].start > 4*maxUnrolledSize}
-		for _, v := range c.survey.scopes[id].assigned {
-			memory.varying = append(memory.varying, !c.optimize || c.survey.vars[v].varying)
-		}
-		c.loops[id] = memory
+func (c *converger) memoryOf(loop scopeID) *loopMemory {
+	if memory := c.loops[loop]; memory != nil {
+		return memory
 	}
-	f := c.enter(id)
-	f.isLoop = true
+	vars, long := c.survey.scopes[loop].assigned, c.b.scopes[loop].end-c.b.scopes[loop].start > 4*maxUnrolledSize
+	memory := &loopMemory{rolled: !c.optimize || long, parks: !c.optimize, steps: make([]uint32, len(vars))}
+	for _, v := range vars {
+		memory.varying = append(memory.varying, !c.optimize || c.survey.vars[v].varying)
+	}
+	if !c.optimize {
+		memory.copies = 1
+	}
+	c.loops[loop] = memory
+	return memory
+}
+
+func (c *converger) loop(id scopeID) {
+	f, memory := c.enter(id), c.memoryOf(id)
+	f.isLoop, f.memory = true, memory
 	start := c.checkpoint()
 	retry := func() {
 		c.rollBack(start)
 		f.end, f.hasParked = join{}, false
 	}
 	if !memory.rolled && !c.unroll(f) {
-		memory.rolled = true
+		memory.rolled, memory.parks = true, f.hasParked || c.active() != f.entry
 		retry()
 	}
-	for memory.rolled && !c.roll(f, memory) {
+	for memory.rolled && !c.roll(f) {
 		retry()
 	}
 	c.leave(f)
@@ -47,10 +58,15 @@ func (c *converger) unroll(f *frame) bool {
 	defer func() { f.unrolling = false }()
 	// The second limit keeps a program of many small loops from growing without bound.
 	limit := min(c.last()+maxUnrolledSize, Ref(2*c.b.Len()+8*maxUnrolledSize))
-	for range maxUnrolledTrips + 1 {
+	before := c.snapshot(f.vars)
+	for trip := range maxUnrolledTrips + 1 {
 		f.counted = false
-		if c.body(f.scope); !c.reachable {
+		c.body(f.scope)
+		if !c.reachable {
 			return true
+		}
+		if trip == 0 {
+			c.noteSteps(f, before)
 		}
 		if !f.counted || c.last() > limit {
 			break
@@ -59,47 +75,89 @@ func (c *converger) unroll(f *frame) bool {
 	return false
 }
 
-// roll emits a loop on the guess that variables which enter it uniform stay so, and reports whether that held.
-func (c *converger) roll(f *frame, memory *loopMemory) bool {
-	carried := c.carriedSlots(f)
-	values := func() []Ref {
-		refs := make([]Ref, len(carried))
-		for i, s := range carried {
-			refs[i] = c.values[s]
-		}
-		return refs
+// roll emits a loop on some guesses, and reports whether they held: that variables which enter it uniform stay so,
+// that all lanes leave together, and that counters keep their steps.
+func (c *converger) roll(f *frame) bool {
+	memory, carried := f.memory, c.carriedSlots(f)
+	entering := c.valuesOf(carried)
+	params := len(f.vars)
+	if memory.parks {
+		params = len(carried)
 	}
-	label := c.last() + 2
-	c.append(Inst{Op: OpJump, Imm: uint32(label)}, values()...)
+	c.startLoop(f, carried[:params])
+	for n := range max(memory.copies, 1) {
+		f.unrolling = n > 0
+		c.body(f.scope)
+	}
+	f.unrolling = false
+	if !c.reachable {
+		return true
+	}
+	next := c.valuesOf(carried)
+	c.Insts[f.label].Imm = uint32(c.append(Inst{Op: OpJump, Imm: uint32(f.label)}, next[:params]...))
+	c.reachable = false
+
+	held := c.variablesHeld(f, next)
+	if !slices.Equal(next[params:], entering[params:]) {
+		memory.parks, held = true, false
+	}
+	if held && memory.copies == 0 {
+		memory.copies = c.copiesToMerge(f)
+		return memory.copies == 1
+	}
+	return held
+}
+
+func (c *converger) valuesOf(slots []slot) []Ref {
+	values := make([]Ref, len(slots))
+	for i, s := range slots {
+		values[i] = c.values[s]
+	}
+	return values
+}
+
+// startLoop emits the label of a rolled loop, with a parameter for each of the slots.
+func (c *converger) startLoop(f *frame, carried []slot) {
+	f.label, f.firstTest, f.nonNegative = c.last()+2, 0, 0
+	c.append(Inst{Op: OpJump, Imm: uint32(f.label)}, c.valuesOf(carried)...)
 	c.lastWrite = c.append(Inst{Op: OpLabel})
 	for i, s := range carried {
-		flags := c.Insts[c.values[s]].Flags & (Mask | Uniform | Scattered)
-		if i >= len(f.vars) || memory.varying[i] {
+		first := c.values[s]
+		flags := c.Insts[first].Flags & (Mask | Uniform | Scattered)
+		if i >= len(f.vars) || f.memory.varying[i] {
 			flags &^= Uniform
 		}
-		c.set(s, c.append(Inst{Op: OpParam, Flags: flags}))
+		param := c.append(Inst{Op: OpParam, Flags: flags})
+		if i < len(f.vars) && f.memory.steps[i] != 0 {
+			c.zeros[param] = min(c.zeros[first], lowZeros(int32(f.memory.steps[i])*int32(max(f.memory.copies, 1))), wordBits-1)
+		}
+		c.set(s, param)
 	}
 	for _, array := range c.survey.scopes[f.scope].stores {
 		c.forgetArray(array)
 	}
-	if c.body(f.scope); !c.reachable {
-		return true
-	}
-	c.Insts[label].Imm = uint32(c.append(Inst{Op: OpJump, Imm: uint32(label)}, values()...))
-	c.reachable = false
+}
 
-	held := true
+// variablesHeld checks the guesses about a loop's variables against their next values, and drops those that failed.
+func (c *converger) variablesHeld(f *frame, next []Ref) bool {
+	memory, held := f.memory, true
 	for i := range f.vars {
-		if c.uniform(label+1+Ref(i)) && !c.uniform(c.values[carried[i]]) {
+		param := f.label + 1 + Ref(i)
+		if c.uniform(param) && !c.uniform(next[i]) {
 			memory.varying[i], held = true, false
+		}
+		if c.zeros[next[i]] < c.zeros[param] || param == f.nonNegative && c.bound[next[i]] >= signBit {
+			memory.steps[i], held = 0, false
 		}
 	}
 	// A chain of copies would cost an attempt a link.
 	const patience = 3
 	if !held {
-		if memory.attempts++; memory.attempts >= patience {
-			memory.varying = slices.Repeat([]bool{true}, len(f.vars))
-		}
+		memory.attempts++
+	}
+	if !held && memory.attempts >= patience {
+		memory.varying = slices.Repeat([]bool{true}, len(f.vars))
+		clear(memory.steps)
 	}
 	return held
 }

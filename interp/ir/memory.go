@@ -144,8 +144,14 @@ const (
 func (r Region) word(w RegionWord) Int { return Int(r.access(Inst{Op: OpRegionWord, Imm: uint32(w)})) }
 
 // Load reads a word. It is a broadcast if offset is plainly the same in each 16 lanes, nearly as quick if the offsets
-// of neighbouring lanes lie within 64 bytes from the first, and otherwise a gather.
+// of neighbouring lanes lie close together or in a few clusters, and otherwise a gather.
 func (r Region) Load(offset Int) Int { return Int(r.access(Inst{Op: OpLoad, Words: 1}, offset)) }
+
+// Load8 reads a byte, and zero-extends it.
+func (r Region) Load8(offset Int) Int { return Int(r.access(Inst{Op: OpLoad8}, offset)) }
+
+// Load16 reads two bytes, and zero-extends them.
+func (r Region) Load16(offset Int) Int { return Int(r.access(Inst{Op: OpLoad16}, offset)) }
 
 // LoadAt reads the word at a fixed offset.
 func (r Region) LoadAt(offset int) Int { return r.Load(r.slot.Const(int32(offset))) }

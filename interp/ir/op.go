@@ -26,7 +26,9 @@ const (
 	OpShl // the shift count of these three is below 32
 	OpShr
 	OpSar
-	OpByte // (x, constant n): byte n of x
+	OpByte      // (x, constant n): byte n of x
+	OpOddBytes  // bytes 1 and 3, sign-extended to halves
+	OpDotHalves // the sum of the products of the signed halves
 	OpMin
 	OpMax
 	OpMinU
@@ -62,6 +64,9 @@ const (
 	OpFRoundToInt
 	OpHalfToF
 	OpFToHalf
+	OpRoundToHalf // the nearest 16-bit float, widened again
+	OpHalfSum     // the same of the exact x + y
+	OpCanonical   // x, with CanonicalNaN for any NaN
 	OpMaskAnd
 	OpMaskAndNot
 	OpMaskOr
@@ -80,6 +85,8 @@ const (
 
 	OpRegionWord  // (slot): the RegionWord Imm
 	OpLoad        // (slot, offset)
+	OpLoad8       // (slot, offset)
+	OpLoad16      // (slot, offset)
 	OpEntry       // (slot, offset): the address there, in the first two lanes; it serves only as the slot of an Indirect operation
 	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and at offset + pitch; the hint, x + y<<16, comes with pairs of texels
 	OpLoadSpan    // (slot, offset)
@@ -113,7 +120,6 @@ const (
 	// These occur in recorded code only.
 	opDivU
 	opUintToF
-	opCanonical
 	opActive
 	opClearArray
 	opForgetArray // array Imm may have been written

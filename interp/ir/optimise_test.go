@@ -39,7 +39,16 @@ func TestDumps(t *testing.T) {
 		},
 		"unroll": func(b *Builder, in, out Region) {
 			sum, at := NewVar(b.Int(0)), b.LaneIndex().AndConst(31)
-			b.For(b.Int(3), func(i Int) { sum.Set(sum.Get().Add(in.Load(at.Add(i).MulConst(4)))) })
+			b.For(b.Int(3), func(i Int) { sum.Set(sum.Get().Add(in.Load(at.Add(i).MulConst(64)))) })
+			out.StoreStream(b.Int(0), sum.Get())
+		},
+		"merge-loads": func(b *Builder, in, out Region) {
+			at := b.LaneIndex().MulConst(8)
+			out.StoreStream(b.Int(0), in.Load(at).Xor(in.Load16(at.AddConst(6))))
+		},
+		"bounded-counter": func(b *Builder, _, out Region) {
+			table, sum := b.NewRegion(RegionInfo{MinSize: 400}), NewVar(b.LaneIndex())
+			b.For(b.Int(100), func(i Int) { sum.Set(sum.Get().Xor(table.Load(i.MinU(b.Int(99)).MulConst(4)))) })
 			out.StoreStream(b.Int(0), sum.Get())
 		},
 		"uniform-loop": func(b *Builder, in, out Region) {
@@ -122,10 +131,10 @@ func TestBoundsHoldAndSimplifyingKeepsValues(t *testing.T) {
 			}
 			refs, want = append(refs, e.op(op, refs[i], operand)), append(want, e.folder.fold(op, [3]uint32{want[i], c}))
 		}
-		values, neighbour := evaluate(&e, x), evaluate(&e, x^rng.Uint32N(MinWidth))
+		values := evaluate(&e, x)
 		for i, r := range refs {
-			if values[r] != want[i] || values[r] > e.bound[r] || (values[r]^neighbour[r])&^e.varies[r] != 0 {
-				t.Fatalf("for %#x, v%d = %#x, want %#x, bound %#x, variation %#x\n%v", x, r, values[r], want[i], e.bound[r], e.varies[r], &Program{Code: e.Code})
+			if values[r] != want[i] || values[r] > e.bound[r] || values[r] < e.leastOf(r) || lowZeros(int32(values[r])) < e.zeros[r] {
+				t.Fatalf("for %#x, v%d = %#x, want %#x, bound %#x\n%v", x, r, values[r], want[i], e.bound[r], &Program{Code: e.Code})
 			}
 		}
 	}
@@ -144,7 +153,7 @@ func TestOnlyArithmeticNaNsAreMadeCanonical(t *testing.T) {
 		})
 		tested := false
 		for i := range p.Insts {
-			tested = tested || p.Insts[i].Op == OpFNe
+			tested = tested || p.Insts[i].Op == OpCanonical
 		}
 		if tested != arithmetic {
 			t.Errorf("with arithmetic %v:\n%v", arithmetic, p)

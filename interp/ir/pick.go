@@ -4,17 +4,13 @@ package ir
 // all are the same for a whole run. So it is with a table that a shader fills for itself, such as a scene.
 func (c *converger) hoistedChoices(id uint32, index Ref) (choices []Ref, by Ref) {
 	const maxChoices = 4 * MinWidth
-	by, first, stride := index, uint64(0), uint64(1)
+	by, first := index, uint64(0)
 	if x, n, ok := c.withConst(OpAdd, by); ok {
 		by, first = x, uint64(n)
 	}
-	if x, n, ok := c.withConst(OpShl, by); ok {
-		by, stride = x, 1<<n
-	} else if x, n, ok := c.withConst(OpMul, by); ok {
-		by, stride = x, uint64(n)
-	}
+	by, stride := c.scaling(by)
 	for i := uint64(0); c.bound[by] < maxChoices && i <= uint64(c.bound[by]); i++ {
-		word := c.knownWord(id, first+i*stride)
+		word := c.knownWord(id, first+i*uint64(stride))
 		if c.Insts[word].Flags&(Uniform|Hoisted) != Uniform|Hoisted {
 			return nil, 0
 		}

@@ -96,3 +96,16 @@ func halfToF(a uint32) float32 {
 	}
 	return halfToFSlowly(uint16(a))
 }
+
+func roundToHalf(a float32) float32 { return halfToF(fToHalf(a)) }
+func halfSum(a, b float32) float32  { return roundToHalf(sumToOdd(a, b)) }
+
+func canonical(a uint32) uint32 {
+	if a&^signBit > infinityBits {
+		return CanonicalNaN
+	}
+	return a
+}
+
+func oddBytes(a int32) int32     { return a>>24<<16 | a<<16>>24&0xffff }
+func dotHalves(a, b int32) int32 { return (a>>16)*(b>>16) + int32(int16(a))*int32(int16(b)) }

@@ -4,10 +4,12 @@ import "slices"
 
 // A survey is what converge must know of recorded code before it gets there.
 type survey struct {
-	scopes []scopeFacts
-	vars   []varFacts
-	work   []int32 // the cost of all instructions before each one
-	mayNaN []bool  // for each value, then each variable: a NaN in it may come from arithmetic
+	scopes     []scopeFacts
+	vars       []varFacts
+	work       []int32 // the cost of all instructions before each one
+	mayNaN     []bool  // for each value, then each variable: a NaN in it may come from arithmetic
+	clampCount []int32 // how many unsigned minimums come before each instruction
+	lazy       []bool  // for each array: its NaNs are made canonical when they are loaded, not when they are stored
 }
 
 type scopeFacts struct {
@@ -27,13 +29,15 @@ type varFacts struct {
 
 func surveyOf(b *Builder) *survey {
 	s := &survey{
-		scopes: make([]scopeFacts, len(b.scopes)),
-		vars:   make([]varFacts, len(b.vars)),
-		work:   make([]int32, b.Len()+1),
+		scopes:     make([]scopeFacts, len(b.scopes)),
+		vars:       make([]varFacts, len(b.vars)),
+		work:       make([]int32, b.Len()+1),
+		clampCount: make([]int32, b.Len()+1),
 	}
 	s.findReads(b)
 	s.findSetsAndBreaks(b)
 	s.findNaNs(b)
+	s.findLazyArrays(b)
 	for id, v := range b.vars {
 		if in := &b.source.Insts[v.born]; in.Op.has(opensScope) {
 			s.scopes[in.Imm].fresh = append(s.scopes[in.Imm].fresh, varID(id))
@@ -46,11 +50,14 @@ func (s *survey) heavy(from, to Ref) bool { return s.work[to]-s.work[from] >= he
 
 func (s *survey) worthSkipping(from, to Ref) bool { return s.work[to]-s.work[from] >= skipWork }
 
+func (s *survey) clamps(in scope) bool { return s.clampCount[in.end] > s.clampCount[in.start] }
+
 func (s *survey) findReads(b *Builder) {
 	var loops []*scope
 	for i := range b.source.Insts {
 		at, in := Ref(i), &b.source.Insts[i]
 		s.work[i+1] = s.work[i] + ops[in.Op].cost.work
+		s.clampCount[i+1] = s.clampCount[i] + int32(truth(in.Op == OpMinU)&1)
 		switch {
 		case in.Op == opLoop || in.Op == opIf && b.runsElseFirst(scopeID(in.Imm)):
 			loops = append(loops, &b.scopes[in.Imm])
@@ -139,53 +146,6 @@ func (s *survey) noteStore(b *Builder, array uint32, at Ref) {
 	for in := b.scopeOf[at]; in != rootScope; in = b.scopes[in].parent {
 		if stores := &s.scopes[in].stores; b.source.Insts[b.scopes[in].start].Op == opLoop && !slices.Contains(*stores, array) {
 			*stores = append(*stores, array)
-		}
-	}
-}
-
-// findNaNs follows arithmetic's NaNs through copies. It looks at the code as recorded, so that whether a
-// NaN is made canonical does not depend on what the optimiser folds.
-func (s *survey) findNaNs(b *Builder) {
-	type copyEdge struct{ to, next int32 }
-	nodeOf := func(id varID) int32 { return int32(b.Len()) + int32(id) }
-	s.mayNaN = make([]bool, b.Len()+len(b.vars))
-	firstEdge, edges := make([]int32, len(s.mayNaN)), make([]copyEdge, 1, b.Len())
-	link := func(from, to int32) {
-		edges = append(edges, copyEdge{to, firstEdge[from]})
-		firstEdge[from] = int32(len(edges) - 1)
-	}
-	for i := range b.source.Insts {
-		at, in := int32(i), &b.source.Insts[i]
-		args := b.source.Args(Ref(i))
-		switch {
-		case in.Op.has(makesNaN):
-			s.mayNaN[i] = true
-		case in.Op == opGet:
-			link(nodeOf(varID(in.Imm)), at)
-		case in.Op == opSet:
-			link(int32(args[0]), nodeOf(varID(in.Imm)))
-		case in.Op.has(copiesBits):
-			for _, a := range args {
-				link(int32(a), at)
-			}
-		}
-		if in.Is(escapes) {
-			link(at, nodeOf(b.escaped[Ref(i)]))
-		}
-	}
-	var work []int32
-	for i := range b.source.Insts {
-		if s.mayNaN[i] && firstEdge[i] != 0 {
-			work = append(work, int32(i))
-		}
-	}
-	for len(work) > 0 {
-		from := work[len(work)-1]
-		work = work[:len(work)-1]
-		for e := firstEdge[from]; e != 0; e = edges[e].next {
-			if to := edges[e].to; !s.mayNaN[to] {
-				s.mayNaN[to], work = true, append(work, to)
-			}
 		}
 	}
 }

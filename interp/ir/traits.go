@@ -6,6 +6,7 @@ const (
 	commutes     traits = 1 << iota // the first two operands may change places
 	givesMask                       // the result is a truth value
 	makesNaN                        // a NaN result's bits depend on the CPU
+	ignoresNaN                      // its result does not depend on which NaN an operand is
 	copiesBits                      // the result may be an operand's NaN
 	effect                          // it stays, even if its value is unused
 	noValue                         // it has no result
@@ -17,6 +18,7 @@ const (
 	position                        // it tells where the lane is in the run
 	varies                          // the result may differ between lanes, whatever the operands
 	access                          // it reads or writes a region
+	perLane                         // it is a plain load or store, at an offset for each lane
 	jump                            // it goes to the label Imm
 	links                           // it enters or leaves a subroutine
 	callsOut                        // the runner serves it, so generated code exits
@@ -49,6 +51,8 @@ var ops = [NumOps]struct {
 	OpShr:         {"shr", onIntegers, simple, shrLanes},
 	OpSar:         {"sar", onIntegers, simple, sarLanes},
 	OpByte:        {"byte", onIntegers, simple, byteOfLanes},
+	OpOddBytes:    {"oddbytes", 0, simple, oddBytesLanes},
+	OpDotHalves:   {"dothalves", commutes, pipelined, dotHalvesLanes},
 	OpMin:         {"min", commutes | onIntegers, simple, minSignedLanes},
 	OpMax:         {"max", commutes | onIntegers, simple, maxSignedLanes},
 	OpMinU:        {"minu", commutes | onIntegers, simple, minUnsignedLanes},
@@ -75,15 +79,18 @@ var ops = [NumOps]struct {
 	OpCeil:        {"ceil", makesNaN, pipelined, ceilLanes},
 	OpTrunc:       {"trunc", makesNaN, pipelined, truncLanes},
 	OpRoundEven:   {"roundeven", makesNaN, pipelined, roundEvenLanes},
-	OpFEq:         {"feq", commutes | givesMask | compares, pipelined, fEqLanes},
-	OpFNe:         {"fne", commutes | givesMask | compares, pipelined, fNeLanes},
-	OpFLt:         {"flt", givesMask | compares, pipelined, fLtLanes},
-	OpFLe:         {"fle", givesMask | compares, pipelined, fLeLanes},
+	OpFEq:         {"feq", commutes | givesMask | compares | ignoresNaN, pipelined, fEqLanes},
+	OpFNe:         {"fne", commutes | givesMask | compares | ignoresNaN, pipelined, fNeLanes},
+	OpFLt:         {"flt", givesMask | compares | ignoresNaN, pipelined, fLtLanes},
+	OpFLe:         {"fle", givesMask | compares | ignoresNaN, pipelined, fLeLanes},
 	OpIntToF:      {"inttof", 0, pipelined, intToFLanes},
-	OpFToInt:      {"ftoint", 0, pipelined, fToIntLanes},
-	OpFRoundToInt: {"froundtoint", 0, pipelined, fRoundToIntLanes},
+	OpFToInt:      {"ftoint", ignoresNaN, pipelined, fToIntLanes},
+	OpFRoundToInt: {"froundtoint", ignoresNaN, pipelined, fRoundToIntLanes},
 	OpHalfToF:     {"halftof", 0, pipelined, halfToFLanes},
 	OpFToHalf:     {"ftohalf", 0, pipelined, fToHalfLanes},
+	OpRoundToHalf: {"roundtohalf", 0, pipelined, roundToHalfLanes},
+	OpHalfSum:     {"halfsum", commutes | makesNaN, pipelined, halfSumLanes},
+	OpCanonical:   {"canonical", 0, free, canonicalLanes},
 	OpMaskAnd:     {"mand", commutes | givesMask | onMasks, simple, andLanes},
 	OpMaskAndNot:  {"mandnot", givesMask | onMasks, simple, andNotLanes},
 	OpMaskOr:      {"mor", commutes | givesMask | onMasks, simple, orLanes},
@@ -100,15 +107,17 @@ var ops = [NumOps]struct {
 	OpFirst:   {"first", copiesBits, simple, nil},
 
 	OpRegionWord:  {"region", 0, simple, nil},
-	OpLoad:        {"load", access, memory, nil},
+	OpLoad:        {"load", access | perLane, memory, nil},
+	OpLoad8:       {"load8", access | perLane, memory, nil},
+	OpLoad16:      {"load16", access | perLane, memory, nil},
 	OpEntry:       {"entry", access, memory, nil},
 	OpLoadRows:    {"loadrows", access, memory, nil},
 	OpLoadSpan:    {"loadspan", access | varies, memory, nil},
 	OpLoadStream:  {"loadstream", access | varies, memory, nil},
 	OpLookup:      {"lookup", access, memory, nil},
-	OpStore:       {"store", effect | noValue | access, memory, nil},
-	OpStore8:      {"store8", effect | noValue | access, memory, nil},
-	OpStore16:     {"store16", effect | noValue | access, memory, nil},
+	OpStore:       {"store", effect | noValue | access | perLane, memory, nil},
+	OpStore8:      {"store8", effect | noValue | access | perLane, memory, nil},
+	OpStore16:     {"store16", effect | noValue | access | perLane, memory, nil},
 	OpStoreSpan:   {"storespan", effect | noValue | access, memory, nil},
 	OpStoreStream: {"storestream", effect | noValue | access, memory, nil},
 	OpAtomic:      {"atomic", effect | access | varies, heavy, nil},
@@ -133,7 +142,6 @@ var ops = [NumOps]struct {
 
 	opDivU:        {"divu", recordedOnly, divider, divULanes},
 	opUintToF:     {"uinttof", recordedOnly, simple, uintToFLanes},
-	opCanonical:   {"canonical", recordedOnly, free, nil},
 	opActive:      {"active", givesMask | recordedOnly | varies, free, nil},
 	opClearArray:  {"cleararray", noValue | recordedOnly, heavy, nil},
 	opForgetArray: {"forgetarray", noValue | recordedOnly, free, nil},

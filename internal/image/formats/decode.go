@@ -23,11 +23,16 @@ func (l Layout) LoadExact(r ir.Region, offset ir.Int) []ir.Int {
 	return words
 }
 
-// LoadPartialWord loads one to three bytes into the low end of a word, even the last bytes of a region:
-// those it takes from the region's last whole word. The word's other bits are arbitrary.
+// LoadPartialWord loads one to three bytes into the low end of a word, even the last bytes of a region.
 func LoadPartialWord(r ir.Region, offset ir.Int, bytes int) ir.Int {
-	start := offset.MinU(r.Size().MaxU(offset.Const(4)).AddConst(-4))
-	return r.Load(start).Shr(offset.Sub(start).MinU(offset.Const(int32(4 - bytes))).ShlConst(3))
+	switch bytes {
+	case 1:
+		return r.Load8(offset)
+	case 2:
+		return r.Load16(offset)
+	}
+	start := offset.MinU(r.Size().MaxU(offset.Const(3)).AddConst(-3))
+	return r.Load16(start).Or(r.Load8(start.AddConst(2)).ShlConst(16))
 }
 
 // Decode returns red, green, blue and alpha as a shader sees them: an ir.Int for

@@ -45,8 +45,15 @@ func (s signedness) limits(t Type) (lowest, highest uint64) {
 func divU(x, y Scalar) Scalar {
 	return operator{word: ir.Int.DivU, long: lanemath.Long.DivU}.apply(x, y)
 }
-func remU(x, y Scalar) Scalar { return Sub(x, Mul(divU(x, y), y)) }
-func rem(x, y Scalar) Scalar  { return Sub(x, Mul(div(x, y), y)) }
+
+func remU(x, y Scalar) Scalar {
+	if x.Type != Int64 {
+		return ofWord(x.Type, x.Uint().RemU(y.Uint()))
+	}
+	return Sub(x, Mul(divU(x, y), y))
+}
+
+func rem(x, y Scalar) Scalar { return Sub(x, Mul(div(x, y), y)) }
 
 // mod is the remainder with the sign of y.
 func mod(x, y Scalar) Scalar {
@@ -99,11 +106,14 @@ func integerDot(left, right signedness) formula {
 		if xs[0].Type != ys[0].Type {
 			return dst
 		}
-		if len(xs) == 1 {
-			xs, ys = split(nil, xs[0], Int8), split(nil, ys[0], Int8)
-		}
 		sum := Const(xs[0].Builder(), to, 0)
-		for i := range xs {
+		if len(xs) == 4 && xs[0].Type == Int8 {
+			xs, ys = []Scalar{join(xs, Int32)}, []Scalar{join(ys, Int32)}
+		}
+		if len(xs) == 1 { // the exact sum fits a signed word
+			sum = signed.resize(OfInt(xs[0].Uint().DotBytes(bool(left), ys[0].Uint(), bool(right))), to)
+		}
+		for i := 0; len(xs) > 1 && i < len(xs); i++ {
 			sum = Add(sum, Mul(left.resize(xs[i], to), right.resize(ys[i], to)))
 		}
 		if len(in.Operands) > 2 {

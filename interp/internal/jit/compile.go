@@ -30,8 +30,7 @@ type Compiler struct {
 	paramRegs    []Reg    // for each part of a parameter: its register at the label, plus one
 	passedTo     []ir.Ref // for each value: a parameter that a jump gives it to
 	loops        []ir.Ref
-	asides       []func()
-	detourEnd    ir.Ref // the label at which rare code rejoins the usual, or 0
+	detourEnds   []ir.Ref // the labels at which the rare code that is being emitted rejoins the usual
 	pool         pool
 	constants    []Place
 	subroutines  []subroutine
@@ -54,10 +53,6 @@ func Compile(p *ir.Program, t Target) (*Code, error) {
 		t.NextStrip(int32(c.Width), body)
 	}
 	t.Exit(0)
-	for len(c.asides) > 0 { // they may add more
-		c.asides[0]()
-		c.asides = c.asides[1:]
-	}
 	text, bodyOffset := t.Finish(body)
 	return newCode(c, text, bodyOffset)
 }
@@ -86,13 +81,13 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 
 func (c *Compiler) vectorsOf(r ir.Ref) int { return int(c.vectors[r]) }
 
-// Aside returns the label of code that is rarely run. It is emitted after the rest, and may not allocate registers.
+// Aside emits code that is rarely run, and returns its label. It must end in a jump, and may not allocate registers.
 func (c *Compiler) Aside(emit func()) Label {
 	label := c.target.NewLabel()
-	c.asides = append(c.asides, func() {
-		c.target.Bind(label)
-		emit()
-	})
+	c.target.EnterRare()
+	c.target.Bind(label)
+	emit()
+	c.target.LeaveRare()
 	return label
 }
 

@@ -29,19 +29,21 @@ func (c *Compiler) jump() {
 		to = c.newDestination(ir.Ref(in.Imm))
 	}
 	moves := c.movesTo(to, ir.Ref(in.Imm))
-	switch detourer, canDetour := c.target.(Detourer); {
+	switch {
+	case in.Op == ir.OpJump && in.Is(ir.Usual):
+		c.emitMoves(moves)
+		c.startDetour(ir.Ref(in.Imm))
 	case in.Op == ir.OpJump:
 		c.emitMoves(moves)
 		if ir.Ref(in.Imm) != c.ref+1 {
 			c.target.Jump(to.label)
 		}
-	case in.Is(ir.Usual) && canDetour && c.detourEnd == 0:
+	case in.Is(ir.Usual):
 		rare := c.target.NewLabel()
 		c.target.Branch(in.Op == ir.OpJumpNone, rare)
 		c.emitMoves(moves)
-		detourer.SwitchText()
+		c.startDetour(ir.Ref(in.Imm))
 		c.target.Bind(rare)
-		c.detourEnd = ir.Ref(in.Imm)
 	case len(moves) == 0:
 		c.target.Branch(in.Op == ir.OpJumpAny, to.label)
 	default:
@@ -51,6 +53,12 @@ func (c *Compiler) jump() {
 		}))
 	}
 	c.dropDead()
+}
+
+// startDetour lays the code up to a label out of the way, so that the usual code falls into the label.
+func (c *Compiler) startDetour(end ir.Ref) {
+	c.target.EnterRare()
+	c.detourEnds = append(c.detourEnds, end)
 }
 
 // dropDead ends an instruction that has read all vectors of its operands at once.
@@ -175,10 +183,10 @@ func (c *Compiler) emitMoves(moves []move) {
 // arrive continues at a label.
 func (c *Compiler) arrive() {
 	to := c.destinations[c.ref]
-	if detourer, ok := c.target.(Detourer); ok && c.ref == c.detourEnd {
+	for last := len(c.detourEnds) - 1; last >= 0 && c.detourEnds[last] == c.ref; last-- {
 		c.target.Jump(to.label)
-		detourer.SwitchText()
-		c.detourEnd = 0
+		c.target.LeaveRare()
+		c.detourEnds = c.detourEnds[:last]
 	}
 	c.target.Bind(to.label)
 	for r := range c.used.all {
@@ -201,15 +209,14 @@ func (c *Compiler) flush() {
 
 // exitAside returns code that is rarely run, which exits for the current instruction and then comes back here.
 func (c *Compiler) exitAside() (aside, back Label) {
-	held, reason := c.registers, c.ref
 	back = c.target.NewLabel()
 	return c.Aside(func() {
-		for r := range held.dirty.all {
-			c.target.Move(c.home(held.holds[r]), In(r), c.isMask(held.holds[r]))
+		for r := range c.dirty.all {
+			c.target.Move(c.home(c.holds[r]), In(r), c.isMask(c.holds[r]))
 		}
-		c.target.Exit(reason)
-		for r := range held.used.all {
-			c.target.Move(In(r), c.home(held.holds[r]), c.isMask(held.holds[r]))
+		c.target.Exit(c.ref)
+		for r := range c.used.all {
+			c.target.Move(In(r), c.home(c.holds[r]), c.isMask(c.holds[r]))
 		}
 		c.target.Jump(back)
 	}), back

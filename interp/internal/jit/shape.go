@@ -45,7 +45,7 @@ func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) 
 // gathersInLoop reports whether each lane may be following a cache line of its own.
 func gathersInLoop(p *ir.Program) bool {
 	for r, repeats := range p.Repeats {
-		if in := &p.Insts[r]; repeats > 1 && in.Op == ir.OpLoad && !in.Is(ir.Uniform|ir.Grouped|ir.InBounds) {
+		if in := &p.Insts[r]; repeats > 1 && in.IsGather() && !in.Is(ir.InBounds) {
 			return true
 		}
 	}

@@ -26,6 +26,9 @@ type Target interface {
 	NewLabel() Label
 	Bind(Label)
 	Jump(Label)
+	// EnterRare lays the code that follows out of the way, until LeaveRare. It must end in a jump. They nest.
+	EnterRare()
+	LeaveRare()
 	// Test looks at all vectors of a mask, for the Branch that follows.
 	Test(mask ir.Ref)
 	// Branch jumps if the tested mask has a lane (or, with anyLane false, has none).
@@ -43,12 +46,6 @@ type Target interface {
 	Exit(reason ir.Ref)
 	// Finish returns the code, which starts at its first byte, and the offset of a label in it.
 	Finish(Label) (code []byte, offset int)
-}
-
-// A Detourer is a Target that can keep rarely run code out of the way of the rest.
-type Detourer interface {
-	// SwitchText goes from emitting the usual code to the rare, or back.
-	SwitchText()
 }
 
 // Traits describe a target's registers.

@@ -27,12 +27,11 @@ type address struct {
 func (m address) plus(offset int32) address { return address{m.base, m.offset + uint32(offset)} }
 
 type assembler struct {
-	code   []opcode
-	labels []int // positions in code
-	jumps  []jump
+	jit.Sections[opcode]
+	jumps []jump
 }
 
-func (a *assembler) emit(op opcode) { a.code = append(a.code, op) }
+func (a *assembler) emit(op opcode) { a.Code = append(a.Code, op) }
 
 func fields[D, X, Y reg | gpr](op opcode, d D, x X, y Y) opcode {
 	return op | opcode(d) | opcode(x)<<5 | opcode(y)<<16

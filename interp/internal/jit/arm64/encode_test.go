@@ -163,7 +163,7 @@ func TestJumpsReachTheirLabels(t *testing.T) {
 		for i, to := range targets {
 			a.Bind(jit.Label(i))
 			a.emit(opcode(1 + i))
-			a.code = append(a.code, make([]opcode, rng.IntN(6*conditionalReach/count))...)
+			a.Code = append(a.Code, make([]opcode, rng.IntN(6*conditionalReach/count))...)
 			a.emit(jumpMark + opcode(to))
 			a.branch(op, jit.Label(to))
 		}

@@ -15,7 +15,8 @@ const (
 
 // A jump is a branch that has one instruction in the code, until Finish knows how many it needs.
 type jump struct {
-	at    int
+	spot  jit.Spot
+	at    int // in the joined code
 	label jit.Label
 	size  int
 }
@@ -23,48 +24,44 @@ type jump struct {
 // longestJump is a conditional branch over the three instructions that reach anywhere.
 const longestJump = 4
 
-// NewLabel implements jit.Target.
-func (a *assembler) NewLabel() jit.Label {
-	a.labels = append(a.labels, 0)
-	return jit.Label(len(a.labels) - 1)
-}
-
-// Bind implements jit.Target.
-func (a *assembler) Bind(l jit.Label) { a.labels[l] = len(a.code) }
-
 // Jump implements jit.Target.
 func (a *assembler) Jump(l jit.Label) { a.branch(b, l) }
 
 // branch emits b, bCond with its condition, or cbz or cbnz with its register.
 func (a *assembler) branch(op opcode, l jit.Label) {
-	a.jumps = append(a.jumps, jump{at: len(a.code), label: l})
+	a.jumps = append(a.jumps, jump{spot: a.Here(), label: l})
 	a.emit(op)
 }
 
 // ifBit emits body, which is short and has no jumps, to run if a bit of x is set.
 func (a *assembler) ifBit(x gpr, n int, body func()) {
-	at := len(a.code)
+	at := len(a.Code)
 	a.emit(tbz | opcode(n>>5)<<31 | opcode(n&31)<<19 | opcode(x))
 	body()
-	a.code[at] |= opcode(len(a.code)-at) << 5
+	a.Code[at] |= opcode(len(a.Code)-at) << 5
 }
 
 // Finish implements jit.Target.
 func (a *assembler) Finish(l jit.Label) ([]byte, int) {
+	a.Join()
+	for i := range a.jumps {
+		a.jumps[i].at = a.Position(a.jumps[i].spot)
+	}
+	slices.SortFunc(a.jumps, func(x, y jump) int { return x.at - y.at })
 	final := a.sizeJumps()
-	text, next := make([]byte, 0, 4*final(len(a.code))), 0
+	text, next := make([]byte, 0, 4*final(len(a.Code))), 0
 	put := func(code ...opcode) {
 		for _, op := range code {
 			text = binary.LittleEndian.AppendUint32(text, uint32(op))
 		}
 	}
 	for _, j := range a.jumps {
-		put(a.code[next:j.at]...)
-		put(encodeJump(a.code[j.at], j.size, len(text)/4, final(a.labels[j.label]))...)
+		put(a.Code[next:j.at]...)
+		put(encodeJump(a.Code[j.at], j.size, len(text)/4, final(a.LabelPosition(j.label)))...)
 		next = j.at + 1
 	}
-	put(a.code[next:]...)
-	return text, 4 * final(a.labels[l])
+	put(a.Code[next:]...)
+	return text, 4 * final(a.LabelPosition(l))
 }
 
 // sizeJumps picks a form for each jump that reaches even if all jumps take their longest. It returns
@@ -73,10 +70,10 @@ func (a *assembler) sizeJumps() (final func(int) int) {
 	growth, slack := make([]int, len(a.jumps)+1), (longestJump-1)*len(a.jumps)
 	for i := range a.jumps {
 		j := &a.jumps[i]
-		distance := max(a.labels[j.label]-j.at, j.at-a.labels[j.label]) + 1
+		distance := max(a.LabelPosition(j.label)-j.at, j.at-a.LabelPosition(j.label)) + 1
 		distance = min(distance+slack, distance*longestJump)
 		j.size = 1
-		if a.code[j.at] != b && distance >= conditionalReach {
+		if a.Code[j.at] != b && distance >= conditionalReach {
 			j.size++
 		}
 		if distance >= plainReach {

@@ -15,6 +15,23 @@ func (t *target) loadWords() {
 	t.loadRecords(words, 0)
 }
 
+func (t *target) loadNarrow() {
+	size := t.Current.Bytes()
+	if t.Current.Is(ir.Uniform | ir.Grouped) {
+		at, d := t.resolve(spanStart, t.firstAddress(false)), t.Fresh(0)
+		t.op(eor, d, d, d)
+		t.element(ld1Lane, d, 0, size, at)
+		t.unary(dupFirst, d, d)
+		return
+	}
+	t.clampLanes()
+	d := t.Fresh(0)
+	t.op(eor, d, d, d)
+	for lane := range lanes {
+		t.element(ld1Lane, d, 4*lane, size, laneAddress+gpr(lane))
+	}
+}
+
 func (t *target) loadRows() {
 	words, offsets := int(t.Current.Words), t.displaced()
 	pitch, row := t.Temp(), t.Temp()

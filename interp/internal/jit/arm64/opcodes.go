@@ -5,71 +5,77 @@ type opcode uint32
 
 // Vector instructions with three operands, on four words.
 const (
-	add    opcode = 0x4ea08400
-	sub    opcode = 0x6ea08400
-	mul    opcode = 0x4ea09c00
-	mla    opcode = 0x4ea09400
-	umull  opcode = 0x2ea0c000
-	umull2 opcode = 0x6ea0c000
-	and    opcode = 0x4e201c00
-	bic    opcode = 0x4e601c00
-	orr    opcode = 0x4ea01c00
-	orn    opcode = 0x4ee01c00
-	eor    opcode = 0x6e201c00
-	bsl    opcode = 0x6e601c00 // d = d ? x : y
-	bit    opcode = 0x6ea01c00 // d = y ? x : d
-	bif    opcode = 0x6ee01c00 // d = y ? d : x
-	smax   opcode = 0x4ea06400
-	smin   opcode = 0x4ea06c00
-	umax   opcode = 0x6ea06400
-	umin   opcode = 0x6ea06c00
-	umaxp  opcode = 0x6ea0a400
-	sshl   opcode = 0x4ea04400 // a negative count shifts right
-	ushl   opcode = 0x6ea04400
-	cmeq   opcode = 0x6ea08c00
-	cmgt   opcode = 0x4ea03400
-	cmge   opcode = 0x4ea03c00
-	cmhi   opcode = 0x6ea03400
-	cmhs   opcode = 0x6ea03c00
-	fadd   opcode = 0x4e20d400
-	fsub   opcode = 0x4ea0d400
-	fmul   opcode = 0x6e20dc00
-	fdiv   opcode = 0x6e20fc00
-	fmla   opcode = 0x4e20cc00
-	fmls   opcode = 0x4ea0cc00
-	fcmeq  opcode = 0x4e20e400
-	fcmge  opcode = 0x6e20e400
-	fcmgt  opcode = 0x6ea0e400
-	facgt  opcode = 0x6ea0ec00
-	zip1   opcode = 0x4e803800
-	zip2   opcode = 0x4e807800
-	uzp1   opcode = 0x4e801800
-	uzp2   opcode = 0x4e805800
-	tbl    opcode = 0x4e000000
-	tbl4   opcode = 0x4e006000 // its table is x and the next three registers
+	add          opcode = 0x4ea08400
+	sub          opcode = 0x6ea08400
+	mul          opcode = 0x4ea09c00
+	mla          opcode = 0x4ea09400
+	umull        opcode = 0x2ea0c000
+	umull2       opcode = 0x6ea0c000
+	smullHalves  opcode = 0x0e60c000
+	smull2Halves opcode = 0x4e60c000
+	addp         opcode = 0x4ea0bc00
+	and          opcode = 0x4e201c00
+	bic          opcode = 0x4e601c00
+	orr          opcode = 0x4ea01c00
+	orn          opcode = 0x4ee01c00
+	eor          opcode = 0x6e201c00
+	bsl          opcode = 0x6e601c00 // d = d ? x : y
+	bit          opcode = 0x6ea01c00 // d = y ? x : d
+	bif          opcode = 0x6ee01c00 // d = y ? d : x
+	smax         opcode = 0x4ea06400
+	smin         opcode = 0x4ea06c00
+	umax         opcode = 0x6ea06400
+	umin         opcode = 0x6ea06c00
+	umaxp        opcode = 0x6ea0a400
+	sshl         opcode = 0x4ea04400 // a negative count shifts right
+	ushl         opcode = 0x6ea04400
+	cmeq         opcode = 0x6ea08c00
+	cmgt         opcode = 0x4ea03400
+	cmge         opcode = 0x4ea03c00
+	cmhi         opcode = 0x6ea03400
+	cmhs         opcode = 0x6ea03c00
+	fadd         opcode = 0x4e20d400
+	fsub         opcode = 0x4ea0d400
+	fmul         opcode = 0x6e20dc00
+	fdiv         opcode = 0x6e20fc00
+	fmla         opcode = 0x4e20cc00
+	fmls         opcode = 0x4ea0cc00
+	fcmeq        opcode = 0x4e20e400
+	fcmge        opcode = 0x6e20e400
+	fcmgt        opcode = 0x6ea0e400
+	facgt        opcode = 0x6ea0ec00
+	zip1         opcode = 0x4e803800
+	zip2         opcode = 0x4e807800
+	uzp1         opcode = 0x4e801800
+	uzp2         opcode = 0x4e805800
+	tbl          opcode = 0x4e000000
+	tbl4         opcode = 0x4e006000 // its table is x and the next three registers
 )
 
 // Vector instructions with two operands.
 const (
-	mvn     opcode = 0x6e205800
-	neg     opcode = 0x6ea0b800
-	uminv   opcode = 0x6eb1a800
-	fneg    opcode = 0x6ea0f800
-	fabs    opcode = 0x4ea0f800
-	fsqrt   opcode = 0x6ea1f800
-	frintn  opcode = 0x4e218800
-	frintm  opcode = 0x4e219800
-	frintp  opcode = 0x4ea18800
-	frintz  opcode = 0x4ea19800
-	scvtf   opcode = 0x4e21d800
-	fcvtzs  opcode = 0x4ea1b800
-	fcvtns  opcode = 0x4e21a800
-	fcvtl   opcode = 0x0e217800
-	fcvtn   opcode = 0x0e216800
-	xtn     opcode = 0x0e612800 // words to halves
-	xtnWide opcode = 0x0ea12800 // double words to words
-	uxtl    opcode = 0x2f10a400 // halves to words
-	uxtWide opcode = 0x2f20a400 // words to double words
+	dupFirst  opcode = 0x4e040400 // lane 0, to all lanes
+	oddBytes  opcode = 0x4f180400 // shifts each signed half right by 8
+	fcmgtZero opcode = 0x4ea0c800
+	mvn       opcode = 0x6e205800
+	neg       opcode = 0x6ea0b800
+	uminv     opcode = 0x6eb1a800
+	fneg      opcode = 0x6ea0f800
+	fabs      opcode = 0x4ea0f800
+	fsqrt     opcode = 0x6ea1f800
+	frintn    opcode = 0x4e218800
+	frintm    opcode = 0x4e219800
+	frintp    opcode = 0x4ea18800
+	frintz    opcode = 0x4ea19800
+	scvtf     opcode = 0x4e21d800
+	fcvtzs    opcode = 0x4ea1b800
+	fcvtns    opcode = 0x4e21a800
+	fcvtl     opcode = 0x0e217800
+	fcvtn     opcode = 0x0e216800
+	xtn       opcode = 0x0e612800 // words to halves
+	xtnWide   opcode = 0x0ea12800 // double words to words
+	uxtl      opcode = 0x2f10a400 // halves to words
+	uxtWide   opcode = 0x2f20a400 // words to double words
 )
 
 // wide turns a floating-point instruction or a zip into that on 64-bit elements.

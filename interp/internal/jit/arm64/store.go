@@ -92,11 +92,11 @@ func (t *target) atomic() {
 // lockedUpdate combines a lane of x into its word, and tries again if another CPU has touched that meanwhile.
 func (t *target) lockedUpdate(x reg, lane int, at gpr) {
 	const laneField, distanceField = 19, 5
-	retry := len(t.code)
+	retry := len(t.Code)
 	t.scalar(ldxrW, tempX, at, 0)
 	t.toVector(dup, scratch0, tempX)
 	t.op(atomics[t.Current.Imm], scratch0, scratch0, x)
 	t.toGeneral(umovWord|opcode(lane)<<laneField, tempX, scratch0)
 	t.scalar(stxrW, tempX, at, tempY)
-	t.emit(cbnz | opcode(retry-len(t.code))&(1<<19-1)<<distanceField | opcode(tempY))
+	t.emit(cbnz | opcode(retry-len(t.Code))&(1<<19-1)<<distanceField | opcode(tempY))
 }

@@ -51,7 +51,7 @@ func (t *target) Traits() jit.Traits {
 
 func (t *target) Begin(c *jit.Compiler) {
 	const codePerInst = 3
-	t.Compiler, t.code = c, make([]opcode, 0, codePerInst*c.Vectors*len(c.Program.Insts))
+	t.Compiler, t.Code = c, make([]opcode, 0, codePerInst*c.Vectors*len(c.Program.Insts))
 }
 
 func (t *target) Has(in *ir.Inst) bool { return patterns[in.Op] != nil }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spvrun/spvrun/interp/internal/jit"
+	"github.com/spvrun/spvrun/interp/ir"
 )
 
 // operands loads the first two operands. If mayTurn, they change places when that saves a load.
@@ -249,20 +250,13 @@ func (t *target) choose() {
 	}
 }
 
-func (t *target) halfToFloat() {
-	const lowQuarters = 0x08
+func (t *target) oddBytes() {
 	x := t.Load(t.Arg(0))
-	if t.avx512 {
-		t.load(t.scratch, t.vector(func(i int) uint32 { return uint32(4*i | (4*i+2)<<16) }))
-		t.op(vpermw, t.scratch, t.scratch, direct(x))
-	} else {
-		t.op(vpshufb, t.scratch, x, t.vector(func(i int) uint32 { return 0x05040100 + 0x08080808*uint32(i%2) }))
-		t.opImm(vpermq, t.scratch, 0, direct(t.scratch), lowQuarters)
-	}
-	t.op(vcvtph2ps, t.Result(), 0, direct(t.scratch))
+	t.opImm(vpshiftw, shiftArithmetic, t.Result(), direct(x), 8)
 }
 
-func (t *target) floatToHalf() {
-	t.opImm(vcvtps2ph, t.Load(t.Arg(0)), 0, direct(t.scratch), 0)
-	t.op(vpmovzxwd, t.Result(), 0, direct(t.scratch))
+func (t *target) canonical() {
+	x, isNaN := t.Load(t.Arg(0)), t.MaskTemp()
+	t.opImm(vcmpps, isNaN, x, direct(x), unordered)
+	t.blend(t.Result(), isNaN, t.splat(ir.CanonicalNaN), x)
 }

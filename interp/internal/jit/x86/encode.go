@@ -77,22 +77,17 @@ func merging(k reg) writeMask { return writeMask(k & 7) }
 func zeroing(k reg) writeMask { return writeMask(k&7) | 0x80 }
 
 type assembler struct {
-	code, other []byte // the text that is being emitted, and the one that is not
-	inRare      int32  // rareText while the rare text is being emitted
-	labels      []int32
-	patches     []patch
+	jit.Sections[byte]
+	patches []patch
 }
 
-// rareText marks a place in the rare text, which will follow the usual one.
-const rareText = 1 << 30
-
 type patch struct {
-	end   int32 // of the 32-bit distance
+	end   jit.Spot // of the 32-bit distance
 	label jit.Label
 }
 
-func (a *assembler) bytes(b ...byte) { a.code = append(a.code, b...) }
-func (a *assembler) word(w int32)    { a.code = binary.LittleEndian.AppendUint32(a.code, uint32(w)) }
+func (a *assembler) bytes(b ...byte) { a.Code = append(a.Code, b...) }
+func (a *assembler) word(w int32)    { a.Code = binary.LittleEndian.AppendUint32(a.Code, uint32(w)) }
 
 // extensions returns bit 3 of the register, the index and the base, as REX has them.
 func extensions(r int8, m rm) byte {
@@ -213,23 +208,9 @@ const (
 	greater  condition = 15
 )
 
-// NewLabel implements jit.Target.
-func (a *assembler) NewLabel() jit.Label {
-	a.labels = append(a.labels, 0)
-	return jit.Label(len(a.labels) - 1)
-}
-
-// Bind implements jit.Target.
-func (a *assembler) Bind(l jit.Label) { a.labels[l] = a.here() }
-
-func (a *assembler) here() int32 { return a.inRare | int32(len(a.code)) }
-
-// SwitchText implements jit.Detourer.
-func (a *assembler) SwitchText() { a.code, a.other, a.inRare = a.other, a.code, a.inRare^rareText }
-
 func (a *assembler) distanceTo(l jit.Label) {
 	a.word(0)
-	a.patches = append(a.patches, patch{a.here(), l})
+	a.patches = append(a.patches, patch{a.Here(), l})
 }
 
 // Jump implements jit.Target.
@@ -253,11 +234,10 @@ func (a *assembler) jumpIf(c condition, l jit.Label) {
 
 // Finish implements jit.Target.
 func (a *assembler) Finish(l jit.Label) ([]byte, int) {
-	usual := int32(len(a.code))
-	a.code = append(a.code, a.other...)
-	final := func(at int32) int32 { return at%rareText + at/rareText*usual }
+	a.Join()
 	for _, p := range a.patches {
-		binary.LittleEndian.PutUint32(a.code[final(p.end)-4:], uint32(final(a.labels[p.label])-final(p.end)))
+		end := a.Position(p.end)
+		binary.LittleEndian.PutUint32(a.Code[end-4:], uint32(a.LabelPosition(p.label)-end))
 	}
-	return a.code, int(a.labels[l])
+	return a.Code, a.LabelPosition(l)
 }

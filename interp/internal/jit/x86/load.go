@@ -1,6 +1,7 @@
 package x86
 
 import (
+	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -13,27 +14,148 @@ func (t *target) loadWords() {
 		}
 		return
 	}
-	switch base := t.openRegion(); {
-	case words > 1:
-		base, offsets := t.listed(base)
-		t.loadRecords(offsets, words, 0, base)
-	case t.Inst(t.Arg(1)).Is(ir.Scattered):
-		offsets := t.clamped()
-		t.gather(t.Fresh(0), base, offsets, t.MaskTemp())
+	base, p := t.openRegion(), t.planAccess(words)
+	if p != nil && p.steps == nil && t.Current.Is(ir.InBounds) {
+		from := t.findListedChunks(p, base)
+		g := t.newGathering(words, p)
+		t.loadChunks(p, from, g.results, g.temps)
+		return
+	}
+	if p == nil && words > 1 {
+		base, list := t.listed(base)
+		t.loadRecords(list, words, 0, base)
+		return
+	}
+	offsets := t.clamped()
+	t.loadFitting(t.newGathering(words, p), base, offsets)
+}
+
+// findListedChunks is findChunks for offsets that need no clamp, and so need not be in a register.
+func (t *target) findListedChunks(p *plan, base rm) chunkFinder {
+	base = base.plus(int32(t.Current.Displacement()))
+	if p.free == 0 {
+		t.firstLane(rax, t.Arg(1))
+		return chunkFinder{t: t, base: base}
+	}
+	return chunkFinder{t, base, rmOf(t.InMemory(t.Arg(1))), -1}
+}
+
+// A gathering has the registers for every way that a load may go, since rare code cannot allocate.
+type gathering struct {
+	plan           *plan // may be nil
+	results, temps []reg
+	mask           reg
+}
+
+func (t *target) newGathering(words int, p *plan) *gathering {
+	g, temps := &gathering{plan: p}, 0
+	if p != nil {
+		temps = t.registers(p)
+	}
+	if laneByLane := p == nil || p.steps != nil; laneByLane && words == 1 {
+		g.mask = t.MaskTemp()
+		if p == nil && t.triesNearby(p) {
+			temps = 2
+		}
+	}
+	for range temps {
+		g.temps = append(g.temps, t.Temp())
+	}
+	for word := range words {
+		g.results = append(g.results, t.Fresh(word))
+	}
+	return g
+}
+
+// triesNearby reports whether the lanes' words may well lie close together, where there is no plan or it fails.
+func (t *target) triesNearby(p *plan) bool {
+	spread := t.Program.Spreads[t.Args[1]]
+	knownApart := p == nil && spread != nil && spread.Free == 0
+	return !knownApart && !t.InRare() && !t.Inst(t.Arg(1)).Is(ir.Scattered)
+}
+
+// loadFitting reads from offsets that lie in the region.
+func (t *target) loadFitting(g *gathering, base rm, offsets reg) {
+	p, nearby := g.plan, t.triesNearby(g.plan)
+	planned := func() { t.loadChunks(p, t.findChunks(p, base, offsets), g.results, g.temps) }
+	laneByLane := func() {
+		switch {
+		case len(g.results) > 1:
+			t.store(scratchMemory(0), offsets)
+			t.fillRecord(g.results, g.temps[0], scratchMemory(0), base)
+		case nearby && p == nil:
+			t.loadNearby(g, base, offsets)
+		case nearby:
+			t.loadApart(g.results[0], base, offsets, g.temps[0], g.mask)
+		default:
+			t.gather(g.results[0], base, offsets, g.mask)
+		}
+	}
+	switch {
+	case p == nil:
+		laneByLane()
+	case p.steps == nil:
+		planned()
 	default:
-		t.loadNearby(base, t.clamped())
+		t.expectedOffsets(p, offsets)
+		t.testEqualWithin(t.scratch, offsets, jit.NoReg)
+		t.orElse(notBelow, laneByLane, planned)
+	}
+}
+
+// loadNarrow reads whole words and drops their high bytes, unless some lane is too near the region's end for that.
+func (t *target) loadNarrow() {
+	broadcast, scalar, kept := vpbroadcastb, movzxByte, uint32(0xff)
+	if t.Current.Op == ir.OpLoad16 {
+		broadcast, scalar, kept = vpbroadcastw, movzxHalf, 0xffff
+	}
+	if t.Current.Is(ir.Uniform | ir.Grouped) {
+		address := t.clampedAddress()
+		d := t.Fresh(0)
+		t.op(broadcast, d, 0, address)
+		t.op(vpand, d, d, t.splat(kept))
+		return
+	}
+	base, offsets := t.openRegion(), t.clamped()
+	g := t.newGathering(1, t.planAccess(1))
+	d, beyond := g.results[0], t.scratch
+	if t.avx512 {
+		beyond = k0
+	}
+	t.op(vpcmpgtd, beyond, offsets, t.wordOperand(t.limit(4)))
+	t.testAny(beyond)
+	t.orElse(notZero, func() {
+		t.store(scratchMemory(0), offsets)
+		t.loadConstant(rdx, 1<<t.Lanes-1)
+		t.eachListedLane(base, func(address rm) {
+			t.scalar(scalar, r10, address)
+			t.scalar(movStore, r10, laneOfScratch(1))
+		})
+		t.load(d, scratchMemory(1))
+	}, func() {
+		t.loadFitting(g, base, offsets)
+		t.op(vpand, d, d, t.splat(kept))
+	})
+}
+
+// testAny clears the zero flag if a mask has a lane.
+func (t *target) testAny(mask reg) {
+	if t.avx512 {
+		t.maskMove(kortestw, mask, direct(mask))
+	} else {
+		t.op(vptest, mask, 0, direct(mask))
 	}
 }
 
 // loadNearby reads one vector and permutes it, if that holds all lanes' words.
-func (t *target) loadNearby(base rm, offsets reg) {
-	start, within, mask, d := t.Temp(), t.Temp(), t.MaskTemp(), t.Fresh(0)
+func (t *target) loadNearby(g *gathering, base rm, offsets reg) {
+	start, within, d := g.temps[0], g.temps[1], g.results[0]
 	limit := t.limit(4 * t.Lanes)
 	t.op(vpbroadcastd, start, 0, direct(offsets))
 	t.op(vpminsd, start, start, t.wordOperand(limit))
 	t.op(vpsubd, within, offsets, direct(start))
 	t.testBits(within, t.splat(^uint32(t.vectorBytes()-4)))
-	t.orElse(notZero, func() { t.loadApart(d, base, offsets, within, mask, limit) }, func() {
+	t.orElse(notZero, func() { t.loadApart(d, base, offsets, within, g.mask) }, func() {
 		t.lowWord(rax, start)
 		t.shift(shiftRight, within, within, 2)
 		t.op(vpermd, d, within, base.indexed(rax, 0))
@@ -42,7 +164,7 @@ func (t *target) loadNearby(base rm, offsets reg) {
 
 // loadApart reads the two aligned vectors from the first lane's on, if they hold all lanes' words, and otherwise
 // gathers. They do where lanes take every other word or trade places, as in scans and sorts.
-func (t *target) loadApart(d reg, base rm, offsets, within, mask reg, limit rm) {
+func (t *target) loadApart(d reg, base rm, offsets, within, mask reg) {
 	const toSign = 26 // from the bit of an offset that picks the second of two AVX2 vectors
 	size, far, done := t.vectorBytes(), t.NewLabel(), t.NewLabel()
 	t.op(vpbroadcastd, within, 0, direct(offsets))
@@ -52,7 +174,7 @@ func (t *target) loadApart(d reg, base rm, offsets, within, mask reg, limit rm) 
 	t.testBits(within, t.splat(^uint32(2*size-4)))
 	t.jumpIf(notZero, far)
 	t.scalar(quadWords|lea, rdx, memory(rax, size))
-	t.scalar(movsxd, rcx, limit)
+	t.scalar(movsxd, rcx, t.limit(int(size)))
 	t.scalar(quadWords|cmp, rdx, direct(rcx))
 	t.jumpIf(greater, far)
 	first := base.indexed(rax, 0)
@@ -117,99 +239,6 @@ func (t *target) insert(broadcast opcode, d reg, from rm, isFirst bool, lanes by
 func (t *target) laneAddress(base, offsets rm, lane int) rm {
 	t.scalar(mov, rax, offsets.plus(int32(4*lane)))
 	return base.indexed(rax, 0)
-}
-
-// loadQuarter loads 128 bits of d. The first clears the rest.
-func (t *target) loadQuarter(d reg, from rm, quarter int) {
-	if quarter == 0 {
-		t.sized(vmovups, xmm, d, 0, from)
-	} else {
-		t.opImm(vinsertf128, d, d, from, byte(quarter))
-	}
-}
-
-// loadRecords reads 2 to 4 words in each lane from each base, with scalar loads and shuffles, as the results
-// from first on.
-func (t *target) loadRecords(offsets rm, words, first int, bases ...rm) {
-	rows := t.freshRows(words, first, len(bases))
-	for i := 0; words < 4 && i < len(rows); i++ {
-		rows[i][2] = t.Temp()
-	}
-	t.fillRows(rows, words, offsets, bases)
-	if words == 3 {
-		rows[0][1] = t.Fresh(first + 2)
-		t.loadPairs(rows, offsets, []rm{bases[0].plus(4)})
-		t.opImm(vshufps, rows[0][1], rows[0][2], direct(rows[0][1]), oddWords)
-	}
-}
-
-// freshRows returns the registers for the first two or four of each row's words.
-func (t *target) freshRows(words, first, count int) [][4]reg {
-	rows := make([][4]reg, count)
-	for row := range rows {
-		for k := range words &^ 1 {
-			rows[row][k] = t.Fresh(first + row*words + k)
-		}
-	}
-	return rows
-}
-
-// fillRows reads four words in each lane from each base, or else two, for which register 2 of each row is a temporary one.
-func (t *target) fillRows(rows [][4]reg, words int, offsets rm, bases []rm) {
-	if words < 4 {
-		t.loadPairs(rows, offsets, bases)
-		for _, row := range rows {
-			t.opImm(vshufps, row[0], row[2], direct(row[1]), evenWords)
-			t.opImm(vshufps, row[1], row[2], direct(row[1]), oddWords)
-		}
-		return
-	}
-	for lane := range t.Lanes {
-		t.scalar(mov, rax, offsets.plus(int32(4*lane)))
-		for row, base := range bases {
-			t.loadQuarter(rows[row][lane%4], base.indexed(rax, 0), lane/4)
-		}
-	}
-	for _, row := range rows {
-		t.transpose(row, row)
-	}
-}
-
-// loadPairs reads two words in each lane: lanes 0 and 1 of each quad into register 2 of a row, and lanes 2 and 3 into register 1.
-func (t *target) loadPairs(rows [][4]reg, offsets rm, bases []rm) {
-	for lane := 0; lane < t.Lanes; lane += 2 {
-		t.scalar(mov, rax, offsets.plus(int32(4*lane)))
-		t.scalar(mov, rcx, offsets.plus(int32(4*lane+4)))
-		for row, base := range bases {
-			d, quarter := rows[row][2-lane/2%2], lane/4
-			if !t.avx512 {
-				t.insert(vpbroadcastq, d, base.indexed(rax, 0), quarter == 0, 0x30)
-				t.insert(vpbroadcastq, d, base.indexed(rcx, 0), false, 0x0c<<(4*quarter))
-				continue
-			}
-			pair := t.scratch
-			if quarter == 0 {
-				pair = d
-			}
-			t.sized(vmovq, xmm, pair, 0, base.indexed(rax, 0))
-			t.sized(vmovhps, xmm, pair, pair, base.indexed(rcx, 0))
-			if quarter > 0 {
-				t.loadQuarter(d, direct(pair), quarter)
-			}
-		}
-	}
-}
-
-// transpose turns the 4×4 words of each quarter of in into out, which may be in.
-func (t *target) transpose(out, in [4]reg) {
-	t.op(vunpcklps, t.scratch, in[0], direct(in[1]))
-	t.op(vunpckhps, out[1], in[0], direct(in[1]))
-	t.op(vunpcklps, out[0], in[2], direct(in[3]))
-	t.op(vunpckhps, out[3], in[2], direct(in[3]))
-	t.opImm(vshufps, out[2], out[1], direct(out[3]), lowPairs)
-	t.opImm(vshufps, out[3], out[1], direct(out[3]), highPairs)
-	t.opImm(vshufps, out[1], t.scratch, direct(out[0]), highPairs)
-	t.opImm(vshufps, out[0], t.scratch, direct(out[0]), lowPairs)
 }
 
 func (t *target) loadSpan() {

@@ -3,6 +3,7 @@ package x86
 import (
 	"math/bits"
 
+	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -31,13 +32,7 @@ func (t *target) localAddress() rm {
 func (t *target) ifSameIndex(index reg, together func(address rm), apart func(locals rm, offsets reg)) {
 	offsets, inWord := t.Temp(), t.lanesTimes(4)
 	t.op(vpbroadcastd, t.scratch, 0, direct(index))
-	if t.avx512 {
-		t.op(vpcmpeqd, k0, t.scratch, direct(index))
-		t.testFull(k0)
-	} else {
-		t.op(vpcmpeqd, t.scratch, t.scratch, direct(index))
-		t.testFull(t.scratch)
-	}
+	t.testEqualWithin(t.scratch, index, jit.NoReg)
 	t.orElse(notBelow, func() {
 		t.shift(shiftLeft, offsets, index, t.wordShift())
 		t.op(vpaddd, offsets, offsets, inWord)

@@ -11,8 +11,13 @@ const (
 	vinsertf128  = p66 | t0F3A | 0x18 | partial
 	vextractf128 = p66 | t0F3A | 0x19 | partial
 	vinsertf256  = p66 | t0F3A | 0x1a | partial // EVEX only
+	vextractf256 = p66 | t0F3A | 0x1b | partial // EVEX only
+	vpbroadcastb = p66 | t0F38 | 0x78 | partial
+	vpbroadcastw = p66 | t0F38 | 0x79 | partial
+	vpmovdb      = pF3 | t0F38 | 0x31 | partial // EVEX only
+	vpmovdw      = pF3 | t0F38 | 0x33 | partial // EVEX only
 	vpbroadcastd = p66 | t0F38 | 0x58 | partial
-	vpbroadcastq = p66 | t0F38 | 0x59 | partial // VEX only
+	vpbroadcastq = p66 | t0F38 | 0x59 | partial // EVEX wants w1
 	vgatherdps   = p66 | t0F38 | 0x92 | partial | vectorIndex
 
 	vpaddd     = p66 | t0F | 0xfe
@@ -32,6 +37,7 @@ const (
 	vpsrlvd    = p66 | t0F38 | 0x45
 	vpsravd    = p66 | t0F38 | 0x46
 	vpshiftd   = p66 | t0F | 0x72 // by a constant; the register field picks the kind
+	vpshiftw   = p66 | t0F | 0x71 // the same on halves
 	vpminsd    = p66 | t0F38 | 0x39
 	vpmaxsd    = p66 | t0F38 | 0x3d
 	vpminud    = p66 | t0F38 | 0x3b
@@ -120,6 +126,8 @@ const (
 	movByte     scalarOp = 0x88
 	lea         scalarOp = 0x8d
 	movsxd               = quadWords | 0x63
+	movzxByte            = escape0F | 0xb6
+	movzxHalf            = escape0F | 0xb7
 	cmov                 = escape0F | 0x40
 	lockCmpxchg          = prefixLock | escape0F | 0xb1
 	highestBit           = escape0F | 0xbd
@@ -130,6 +138,7 @@ const (
 const (
 	equal, lessThan, lessEqual, unordered, notEqual = 0, 1, 2, 3, 4
 	notLess, notLessEqual                           = 5, 6
+	orderedNotEqual                                 = 12     // of floats
 	greaterEqual, greaterThan                       = 13, 14 // of floats
 )
 

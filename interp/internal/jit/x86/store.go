@@ -14,22 +14,16 @@ func (t *target) testFull(mask reg) {
 	}
 }
 
-// consecutiveOffsets fills the scratch register with the offsets of the words from the first lane's on.
+// consecutiveOffsets fills the scratch register with the offsets of lanes that lie one after another from the first.
 func (t *target) consecutiveOffsets(offsets reg) {
 	t.op(vpbroadcastd, t.scratch, 0, direct(offsets))
-	t.op(vpaddd, t.scratch, t.scratch, t.vector(func(i int) uint32 { return uint32(4 * i) }))
+	t.op(vpaddd, t.scratch, t.scratch, rmOf(t.LanesTimes(0, t.Current.Bytes())))
 }
 
-// ifConsecutive runs together if all lanes are in the mask and address one word after another, and otherwise apart.
+// ifConsecutive runs together if all lanes are in the mask and lie one after another, and otherwise apart.
 func (t *target) ifConsecutive(base rm, offsets, mask reg, together func(address rm), apart func()) {
-	if t.consecutiveOffsets(offsets); t.avx512 {
-		t.masked(vpcmpeqd, k0, t.scratch, direct(offsets), merging(mask))
-		t.testFull(k0)
-	} else {
-		t.op(vpcmpeqd, t.scratch, t.scratch, direct(offsets))
-		t.op(vpand, t.scratch, t.scratch, direct(mask))
-		t.testFull(t.scratch)
-	}
+	t.consecutiveOffsets(offsets)
+	t.testEqualWithin(t.scratch, offsets, mask)
 	t.orElse(notBelow, apart, func() {
 		t.lowWord(rax, offsets)
 		together(base.indexed(rax, 0))
@@ -66,7 +60,44 @@ func (t *target) storeWords() {
 		op = movStore
 	}
 	apart := func() { t.scatter(op, base, offsets, mask, words...) }
+	p := t.planStore()
+	var temps [4]reg
+	for i := range temps {
+		if len(words) == 4 || p != nil && i == 0 {
+			temps[i] = t.Temp()
+		}
+	}
+	laneByLane := func() { t.storeRecords(base, offsets, mask, words, temps, apart) }
+	if p == nil {
+		laneByLane()
+		return
+	}
+	if p.steps != nil {
+		t.expectedOffsets(p, offsets)
+		t.testEqualWithin(t.scratch, offsets, mask)
+	} else {
+		t.testFull(mask)
+	}
+	t.orElse(notBelow, laneByLane, func() { t.storeChunks(p, t.findChunks(p, base, offsets), words, temps[0]) })
+}
+
+// planStore leaves single words that lie one after another to storeRecords, which also takes partial masks well.
+func (t *target) planStore() *plan {
+	if t.Current.Op != ir.OpStore {
+		return nil
+	}
+	p := t.planAccess(int(t.Current.Words))
+	if p != nil && len(p.chunks) == 1 && t.isIdentity(&p.places[0]) {
+		return nil
+	}
+	return p
+}
+
+// storeRecords writes each lane's words without a plan. Four words need the temps.
+func (t *target) storeRecords(base rm, offsets, mask reg, words []reg, temps [4]reg, apart func()) {
 	switch t.Current.Bytes() {
+	case 1, 2:
+		t.ifConsecutive(base, offsets, mask, func(address rm) { t.storeNarrow(address, words[0]) }, apart)
 	case 4:
 		t.ifConsecutive(base, offsets, mask, func(address rm) { t.store(address, words[0]) }, func() {
 			t.storeSome(base, offsets, mask, words[0], apart)
@@ -75,17 +106,35 @@ func (t *target) storeWords() {
 		t.testFull(mask)
 		t.orElse(notBelow, apart, func() { t.storePairs(base, offsets, words[0], words[1]) })
 	case 16:
-		rows := [4]reg{t.Temp(), t.Temp(), t.Temp(), t.Temp()}
 		t.testFull(mask)
 		t.orElse(notBelow, apart, func() {
 			t.store(scratchMemory(0), offsets)
-			t.transpose(rows, [4]reg(words))
+			t.transpose(temps, [4]reg(words))
 			for lane := range t.Lanes {
-				t.storeQuarter(t.laneAddress(base, scratchMemory(0), lane), rows[lane%4], lane/4)
+				t.storeQuarter(t.laneAddress(base, scratchMemory(0), lane), temps[lane%4], lane/4)
 			}
 		})
 	default:
 		apart()
+	}
+}
+
+// storeNarrow writes the low byte or half of each lane, one after another.
+func (t *target) storeNarrow(address rm, x reg) {
+	switch bytes := t.Current.Bytes(); {
+	case t.avx512 && bytes == 1:
+		t.op(vpmovdb, x, 0, address)
+	case t.avx512:
+		t.op(vpmovdw, x, 0, address)
+	case bytes == 1:
+		const lowBytes = 0x0c080400
+		t.op(vpshufb, t.scratch, x, t.splat(lowBytes))
+		t.sized(vmovdStore, xmm, t.scratch, 0, address)
+		t.opImm(vextractf128, t.scratch, 0, direct(t.scratch), 1)
+		t.sized(vmovdStore, xmm, t.scratch, 0, address.plus(4))
+	default:
+		t.packHalves(x)
+		t.storeQuarter(address, t.scratch, 0)
 	}
 }
 

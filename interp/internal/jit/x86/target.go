@@ -22,6 +22,7 @@ type target struct {
 	// interleaved marks the doubles that are held as the CPU wants them, not as low and high words.
 	interleaved []bool
 	scatters    map[scatterKind][2]jit.Label
+	plans       map[planKey]*plan
 }
 
 // AVX2 returns a target that needs AVX2, FMA, F16C and BMI1.
@@ -39,8 +40,9 @@ func (t *target) Traits() jit.Traits {
 
 func (t *target) Begin(c *jit.Compiler) {
 	const bytesPerInst = 16
-	t.Compiler, t.code = c, make([]byte, 0, bytesPerInst*c.Vectors*len(c.Program.Insts))
+	t.Compiler, t.Code = c, make([]byte, 0, bytesPerInst*c.Vectors*len(c.Program.Insts))
 	t.interleaved, t.scatters = findInterleaved(c.Program), map[scatterKind][2]jit.Label{}
+	t.plans = map[planKey]*plan{}
 }
 
 func (t *target) Has(in *ir.Inst) bool { return patterns[in.Op] != nil }
