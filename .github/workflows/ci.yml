@@ -47,6 +47,7 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+      - run: sudo apt-get update -q && sudo apt-get install -qy gcc-aarch64-linux-gnu
       - run: go run ./internal/tool/release "$GITHUB_REF_NAME"
       - uses: actions/upload-artifact@v4
         with:
