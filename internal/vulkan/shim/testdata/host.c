@@ -130,6 +130,30 @@ static void ignored_pointers(void) {
   end_call(&call);
 }
 
+static void swapchain_images_take_turns(void) {
+  VkSwapchainCreateInfoKHR info = {.minImageCount = 2, .imageFormat = VK_FORMAT_B8G8R8A8_SRGB, .imageExtent = {33, 7}};
+  info.imageArrayLayers = 1, info.imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  VkSwapchainKHR chain;
+  VkSemaphore acquired;
+  OK(vkCreateHeadlessSurfaceEXT(instance, NULL, NULL, &info.surface));
+  OK(vkCreateSwapchainKHR(device, &info, NULL, &chain));
+  OK(vkCreateSemaphore(device, &(VkSemaphoreCreateInfo){0}, NULL, &acquired));
+  uint32_t index;
+  for (uint32_t frame = 0; frame < 5; frame++) {
+    OK(vkAcquireNextImageKHR(device, chain, UINT64_MAX, acquired, 0, &index));
+    EXPECT(index == frame % 2);
+    OK(vkQueuePresentKHR(queue, &(VkPresentInfoKHR){0, NULL, 1, &acquired, 1, &chain, &index}));
+  }
+  for (int i = 0; i < 2; i++) {
+    VkFence fence = new_fence();
+    OK(vkAcquireNextImageKHR(device, chain, 0, 0, fence, &index));
+    OK(vkGetFenceStatus(device, fence));
+  }
+  EXPECT(vkAcquireNextImageKHR(device, chain, 0, acquired, 0, &index) == VK_NOT_READY);
+  vkDestroySwapchainKHR(device, chain, NULL);
+  OK(vkDeviceWaitIdle(device));
+}
+
 static void forked(void) {
   VkFence fence = new_fence();
   pid_t child = fork();
@@ -190,6 +214,7 @@ int main(int count, char **arguments) {
   CASE(message_larger_than_the_pipe);
   CASE(ignored_pointers);
   CASE(private_data);
+  CASE(swapchain_images_take_turns);
   CASE(forked);
   CASE(null_pointer);
   CASE(destroyed_twice);
