@@ -95,7 +95,7 @@ func (m *Machine) callOut(in *ir.Inst, at place, args [][]uint32) error {
 				return &LoopLimitError{in.Imm, at.first + lane, limit}
 			}
 		}
-		return m.ctx.Err()
+		return m.poll(in.Imm)
 	case ir.OpReport:
 		report := Report{ID: in.Imm, First: at.first, Args: args[:len(args)-1]}
 		for lane, active := range mask {

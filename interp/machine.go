@@ -20,6 +20,7 @@ type Machine struct {
 	regions  []region
 	anyShort bool // some region may need padding
 	ctx      context.Context
+	stall    stallClock
 
 	width       int      // of a strip
 	suspendable int      // how many frames may await the turn
@@ -112,7 +113,7 @@ func (m *Machine) Run(ctx context.Context, count int) error {
 	if m.anyShort {
 		m.padShortRegions()
 	}
-	m.ctx = ctx
+	m.ctx, m.stall = ctx, stallClock{}
 	err := m.runStrips(count)
 	m.ctx = nil
 	if m.anyShort {

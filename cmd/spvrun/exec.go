@@ -53,6 +53,8 @@ Each flag sets a variable of the same meaning, such as SPVRUN_THREADS.`,
 	cmd.Flags().String("engine", "auto", "how shaders run: auto, interp, avx2, avx512 or neon")
 	cmd.Flags().Uint("threads", 0, "how many threads draw and compute; 0 is one for each CPU")
 	cmd.Flags().Uint("heap-mib", vulkan.DefaultHeapMiB, "the size of the device's memory")
+	cmd.Flags().Duration("loop-timeout", vulkan.DefaultLoopTimeout,
+		"how long a shader may loop before the device is lost; 0 is for ever")
 	return cmd
 }
 

@@ -64,7 +64,11 @@ func Serve(protocol, version string) error {
 	// The loop and the watch below sleep in system calls, where each keeps a processor from the workers for a while.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	go newServer(connection, settings, log).loop()
+	// Each call leaves a little garbage, and with so small a heap the collector would run many times a frame.
+	// These bytes count as live, and cost no memory since they are never touched.
+	ballast := make([]byte, 24<<20)
 	connection.AwaitHangUp()
+	runtime.KeepAlive(ballast)
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 	"github.com/spvrun/spvrun/interp"
@@ -17,12 +18,17 @@ type settings struct {
 	engine   interp.Engine
 	threads  int
 	heapSize uint64
+	// loopTimeout is how long one batch of invocations may loop. Zero means for ever.
+	loopTimeout time.Duration
 	// conformance is zero unless the user says otherwise, since Khronos has not certified the driver.
 	conformance vk.ConformanceVersion
 }
 
 // DefaultHeapMiB is the size of the device's memory. It does not follow the machine, since programs act on it.
 const DefaultHeapMiB = 4096
+
+// DefaultLoopTimeout is far longer than any GPU lets a whole submission run.
+const DefaultLoopTimeout = 20 * time.Second
 
 const maxThreads = 1024
 
@@ -33,7 +39,7 @@ func CheckSettings() error {
 }
 
 func readSettings(getenv func(string) string) (settings, error) {
-	s := settings{threads: runtime.GOMAXPROCS(0), heapSize: DefaultHeapMiB << 20}
+	s := settings{threads: runtime.GOMAXPROCS(0), heapSize: DefaultHeapMiB << 20, loopTimeout: DefaultLoopTimeout}
 	if text := getenv("SPVRUN_ENGINE"); text != "" {
 		engines := append(interp.Engines(), interp.Auto)
 		at := slices.IndexFunc(engines, func(e interp.Engine) bool { return strings.EqualFold(e.String(), text) })
@@ -55,6 +61,13 @@ func readSettings(getenv func(string) string) (settings, error) {
 			return s, fmt.Errorf("SPVRUN_HEAP_MIB is %q; give the device's memory in MiB, such as 16384", text)
 		}
 		s.heapSize = n << 20
+	}
+	if text := getenv("SPVRUN_LOOP_TIMEOUT"); text != "" {
+		limit, err := time.ParseDuration(text)
+		if err != nil || limit < 0 {
+			return s, fmt.Errorf("SPVRUN_LOOP_TIMEOUT is %q; give a time such as 90s, or 0 for no limit", text)
+		}
+		s.loopTimeout = limit
 	}
 	if text := getenv("SPVRUN_CONFORMANCE_VERSION"); text != "" {
 		v := &s.conformance

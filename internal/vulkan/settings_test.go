@@ -11,6 +11,7 @@ import (
 func TestSettings(t *testing.T) {
 	good := map[string]string{
 		"SPVRUN_ENGINE": "Interp", "SPVRUN_THREADS": "3", "SPVRUN_HEAP_MIB": "2", "SPVRUN_CONFORMANCE_VERSION": "1.2.3.4",
+		"SPVRUN_LOOP_TIMEOUT": "1m",
 	}
 	got, err := readSettings(func(name string) string { return good[name] })
 	version := vk.ConformanceVersion{Major: 1, Minor: 2, Subminor: 3, Patch: 4}

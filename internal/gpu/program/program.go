@@ -179,6 +179,9 @@ func (p *Program) Explain(err error) error {
 	if limit, ok := errors.AsType[*interp.LoopLimitError](err); ok {
 		return p.shader.LoopLimitError(limit.Site, limit.Limit)
 	}
+	if stall, ok := errors.AsType[*interp.StallError](err); ok {
+		return fmt.Errorf("%s: %w", p.shader.LocateLoop(stall.Site), err)
+	}
 	if unbound, ok := errors.AsType[*UnboundError](err); ok {
 		unbound.Entry, unbound.Variable = p.shader.Entry, p.shader.Uses[unbound.use].Variable
 	}

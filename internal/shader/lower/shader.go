@@ -132,11 +132,16 @@ var ErrLoopLimit = errors.New("loop limit")
 
 // LoopLimitError explains that the loop with the given site, as the engine reports it, went past limit.
 func (s *Shader) LoopLimitError(site, limit uint32) error {
-	place := s.module.Name
-	if site < uint32(len(s.module.Instructions)) {
-		place = s.module.Locate(&s.module.Instructions[site])
+	return fmt.Errorf("%s: %w: an invocation of %q ran more than %d iterations",
+		s.LocateLoop(site), ErrLoopLimit, s.Entry.Name, limit)
+}
+
+// LocateLoop names the place of the loop that a failed run gives as its site.
+func (s *Shader) LocateLoop(site uint32) string {
+	if site >= uint32(len(s.module.Instructions)) {
+		return s.module.Name
 	}
-	return fmt.Errorf("%s: %w: an invocation of %q ran more than %d iterations", place, ErrLoopLimit, s.Entry.Name, limit)
+	return s.module.Locate(&s.module.Instructions[site])
 }
 
 // A refusal carries an error from wherever it is found up to Analyze or Lower.
