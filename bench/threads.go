@@ -10,7 +10,8 @@ import (
 
 // chosen returns the scenes that -only leaves.
 func (s *suite) chosen(scenes []scene) []scene {
-	return slices.DeleteFunc(slices.Clone(scenes), func(sc scene) bool { return s.only != nil && !s.only.MatchString(sc.name) })
+	isLeftOut := func(sc scene) bool { return s.only != nil && !s.only.MatchString(sc.name) }
+	return slices.DeleteFunc(slices.Clone(scenes), isLeftOut)
 }
 
 // manyCoresTable has each scene's serial share, and the speed-ups that follow from the times of its tasks.
@@ -31,7 +32,8 @@ func (s *suite) manyCoresTable() (string, error) {
 			on = append(on, m)
 		}
 		share := fmt.Sprintf("%.1f%%", 100*on[1].Serial)
-		rows = append(rows, []string{sc.name, share, times(on[0].Computed / on[1].Computed), times(on[0].Computed / on[2].Computed)})
+		gain := func(m sample) string { return times(on[0].Computed / m.Computed) }
+		rows = append(rows, []string{sc.name, share, gain(on[1]), gain(on[2])})
 	}
 	return rows.String(), nil
 }
@@ -44,7 +46,9 @@ func (s *suite) orderedTable() (string, error) {
 	}
 	// Lavapipe is the only driver that has float atomics.
 	drivers := slices.DeleteFunc(slices.Clone(s.drivers), func(p program) bool { return !p.isLavapipe })
-	programs := append(drivers, s.ours("One thread", "--threads", "1"), s.ours("Two threads", "--threads", "2"))
+	programs := slices.Concat(drivers, []program{
+		s.ours("One thread", "--threads", "1"), s.ours("Two threads", "--threads", "2"),
+	})
 	rows := table{append(header("Dispatch, ms", programs), "Gain")}
 	for _, sc := range s.chosen(scenes) {
 		log.Print("timing ", sc.name)

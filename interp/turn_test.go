@@ -94,7 +94,8 @@ func TestMachinesReduceIntoOneRegion(t *testing.T) {
 			for range machines {
 				m := v.machine(t, func(b *ir.Builder) {
 					lane := b.LaneIndex()
-					b.NewRegion(ir.RegionInfo{}).Reduce(op, lane.RemU(b.Int(words)).MulConst(4), lane.Mul(b.Uint(0x9e3779b9)))
+					at := lane.RemU(b.Int(words)).MulConst(4)
+					b.NewRegion(ir.RegionInfo{}).Reduce(op, at, lane.Mul(b.Uint(0x9e3779b9)))
 				})
 				m.Bind(0, Bytes(got))
 				group.Go(func() {

@@ -12,11 +12,12 @@ import (
 )
 
 const (
-	jobsPerThread = 16 // so that uneven workgroups even out
-	runsPerJob    = 16 // at most
-	runsPerLog    = 4
-	maxGroups     = math.MaxInt32
-	maxJobs       = 1 << 30
+	jobsPerThread  = 16 // so that uneven workgroups even out
+	turnsPerThread = 4  // fewer, since each job passes the turn on
+	runsPerJob     = 16 // at most
+	runsPerLog     = 4
+	maxGroups      = math.MaxInt32
+	maxJobs        = 1 << 30
 
 	// Work is in machine instructions, as interp.Kernel.Cost guesses them.
 	worthJob     = 4_000  // hides the cost of handing out a job
@@ -62,7 +63,11 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 		s.rowGroups = total
 	}
 	jobs := 1
-	if threads > 1 {
+	switch {
+	case threads == 1:
+	case s.takesTurns:
+		jobs = threads * turnsPerThread
+	default:
 		jobs = int(max(min(float64(threads*jobsPerThread), s.work/worthJob), 1))
 	}
 	s.perRun = roundUp(min(s.runGroups, max(total/jobs, divideUp(ir.MaxWidth, s.stride))), s.abreast)

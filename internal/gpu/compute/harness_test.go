@@ -51,7 +51,8 @@ func (f fixture) load(name string, spec lower.Specialization, buffers ...[][]uin
 
 	var bindings []descriptor.Binding
 	for i, array := range buffers {
-		bindings = append(bindings, descriptor.Binding{Number: uint32(i), Type: descriptor.StorageBuffer, Count: len(array)})
+		binding := descriptor.Binding{Number: uint32(i), Type: descriptor.StorageBuffer, Count: len(array)}
+		bindings = append(bindings, binding)
 	}
 	layout := descriptor.NewSetLayout(bindings)
 	set := descriptor.NewSet(layout, 0)

@@ -58,7 +58,7 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 		p.groups = roundUp(max(1, lanes/p.stride), p.abreast)
 	case p.lockstep && !ordered:
 		p.stride = powerOfTwo(p.stride)
-		p.groups = max(1, min(runLanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
+		p.groups = max(1, min(lanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
 	case ordered: // taking a turn for each workgroup would cost too much
 		p.groups = max(1, min(lanes/p.stride, turnBytes/max(s.WorkgroupBytes, 1)))
 		p.spans = true

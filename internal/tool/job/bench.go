@@ -43,7 +43,8 @@ func (j *job) bench(ctx context.Context) error {
 			quickest.KeepQuickest(frame)
 		}
 		computed := quickest.TimeOn(workers.Threads(j.Options.Threads), forkJoinCost)
-		scaling = fmt.Sprintf(`,"serial_share":%.4f,"computed_frame_ms":%.4f`, quickest.SerialShare(), 1000*computed.Seconds())
+		scaling = fmt.Sprintf(`,"serial_share":%.4f,"computed_frame_ms":%.4f`,
+			quickest.SerialShare(), 1000*computed.Seconds())
 	}
 	_, err := fmt.Fprintf(j.Out, `{"first_frame_ms":%.4f,"frame_ms":%.4f,"engine":"%v","stepped_ops":%d%s}`+"\n",
 		1000*first.Seconds(), 1000*median.Seconds(), info.Engine, info.SteppedOps, scaling)
