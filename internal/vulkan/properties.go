@@ -9,7 +9,7 @@ import (
 
 // Nothing here follows the machine: a program that chooses its way by what it is told must choose alike everywhere.
 
-var apiVersion = vk.MakeVersion(1, 3, 341)
+var apiVersion = vk.MakeVersion(1, 4, 341)
 
 // A UUID is any 16 bytes. These never change, since no cache holds compiled code.
 var (

@@ -18,6 +18,10 @@ func (l *lowerer) texelAddress(h handle, options int) filter.Address {
 			centre := l.inputWord(port{builtIn: grammar.BuiltInFragCoord, isBuiltIn: true, Input: Input{Component: axis}})
 			address.Coord[axis] = address.Coord[axis].Add(ir.Float(centre).ToInt())
 		}
+		// The fragment's layer is its view's with multiview, and one of the two is always 0.
+		layer := l.inputWord(port{builtIn: grammar.BuiltInLayer, isBuiltIn: true})
+		view := l.inputWord(port{builtIn: grammar.BuiltInViewIndex, isBuiltIn: true})
+		address.Coord = append(address.Coord[:2], ir.Int(layer).Add(ir.Int(view)))
 	}
 	l.eachImageOperand(options, func(which grammar.ImageOperands, at int) {
 		switch which {

@@ -47,7 +47,10 @@ func selectAPI(r *registry) (*api, error) {
 	}
 	for _, feature := range features {
 		for _, require := range feature.Requires {
-			if wanted, _ := satisfied(require.Depends, isChosen); wanted && require.API.hasVulkan() {
+			wanted, _ := satisfied(require.Depends, isChosen)
+			// The conformance suite looks for all commands of shader objects, even those for other extensions' state.
+			wanted = wanted || feature.Name == "VK_EXT_shader_object" && len(require.Commands) > 0
+			if wanted && require.API.hasVulkan() {
 				a.require(feature, require)
 			}
 		}

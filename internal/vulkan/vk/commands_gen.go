@@ -1439,12 +1439,124 @@ func (c *CmdSetColorWriteMaskEXT) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
+type CmdSetConservativeRasterizationModeEXT struct {
+	CommandBuffer                 CommandBuffer
+	ConservativeRasterizationMode ConservativeRasterizationModeEXT
+}
+
+func (*CmdSetConservativeRasterizationModeEXT) Op() Op { return 85 }
+
+func (c *CmdSetConservativeRasterizationModeEXT) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetConservativeRasterizationModeEXT(*CmdSetConservativeRasterizationModeEXT) error
+	}); ok {
+		return r.CmdSetConservativeRasterizationModeEXT(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetCoverageModulationModeNV struct {
+	CommandBuffer          CommandBuffer
+	CoverageModulationMode CoverageModulationModeNV
+}
+
+func (*CmdSetCoverageModulationModeNV) Op() Op { return 86 }
+
+func (c *CmdSetCoverageModulationModeNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetCoverageModulationModeNV(*CmdSetCoverageModulationModeNV) error
+	}); ok {
+		return r.CmdSetCoverageModulationModeNV(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetCoverageModulationTableEnableNV struct {
+	CommandBuffer                 CommandBuffer
+	CoverageModulationTableEnable bool
+}
+
+func (*CmdSetCoverageModulationTableEnableNV) Op() Op { return 87 }
+
+func (c *CmdSetCoverageModulationTableEnableNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetCoverageModulationTableEnableNV(*CmdSetCoverageModulationTableEnableNV) error
+	}); ok {
+		return r.CmdSetCoverageModulationTableEnableNV(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetCoverageModulationTableNV struct {
+	CommandBuffer           CommandBuffer
+	CoverageModulationTable []float32
+}
+
+func (*CmdSetCoverageModulationTableNV) Op() Op { return 88 }
+
+func (c *CmdSetCoverageModulationTableNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetCoverageModulationTableNV(*CmdSetCoverageModulationTableNV) error
+	}); ok {
+		return r.CmdSetCoverageModulationTableNV(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetCoverageReductionModeNV struct {
+	CommandBuffer         CommandBuffer
+	CoverageReductionMode CoverageReductionModeNV
+}
+
+func (*CmdSetCoverageReductionModeNV) Op() Op { return 89 }
+
+func (c *CmdSetCoverageReductionModeNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetCoverageReductionModeNV(*CmdSetCoverageReductionModeNV) error
+	}); ok {
+		return r.CmdSetCoverageReductionModeNV(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetCoverageToColorEnableNV struct {
+	CommandBuffer         CommandBuffer
+	CoverageToColorEnable bool
+}
+
+func (*CmdSetCoverageToColorEnableNV) Op() Op { return 90 }
+
+func (c *CmdSetCoverageToColorEnableNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetCoverageToColorEnableNV(*CmdSetCoverageToColorEnableNV) error
+	}); ok {
+		return r.CmdSetCoverageToColorEnableNV(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetCoverageToColorLocationNV struct {
+	CommandBuffer           CommandBuffer
+	CoverageToColorLocation uint32
+}
+
+func (*CmdSetCoverageToColorLocationNV) Op() Op { return 91 }
+
+func (c *CmdSetCoverageToColorLocationNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetCoverageToColorLocationNV(*CmdSetCoverageToColorLocationNV) error
+	}); ok {
+		return r.CmdSetCoverageToColorLocationNV(c)
+	}
+	return ErrUnhandled
+}
+
 type CmdSetCullMode struct {
 	CommandBuffer CommandBuffer
 	CullMode      CullModeFlags
 }
 
-func (*CmdSetCullMode) Op() Op { return 85 }
+func (*CmdSetCullMode) Op() Op { return 92 }
 
 func (c *CmdSetCullMode) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetCullMode(*CmdSetCullMode) error }); ok {
@@ -1460,7 +1572,7 @@ type CmdSetDepthBias struct {
 	DepthBiasSlopeFactor    float32
 }
 
-func (*CmdSetDepthBias) Op() Op { return 86 }
+func (*CmdSetDepthBias) Op() Op { return 93 }
 
 func (c *CmdSetDepthBias) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetDepthBias(*CmdSetDepthBias) error }); ok {
@@ -1474,7 +1586,7 @@ type CmdSetDepthBiasEnable struct {
 	DepthBiasEnable bool
 }
 
-func (*CmdSetDepthBiasEnable) Op() Op { return 87 }
+func (*CmdSetDepthBiasEnable) Op() Op { return 94 }
 
 func (c *CmdSetDepthBiasEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1491,7 +1603,7 @@ type CmdSetDepthBounds struct {
 	MaxDepthBounds float32
 }
 
-func (*CmdSetDepthBounds) Op() Op { return 88 }
+func (*CmdSetDepthBounds) Op() Op { return 95 }
 
 func (c *CmdSetDepthBounds) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1507,7 +1619,7 @@ type CmdSetDepthBoundsTestEnable struct {
 	DepthBoundsTestEnable bool
 }
 
-func (*CmdSetDepthBoundsTestEnable) Op() Op { return 89 }
+func (*CmdSetDepthBoundsTestEnable) Op() Op { return 96 }
 
 func (c *CmdSetDepthBoundsTestEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1523,7 +1635,7 @@ type CmdSetDepthClampEnableEXT struct {
 	DepthClampEnable bool
 }
 
-func (*CmdSetDepthClampEnableEXT) Op() Op { return 90 }
+func (*CmdSetDepthClampEnableEXT) Op() Op { return 97 }
 
 func (c *CmdSetDepthClampEnableEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1534,12 +1646,29 @@ func (c *CmdSetDepthClampEnableEXT) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
+type CmdSetDepthClampRangeEXT struct {
+	CommandBuffer   CommandBuffer
+	DepthClampMode  DepthClampModeEXT
+	DepthClampRange *DepthClampRangeEXT
+}
+
+func (*CmdSetDepthClampRangeEXT) Op() Op { return 98 }
+
+func (c *CmdSetDepthClampRangeEXT) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetDepthClampRangeEXT(*CmdSetDepthClampRangeEXT) error
+	}); ok {
+		return r.CmdSetDepthClampRangeEXT(c)
+	}
+	return ErrUnhandled
+}
+
 type CmdSetDepthClipEnableEXT struct {
 	CommandBuffer   CommandBuffer
 	DepthClipEnable bool
 }
 
-func (*CmdSetDepthClipEnableEXT) Op() Op { return 91 }
+func (*CmdSetDepthClipEnableEXT) Op() Op { return 99 }
 
 func (c *CmdSetDepthClipEnableEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1555,7 +1684,7 @@ type CmdSetDepthClipNegativeOneToOneEXT struct {
 	NegativeOneToOne bool
 }
 
-func (*CmdSetDepthClipNegativeOneToOneEXT) Op() Op { return 92 }
+func (*CmdSetDepthClipNegativeOneToOneEXT) Op() Op { return 100 }
 
 func (c *CmdSetDepthClipNegativeOneToOneEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1571,7 +1700,7 @@ type CmdSetDepthCompareOp struct {
 	DepthCompareOp CompareOp
 }
 
-func (*CmdSetDepthCompareOp) Op() Op { return 93 }
+func (*CmdSetDepthCompareOp) Op() Op { return 101 }
 
 func (c *CmdSetDepthCompareOp) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1587,7 +1716,7 @@ type CmdSetDepthTestEnable struct {
 	DepthTestEnable bool
 }
 
-func (*CmdSetDepthTestEnable) Op() Op { return 94 }
+func (*CmdSetDepthTestEnable) Op() Op { return 102 }
 
 func (c *CmdSetDepthTestEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1603,7 +1732,7 @@ type CmdSetDepthWriteEnable struct {
 	DepthWriteEnable bool
 }
 
-func (*CmdSetDepthWriteEnable) Op() Op { return 95 }
+func (*CmdSetDepthWriteEnable) Op() Op { return 103 }
 
 func (c *CmdSetDepthWriteEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1619,7 +1748,7 @@ type CmdSetDeviceMask struct {
 	DeviceMask    uint32
 }
 
-func (*CmdSetDeviceMask) Op() Op { return 96 }
+func (*CmdSetDeviceMask) Op() Op { return 104 }
 
 func (c *CmdSetDeviceMask) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetDeviceMask(*CmdSetDeviceMask) error }); ok {
@@ -1634,7 +1763,7 @@ type CmdSetEvent struct {
 	StageMask     PipelineStageFlags
 }
 
-func (*CmdSetEvent) Op() Op { return 97 }
+func (*CmdSetEvent) Op() Op { return 105 }
 
 func (c *CmdSetEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetEvent(*CmdSetEvent) error }); ok {
@@ -1649,11 +1778,27 @@ type CmdSetEvent2 struct {
 	DependencyInfo DependencyInfo
 }
 
-func (*CmdSetEvent2) Op() Op { return 98 }
+func (*CmdSetEvent2) Op() Op { return 106 }
 
 func (c *CmdSetEvent2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetEvent2(*CmdSetEvent2) error }); ok {
 		return r.CmdSetEvent2(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetExtraPrimitiveOverestimationSizeEXT struct {
+	CommandBuffer                    CommandBuffer
+	ExtraPrimitiveOverestimationSize float32
+}
+
+func (*CmdSetExtraPrimitiveOverestimationSizeEXT) Op() Op { return 107 }
+
+func (c *CmdSetExtraPrimitiveOverestimationSizeEXT) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetExtraPrimitiveOverestimationSizeEXT(*CmdSetExtraPrimitiveOverestimationSizeEXT) error
+	}); ok {
+		return r.CmdSetExtraPrimitiveOverestimationSizeEXT(c)
 	}
 	return ErrUnhandled
 }
@@ -1663,7 +1808,7 @@ type CmdSetFrontFace struct {
 	FrontFace     FrontFace
 }
 
-func (*CmdSetFrontFace) Op() Op { return 99 }
+func (*CmdSetFrontFace) Op() Op { return 108 }
 
 func (c *CmdSetFrontFace) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetFrontFace(*CmdSetFrontFace) error }); ok {
@@ -1677,7 +1822,7 @@ type CmdSetLineRasterizationModeEXT struct {
 	LineRasterizationMode LineRasterizationMode
 }
 
-func (*CmdSetLineRasterizationModeEXT) Op() Op { return 100 }
+func (*CmdSetLineRasterizationModeEXT) Op() Op { return 109 }
 
 func (c *CmdSetLineRasterizationModeEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1694,7 +1839,7 @@ type CmdSetLineStipple struct {
 	LineStipplePattern uint16
 }
 
-func (*CmdSetLineStipple) Op() Op { return 101 }
+func (*CmdSetLineStipple) Op() Op { return 110 }
 
 func (c *CmdSetLineStipple) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1710,7 +1855,7 @@ type CmdSetLineStippleEnableEXT struct {
 	StippledLineEnable bool
 }
 
-func (*CmdSetLineStippleEnableEXT) Op() Op { return 102 }
+func (*CmdSetLineStippleEnableEXT) Op() Op { return 111 }
 
 func (c *CmdSetLineStippleEnableEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1726,7 +1871,7 @@ type CmdSetLineWidth struct {
 	LineWidth     float32
 }
 
-func (*CmdSetLineWidth) Op() Op { return 103 }
+func (*CmdSetLineWidth) Op() Op { return 112 }
 
 func (c *CmdSetLineWidth) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetLineWidth(*CmdSetLineWidth) error }); ok {
@@ -1740,7 +1885,7 @@ type CmdSetLogicOpEXT struct {
 	LogicOp       LogicOp
 }
 
-func (*CmdSetLogicOpEXT) Op() Op { return 104 }
+func (*CmdSetLogicOpEXT) Op() Op { return 113 }
 
 func (c *CmdSetLogicOpEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetLogicOpEXT(*CmdSetLogicOpEXT) error }); ok {
@@ -1754,7 +1899,7 @@ type CmdSetLogicOpEnableEXT struct {
 	LogicOpEnable bool
 }
 
-func (*CmdSetLogicOpEnableEXT) Op() Op { return 105 }
+func (*CmdSetLogicOpEnableEXT) Op() Op { return 114 }
 
 func (c *CmdSetLogicOpEnableEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1770,7 +1915,7 @@ type CmdSetPatchControlPointsEXT struct {
 	PatchControlPoints uint32
 }
 
-func (*CmdSetPatchControlPointsEXT) Op() Op { return 106 }
+func (*CmdSetPatchControlPointsEXT) Op() Op { return 115 }
 
 func (c *CmdSetPatchControlPointsEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1786,7 +1931,7 @@ type CmdSetPolygonModeEXT struct {
 	PolygonMode   PolygonMode
 }
 
-func (*CmdSetPolygonModeEXT) Op() Op { return 107 }
+func (*CmdSetPolygonModeEXT) Op() Op { return 116 }
 
 func (c *CmdSetPolygonModeEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1802,7 +1947,7 @@ type CmdSetPrimitiveRestartEnable struct {
 	PrimitiveRestartEnable bool
 }
 
-func (*CmdSetPrimitiveRestartEnable) Op() Op { return 108 }
+func (*CmdSetPrimitiveRestartEnable) Op() Op { return 117 }
 
 func (c *CmdSetPrimitiveRestartEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1818,7 +1963,7 @@ type CmdSetPrimitiveTopology struct {
 	PrimitiveTopology PrimitiveTopology
 }
 
-func (*CmdSetPrimitiveTopology) Op() Op { return 109 }
+func (*CmdSetPrimitiveTopology) Op() Op { return 118 }
 
 func (c *CmdSetPrimitiveTopology) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1834,7 +1979,7 @@ type CmdSetProvokingVertexModeEXT struct {
 	ProvokingVertexMode ProvokingVertexModeEXT
 }
 
-func (*CmdSetProvokingVertexModeEXT) Op() Op { return 110 }
+func (*CmdSetProvokingVertexModeEXT) Op() Op { return 119 }
 
 func (c *CmdSetProvokingVertexModeEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1850,7 +1995,7 @@ type CmdSetRasterizationSamplesEXT struct {
 	RasterizationSamples SampleCountFlags
 }
 
-func (*CmdSetRasterizationSamplesEXT) Op() Op { return 111 }
+func (*CmdSetRasterizationSamplesEXT) Op() Op { return 120 }
 
 func (c *CmdSetRasterizationSamplesEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1866,7 +2011,7 @@ type CmdSetRasterizationStreamEXT struct {
 	RasterizationStream uint32
 }
 
-func (*CmdSetRasterizationStreamEXT) Op() Op { return 112 }
+func (*CmdSetRasterizationStreamEXT) Op() Op { return 121 }
 
 func (c *CmdSetRasterizationStreamEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1882,7 +2027,7 @@ type CmdSetRasterizerDiscardEnable struct {
 	RasterizerDiscardEnable bool
 }
 
-func (*CmdSetRasterizerDiscardEnable) Op() Op { return 113 }
+func (*CmdSetRasterizerDiscardEnable) Op() Op { return 122 }
 
 func (c *CmdSetRasterizerDiscardEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1898,7 +2043,7 @@ type CmdSetRenderingAttachmentLocations struct {
 	LocationInfo  RenderingAttachmentLocationInfo
 }
 
-func (*CmdSetRenderingAttachmentLocations) Op() Op { return 114 }
+func (*CmdSetRenderingAttachmentLocations) Op() Op { return 123 }
 
 func (c *CmdSetRenderingAttachmentLocations) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1914,7 +2059,7 @@ type CmdSetRenderingInputAttachmentIndices struct {
 	InputAttachmentIndexInfo RenderingInputAttachmentIndexInfo
 }
 
-func (*CmdSetRenderingInputAttachmentIndices) Op() Op { return 115 }
+func (*CmdSetRenderingInputAttachmentIndices) Op() Op { return 124 }
 
 func (c *CmdSetRenderingInputAttachmentIndices) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1925,12 +2070,28 @@ func (c *CmdSetRenderingInputAttachmentIndices) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
+type CmdSetRepresentativeFragmentTestEnableNV struct {
+	CommandBuffer                    CommandBuffer
+	RepresentativeFragmentTestEnable bool
+}
+
+func (*CmdSetRepresentativeFragmentTestEnableNV) Op() Op { return 125 }
+
+func (c *CmdSetRepresentativeFragmentTestEnableNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetRepresentativeFragmentTestEnableNV(*CmdSetRepresentativeFragmentTestEnableNV) error
+	}); ok {
+		return r.CmdSetRepresentativeFragmentTestEnableNV(c)
+	}
+	return ErrUnhandled
+}
+
 type CmdSetSampleLocationsEXT struct {
 	CommandBuffer       CommandBuffer
 	SampleLocationsInfo SampleLocationsInfoEXT
 }
 
-func (*CmdSetSampleLocationsEXT) Op() Op { return 116 }
+func (*CmdSetSampleLocationsEXT) Op() Op { return 126 }
 
 func (c *CmdSetSampleLocationsEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1946,7 +2107,7 @@ type CmdSetSampleLocationsEnableEXT struct {
 	SampleLocationsEnable bool
 }
 
-func (*CmdSetSampleLocationsEnableEXT) Op() Op { return 117 }
+func (*CmdSetSampleLocationsEnableEXT) Op() Op { return 127 }
 
 func (c *CmdSetSampleLocationsEnableEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1963,7 +2124,7 @@ type CmdSetSampleMaskEXT struct {
 	SampleMask    []uint32
 }
 
-func (*CmdSetSampleMaskEXT) Op() Op { return 118 }
+func (*CmdSetSampleMaskEXT) Op() Op { return 128 }
 
 func (c *CmdSetSampleMaskEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -1980,7 +2141,7 @@ type CmdSetScissor struct {
 	Scissors      []Rect2D
 }
 
-func (*CmdSetScissor) Op() Op { return 119 }
+func (*CmdSetScissor) Op() Op { return 129 }
 
 func (c *CmdSetScissor) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetScissor(*CmdSetScissor) error }); ok {
@@ -1994,7 +2155,7 @@ type CmdSetScissorWithCount struct {
 	Scissors      []Rect2D
 }
 
-func (*CmdSetScissorWithCount) Op() Op { return 120 }
+func (*CmdSetScissorWithCount) Op() Op { return 130 }
 
 func (c *CmdSetScissorWithCount) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2005,13 +2166,29 @@ func (c *CmdSetScissorWithCount) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
+type CmdSetShadingRateImageEnableNV struct {
+	CommandBuffer          CommandBuffer
+	ShadingRateImageEnable bool
+}
+
+func (*CmdSetShadingRateImageEnableNV) Op() Op { return 131 }
+
+func (c *CmdSetShadingRateImageEnableNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetShadingRateImageEnableNV(*CmdSetShadingRateImageEnableNV) error
+	}); ok {
+		return r.CmdSetShadingRateImageEnableNV(c)
+	}
+	return ErrUnhandled
+}
+
 type CmdSetStencilCompareMask struct {
 	CommandBuffer CommandBuffer
 	FaceMask      StencilFaceFlags
 	CompareMask   uint32
 }
 
-func (*CmdSetStencilCompareMask) Op() Op { return 121 }
+func (*CmdSetStencilCompareMask) Op() Op { return 132 }
 
 func (c *CmdSetStencilCompareMask) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2031,7 +2208,7 @@ type CmdSetStencilOp struct {
 	CompareOp     CompareOp
 }
 
-func (*CmdSetStencilOp) Op() Op { return 122 }
+func (*CmdSetStencilOp) Op() Op { return 133 }
 
 func (c *CmdSetStencilOp) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetStencilOp(*CmdSetStencilOp) error }); ok {
@@ -2046,7 +2223,7 @@ type CmdSetStencilReference struct {
 	Reference     uint32
 }
 
-func (*CmdSetStencilReference) Op() Op { return 123 }
+func (*CmdSetStencilReference) Op() Op { return 134 }
 
 func (c *CmdSetStencilReference) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2062,7 +2239,7 @@ type CmdSetStencilTestEnable struct {
 	StencilTestEnable bool
 }
 
-func (*CmdSetStencilTestEnable) Op() Op { return 124 }
+func (*CmdSetStencilTestEnable) Op() Op { return 135 }
 
 func (c *CmdSetStencilTestEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2079,7 +2256,7 @@ type CmdSetStencilWriteMask struct {
 	WriteMask     uint32
 }
 
-func (*CmdSetStencilWriteMask) Op() Op { return 125 }
+func (*CmdSetStencilWriteMask) Op() Op { return 136 }
 
 func (c *CmdSetStencilWriteMask) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2095,7 +2272,7 @@ type CmdSetTessellationDomainOriginEXT struct {
 	DomainOrigin  TessellationDomainOrigin
 }
 
-func (*CmdSetTessellationDomainOriginEXT) Op() Op { return 126 }
+func (*CmdSetTessellationDomainOriginEXT) Op() Op { return 137 }
 
 func (c *CmdSetTessellationDomainOriginEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2112,7 +2289,7 @@ type CmdSetVertexInputEXT struct {
 	VertexAttributeDescriptions []VertexInputAttributeDescription2EXT
 }
 
-func (*CmdSetVertexInputEXT) Op() Op { return 127 }
+func (*CmdSetVertexInputEXT) Op() Op { return 138 }
 
 func (c *CmdSetVertexInputEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2129,11 +2306,44 @@ type CmdSetViewport struct {
 	Viewports     []Viewport
 }
 
-func (*CmdSetViewport) Op() Op { return 128 }
+func (*CmdSetViewport) Op() Op { return 139 }
 
 func (c *CmdSetViewport) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetViewport(*CmdSetViewport) error }); ok {
 		return r.CmdSetViewport(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetViewportSwizzleNV struct {
+	CommandBuffer    CommandBuffer
+	FirstViewport    uint32
+	ViewportSwizzles []ViewportSwizzleNV
+}
+
+func (*CmdSetViewportSwizzleNV) Op() Op { return 140 }
+
+func (c *CmdSetViewportSwizzleNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetViewportSwizzleNV(*CmdSetViewportSwizzleNV) error
+	}); ok {
+		return r.CmdSetViewportSwizzleNV(c)
+	}
+	return ErrUnhandled
+}
+
+type CmdSetViewportWScalingEnableNV struct {
+	CommandBuffer          CommandBuffer
+	ViewportWScalingEnable bool
+}
+
+func (*CmdSetViewportWScalingEnableNV) Op() Op { return 141 }
+
+func (c *CmdSetViewportWScalingEnableNV) Call(receiver Receiver) error {
+	if r, ok := receiver.(interface {
+		CmdSetViewportWScalingEnableNV(*CmdSetViewportWScalingEnableNV) error
+	}); ok {
+		return r.CmdSetViewportWScalingEnableNV(c)
 	}
 	return ErrUnhandled
 }
@@ -2143,7 +2353,7 @@ type CmdSetViewportWithCount struct {
 	Viewports     []Viewport
 }
 
-func (*CmdSetViewportWithCount) Op() Op { return 129 }
+func (*CmdSetViewportWithCount) Op() Op { return 142 }
 
 func (c *CmdSetViewportWithCount) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2161,7 +2371,7 @@ type CmdUpdateBuffer struct {
 	Data          []byte
 }
 
-func (*CmdUpdateBuffer) Op() Op { return 130 }
+func (*CmdUpdateBuffer) Op() Op { return 143 }
 
 func (c *CmdUpdateBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdUpdateBuffer(*CmdUpdateBuffer) error }); ok {
@@ -2180,7 +2390,7 @@ type CmdWaitEvents struct {
 	ImageMemoryBarriers  []ImageMemoryBarrier
 }
 
-func (*CmdWaitEvents) Op() Op { return 131 }
+func (*CmdWaitEvents) Op() Op { return 144 }
 
 func (c *CmdWaitEvents) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdWaitEvents(*CmdWaitEvents) error }); ok {
@@ -2195,7 +2405,7 @@ type CmdWaitEvents2 struct {
 	DependencyInfos []DependencyInfo
 }
 
-func (*CmdWaitEvents2) Op() Op { return 132 }
+func (*CmdWaitEvents2) Op() Op { return 145 }
 
 func (c *CmdWaitEvents2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdWaitEvents2(*CmdWaitEvents2) error }); ok {
@@ -2211,7 +2421,7 @@ type CmdWriteTimestamp struct {
 	Query         uint32
 }
 
-func (*CmdWriteTimestamp) Op() Op { return 133 }
+func (*CmdWriteTimestamp) Op() Op { return 146 }
 
 func (c *CmdWriteTimestamp) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2229,7 +2439,7 @@ type CmdWriteTimestamp2 struct {
 	Query         uint32
 }
 
-func (*CmdWriteTimestamp2) Op() Op { return 134 }
+func (*CmdWriteTimestamp2) Op() Op { return 147 }
 
 func (c *CmdWriteTimestamp2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2245,7 +2455,7 @@ type CopyImageToImage struct {
 	CopyImageToImageInfo CopyImageToImageInfo
 }
 
-func (*CopyImageToImage) Op() Op { return 135 }
+func (*CopyImageToImage) Op() Op { return 148 }
 
 func (c *CopyImageToImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CopyImageToImage(*CopyImageToImage) error }); ok {
@@ -2259,7 +2469,7 @@ type CopyImageToMemory struct {
 	CopyImageToMemoryInfo CopyImageToMemoryInfo
 }
 
-func (*CopyImageToMemory) Op() Op { return 136 }
+func (*CopyImageToMemory) Op() Op { return 149 }
 
 func (c *CopyImageToMemory) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2275,7 +2485,7 @@ type CopyMemoryToImage struct {
 	CopyMemoryToImageInfo CopyMemoryToImageInfo
 }
 
-func (*CopyMemoryToImage) Op() Op { return 137 }
+func (*CopyMemoryToImage) Op() Op { return 150 }
 
 func (c *CopyMemoryToImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2292,7 +2502,7 @@ type CreateBuffer struct {
 	Buffer     Buffer `vk:"new"`
 }
 
-func (*CreateBuffer) Op() Op { return 138 }
+func (*CreateBuffer) Op() Op { return 151 }
 
 func (c *CreateBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateBuffer(*CreateBuffer) error }); ok {
@@ -2307,7 +2517,7 @@ type CreateBufferView struct {
 	View       BufferView `vk:"new"`
 }
 
-func (*CreateBufferView) Op() Op { return 139 }
+func (*CreateBufferView) Op() Op { return 152 }
 
 func (c *CreateBufferView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateBufferView(*CreateBufferView) error }); ok {
@@ -2322,7 +2532,7 @@ type CreateCommandPool struct {
 	CommandPool CommandPool `vk:"new"`
 }
 
-func (*CreateCommandPool) Op() Op { return 140 }
+func (*CreateCommandPool) Op() Op { return 153 }
 
 func (c *CreateCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2340,7 +2550,7 @@ type CreateComputePipelines struct {
 	Pipelines     []Pipeline `vk:"new,out"`
 }
 
-func (*CreateComputePipelines) Op() Op { return 141 }
+func (*CreateComputePipelines) Op() Op { return 154 }
 
 func (c *CreateComputePipelines) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2357,7 +2567,7 @@ type CreateDescriptorPool struct {
 	DescriptorPool DescriptorPool `vk:"new"`
 }
 
-func (*CreateDescriptorPool) Op() Op { return 142 }
+func (*CreateDescriptorPool) Op() Op { return 155 }
 
 func (c *CreateDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2374,7 +2584,7 @@ type CreateDescriptorSetLayout struct {
 	SetLayout  DescriptorSetLayout `vk:"new"`
 }
 
-func (*CreateDescriptorSetLayout) Op() Op { return 143 }
+func (*CreateDescriptorSetLayout) Op() Op { return 156 }
 
 func (c *CreateDescriptorSetLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2391,7 +2601,7 @@ type CreateDevice struct {
 	Device         Device `vk:"new"`
 }
 
-func (*CreateDevice) Op() Op { return 144 }
+func (*CreateDevice) Op() Op { return 157 }
 
 func (c *CreateDevice) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateDevice(*CreateDevice) error }); ok {
@@ -2406,7 +2616,7 @@ type CreateEvent struct {
 	Event      Event `vk:"new"`
 }
 
-func (*CreateEvent) Op() Op { return 145 }
+func (*CreateEvent) Op() Op { return 158 }
 
 func (c *CreateEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateEvent(*CreateEvent) error }); ok {
@@ -2421,7 +2631,7 @@ type CreateFence struct {
 	Fence      Fence `vk:"new"`
 }
 
-func (*CreateFence) Op() Op { return 146 }
+func (*CreateFence) Op() Op { return 159 }
 
 func (c *CreateFence) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateFence(*CreateFence) error }); ok {
@@ -2436,7 +2646,7 @@ type CreateFramebuffer struct {
 	Framebuffer Framebuffer `vk:"new"`
 }
 
-func (*CreateFramebuffer) Op() Op { return 147 }
+func (*CreateFramebuffer) Op() Op { return 160 }
 
 func (c *CreateFramebuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2454,7 +2664,7 @@ type CreateGraphicsPipelines struct {
 	Pipelines     []Pipeline `vk:"new,out"`
 }
 
-func (*CreateGraphicsPipelines) Op() Op { return 148 }
+func (*CreateGraphicsPipelines) Op() Op { return 161 }
 
 func (c *CreateGraphicsPipelines) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2471,7 +2681,7 @@ type CreateImage struct {
 	Image      Image `vk:"new"`
 }
 
-func (*CreateImage) Op() Op { return 149 }
+func (*CreateImage) Op() Op { return 162 }
 
 func (c *CreateImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateImage(*CreateImage) error }); ok {
@@ -2486,7 +2696,7 @@ type CreateImageView struct {
 	View       ImageView `vk:"new"`
 }
 
-func (*CreateImageView) Op() Op { return 150 }
+func (*CreateImageView) Op() Op { return 163 }
 
 func (c *CreateImageView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateImageView(*CreateImageView) error }); ok {
@@ -2500,7 +2710,7 @@ type CreateInstance struct {
 	Instance   Instance `vk:"new"`
 }
 
-func (*CreateInstance) Op() Op { return 151 }
+func (*CreateInstance) Op() Op { return 164 }
 
 func (c *CreateInstance) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateInstance(*CreateInstance) error }); ok {
@@ -2515,7 +2725,7 @@ type CreatePipelineCache struct {
 	PipelineCache PipelineCache `vk:"new"`
 }
 
-func (*CreatePipelineCache) Op() Op { return 152 }
+func (*CreatePipelineCache) Op() Op { return 165 }
 
 func (c *CreatePipelineCache) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2532,7 +2742,7 @@ type CreatePipelineLayout struct {
 	PipelineLayout PipelineLayout `vk:"new"`
 }
 
-func (*CreatePipelineLayout) Op() Op { return 153 }
+func (*CreatePipelineLayout) Op() Op { return 166 }
 
 func (c *CreatePipelineLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2549,7 +2759,7 @@ type CreateQueryPool struct {
 	QueryPool  QueryPool `vk:"new"`
 }
 
-func (*CreateQueryPool) Op() Op { return 154 }
+func (*CreateQueryPool) Op() Op { return 167 }
 
 func (c *CreateQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateQueryPool(*CreateQueryPool) error }); ok {
@@ -2564,7 +2774,7 @@ type CreateRenderPass struct {
 	RenderPass RenderPass `vk:"new"`
 }
 
-func (*CreateRenderPass) Op() Op { return 155 }
+func (*CreateRenderPass) Op() Op { return 168 }
 
 func (c *CreateRenderPass) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateRenderPass(*CreateRenderPass) error }); ok {
@@ -2579,7 +2789,7 @@ type CreateRenderPass2 struct {
 	RenderPass RenderPass `vk:"new"`
 }
 
-func (*CreateRenderPass2) Op() Op { return 156 }
+func (*CreateRenderPass2) Op() Op { return 169 }
 
 func (c *CreateRenderPass2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2596,7 +2806,7 @@ type CreateSampler struct {
 	Sampler    Sampler `vk:"new"`
 }
 
-func (*CreateSampler) Op() Op { return 157 }
+func (*CreateSampler) Op() Op { return 170 }
 
 func (c *CreateSampler) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateSampler(*CreateSampler) error }); ok {
@@ -2611,7 +2821,7 @@ type CreateSamplerYcbcrConversion struct {
 	YcbcrConversion SamplerYcbcrConversion `vk:"new"`
 }
 
-func (*CreateSamplerYcbcrConversion) Op() Op { return 158 }
+func (*CreateSamplerYcbcrConversion) Op() Op { return 171 }
 
 func (c *CreateSamplerYcbcrConversion) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2628,7 +2838,7 @@ type CreateSemaphore struct {
 	Semaphore  Semaphore `vk:"new"`
 }
 
-func (*CreateSemaphore) Op() Op { return 159 }
+func (*CreateSemaphore) Op() Op { return 172 }
 
 func (c *CreateSemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateSemaphore(*CreateSemaphore) error }); ok {
@@ -2643,7 +2853,7 @@ type CreateShaderModule struct {
 	ShaderModule ShaderModule `vk:"new"`
 }
 
-func (*CreateShaderModule) Op() Op { return 160 }
+func (*CreateShaderModule) Op() Op { return 173 }
 
 func (c *CreateShaderModule) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2660,7 +2870,7 @@ type CreateShadersEXT struct {
 	Shaders     []ShaderEXT `vk:"new,out"`
 }
 
-func (*CreateShadersEXT) Op() Op { return 161 }
+func (*CreateShadersEXT) Op() Op { return 174 }
 
 func (c *CreateShadersEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateShadersEXT(*CreateShadersEXT) error }); ok {
@@ -2675,7 +2885,7 @@ type CreateSwapchainKHR struct {
 	Swapchain  SwapchainKHR `vk:"new"`
 }
 
-func (*CreateSwapchainKHR) Op() Op { return 162 }
+func (*CreateSwapchainKHR) Op() Op { return 175 }
 
 func (c *CreateSwapchainKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2691,7 +2901,7 @@ type DestroyBuffer struct {
 	Buffer Buffer
 }
 
-func (*DestroyBuffer) Op() Op { return 163 }
+func (*DestroyBuffer) Op() Op { return 176 }
 
 func (c *DestroyBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyBuffer(*DestroyBuffer) error }); ok {
@@ -2705,7 +2915,7 @@ type DestroyBufferView struct {
 	BufferView BufferView
 }
 
-func (*DestroyBufferView) Op() Op { return 164 }
+func (*DestroyBufferView) Op() Op { return 177 }
 
 func (c *DestroyBufferView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2721,7 +2931,7 @@ type DestroyCommandPool struct {
 	CommandPool CommandPool
 }
 
-func (*DestroyCommandPool) Op() Op { return 165 }
+func (*DestroyCommandPool) Op() Op { return 178 }
 
 func (c *DestroyCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2737,7 +2947,7 @@ type DestroyDescriptorPool struct {
 	DescriptorPool DescriptorPool
 }
 
-func (*DestroyDescriptorPool) Op() Op { return 166 }
+func (*DestroyDescriptorPool) Op() Op { return 179 }
 
 func (c *DestroyDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2753,7 +2963,7 @@ type DestroyDescriptorSetLayout struct {
 	DescriptorSetLayout DescriptorSetLayout
 }
 
-func (*DestroyDescriptorSetLayout) Op() Op { return 167 }
+func (*DestroyDescriptorSetLayout) Op() Op { return 180 }
 
 func (c *DestroyDescriptorSetLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2768,7 +2978,7 @@ type DestroyDevice struct {
 	Device Device
 }
 
-func (*DestroyDevice) Op() Op { return 168 }
+func (*DestroyDevice) Op() Op { return 181 }
 
 func (c *DestroyDevice) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyDevice(*DestroyDevice) error }); ok {
@@ -2782,7 +2992,7 @@ type DestroyEvent struct {
 	Event  Event
 }
 
-func (*DestroyEvent) Op() Op { return 169 }
+func (*DestroyEvent) Op() Op { return 182 }
 
 func (c *DestroyEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyEvent(*DestroyEvent) error }); ok {
@@ -2796,7 +3006,7 @@ type DestroyFence struct {
 	Fence  Fence
 }
 
-func (*DestroyFence) Op() Op { return 170 }
+func (*DestroyFence) Op() Op { return 183 }
 
 func (c *DestroyFence) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyFence(*DestroyFence) error }); ok {
@@ -2810,7 +3020,7 @@ type DestroyFramebuffer struct {
 	Framebuffer Framebuffer
 }
 
-func (*DestroyFramebuffer) Op() Op { return 171 }
+func (*DestroyFramebuffer) Op() Op { return 184 }
 
 func (c *DestroyFramebuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2826,7 +3036,7 @@ type DestroyImage struct {
 	Image  Image
 }
 
-func (*DestroyImage) Op() Op { return 172 }
+func (*DestroyImage) Op() Op { return 185 }
 
 func (c *DestroyImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyImage(*DestroyImage) error }); ok {
@@ -2840,7 +3050,7 @@ type DestroyImageView struct {
 	ImageView ImageView
 }
 
-func (*DestroyImageView) Op() Op { return 173 }
+func (*DestroyImageView) Op() Op { return 186 }
 
 func (c *DestroyImageView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyImageView(*DestroyImageView) error }); ok {
@@ -2853,7 +3063,7 @@ type DestroyInstance struct {
 	Instance Instance
 }
 
-func (*DestroyInstance) Op() Op { return 174 }
+func (*DestroyInstance) Op() Op { return 187 }
 
 func (c *DestroyInstance) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyInstance(*DestroyInstance) error }); ok {
@@ -2867,7 +3077,7 @@ type DestroyPipeline struct {
 	Pipeline Pipeline
 }
 
-func (*DestroyPipeline) Op() Op { return 175 }
+func (*DestroyPipeline) Op() Op { return 188 }
 
 func (c *DestroyPipeline) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyPipeline(*DestroyPipeline) error }); ok {
@@ -2881,7 +3091,7 @@ type DestroyPipelineCache struct {
 	PipelineCache PipelineCache
 }
 
-func (*DestroyPipelineCache) Op() Op { return 176 }
+func (*DestroyPipelineCache) Op() Op { return 189 }
 
 func (c *DestroyPipelineCache) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2897,7 +3107,7 @@ type DestroyPipelineLayout struct {
 	PipelineLayout PipelineLayout
 }
 
-func (*DestroyPipelineLayout) Op() Op { return 177 }
+func (*DestroyPipelineLayout) Op() Op { return 190 }
 
 func (c *DestroyPipelineLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2913,7 +3123,7 @@ type DestroyQueryPool struct {
 	QueryPool QueryPool
 }
 
-func (*DestroyQueryPool) Op() Op { return 178 }
+func (*DestroyQueryPool) Op() Op { return 191 }
 
 func (c *DestroyQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyQueryPool(*DestroyQueryPool) error }); ok {
@@ -2927,7 +3137,7 @@ type DestroyRenderPass struct {
 	RenderPass RenderPass
 }
 
-func (*DestroyRenderPass) Op() Op { return 179 }
+func (*DestroyRenderPass) Op() Op { return 192 }
 
 func (c *DestroyRenderPass) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2943,7 +3153,7 @@ type DestroySampler struct {
 	Sampler Sampler
 }
 
-func (*DestroySampler) Op() Op { return 180 }
+func (*DestroySampler) Op() Op { return 193 }
 
 func (c *DestroySampler) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroySampler(*DestroySampler) error }); ok {
@@ -2957,7 +3167,7 @@ type DestroySamplerYcbcrConversion struct {
 	YcbcrConversion SamplerYcbcrConversion
 }
 
-func (*DestroySamplerYcbcrConversion) Op() Op { return 181 }
+func (*DestroySamplerYcbcrConversion) Op() Op { return 194 }
 
 func (c *DestroySamplerYcbcrConversion) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2973,7 +3183,7 @@ type DestroySemaphore struct {
 	Semaphore Semaphore
 }
 
-func (*DestroySemaphore) Op() Op { return 182 }
+func (*DestroySemaphore) Op() Op { return 195 }
 
 func (c *DestroySemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroySemaphore(*DestroySemaphore) error }); ok {
@@ -2987,7 +3197,7 @@ type DestroyShaderEXT struct {
 	Shader ShaderEXT
 }
 
-func (*DestroyShaderEXT) Op() Op { return 183 }
+func (*DestroyShaderEXT) Op() Op { return 196 }
 
 func (c *DestroyShaderEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyShaderEXT(*DestroyShaderEXT) error }); ok {
@@ -3001,7 +3211,7 @@ type DestroyShaderModule struct {
 	ShaderModule ShaderModule
 }
 
-func (*DestroyShaderModule) Op() Op { return 184 }
+func (*DestroyShaderModule) Op() Op { return 197 }
 
 func (c *DestroyShaderModule) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3017,7 +3227,7 @@ type DestroySwapchainKHR struct {
 	Swapchain SwapchainKHR
 }
 
-func (*DestroySwapchainKHR) Op() Op { return 185 }
+func (*DestroySwapchainKHR) Op() Op { return 198 }
 
 func (c *DestroySwapchainKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3032,7 +3242,7 @@ type EndCommandBuffer struct {
 	CommandBuffer CommandBuffer
 }
 
-func (*EndCommandBuffer) Op() Op { return 186 }
+func (*EndCommandBuffer) Op() Op { return 199 }
 
 func (c *EndCommandBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ EndCommandBuffer(*EndCommandBuffer) error }); ok {
@@ -3047,7 +3257,7 @@ type EnumerateDeviceExtensionProperties struct {
 	Properties     []ExtensionProperties `vk:"out"`
 }
 
-func (*EnumerateDeviceExtensionProperties) Op() Op { return 187 }
+func (*EnumerateDeviceExtensionProperties) Op() Op { return 200 }
 
 func (c *EnumerateDeviceExtensionProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3063,7 +3273,7 @@ type EnumeratePhysicalDevices struct {
 	PhysicalDevices []PhysicalDevice `vk:"new"`
 }
 
-func (*EnumeratePhysicalDevices) Op() Op { return 188 }
+func (*EnumeratePhysicalDevices) Op() Op { return 201 }
 
 func (c *EnumeratePhysicalDevices) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3080,7 +3290,7 @@ type FreeCommandBuffers struct {
 	CommandBuffers []CommandBuffer
 }
 
-func (*FreeCommandBuffers) Op() Op { return 189 }
+func (*FreeCommandBuffers) Op() Op { return 202 }
 
 func (c *FreeCommandBuffers) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3097,7 +3307,7 @@ type FreeDescriptorSets struct {
 	DescriptorSets []DescriptorSet
 }
 
-func (*FreeDescriptorSets) Op() Op { return 190 }
+func (*FreeDescriptorSets) Op() Op { return 203 }
 
 func (c *FreeDescriptorSets) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3113,7 +3323,7 @@ type FreeMemory struct {
 	Memory DeviceMemory
 }
 
-func (*FreeMemory) Op() Op { return 191 }
+func (*FreeMemory) Op() Op { return 204 }
 
 func (c *FreeMemory) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ FreeMemory(*FreeMemory) error }); ok {
@@ -3128,7 +3338,7 @@ type GetBufferDeviceAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetBufferDeviceAddress) Op() Op { return 192 }
+func (*GetBufferDeviceAddress) Op() Op { return 205 }
 
 func (c *GetBufferDeviceAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3145,7 +3355,7 @@ type GetBufferMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements `vk:"out"`
 }
 
-func (*GetBufferMemoryRequirements) Op() Op { return 193 }
+func (*GetBufferMemoryRequirements) Op() Op { return 206 }
 
 func (c *GetBufferMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3162,7 +3372,7 @@ type GetBufferMemoryRequirements2 struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetBufferMemoryRequirements2) Op() Op { return 194 }
+func (*GetBufferMemoryRequirements2) Op() Op { return 207 }
 
 func (c *GetBufferMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3179,7 +3389,7 @@ type GetBufferOpaqueCaptureAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetBufferOpaqueCaptureAddress) Op() Op { return 195 }
+func (*GetBufferOpaqueCaptureAddress) Op() Op { return 208 }
 
 func (c *GetBufferOpaqueCaptureAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3197,7 +3407,7 @@ type GetCalibratedTimestampsKHR struct {
 	MaxDeviation   uint64   `vk:"out"`
 }
 
-func (*GetCalibratedTimestampsKHR) Op() Op { return 196 }
+func (*GetCalibratedTimestampsKHR) Op() Op { return 209 }
 
 func (c *GetCalibratedTimestampsKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3214,7 +3424,7 @@ type GetDescriptorSetLayoutSupport struct {
 	Support    DescriptorSetLayoutSupport `vk:"out"`
 }
 
-func (*GetDescriptorSetLayoutSupport) Op() Op { return 197 }
+func (*GetDescriptorSetLayoutSupport) Op() Op { return 210 }
 
 func (c *GetDescriptorSetLayoutSupport) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3231,7 +3441,7 @@ type GetDeviceBufferMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceBufferMemoryRequirements) Op() Op { return 198 }
+func (*GetDeviceBufferMemoryRequirements) Op() Op { return 211 }
 
 func (c *GetDeviceBufferMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3250,7 +3460,7 @@ type GetDeviceGroupPeerMemoryFeatures struct {
 	PeerMemoryFeatures PeerMemoryFeatureFlags `vk:"out"`
 }
 
-func (*GetDeviceGroupPeerMemoryFeatures) Op() Op { return 199 }
+func (*GetDeviceGroupPeerMemoryFeatures) Op() Op { return 212 }
 
 func (c *GetDeviceGroupPeerMemoryFeatures) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3266,7 +3476,7 @@ type GetDeviceGroupPresentCapabilitiesKHR struct {
 	DeviceGroupPresentCapabilities DeviceGroupPresentCapabilitiesKHR `vk:"out"`
 }
 
-func (*GetDeviceGroupPresentCapabilitiesKHR) Op() Op { return 200 }
+func (*GetDeviceGroupPresentCapabilitiesKHR) Op() Op { return 213 }
 
 func (c *GetDeviceGroupPresentCapabilitiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3283,7 +3493,7 @@ type GetDeviceGroupSurfacePresentModesKHR struct {
 	Modes   DeviceGroupPresentModeFlagsKHR `vk:"out"`
 }
 
-func (*GetDeviceGroupSurfacePresentModesKHR) Op() Op { return 201 }
+func (*GetDeviceGroupSurfacePresentModesKHR) Op() Op { return 214 }
 
 func (c *GetDeviceGroupSurfacePresentModesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3300,7 +3510,7 @@ type GetDeviceImageMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceImageMemoryRequirements) Op() Op { return 202 }
+func (*GetDeviceImageMemoryRequirements) Op() Op { return 215 }
 
 func (c *GetDeviceImageMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3317,7 +3527,7 @@ type GetDeviceImageSparseMemoryRequirements struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceImageSparseMemoryRequirements) Op() Op { return 203 }
+func (*GetDeviceImageSparseMemoryRequirements) Op() Op { return 216 }
 
 func (c *GetDeviceImageSparseMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3334,7 +3544,7 @@ type GetDeviceImageSubresourceLayout struct {
 	Layout SubresourceLayout2 `vk:"out"`
 }
 
-func (*GetDeviceImageSubresourceLayout) Op() Op { return 204 }
+func (*GetDeviceImageSubresourceLayout) Op() Op { return 217 }
 
 func (c *GetDeviceImageSubresourceLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3351,7 +3561,7 @@ type GetDeviceMemoryCommitment struct {
 	CommittedMemoryInBytes uint64 `vk:"out"`
 }
 
-func (*GetDeviceMemoryCommitment) Op() Op { return 205 }
+func (*GetDeviceMemoryCommitment) Op() Op { return 218 }
 
 func (c *GetDeviceMemoryCommitment) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3368,7 +3578,7 @@ type GetDeviceMemoryOpaqueCaptureAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetDeviceMemoryOpaqueCaptureAddress) Op() Op { return 206 }
+func (*GetDeviceMemoryOpaqueCaptureAddress) Op() Op { return 219 }
 
 func (c *GetDeviceMemoryOpaqueCaptureAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3385,7 +3595,7 @@ type GetDeviceQueue2 struct {
 	Queue     Queue `vk:"new"`
 }
 
-func (*GetDeviceQueue2) Op() Op { return 207 }
+func (*GetDeviceQueue2) Op() Op { return 220 }
 
 func (c *GetDeviceQueue2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ GetDeviceQueue2(*GetDeviceQueue2) error }); ok {
@@ -3400,7 +3610,7 @@ type GetImageMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements `vk:"out"`
 }
 
-func (*GetImageMemoryRequirements) Op() Op { return 208 }
+func (*GetImageMemoryRequirements) Op() Op { return 221 }
 
 func (c *GetImageMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3417,7 +3627,7 @@ type GetImageMemoryRequirements2 struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetImageMemoryRequirements2) Op() Op { return 209 }
+func (*GetImageMemoryRequirements2) Op() Op { return 222 }
 
 func (c *GetImageMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3434,7 +3644,7 @@ type GetImageSparseMemoryRequirements struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements `vk:"out"`
 }
 
-func (*GetImageSparseMemoryRequirements) Op() Op { return 210 }
+func (*GetImageSparseMemoryRequirements) Op() Op { return 223 }
 
 func (c *GetImageSparseMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3451,7 +3661,7 @@ type GetImageSparseMemoryRequirements2 struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements2 `vk:"out"`
 }
 
-func (*GetImageSparseMemoryRequirements2) Op() Op { return 211 }
+func (*GetImageSparseMemoryRequirements2) Op() Op { return 224 }
 
 func (c *GetImageSparseMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3469,7 +3679,7 @@ type GetImageSubresourceLayout struct {
 	Layout      SubresourceLayout `vk:"out"`
 }
 
-func (*GetImageSubresourceLayout) Op() Op { return 212 }
+func (*GetImageSubresourceLayout) Op() Op { return 225 }
 
 func (c *GetImageSubresourceLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3487,7 +3697,7 @@ type GetImageSubresourceLayout2 struct {
 	Layout      SubresourceLayout2 `vk:"out"`
 }
 
-func (*GetImageSubresourceLayout2) Op() Op { return 213 }
+func (*GetImageSubresourceLayout2) Op() Op { return 226 }
 
 func (c *GetImageSubresourceLayout2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3503,7 +3713,7 @@ type GetPhysicalDeviceCalibrateableTimeDomainsKHR struct {
 	TimeDomains    []TimeDomainKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceCalibrateableTimeDomainsKHR) Op() Op { return 214 }
+func (*GetPhysicalDeviceCalibrateableTimeDomainsKHR) Op() Op { return 227 }
 
 func (c *GetPhysicalDeviceCalibrateableTimeDomainsKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3519,7 +3729,7 @@ type GetPhysicalDeviceCooperativeMatrixPropertiesKHR struct {
 	Properties     []CooperativeMatrixPropertiesKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Op() Op { return 215 }
+func (*GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Op() Op { return 228 }
 
 func (c *GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3536,7 +3746,7 @@ type GetPhysicalDeviceExternalBufferProperties struct {
 	ExternalBufferProperties ExternalBufferProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalBufferProperties) Op() Op { return 216 }
+func (*GetPhysicalDeviceExternalBufferProperties) Op() Op { return 229 }
 
 func (c *GetPhysicalDeviceExternalBufferProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3553,7 +3763,7 @@ type GetPhysicalDeviceExternalFenceProperties struct {
 	ExternalFenceProperties ExternalFenceProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalFenceProperties) Op() Op { return 217 }
+func (*GetPhysicalDeviceExternalFenceProperties) Op() Op { return 230 }
 
 func (c *GetPhysicalDeviceExternalFenceProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3570,7 +3780,7 @@ type GetPhysicalDeviceExternalSemaphoreProperties struct {
 	ExternalSemaphoreProperties ExternalSemaphoreProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalSemaphoreProperties) Op() Op { return 218 }
+func (*GetPhysicalDeviceExternalSemaphoreProperties) Op() Op { return 231 }
 
 func (c *GetPhysicalDeviceExternalSemaphoreProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3586,7 +3796,7 @@ type GetPhysicalDeviceFeatures struct {
 	Features       PhysicalDeviceFeatures `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFeatures) Op() Op { return 219 }
+func (*GetPhysicalDeviceFeatures) Op() Op { return 232 }
 
 func (c *GetPhysicalDeviceFeatures) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3602,7 +3812,7 @@ type GetPhysicalDeviceFeatures2 struct {
 	Features       PhysicalDeviceFeatures2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFeatures2) Op() Op { return 220 }
+func (*GetPhysicalDeviceFeatures2) Op() Op { return 233 }
 
 func (c *GetPhysicalDeviceFeatures2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3619,7 +3829,7 @@ type GetPhysicalDeviceFormatProperties struct {
 	FormatProperties FormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFormatProperties) Op() Op { return 221 }
+func (*GetPhysicalDeviceFormatProperties) Op() Op { return 234 }
 
 func (c *GetPhysicalDeviceFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3636,7 +3846,7 @@ type GetPhysicalDeviceFormatProperties2 struct {
 	FormatProperties FormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFormatProperties2) Op() Op { return 222 }
+func (*GetPhysicalDeviceFormatProperties2) Op() Op { return 235 }
 
 func (c *GetPhysicalDeviceFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3657,7 +3867,7 @@ type GetPhysicalDeviceImageFormatProperties struct {
 	ImageFormatProperties ImageFormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceImageFormatProperties) Op() Op { return 223 }
+func (*GetPhysicalDeviceImageFormatProperties) Op() Op { return 236 }
 
 func (c *GetPhysicalDeviceImageFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3674,7 +3884,7 @@ type GetPhysicalDeviceImageFormatProperties2 struct {
 	ImageFormatProperties ImageFormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceImageFormatProperties2) Op() Op { return 224 }
+func (*GetPhysicalDeviceImageFormatProperties2) Op() Op { return 237 }
 
 func (c *GetPhysicalDeviceImageFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3690,7 +3900,7 @@ type GetPhysicalDeviceMemoryProperties struct {
 	MemoryProperties PhysicalDeviceMemoryProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMemoryProperties) Op() Op { return 225 }
+func (*GetPhysicalDeviceMemoryProperties) Op() Op { return 238 }
 
 func (c *GetPhysicalDeviceMemoryProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3706,7 +3916,7 @@ type GetPhysicalDeviceMemoryProperties2 struct {
 	MemoryProperties PhysicalDeviceMemoryProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMemoryProperties2) Op() Op { return 226 }
+func (*GetPhysicalDeviceMemoryProperties2) Op() Op { return 239 }
 
 func (c *GetPhysicalDeviceMemoryProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3723,7 +3933,7 @@ type GetPhysicalDeviceMultisamplePropertiesEXT struct {
 	MultisampleProperties MultisamplePropertiesEXT `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMultisamplePropertiesEXT) Op() Op { return 227 }
+func (*GetPhysicalDeviceMultisamplePropertiesEXT) Op() Op { return 240 }
 
 func (c *GetPhysicalDeviceMultisamplePropertiesEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3739,7 +3949,7 @@ type GetPhysicalDeviceProperties struct {
 	Properties     PhysicalDeviceProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceProperties) Op() Op { return 228 }
+func (*GetPhysicalDeviceProperties) Op() Op { return 241 }
 
 func (c *GetPhysicalDeviceProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3755,7 +3965,7 @@ type GetPhysicalDeviceProperties2 struct {
 	Properties     PhysicalDeviceProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceProperties2) Op() Op { return 229 }
+func (*GetPhysicalDeviceProperties2) Op() Op { return 242 }
 
 func (c *GetPhysicalDeviceProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3771,7 +3981,7 @@ type GetPhysicalDeviceQueueFamilyProperties struct {
 	QueueFamilyProperties []QueueFamilyProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceQueueFamilyProperties) Op() Op { return 230 }
+func (*GetPhysicalDeviceQueueFamilyProperties) Op() Op { return 243 }
 
 func (c *GetPhysicalDeviceQueueFamilyProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3787,7 +3997,7 @@ type GetPhysicalDeviceQueueFamilyProperties2 struct {
 	QueueFamilyProperties []QueueFamilyProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceQueueFamilyProperties2) Op() Op { return 231 }
+func (*GetPhysicalDeviceQueueFamilyProperties2) Op() Op { return 244 }
 
 func (c *GetPhysicalDeviceQueueFamilyProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3808,7 +4018,7 @@ type GetPhysicalDeviceSparseImageFormatProperties struct {
 	Properties     []SparseImageFormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSparseImageFormatProperties) Op() Op { return 232 }
+func (*GetPhysicalDeviceSparseImageFormatProperties) Op() Op { return 245 }
 
 func (c *GetPhysicalDeviceSparseImageFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3825,7 +4035,7 @@ type GetPhysicalDeviceSparseImageFormatProperties2 struct {
 	Properties     []SparseImageFormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSparseImageFormatProperties2) Op() Op { return 233 }
+func (*GetPhysicalDeviceSparseImageFormatProperties2) Op() Op { return 246 }
 
 func (c *GetPhysicalDeviceSparseImageFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3842,7 +4052,7 @@ type GetPhysicalDeviceSurfaceCapabilities2KHR struct {
 	SurfaceCapabilities SurfaceCapabilities2KHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceCapabilities2KHR) Op() Op { return 234 }
+func (*GetPhysicalDeviceSurfaceCapabilities2KHR) Op() Op { return 247 }
 
 func (c *GetPhysicalDeviceSurfaceCapabilities2KHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3859,7 +4069,7 @@ type GetPhysicalDeviceSurfaceCapabilitiesKHR struct {
 	SurfaceCapabilities SurfaceCapabilitiesKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceCapabilitiesKHR) Op() Op { return 235 }
+func (*GetPhysicalDeviceSurfaceCapabilitiesKHR) Op() Op { return 248 }
 
 func (c *GetPhysicalDeviceSurfaceCapabilitiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3876,7 +4086,7 @@ type GetPhysicalDeviceSurfaceFormats2KHR struct {
 	SurfaceFormats []SurfaceFormat2KHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceFormats2KHR) Op() Op { return 236 }
+func (*GetPhysicalDeviceSurfaceFormats2KHR) Op() Op { return 249 }
 
 func (c *GetPhysicalDeviceSurfaceFormats2KHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3893,7 +4103,7 @@ type GetPhysicalDeviceSurfaceFormatsKHR struct {
 	SurfaceFormats []SurfaceFormatKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceFormatsKHR) Op() Op { return 237 }
+func (*GetPhysicalDeviceSurfaceFormatsKHR) Op() Op { return 250 }
 
 func (c *GetPhysicalDeviceSurfaceFormatsKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3910,7 +4120,7 @@ type GetPhysicalDeviceSurfacePresentModesKHR struct {
 	PresentModes   []PresentModeKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfacePresentModesKHR) Op() Op { return 238 }
+func (*GetPhysicalDeviceSurfacePresentModesKHR) Op() Op { return 251 }
 
 func (c *GetPhysicalDeviceSurfacePresentModesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3926,7 +4136,7 @@ type GetPhysicalDeviceToolProperties struct {
 	ToolProperties []PhysicalDeviceToolProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceToolProperties) Op() Op { return 239 }
+func (*GetPhysicalDeviceToolProperties) Op() Op { return 252 }
 
 func (c *GetPhysicalDeviceToolProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3943,7 +4153,7 @@ type GetPipelineCacheData struct {
 	Data          []byte `vk:"out"`
 }
 
-func (*GetPipelineCacheData) Op() Op { return 240 }
+func (*GetPipelineCacheData) Op() Op { return 253 }
 
 func (c *GetPipelineCacheData) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3965,7 +4175,7 @@ type GetQueryPoolResults struct {
 	Flags      QueryResultFlags
 }
 
-func (*GetQueryPoolResults) Op() Op { return 241 }
+func (*GetQueryPoolResults) Op() Op { return 254 }
 
 func (c *GetQueryPoolResults) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3982,7 +4192,7 @@ type GetRenderAreaGranularity struct {
 	Granularity Extent2D `vk:"out"`
 }
 
-func (*GetRenderAreaGranularity) Op() Op { return 242 }
+func (*GetRenderAreaGranularity) Op() Op { return 255 }
 
 func (c *GetRenderAreaGranularity) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3999,7 +4209,7 @@ type GetRenderingAreaGranularity struct {
 	Granularity       Extent2D `vk:"out"`
 }
 
-func (*GetRenderingAreaGranularity) Op() Op { return 243 }
+func (*GetRenderingAreaGranularity) Op() Op { return 256 }
 
 func (c *GetRenderingAreaGranularity) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4016,7 +4226,7 @@ type GetShaderBinaryDataEXT struct {
 	Data   []byte `vk:"out"`
 }
 
-func (*GetShaderBinaryDataEXT) Op() Op { return 244 }
+func (*GetShaderBinaryDataEXT) Op() Op { return 257 }
 
 func (c *GetShaderBinaryDataEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4033,7 +4243,7 @@ type GetSwapchainImagesKHR struct {
 	SwapchainImages []Image `vk:"new"`
 }
 
-func (*GetSwapchainImagesKHR) Op() Op { return 245 }
+func (*GetSwapchainImagesKHR) Op() Op { return 258 }
 
 func (c *GetSwapchainImagesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4050,7 +4260,7 @@ type MergePipelineCaches struct {
 	SrcCaches []PipelineCache
 }
 
-func (*MergePipelineCaches) Op() Op { return 246 }
+func (*MergePipelineCaches) Op() Op { return 259 }
 
 func (c *MergePipelineCaches) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4066,7 +4276,7 @@ type QueueBeginDebugUtilsLabelEXT struct {
 	LabelInfo DebugUtilsLabelEXT
 }
 
-func (*QueueBeginDebugUtilsLabelEXT) Op() Op { return 247 }
+func (*QueueBeginDebugUtilsLabelEXT) Op() Op { return 260 }
 
 func (c *QueueBeginDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4083,7 +4293,7 @@ type QueueBindSparse struct {
 	Fence    Fence
 }
 
-func (*QueueBindSparse) Op() Op { return 248 }
+func (*QueueBindSparse) Op() Op { return 261 }
 
 func (c *QueueBindSparse) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueBindSparse(*QueueBindSparse) error }); ok {
@@ -4096,7 +4306,7 @@ type QueueEndDebugUtilsLabelEXT struct {
 	Queue Queue
 }
 
-func (*QueueEndDebugUtilsLabelEXT) Op() Op { return 249 }
+func (*QueueEndDebugUtilsLabelEXT) Op() Op { return 262 }
 
 func (c *QueueEndDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4112,7 +4322,7 @@ type QueueInsertDebugUtilsLabelEXT struct {
 	LabelInfo DebugUtilsLabelEXT
 }
 
-func (*QueueInsertDebugUtilsLabelEXT) Op() Op { return 250 }
+func (*QueueInsertDebugUtilsLabelEXT) Op() Op { return 263 }
 
 func (c *QueueInsertDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4128,7 +4338,7 @@ type QueuePresentKHR struct {
 	PresentInfo PresentInfoKHR
 }
 
-func (*QueuePresentKHR) Op() Op { return 251 }
+func (*QueuePresentKHR) Op() Op { return 264 }
 
 func (c *QueuePresentKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueuePresentKHR(*QueuePresentKHR) error }); ok {
@@ -4143,7 +4353,7 @@ type QueueSubmit struct {
 	Fence   Fence
 }
 
-func (*QueueSubmit) Op() Op { return 252 }
+func (*QueueSubmit) Op() Op { return 265 }
 
 func (c *QueueSubmit) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueSubmit(*QueueSubmit) error }); ok {
@@ -4158,7 +4368,7 @@ type QueueSubmit2 struct {
 	Fence   Fence
 }
 
-func (*QueueSubmit2) Op() Op { return 253 }
+func (*QueueSubmit2) Op() Op { return 266 }
 
 func (c *QueueSubmit2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueSubmit2(*QueueSubmit2) error }); ok {
@@ -4172,7 +4382,7 @@ type ResetCommandBuffer struct {
 	Flags         CommandBufferResetFlags
 }
 
-func (*ResetCommandBuffer) Op() Op { return 254 }
+func (*ResetCommandBuffer) Op() Op { return 267 }
 
 func (c *ResetCommandBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4189,7 +4399,7 @@ type ResetCommandPool struct {
 	Flags       CommandPoolResetFlags
 }
 
-func (*ResetCommandPool) Op() Op { return 255 }
+func (*ResetCommandPool) Op() Op { return 268 }
 
 func (c *ResetCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ ResetCommandPool(*ResetCommandPool) error }); ok {
@@ -4204,7 +4414,7 @@ type ResetDescriptorPool struct {
 	Flags          DescriptorPoolResetFlags
 }
 
-func (*ResetDescriptorPool) Op() Op { return 256 }
+func (*ResetDescriptorPool) Op() Op { return 269 }
 
 func (c *ResetDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4222,7 +4432,7 @@ type ResetQueryPool struct {
 	QueryCount uint32
 }
 
-func (*ResetQueryPool) Op() Op { return 257 }
+func (*ResetQueryPool) Op() Op { return 270 }
 
 func (c *ResetQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ ResetQueryPool(*ResetQueryPool) error }); ok {
@@ -4236,7 +4446,7 @@ type SetDebugUtilsObjectNameEXT struct {
 	NameInfo DebugUtilsObjectNameInfoEXT
 }
 
-func (*SetDebugUtilsObjectNameEXT) Op() Op { return 258 }
+func (*SetDebugUtilsObjectNameEXT) Op() Op { return 271 }
 
 func (c *SetDebugUtilsObjectNameEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4252,7 +4462,7 @@ type SetDebugUtilsObjectTagEXT struct {
 	TagInfo DebugUtilsObjectTagInfoEXT
 }
 
-func (*SetDebugUtilsObjectTagEXT) Op() Op { return 259 }
+func (*SetDebugUtilsObjectTagEXT) Op() Op { return 272 }
 
 func (c *SetDebugUtilsObjectTagEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4268,7 +4478,7 @@ type SetEvent struct {
 	Event  Event
 }
 
-func (*SetEvent) Op() Op { return 260 }
+func (*SetEvent) Op() Op { return 273 }
 
 func (c *SetEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ SetEvent(*SetEvent) error }); ok {
@@ -4282,7 +4492,7 @@ type SignalSemaphore struct {
 	SignalInfo SemaphoreSignalInfo
 }
 
-func (*SignalSemaphore) Op() Op { return 261 }
+func (*SignalSemaphore) Op() Op { return 274 }
 
 func (c *SignalSemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ SignalSemaphore(*SignalSemaphore) error }); ok {
@@ -4296,7 +4506,7 @@ type TransitionImageLayout struct {
 	Transitions []HostImageLayoutTransitionInfo
 }
 
-func (*TransitionImageLayout) Op() Op { return 262 }
+func (*TransitionImageLayout) Op() Op { return 275 }
 
 func (c *TransitionImageLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4313,7 +4523,7 @@ type UpdateDescriptorSets struct {
 	DescriptorCopies []CopyDescriptorSet
 }
 
-func (*UpdateDescriptorSets) Op() Op { return 263 }
+func (*UpdateDescriptorSets) Op() Op { return 276 }
 
 func (c *UpdateDescriptorSets) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4325,7 +4535,7 @@ func (c *UpdateDescriptorSets) Call(receiver Receiver) error {
 }
 
 // OpCount is the number of commands.
-const OpCount = 264
+const OpCount = 277
 
 // New returns the empty arguments of a command, or nil if there is no such command.
 func (op Op) New() Command {
@@ -4501,362 +4711,388 @@ func (op Op) New() Command {
 	case 84:
 		return new(CmdSetColorWriteMaskEXT)
 	case 85:
-		return new(CmdSetCullMode)
+		return new(CmdSetConservativeRasterizationModeEXT)
 	case 86:
-		return new(CmdSetDepthBias)
+		return new(CmdSetCoverageModulationModeNV)
 	case 87:
-		return new(CmdSetDepthBiasEnable)
+		return new(CmdSetCoverageModulationTableEnableNV)
 	case 88:
-		return new(CmdSetDepthBounds)
+		return new(CmdSetCoverageModulationTableNV)
 	case 89:
-		return new(CmdSetDepthBoundsTestEnable)
+		return new(CmdSetCoverageReductionModeNV)
 	case 90:
-		return new(CmdSetDepthClampEnableEXT)
+		return new(CmdSetCoverageToColorEnableNV)
 	case 91:
-		return new(CmdSetDepthClipEnableEXT)
+		return new(CmdSetCoverageToColorLocationNV)
 	case 92:
-		return new(CmdSetDepthClipNegativeOneToOneEXT)
+		return new(CmdSetCullMode)
 	case 93:
-		return new(CmdSetDepthCompareOp)
+		return new(CmdSetDepthBias)
 	case 94:
-		return new(CmdSetDepthTestEnable)
+		return new(CmdSetDepthBiasEnable)
 	case 95:
-		return new(CmdSetDepthWriteEnable)
+		return new(CmdSetDepthBounds)
 	case 96:
-		return new(CmdSetDeviceMask)
+		return new(CmdSetDepthBoundsTestEnable)
 	case 97:
-		return new(CmdSetEvent)
+		return new(CmdSetDepthClampEnableEXT)
 	case 98:
-		return new(CmdSetEvent2)
+		return new(CmdSetDepthClampRangeEXT)
 	case 99:
-		return new(CmdSetFrontFace)
+		return new(CmdSetDepthClipEnableEXT)
 	case 100:
-		return new(CmdSetLineRasterizationModeEXT)
+		return new(CmdSetDepthClipNegativeOneToOneEXT)
 	case 101:
-		return new(CmdSetLineStipple)
+		return new(CmdSetDepthCompareOp)
 	case 102:
-		return new(CmdSetLineStippleEnableEXT)
+		return new(CmdSetDepthTestEnable)
 	case 103:
-		return new(CmdSetLineWidth)
+		return new(CmdSetDepthWriteEnable)
 	case 104:
-		return new(CmdSetLogicOpEXT)
+		return new(CmdSetDeviceMask)
 	case 105:
-		return new(CmdSetLogicOpEnableEXT)
+		return new(CmdSetEvent)
 	case 106:
-		return new(CmdSetPatchControlPointsEXT)
+		return new(CmdSetEvent2)
 	case 107:
-		return new(CmdSetPolygonModeEXT)
+		return new(CmdSetExtraPrimitiveOverestimationSizeEXT)
 	case 108:
-		return new(CmdSetPrimitiveRestartEnable)
+		return new(CmdSetFrontFace)
 	case 109:
-		return new(CmdSetPrimitiveTopology)
+		return new(CmdSetLineRasterizationModeEXT)
 	case 110:
-		return new(CmdSetProvokingVertexModeEXT)
+		return new(CmdSetLineStipple)
 	case 111:
-		return new(CmdSetRasterizationSamplesEXT)
+		return new(CmdSetLineStippleEnableEXT)
 	case 112:
-		return new(CmdSetRasterizationStreamEXT)
+		return new(CmdSetLineWidth)
 	case 113:
-		return new(CmdSetRasterizerDiscardEnable)
+		return new(CmdSetLogicOpEXT)
 	case 114:
-		return new(CmdSetRenderingAttachmentLocations)
+		return new(CmdSetLogicOpEnableEXT)
 	case 115:
-		return new(CmdSetRenderingInputAttachmentIndices)
+		return new(CmdSetPatchControlPointsEXT)
 	case 116:
-		return new(CmdSetSampleLocationsEXT)
+		return new(CmdSetPolygonModeEXT)
 	case 117:
-		return new(CmdSetSampleLocationsEnableEXT)
+		return new(CmdSetPrimitiveRestartEnable)
 	case 118:
-		return new(CmdSetSampleMaskEXT)
+		return new(CmdSetPrimitiveTopology)
 	case 119:
-		return new(CmdSetScissor)
+		return new(CmdSetProvokingVertexModeEXT)
 	case 120:
-		return new(CmdSetScissorWithCount)
+		return new(CmdSetRasterizationSamplesEXT)
 	case 121:
-		return new(CmdSetStencilCompareMask)
+		return new(CmdSetRasterizationStreamEXT)
 	case 122:
-		return new(CmdSetStencilOp)
+		return new(CmdSetRasterizerDiscardEnable)
 	case 123:
-		return new(CmdSetStencilReference)
+		return new(CmdSetRenderingAttachmentLocations)
 	case 124:
-		return new(CmdSetStencilTestEnable)
+		return new(CmdSetRenderingInputAttachmentIndices)
 	case 125:
-		return new(CmdSetStencilWriteMask)
+		return new(CmdSetRepresentativeFragmentTestEnableNV)
 	case 126:
-		return new(CmdSetTessellationDomainOriginEXT)
+		return new(CmdSetSampleLocationsEXT)
 	case 127:
-		return new(CmdSetVertexInputEXT)
+		return new(CmdSetSampleLocationsEnableEXT)
 	case 128:
-		return new(CmdSetViewport)
+		return new(CmdSetSampleMaskEXT)
 	case 129:
-		return new(CmdSetViewportWithCount)
+		return new(CmdSetScissor)
 	case 130:
-		return new(CmdUpdateBuffer)
+		return new(CmdSetScissorWithCount)
 	case 131:
-		return new(CmdWaitEvents)
+		return new(CmdSetShadingRateImageEnableNV)
 	case 132:
-		return new(CmdWaitEvents2)
+		return new(CmdSetStencilCompareMask)
 	case 133:
-		return new(CmdWriteTimestamp)
+		return new(CmdSetStencilOp)
 	case 134:
-		return new(CmdWriteTimestamp2)
+		return new(CmdSetStencilReference)
 	case 135:
-		return new(CopyImageToImage)
+		return new(CmdSetStencilTestEnable)
 	case 136:
-		return new(CopyImageToMemory)
+		return new(CmdSetStencilWriteMask)
 	case 137:
-		return new(CopyMemoryToImage)
+		return new(CmdSetTessellationDomainOriginEXT)
 	case 138:
-		return new(CreateBuffer)
+		return new(CmdSetVertexInputEXT)
 	case 139:
-		return new(CreateBufferView)
+		return new(CmdSetViewport)
 	case 140:
-		return new(CreateCommandPool)
+		return new(CmdSetViewportSwizzleNV)
 	case 141:
-		return new(CreateComputePipelines)
+		return new(CmdSetViewportWScalingEnableNV)
 	case 142:
-		return new(CreateDescriptorPool)
+		return new(CmdSetViewportWithCount)
 	case 143:
-		return new(CreateDescriptorSetLayout)
+		return new(CmdUpdateBuffer)
 	case 144:
-		return new(CreateDevice)
+		return new(CmdWaitEvents)
 	case 145:
-		return new(CreateEvent)
+		return new(CmdWaitEvents2)
 	case 146:
-		return new(CreateFence)
+		return new(CmdWriteTimestamp)
 	case 147:
-		return new(CreateFramebuffer)
+		return new(CmdWriteTimestamp2)
 	case 148:
-		return new(CreateGraphicsPipelines)
+		return new(CopyImageToImage)
 	case 149:
-		return new(CreateImage)
+		return new(CopyImageToMemory)
 	case 150:
-		return new(CreateImageView)
+		return new(CopyMemoryToImage)
 	case 151:
-		return new(CreateInstance)
+		return new(CreateBuffer)
 	case 152:
-		return new(CreatePipelineCache)
+		return new(CreateBufferView)
 	case 153:
-		return new(CreatePipelineLayout)
+		return new(CreateCommandPool)
 	case 154:
-		return new(CreateQueryPool)
+		return new(CreateComputePipelines)
 	case 155:
-		return new(CreateRenderPass)
+		return new(CreateDescriptorPool)
 	case 156:
-		return new(CreateRenderPass2)
+		return new(CreateDescriptorSetLayout)
 	case 157:
-		return new(CreateSampler)
+		return new(CreateDevice)
 	case 158:
-		return new(CreateSamplerYcbcrConversion)
+		return new(CreateEvent)
 	case 159:
-		return new(CreateSemaphore)
+		return new(CreateFence)
 	case 160:
-		return new(CreateShaderModule)
+		return new(CreateFramebuffer)
 	case 161:
-		return new(CreateShadersEXT)
+		return new(CreateGraphicsPipelines)
 	case 162:
-		return new(CreateSwapchainKHR)
+		return new(CreateImage)
 	case 163:
-		return new(DestroyBuffer)
+		return new(CreateImageView)
 	case 164:
-		return new(DestroyBufferView)
+		return new(CreateInstance)
 	case 165:
-		return new(DestroyCommandPool)
+		return new(CreatePipelineCache)
 	case 166:
-		return new(DestroyDescriptorPool)
+		return new(CreatePipelineLayout)
 	case 167:
-		return new(DestroyDescriptorSetLayout)
+		return new(CreateQueryPool)
 	case 168:
-		return new(DestroyDevice)
+		return new(CreateRenderPass)
 	case 169:
-		return new(DestroyEvent)
+		return new(CreateRenderPass2)
 	case 170:
-		return new(DestroyFence)
+		return new(CreateSampler)
 	case 171:
-		return new(DestroyFramebuffer)
+		return new(CreateSamplerYcbcrConversion)
 	case 172:
-		return new(DestroyImage)
+		return new(CreateSemaphore)
 	case 173:
-		return new(DestroyImageView)
+		return new(CreateShaderModule)
 	case 174:
-		return new(DestroyInstance)
+		return new(CreateShadersEXT)
 	case 175:
-		return new(DestroyPipeline)
+		return new(CreateSwapchainKHR)
 	case 176:
-		return new(DestroyPipelineCache)
+		return new(DestroyBuffer)
 	case 177:
-		return new(DestroyPipelineLayout)
+		return new(DestroyBufferView)
 	case 178:
-		return new(DestroyQueryPool)
+		return new(DestroyCommandPool)
 	case 179:
-		return new(DestroyRenderPass)
+		return new(DestroyDescriptorPool)
 	case 180:
-		return new(DestroySampler)
+		return new(DestroyDescriptorSetLayout)
 	case 181:
-		return new(DestroySamplerYcbcrConversion)
+		return new(DestroyDevice)
 	case 182:
-		return new(DestroySemaphore)
+		return new(DestroyEvent)
 	case 183:
-		return new(DestroyShaderEXT)
+		return new(DestroyFence)
 	case 184:
-		return new(DestroyShaderModule)
+		return new(DestroyFramebuffer)
 	case 185:
-		return new(DestroySwapchainKHR)
+		return new(DestroyImage)
 	case 186:
-		return new(EndCommandBuffer)
+		return new(DestroyImageView)
 	case 187:
-		return new(EnumerateDeviceExtensionProperties)
+		return new(DestroyInstance)
 	case 188:
-		return new(EnumeratePhysicalDevices)
+		return new(DestroyPipeline)
 	case 189:
-		return new(FreeCommandBuffers)
+		return new(DestroyPipelineCache)
 	case 190:
-		return new(FreeDescriptorSets)
+		return new(DestroyPipelineLayout)
 	case 191:
-		return new(FreeMemory)
+		return new(DestroyQueryPool)
 	case 192:
-		return new(GetBufferDeviceAddress)
+		return new(DestroyRenderPass)
 	case 193:
-		return new(GetBufferMemoryRequirements)
+		return new(DestroySampler)
 	case 194:
-		return new(GetBufferMemoryRequirements2)
+		return new(DestroySamplerYcbcrConversion)
 	case 195:
-		return new(GetBufferOpaqueCaptureAddress)
+		return new(DestroySemaphore)
 	case 196:
-		return new(GetCalibratedTimestampsKHR)
+		return new(DestroyShaderEXT)
 	case 197:
-		return new(GetDescriptorSetLayoutSupport)
+		return new(DestroyShaderModule)
 	case 198:
-		return new(GetDeviceBufferMemoryRequirements)
+		return new(DestroySwapchainKHR)
 	case 199:
-		return new(GetDeviceGroupPeerMemoryFeatures)
+		return new(EndCommandBuffer)
 	case 200:
-		return new(GetDeviceGroupPresentCapabilitiesKHR)
+		return new(EnumerateDeviceExtensionProperties)
 	case 201:
-		return new(GetDeviceGroupSurfacePresentModesKHR)
+		return new(EnumeratePhysicalDevices)
 	case 202:
-		return new(GetDeviceImageMemoryRequirements)
+		return new(FreeCommandBuffers)
 	case 203:
-		return new(GetDeviceImageSparseMemoryRequirements)
+		return new(FreeDescriptorSets)
 	case 204:
-		return new(GetDeviceImageSubresourceLayout)
+		return new(FreeMemory)
 	case 205:
-		return new(GetDeviceMemoryCommitment)
+		return new(GetBufferDeviceAddress)
 	case 206:
-		return new(GetDeviceMemoryOpaqueCaptureAddress)
+		return new(GetBufferMemoryRequirements)
 	case 207:
-		return new(GetDeviceQueue2)
+		return new(GetBufferMemoryRequirements2)
 	case 208:
-		return new(GetImageMemoryRequirements)
+		return new(GetBufferOpaqueCaptureAddress)
 	case 209:
-		return new(GetImageMemoryRequirements2)
+		return new(GetCalibratedTimestampsKHR)
 	case 210:
-		return new(GetImageSparseMemoryRequirements)
+		return new(GetDescriptorSetLayoutSupport)
 	case 211:
-		return new(GetImageSparseMemoryRequirements2)
+		return new(GetDeviceBufferMemoryRequirements)
 	case 212:
-		return new(GetImageSubresourceLayout)
+		return new(GetDeviceGroupPeerMemoryFeatures)
 	case 213:
-		return new(GetImageSubresourceLayout2)
+		return new(GetDeviceGroupPresentCapabilitiesKHR)
 	case 214:
-		return new(GetPhysicalDeviceCalibrateableTimeDomainsKHR)
+		return new(GetDeviceGroupSurfacePresentModesKHR)
 	case 215:
-		return new(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)
+		return new(GetDeviceImageMemoryRequirements)
 	case 216:
-		return new(GetPhysicalDeviceExternalBufferProperties)
+		return new(GetDeviceImageSparseMemoryRequirements)
 	case 217:
-		return new(GetPhysicalDeviceExternalFenceProperties)
+		return new(GetDeviceImageSubresourceLayout)
 	case 218:
-		return new(GetPhysicalDeviceExternalSemaphoreProperties)
+		return new(GetDeviceMemoryCommitment)
 	case 219:
-		return new(GetPhysicalDeviceFeatures)
+		return new(GetDeviceMemoryOpaqueCaptureAddress)
 	case 220:
-		return new(GetPhysicalDeviceFeatures2)
+		return new(GetDeviceQueue2)
 	case 221:
-		return new(GetPhysicalDeviceFormatProperties)
+		return new(GetImageMemoryRequirements)
 	case 222:
-		return new(GetPhysicalDeviceFormatProperties2)
+		return new(GetImageMemoryRequirements2)
 	case 223:
-		return new(GetPhysicalDeviceImageFormatProperties)
+		return new(GetImageSparseMemoryRequirements)
 	case 224:
-		return new(GetPhysicalDeviceImageFormatProperties2)
+		return new(GetImageSparseMemoryRequirements2)
 	case 225:
-		return new(GetPhysicalDeviceMemoryProperties)
+		return new(GetImageSubresourceLayout)
 	case 226:
-		return new(GetPhysicalDeviceMemoryProperties2)
+		return new(GetImageSubresourceLayout2)
 	case 227:
-		return new(GetPhysicalDeviceMultisamplePropertiesEXT)
+		return new(GetPhysicalDeviceCalibrateableTimeDomainsKHR)
 	case 228:
-		return new(GetPhysicalDeviceProperties)
+		return new(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)
 	case 229:
-		return new(GetPhysicalDeviceProperties2)
+		return new(GetPhysicalDeviceExternalBufferProperties)
 	case 230:
-		return new(GetPhysicalDeviceQueueFamilyProperties)
+		return new(GetPhysicalDeviceExternalFenceProperties)
 	case 231:
-		return new(GetPhysicalDeviceQueueFamilyProperties2)
+		return new(GetPhysicalDeviceExternalSemaphoreProperties)
 	case 232:
-		return new(GetPhysicalDeviceSparseImageFormatProperties)
+		return new(GetPhysicalDeviceFeatures)
 	case 233:
-		return new(GetPhysicalDeviceSparseImageFormatProperties2)
+		return new(GetPhysicalDeviceFeatures2)
 	case 234:
-		return new(GetPhysicalDeviceSurfaceCapabilities2KHR)
+		return new(GetPhysicalDeviceFormatProperties)
 	case 235:
-		return new(GetPhysicalDeviceSurfaceCapabilitiesKHR)
+		return new(GetPhysicalDeviceFormatProperties2)
 	case 236:
-		return new(GetPhysicalDeviceSurfaceFormats2KHR)
+		return new(GetPhysicalDeviceImageFormatProperties)
 	case 237:
-		return new(GetPhysicalDeviceSurfaceFormatsKHR)
+		return new(GetPhysicalDeviceImageFormatProperties2)
 	case 238:
-		return new(GetPhysicalDeviceSurfacePresentModesKHR)
+		return new(GetPhysicalDeviceMemoryProperties)
 	case 239:
-		return new(GetPhysicalDeviceToolProperties)
+		return new(GetPhysicalDeviceMemoryProperties2)
 	case 240:
-		return new(GetPipelineCacheData)
+		return new(GetPhysicalDeviceMultisamplePropertiesEXT)
 	case 241:
-		return new(GetQueryPoolResults)
+		return new(GetPhysicalDeviceProperties)
 	case 242:
-		return new(GetRenderAreaGranularity)
+		return new(GetPhysicalDeviceProperties2)
 	case 243:
-		return new(GetRenderingAreaGranularity)
+		return new(GetPhysicalDeviceQueueFamilyProperties)
 	case 244:
-		return new(GetShaderBinaryDataEXT)
+		return new(GetPhysicalDeviceQueueFamilyProperties2)
 	case 245:
-		return new(GetSwapchainImagesKHR)
+		return new(GetPhysicalDeviceSparseImageFormatProperties)
 	case 246:
-		return new(MergePipelineCaches)
+		return new(GetPhysicalDeviceSparseImageFormatProperties2)
 	case 247:
-		return new(QueueBeginDebugUtilsLabelEXT)
+		return new(GetPhysicalDeviceSurfaceCapabilities2KHR)
 	case 248:
-		return new(QueueBindSparse)
+		return new(GetPhysicalDeviceSurfaceCapabilitiesKHR)
 	case 249:
-		return new(QueueEndDebugUtilsLabelEXT)
+		return new(GetPhysicalDeviceSurfaceFormats2KHR)
 	case 250:
-		return new(QueueInsertDebugUtilsLabelEXT)
+		return new(GetPhysicalDeviceSurfaceFormatsKHR)
 	case 251:
-		return new(QueuePresentKHR)
+		return new(GetPhysicalDeviceSurfacePresentModesKHR)
 	case 252:
-		return new(QueueSubmit)
+		return new(GetPhysicalDeviceToolProperties)
 	case 253:
-		return new(QueueSubmit2)
+		return new(GetPipelineCacheData)
 	case 254:
-		return new(ResetCommandBuffer)
+		return new(GetQueryPoolResults)
 	case 255:
-		return new(ResetCommandPool)
+		return new(GetRenderAreaGranularity)
 	case 256:
-		return new(ResetDescriptorPool)
+		return new(GetRenderingAreaGranularity)
 	case 257:
-		return new(ResetQueryPool)
+		return new(GetShaderBinaryDataEXT)
 	case 258:
-		return new(SetDebugUtilsObjectNameEXT)
+		return new(GetSwapchainImagesKHR)
 	case 259:
-		return new(SetDebugUtilsObjectTagEXT)
+		return new(MergePipelineCaches)
 	case 260:
-		return new(SetEvent)
+		return new(QueueBeginDebugUtilsLabelEXT)
 	case 261:
-		return new(SignalSemaphore)
+		return new(QueueBindSparse)
 	case 262:
-		return new(TransitionImageLayout)
+		return new(QueueEndDebugUtilsLabelEXT)
 	case 263:
+		return new(QueueInsertDebugUtilsLabelEXT)
+	case 264:
+		return new(QueuePresentKHR)
+	case 265:
+		return new(QueueSubmit)
+	case 266:
+		return new(QueueSubmit2)
+	case 267:
+		return new(ResetCommandBuffer)
+	case 268:
+		return new(ResetCommandPool)
+	case 269:
+		return new(ResetDescriptorPool)
+	case 270:
+		return new(ResetQueryPool)
+	case 271:
+		return new(SetDebugUtilsObjectNameEXT)
+	case 272:
+		return new(SetDebugUtilsObjectTagEXT)
+	case 273:
+		return new(SetEvent)
+	case 274:
+		return new(SignalSemaphore)
+	case 275:
+		return new(TransitionImageLayout)
+	case 276:
 		return new(UpdateDescriptorSets)
 	}
 	return nil

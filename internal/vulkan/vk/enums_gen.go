@@ -2860,6 +2860,94 @@ func (v ShaderCodeTypeEXT) String() string {
 `)
 }
 
+type ConservativeRasterizationModeEXT int32
+
+const (
+	ConservativeRasterizationModeDisabledEXT      ConservativeRasterizationModeEXT = 0
+	ConservativeRasterizationModeOverestimateEXT  ConservativeRasterizationModeEXT = 1
+	ConservativeRasterizationModeUnderestimateEXT ConservativeRasterizationModeEXT = 2
+)
+
+func (v ConservativeRasterizationModeEXT) String() string {
+	return enumName(int32(v), "VkConservativeRasterizationModeEXT", `
+0 VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT
+1 VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT
+2 VK_CONSERVATIVE_RASTERIZATION_MODE_UNDERESTIMATE_EXT
+`)
+}
+
+type ViewportCoordinateSwizzleNV int32
+
+const (
+	ViewportCoordinateSwizzlePositiveXNV ViewportCoordinateSwizzleNV = 0
+	ViewportCoordinateSwizzleNegativeXNV ViewportCoordinateSwizzleNV = 1
+	ViewportCoordinateSwizzlePositiveYNV ViewportCoordinateSwizzleNV = 2
+	ViewportCoordinateSwizzleNegativeYNV ViewportCoordinateSwizzleNV = 3
+	ViewportCoordinateSwizzlePositiveZNV ViewportCoordinateSwizzleNV = 4
+	ViewportCoordinateSwizzleNegativeZNV ViewportCoordinateSwizzleNV = 5
+	ViewportCoordinateSwizzlePositiveWNV ViewportCoordinateSwizzleNV = 6
+	ViewportCoordinateSwizzleNegativeWNV ViewportCoordinateSwizzleNV = 7
+)
+
+func (v ViewportCoordinateSwizzleNV) String() string {
+	return enumName(int32(v), "VkViewportCoordinateSwizzleNV", `
+0 VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_X_NV
+1 VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_X_NV
+2 VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_Y_NV
+3 VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_Y_NV
+4 VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_Z_NV
+5 VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_Z_NV
+6 VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_W_NV
+7 VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_W_NV
+`)
+}
+
+type CoverageModulationModeNV int32
+
+const (
+	CoverageModulationModeNoneNV  CoverageModulationModeNV = 0
+	CoverageModulationModeRGBNV   CoverageModulationModeNV = 1
+	CoverageModulationModeAlphaNV CoverageModulationModeNV = 2
+	CoverageModulationModeRgbaNV  CoverageModulationModeNV = 3
+)
+
+func (v CoverageModulationModeNV) String() string {
+	return enumName(int32(v), "VkCoverageModulationModeNV", `
+0 VK_COVERAGE_MODULATION_MODE_NONE_NV
+1 VK_COVERAGE_MODULATION_MODE_RGB_NV
+2 VK_COVERAGE_MODULATION_MODE_ALPHA_NV
+3 VK_COVERAGE_MODULATION_MODE_RGBA_NV
+`)
+}
+
+type CoverageReductionModeNV int32
+
+const (
+	CoverageReductionModeMergeNV    CoverageReductionModeNV = 0
+	CoverageReductionModeTruncateNV CoverageReductionModeNV = 1
+)
+
+func (v CoverageReductionModeNV) String() string {
+	return enumName(int32(v), "VkCoverageReductionModeNV", `
+0 VK_COVERAGE_REDUCTION_MODE_MERGE_NV
+1 VK_COVERAGE_REDUCTION_MODE_TRUNCATE_NV
+`)
+}
+
+type DepthClampModeEXT int32
+
+const (
+	DepthClampModeViewportRangeEXT    DepthClampModeEXT = 0
+	DepthClampModeUserDefinedRangeEXT DepthClampModeEXT = 1
+)
+
+func (v DepthClampModeEXT) String() string {
+	return enumName(int32(v), "VkDepthClampModeEXT", `
+0 VK_DEPTH_CLAMP_MODE_VIEWPORT_RANGE_EXT
+1 VK_DEPTH_CLAMP_MODE_USER_DEFINED_RANGE_EXT
+`)
+}
+
 type ComponentTypeKHR int32
 
 const (

@@ -3108,6 +3108,18 @@ type ShaderCreateInfoEXT struct {
 	SpecializationInfo     *SpecializationInfo
 }
 
+type ViewportSwizzleNV struct {
+	X ViewportCoordinateSwizzleNV
+	Y ViewportCoordinateSwizzleNV
+	Z ViewportCoordinateSwizzleNV
+	W ViewportCoordinateSwizzleNV
+}
+
+type DepthClampRangeEXT struct {
+	MinDepthClamp float32
+	MaxDepthClamp float32
+}
+
 type PhysicalDeviceMutableDescriptorTypeFeaturesEXT struct {
 	MutableDescriptorType bool
 }

@@ -672,14 +672,56 @@ static void send_vkCmdSetColorWriteMaskEXT(VkCommandBuffer commandBuffer, uint32
   end_record(s);
 }
 
-static void send_vkCmdSetCullMode(VkCommandBuffer commandBuffer, VkCullModeFlags cullMode) {
+static void send_vkCmdSetConservativeRasterizationModeEXT(VkCommandBuffer commandBuffer, VkConservativeRasterizationModeEXT conservativeRasterizationMode) {
   Stream *s = begin_record(commandBuffer, 85);
+  put4(s, &conservativeRasterizationMode);
+  end_record(s);
+}
+
+static void send_vkCmdSetCoverageModulationModeNV(VkCommandBuffer commandBuffer, VkCoverageModulationModeNV coverageModulationMode) {
+  Stream *s = begin_record(commandBuffer, 86);
+  put4(s, &coverageModulationMode);
+  end_record(s);
+}
+
+static void send_vkCmdSetCoverageModulationTableEnableNV(VkCommandBuffer commandBuffer, VkBool32 coverageModulationTableEnable) {
+  Stream *s = begin_record(commandBuffer, 87);
+  put4(s, &coverageModulationTableEnable);
+  end_record(s);
+}
+
+static void send_vkCmdSetCoverageModulationTableNV(VkCommandBuffer commandBuffer, uint32_t coverageModulationTableCount, const float *pCoverageModulationTable) {
+  Stream *s = begin_record(commandBuffer, 88);
+  put_array(s, pCoverageModulationTable, coverageModulationTableCount, 4, "pCoverageModulationTable");
+  end_record(s);
+}
+
+static void send_vkCmdSetCoverageReductionModeNV(VkCommandBuffer commandBuffer, VkCoverageReductionModeNV coverageReductionMode) {
+  Stream *s = begin_record(commandBuffer, 89);
+  put4(s, &coverageReductionMode);
+  end_record(s);
+}
+
+static void send_vkCmdSetCoverageToColorEnableNV(VkCommandBuffer commandBuffer, VkBool32 coverageToColorEnable) {
+  Stream *s = begin_record(commandBuffer, 90);
+  put4(s, &coverageToColorEnable);
+  end_record(s);
+}
+
+static void send_vkCmdSetCoverageToColorLocationNV(VkCommandBuffer commandBuffer, uint32_t coverageToColorLocation) {
+  Stream *s = begin_record(commandBuffer, 91);
+  put4(s, &coverageToColorLocation);
+  end_record(s);
+}
+
+static void send_vkCmdSetCullMode(VkCommandBuffer commandBuffer, VkCullModeFlags cullMode) {
+  Stream *s = begin_record(commandBuffer, 92);
   put4(s, &cullMode);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthBias(VkCommandBuffer commandBuffer, float depthBiasConstantFactor, float depthBiasClamp, float depthBiasSlopeFactor) {
-  Stream *s = begin_record(commandBuffer, 86);
+  Stream *s = begin_record(commandBuffer, 93);
   put4(s, &depthBiasConstantFactor);
   put4(s, &depthBiasClamp);
   put4(s, &depthBiasSlopeFactor);
@@ -687,224 +729,249 @@ static void send_vkCmdSetDepthBias(VkCommandBuffer commandBuffer, float depthBia
 }
 
 static void send_vkCmdSetDepthBiasEnable(VkCommandBuffer commandBuffer, VkBool32 depthBiasEnable) {
-  Stream *s = begin_record(commandBuffer, 87);
+  Stream *s = begin_record(commandBuffer, 94);
   put4(s, &depthBiasEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthBounds(VkCommandBuffer commandBuffer, float minDepthBounds, float maxDepthBounds) {
-  Stream *s = begin_record(commandBuffer, 88);
+  Stream *s = begin_record(commandBuffer, 95);
   put4(s, &minDepthBounds);
   put4(s, &maxDepthBounds);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthBoundsTestEnable(VkCommandBuffer commandBuffer, VkBool32 depthBoundsTestEnable) {
-  Stream *s = begin_record(commandBuffer, 89);
+  Stream *s = begin_record(commandBuffer, 96);
   put4(s, &depthBoundsTestEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthClampEnableEXT(VkCommandBuffer commandBuffer, VkBool32 depthClampEnable) {
-  Stream *s = begin_record(commandBuffer, 90);
+  Stream *s = begin_record(commandBuffer, 97);
   put4(s, &depthClampEnable);
   end_record(s);
 }
 
+static void send_vkCmdSetDepthClampRangeEXT(VkCommandBuffer commandBuffer, VkDepthClampModeEXT depthClampMode, const VkDepthClampRangeEXT *pDepthClampRange) {
+  Stream *s = begin_record(commandBuffer, 98);
+  put4(s, &depthClampMode);
+  if (put_count(s, pDepthClampRange, 1, NULL)) put8(s, pDepthClampRange);
+  end_record(s);
+}
+
 static void send_vkCmdSetDepthClipEnableEXT(VkCommandBuffer commandBuffer, VkBool32 depthClipEnable) {
-  Stream *s = begin_record(commandBuffer, 91);
+  Stream *s = begin_record(commandBuffer, 99);
   put4(s, &depthClipEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthClipNegativeOneToOneEXT(VkCommandBuffer commandBuffer, VkBool32 negativeOneToOne) {
-  Stream *s = begin_record(commandBuffer, 92);
+  Stream *s = begin_record(commandBuffer, 100);
   put4(s, &negativeOneToOne);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthCompareOp(VkCommandBuffer commandBuffer, VkCompareOp depthCompareOp) {
-  Stream *s = begin_record(commandBuffer, 93);
+  Stream *s = begin_record(commandBuffer, 101);
   put4(s, &depthCompareOp);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthTestEnable(VkCommandBuffer commandBuffer, VkBool32 depthTestEnable) {
-  Stream *s = begin_record(commandBuffer, 94);
+  Stream *s = begin_record(commandBuffer, 102);
   put4(s, &depthTestEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetDepthWriteEnable(VkCommandBuffer commandBuffer, VkBool32 depthWriteEnable) {
-  Stream *s = begin_record(commandBuffer, 95);
+  Stream *s = begin_record(commandBuffer, 103);
   put4(s, &depthWriteEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetDeviceMask(VkCommandBuffer commandBuffer, uint32_t deviceMask) {
-  Stream *s = begin_record(commandBuffer, 96);
+  Stream *s = begin_record(commandBuffer, 104);
   put4(s, &deviceMask);
   end_record(s);
 }
 
 static void send_vkCmdSetEvent(VkCommandBuffer commandBuffer, VkEvent event, VkPipelineStageFlags stageMask) {
-  Stream *s = begin_record(commandBuffer, 97);
+  Stream *s = begin_record(commandBuffer, 105);
   put8(s, &event);
   put4(s, &stageMask);
   end_record(s);
 }
 
 static void send_vkCmdSetEvent2(VkCommandBuffer commandBuffer, VkEvent event, const VkDependencyInfo *pDependencyInfo) {
-  Stream *s = begin_record(commandBuffer, 98);
+  Stream *s = begin_record(commandBuffer, 106);
   put8(s, &event);
   if (is_given(s, pDependencyInfo, "pDependencyInfo")) put_VkDependencyInfo(s, pDependencyInfo);
   end_record(s);
 }
 
+static void send_vkCmdSetExtraPrimitiveOverestimationSizeEXT(VkCommandBuffer commandBuffer, float extraPrimitiveOverestimationSize) {
+  Stream *s = begin_record(commandBuffer, 107);
+  put4(s, &extraPrimitiveOverestimationSize);
+  end_record(s);
+}
+
 static void send_vkCmdSetFrontFace(VkCommandBuffer commandBuffer, VkFrontFace frontFace) {
-  Stream *s = begin_record(commandBuffer, 99);
+  Stream *s = begin_record(commandBuffer, 108);
   put4(s, &frontFace);
   end_record(s);
 }
 
 static void send_vkCmdSetLineRasterizationModeEXT(VkCommandBuffer commandBuffer, VkLineRasterizationMode lineRasterizationMode) {
-  Stream *s = begin_record(commandBuffer, 100);
+  Stream *s = begin_record(commandBuffer, 109);
   put4(s, &lineRasterizationMode);
   end_record(s);
 }
 
 static void send_vkCmdSetLineStipple(VkCommandBuffer commandBuffer, uint32_t lineStippleFactor, uint16_t lineStipplePattern) {
-  Stream *s = begin_record(commandBuffer, 101);
+  Stream *s = begin_record(commandBuffer, 110);
   put4(s, &lineStippleFactor);
   put(s, &lineStipplePattern, 2);
   end_record(s);
 }
 
 static void send_vkCmdSetLineStippleEnableEXT(VkCommandBuffer commandBuffer, VkBool32 stippledLineEnable) {
-  Stream *s = begin_record(commandBuffer, 102);
+  Stream *s = begin_record(commandBuffer, 111);
   put4(s, &stippledLineEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetLineWidth(VkCommandBuffer commandBuffer, float lineWidth) {
-  Stream *s = begin_record(commandBuffer, 103);
+  Stream *s = begin_record(commandBuffer, 112);
   put4(s, &lineWidth);
   end_record(s);
 }
 
 static void send_vkCmdSetLogicOpEXT(VkCommandBuffer commandBuffer, VkLogicOp logicOp) {
-  Stream *s = begin_record(commandBuffer, 104);
+  Stream *s = begin_record(commandBuffer, 113);
   put4(s, &logicOp);
   end_record(s);
 }
 
 static void send_vkCmdSetLogicOpEnableEXT(VkCommandBuffer commandBuffer, VkBool32 logicOpEnable) {
-  Stream *s = begin_record(commandBuffer, 105);
+  Stream *s = begin_record(commandBuffer, 114);
   put4(s, &logicOpEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetPatchControlPointsEXT(VkCommandBuffer commandBuffer, uint32_t patchControlPoints) {
-  Stream *s = begin_record(commandBuffer, 106);
+  Stream *s = begin_record(commandBuffer, 115);
   put4(s, &patchControlPoints);
   end_record(s);
 }
 
 static void send_vkCmdSetPolygonModeEXT(VkCommandBuffer commandBuffer, VkPolygonMode polygonMode) {
-  Stream *s = begin_record(commandBuffer, 107);
+  Stream *s = begin_record(commandBuffer, 116);
   put4(s, &polygonMode);
   end_record(s);
 }
 
 static void send_vkCmdSetPrimitiveRestartEnable(VkCommandBuffer commandBuffer, VkBool32 primitiveRestartEnable) {
-  Stream *s = begin_record(commandBuffer, 108);
+  Stream *s = begin_record(commandBuffer, 117);
   put4(s, &primitiveRestartEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetPrimitiveTopology(VkCommandBuffer commandBuffer, VkPrimitiveTopology primitiveTopology) {
-  Stream *s = begin_record(commandBuffer, 109);
+  Stream *s = begin_record(commandBuffer, 118);
   put4(s, &primitiveTopology);
   end_record(s);
 }
 
 static void send_vkCmdSetProvokingVertexModeEXT(VkCommandBuffer commandBuffer, VkProvokingVertexModeEXT provokingVertexMode) {
-  Stream *s = begin_record(commandBuffer, 110);
+  Stream *s = begin_record(commandBuffer, 119);
   put4(s, &provokingVertexMode);
   end_record(s);
 }
 
 static void send_vkCmdSetRasterizationSamplesEXT(VkCommandBuffer commandBuffer, VkSampleCountFlags rasterizationSamples) {
-  Stream *s = begin_record(commandBuffer, 111);
+  Stream *s = begin_record(commandBuffer, 120);
   put4(s, &rasterizationSamples);
   end_record(s);
 }
 
 static void send_vkCmdSetRasterizationStreamEXT(VkCommandBuffer commandBuffer, uint32_t rasterizationStream) {
-  Stream *s = begin_record(commandBuffer, 112);
+  Stream *s = begin_record(commandBuffer, 121);
   put4(s, &rasterizationStream);
   end_record(s);
 }
 
 static void send_vkCmdSetRasterizerDiscardEnable(VkCommandBuffer commandBuffer, VkBool32 rasterizerDiscardEnable) {
-  Stream *s = begin_record(commandBuffer, 113);
+  Stream *s = begin_record(commandBuffer, 122);
   put4(s, &rasterizerDiscardEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetRenderingAttachmentLocations(VkCommandBuffer commandBuffer, const VkRenderingAttachmentLocationInfo *pLocationInfo) {
-  Stream *s = begin_record(commandBuffer, 114);
+  Stream *s = begin_record(commandBuffer, 123);
   if (is_given(s, pLocationInfo, "pLocationInfo")) put_VkRenderingAttachmentLocationInfo(s, pLocationInfo);
   end_record(s);
 }
 
 static void send_vkCmdSetRenderingInputAttachmentIndices(VkCommandBuffer commandBuffer, const VkRenderingInputAttachmentIndexInfo *pInputAttachmentIndexInfo) {
-  Stream *s = begin_record(commandBuffer, 115);
+  Stream *s = begin_record(commandBuffer, 124);
   if (is_given(s, pInputAttachmentIndexInfo, "pInputAttachmentIndexInfo")) put_VkRenderingInputAttachmentIndexInfo(s, pInputAttachmentIndexInfo);
   end_record(s);
 }
 
+static void send_vkCmdSetRepresentativeFragmentTestEnableNV(VkCommandBuffer commandBuffer, VkBool32 representativeFragmentTestEnable) {
+  Stream *s = begin_record(commandBuffer, 125);
+  put4(s, &representativeFragmentTestEnable);
+  end_record(s);
+}
+
 static void send_vkCmdSetSampleLocationsEXT(VkCommandBuffer commandBuffer, const VkSampleLocationsInfoEXT *pSampleLocationsInfo) {
-  Stream *s = begin_record(commandBuffer, 116);
+  Stream *s = begin_record(commandBuffer, 126);
   if (is_given(s, pSampleLocationsInfo, "pSampleLocationsInfo")) put_VkSampleLocationsInfoEXT(s, pSampleLocationsInfo);
   end_record(s);
 }
 
 static void send_vkCmdSetSampleLocationsEnableEXT(VkCommandBuffer commandBuffer, VkBool32 sampleLocationsEnable) {
-  Stream *s = begin_record(commandBuffer, 117);
+  Stream *s = begin_record(commandBuffer, 127);
   put4(s, &sampleLocationsEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetSampleMaskEXT(VkCommandBuffer commandBuffer, VkSampleCountFlags samples, const VkSampleMask *pSampleMask) {
-  Stream *s = begin_record(commandBuffer, 118);
+  Stream *s = begin_record(commandBuffer, 128);
   put4(s, &samples);
   put_array(s, pSampleMask, (samples + 31) / 32, 4, NULL);
   end_record(s);
 }
 
 static void send_vkCmdSetScissor(VkCommandBuffer commandBuffer, uint32_t firstScissor, uint32_t scissorCount, const VkRect2D *pScissors) {
-  Stream *s = begin_record(commandBuffer, 119);
+  Stream *s = begin_record(commandBuffer, 129);
   put4(s, &firstScissor);
   put_array(s, pScissors, scissorCount, 16, "pScissors");
   end_record(s);
 }
 
 static void send_vkCmdSetScissorWithCount(VkCommandBuffer commandBuffer, uint32_t scissorCount, const VkRect2D *pScissors) {
-  Stream *s = begin_record(commandBuffer, 120);
+  Stream *s = begin_record(commandBuffer, 130);
   put_array(s, pScissors, scissorCount, 16, "pScissors");
   end_record(s);
 }
 
+static void send_vkCmdSetShadingRateImageEnableNV(VkCommandBuffer commandBuffer, VkBool32 shadingRateImageEnable) {
+  Stream *s = begin_record(commandBuffer, 131);
+  put4(s, &shadingRateImageEnable);
+  end_record(s);
+}
+
 static void send_vkCmdSetStencilCompareMask(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, uint32_t compareMask) {
-  Stream *s = begin_record(commandBuffer, 121);
+  Stream *s = begin_record(commandBuffer, 132);
   put4(s, &faceMask);
   put4(s, &compareMask);
   end_record(s);
 }
 
 static void send_vkCmdSetStencilOp(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, VkStencilOp failOp, VkStencilOp passOp, VkStencilOp depthFailOp, VkCompareOp compareOp) {
-  Stream *s = begin_record(commandBuffer, 122);
+  Stream *s = begin_record(commandBuffer, 133);
   put4(s, &faceMask);
   put4(s, &failOp);
   put4(s, &passOp);
@@ -914,53 +981,66 @@ static void send_vkCmdSetStencilOp(VkCommandBuffer commandBuffer, VkStencilFaceF
 }
 
 static void send_vkCmdSetStencilReference(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, uint32_t reference) {
-  Stream *s = begin_record(commandBuffer, 123);
+  Stream *s = begin_record(commandBuffer, 134);
   put4(s, &faceMask);
   put4(s, &reference);
   end_record(s);
 }
 
 static void send_vkCmdSetStencilTestEnable(VkCommandBuffer commandBuffer, VkBool32 stencilTestEnable) {
-  Stream *s = begin_record(commandBuffer, 124);
+  Stream *s = begin_record(commandBuffer, 135);
   put4(s, &stencilTestEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetStencilWriteMask(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, uint32_t writeMask) {
-  Stream *s = begin_record(commandBuffer, 125);
+  Stream *s = begin_record(commandBuffer, 136);
   put4(s, &faceMask);
   put4(s, &writeMask);
   end_record(s);
 }
 
 static void send_vkCmdSetTessellationDomainOriginEXT(VkCommandBuffer commandBuffer, VkTessellationDomainOrigin domainOrigin) {
-  Stream *s = begin_record(commandBuffer, 126);
+  Stream *s = begin_record(commandBuffer, 137);
   put4(s, &domainOrigin);
   end_record(s);
 }
 
 static void send_vkCmdSetVertexInputEXT(VkCommandBuffer commandBuffer, uint32_t vertexBindingDescriptionCount, const VkVertexInputBindingDescription2EXT *pVertexBindingDescriptions, uint32_t vertexAttributeDescriptionCount, const VkVertexInputAttributeDescription2EXT *pVertexAttributeDescriptions) {
-  Stream *s = begin_record(commandBuffer, 127);
+  Stream *s = begin_record(commandBuffer, 138);
   for (size_t i = 0, n = put_count(s, pVertexBindingDescriptions, vertexBindingDescriptionCount, "pVertexBindingDescriptions"); i < n; i++) put_VkVertexInputBindingDescription2EXT(s, &pVertexBindingDescriptions[i]);
   for (size_t i = 0, n = put_count(s, pVertexAttributeDescriptions, vertexAttributeDescriptionCount, "pVertexAttributeDescriptions"); i < n; i++) put_VkVertexInputAttributeDescription2EXT(s, &pVertexAttributeDescriptions[i]);
   end_record(s);
 }
 
 static void send_vkCmdSetViewport(VkCommandBuffer commandBuffer, uint32_t firstViewport, uint32_t viewportCount, const VkViewport *pViewports) {
-  Stream *s = begin_record(commandBuffer, 128);
+  Stream *s = begin_record(commandBuffer, 139);
   put4(s, &firstViewport);
   put_array(s, pViewports, viewportCount, 24, "pViewports");
   end_record(s);
 }
 
+static void send_vkCmdSetViewportSwizzleNV(VkCommandBuffer commandBuffer, uint32_t firstViewport, uint32_t viewportCount, const VkViewportSwizzleNV *pViewportSwizzles) {
+  Stream *s = begin_record(commandBuffer, 140);
+  put4(s, &firstViewport);
+  put_array(s, pViewportSwizzles, viewportCount, 16, "pViewportSwizzles");
+  end_record(s);
+}
+
+static void send_vkCmdSetViewportWScalingEnableNV(VkCommandBuffer commandBuffer, VkBool32 viewportWScalingEnable) {
+  Stream *s = begin_record(commandBuffer, 141);
+  put4(s, &viewportWScalingEnable);
+  end_record(s);
+}
+
 static void send_vkCmdSetViewportWithCount(VkCommandBuffer commandBuffer, uint32_t viewportCount, const VkViewport *pViewports) {
-  Stream *s = begin_record(commandBuffer, 129);
+  Stream *s = begin_record(commandBuffer, 142);
   put_array(s, pViewports, viewportCount, 24, "pViewports");
   end_record(s);
 }
 
 static void send_vkCmdUpdateBuffer(VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize dataSize, const void *pData) {
-  Stream *s = begin_record(commandBuffer, 130);
+  Stream *s = begin_record(commandBuffer, 143);
   put8(s, &dstBuffer);
   put8(s, &dstOffset);
   put_array(s, pData, dataSize, 1, "pData");
@@ -968,7 +1048,7 @@ static void send_vkCmdUpdateBuffer(VkCommandBuffer commandBuffer, VkBuffer dstBu
 }
 
 static void send_vkCmdWaitEvents(VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent *pEvents, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, uint32_t memoryBarrierCount, const VkMemoryBarrier *pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier *pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier *pImageMemoryBarriers) {
-  Stream *s = begin_record(commandBuffer, 131);
+  Stream *s = begin_record(commandBuffer, 144);
   put_array(s, pEvents, eventCount, 8, "pEvents");
   put4(s, &srcStageMask);
   put4(s, &dstStageMask);
@@ -979,14 +1059,14 @@ static void send_vkCmdWaitEvents(VkCommandBuffer commandBuffer, uint32_t eventCo
 }
 
 static void send_vkCmdWaitEvents2(VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent *pEvents, const VkDependencyInfo *pDependencyInfos) {
-  Stream *s = begin_record(commandBuffer, 132);
+  Stream *s = begin_record(commandBuffer, 145);
   put_array(s, pEvents, eventCount, 8, "pEvents");
   for (size_t i = 0, n = put_count(s, pDependencyInfos, eventCount, "pDependencyInfos"); i < n; i++) put_VkDependencyInfo(s, &pDependencyInfos[i]);
   end_record(s);
 }
 
 static void send_vkCmdWriteTimestamp(VkCommandBuffer commandBuffer, VkPipelineStageFlags pipelineStage, VkQueryPool queryPool, uint32_t query) {
-  Stream *s = begin_record(commandBuffer, 133);
+  Stream *s = begin_record(commandBuffer, 146);
   put4(s, &pipelineStage);
   put8(s, &queryPool);
   put4(s, &query);
@@ -994,7 +1074,7 @@ static void send_vkCmdWriteTimestamp(VkCommandBuffer commandBuffer, VkPipelineSt
 }
 
 static void send_vkCmdWriteTimestamp2(VkCommandBuffer commandBuffer, VkPipelineStageFlags2 stage, VkQueryPool queryPool, uint32_t query) {
-  Stream *s = begin_record(commandBuffer, 134);
+  Stream *s = begin_record(commandBuffer, 147);
   put8(s, &stage);
   put8(s, &queryPool);
   put4(s, &query);
@@ -1003,7 +1083,7 @@ static void send_vkCmdWriteTimestamp2(VkCommandBuffer commandBuffer, VkPipelineS
 
 static VkResult send_vkCopyImageToImage(VkDevice device, const VkCopyImageToImageInfo *pCopyImageToImageInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 135);
+  Stream *s = begin_call(&call, &(device)->base, 148);
   put_dispatchable(s, device);
   if (is_given(s, pCopyImageToImageInfo, "pCopyImageToImageInfo")) put_VkCopyImageToImageInfo(s, pCopyImageToImageInfo);
   ask(&call);
@@ -1012,7 +1092,7 @@ static VkResult send_vkCopyImageToImage(VkDevice device, const VkCopyImageToImag
 
 static VkResult send_vkCopyImageToMemory(VkDevice device, const VkCopyImageToMemoryInfo *pCopyImageToMemoryInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 136);
+  Stream *s = begin_call(&call, &(device)->base, 149);
   put_dispatchable(s, device);
   if (is_given(s, pCopyImageToMemoryInfo, "pCopyImageToMemoryInfo")) put_VkCopyImageToMemoryInfo(s, pCopyImageToMemoryInfo);
   ask(&call);
@@ -1021,7 +1101,7 @@ static VkResult send_vkCopyImageToMemory(VkDevice device, const VkCopyImageToMem
 
 static VkResult send_vkCopyMemoryToImage(VkDevice device, const VkCopyMemoryToImageInfo *pCopyMemoryToImageInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 137);
+  Stream *s = begin_call(&call, &(device)->base, 150);
   put_dispatchable(s, device);
   if (is_given(s, pCopyMemoryToImageInfo, "pCopyMemoryToImageInfo")) put_VkCopyMemoryToImageInfo(s, pCopyMemoryToImageInfo);
   ask(&call);
@@ -1031,7 +1111,7 @@ static VkResult send_vkCopyMemoryToImage(VkDevice device, const VkCopyMemoryToIm
 static VkResult send_vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkBuffer *pBuffer) {
   if (!new_handles((device)->base.connection, pBuffer, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 138);
+  Stream *s = begin_call(&call, &(device)->base, 151);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkBufferCreateInfo(s, pCreateInfo);
   if (is_given(s, pBuffer, "pBuffer")) put8(s, pBuffer);
@@ -1042,7 +1122,7 @@ static VkResult send_vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *p
 static VkResult send_vkCreateBufferView(VkDevice device, const VkBufferViewCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkBufferView *pView) {
   if (!new_handles((device)->base.connection, pView, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 139);
+  Stream *s = begin_call(&call, &(device)->base, 152);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkBufferViewCreateInfo(s, pCreateInfo);
   if (is_given(s, pView, "pView")) put8(s, pView);
@@ -1053,7 +1133,7 @@ static VkResult send_vkCreateBufferView(VkDevice device, const VkBufferViewCreat
 static VkResult send_vkCreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkCommandPool *pCommandPool) {
   if (!new_handles((device)->base.connection, pCommandPool, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 140);
+  Stream *s = begin_call(&call, &(device)->base, 153);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkCommandPoolCreateInfo(s, pCreateInfo);
   if (is_given(s, pCommandPool, "pCommandPool")) put8(s, pCommandPool);
@@ -1064,7 +1144,7 @@ static VkResult send_vkCreateCommandPool(VkDevice device, const VkCommandPoolCre
 static VkResult send_vkCreateComputePipelines(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkComputePipelineCreateInfo *pCreateInfos, const VkAllocationCallbacks *pAllocator, VkPipeline *pPipelines) {
   if (!new_handles((device)->base.connection, pPipelines, createInfoCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 141);
+  Stream *s = begin_call(&call, &(device)->base, 154);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkComputePipelineCreateInfo(s, &pCreateInfos[i]);
@@ -1077,7 +1157,7 @@ static VkResult send_vkCreateComputePipelines(VkDevice device, VkPipelineCache p
 static VkResult send_vkCreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDescriptorPool *pDescriptorPool) {
   if (!new_handles((device)->base.connection, pDescriptorPool, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 142);
+  Stream *s = begin_call(&call, &(device)->base, 155);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDescriptorPoolCreateInfo(s, pCreateInfo);
   if (is_given(s, pDescriptorPool, "pDescriptorPool")) put8(s, pDescriptorPool);
@@ -1088,7 +1168,7 @@ static VkResult send_vkCreateDescriptorPool(VkDevice device, const VkDescriptorP
 static VkResult send_vkCreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayoutCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDescriptorSetLayout *pSetLayout) {
   if (!new_handles((device)->base.connection, pSetLayout, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 143);
+  Stream *s = begin_call(&call, &(device)->base, 156);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDescriptorSetLayoutCreateInfo(s, pCreateInfo);
   if (is_given(s, pSetLayout, "pSetLayout")) put8(s, pSetLayout);
@@ -1098,7 +1178,7 @@ static VkResult send_vkCreateDescriptorSetLayout(VkDevice device, const VkDescri
 
 static VkResult send_vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDevice *pDevice) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 144);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 157);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDeviceCreateInfo(s, pCreateInfo);
   if (is_given(s, pDevice, "pDevice")) put_dispatchable(s, *(pDevice));
@@ -1109,7 +1189,7 @@ static VkResult send_vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDev
 static VkResult send_vkCreateEvent(VkDevice device, const VkEventCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkEvent *pEvent) {
   if (!new_handles((device)->base.connection, pEvent, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 145);
+  Stream *s = begin_call(&call, &(device)->base, 158);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkEventCreateInfo(s, pCreateInfo);
   if (is_given(s, pEvent, "pEvent")) put8(s, pEvent);
@@ -1120,7 +1200,7 @@ static VkResult send_vkCreateEvent(VkDevice device, const VkEventCreateInfo *pCr
 static VkResult send_vkCreateFence(VkDevice device, const VkFenceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkFence *pFence) {
   if (!new_handles((device)->base.connection, pFence, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 146);
+  Stream *s = begin_call(&call, &(device)->base, 159);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkFenceCreateInfo(s, pCreateInfo);
   if (is_given(s, pFence, "pFence")) put8(s, pFence);
@@ -1131,7 +1211,7 @@ static VkResult send_vkCreateFence(VkDevice device, const VkFenceCreateInfo *pCr
 static VkResult send_vkCreateFramebuffer(VkDevice device, const VkFramebufferCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkFramebuffer *pFramebuffer) {
   if (!new_handles((device)->base.connection, pFramebuffer, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 147);
+  Stream *s = begin_call(&call, &(device)->base, 160);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkFramebufferCreateInfo(s, pCreateInfo);
   if (is_given(s, pFramebuffer, "pFramebuffer")) put8(s, pFramebuffer);
@@ -1142,7 +1222,7 @@ static VkResult send_vkCreateFramebuffer(VkDevice device, const VkFramebufferCre
 static VkResult send_vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkGraphicsPipelineCreateInfo *pCreateInfos, const VkAllocationCallbacks *pAllocator, VkPipeline *pPipelines) {
   if (!new_handles((device)->base.connection, pPipelines, createInfoCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 148);
+  Stream *s = begin_call(&call, &(device)->base, 161);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkGraphicsPipelineCreateInfo(s, &pCreateInfos[i]);
@@ -1155,7 +1235,7 @@ static VkResult send_vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache 
 static VkResult send_vkCreateImage(VkDevice device, const VkImageCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkImage *pImage) {
   if (!new_handles((device)->base.connection, pImage, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 149);
+  Stream *s = begin_call(&call, &(device)->base, 162);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkImageCreateInfo(s, pCreateInfo);
   if (is_given(s, pImage, "pImage")) put8(s, pImage);
@@ -1166,7 +1246,7 @@ static VkResult send_vkCreateImage(VkDevice device, const VkImageCreateInfo *pCr
 static VkResult send_vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkImageView *pView) {
   if (!new_handles((device)->base.connection, pView, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 150);
+  Stream *s = begin_call(&call, &(device)->base, 163);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkImageViewCreateInfo(s, pCreateInfo);
   if (is_given(s, pView, "pView")) put8(s, pView);
@@ -1176,7 +1256,7 @@ static VkResult send_vkCreateImageView(VkDevice device, const VkImageViewCreateI
 
 static VkResult send_vkCreateInstance(const VkInstanceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkInstance *pInstance) {
   Call call;
-  Stream *s = begin_call(&call, &(*pInstance)->base, 151);
+  Stream *s = begin_call(&call, &(*pInstance)->base, 164);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkInstanceCreateInfo(s, pCreateInfo);
   if (is_given(s, pInstance, "pInstance")) put_dispatchable(s, *(pInstance));
   ask(&call);
@@ -1186,7 +1266,7 @@ static VkResult send_vkCreateInstance(const VkInstanceCreateInfo *pCreateInfo, c
 static VkResult send_vkCreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPipelineCache *pPipelineCache) {
   if (!new_handles((device)->base.connection, pPipelineCache, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 152);
+  Stream *s = begin_call(&call, &(device)->base, 165);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkPipelineCacheCreateInfo(s, pCreateInfo);
   if (is_given(s, pPipelineCache, "pPipelineCache")) put8(s, pPipelineCache);
@@ -1197,7 +1277,7 @@ static VkResult send_vkCreatePipelineCache(VkDevice device, const VkPipelineCach
 static VkResult send_vkCreatePipelineLayout(VkDevice device, const VkPipelineLayoutCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPipelineLayout *pPipelineLayout) {
   if (!new_handles((device)->base.connection, pPipelineLayout, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 153);
+  Stream *s = begin_call(&call, &(device)->base, 166);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkPipelineLayoutCreateInfo(s, pCreateInfo);
   if (is_given(s, pPipelineLayout, "pPipelineLayout")) put8(s, pPipelineLayout);
@@ -1208,7 +1288,7 @@ static VkResult send_vkCreatePipelineLayout(VkDevice device, const VkPipelineLay
 static VkResult send_vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkQueryPool *pQueryPool) {
   if (!new_handles((device)->base.connection, pQueryPool, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 154);
+  Stream *s = begin_call(&call, &(device)->base, 167);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkQueryPoolCreateInfo(s, pCreateInfo);
   if (is_given(s, pQueryPool, "pQueryPool")) put8(s, pQueryPool);
@@ -1219,7 +1299,7 @@ static VkResult send_vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateI
 static VkResult send_vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkRenderPass *pRenderPass) {
   if (!new_handles((device)->base.connection, pRenderPass, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 155);
+  Stream *s = begin_call(&call, &(device)->base, 168);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkRenderPassCreateInfo(s, pCreateInfo);
   if (is_given(s, pRenderPass, "pRenderPass")) put8(s, pRenderPass);
@@ -1230,7 +1310,7 @@ static VkResult send_vkCreateRenderPass(VkDevice device, const VkRenderPassCreat
 static VkResult send_vkCreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkRenderPass *pRenderPass) {
   if (!new_handles((device)->base.connection, pRenderPass, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 156);
+  Stream *s = begin_call(&call, &(device)->base, 169);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkRenderPassCreateInfo2(s, pCreateInfo);
   if (is_given(s, pRenderPass, "pRenderPass")) put8(s, pRenderPass);
@@ -1241,7 +1321,7 @@ static VkResult send_vkCreateRenderPass2(VkDevice device, const VkRenderPassCrea
 static VkResult send_vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSampler *pSampler) {
   if (!new_handles((device)->base.connection, pSampler, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 157);
+  Stream *s = begin_call(&call, &(device)->base, 170);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSamplerCreateInfo(s, pCreateInfo);
   if (is_given(s, pSampler, "pSampler")) put8(s, pSampler);
@@ -1252,7 +1332,7 @@ static VkResult send_vkCreateSampler(VkDevice device, const VkSamplerCreateInfo 
 static VkResult send_vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSamplerYcbcrConversion *pYcbcrConversion) {
   if (!new_handles((device)->base.connection, pYcbcrConversion, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 158);
+  Stream *s = begin_call(&call, &(device)->base, 171);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSamplerYcbcrConversionCreateInfo(s, pCreateInfo);
   if (is_given(s, pYcbcrConversion, "pYcbcrConversion")) put8(s, pYcbcrConversion);
@@ -1263,7 +1343,7 @@ static VkResult send_vkCreateSamplerYcbcrConversion(VkDevice device, const VkSam
 static VkResult send_vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSemaphore *pSemaphore) {
   if (!new_handles((device)->base.connection, pSemaphore, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 159);
+  Stream *s = begin_call(&call, &(device)->base, 172);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSemaphoreCreateInfo(s, pCreateInfo);
   if (is_given(s, pSemaphore, "pSemaphore")) put8(s, pSemaphore);
@@ -1274,7 +1354,7 @@ static VkResult send_vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateI
 static VkResult send_vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkShaderModule *pShaderModule) {
   if (!new_handles((device)->base.connection, pShaderModule, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 160);
+  Stream *s = begin_call(&call, &(device)->base, 173);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkShaderModuleCreateInfo(s, pCreateInfo);
   if (is_given(s, pShaderModule, "pShaderModule")) put8(s, pShaderModule);
@@ -1285,7 +1365,7 @@ static VkResult send_vkCreateShaderModule(VkDevice device, const VkShaderModuleC
 static VkResult send_vkCreateShadersEXT(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT *pCreateInfos, const VkAllocationCallbacks *pAllocator, VkShaderEXT *pShaders) {
   if (!new_handles((device)->base.connection, pShaders, createInfoCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 161);
+  Stream *s = begin_call(&call, &(device)->base, 174);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkShaderCreateInfoEXT(s, &pCreateInfos[i]);
   put_array(s, pShaders, createInfoCount, 8, "pShaders");
@@ -1297,7 +1377,7 @@ static VkResult send_vkCreateShadersEXT(VkDevice device, uint32_t createInfoCoun
 static VkResult send_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSwapchainKHR *pSwapchain) {
   if (!new_handles((device)->base.connection, pSwapchain, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 162);
+  Stream *s = begin_call(&call, &(device)->base, 175);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSwapchainCreateInfoKHR(s, pCreateInfo);
   if (is_given(s, pSwapchain, "pSwapchain")) put8(s, pSwapchain);
@@ -1308,7 +1388,7 @@ static VkResult send_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCrea
 
 static void send_vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 163);
+  Stream *s = begin_call(&call, &(device)->base, 176);
   put_dispatchable(s, device);
   put8(s, &buffer);
   post(&call, LAZY);
@@ -1318,7 +1398,7 @@ static void send_vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAlloc
 
 static void send_vkDestroyBufferView(VkDevice device, VkBufferView bufferView, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 164);
+  Stream *s = begin_call(&call, &(device)->base, 177);
   put_dispatchable(s, device);
   put8(s, &bufferView);
   post(&call, LAZY);
@@ -1328,7 +1408,7 @@ static void send_vkDestroyBufferView(VkDevice device, VkBufferView bufferView, c
 
 static void send_vkDestroyCommandPool(VkDevice device, VkCommandPool commandPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 165);
+  Stream *s = begin_call(&call, &(device)->base, 178);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   post(&call, LAZY);
@@ -1338,7 +1418,7 @@ static void send_vkDestroyCommandPool(VkDevice device, VkCommandPool commandPool
 
 static void send_vkDestroyDescriptorPool(VkDevice device, VkDescriptorPool descriptorPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 166);
+  Stream *s = begin_call(&call, &(device)->base, 179);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   post(&call, LAZY);
@@ -1348,7 +1428,7 @@ static void send_vkDestroyDescriptorPool(VkDevice device, VkDescriptorPool descr
 
 static void send_vkDestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLayout descriptorSetLayout, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 167);
+  Stream *s = begin_call(&call, &(device)->base, 180);
   put_dispatchable(s, device);
   put8(s, &descriptorSetLayout);
   post(&call, LAZY);
@@ -1358,7 +1438,7 @@ static void send_vkDestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLa
 
 static void send_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 168);
+  Stream *s = begin_call(&call, &(device)->base, 181);
   put_dispatchable(s, device);
   ask(&call);
   end_call(&call);
@@ -1366,7 +1446,7 @@ static void send_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *p
 
 static void send_vkDestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 169);
+  Stream *s = begin_call(&call, &(device)->base, 182);
   put_dispatchable(s, device);
   put8(s, &event);
   post(&call, LAZY);
@@ -1376,7 +1456,7 @@ static void send_vkDestroyEvent(VkDevice device, VkEvent event, const VkAllocati
 
 static void send_vkDestroyFence(VkDevice device, VkFence fence, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 170);
+  Stream *s = begin_call(&call, &(device)->base, 183);
   put_dispatchable(s, device);
   put8(s, &fence);
   post(&call, LAZY);
@@ -1386,7 +1466,7 @@ static void send_vkDestroyFence(VkDevice device, VkFence fence, const VkAllocati
 
 static void send_vkDestroyFramebuffer(VkDevice device, VkFramebuffer framebuffer, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 171);
+  Stream *s = begin_call(&call, &(device)->base, 184);
   put_dispatchable(s, device);
   put8(s, &framebuffer);
   post(&call, LAZY);
@@ -1396,7 +1476,7 @@ static void send_vkDestroyFramebuffer(VkDevice device, VkFramebuffer framebuffer
 
 static void send_vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 172);
+  Stream *s = begin_call(&call, &(device)->base, 185);
   put_dispatchable(s, device);
   put8(s, &image);
   post(&call, LAZY);
@@ -1406,7 +1486,7 @@ static void send_vkDestroyImage(VkDevice device, VkImage image, const VkAllocati
 
 static void send_vkDestroyImageView(VkDevice device, VkImageView imageView, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 173);
+  Stream *s = begin_call(&call, &(device)->base, 186);
   put_dispatchable(s, device);
   put8(s, &imageView);
   post(&call, LAZY);
@@ -1416,7 +1496,7 @@ static void send_vkDestroyImageView(VkDevice device, VkImageView imageView, cons
 
 static void send_vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(instance)->base, 174);
+  Stream *s = begin_call(&call, &(instance)->base, 187);
   put_dispatchable(s, instance);
   post(&call, LAZY);
   end_call(&call);
@@ -1424,7 +1504,7 @@ static void send_vkDestroyInstance(VkInstance instance, const VkAllocationCallba
 
 static void send_vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 175);
+  Stream *s = begin_call(&call, &(device)->base, 188);
   put_dispatchable(s, device);
   put8(s, &pipeline);
   post(&call, LAZY);
@@ -1434,7 +1514,7 @@ static void send_vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const V
 
 static void send_vkDestroyPipelineCache(VkDevice device, VkPipelineCache pipelineCache, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 176);
+  Stream *s = begin_call(&call, &(device)->base, 189);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   post(&call, LAZY);
@@ -1444,7 +1524,7 @@ static void send_vkDestroyPipelineCache(VkDevice device, VkPipelineCache pipelin
 
 static void send_vkDestroyPipelineLayout(VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 177);
+  Stream *s = begin_call(&call, &(device)->base, 190);
   put_dispatchable(s, device);
   put8(s, &pipelineLayout);
   post(&call, LAZY);
@@ -1454,7 +1534,7 @@ static void send_vkDestroyPipelineLayout(VkDevice device, VkPipelineLayout pipel
 
 static void send_vkDestroyQueryPool(VkDevice device, VkQueryPool queryPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 178);
+  Stream *s = begin_call(&call, &(device)->base, 191);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   post(&call, LAZY);
@@ -1464,7 +1544,7 @@ static void send_vkDestroyQueryPool(VkDevice device, VkQueryPool queryPool, cons
 
 static void send_vkDestroyRenderPass(VkDevice device, VkRenderPass renderPass, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 179);
+  Stream *s = begin_call(&call, &(device)->base, 192);
   put_dispatchable(s, device);
   put8(s, &renderPass);
   post(&call, LAZY);
@@ -1474,7 +1554,7 @@ static void send_vkDestroyRenderPass(VkDevice device, VkRenderPass renderPass, c
 
 static void send_vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 180);
+  Stream *s = begin_call(&call, &(device)->base, 193);
   put_dispatchable(s, device);
   put8(s, &sampler);
   post(&call, LAZY);
@@ -1484,7 +1564,7 @@ static void send_vkDestroySampler(VkDevice device, VkSampler sampler, const VkAl
 
 static void send_vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion ycbcrConversion, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 181);
+  Stream *s = begin_call(&call, &(device)->base, 194);
   put_dispatchable(s, device);
   put8(s, &ycbcrConversion);
   post(&call, LAZY);
@@ -1494,7 +1574,7 @@ static void send_vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcr
 
 static void send_vkDestroySemaphore(VkDevice device, VkSemaphore semaphore, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 182);
+  Stream *s = begin_call(&call, &(device)->base, 195);
   put_dispatchable(s, device);
   put8(s, &semaphore);
   post(&call, LAZY);
@@ -1504,7 +1584,7 @@ static void send_vkDestroySemaphore(VkDevice device, VkSemaphore semaphore, cons
 
 static void send_vkDestroyShaderEXT(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 183);
+  Stream *s = begin_call(&call, &(device)->base, 196);
   put_dispatchable(s, device);
   put8(s, &shader);
   post(&call, LAZY);
@@ -1514,7 +1594,7 @@ static void send_vkDestroyShaderEXT(VkDevice device, VkShaderEXT shader, const V
 
 static void send_vkDestroyShaderModule(VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 184);
+  Stream *s = begin_call(&call, &(device)->base, 197);
   put_dispatchable(s, device);
   put8(s, &shaderModule);
   post(&call, LAZY);
@@ -1524,7 +1604,7 @@ static void send_vkDestroyShaderModule(VkDevice device, VkShaderModule shaderMod
 
 static void send_vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 185);
+  Stream *s = begin_call(&call, &(device)->base, 198);
   put_dispatchable(s, device);
   put8(s, &swapchain);
   post(&call, LAZY);
@@ -1533,13 +1613,13 @@ static void send_vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain
 }
 
 static VkResult send_vkEndCommandBuffer(VkCommandBuffer commandBuffer) {
-  Stream *s = begin_record(commandBuffer, 186);
+  Stream *s = begin_record(commandBuffer, 199);
   return end_record(s);
 }
 
 static VkResult send_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice, const char *pLayerName, uint32_t *pPropertyCount, VkExtensionProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 187);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 200);
   put_dispatchable(s, physicalDevice);
   put_text(s, pLayerName);
   Reply *r = ask_once(&call);
@@ -1549,7 +1629,7 @@ static VkResult send_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physi
 
 static VkResult send_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *pPhysicalDeviceCount, VkPhysicalDevice *pPhysicalDevices) {
   Call call;
-  Stream *s = begin_call(&call, &(instance)->base, 188);
+  Stream *s = begin_call(&call, &(instance)->base, 201);
   put_dispatchable(s, instance);
   for (size_t i = 0, n = put_count(s, pPhysicalDevices, *pPhysicalDeviceCount, NULL); i < n; i++) put_dispatchable(s, *(&pPhysicalDevices[i]));
   post(&call, LAZY);
@@ -1558,7 +1638,7 @@ static VkResult send_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *p
 
 static void send_vkFreeCommandBuffers(VkDevice device, VkCommandPool commandPool, uint32_t commandBufferCount, const VkCommandBuffer *pCommandBuffers) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 189);
+  Stream *s = begin_call(&call, &(device)->base, 202);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   for (size_t i = 0, n = put_count(s, pCommandBuffers, commandBufferCount, NULL); i < n; i++) put_dispatchable(s, *(&pCommandBuffers[i]));
@@ -1568,7 +1648,7 @@ static void send_vkFreeCommandBuffers(VkDevice device, VkCommandPool commandPool
 
 static VkResult send_vkFreeDescriptorSets(VkDevice device, VkDescriptorPool descriptorPool, uint32_t descriptorSetCount, const VkDescriptorSet *pDescriptorSets) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 190);
+  Stream *s = begin_call(&call, &(device)->base, 203);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   put_array(s, pDescriptorSets, descriptorSetCount, 8, NULL);
@@ -1578,7 +1658,7 @@ static VkResult send_vkFreeDescriptorSets(VkDevice device, VkDescriptorPool desc
 
 static void send_vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 191);
+  Stream *s = begin_call(&call, &(device)->base, 204);
   put_dispatchable(s, device);
   put8(s, &memory);
   post(&call, URGENT);
@@ -1588,7 +1668,7 @@ static void send_vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAl
 
 static VkDeviceAddress send_vkGetBufferDeviceAddress(VkDevice device, const VkBufferDeviceAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 192);
+  Stream *s = begin_call(&call, &(device)->base, 205);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferDeviceAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1600,7 +1680,7 @@ static VkDeviceAddress send_vkGetBufferDeviceAddress(VkDevice device, const VkBu
 
 static void send_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 193);
+  Stream *s = begin_call(&call, &(device)->base, 206);
   put_dispatchable(s, device);
   put8(s, &buffer);
   Reply *r = ask(&call);
@@ -1610,7 +1690,7 @@ static void send_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer,
 
 static void send_vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferMemoryRequirementsInfo2 *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 194);
+  Stream *s = begin_call(&call, &(device)->base, 207);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1620,7 +1700,7 @@ static void send_vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferM
 
 static uint64_t send_vkGetBufferOpaqueCaptureAddress(VkDevice device, const VkBufferDeviceAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 195);
+  Stream *s = begin_call(&call, &(device)->base, 208);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferDeviceAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1632,7 +1712,7 @@ static uint64_t send_vkGetBufferOpaqueCaptureAddress(VkDevice device, const VkBu
 
 static VkResult send_vkGetCalibratedTimestampsKHR(VkDevice device, uint32_t timestampCount, const VkCalibratedTimestampInfoKHR *pTimestampInfos, uint64_t *pTimestamps, uint64_t *pMaxDeviation) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 196);
+  Stream *s = begin_call(&call, &(device)->base, 209);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pTimestampInfos, timestampCount, "pTimestampInfos"); i < n; i++) put_VkCalibratedTimestampInfoKHR(s, &pTimestampInfos[i]);
   Reply *r = ask(&call);
@@ -1643,7 +1723,7 @@ static VkResult send_vkGetCalibratedTimestampsKHR(VkDevice device, uint32_t time
 
 static void send_vkGetDescriptorSetLayoutSupport(VkDevice device, const VkDescriptorSetLayoutCreateInfo *pCreateInfo, VkDescriptorSetLayoutSupport *pSupport) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 197);
+  Stream *s = begin_call(&call, &(device)->base, 210);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDescriptorSetLayoutCreateInfo(s, pCreateInfo);
   Reply *r = ask(&call);
@@ -1653,7 +1733,7 @@ static void send_vkGetDescriptorSetLayoutSupport(VkDevice device, const VkDescri
 
 static void send_vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 198);
+  Stream *s = begin_call(&call, &(device)->base, 211);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceBufferMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1663,7 +1743,7 @@ static void send_vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDe
 
 static void send_vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heapIndex, uint32_t localDeviceIndex, uint32_t remoteDeviceIndex, VkPeerMemoryFeatureFlags *pPeerMemoryFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 199);
+  Stream *s = begin_call(&call, &(device)->base, 212);
   put_dispatchable(s, device);
   put4(s, &heapIndex);
   put4(s, &localDeviceIndex);
@@ -1675,7 +1755,7 @@ static void send_vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t he
 
 static VkResult send_vkGetDeviceGroupPresentCapabilitiesKHR(VkDevice device, VkDeviceGroupPresentCapabilitiesKHR *pDeviceGroupPresentCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 200);
+  Stream *s = begin_call(&call, &(device)->base, 213);
   put_dispatchable(s, device);
   Reply *r = ask(&call);
   get_VkDeviceGroupPresentCapabilitiesKHR(r, pDeviceGroupPresentCapabilities);
@@ -1684,7 +1764,7 @@ static VkResult send_vkGetDeviceGroupPresentCapabilitiesKHR(VkDevice device, VkD
 
 static VkResult send_vkGetDeviceGroupSurfacePresentModesKHR(VkDevice device, VkSurfaceKHR surface, VkDeviceGroupPresentModeFlagsKHR *pModes) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 201);
+  Stream *s = begin_call(&call, &(device)->base, 214);
   put_dispatchable(s, device);
   put8(s, &surface);
   Reply *r = ask(&call);
@@ -1694,7 +1774,7 @@ static VkResult send_vkGetDeviceGroupSurfacePresentModesKHR(VkDevice device, VkS
 
 static void send_vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 202);
+  Stream *s = begin_call(&call, &(device)->base, 215);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1704,7 +1784,7 @@ static void send_vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDev
 
 static void send_vkGetDeviceImageSparseMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *pInfo, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements2 *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 203);
+  Stream *s = begin_call(&call, &(device)->base, 216);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1714,7 +1794,7 @@ static void send_vkGetDeviceImageSparseMemoryRequirements(VkDevice device, const
 
 static void send_vkGetDeviceImageSubresourceLayout(VkDevice device, const VkDeviceImageSubresourceInfo *pInfo, VkSubresourceLayout2 *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 204);
+  Stream *s = begin_call(&call, &(device)->base, 217);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageSubresourceInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1724,7 +1804,7 @@ static void send_vkGetDeviceImageSubresourceLayout(VkDevice device, const VkDevi
 
 static void send_vkGetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory memory, VkDeviceSize *pCommittedMemoryInBytes) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 205);
+  Stream *s = begin_call(&call, &(device)->base, 218);
   put_dispatchable(s, device);
   put8(s, &memory);
   Reply *r = ask(&call);
@@ -1734,7 +1814,7 @@ static void send_vkGetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory mem
 
 static uint64_t send_vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice device, const VkDeviceMemoryOpaqueCaptureAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 206);
+  Stream *s = begin_call(&call, &(device)->base, 219);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceMemoryOpaqueCaptureAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1746,7 +1826,7 @@ static uint64_t send_vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice device, cons
 
 static void send_vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *pQueueInfo, VkQueue *pQueue) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 207);
+  Stream *s = begin_call(&call, &(device)->base, 220);
   put_dispatchable(s, device);
   if (is_given(s, pQueueInfo, "pQueueInfo")) put_VkDeviceQueueInfo2(s, pQueueInfo);
   if (is_given(s, pQueue, "pQueue")) put_dispatchable(s, *(pQueue));
@@ -1756,7 +1836,7 @@ static void send_vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *pQ
 
 static void send_vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 208);
+  Stream *s = begin_call(&call, &(device)->base, 221);
   put_dispatchable(s, device);
   put8(s, &image);
   Reply *r = ask(&call);
@@ -1766,7 +1846,7 @@ static void send_vkGetImageMemoryRequirements(VkDevice device, VkImage image, Vk
 
 static void send_vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2 *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 209);
+  Stream *s = begin_call(&call, &(device)->base, 222);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkImageMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1776,7 +1856,7 @@ static void send_vkGetImageMemoryRequirements2(VkDevice device, const VkImageMem
 
 static void send_vkGetImageSparseMemoryRequirements(VkDevice device, VkImage image, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 210);
+  Stream *s = begin_call(&call, &(device)->base, 223);
   put_dispatchable(s, device);
   put8(s, &image);
   Reply *r = ask(&call);
@@ -1786,7 +1866,7 @@ static void send_vkGetImageSparseMemoryRequirements(VkDevice device, VkImage ima
 
 static void send_vkGetImageSparseMemoryRequirements2(VkDevice device, const VkImageSparseMemoryRequirementsInfo2 *pInfo, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements2 *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 211);
+  Stream *s = begin_call(&call, &(device)->base, 224);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkImageSparseMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1796,7 +1876,7 @@ static void send_vkGetImageSparseMemoryRequirements2(VkDevice device, const VkIm
 
 static void send_vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSubresource *pSubresource, VkSubresourceLayout *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 212);
+  Stream *s = begin_call(&call, &(device)->base, 225);
   put_dispatchable(s, device);
   put8(s, &image);
   if (is_given(s, pSubresource, "pSubresource")) put(s, pSubresource, 12);
@@ -1807,7 +1887,7 @@ static void send_vkGetImageSubresourceLayout(VkDevice device, VkImage image, con
 
 static void send_vkGetImageSubresourceLayout2(VkDevice device, VkImage image, const VkImageSubresource2 *pSubresource, VkSubresourceLayout2 *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 213);
+  Stream *s = begin_call(&call, &(device)->base, 226);
   put_dispatchable(s, device);
   put8(s, &image);
   if (is_given(s, pSubresource, "pSubresource")) put_VkImageSubresource2(s, pSubresource);
@@ -1818,7 +1898,7 @@ static void send_vkGetImageSubresourceLayout2(VkDevice device, VkImage image, co
 
 static VkResult send_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(VkPhysicalDevice physicalDevice, uint32_t *pTimeDomainCount, VkTimeDomainKHR *pTimeDomains) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 214);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 227);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkTimeDomainKHR, pTimeDomains, &*pTimeDomainCount, get(r, element, 4));
@@ -1827,7 +1907,7 @@ static VkResult send_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(VkPhysicalDe
 
 static VkResult send_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(VkPhysicalDevice physicalDevice, uint32_t *pPropertyCount, VkCooperativeMatrixPropertiesKHR *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 215);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 228);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkCooperativeMatrixPropertiesKHR, pProperties, &*pPropertyCount, get_VkCooperativeMatrixPropertiesKHR(r, element));
@@ -1836,7 +1916,7 @@ static VkResult send_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(VkPhysica
 
 static void send_vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalBufferInfo *pExternalBufferInfo, VkExternalBufferProperties *pExternalBufferProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 216);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 229);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalBufferInfo, "pExternalBufferInfo")) put_VkPhysicalDeviceExternalBufferInfo(s, pExternalBufferInfo);
   Reply *r = ask_once(&call);
@@ -1846,7 +1926,7 @@ static void send_vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice ph
 
 static void send_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalFenceInfo *pExternalFenceInfo, VkExternalFenceProperties *pExternalFenceProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 217);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 230);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalFenceInfo, "pExternalFenceInfo")) put_VkPhysicalDeviceExternalFenceInfo(s, pExternalFenceInfo);
   Reply *r = ask_once(&call);
@@ -1856,7 +1936,7 @@ static void send_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice phy
 
 static void send_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalSemaphoreInfo *pExternalSemaphoreInfo, VkExternalSemaphoreProperties *pExternalSemaphoreProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 218);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 231);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalSemaphoreInfo, "pExternalSemaphoreInfo")) put_VkPhysicalDeviceExternalSemaphoreInfo(s, pExternalSemaphoreInfo);
   Reply *r = ask_once(&call);
@@ -1866,7 +1946,7 @@ static void send_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice
 
 static void send_vkGetPhysicalDeviceFeatures(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures *pFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 219);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 232);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get(r, pFeatures, 220);
@@ -1875,7 +1955,7 @@ static void send_vkGetPhysicalDeviceFeatures(VkPhysicalDevice physicalDevice, Vk
 
 static void send_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures2 *pFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 220);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 233);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceFeatures2(r, pFeatures);
@@ -1884,7 +1964,7 @@ static void send_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice, V
 
 static void send_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkFormatProperties *pFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 221);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 234);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   Reply *r = ask_once(&call);
@@ -1894,7 +1974,7 @@ static void send_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physicalDe
 
 static void send_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physicalDevice, VkFormat format, VkFormatProperties2 *pFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 222);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 235);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   Reply *r = ask_once(&call);
@@ -1904,7 +1984,7 @@ static void send_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physicalD
 
 static VkResult send_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkImageType type, VkImageTiling tiling, VkImageUsageFlags usage, VkImageCreateFlags flags, VkImageFormatProperties *pImageFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 223);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 236);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   put4(s, &type);
@@ -1918,7 +1998,7 @@ static VkResult send_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice p
 
 static VkResult send_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceImageFormatInfo2 *pImageFormatInfo, VkImageFormatProperties2 *pImageFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 224);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 237);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pImageFormatInfo, "pImageFormatInfo")) put_VkPhysicalDeviceImageFormatInfo2(s, pImageFormatInfo);
   Reply *r = ask_once(&call);
@@ -1928,7 +2008,7 @@ static VkResult send_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice 
 
 static void send_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties *pMemoryProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 225);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 238);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceMemoryProperties(r, pMemoryProperties);
@@ -1937,7 +2017,7 @@ static void send_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physicalDe
 
 static void send_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties2 *pMemoryProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 226);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 239);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask(&call);
   get_VkPhysicalDeviceMemoryProperties2(r, pMemoryProperties);
@@ -1946,7 +2026,7 @@ static void send_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physicalD
 
 static void send_vkGetPhysicalDeviceMultisamplePropertiesEXT(VkPhysicalDevice physicalDevice, VkSampleCountFlags samples, VkMultisamplePropertiesEXT *pMultisampleProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 227);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 240);
   put_dispatchable(s, physicalDevice);
   put4(s, &samples);
   Reply *r = ask_once(&call);
@@ -1956,7 +2036,7 @@ static void send_vkGetPhysicalDeviceMultisamplePropertiesEXT(VkPhysicalDevice ph
 
 static void send_vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 228);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 241);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceProperties(r, pProperties);
@@ -1965,7 +2045,7 @@ static void send_vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice, 
 
 static void send_vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties2 *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 229);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 242);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceProperties2(r, pProperties);
@@ -1974,7 +2054,7 @@ static void send_vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
 
 static void send_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physicalDevice, uint32_t *pQueueFamilyPropertyCount, VkQueueFamilyProperties *pQueueFamilyProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 230);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 243);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkQueueFamilyProperties, pQueueFamilyProperties, &*pQueueFamilyPropertyCount, get(r, element, 24));
@@ -1983,7 +2063,7 @@ static void send_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physi
 
 static void send_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice physicalDevice, uint32_t *pQueueFamilyPropertyCount, VkQueueFamilyProperties2 *pQueueFamilyProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 231);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 244);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkQueueFamilyProperties2, pQueueFamilyProperties, &*pQueueFamilyPropertyCount, get_VkQueueFamilyProperties2(r, element));
@@ -1992,7 +2072,7 @@ static void send_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice phys
 
 static void send_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkImageType type, VkSampleCountFlags samples, VkImageUsageFlags usage, VkImageTiling tiling, uint32_t *pPropertyCount, VkSparseImageFormatProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 232);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 245);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   put4(s, &type);
@@ -2006,7 +2086,7 @@ static void send_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice
 
 static void send_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSparseImageFormatInfo2 *pFormatInfo, uint32_t *pPropertyCount, VkSparseImageFormatProperties2 *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 233);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 246);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pFormatInfo, "pFormatInfo")) put_VkPhysicalDeviceSparseImageFormatInfo2(s, pFormatInfo);
   Reply *r = ask_once(&call);
@@ -2016,7 +2096,7 @@ static void send_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevic
 
 static VkResult send_vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSurfaceInfo2KHR *pSurfaceInfo, VkSurfaceCapabilities2KHR *pSurfaceCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 234);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 247);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pSurfaceInfo, "pSurfaceInfo")) put_VkPhysicalDeviceSurfaceInfo2KHR(s, pSurfaceInfo);
   Reply *r = ask_once(&call);
@@ -2026,7 +2106,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice
 
 static VkResult send_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR *pSurfaceCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 235);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 248);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2036,7 +2116,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice 
 
 static VkResult send_vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSurfaceInfo2KHR *pSurfaceInfo, uint32_t *pSurfaceFormatCount, VkSurfaceFormat2KHR *pSurfaceFormats) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 236);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 249);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pSurfaceInfo, "pSurfaceInfo")) put_VkPhysicalDeviceSurfaceInfo2KHR(s, pSurfaceInfo);
   Reply *r = ask_once(&call);
@@ -2046,7 +2126,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice phys
 
 static VkResult send_vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, uint32_t *pSurfaceFormatCount, VkSurfaceFormatKHR *pSurfaceFormats) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 237);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 250);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2056,7 +2136,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physi
 
 static VkResult send_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, uint32_t *pPresentModeCount, VkPresentModeKHR *pPresentModes) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 238);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 251);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2066,7 +2146,7 @@ static VkResult send_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice 
 
 static VkResult send_vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physicalDevice, uint32_t *pToolCount, VkPhysicalDeviceToolProperties *pToolProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 239);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 252);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkPhysicalDeviceToolProperties, pToolProperties, &*pToolCount, get_VkPhysicalDeviceToolProperties(r, element));
@@ -2075,7 +2155,7 @@ static VkResult send_vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physical
 
 static VkResult send_vkGetPipelineCacheData(VkDevice device, VkPipelineCache pipelineCache, size_t *pDataSize, void *pData) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 240);
+  Stream *s = begin_call(&call, &(device)->base, 253);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   Reply *r = ask(&call);
@@ -2085,7 +2165,7 @@ static VkResult send_vkGetPipelineCacheData(VkDevice device, VkPipelineCache pip
 
 static VkResult send_vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, size_t dataSize, void *pData, VkDeviceSize stride, VkQueryResultFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 241);
+  Stream *s = begin_call(&call, &(device)->base, 254);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   put4(s, &firstQuery);
@@ -2101,7 +2181,7 @@ static VkResult send_vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPoo
 
 static void send_vkGetRenderAreaGranularity(VkDevice device, VkRenderPass renderPass, VkExtent2D *pGranularity) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 242);
+  Stream *s = begin_call(&call, &(device)->base, 255);
   put_dispatchable(s, device);
   put8(s, &renderPass);
   Reply *r = ask(&call);
@@ -2111,7 +2191,7 @@ static void send_vkGetRenderAreaGranularity(VkDevice device, VkRenderPass render
 
 static void send_vkGetRenderingAreaGranularity(VkDevice device, const VkRenderingAreaInfo *pRenderingAreaInfo, VkExtent2D *pGranularity) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 243);
+  Stream *s = begin_call(&call, &(device)->base, 256);
   put_dispatchable(s, device);
   if (is_given(s, pRenderingAreaInfo, "pRenderingAreaInfo")) put_VkRenderingAreaInfo(s, pRenderingAreaInfo);
   Reply *r = ask(&call);
@@ -2121,7 +2201,7 @@ static void send_vkGetRenderingAreaGranularity(VkDevice device, const VkRenderin
 
 static VkResult send_vkGetShaderBinaryDataEXT(VkDevice device, VkShaderEXT shader, size_t *pDataSize, void *pData) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 244);
+  Stream *s = begin_call(&call, &(device)->base, 257);
   put_dispatchable(s, device);
   put8(s, &shader);
   Reply *r = ask(&call);
@@ -2132,7 +2212,7 @@ static VkResult send_vkGetShaderBinaryDataEXT(VkDevice device, VkShaderEXT shade
 static VkResult send_vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swapchain, uint32_t *pSwapchainImageCount, VkImage *pSwapchainImages) {
   if (!new_handles((device)->base.connection, pSwapchainImages, *pSwapchainImageCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 245);
+  Stream *s = begin_call(&call, &(device)->base, 258);
   put_dispatchable(s, device);
   put8(s, &swapchain);
   put_array(s, pSwapchainImages, *pSwapchainImageCount, 8, NULL);
@@ -2142,7 +2222,7 @@ static VkResult send_vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swa
 
 static VkResult send_vkMergePipelineCaches(VkDevice device, VkPipelineCache dstCache, uint32_t srcCacheCount, const VkPipelineCache *pSrcCaches) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 246);
+  Stream *s = begin_call(&call, &(device)->base, 259);
   put_dispatchable(s, device);
   put8(s, &dstCache);
   put_array(s, pSrcCaches, srcCacheCount, 8, "pSrcCaches");
@@ -2152,7 +2232,7 @@ static VkResult send_vkMergePipelineCaches(VkDevice device, VkPipelineCache dstC
 
 static void send_vkQueueBeginDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtilsLabelEXT *pLabelInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 247);
+  Stream *s = begin_call(&call, &(queue)->base, 260);
   put_dispatchable(s, queue);
   if (is_given(s, pLabelInfo, "pLabelInfo")) put_VkDebugUtilsLabelEXT(s, pLabelInfo);
   post(&call, LAZY);
@@ -2161,7 +2241,7 @@ static void send_vkQueueBeginDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtil
 
 static VkResult send_vkQueueBindSparse(VkQueue queue, uint32_t bindInfoCount, const VkBindSparseInfo *pBindInfo, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 248);
+  Stream *s = begin_call(&call, &(queue)->base, 261);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pBindInfo, bindInfoCount, "pBindInfo"); i < n; i++) put_VkBindSparseInfo(s, &pBindInfo[i]);
   put8(s, &fence);
@@ -2171,7 +2251,7 @@ static VkResult send_vkQueueBindSparse(VkQueue queue, uint32_t bindInfoCount, co
 
 static void send_vkQueueEndDebugUtilsLabelEXT(VkQueue queue) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 249);
+  Stream *s = begin_call(&call, &(queue)->base, 262);
   put_dispatchable(s, queue);
   post(&call, LAZY);
   end_call(&call);
@@ -2179,7 +2259,7 @@ static void send_vkQueueEndDebugUtilsLabelEXT(VkQueue queue) {
 
 static void send_vkQueueInsertDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtilsLabelEXT *pLabelInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 250);
+  Stream *s = begin_call(&call, &(queue)->base, 263);
   put_dispatchable(s, queue);
   if (is_given(s, pLabelInfo, "pLabelInfo")) put_VkDebugUtilsLabelEXT(s, pLabelInfo);
   post(&call, LAZY);
@@ -2188,7 +2268,7 @@ static void send_vkQueueInsertDebugUtilsLabelEXT(VkQueue queue, const VkDebugUti
 
 static VkResult send_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pPresentInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 251);
+  Stream *s = begin_call(&call, &(queue)->base, 264);
   put_dispatchable(s, queue);
   if (is_given(s, pPresentInfo, "pPresentInfo")) put_VkPresentInfoKHR(s, pPresentInfo);
   post(&call, URGENT);
@@ -2197,7 +2277,7 @@ static VkResult send_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pP
 
 static VkResult send_vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 252);
+  Stream *s = begin_call(&call, &(queue)->base, 265);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pSubmits, submitCount, "pSubmits"); i < n; i++) put_VkSubmitInfo(s, &pSubmits[i]);
   put8(s, &fence);
@@ -2207,7 +2287,7 @@ static VkResult send_vkQueueSubmit(VkQueue queue, uint32_t submitCount, const Vk
 
 static VkResult send_vkQueueSubmit2(VkQueue queue, uint32_t submitCount, const VkSubmitInfo2 *pSubmits, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 253);
+  Stream *s = begin_call(&call, &(queue)->base, 266);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pSubmits, submitCount, "pSubmits"); i < n; i++) put_VkSubmitInfo2(s, &pSubmits[i]);
   put8(s, &fence);
@@ -2217,7 +2297,7 @@ static VkResult send_vkQueueSubmit2(VkQueue queue, uint32_t submitCount, const V
 
 static VkResult send_vkResetCommandBuffer(VkCommandBuffer commandBuffer, VkCommandBufferResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(commandBuffer)->base, 254);
+  Stream *s = begin_call(&call, &(commandBuffer)->base, 267);
   put_dispatchable(s, commandBuffer);
   put4(s, &flags);
   post(&call, LAZY);
@@ -2226,7 +2306,7 @@ static VkResult send_vkResetCommandBuffer(VkCommandBuffer commandBuffer, VkComma
 
 static VkResult send_vkResetCommandPool(VkDevice device, VkCommandPool commandPool, VkCommandPoolResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 255);
+  Stream *s = begin_call(&call, &(device)->base, 268);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   put4(s, &flags);
@@ -2236,7 +2316,7 @@ static VkResult send_vkResetCommandPool(VkDevice device, VkCommandPool commandPo
 
 static VkResult send_vkResetDescriptorPool(VkDevice device, VkDescriptorPool descriptorPool, VkDescriptorPoolResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 256);
+  Stream *s = begin_call(&call, &(device)->base, 269);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   put4(s, &flags);
@@ -2246,7 +2326,7 @@ static VkResult send_vkResetDescriptorPool(VkDevice device, VkDescriptorPool des
 
 static void send_vkResetQueryPool(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 257);
+  Stream *s = begin_call(&call, &(device)->base, 270);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   put4(s, &firstQuery);
@@ -2257,7 +2337,7 @@ static void send_vkResetQueryPool(VkDevice device, VkQueryPool queryPool, uint32
 
 static VkResult send_vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *pNameInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 258);
+  Stream *s = begin_call(&call, &(device)->base, 271);
   put_dispatchable(s, device);
   if (is_given(s, pNameInfo, "pNameInfo")) put_VkDebugUtilsObjectNameInfoEXT(s, pNameInfo);
   post(&call, LAZY);
@@ -2266,7 +2346,7 @@ static VkResult send_vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebug
 
 static VkResult send_vkSetDebugUtilsObjectTagEXT(VkDevice device, const VkDebugUtilsObjectTagInfoEXT *pTagInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 259);
+  Stream *s = begin_call(&call, &(device)->base, 272);
   put_dispatchable(s, device);
   if (is_given(s, pTagInfo, "pTagInfo")) put_VkDebugUtilsObjectTagInfoEXT(s, pTagInfo);
   post(&call, LAZY);
@@ -2275,7 +2355,7 @@ static VkResult send_vkSetDebugUtilsObjectTagEXT(VkDevice device, const VkDebugU
 
 static VkResult send_vkSetEvent(VkDevice device, VkEvent event) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 260);
+  Stream *s = begin_call(&call, &(device)->base, 273);
   put_dispatchable(s, device);
   put8(s, &event);
   post(&call, URGENT);
@@ -2284,7 +2364,7 @@ static VkResult send_vkSetEvent(VkDevice device, VkEvent event) {
 
 static VkResult send_vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo *pSignalInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 261);
+  Stream *s = begin_call(&call, &(device)->base, 274);
   put_dispatchable(s, device);
   if (is_given(s, pSignalInfo, "pSignalInfo")) put_VkSemaphoreSignalInfo(s, pSignalInfo);
   post(&call, URGENT);
@@ -2293,7 +2373,7 @@ static VkResult send_vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalI
 
 static VkResult send_vkTransitionImageLayout(VkDevice device, uint32_t transitionCount, const VkHostImageLayoutTransitionInfo *pTransitions) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 262);
+  Stream *s = begin_call(&call, &(device)->base, 275);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pTransitions, transitionCount, "pTransitions"); i < n; i++) put_VkHostImageLayoutTransitionInfo(s, &pTransitions[i]);
   post(&call, LAZY);
@@ -2302,7 +2382,7 @@ static VkResult send_vkTransitionImageLayout(VkDevice device, uint32_t transitio
 
 static void send_vkUpdateDescriptorSets(VkDevice device, uint32_t descriptorWriteCount, const VkWriteDescriptorSet *pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet *pDescriptorCopies) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 263);
+  Stream *s = begin_call(&call, &(device)->base, 276);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pDescriptorWrites, descriptorWriteCount, "pDescriptorWrites"); i < n; i++) put_VkWriteDescriptorSet(s, &pDescriptorWrites[i]);
   for (size_t i = 0, n = put_count(s, pDescriptorCopies, descriptorCopyCount, "pDescriptorCopies"); i < n; i++) put_VkCopyDescriptorSet(s, &pDescriptorCopies[i]);
@@ -2439,6 +2519,13 @@ static const EntryPoint entry_points[] = {
   {"vkCmdSetColorBlendEquationEXT", (PFN_vkVoidFunction)send_vkCmdSetColorBlendEquationEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetColorWriteEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetColorWriteEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_color_write_enable"},
   {"vkCmdSetColorWriteMaskEXT", (PFN_vkVoidFunction)send_vkCmdSetColorWriteMaskEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
+  {"vkCmdSetConservativeRasterizationModeEXT", (PFN_vkVoidFunction)send_vkCmdSetConservativeRasterizationModeEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
+  {"vkCmdSetCoverageModulationModeNV", (PFN_vkVoidFunction)send_vkCmdSetCoverageModulationModeNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
+  {"vkCmdSetCoverageModulationTableEnableNV", (PFN_vkVoidFunction)send_vkCmdSetCoverageModulationTableEnableNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
+  {"vkCmdSetCoverageModulationTableNV", (PFN_vkVoidFunction)send_vkCmdSetCoverageModulationTableNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
+  {"vkCmdSetCoverageReductionModeNV", (PFN_vkVoidFunction)send_vkCmdSetCoverageReductionModeNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
+  {"vkCmdSetCoverageToColorEnableNV", (PFN_vkVoidFunction)send_vkCmdSetCoverageToColorEnableNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
+  {"vkCmdSetCoverageToColorLocationNV", (PFN_vkVoidFunction)send_vkCmdSetCoverageToColorLocationNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetCullMode", (PFN_vkVoidFunction)send_vkCmdSetCullMode, DEVICE_LEVEL, 3, ""},
   {"vkCmdSetCullModeEXT", (PFN_vkVoidFunction)send_vkCmdSetCullMode, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state VK_EXT_shader_object"},
   {"vkCmdSetDepthBias", (PFN_vkVoidFunction)send_vkCmdSetDepthBias, DEVICE_LEVEL, 0, ""},
@@ -2448,6 +2535,7 @@ static const EntryPoint entry_points[] = {
   {"vkCmdSetDepthBoundsTestEnable", (PFN_vkVoidFunction)send_vkCmdSetDepthBoundsTestEnable, DEVICE_LEVEL, 3, ""},
   {"vkCmdSetDepthBoundsTestEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetDepthBoundsTestEnable, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state VK_EXT_shader_object"},
   {"vkCmdSetDepthClampEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetDepthClampEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
+  {"vkCmdSetDepthClampRangeEXT", (PFN_vkVoidFunction)send_vkCmdSetDepthClampRangeEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetDepthClipEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetDepthClipEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetDepthClipNegativeOneToOneEXT", (PFN_vkVoidFunction)send_vkCmdSetDepthClipNegativeOneToOneEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetDepthCompareOp", (PFN_vkVoidFunction)send_vkCmdSetDepthCompareOp, DEVICE_LEVEL, 3, ""},
@@ -2461,6 +2549,7 @@ static const EntryPoint entry_points[] = {
   {"vkCmdSetEvent", (PFN_vkVoidFunction)send_vkCmdSetEvent, DEVICE_LEVEL, 0, ""},
   {"vkCmdSetEvent2", (PFN_vkVoidFunction)send_vkCmdSetEvent2, DEVICE_LEVEL, 3, ""},
   {"vkCmdSetEvent2KHR", (PFN_vkVoidFunction)send_vkCmdSetEvent2, DEVICE_LEVEL, NO_VERSION, "VK_KHR_synchronization2"},
+  {"vkCmdSetExtraPrimitiveOverestimationSizeEXT", (PFN_vkVoidFunction)send_vkCmdSetExtraPrimitiveOverestimationSizeEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetFrontFace", (PFN_vkVoidFunction)send_vkCmdSetFrontFace, DEVICE_LEVEL, 3, ""},
   {"vkCmdSetFrontFaceEXT", (PFN_vkVoidFunction)send_vkCmdSetFrontFace, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state VK_EXT_shader_object"},
   {"vkCmdSetLineRasterizationModeEXT", (PFN_vkVoidFunction)send_vkCmdSetLineRasterizationModeEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
@@ -2486,12 +2575,14 @@ static const EntryPoint entry_points[] = {
   {"vkCmdSetRenderingAttachmentLocationsKHR", (PFN_vkVoidFunction)send_vkCmdSetRenderingAttachmentLocations, DEVICE_LEVEL, NO_VERSION, "VK_KHR_dynamic_rendering_local_read"},
   {"vkCmdSetRenderingInputAttachmentIndices", (PFN_vkVoidFunction)send_vkCmdSetRenderingInputAttachmentIndices, DEVICE_LEVEL, 4, ""},
   {"vkCmdSetRenderingInputAttachmentIndicesKHR", (PFN_vkVoidFunction)send_vkCmdSetRenderingInputAttachmentIndices, DEVICE_LEVEL, NO_VERSION, "VK_KHR_dynamic_rendering_local_read"},
+  {"vkCmdSetRepresentativeFragmentTestEnableNV", (PFN_vkVoidFunction)send_vkCmdSetRepresentativeFragmentTestEnableNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetSampleLocationsEXT", (PFN_vkVoidFunction)send_vkCmdSetSampleLocationsEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_sample_locations"},
   {"vkCmdSetSampleLocationsEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetSampleLocationsEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetSampleMaskEXT", (PFN_vkVoidFunction)send_vkCmdSetSampleMaskEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetScissor", (PFN_vkVoidFunction)send_vkCmdSetScissor, DEVICE_LEVEL, 0, ""},
   {"vkCmdSetScissorWithCount", (PFN_vkVoidFunction)send_vkCmdSetScissorWithCount, DEVICE_LEVEL, 3, ""},
   {"vkCmdSetScissorWithCountEXT", (PFN_vkVoidFunction)send_vkCmdSetScissorWithCount, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state VK_EXT_shader_object"},
+  {"vkCmdSetShadingRateImageEnableNV", (PFN_vkVoidFunction)send_vkCmdSetShadingRateImageEnableNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetStencilCompareMask", (PFN_vkVoidFunction)send_vkCmdSetStencilCompareMask, DEVICE_LEVEL, 0, ""},
   {"vkCmdSetStencilOp", (PFN_vkVoidFunction)send_vkCmdSetStencilOp, DEVICE_LEVEL, 3, ""},
   {"vkCmdSetStencilOpEXT", (PFN_vkVoidFunction)send_vkCmdSetStencilOp, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state VK_EXT_shader_object"},
@@ -2502,6 +2593,8 @@ static const EntryPoint entry_points[] = {
   {"vkCmdSetTessellationDomainOriginEXT", (PFN_vkVoidFunction)send_vkCmdSetTessellationDomainOriginEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetVertexInputEXT", (PFN_vkVoidFunction)send_vkCmdSetVertexInputEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_vertex_input_dynamic_state VK_EXT_shader_object"},
   {"vkCmdSetViewport", (PFN_vkVoidFunction)send_vkCmdSetViewport, DEVICE_LEVEL, 0, ""},
+  {"vkCmdSetViewportSwizzleNV", (PFN_vkVoidFunction)send_vkCmdSetViewportSwizzleNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
+  {"vkCmdSetViewportWScalingEnableNV", (PFN_vkVoidFunction)send_vkCmdSetViewportWScalingEnableNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetViewportWithCount", (PFN_vkVoidFunction)send_vkCmdSetViewportWithCount, DEVICE_LEVEL, 3, ""},
   {"vkCmdSetViewportWithCountEXT", (PFN_vkVoidFunction)send_vkCmdSetViewportWithCount, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state VK_EXT_shader_object"},
   {"vkCmdUpdateBuffer", (PFN_vkVoidFunction)send_vkCmdUpdateBuffer, DEVICE_LEVEL, 0, ""},

@@ -5583,6 +5583,42 @@ typedef struct {
   const VkSpecializationInfo *pSpecializationInfo;
 } VkShaderCreateInfoEXT;
 _Static_assert(sizeof(VkShaderCreateInfoEXT) == 96, "");
+typedef int32_t VkConservativeRasterizationModeEXT;
+#define VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT 0
+#define VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT 1
+#define VK_CONSERVATIVE_RASTERIZATION_MODE_UNDERESTIMATE_EXT 2
+typedef int32_t VkViewportCoordinateSwizzleNV;
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_X_NV 0
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_X_NV 1
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_Y_NV 2
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_Y_NV 3
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_Z_NV 4
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_Z_NV 5
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_POSITIVE_W_NV 6
+#define VK_VIEWPORT_COORDINATE_SWIZZLE_NEGATIVE_W_NV 7
+typedef struct {
+  VkViewportCoordinateSwizzleNV x;
+  VkViewportCoordinateSwizzleNV y;
+  VkViewportCoordinateSwizzleNV z;
+  VkViewportCoordinateSwizzleNV w;
+} VkViewportSwizzleNV;
+_Static_assert(sizeof(VkViewportSwizzleNV) == 16, "");
+typedef int32_t VkCoverageModulationModeNV;
+#define VK_COVERAGE_MODULATION_MODE_NONE_NV 0
+#define VK_COVERAGE_MODULATION_MODE_RGB_NV 1
+#define VK_COVERAGE_MODULATION_MODE_ALPHA_NV 2
+#define VK_COVERAGE_MODULATION_MODE_RGBA_NV 3
+typedef int32_t VkCoverageReductionModeNV;
+#define VK_COVERAGE_REDUCTION_MODE_MERGE_NV 0
+#define VK_COVERAGE_REDUCTION_MODE_TRUNCATE_NV 1
+typedef int32_t VkDepthClampModeEXT;
+#define VK_DEPTH_CLAMP_MODE_VIEWPORT_RANGE_EXT 0
+#define VK_DEPTH_CLAMP_MODE_USER_DEFINED_RANGE_EXT 1
+typedef struct {
+  float minDepthClamp;
+  float maxDepthClamp;
+} VkDepthClampRangeEXT;
+_Static_assert(sizeof(VkDepthClampRangeEXT) == 8, "");
 typedef struct {
   VkStructureType sType;
   void *pNext;
