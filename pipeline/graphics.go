@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/bind/stock"
@@ -127,13 +128,18 @@ func (g *Graphics) Info() Info {
 // tests depth, depth starts at 1, or at 0 if greater depths win. For anything more,
 // use a [Pass].
 func (g *Graphics) Render(ctx context.Context, b *Bindings, target *texture.Texture, draws ...Draw) error {
+	if draws == nil {
+		draws = []Draw{{Count: 3}}
+	}
+	return g.render(ctx, b, target, slices.Values(draws))
+}
+
+func (g *Graphics) render(ctx context.Context, b *Bindings, target *texture.Texture, draws iter.Seq[Draw]) error {
 	switch {
 	case !g.isValid():
 		return errNoPipeline
 	case target.Format() == 0:
 		return errors.New("the target is nil or empty")
-	case draws == nil:
-		draws = []Draw{{Count: 3}}
 	}
 	pass := Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}, Threads: g.options.Threads}
 	if depth := g.fixed.Depth; depth.Test {
@@ -142,7 +148,7 @@ func (g *Graphics) Render(ctx context.Context, b *Bindings, target *texture.Text
 			pass.Target.DepthStencil.ClearDepth = 0
 		}
 	}
-	for _, d := range draws {
+	for d := range draws {
 		pass.Draw(g, b, d)
 	}
 	return pass.Run(ctx)
