@@ -7,7 +7,7 @@ import (
 )
 
 // tolerance is the distance from a driver's result that always passes.
-var tolerance = map[kind]float64{image: 0.3, floats: 1e-4, words: 0}
+var tolerance = map[kind]float64{picture: 0.3, floats: 1e-4, words: 0}
 
 // agrees reports whether a result is near a driver's, or not much farther from one than the drivers are from each other.
 func agrees(k kind, ours []byte, drivers [][]byte) bool {
@@ -23,7 +23,7 @@ func agrees(k kind, ours []byte, drivers [][]byte) bool {
 
 // distance is the mean difference of two result files: of their floats, or else of their bytes.
 func distance(k kind, a, b []byte) (mean float64) {
-	if k == image {
+	if k == picture {
 		a, b = texels(a), texels(b)
 	}
 	if len(a) != len(b) || len(a) == 0 {

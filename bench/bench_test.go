@@ -77,7 +77,7 @@ func TestAgrees(t *testing.T) {
 		{"far", floats, float(1.1), [][]byte{float(1)}, false},
 		{"as far as the drivers", floats, float(1.1), [][]byte{float(1), float(0.9)}, true},
 		{"NaN", floats, float(math.NaN()), [][]byte{float(1)}, false},
-		{"no image", image, nil, [][]byte{nil}, false},
+		{"no image", picture, nil, [][]byte{nil}, false},
 	} {
 		if got := agrees(tt.kind, tt.ours, tt.drivers); got != tt.want {
 			t.Errorf("%s: got %v", tt.name, got)

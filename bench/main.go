@@ -36,6 +36,7 @@ var sections = []section{
 	{"first-frame", (*suite).firstFrameTable},
 	{"threads-and-memory", (*suite).resourceTable},
 	{"many-cores", (*suite).manyCoresTable},
+	{"engine", (*suite).engineTable},
 	{"ordered", (*suite).orderedTable},
 	{"build", (*suite).buildTable},
 	{"command", (*suite).commandTable},

@@ -75,7 +75,7 @@ func (s *suite) timeFrames(p program, sc scene) (sample, error) {
 	}
 	sc = sc.with("--bench", strconv.Itoa(frames))
 	m, err := s.runOnce(p, sc)
-	if err != nil || !p.isLavapipe || sc.kind == image || s.engines[0].name != "AVX-512" {
+	if err != nil || !p.isLavapipe || sc.kind == picture || s.engines[0].name != "AVX-512" {
 		return m, err
 	}
 	p.env = append(slices.Clone(p.env), "LP_NATIVE_VECTOR_WIDTH=512")

@@ -15,9 +15,9 @@ import (
 type kind string
 
 const (
-	image  kind = "image"
-	floats kind = "floats"
-	words  kind = "words"
+	picture kind = "image"
+	floats  kind = "floats"
+	words   kind = "words"
 )
 
 // A scene is a line of scenes.txt. In its flags, @name is a generated asset and OUT is the result file.
@@ -42,11 +42,11 @@ func readScenes(dir string) (scenes []scene, err error) {
 		if len(fields) == 0 || fields[0][0] == '#' {
 			continue
 		}
-		if len(fields) < 3 || !slices.Contains([]kind{image, floats, words}, kind(fields[1])) {
+		if len(fields) < 3 || !slices.Contains([]kind{picture, floats, words}, kind(fields[1])) {
 			return nil, fmt.Errorf("%s:%d: want a name, then image, floats or words, then flags", path, i+1)
 		}
 		sc := scene{fields[0], kind(fields[1]), fields[2:], dir}
-		if sc.kind == image {
+		if sc.kind == picture {
 			sc = sc.with("-o", "OUT.ktx2")
 		}
 		scenes = append(scenes, sc)

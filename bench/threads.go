@@ -35,6 +35,7 @@ func (s *suite) manyCoresTable() (string, error) {
 		gain := func(m sample) string { return times(on[0].Computed / m.Computed) }
 		rows = append(rows, []string{sc.name, share, gain(on[1]), gain(on[2])})
 	}
+	rows = append(rows, s.manyDrawsOnManyCores())
 	return rows.String(), nil
 }
 

@@ -123,6 +123,9 @@ func (r *Recording) SerialShare() float64 {
 	return float64(serial) / float64(r.Wall)
 }
 
+// ForkJoinCost is a generous allowance for handing a loop to many threads and collecting them.
+const ForkJoinCost = 10 * time.Microsecond
+
 // TimeOn computes how long the work would take on some cores, if each job took as long as it did alone.
 // Handing a loop to helpers and collecting them costs forkJoin.
 func (r *Recording) TimeOn(cores int, forkJoin time.Duration) time.Duration {

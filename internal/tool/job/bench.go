@@ -10,9 +10,6 @@ import (
 	"github.com/spvrun/spvrun/internal/base/workers"
 )
 
-// forkJoinCost is what --scaling allows for handing a loop to many threads and collecting them.
-const forkJoinCost = 10 * time.Microsecond
-
 // A stopwatch adds up the time of some work.
 type stopwatch struct{ elapsed time.Duration }
 
@@ -42,7 +39,7 @@ func (j *job) bench(ctx context.Context) error {
 		for _, frame := range frames[1:] {
 			quickest.KeepQuickest(frame)
 		}
-		computed := quickest.TimeOn(workers.Threads(j.Options.Threads), forkJoinCost)
+		computed := quickest.TimeOn(workers.Threads(j.Options.Threads), workers.ForkJoinCost)
 		scaling = fmt.Sprintf(`,"serial_share":%.4f,"computed_frame_ms":%.4f`,
 			quickest.SerialShare(), 1000*computed.Seconds())
 	}

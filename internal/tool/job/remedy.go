@@ -24,10 +24,7 @@ func withRemedy(err error) error {
 	if errors.Is(err, frontend.ErrNoValue) {
 		return fmt.Errorf("%w; give it one with --spec NAME=VALUE", err)
 	}
-	if input, ok := errors.AsType[*pipeline.UnconnectedInputError](err); ok {
-		if input.Stage == spirv.Vertex {
-			return fmt.Errorf("%w; feed it with --attr, or from a --mesh with --map; --auto gives it zeros", err)
-		}
+	if _, ok := errors.AsType[*pipeline.UnconnectedInputError](err); ok {
 		return fmt.Errorf("%w; --auto gives it zeros", err)
 	}
 	missing, ok := errors.AsType[*pipeline.MissingBindingError](err)

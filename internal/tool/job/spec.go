@@ -38,7 +38,6 @@ type Spec struct {
 	Groups [3]int
 
 	Mesh                string
-	Model               ModelSpec
 	Vertices, Instances *int
 	Topology            *state.Topology
 	Depth               *state.Compare
@@ -182,7 +181,7 @@ func (s *Spec) Check() error {
 			return fmt.Errorf("--load is given twice for %s", load.Slot)
 		}
 	}
-	return cmp.Or(s.checkModel(), s.checkSaveNames())
+	return s.checkSaveNames()
 }
 
 // flagForDepth returns a flag that has no meaning without a depth test, or "".
