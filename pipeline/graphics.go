@@ -1,12 +1,11 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"slices"
 
-	"github.com/spvrun/spvrun/internal/bind/stock"
 	"github.com/spvrun/spvrun/internal/gpu"
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
@@ -36,12 +35,15 @@ type Graphics struct {
 // (u, v), which run from 0 at the top left to 1, and each vec3 input gets the direction in a panorama:
 // (cos θ sin φ, sin θ, cos θ cos φ) with φ = 2π(u − ½) and θ = π(½ − v).
 // With no fragment shader, draws change depth and stencil alone.
-func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (g *Graphics, err error) {
+func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (*Graphics, error) {
+	return NewStages(Stages{Vertex: vertex, Fragment: fragment}, fixed, options)
+}
+
+// NewStages is [NewGraphics] with tessellation and geometry shaders. A pipeline that tessellates must have the
+// topology [state.Patches], and say how many vertices a patch has.
+func NewStages(given Stages, fixed state.Fixed, options Options) (g *Graphics, err error) {
 	defer guard(&err)
-	if vertex, fragment, err = link(vertex, fragment, options.StandIns); err != nil {
-		return nil, err
-	}
-	stages, screen, err := analyzeStages(vertex, fragment)
+	stages, screen, err := given.analyze(options.StandIns)
 	if err != nil {
 		return nil, err
 	}
@@ -51,17 +53,14 @@ func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (
 	if g.common, err = newCommon(options, stages...); err != nil {
 		return nil, err
 	}
-	if err := checkFixed(&fixed); err != nil {
+	if err := cmp.Or(checkFixed(&fixed), checkPrimitives(&fixed, stages)); err != nil {
 		return nil, err
 	}
 	reflections := g.variables.Reflections()
 	if err := checkInputs(fixed.VertexBuffers, reflections); err != nil && !options.StandIns {
 		return nil, err
 	}
-	shaders := gpu.Shaders{Vertex: g.program(stages[0])}
-	if fragment != nil {
-		shaders.Fragment = g.program(stages[1])
-	}
+	shaders := g.programs(stages)
 	if screen != nil {
 		shaders.Fragment.Emit = func(s *lower.Shader, b *ir.Builder, c lower.Config) (*lower.Outputs, error) {
 			c.Inputs = screen.Inputs(c.Inputs)
@@ -73,38 +72,20 @@ func NewGraphics(vertex, fragment *Shader, fixed state.Fixed, options Options) (
 	}
 	g.conventions = conventionsOf(stages[0].Entry.Module, reflections[len(reflections)-1])
 	g.state, g.input = stateOf(&fixed), vertexInputOf(fixed.VertexBuffers)
-	g.writesLayer = slices.ContainsFunc(reflections[0].Outputs, func(out spirv.Varying) bool {
-		return out.Used && out.BuiltIn == grammar.BuiltInLayer.String()
-	})
-	g.readsAttachments = fragment != nil && g.inner.Fragment.Interface.HasAttachments()
+	g.writesLayer = slices.ContainsFunc(reflections, writesLayer)
+	g.readsAttachments = g.inner.Fragment != nil && g.inner.Fragment.Interface.HasAttachments()
 	return g, nil
 }
 
-// analyzeStages returns the shaders in the order in which they run. With no vertex shader, it makes a screen.
-func analyzeStages(vertex, fragment *Shader) (stages []*lower.Shader, screen *stock.Screen, err error) {
-	if vertex == nil && fragment == nil {
-		return nil, nil, errors.New("a graphics pipeline needs a vertex or a fragment shader")
-	}
-	if fragment != nil {
-		analyzed, err := fragment.analyze(spirv.Fragment)
-		if err != nil {
-			return nil, nil, err
-		}
-		stages = append(stages, analyzed)
-	}
-	if vertex == nil {
-		if screen, err = stock.NewScreen(stages[0].Entry); err != nil {
-			return nil, nil, err
-		}
-		vertex = NewShader(screen.Vertex)
-	}
-	analyzed, err := vertex.analyze(spirv.Vertex)
-	return slices.Insert(stages, 0, analyzed), screen, err
+func writesLayer(stage *spirv.Reflection) bool {
+	return slices.ContainsFunc(stage.Outputs, func(out spirv.Varying) bool {
+		return out.Used && out.BuiltIn == grammar.BuiltInLayer.String()
+	})
 }
 
 func (g *Graphics) isValid() bool { return g != nil && g.inner != nil }
 
-// NewBindings returns bindings for both stages, with nothing bound.
+// NewBindings returns bindings for all stages, with nothing bound.
 func (g *Graphics) NewBindings() *Bindings {
 	if !g.isValid() {
 		return nil
@@ -117,9 +98,9 @@ func (g *Graphics) Info() Info {
 	if !g.isValid() {
 		return Info{}
 	}
-	stepped := g.inner.Vertex.SteppedOps()
-	if g.inner.Fragment != nil {
-		stepped += g.inner.Fragment.SteppedOps()
+	stepped := 0
+	for _, stage := range g.inner.Stages {
+		stepped += stage.SteppedOps()
 	}
 	return g.info(stepped)
 }
@@ -128,18 +109,13 @@ func (g *Graphics) Info() Info {
 // tests depth, depth starts at 1, or at 0 if greater depths win. For anything more,
 // use a [Pass].
 func (g *Graphics) Render(ctx context.Context, b *Bindings, target *texture.Texture, draws ...Draw) error {
-	if draws == nil {
-		draws = []Draw{{Count: 3}}
-	}
-	return g.render(ctx, b, target, slices.Values(draws))
-}
-
-func (g *Graphics) render(ctx context.Context, b *Bindings, target *texture.Texture, draws iter.Seq[Draw]) error {
 	switch {
 	case !g.isValid():
 		return errNoPipeline
 	case target.Format() == 0:
 		return errors.New("the target is nil or empty")
+	case draws == nil:
+		draws = []Draw{{Count: 3}}
 	}
 	pass := Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}, Threads: g.options.Threads}
 	if depth := g.fixed.Depth; depth.Test {
@@ -148,7 +124,7 @@ func (g *Graphics) render(ctx context.Context, b *Bindings, target *texture.Text
 			pass.Target.DepthStencil.ClearDepth = 0
 		}
 	}
-	for d := range draws {
+	for _, d := range draws {
 		pass.Draw(g, b, d)
 	}
 	return pass.Run(ctx)
