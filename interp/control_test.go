@@ -44,6 +44,21 @@ func TestShuffle(t *testing.T) {
 	}
 }
 
+func TestRepeatGroup(t *testing.T) {
+	for _, size := range []int{32, 64} {
+		expectLanes(t, size,
+			func(b *ir.Builder) ir.Int { return ir.RepeatGroup(b.LaneIndex().MulConst(3), 1, size) },
+			func(lane int) int { return 3 * (lane/size*size + 16 + lane%16) })
+	}
+}
+
+func TestMulAddLane(t *testing.T) {
+	expectLanes(t, 0, func(b *ir.Builder) ir.Int {
+		x := b.LaneIndex().ToFloat()
+		return x.MulAddLane(13, x, x.MulAddLane(2, b.Float(5), x)).ToInt()
+	}, func(lane int) int { return (lane&^15+13)*lane + (lane&^15+2)*5 + lane })
+}
+
 func TestQuadSeesInactiveLanes(t *testing.T) {
 	expectLanes(t, 0, func(b *ir.Builder) (x ir.Int) {
 		b.If(b.LaneIndex().AndConst(3).Eq(b.Int(1)), func() { x = ir.Quad(b.LaneIndex().MulConst(3), 0, 3, 0, 0) })

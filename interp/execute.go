@@ -70,6 +70,20 @@ func acrossLanes(in *ir.Inst, at place, args [][]uint32, d []uint32) {
 		for i, from := range args[1][:len(d)] {
 			d[i] = args[0][uint32(i)&-in.Imm+from]
 		}
+	case ir.OpGroup:
+		size, from := int(in.Words)*ir.MinWidth, int(in.Imm)*ir.MinWidth
+		for start := 0; start < len(d); start += ir.MinWidth {
+			copy(d[start:][:ir.MinWidth], args[0][start&-size+from:])
+		}
+	case ir.OpFMALane:
+		var x, y, z ir.Lanes
+		for start := 0; start < len(d); start += ir.MinWidth {
+			fill(x[start:][:ir.MinWidth], args[0][start+int(in.Imm)])
+		}
+		copy(y[:], args[1])
+		copy(z[:], args[2])
+		ir.OpFMA.Kernel()(&z, &x, &y, &z, len(d))
+		copy(d, z[:])
 	case ir.OpFirst:
 		d[0] = args[0][max(firstLane(args[1]), 0)]
 	case ir.OpLoadLocal:

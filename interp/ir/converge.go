@@ -120,6 +120,14 @@ func (c *converger) instruction(at Ref) Ref {
 		if !c.survey.mayNaN[c.b.source.Args(at)[0]] {
 			return args[0]
 		}
+	case OpFMALane:
+		if c.uniform(args[0]) {
+			return c.op(OpFMA, args...)
+		}
+	case OpGroup:
+		if c.Insts[args[0]].Is(Uniform | Hoisted) { // all its groups are alike
+			return args[0]
+		}
 	case OpQuad, OpShuffle, OpFirst:
 		if c.uniform(args[0]) {
 			return args[0]

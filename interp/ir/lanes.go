@@ -51,6 +51,20 @@ func Shuffle[T Int | Float](x T, from Int, size int) T {
 	return T(from.b.emit(Inst{Op: OpShuffle, Imm: uint32(size)}, Value(x), Value(from.AndConst(uint32(size-1)))))
 }
 
+// RepeatGroup gives each group of MinWidth lanes the x of group number from, within each aligned size lanes.
+// It is a Shuffle that moves whole vectors.
+func RepeatGroup[T Int | Float](x T, from, size int) T {
+	b, groups := Value(x).b, size/MinWidth
+	b.NeedWidth(size)
+	return T(b.emit(Inst{Op: OpGroup, Words: uint8(groups), Imm: uint32(from % groups)}, Value(x)))
+}
+
+// MulAddLane is MulAdd with the x of one lane of each group of MinWidth: a step of a matrix product.
+// It costs no more than MulAdd, since the CPU reads that lane from memory.
+func (x Float) MulAddLane(lane int, y, z Float) Float {
+	return Float(x.b.emit(Inst{Op: OpFMALane, Imm: uint32(lane % MinWidth)}, Value(x), Value(y), Value(z)))
+}
+
 // First is the x of the strip's first active lane, in all lanes. Work on it is done once, and a load from
 // it is a broadcast. Strips differ between engines, so use it only in lanes where x equals it.
 func First(x Int) Int { return Int(x.b.emit(Inst{Op: OpFirst}, Value(x))) }

@@ -81,6 +81,8 @@ const (
 	OpDouble  // (low, high, …): the DoubleOp Imm
 	OpQuad    // (x): two bits of Imm for each lane of a quad
 	OpShuffle // (x, from): within groups of Imm lanes; from is below Imm
+	OpGroup   // (x): group Imm of MinWidth lanes, repeated over each Words such groups
+	OpFMALane // (x, y, z): x × y + z, with the x of lane Imm of each group of MinWidth
 	OpFirst   // (x, mask): x in the mask's first lane, or in lane 0
 
 	OpRegionWord  // (slot): the RegionWord Imm

@@ -104,6 +104,8 @@ var ops = [NumOps]struct {
 	OpDouble:  {"double", 0, onPairs, nil},
 	OpQuad:    {"quad", copiesBits, simple, nil},
 	OpShuffle: {"shuffle", copiesBits, simple, nil},
+	OpGroup:   {"group", copiesBits, simple, nil},
+	OpFMALane: {"fmalane", makesNaN, pipelined, nil},
 	OpFirst:   {"first", copiesBits, simple, nil},
 
 	OpRegionWord:  {"region", 0, simple, nil},

@@ -153,3 +153,29 @@ func MulAdd(a, b, c Matrix, step func(x, y, sum numeric.Scalar) numeric.Scalar) 
 	}
 	return sums
 }
+
+// rowsAtOnce is how many sums in each lane grow side by side: enough to hide the latency of a multiply-add, and few
+// enough for the registers.
+const rowsAtOnce = 4
+
+// Product is MulAdd with numeric.MulAdd as its step. It is quickest where a row of floats is a group of lanes.
+func Product(a, b, c Matrix) []numeric.Scalar {
+	isGroup := func(m Matrix) bool { return m.Columns == ir.MinWidth && m.Lanes >= ir.MinWidth }
+	if c.Components[0].Type != numeric.Float32 || !isGroup(a) || !isGroup(c) {
+		return MulAdd(a, b, c, numeric.MulAdd)
+	}
+	// Each group of lanes has the same rows of a as of c, and needs every row of b.
+	rowsOfB := make([]ir.Float, b.Rows)
+	for k := range rowsOfB {
+		rowsOfB[k] = ir.RepeatGroup(b.Components[k%b.BandRows()].Float(), k/b.BandRows(), b.Lanes)
+	}
+	sums := slices.Clone(c.Components)
+	for top := 0; top < len(sums); top += rowsAtOnce {
+		for k, y := range rowsOfB {
+			for i := top; i < min(top+rowsAtOnce, len(sums)); i++ {
+				sums[i] = numeric.OfFloat(a.Components[i].Float().MulAddLane(k, y, sums[i].Float()))
+			}
+		}
+	}
+	return sums
+}

@@ -104,7 +104,7 @@ func (l *lowerer) matrixMulAdd(in *spirv.Instruction) {
 	if saturates {
 		c.Components = slices.Repeat([]numeric.Scalar{numeric.Const(l.b, wide, 0)}, len(addends))
 	}
-	cells := l.cellsOf(cooperative.MulAdd(a, b, c, numeric.MulAdd))
+	cells := l.cellsOf(cooperative.Product(a, b, c))
 	for i := range cells {
 		cells[i].Scalar = numeric.Convert(cells[i].Scalar, result, false)
 		if saturates {

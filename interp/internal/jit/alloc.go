@@ -189,6 +189,20 @@ func (c *Compiler) Group(r ir.Ref, lanes int) Place {
 	return c.InMemory(c.Part(r, first))
 }
 
+// RepeatGroup is every target's pattern for an ir.OpGroup.
+func (c *Compiler) RepeatGroup() {
+	from := c.Group(c.Args[0], int(c.Current.Words)*ir.MinWidth)
+	from.Offset += int32(4 * (int(c.Current.Imm)*ir.MinWidth + c.Index*c.Lanes%ir.MinWidth))
+	c.target.Move(In(c.Fresh(0)), from, false)
+}
+
+// LaneOfGroup returns the word that an ir.OpFMALane takes from its first operand.
+func (c *Compiler) LaneOfGroup() Place {
+	word := c.Group(c.Args[0], ir.MinWidth)
+	word.Offset += int32(4 * c.Current.Imm)
+	return word
+}
+
 func (c *Compiler) define(r Reg, word int) Reg {
 	c.drop(r)
 	p := partOf(c.ref+ir.Ref(word), c.Index)

@@ -64,6 +64,10 @@ func staysInVector(p *ir.Program, r ir.Ref, t Target) bool {
 		return true
 	case ir.OpFirst, ir.OpParam:
 		return false
+	case ir.OpGroup:
+		return false
+	case ir.OpFMALane:
+		return ir.MinWidth <= t.Traits().Lanes && t.Has(in)
 	case ir.OpShuffle:
 		return (int(in.Imm) <= t.Traits().Lanes || p.Insts[p.Args(r)[0]].Is(ir.Hoisted)) && t.Has(in)
 	}

@@ -44,6 +44,13 @@ func (t *target) shuffle() {
 	t.gather(t.Fresh(0))
 }
 
+func (t *target) mulAddLane() {
+	x, y := addressOf(t.LaneOfGroup()), t.arg(1)
+	sum := t.Overwrite(t.Arg(2))
+	t.broadcast(scratch0, x)
+	t.op(fmla, sum, scratch0, y)
+}
+
 // first finds the lowest offset among the mask's lanes; the others count as -1, which is highest unsigned.
 func (t *target) first() {
 	x, lowest, offsets := addressOf(t.Group(t.Args[0], t.Width)), scratch0, scratch0

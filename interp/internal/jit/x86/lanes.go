@@ -47,6 +47,13 @@ func (t *target) shuffle() {
 	}
 }
 
+func (t *target) mulAddLane() {
+	const vfmadd231ps = vfmadd132ps + 0x20
+	x, y := rmOf(t.LaneOfGroup()), t.Load(t.Arg(1))
+	sum := t.Overwrite(t.Arg(2))
+	t.op(vfmadd231ps, sum, y, t.wordOperand(x))
+}
+
 // permuteMemory picks among the first count words of a table.
 func (t *target) permuteMemory(d, index reg, table rm, count int, mask reg) {
 	t.op(vpermd, d, index, table)

@@ -76,6 +76,8 @@ var patterns = [ir.NumOps]func(*target){
 
 	ir.OpQuad:    (*target).quad,
 	ir.OpShuffle: (*target).shuffle,
+	ir.OpGroup:   func(t *target) { t.RepeatGroup() },
+	ir.OpFMALane: (*target).mulAddLane,
 	ir.OpFirst:   (*target).first,
 
 	ir.OpRegionWord:  (*target).regionWord,
