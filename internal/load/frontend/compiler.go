@@ -190,16 +190,16 @@ func (j *job) compile(ctx context.Context, texts []string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	var first error
+	var failures []error
 	for _, j.used = range j.tools {
 		binary, err := j.run(ctx, texts)
 		failure, failed := errors.AsType[*toolError](err)
 		if !failed || failure.aboutSource || ctx.Err() != nil {
 			return binary, err
 		}
-		first = cmp.Or(first, err)
+		failures = append(failures, err)
 	}
-	return nil, first
+	return nil, errors.Join(failures...)
 }
 
 // completeDefines gives 1 to each macro that has no value, as C compilers do and glslang does not.

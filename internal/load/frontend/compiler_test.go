@@ -90,7 +90,7 @@ func TestCommandLines(t *testing.T) {
 		{"dxc", "s.hlsl", compute, Options{}, "-fspv-reflect -T cs_6_6 -E main -Fo " + outputName + " -fvk-use-dx-layout s.hlsl"},
 		{"dxc", "s.hlsl", "float16_t3 x;" + compute, Options{ForVulkan: true}, outputName + " -enable-16bit-types s.hlsl"},
 		{"tint", "s.wgsl", wgsl, Options{Overrides: map[string]string{"k": "0x10"}}, "--entry-point shade --overrides 3=16 s.wgsl"},
-		{"naga", "s.wgsl", wgsl, Options{}, "-g --entry-point shade"},
+		{"naga", "s.wgsl", wgsl, Options{}, "Restrict --entry-point shade"},
 		{"slangc", "s.slang", "void main() {}", Options{Stage: spirv.Compute}, "-entry main -stage compute"},
 	}
 	for _, tt := range tests {

@@ -108,6 +108,8 @@ func (s *Source) findEntry(stage spirv.Stage, name string) (Entry, error) {
 		return withStage(Entry{suitable[0].Name, cmp.Or(stage, suitable[0].Stage)})
 	case name == "" && len(suitable) > 1:
 		return named, fmt.Errorf("it has %w: %s", ErrSeveralEntryPoints, listEntries(suitable))
+	case len(all) == 0 && name == "" && stage == "" && s.Language == WGSL: // a file of functions
+		return Entry{}, nil
 	case len(all) == 0 && name == "" && s.Language != WGSL:
 		return named, ErrNoMain
 	}

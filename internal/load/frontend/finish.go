@@ -14,7 +14,7 @@ import (
 // finish gives a compiler's output the meaning that the source has in its own language.
 func (j *job) finish(binary []byte) ([]byte, error) {
 	wasEdited := j.dialect != Plain || len(j.source.files) > 1
-	if j.Language == GLSL && !wasEdited {
+	if j.Language == GLSL && !wasEdited || j.Entry == "" {
 		return binary, nil
 	}
 	modules, err := spirv.Parse("the output of "+j.used.name, binary)

@@ -134,11 +134,30 @@ func (j *job) has16BitTypes() bool {
 	})
 }
 
+// newerIntrinsics returns macros for the functions of HLSL 2021 that the source calls and glslang lacks.
+func (j *job) newerIntrinsics() (macros []string) {
+	if j.Language != HLSL {
+		return nil
+	}
+	code := j.source.code()
+	for _, macro := range []string{"select(c,a,b)=((c)?(a):(b))", "and(a,b)=((a)&&(b))", "or(a,b)=((a)||(b))"} {
+		name, _, _ := strings.Cut(macro, "(")
+		isDeclared := j.source.Mentions("define", name)
+		for i := range code {
+			isDeclared = isDeclared || code.at(i) == name && isIdentifier(code.at(i-1)) && code.at(i-1) != "return"
+		}
+		if !isDeclared && j.source.Mentions(name, "(") {
+			macros = append(macros, macro)
+		}
+	}
+	return macros
+}
+
 func glslangArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"-V", "--target-env", j.target.vulkanName(), "--target-env", fmt.Sprint("spirv1.", j.target.spirv)},
 		[]string{"-S", j.byStage("vert", "frag", "comp"), "-o", outputName},
-		prefixed("-D", j.Defines),
+		prefixed("-D", slices.Concat(j.newerIntrinsics(), j.Defines)),
 		when(j.Language == HLSL, "-D", "-e", j.Entry, "--auto-map-bindings", "--auto-map-locations",
 			"-fhlsl_functionality1"),
 		when(j.has16BitTypes(), "--hlsl-enable-16bit-types"),
@@ -151,7 +170,7 @@ func glslcArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"--target-env=" + j.target.vulkanName(), fmt.Sprint("--target-spv=spv1.", j.target.spirv)},
 		[]string{"-fshader-stage=" + j.byStage("vert", "frag", "comp"), "-o", outputName},
-		prefixed("-D", j.Defines),
+		prefixed("-D", slices.Concat(j.newerIntrinsics(), j.Defines)),
 		when(j.Language == HLSL, "-x", "hlsl", "-fentry-point="+j.Entry, "-fauto-bind-uniforms",
 			"-fauto-map-locations", "-fhlsl-functionality1"),
 		when(j.has16BitTypes(), "-fhlsl-16bit-types"),
@@ -172,7 +191,8 @@ func dxcArguments(j *job) []string {
 
 func tintArguments(j *job) []string {
 	return slices.Concat(
-		[]string{"--format", "spirv", "-o", outputName, "--entry-point", j.Entry},
+		[]string{"--format", "spirv", "-o", outputName},
+		when(j.Entry != "", "--entry-point", j.Entry),
 		when(len(j.overrides) > 0, "--overrides", strings.Join(j.overrides, ",")),
 		[]string{j.input})
 }
@@ -181,7 +201,8 @@ func tintArguments(j *job) []string {
 // indices are clamped as WebGPU has them.
 func nagaArguments(j *job) []string {
 	return slices.Concat(
-		[]string{"--keep-coordinate-space", "-g", "--entry-point", j.Entry, "--index-bounds-check-policy", "Restrict"},
+		[]string{"--keep-coordinate-space", "-g", "--index-bounds-check-policy", "Restrict"},
+		when(j.Entry != "", "--entry-point", j.Entry),
 		when(len(j.overrides) > 0, "--override", strings.Join(j.overrides, ",")),
 		[]string{j.input, outputName})
 }
