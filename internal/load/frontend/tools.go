@@ -167,8 +167,12 @@ func glslangArguments(j *job) []string {
 }
 
 func glslcArguments(j *job) []string {
+	env := j.target
+	if j.Language == HLSL && j.TargetEnv == "" { // past this, older releases make structured buffers that they then refuse
+		env = target{vulkan: 1, spirv: 3}
+	}
 	return slices.Concat(
-		[]string{"--target-env=" + j.target.vulkanName(), fmt.Sprint("--target-spv=spv1.", j.target.spirv)},
+		[]string{"--target-env=" + env.vulkanName(), fmt.Sprint("--target-spv=spv1.", env.spirv)},
 		[]string{"-fshader-stage=" + j.byStage("vert", "frag", "comp"), "-o", outputName},
 		prefixed("-D", slices.Concat(j.newerIntrinsics(), j.Defines)),
 		when(j.Language == HLSL, "-x", "hlsl", "-fentry-point="+j.Entry, "-fauto-bind-uniforms",

@@ -1,0 +1,81 @@
+package pipeline_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/pipeline"
+	"github.com/spvrun/spvrun/state"
+	"github.com/spvrun/spvrun/texture"
+)
+
+// compileText skips the test if the language's compiler is missing.
+func compileText(t *testing.T, name, text string, options pipeline.SourceOptions) *pipeline.Shader {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	shader, err := pipeline.CompileShader(t.Context(), path, options)
+	if _, isMissing := errors.AsType[*frontend.MissingError](err); isMissing {
+		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return shader
+}
+
+// topAndBottom draws into two pixels of floats.
+func topAndBottom(t *testing.T, vertex, fragment *pipeline.Shader, draw pipeline.Draw) (top, bottom [4]float32) {
+	t.Helper()
+	g, err := pipeline.NewGraphics(vertex, fragment, state.Fixed{Cull: state.CullBack}, pipeline.Options{})
+	if vertex == nil {
+		g, err = pipeline.NewGraphics(nil, fragment, state.Fixed{}, pipeline.Options{})
+	}
+	target, _ := texture.New(texture.RGBA32F, texture.Shape{Width: 1, Height: 2})
+	if err == nil {
+		err = g.Render(t.Context(), nil, target, draw)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return target.At(0, 0), target.At(0, 1)
+}
+
+func TestHLSLInTheLibrary(t *testing.T) {
+	shader := compileText(t, "both.txt", `
+		float4 place(uint i : SV_VertexID, uint instance : SV_InstanceID, out float a : A, out float b : B) : SV_Position {
+			a = 1;
+			b = BASE + instance;
+			return float4(3.0 * i - 3, i == 1 ? 3 : 0, 0, 1); // the upper half, clockwise
+		}
+		float4 first(nointerpolation float a : A) : SV_Target { return a; }
+		float4 second(nointerpolation float b : B) : SV_Target { return b; }`,
+		pipeline.SourceOptions{Language: pipeline.HLSL, Defines: []string{"BASE=5"}})
+	top, bottom := topAndBottom(t, shader, shader.WithEntry("second"), pipeline.Draw{First: 9, Count: 3, FirstInstance: 2})
+	if top[0] != 5 || bottom[0] != 0 {
+		t.Errorf("the top is %v and the bottom %v", top, bottom)
+	}
+	if _, err := pipeline.NewGraphics(shader, shader, state.Fixed{}, pipeline.Options{}); !errors.Is(err, pipeline.ErrSeveralEntryPoints) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOverridesInTheLibrary(t *testing.T) {
+	shader := compileText(t, "a.wgsl", `override red = 1.5; @id(4) override count = 1u;
+		@fragment fn f() -> @location(0) vec4f { return vec4f(red, f32(count), 0, 1); }`, pipeline.SourceOptions{})
+	if top, _ := topAndBottom(t, nil, shader.WithConstant("4", 9), pipeline.Draw{Count: 3}); top != [4]float32{1.5, 9, 0, 1} {
+		t.Errorf("got %v", top)
+	}
+}
+
+func TestDialectsInTheLibrary(t *testing.T) {
+	viewer := compileText(t, "a.frag", "uniform float u_time; void main() { gl_FragColor = vec4(gl_FragCoord.y + u_time); }",
+		pipeline.SourceOptions{})
+	if top, bottom := topAndBottom(t, nil, viewer, pipeline.Draw{Count: 3}); top[3] != 1.5 || bottom[3] != 0.5 {
+		t.Errorf("the top is %v and the bottom %v", top, bottom)
+	}
+}
