@@ -52,8 +52,8 @@ func (m *Mesh) addRing(places [3][]int32, inset int32) (ring [3]side) {
 func (m *Mesh) addQuad(levels *Levels) {
 	border := m.addBorder()
 	if m.isUndivided(4, levels.Inner[:]) {
-		m.triangle(border[0].first, border[1].first, border[2].first)
-		m.triangle(border[0].first, border[2].first, border[3].first)
+		m.triangle(border[0].first, border[1].first, border[3].first)
+		m.triangle(border[1].first, border[2].first, border[3].first)
 		return
 	}
 	for i := range m.inner {
@@ -84,9 +84,10 @@ func (m *Mesh) addGrid() [4]side {
 	first, row := m.next(), uint32(len(us))
 	for y, v := range vs {
 		for x, u := range us {
-			if here := m.next(); x > 0 && y > 0 {
-				m.triangle(here-row-1, here-row, here)
-				m.triangle(here-row-1, here, here-1)
+			if x > 0 && y > 0 {
+				// Diagonals point at the centre, so that the pattern is symmetric.
+				fromCentreU, fromCentreV := us[x-1]+u-one, vs[y-1]+v-one
+				m.addCell(m.next(), row, int64(fromCentreU)*int64(fromCentreV) > 0)
 			}
 			m.vertex(u, v)
 		}
@@ -96,5 +97,17 @@ func (m *Mesh) addGrid() [4]side {
 	return [4]side{
 		{corners[0], corners[1], 1, us}, {corners[1], corners[2], int32(row), vs},
 		{corners[2], corners[3], -1, us}, {corners[3], corners[0], -int32(row), vs},
+	}
+}
+
+// addCell adds the two triangles of the grid's cell that ends at a vertex. Their diagonal ends there too, or does not.
+func (m *Mesh) addCell(last, row uint32, diagonalEndsAtLast bool) {
+	first, nextInU, nextInV := last-row-1, last-row, last-1
+	if diagonalEndsAtLast {
+		m.triangle(first, nextInU, last)
+		m.triangle(first, last, nextInV)
+	} else {
+		m.triangle(first, nextInU, nextInV)
+		m.triangle(nextInU, last, nextInV)
 	}
 }

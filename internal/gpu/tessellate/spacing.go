@@ -32,9 +32,10 @@ type division struct {
 func (d *division) divide(level float32, spacing Spacing) {
 	f, n := spacing.round(level)
 	d.segments = n
-	long := one / f
-	if spacing == Equal || n <= 2 {
-		long = one / float64(n)
+	long := one / float64(n)
+	if spacing != Equal && n > 2 {
+		// As on GPUs, a long segment shrinks evenly from its length among n − 2 to its length among n.
+		long += float64((one/float64(n-2) - long) * float64((float64(n)-f)/2))
 	}
 	// The two short segments lie next to the middle, which is a vertex or a long segment.
 	middle := int32(one / 2)
@@ -75,8 +76,12 @@ func (s Spacing) round(level float32) (clamped float64, segments int) {
 
 // divideInner is divide for an inner level of a patch that has more than its corners, where 1 counts as 1 + ε.
 func (d *division) divideInner(level float32, spacing Spacing) {
-	if !(level > 1) {
-		level = math.Nextafter32(1, 2)
+	switch {
+	case level > 1:
+		d.divide(level, spacing)
+	case spacing == FractionalOdd: // whose inner vertices then lie on the patch's edge
+		*d = division{segments: 3, at: [MaxLevel + 1]int32{0, 0, one, one}}
+	default:
+		d.divide(2, spacing)
 	}
-	d.divide(level, spacing)
 }

@@ -140,7 +140,7 @@ func (m *Mesh) stitch(outer, inner side) {
 		if !takesOuter && i < len(outer.at)-1 {
 			outerMiddle, innerMiddle := outer.at[i]+outer.at[i+1], inner.at[k]+inner.at[k+1]
 			// Ties go the other way past the middle of the edge, which keeps the pattern symmetric.
-			takesOuter = outerMiddle < innerMiddle || outerMiddle == innerMiddle && outerMiddle < one
+			takesOuter = outerMiddle < innerMiddle || outerMiddle == innerMiddle && outerMiddle > one
 		}
 		if takesOuter {
 			m.triangle(outer.vertex(i), outer.vertex(i+1), inner.vertex(k))

@@ -66,7 +66,8 @@ func TestTrianglesTileTheDomain(t *testing.T) {
 				area += float64(m.U[from])*float64(m.V[to]) - float64(m.U[to])*float64(m.V[from])
 				edges[[2]uint32{from, to}] = true
 			}
-			if area > 0 != config.Clockwise || area == 0 {
+			mayBeFlat := config.Spacing == FractionalOdd && min(levels.Inner[0], levels.Inner[1]) <= 1
+			if area != 0 && area > 0 != config.Clockwise || area == 0 && !mayBeFlat {
 				t.Fatalf("%+v %v: a triangle has the area %g", config, levels, area)
 			}
 			total += math.Abs(area) / 2
@@ -97,9 +98,10 @@ func TestFractionalEdgesHaveTwoShortSegments(t *testing.T) {
 		want    []float64
 	}{
 		{2.5, Equal, []float64{0, 1.0 / 3, 2.0 / 3, 1}},
-		{2.5, FractionalEven, []float64{0, 0.4, 0.5, 0.6, 1}},
-		{2.5, FractionalOdd, []float64{0, 0.3, 0.7, 1}},
-		{4, FractionalOdd, []float64{0, 0.25, 0.375, 0.625, 0.75, 1}},
+		// A long segment is as far from 1/(n − 2) to 1/n as the level is from n − 2 to n.
+		{3, FractionalEven, []float64{0, 3.0 / 8, 0.5, 5.0 / 8, 1}},
+		{2, FractionalOdd, []float64{0, 1.0 / 6, 5.0 / 6, 1}},
+		{4, FractionalOdd, []float64{0, 4.0 / 15, 11.0 / 30, 19.0 / 30, 11.0 / 15, 1}},
 	}
 	for _, tt := range tests {
 		var d division
