@@ -126,7 +126,7 @@ var limits = vk.PhysicalDeviceLimits{
 	ViewportSubPixelBits:  8,
 	SubPixelPrecisionBits: 8,
 	PointSizeRange:        [2]float32{1, 2048},
-	LineWidthRange:        [2]float32{1, 2048},
+	LineWidthRange:        [2]float32{1, 255}, // a smooth line that hides a whole target would show no edge
 	PointSizeGranularity:  1.0 / 128,
 	LineWidthGranularity:  1.0 / 128,
 	StrictLines:           true,
