@@ -2,6 +2,7 @@ package texture_test
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"os"
 	"testing"
@@ -37,11 +38,26 @@ func TestEXRFromTheReferenceEncoder(t *testing.T) {
 	}
 }
 
+// OpenEXR's own decodings of DWA differ between CPUs by the last bit of a perceptual half, which is under 1%.
+func TestLossyEXRAgreesWithTheReferenceDecoder(t *testing.T) {
+	for name, tolerance := range map[string]float64{"b44a": 0, "dwaa": 0.01} {
+		values := func(suffix string) []float32 {
+			return must(must(texture.Load("testdata/pattern-"+name+suffix+".exr", texture.Options{}))(t).Floats(0))(t)
+		}
+		got := values("")
+		for i, want := range values("-decoded") {
+			if math.Abs(float64(got[i]-want)) > tolerance*math.Abs(float64(want)) {
+				t.Fatalf("%s: value %d is %v, want %v", name, i, got[i], want)
+			}
+		}
+	}
+}
+
 func TestEXRNamesWhatItLacks(t *testing.T) {
 	const attribute = "compression\x00\x01\x00\x00\x00"
-	file := bytes.Replace(must(os.ReadFile("testdata/pattern-none.exr"))(t), []byte(attribute+"\x00"), []byte(attribute+"\x08"), 1)
+	file := bytes.Replace(must(os.ReadFile("testdata/pattern-none.exr"))(t), []byte(attribute+"\x00"), []byte(attribute+"\x0a"), 1)
 	_, err := texture.Decode(file, texture.Options{})
-	wantError(t, err, "OpenEXR: DWAA compression is not supported")
+	wantError(t, err, "OpenEXR: HTJ2K compression is not supported")
 }
 
 func TestEXRKeepsEveryBit(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/spvrun/spvrun/internal/base/workers"
@@ -14,6 +15,9 @@ import (
 // fuzzFiles mutates the test files that start with magic. What loads must survive a trip through KTX 2.
 func fuzzFiles(f *testing.F, magic string) {
 	seeds := goodFiles()
+	for _, wrong := range append(wrongKTX(), wrongDDS()...) {
+		seeds = append(seeds, fileCase{file: wrong.file})
+	}
 	for _, path := range must(filepath.Glob("testdata/pattern*"))(f) {
 		seeds = append(seeds, fileCase{file: must(os.ReadFile(path))(f)})
 	}
@@ -35,7 +39,11 @@ func fuzzFiles(f *testing.F, magic string) {
 			}
 			return
 		}
-		back := must(texture.Decode(encoded(t, tex, ".ktx2"), texture.Options{}))(t)
+		parts, err := tex.Encode(".ktx2")
+		if err != nil && strings.Contains(err.Error(), "KTX 2 prohibits") {
+			return
+		}
+		back := must(texture.Decode(bytes.Join(must(parts, err)(t), nil), texture.Options{}))(t)
 		if back.Shape() != tex.Shape() || !bytes.Equal(back.Bytes(0), tex.Bytes(0)) {
 			t.Fatalf("%v came back as %v, or with other texels", tex, back)
 		}

@@ -24,7 +24,11 @@ var methods = [...]method{
 	{"ZIP", 16, payload.MaxZlibRatio, expandZIP},
 	{"PIZ", 32, 512, expandPIZ},
 	{"PXR24", 16, payload.MaxZlibRatio * 4 / 3, expandPXR24},
-	{name: "B44"}, {name: "B44A"}, {name: "DWAA"}, {name: "DWAB"}, {name: "HTJ2K"}, {name: "HTJ2K"},
+	{"B44", 32, 11, expandB44},
+	{"B44A", 32, 11, expandB44},
+	{"DWAA", 32, 128 * payload.MaxZlibRatio, expandDWA},
+	{"DWAB", 256, 128 * payload.MaxZlibRatio, expandDWA},
+	{name: "HTJ2K"}, {name: "HTJ2K"},
 }
 
 // scratch is memory that one goroutine keeps between chunks.
@@ -44,7 +48,15 @@ var errCorrupt = errors.New("the data is damaged")
 
 func expandRLE(s *scratch, lines []byte, c chunk, _ []channel) error {
 	packed := resize(&s.packed, len(lines))
-	out, src := packed, c.data
+	if err := expandRuns(packed, c.data); err != nil {
+		return err
+	}
+	unpredict(lines, packed)
+	return nil
+}
+
+// expandRuns reads signed counts: -n before n bytes, or n before a byte that stands for n+1.
+func expandRuns(out, src []byte) error {
 	for len(src) >= 2 {
 		n := int(int8(src[0]))
 		switch {
@@ -62,7 +74,6 @@ func expandRLE(s *scratch, lines []byte, c chunk, _ []channel) error {
 	if len(out) > 0 {
 		return errCorrupt
 	}
-	unpredict(lines, packed)
 	return nil
 }
 

@@ -34,8 +34,9 @@ func (t sampleType) bytes() int {
 }
 
 type channel struct {
-	name string
-	kind sampleType
+	name     string
+	kind     sampleType
+	isLinear bool // to the eye, which tells lossy methods how to round
 }
 
 // Flags in the version field.
@@ -177,7 +178,7 @@ func (h *header) setChannels(list []byte) error {
 		case len(h.channels) == maxChannels:
 			return fmt.Errorf("more than the limit of %d channels", maxChannels)
 		}
-		h.channels, list = append(h.channels, channel{string(name), sampleType(little.Uint32(rest))}), rest[16:]
+		h.channels, list = append(h.channels, channel{string(name), sampleType(little.Uint32(rest)), rest[4] != 0}), rest[16:]
 	}
 	return nil
 }
