@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/gpu"
@@ -109,13 +110,18 @@ func (g *Graphics) Info() Info {
 // tests depth, depth starts at 1, or at 0 if greater depths win. For anything more,
 // use a [Pass].
 func (g *Graphics) Render(ctx context.Context, b *Bindings, target *texture.Texture, draws ...Draw) error {
+	if draws == nil {
+		draws = []Draw{{Count: 3}}
+	}
+	return g.render(ctx, b, target, slices.Values(draws))
+}
+
+func (g *Graphics) render(ctx context.Context, b *Bindings, target *texture.Texture, draws iter.Seq[Draw]) error {
 	switch {
 	case !g.isValid():
 		return errNoPipeline
 	case target.Format() == 0:
 		return errors.New("the target is nil or empty")
-	case draws == nil:
-		draws = []Draw{{Count: 3}}
 	}
 	pass := Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}, Threads: g.options.Threads}
 	if depth := g.fixed.Depth; depth.Test {
@@ -124,7 +130,7 @@ func (g *Graphics) Render(ctx context.Context, b *Bindings, target *texture.Text
 			pass.Target.DepthStencil.ClearDepth = 0
 		}
 	}
-	for _, d := range draws {
+	for d := range draws {
 		pass.Draw(g, b, d)
 	}
 	return pass.Run(ctx)

@@ -20,6 +20,8 @@ type Mesh struct {
 	State state.Fixed
 	// Draw draws all the triangles, or else the lines, or else the points.
 	Draw Draw
+	// Vertices is the number of vertices.
+	Vertices int
 	// Min and Max bound the positions.
 	Min, Max [3]float32
 	// Parts divide Draw by glTF primitive, or by OBJ material.
@@ -61,8 +63,8 @@ func LoadMesh(path string) (*Mesh, error) {
 		},
 		Draw: Draw{VertexBuffers: [][]byte{source.VertexBytes()}, Indices: mesh.IndexBytes(indices), Count: len(indices)},
 		Min:  source.Min, Max: source.Max,
-		Missing: source.Missing,
-		source:  source, tangents: sync.OnceValue(source.AllTangents),
+		Vertices: len(source.Vertices), Missing: source.Missing,
+		source: source, tangents: sync.OnceValue(source.AllTangents),
 	}
 	m.addMaterials(path, corners)
 	return m, nil

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spvrun/spvrun/internal/bind/camera"
 	"github.com/spvrun/spvrun/internal/bind/meaning"
@@ -47,7 +45,7 @@ type Fitting struct {
 }
 
 // A Model is a mesh that has been fitted to shaders. Make a pipeline of its Vertex, Fragment and State,
-// let [Model.Supply] fill the bindings, and add its [Model.Draws] to a pass.
+// let [Model.Supply] fill the bindings, and call [Model.Render] or add its [Model.Draws] to a pass.
 type Model struct {
 	Vertex, Fragment *Shader
 	State            state.Fixed
@@ -162,9 +160,8 @@ func (m *Model) addCamera(shot camera.Shot) error {
 // eachInput visits the inputs that an entry point uses and that have a meaning.
 func (m *Model) eachInput(entry *spirv.EntryPoint, visit func(spirv.Varying, meaning.Meaning)) error {
 	inputs := slices.DeleteFunc(slices.Clone(entry.Reflect().Inputs), func(in spirv.Varying) bool { return in.BuiltIn != "" })
-	meanings := meaning.OfInputs(inputs, func(in spirv.Varying) meaning.Meaning {
-		return m.mapped(in.Name, in.Name[strings.LastIndexByte(in.Name, '.')+1:], in.Semantic, strconv.Itoa(in.Location))
-	})
+	slices.SortStableFunc(inputs, func(a, b spirv.Varying) int { return cmp.Compare(a.Location, b.Location) })
+	meanings := meaning.OfInputs(inputs, func(in spirv.Varying) meaning.Meaning { return m.mapped(meaning.NamesOf(in)...) })
 	for i, in := range inputs {
 		attribute, name := meanings[i], cmp.Or(in.Name, fmt.Sprint("location ", in.Location))
 		isInteger := in.Type.Scalar().Kind == spirv.Int

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -60,9 +61,7 @@ func (m *Model) Supply(b *Bindings, keep ...string) (err error) {
 			blocks = append(blocks, v)
 		}
 	}
-	for _, v := range blocks {
-		s.block(v)
-	}
+	s.fillBlocks(blocks)
 	for _, v := range textures {
 		s.texture(v, len(textures) == 1)
 	}
@@ -75,6 +74,7 @@ type supplier struct {
 	bindings *Bindings
 	keep     []string
 	roles    []mesh.TextureRole // that the shaders sample
+	setsView bool               // the caller keeps a view matrix
 	err      error
 }
 
@@ -205,6 +205,11 @@ func (s *supplier) loadImages() error {
 		return &ImageError{first}
 	}
 	return err
+}
+
+// Render is [Graphics.Render] for the model's draws.
+func (m *Model) Render(ctx context.Context, g *Graphics, b *Bindings, target *texture.Texture) error {
+	return g.render(ctx, b, target, m.Draws(b))
 }
 
 // Draws yields a draw for each material in turn, having put its textures and values in b. Parts that can be seen

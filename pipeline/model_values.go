@@ -18,50 +18,79 @@ type leaf struct {
 	*spirv.Layout
 	path   string // from the block
 	parent string // the name of the struct or block that holds it
+	block  *spirv.Binding
+	wanted meaning.Meaning
 }
 
 // leaves lists the members that the caller does not keep.
 func (s *supplier) leaves(list []leaf, holder leaf) []leaf {
 	const most = 1024 // nested structs can multiply without bound
 	for _, member := range holder.Members {
-		l := leaf{member, holder.path + "." + member.Name, cmp.Or(holder.Name, holder.parent)}
+		l := holder
+		l.Layout, l.path, l.parent = member, holder.path+"."+member.Name, cmp.Or(holder.Name, holder.parent)
 		switch {
-		case s.keeps(member.Name) || len(list) == most:
+		case len(list) == most:
+		case s.keeps(member.Name):
+			s.setsView = s.setsView || placesInView(meaning.Matrices.Of(member.Name))
 		case member.Type.Kind == spirv.Struct:
 			list = s.leaves(list, l)
 		default:
+			l.wanted = s.meaningOf(l)
 			list = append(list, l)
 		}
 	}
 	return list
 }
 
-// block fills the members of a block that have a meaning. If any has, the rest are zero.
-func (s *supplier) block(v *spirv.Binding) {
-	leaves := s.leaves(nil, leaf{Layout: v.Layout, parent: cmp.Or(v.Name, v.Type.Name)})
-	// A normal matrix goes with the matrix that places the vertices: to view space, or to world space.
-	inViewSpace := slices.ContainsFunc(leaves, func(l leaf) bool { return strings.Contains(strings.ToLower(l.Name), "modelview") })
-	var zeros []Match
-	for _, l := range leaves {
-		wanted, name := s.meaningOf(l, v), l.path[1:]
-		if wanted == "" {
-			zeros = append(zeros, Match{Name: name, Meaning: "0"})
-			continue
-		}
-		s.match(Match{Name: name, Meaning: string(wanted)})
-		if wanted == meaning.NormalMatrix {
-			wanted = map[bool]meaning.Meaning{false: meaning.Identity, true: meaning.NormalMatrix}[inViewSpace]
-		}
-		s.fill(slotName(v)+l.path, l.Type, wanted)
+func placesInView(m meaning.Meaning) bool { return m == meaning.View || m == meaning.ViewProjection }
+
+// fillBlocks fills the members that have a meaning. In a block that has any, the rest are zero.
+func (s *supplier) fillBlocks(blocks []*spirv.Binding) {
+	var leaves []leaf
+	for _, v := range blocks {
+		leaves = append(leaves, s.leaves(nil, leaf{Layout: v.Layout, parent: cmp.Or(v.Name, v.Type.Name), block: v})...)
 	}
-	if len(zeros) < len(leaves) {
-		for _, zero := range zeros {
-			s.match(zero)
+	s.settleSpaces(leaves)
+	isFilled := map[*spirv.Binding]bool{}
+	for _, l := range leaves {
+		if l.wanted != "" {
+			isFilled[l.block] = true
+			s.match(Match{Name: l.path[1:], Meaning: string(l.wanted)})
+			s.fill(slotName(l.block)+l.path, l.Type, l.wanted)
+		}
+	}
+	for _, l := range leaves {
+		if l.wanted == "" && isFilled[l.block] {
+			s.match(Match{Name: l.path[1:], Meaning: "0"})
 		}
 	}
 }
 
-func (s *supplier) meaningOf(l leaf, block *spirv.Binding) meaning.Meaning {
+// settleSpaces says what the model's own matrices are. They keep vertices and normals in world space, unless the
+// shaders take them straight to view space: by a "modelView", or by a projection and a "model" with no view between.
+func (s *supplier) settleSpaces(leaves []leaf) {
+	var hasProjection, hasModelView bool
+	hasView := s.setsView
+	for _, l := range leaves {
+		hasProjection = hasProjection || l.wanted == meaning.Projection
+		hasView = hasView || placesInView(l.wanted)
+		hasModelView = hasModelView || l.wanted == meaning.View && strings.Contains(strings.ToLower(l.Name), "model")
+	}
+	settled := map[meaning.Meaning]meaning.Meaning{
+		meaning.Model: meaning.Identity, meaning.InverseModel: meaning.Identity, meaning.NormalMatrix: meaning.Identity,
+	}
+	if hasProjection && !hasView {
+		settled[meaning.Model], settled[meaning.InverseModel] = meaning.View, meaning.InverseView
+	}
+	if hasProjection && !hasView || hasModelView {
+		delete(settled, meaning.NormalMatrix)
+	}
+	for i, l := range leaves {
+		leaves[i].wanted = cmp.Or(settled[l.wanted], l.wanted)
+	}
+}
+
+func (s *supplier) meaningOf(l leaf) meaning.Meaning {
 	words, t := meaning.Values, l.Type
 	isArray := t.Kind == spirv.Array || t.Kind == spirv.RuntimeArray
 	if t.Kind == spirv.Matrix || isArray && t.Elem.Kind == spirv.Matrix {
@@ -71,13 +100,13 @@ func (s *supplier) meaningOf(l leaf, block *spirv.Binding) meaning.Meaning {
 	if guess == "" && !strings.Contains(strings.ToLower(l.parent), "light") {
 		guess = words.Of(l.Name)
 	}
-	fits := func(m meaning.Meaning) bool { // an array can hold only the matrices of joints
-		return meaning.Components(t) > 0 || t.Kind == spirv.Matrix || m == meaning.Identity
+	fits := func(m meaning.Meaning) bool { // of arrays, only those of joints and of cameras
+		return meaning.Components(t) > 0 || t.Kind == spirv.Matrix || words == meaning.Matrices && s.cameraValue(m, t) != nil
 	}
 	if !fits(guess) || !s.guessesMaterials() && s.cameraValue(guess, t) == nil {
 		guess = ""
 	}
-	wanted := s.choose(words, guess, l.Name, l.path[1:], block.Name+l.path)
+	wanted := s.choose(words, guess, l.Name, l.path[1:], l.block.Name+l.path)
 	if wanted != "" && !fits(wanted) {
 		s.err = cmp.Or(s.err, fmt.Errorf("%s is a %v, which cannot hold %s", l.Name, t, wanted))
 		return ""
@@ -108,24 +137,23 @@ func (s *supplier) cameraValue(wanted meaning.Meaning, t *spirv.Type) []float32 
 		return asVector(t, float32(c.Eye[0]), float32(c.Eye[1]), float32(c.Eye[2]))
 	case meaning.LightPosition:
 		return asVector(t, float32(c.Light[0]), float32(c.Light[1]), float32(c.Light[2]))
-	case meaning.Identity:
-		if t.Kind == spirv.Matrix {
-			return asMatrix(t, camera.Identity)
-		}
-		return slices.Repeat(asMatrix(t.Elem, camera.Identity), cmp.Or(t.Len, s.mesh.source.JointCount()))
 	}
 	rotation := c.View
 	rotation[0][3], rotation[1][3], rotation[2][3] = 0, 0, 0
 	matrix, found := map[meaning.Meaning]camera.Matrix{
+		meaning.Identity: camera.Identity, meaning.Model: camera.Identity, meaning.InverseModel: camera.Identity,
 		meaning.View: c.View, meaning.Projection: c.Projection, meaning.ViewProjection: c.Projection.Times(c.View),
 		meaning.InverseView: c.InverseView, meaning.InverseProjection: c.InverseProjection,
 		meaning.InverseViewProjection: c.InverseView.Times(c.InverseProjection),
 		meaning.NormalMatrix:          rotation, meaning.LightViewProjection: c.LightViewProjection,
 	}[wanted]
-	if !found {
+	switch {
+	case !found:
 		return nil
+	case t.Kind == spirv.Matrix:
+		return asMatrix(t, matrix)
 	}
-	return asMatrix(t, matrix)
+	return slices.Repeat(asMatrix(t.Elem, matrix), cmp.Or(t.Len, s.mesh.source.JointCount()))
 }
 
 func materialValue(m *Material, wanted meaning.Meaning, t *spirv.Type) []float32 {

@@ -15,7 +15,6 @@ import (
 	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
-	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
 )
 
@@ -126,18 +125,8 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 		format = texture.SRGBA8
 	}
 	target, err := texture.New(cmp.Or(s.Format, format), shape)
-	pass := pipeline.Pass{Threads: s.Options.Threads}
-	pass.Target.Colors = []state.ColorAttachment{{Texture: must(t, target, err)}}
-	if depth := model.State.Depth; depth.Test {
-		pass.Target.DepthStencil = state.DepthAttachment{Format: texture.D32, ClearDepth: 1}
-		if depth.Compare == state.Greater || depth.Compare == state.GreaterEqual {
-			pass.Target.DepthStencil.ClearDepth = 0
-		}
-	}
-	for draw := range model.Draws(b) {
-		pass.Draw(g, b, draw)
-	}
-	run(t, s.Check, pass.Run)
+	must(t, target, err)
+	run(t, s.Check, func(ctx context.Context) error { return model.Render(ctx, g, b, target) })
 	return target
 }
 

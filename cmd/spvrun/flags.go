@@ -102,7 +102,6 @@ func addResourceFlags(cmd *cobra.Command, s *job.Spec) {
 }
 
 func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
-	cmd.Flags().StringVar(&s.Mesh, "mesh", "", "draw an OBJ, glTF or GLB `FILE`; with no --vert, a camera frames it")
 	addFlag(cmd, "vertices", "draw `N` vertices (default 3)", between(0, math.MaxInt32), intoPointer(&s.Vertices))
 	addFlag(cmd, "instances", "draw `N` instances (default 1)", between(0, math.MaxInt32), intoPointer(&s.Instances))
 	addChoice(cmd, "topology", "the `KIND` of primitives", []choice[state.Topology]{

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/internal/load/mesh"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/internal/tool/job"
 	"github.com/spvrun/spvrun/spirv"
@@ -23,11 +24,11 @@ func newInspectCommand() *cobra.Command {
 	var options frontend.Options
 	cmd := &cobra.Command{
 		Use:     "inspect FILE",
-		Short:   "Show a shader's entry points, bindings and layouts, or a texture's shape and format",
+		Short:   "Show a shader's entry points, bindings and layouts, or what a texture or a model holds",
 		Example: "  spvrun inspect lit.frag.spv\n  spvrun inspect --json cube.ktx2",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return usageErrorf("inspect takes one shader or texture: spvrun inspect FILE")
+				return usageErrorf("inspect takes one shader, texture or model: spvrun inspect FILE")
 			}
 			path := args[0]
 			head, err := readHead(path)
@@ -36,6 +37,9 @@ func newInspectCommand() *cobra.Command {
 			}
 			if texture.Detect(head) {
 				return inspectTexture(cmd.OutOrStdout(), path, asJSON)
+			}
+			if mesh.Detect(path, head) {
+				return inspectModel(cmd.OutOrStdout(), path, asJSON)
 			}
 			entries, err := reflectFile(cmd.Context(), path, options)
 			if err != nil {

@@ -70,7 +70,7 @@ func TestErrors(t *testing.T) {
 		{"", 2, "nothing to run: give --frag, --vert, --comp or --mesh"},
 		{"uv.frag.spv", 2, `unexpected argument "uv.frag.spv"; a shader goes after --frag, --vert or --comp`},
 		{"inspcet x", 2, `unknown command "inspcet"; did you mean "inspect"?`},
-		{"inspect", 2, "inspect takes one shader or texture: spvrun inspect FILE"},
+		{"inspect", 2, "inspect takes one shader, texture or model: spvrun inspect FILE"},
 		{"--frag uv.frag.spv --save color01=old.png", 1, `--save color01: no shader declares "color01"; there are no bindings`},
 		{"--frag uv.frag.spv --json", 1, "--json has nothing to print without --trace, --check or a shader that calls debugPrintfEXT"},
 		{"--frag uv.frag.spv --colour", 2, "unknown flag: --colour"},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ With no -o, --save, --trace, --check or --bench, the results are printed.
 
 const runExamples = `  spvrun --frag main.spv --tex cube.ktx -o out.png
   spvrun --vert model.vert --frag lit.frag --mesh knot.obj --set light.dir=0,1,0 -o out.png
+  spvrun --mesh helmet.glb --camera orbit=90,20 -o out.png
   spvrun --comp sum.spv --buf data=in.json --groups 64 --save data=out.json
   spvrun --frag toy.glsl --size 640x360 --frames 60 -o toy.gif
   spvrun --frag toy.glsl --watch -o toy.png
@@ -33,6 +35,7 @@ const runExamples = `  spvrun --frag main.spv --tex cube.ktx -o out.png
 
 // The groups of flags that only draws take.
 const (
+	modelGroup  = "Models and vertices"
 	drawGroup   = "Draws"
 	targetGroup = "Targets"
 )
@@ -66,6 +69,8 @@ func newRunCommand() *cobra.Command {
 	endGroup(cmd, "Compilers")
 	addResourceFlags(cmd, spec)
 	endGroup(cmd, "Resources")
+	addModelFlags(cmd, spec)
+	endGroup(cmd, modelGroup)
 	addDrawFlags(cmd, spec)
 	endGroup(cmd, drawGroup)
 	addTargetFlags(cmd, spec)
@@ -101,7 +106,7 @@ func completeSpec(cmd *cobra.Command, spec *job.Spec, output string) error {
 	given := cmd.Flags().Changed
 	var forDraws string
 	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if group := f.Annotations[groupKey]; slices.Contains(group, drawGroup) || slices.Contains(group, targetGroup) {
+		if slices.Contains([]string{modelGroup, drawGroup, targetGroup}, strings.Join(f.Annotations[groupKey], "")) {
 			forDraws = cmp.Or(forDraws, f.Name)
 		}
 	})

@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spvrun/spvrun/spirv"
@@ -43,6 +44,12 @@ func OfInputs(inputs []spirv.Varying, chosen func(spirv.Varying) Meaning) []Mean
 		return TexCoord
 	})
 	return meanings
+}
+
+// NamesOf returns the names by which a user may call an input: its own, in full and from the last dot on,
+// its semantic and its location.
+func NamesOf(in spirv.Varying) []string {
+	return []string{in.Name, in.Name[strings.LastIndexByte(in.Name, '.')+1:], in.Semantic, strconv.Itoa(in.Location)}
 }
 
 func isPerInstance(in spirv.Varying) bool {

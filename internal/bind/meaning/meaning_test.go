@@ -22,7 +22,7 @@ func TestNames(t *testing.T) {
 		{Textures, BaseColor, "samplerColorMap u_BaseColorSampler albedoMap texture_diffuse1 _MainTex"},
 		{Textures, "", "shadowMap samplerBRDFLUT sNormalHeightMap"},
 		{Matrices, ViewProjection, "u_ModelViewProjectionMatrix gWorldViewProj MVP"},
-		{Matrices, Identity, "model u_jointMatrix"},
+		{Matrices, Identity, "jointMatrices u_jointMatrix"},
 		{Values, BaseColor, "u_BaseColorFactor"},
 		{Values, "", "color position time"},
 	}

@@ -53,9 +53,11 @@ var Textures = newVocabulary(
 		Emissive:          "emission",
 	})
 
-// The values of a camera and its light. A model's vertices are in world space, so its own matrices are Identity.
+// The values of a camera and its light. A model's vertices are in world space, so its own matrices are the identity.
 const (
 	Identity              Meaning = "identity"
+	Model                 Meaning = "model"
+	InverseModel          Meaning = "inverseModel"
 	View                  Meaning = "view"
 	Projection            Meaning = "projection"
 	ViewProjection        Meaning = "viewProjection"
@@ -89,15 +91,17 @@ func UVTransform(texture Meaning) Meaning { return texture + "UVTransform" }
 var MaterialTextures = [...]Meaning{BaseColor, MetallicRoughness, Normal, Occlusion, Emissive}
 
 // Matrices are for the members of blocks that are matrices.
-var Matrices = newVocabulary("u g m mat matrix", "matrix mat mtx", withEachTexture(UVTransform, map[Meaning]string{
-	Identity:              "model world objecttoworld localtoworld inversemodel worldinversetranspose joint joints bones",
+var Matrices = newVocabulary("u g m mat matrix", "matrix matrices mat mtx", withEachTexture(UVTransform, map[Meaning]string{
+	Identity:              "local joint joints bone bones finalbones",
+	Model:                 "world objecttoworld localtoworld",
+	InverseModel:          "invmodel worldtoobject",
 	View:                  "modelview mv worldview worldtoview",
 	Projection:            "proj",
 	ViewProjection:        "viewproj projview vp mvp wvp modelviewprojection modelviewproj worldviewprojection worldviewproj",
 	InverseView:           "invview viewinverse inversemodelview",
 	InverseProjection:     "invproj invprojection projinverse projectioninverse",
 	InverseViewProjection: "invviewproj invviewprojection",
-	NormalMatrix:          "normal",
+	NormalMatrix:          "normal worldinversetranspose",
 	LightViewProjection:   "lightspace lightviewproj lightmvp depthmvp shadow",
 }))
 

@@ -27,6 +27,7 @@ type draw struct {
 	call          pipeline.Draw
 	pass          pipeline.Pass
 	vertices      []pipeline.Vertex
+	model         *pipeline.Model // nil without a mesh
 
 	loads   []*texture.Texture // by spec.Loads; nil for a blank one
 	targets []*target
@@ -81,7 +82,7 @@ func (d *draw) applyFlags(hasVertexStage bool) {
 	if s.Vertices != nil {
 		d.call.Count = *s.Vertices
 	}
-	d.call.Instances = cmp.Or(s.Instances, new(1))
+	d.call.Instances = cmp.Or(s.Instances, d.call.Instances, new(1))
 	d.call.Dynamic.DepthBias = s.DepthBias
 	if hasVertexStage { // the triangle that covers the target has no side to cull
 		d.fixed.Cull = s.Cull

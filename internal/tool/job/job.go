@@ -127,13 +127,18 @@ func (j *job) setUp(picture *job) error {
 	if err := j.firstFrame.time(j.build); err != nil {
 		return err
 	}
-	if d, draws := j.runner.(*draw); draws {
-		if err := d.allocate(); err != nil {
-			return err
-		}
-	}
 	j.bindings = j.NewBindings()
-	return j.bind()
+	if err := j.bind(); err != nil {
+		return err
+	}
+	d, draws := j.runner.(*draw)
+	if !draws {
+		return nil
+	}
+	if err := d.supplyModel(j); err != nil { // its textures decide the targets' colour space
+		return err
+	}
+	return d.allocate()
 }
 
 func (j *job) build() error {

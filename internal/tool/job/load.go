@@ -10,13 +10,15 @@ import (
 
 // inputs holds the contents of the files that a job names.
 type inputs struct {
-	shaders   []*shaderFile
-	textures  []*texture.Texture // nil for one that has no file
-	loads     []*texture.Texture // the same
-	buffers   []contents
-	addressed []contents
-	push      contents
-	mesh      *pipeline.Mesh
+	shaders    []*shaderFile
+	textures   []*texture.Texture // nil for one that has no file
+	loads      []*texture.Texture // the same
+	buffers    []contents
+	addressed  []contents
+	push       contents
+	mesh       *pipeline.Mesh
+	attributes []contents
+	indices    contents
 }
 
 // load reads every input but the shaders, all at once.
@@ -56,6 +58,7 @@ func (j *job) loadTasks() (tasks []func() error) {
 	if j.Mesh != "" {
 		tasks = append(tasks, j.loadModel)
 	}
+	tasks = append(tasks, j.vertexDataTasks()...)
 	j.textures, j.loads = addTextures(j.Textures), addTextures(j.Loads)
 	j.buffers, j.addressed = addBuffers(j.Buffers), addBuffers(j.Addressed)
 	if j.Push != "" {

@@ -24,7 +24,10 @@ func withRemedy(err error) error {
 	if errors.Is(err, frontend.ErrNoValue) {
 		return fmt.Errorf("%w; give it one with --spec NAME=VALUE", err)
 	}
-	if _, ok := errors.AsType[*pipeline.UnconnectedInputError](err); ok {
+	if input, ok := errors.AsType[*pipeline.UnconnectedInputError](err); ok {
+		if input.Stage == spirv.Vertex {
+			return fmt.Errorf("%w; feed it with --attr, or from a --mesh with --map; --auto gives it zeros", err)
+		}
 		return fmt.Errorf("%w; --auto gives it zeros", err)
 	}
 	missing, ok := errors.AsType[*pipeline.MissingBindingError](err)

@@ -38,6 +38,7 @@ type Spec struct {
 	Groups [3]int
 
 	Mesh                string
+	Model               ModelSpec
 	Vertices, Instances *int
 	Topology            *state.Topology
 	Depth               *state.Compare
@@ -181,7 +182,7 @@ func (s *Spec) Check() error {
 			return fmt.Errorf("--load is given twice for %s", load.Slot)
 		}
 	}
-	return s.checkSaveNames()
+	return cmp.Or(s.checkModel(), s.checkSaveNames())
 }
 
 // flagForDepth returns a flag that has no meaning without a depth test, or "".
