@@ -99,7 +99,7 @@ func (m *Mesh) Fit(f Fitting) (model *Model, err error) {
 			return nil, err
 		}
 	}
-	shot := camera.Shot{Min: m.Min, Max: m.Max, Aspect: float64(f.Width) / float64(f.Height)}
+	shot := camera.Shot{Min: m.Min, Max: m.Max, Aspect: float64(f.Width) / float64(f.Height), Headlamp: model.builtIn}
 	if f.Vertex == nil {
 		err = model.addCamera(shot)
 	} else {

@@ -22,12 +22,26 @@ type leaf struct {
 	wanted meaning.Meaning
 }
 
+// wrapped is the name of the one member of a block that a compiler has put around a variable, as naga does.
+const wrapped = "_0"
+
+// name is the leaf as its source has it.
+func (l leaf) name() string {
+	if l.Name == wrapped {
+		return l.parent
+	}
+	return strings.TrimPrefix(l.path[1:], wrapped+".")
+}
+
 // leaves lists the members that the caller does not keep.
 func (s *supplier) leaves(list []leaf, holder leaf) []leaf {
 	const most = 1024 // nested structs can multiply without bound
 	for _, member := range holder.Members {
 		l := holder
 		l.Layout, l.path, l.parent = member, holder.path+"."+member.Name, cmp.Or(holder.Name, holder.parent)
+		if holder.Name == wrapped {
+			l.parent = holder.parent
+		}
 		switch {
 		case len(list) == most:
 		case s.keeps(member.Name):
@@ -55,13 +69,13 @@ func (s *supplier) fillBlocks(blocks []*spirv.Binding) {
 	for _, l := range leaves {
 		if l.wanted != "" {
 			isFilled[l.block] = true
-			s.match(Match{Name: l.path[1:], Meaning: string(l.wanted)})
+			s.match(Match{Name: l.name(), Meaning: string(l.wanted)})
 			s.fill(slotName(l.block)+l.path, l.Type, l.wanted)
 		}
 	}
 	for _, l := range leaves {
 		if l.wanted == "" && isFilled[l.block] {
-			s.match(Match{Name: l.path[1:], Meaning: "0"})
+			s.match(Match{Name: l.name(), Meaning: "0"})
 		}
 	}
 }
@@ -98,7 +112,7 @@ func (s *supplier) meaningOf(l leaf) meaning.Meaning {
 	}
 	guess := words.Of(l.parent + l.Name) // as in light.position
 	if guess == "" && !strings.Contains(strings.ToLower(l.parent), "light") {
-		guess = words.Of(l.Name)
+		guess = words.Of(l.name())
 	}
 	fits := func(m meaning.Meaning) bool { // of arrays, only those of joints and of cameras
 		return meaning.Components(t) > 0 || t.Kind == spirv.Matrix || words == meaning.Matrices && s.cameraValue(m, t) != nil
@@ -106,9 +120,9 @@ func (s *supplier) meaningOf(l leaf) meaning.Meaning {
 	if !fits(guess) || !s.guessesMaterials() && s.cameraValue(guess, t) == nil {
 		guess = ""
 	}
-	wanted := s.choose(words, guess, l.Name, l.path[1:], l.block.Name+l.path)
+	wanted := s.choose(words, guess, l.name(), l.Name, l.block.Name+"."+l.name())
 	if wanted != "" && !fits(wanted) {
-		s.err = cmp.Or(s.err, fmt.Errorf("%s is a %v, which cannot hold %s", l.Name, t, wanted))
+		s.err = cmp.Or(s.err, fmt.Errorf("%s is a %v, which cannot hold %s", l.name(), t, wanted))
 		return ""
 	}
 	return wanted

@@ -28,7 +28,7 @@ type View struct {
 	Orthographic      bool
 	// Near and Far are the distances at which depth is 0 and 1. Zero fits them to the model.
 	Near, Far float64
-	// Light is the place of the light, by default above the camera and to its left.
+	// Light is the place of the light, by default above the usual camera and to its left.
 	Light *[3]float64
 }
 
@@ -40,6 +40,8 @@ type Shot struct {
 	Roomy bool
 	// YUp is for a language in which y points up in clip space.
 	YUp bool
+	// Headlamp moves the usual light with the camera. Otherwise it stays, so that a shadow map suits every view.
+	Headlamp bool
 }
 
 // A Camera is a view, worked out.
@@ -91,6 +93,9 @@ func New(v View, shot Shot) (*Camera, error) {
 	c := &Camera{Eye: at.eye, Radius: radius, View: at.view(), InverseView: at.inverseView()}
 	c.Projection, c.InverseProjection = l.matrices()
 
+	if !shot.Headlamp {
+		at = View{}.stand(centre, radius)
+	}
 	c.Light = centre.Add(at.back.Scale(3 * radius)).Add(at.up.Scale(4 * radius)).Add(at.right.Scale(-3 * radius))
 	if v.Light != nil {
 		c.Light = *v.Light
