@@ -15,7 +15,7 @@ func Over(memory []byte, format Format, shape Shape) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := layout.LayoutOf(texel, shape, 0, layout.Linear)
+	plan, err := layout.PlanOf(texel, shape, 0, layout.Linear)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (t *Texture) ForSampling() (*Texture, error) {
 		return nil, err
 	}
 	from := t.inner()
-	plan, err := layout.LayoutOf(from.Layout(), t.Shape(), layout.Sampled, layout.Optimal)
+	plan, err := layout.PlanOf(from.Layout(), t.Shape(), layout.Sampled, layout.Optimal)
 	if err != nil || !plan.HasDerivedPlanes() || from.HasDerivedPlanes() {
 		return t, err
 	}

@@ -55,7 +55,8 @@ func (t *Texture) Write(r Region, data []byte, stride int) error {
 	case stride == 0 && len(data) != size:
 		return fmt.Errorf("the region of %v takes %d bytes, not %d", t, size, len(data))
 	case stride != 0 && (stride < extent[0]*texelBytes || stride%texelBytes != 0):
-		return fmt.Errorf("a stride of %d bytes does not suit rows of %d texels of %d bytes", stride, extent[0], texelBytes)
+		return fmt.Errorf("a stride of %d bytes does not suit rows of %d texels of %d bytes", stride, extent[0],
+			texelBytes)
 	}
 	from := blit.Buffer{Data: data, RowLength: stride / texelBytes}
 	return blit.Upload{To: part, From: from, Extent: extent}.Run(context.Background(), 0)
@@ -96,7 +97,8 @@ func (t *Texture) Copy(to Region, src *Texture, from Region) error {
 		return fmt.Errorf("cannot copy %dx%dx%d texels to %dx%dx%d; Blit can scale them",
 			extent[0], extent[1], slices, size[0], size[1], size[2]*target.Layers.Count)
 	}
-	return blit.Copy{To: target, From: source, Extent: blit.Point{size[0], size[1], slices}}.Run(context.Background(), 0)
+	extent[2] = slices
+	return blit.Copy{To: target, From: source, Extent: extent}.Run(context.Background(), 0)
 }
 
 // BlitOptions says how [Texture.Blit] reads its source. The zero value filters linearly.

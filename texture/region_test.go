@@ -37,7 +37,7 @@ func ExampleTexture_Blit() {
 	if err := wide.Blit(texture.Region{}, ramp, texture.Region{}, texture.BlitOptions{FlipX: true}); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(wide.Bytes(0))
+	fmt.Printf("%d\n", wide.Bytes(0))
 	// Output: [255 191 64 0]
 }
 
@@ -80,13 +80,19 @@ func TestRegionErrors(t *testing.T) {
 	tex := must(texture.New(texture.RG8, shape{Width: 4, Height: 2}))(t)
 	_, short := texture.Over(make([]byte, 15), texture.RG8, tex.Shape())
 	for want, err := range map[string]error{
-		"3 columns from column 2 are out of range: there are 4":         tex.Write(texture.Region{X: 2, Width: 3}, nil, 0),
-		"the region of 4x2 2D, R8G8_UNORM takes 8 bytes, not 9":         tex.Write(texture.Region{Y: 1}, make([]byte, 9), 0),
-		"a stride of 9 bytes does not suit rows of 4 texels of 2 bytes": tex.Write(texture.Region{}, make([]byte, 18), 9),
-		"4x2 texels of R8G8_UNORM take 18 bytes, but there are 17":      tex.Write(texture.Region{}, make([]byte, 17), 10),
-		"cannot copy 4x2x1 texels to 2x2x1; Blit can scale them":        tex.Copy(texture.Region{Width: 2}, tex, texture.Region{}),
-		"source: the texture is nil or was not made by this package":    tex.Copy(texture.Region{}, nil, texture.Region{}),
-		"R8G8_UNORM image of 4x2 2D: it takes 16 bytes, but has 15":     short,
+		"3 columns from column 2 are out of range: there are 4": tex.Write(texture.Region{X: 2, Width: 3},
+			nil, 0),
+		"the region of 4x2 2D, R8G8_UNORM takes 8 bytes, not 9": tex.Write(texture.Region{Y: 1},
+			make([]byte, 9), 0),
+		"a stride of 9 bytes does not suit rows of 4 texels of 2 bytes": tex.Write(texture.Region{}, make([]byte, 18),
+			9),
+		"4x2 texels of R8G8_UNORM take 18 bytes, but there are 17": tex.Write(texture.Region{}, make([]byte, 17),
+			10),
+		"cannot copy 4x2x1 texels to 2x2x1; Blit can scale them": tex.Copy(texture.Region{Width: 2}, tex,
+			texture.Region{}),
+		"source: the texture is nil or was not made by this package": tex.Copy(texture.Region{}, nil,
+			texture.Region{}),
+		"R8G8_UNORM image of 4x2 2D: it takes 16 bytes, but has 15": short,
 	} {
 		if err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
@@ -103,7 +109,10 @@ func TestForSamplingFollowsEveryWrite(t *testing.T) {
 		"SetBytes":     func(tex *texture.Texture) error { return tex.SetBytes(1, count(90, 16)) },
 		"SetFloats":    func(tex *texture.Texture) error { return tex.SetFloats(1, make([]float32, 16)) },
 		"GenerateMips": (*texture.Texture).GenerateMips,
-		"Write":        func(tex *texture.Texture) error { return tex.Write(texture.Region{Level: 1, Y: 1}, count(200, 8), 0) },
+		"Write": func(tex *texture.Texture) error {
+			return tex.Write(texture.Region{Level: 1, Y: 1},
+				count(200, 8), 0)
+		},
 		"Copy": func(tex *texture.Texture) error {
 			return tex.Copy(texture.Region{Level: 1}, other, texture.Region{X: 1, Y: 1})
 		},

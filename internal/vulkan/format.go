@@ -111,7 +111,8 @@ func imageLimits(info *vk.PhysicalDeviceImageFormatInfo2) (vk.ImageFormatPropert
 	case vk.ImageType2D:
 		p.MaxExtent.Height = maxImageSide
 		isCube := info.Flags&vk.ImageCreateCubeCompatible != 0
-		if info.Tiling == vk.ImageTilingOptimal && !isCube && planar == nil && format.OptimalFeatures()&anyAttachment != 0 {
+		isDrawable := planar == nil && format.OptimalFeatures()&anyAttachment != 0
+		if info.Tiling == vk.ImageTilingOptimal && !isCube && isDrawable {
 			p.SampleCounts = sampleCounts
 		}
 	case vk.ImageType3D:
@@ -179,7 +180,8 @@ func featuresOfViews(format formats.Layout, info *vk.PhysicalDeviceImageFormatIn
 	}
 	list := vk.Find[vk.ImageFormatListCreateInfo](info.Next)
 	for _, view := range formats.All() {
-		isListed := list == nil || len(list.ViewFormats) == 0 || slices.Contains(list.ViewFormats, vk.Format(view.Number))
+		isListed := list == nil || len(list.ViewFormats) == 0 ||
+			slices.Contains(list.ViewFormats, vk.Format(view.Number))
 		if isListed && view.Bytes == format.Bytes && view.Aspects() == formats.ColorAspect {
 			features |= featuresOf(view, info.Tiling)
 		}

@@ -29,6 +29,8 @@ var hostCopyLayouts = []vk.ImageLayout{
 	vk.ImageLayoutStencilReadOnlyOptimal,
 	vk.ImageLayoutReadOnlyOptimal,
 	vk.ImageLayoutAttachmentOptimal,
+	vk.ImageLayoutRenderingLocalRead,
+	vk.ImageLayoutAttachmentFeedbackLoopOptimalEXT,
 }
 
 // blockWord is what the shim needs to size a region, as BlockWord in host_copy.c has it.

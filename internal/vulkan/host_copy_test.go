@@ -17,7 +17,8 @@ func TestHostCopiesReachThePlaneThatTheyName(t *testing.T) {
 	}
 	image := must(h, &vk.CreateImage{Device: device, CreateInfo: vk.ImageCreateInfo{
 		ImageType: vk.ImageType2D, Format: twoPlane420, Extent: vk.Extent3D{Width: 4, Height: 4, Depth: 1},
-		MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1, Tiling: vk.ImageTilingLinear, Usage: vk.ImageUsageHostTransfer,
+		MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1, Tiling: vk.ImageTilingLinear,
+		Usage: vk.ImageUsageHostTransfer,
 	}}).Image
 	memory := allocate(must(h, &vk.GetImageMemoryRequirements{Device: device, Image: image}).MemoryRequirements.Size)
 	must(h, &vk.BindImageMemory{Device: device, Image: image, Memory: memory})

@@ -49,7 +49,8 @@ func newImage(info *vk.ImageCreateInfo) *deviceImage {
 	if _, err := layout.Complete(shape, 0); err != nil {
 		violate("%w", err)
 	}
-	m := &deviceImage{planar: formats.FindPlanar(uint32(info.Format)), isDisjoint: info.Flags&vk.ImageCreateDisjoint != 0}
+	m := &deviceImage{planar: formats.FindPlanar(uint32(info.Format))}
+	m.isDisjoint = info.Flags&vk.ImageCreateDisjoint != 0
 	if m.planar != nil {
 		m.planPlanes(shape)
 		return m
@@ -58,7 +59,7 @@ func newImage(info *vk.ImageCreateInfo) *deviceImage {
 	writes := wholeUsage(info.Usage, info.Next)&(vk.ImageUsageStorage|vk.ImageUsageColorAttachment) != 0
 	m.hasWritableBlocks = format.Compression != nil && writes
 	// Since the shape is sound, only the size can be at fault.
-	plan, _ := layout.LayoutOf(format, shape, plannedUsage(info), plannedTiling(info))
+	plan, _ := layout.PlanOf(format, shape, plannedUsage(info), plannedTiling(info))
 	m.planes = []imagePlane{{plan: plan}}
 	return m
 }
@@ -93,7 +94,7 @@ func (m *deviceImage) planPlanes(shape layout.Shape) {
 		if i == 1 && m.planar.Halved[1] {
 			shape.Height = (shape.Height + 1) / 2
 		}
-		plan, _ := layout.LayoutOf(format, shape, layout.Sampled, layout.Linear)
+		plan, _ := layout.PlanOf(format, shape, layout.Sampled, layout.Linear)
 		m.planes = append(m.planes, imagePlane{plan: plan, offset: offset})
 		if !m.isDisjoint {
 			offset += (m.planes[i].size() + layout.Alignment - 1) &^ (layout.Alignment - 1)

@@ -44,7 +44,8 @@ func (d *device) CreateImageView(c *vk.CreateImageView) error {
 func subresourcesOf(image *layout.Image, info *vk.ImageViewCreateInfo) (*layout.Image, error) {
 	part := &info.SubresourceRange
 	viewType := layout.Type1D + layout.Type(within(info.ViewType, vk.ImageViewTypeCubeArray))
-	return image.Sub(viewType, rangeOf(part.BaseMipLevel, part.LevelCount), rangeOf(part.BaseArrayLayer, part.LayerCount))
+	levels, layers := rangeOf(part.BaseMipLevel, part.LevelCount), rangeOf(part.BaseArrayLayer, part.LayerCount)
+	return image.Sub(viewType, levels, layers)
 }
 
 func (d *device) newView(info *vk.ImageViewCreateInfo) (*imageView, error) {

@@ -11,6 +11,7 @@ import (
 // and so need not look at it.
 
 func (d *device) CreateSamplerYcbcrConversion(c *vk.CreateSamplerYcbcrConversion) error {
+	const cosited = vk.ChromaLocationCositedEven
 	info := &c.CreateInfo
 	format := formats.FindPlanar(uint32(info.Format))
 	if format == nil {
@@ -21,7 +22,7 @@ func (d *device) CreateSamplerYcbcrConversion(c *vk.CreateSamplerYcbcrConversion
 		Model:        filter.Model(within(info.YcbcrModel, vk.SamplerYcbcrModelConversionYcbcr2020)),
 		NarrowRange:  info.YcbcrRange == vk.SamplerYcbcrRangeItuNarrow,
 		Swizzle:      swizzleOf(info.Components),
-		Cosited:      [2]bool{info.XChromaOffset == vk.ChromaLocationCositedEven, info.YChromaOffset == vk.ChromaLocationCositedEven},
+		Cosited:      [2]bool{info.XChromaOffset == cosited, info.YChromaOffset == cosited},
 		ChromaFilter: filterOf(info.ChromaFilter),
 	})
 	return nil

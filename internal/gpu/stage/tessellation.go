@@ -59,7 +59,7 @@ type patchLayout struct {
 	vertices  int
 }
 
-func patchLayoutOf(control *lower.Shader, vertices int) *patchLayout {
+func patchPlanOf(control *lower.Shader, vertices int) *patchLayout {
 	l := &patchLayout{vertices: vertices}
 	addLevels := func(which grammar.BuiltIn, n int) {
 		for i := range n {
@@ -113,7 +113,7 @@ type Control struct {
 func recordControl(cache *program.Cache, key controlKey, inputs varyings) (*Control, error) {
 	return program.Get(cache, key, func() (*Control, error) {
 		b := cache.NewBuilder(key.Key)
-		c := &Control{layout: patchLayoutOf(b.Shader, key.vertices), lanesEach: 1 << bits.Len(uint(key.vertices-1))}
+		c := &Control{layout: patchPlanOf(b.Shader, key.vertices), lanesEach: 1 << bits.Len(uint(key.vertices-1))}
 		// Invocations may race on their patch, and a fixed width makes even that come out the same on every engine.
 		b.FixWidth(max(c.lanesEach, ir.MinWidth, orderedLanes(b.Shader, b.Options()), subgroupLanes(b)))
 		reader := newStreamReader(b.Builder, inputs, c.lanesEach)

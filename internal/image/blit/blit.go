@@ -106,7 +106,7 @@ func (p place) end(end Point) (Point, error) {
 		if min(p.origin[axis], end[axis]) < 0 || max(p.origin[axis], end[axis]) > size {
 			far := p
 			far.origin = end
-			return end, fmt.Errorf("%s to %s is not within level %d of %v", p.corner(), far.corner(), p.level, p.image.Shape())
+			return end, fmt.Errorf("%s to %s is not within %s", p.corner(), far.corner(), p.levelName())
 		}
 	}
 	return end, nil
@@ -151,7 +151,8 @@ func (s *scaling) nearest(ctx context.Context, threads int, engine interp.Engine
 
 // params gives a row's mapping to lanes, in units of so many texels.
 func (m mapping) params(unit int) rowParams {
-	return rowParams{first: float32(m.first), scale: float32(m.scale / float64(unit)), origin: float32(m.origin / float64(unit))}
+	scale, origin := m.scale/float64(unit), m.origin/float64(unit)
+	return rowParams{first: float32(m.first), scale: float32(scale), origin: float32(origin)}
 }
 
 func (r regions) x(b *ir.Builder) ir.Float {
@@ -181,7 +182,8 @@ func (s *scaling) linear(ctx context.Context, threads int, engine interp.Engine)
 		return err
 	}
 	size, params := s.from.size, s.axes[0].params(s.from.size[0])
-	return s.target.compute(ctx, threads, kernelKey{linearRow{s.to.format, view.Key}, engine}, func(w *worker, y, z int) {
+	key := kernelKey{linearRow{s.to.format, view.Key}, engine}
+	return s.target.compute(ctx, threads, key, func(w *worker, y, z int) {
 		w.params = params
 		w.params.y = float32(s.axes[1].at(y) / float64(size[1]))
 		w.params.z = float32(int(s.axes[2].at(z))) // a layer

@@ -97,7 +97,8 @@ func TestAspectsAreCopiedApart(t *testing.T) {
 			Upload{aspect(m, formats.StencilAspect), Buffer{Data: []byte{50, 60}}, extent},
 			Clear{Image: other, Depth: 1, Stencil: 0x107},
 			Copy{aspect(other, formats.DepthAspect), aspect(m, formats.DepthAspect), extent},
-			Blit{To: aspect(other, formats.StencilAspect), From: aspect(m, formats.StencilAspect), ToEnd: Point{1, 1}, FromEnd: extent},
+			Blit{To: aspect(other, formats.StencilAspect), From: aspect(m, formats.StencilAspect), ToEnd: Point{1, 1},
+				FromEnd: extent},
 			Download{Buffer{Data: gotDepths}, aspect(other, formats.DepthAspect), extent},
 			Download{Buffer{Data: gotStencils}, aspect(other, formats.StencilAspect), extent})
 		want(t, gotDepths, depths...)
@@ -117,20 +118,23 @@ func TestOverlapReadsTheSourceFirst(t *testing.T) {
 	m := imageOf[byte]("R8_UNORM", layout.Shape{Width: 1, Height: 4}, 1, 2, 3, 4)
 	run(t, Copy{Part{Image: m, Offset: Point{0, 1, 0}}, Part{Image: m}, Point{1, 3, 1}})
 	want[byte](t, m.Level(0), 1, 1, 2, 3)
-	run(t, Blit{To: Part{Image: m, Offset: Point{0, 4, 0}}, From: Part{Image: m}, ToEnd: Point{1, 0}, FromEnd: Point{1, 4}})
+	run(t, Blit{To: Part{Image: m, Offset: Point{0, 4, 0}}, From: Part{Image: m}, ToEnd: Point{1, 0},
+		FromEnd: Point{1, 4}})
 	want[byte](t, m.Level(0), 3, 2, 1, 1)
 }
 
 // Writing a compressed image a few blocks at a time must decode it as writing it at once does.
 func TestCompressedWritesRefreshWhatTheyCover(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	for _, format := range []string{"BC1_RGBA_UNORM_BLOCK", "BC7_SRGB_BLOCK", "EAC_R11_SNORM_BLOCK", "ASTC_5x4_UNORM_BLOCK"} {
+	for _, format := range []string{"BC1_RGBA_UNORM_BLOCK", "BC7_SRGB_BLOCK", "EAC_R11_SNORM_BLOCK",
+		"ASTC_5x4_UNORM_BLOCK"} {
 		shape := layout.Shape{Width: 27, Height: 22, Layers: 2, Levels: 2}
 		whole, pieces := blank(format, shape), blank(format, shape)
 		copy(whole.Level(1), noise(rng, len(whole.Level(1))))
 		run(t, Refresh{whole})
 		width, height := whole.Layout().BlockSize()
-		blocks := blank([]string{"R32G32_UINT", "R32G32B32A32_UINT"}[whole.Layout().Bytes/16], layout.Shape{Width: 1, Layers: 2})
+		blocks := blank([]string{"R32G32_UINT", "R32G32B32A32_UINT"}[whole.Layout().Bytes/16],
+			layout.Shape{Width: 1, Layers: 2})
 		for y := 0; y < 11; y += height {
 			for x := 0; x < 13; x += width {
 				run(t,
@@ -139,10 +143,12 @@ func TestCompressedWritesRefreshWhatTheyCover(t *testing.T) {
 			}
 		}
 		decoded := make([]byte, len(whole.Decoded().Plane(1, 1, 0)))
-		if err := whole.Layout().Compression.Codec.Decode(decoded, len(decoded)/11, whole.Plane(1, 1, 0), 13, 11); err != nil {
+		if err := whole.Layout().Compression.Codec.Decode(decoded, len(decoded)/11, whole.Plane(1, 1, 0), 13,
+			11); err != nil {
 			t.Fatal(err)
 		}
-		if !bytes.Equal(pieces.Decoded().Level(1), whole.Decoded().Level(1)) || !bytes.Equal(pieces.Decoded().Plane(1, 1, 0), decoded) {
+		if !bytes.Equal(pieces.Decoded().Level(1), whole.Decoded().Level(1)) ||
+			!bytes.Equal(pieces.Decoded().Plane(1, 1, 0), decoded) {
 			t.Errorf("%s: the decoded plane is not that of the blocks", format)
 		}
 	}
@@ -155,7 +161,8 @@ func TestClear(t *testing.T) {
 	want[byte](t, m.Level(0), 0, 0, 0, 0, 0, 0, 188, 0, 255, 188, 0, 255)
 	want[byte](t, m.Level(1), 0, 0, 0, 188, 0, 255)
 
-	long, both := blank("R64_UINT", layout.Shape{Width: 1, Samples: 2}), blank("D24_UNORM_S8_UINT", layout.Shape{Width: 1})
+	long := blank("R64_UINT", layout.Shape{Width: 1, Samples: 2})
+	both := blank("D24_UNORM_S8_UINT", layout.Shape{Width: 1})
 	run(t, Clear{Image: long, Color: [4]uint32{1, 2, 3}}, Clear{Image: both, Depth: 1, Stencil: 3},
 		Clear{Image: both, Aspects: formats.StencilAspect, Stencil: 9})
 	want[uint32](t, long.Level(0), 1, 2, 1, 2)
@@ -180,7 +187,8 @@ func TestBlit(t *testing.T) {
 		for _, engine := range interp.Engines() {
 			t.Run(tt.name+"/"+engine.String(), func(t *testing.T) {
 				target := blank("R8_USCALED", layout.Shape{Width: 4})
-				run(t, Blit{Part{Image: target, Offset: tt.start}, Part{Image: source}, tt.end, Point{2, 2}, tt.filter, engine})
+				run(t, Blit{Part{Image: target, Offset: tt.start}, Part{Image: source}, tt.end, Point{2, 2},
+					tt.filter, engine})
 				want(t, target.Level(0), tt.want...)
 			})
 		}
@@ -195,19 +203,22 @@ func TestBlitKeepsLayersApartAndBlendsSlices(t *testing.T) {
 	want[byte](t, array.Level(1), 0, 188, 30)
 
 	volume := imageOf[byte]("R8_UNORM", layout.Shape{Width: 1, Depth: 4, Levels: 2}, 10, 20, 100, 200)
-	run(t, Blit{To: Part{Image: volume, Level: 1}, From: Part{Image: volume}, ToEnd: Point{1, 1, 2}, FromEnd: Point{1, 1, 4}})
+	run(t, Blit{To: Part{Image: volume, Level: 1}, From: Part{Image: volume}, ToEnd: Point{1, 1, 2},
+		FromEnd: Point{1, 1, 4}})
 	want[byte](t, volume.Level(1), 15, 150)
 }
 
 func TestBlitClampsIntegers(t *testing.T) {
-	source, target := imageOf[int32]("R32_SINT", layout.Shape{Width: 3}, -300, 5, 1<<30+1), blank("R8G8_SINT", layout.Shape{Width: 3})
+	source := imageOf[int32]("R32_SINT", layout.Shape{Width: 3}, -300, 5, 1<<30+1)
+	target := blank("R8G8_SINT", layout.Shape{Width: 3})
 	run(t, Blit{To: Part{Image: target}, From: Part{Image: source}, ToEnd: Point{3, 1}, FromEnd: Point{3, 1}})
 	want[int8](t, target.Level(0), -128, 0, 5, 0, 127, 0)
 }
 
 func TestResolve(t *testing.T) {
 	samples := []byte{9, 9, 9, 9, 0, 7, 255, 7}
-	for format, resolved := range map[string][]byte{"R8_SRGB": {9, 9, 188, 7}, "R8_UNORM": {9, 9, 128, 7}, "R8_UINT": {9, 9, 0, 7}} {
+	for format, resolved := range map[string][]byte{"R8_SRGB": {9, 9, 188, 7}, "R8_UNORM": {9, 9, 128, 7},
+		"R8_UINT": {9, 9, 0, 7}} {
 		source := imageOf(format, layout.Shape{Width: 2, Layers: 2, Samples: 2}, samples...)
 		target := blank(format, layout.Shape{Width: 2, Layers: 2})
 		run(t, Resolve{To: Part{Image: target}, From: Part{Image: source}, Extent: Point{2, 1, 1}})
@@ -216,12 +227,15 @@ func TestResolve(t *testing.T) {
 }
 
 func TestErrorsNameTheCause(t *testing.T) {
-	m, wide := Part{Image: blank("R8_UNORM", layout.Shape{Width: 4, Height: 4})}, Part{Image: blank("R16_UNORM", layout.Shape{Width: 4})}
+	m := Part{Image: blank("R8_UNORM", layout.Shape{Width: 4, Height: 4})}
+	wide := Part{Image: blank("R16_UNORM", layout.Shape{Width: 4})}
 	for text, bad := range map[string]transfer{
 		"destination: 4x2 texels from (0, 0) do not fit level 0 of 4x1 2D": Copy{wide, m, Point{4, 2, 1}},
 		"cannot copy R8_UNORM texels of 1 bytes to R16_UNORM texels of 2":  Copy{wide, m, Point{4, 1, 1}},
-		"4x4 texels of R8_UNORM take 16 bytes, but there are 15":           Upload{m, Buffer{Data: make([]byte, 15)}, Point{4, 4, 1}},
-		"source: (0, 0) to (5, 1) is not within level 0 of 4x4 2D":         Blit{To: wide, From: m, FromEnd: Point{5, 1}},
+		"4x4 texels of R8_UNORM take 16 bytes, but there are 15": Upload{m, Buffer{Data: make([]byte, 15)},
+			Point{4, 4, 1}},
+		"source: (0, 0) to (5, 1) is not within level 0 of 4x4 2D": Blit{To: wide, From: m,
+			FromEnd: Point{5, 1}},
 	} {
 		if err := bad.Run(t.Context(), 1); err == nil || err.Error() != text {
 			t.Errorf("got %v, want %s", err, text)
@@ -239,8 +253,10 @@ func TestRandomTransfers(t *testing.T) {
 		return []int{0, 0, 0, 0, 0, 1, 1, 4}[rng.IntN(8)]
 	}
 	point := func(plus int) Point { return Point{number() + plus, number() + plus, number()/2 + plus} }
-	names := []string{"R8_UNORM", "R8G8B8_SRGB", "R32_UINT", "D24_UNORM_S8_UINT", "S8_UINT", "BC1_RGB_UNORM_BLOCK", "R32G32_SFLOAT"}
-	shapes := []layout.Shape{{Width: 9, Height: 6, Levels: 3}, {Width: 8, Height: 8, Layers: 2}, {Width: 5, Height: 5, Depth: 3}, {Width: 5, Height: 5, Samples: 2}}
+	names := []string{"R8_UNORM", "R8G8B8_SRGB", "R32_UINT", "D24_UNORM_S8_UINT", "S8_UINT", "BC1_RGB_UNORM_BLOCK",
+		"R32G32_SFLOAT"}
+	shapes := []layout.Shape{{Width: 9, Height: 6, Levels: 3}, {Width: 8, Height: 8, Layers: 2},
+		{Width: 5, Height: 5, Depth: 3}, {Width: 5, Height: 5, Samples: 2}}
 	part := func() Part {
 		name, shape := names[rng.IntN(len(names))], shapes[rng.IntN(len(shapes))]
 		if named(name).Compression != nil {
@@ -248,7 +264,8 @@ func TestRandomTransfers(t *testing.T) {
 		}
 		m := blank(name, shape)
 		copy(m.Level(0), noise(rng, len(m.Level(0))))
-		return Part{m, formats.Aspects(rng.IntN(8) * (rng.IntN(4) / 3)), number() / 2, layout.Range{First: number() / 2, Count: number()}, point(0)}
+		return Part{m, formats.Aspects(rng.IntN(8) * (rng.IntN(4) / 3)), number() / 2,
+			layout.Range{First: number() / 2, Count: number()}, point(0)}
 	}
 	succeeded := 0
 	for i := range 6000 {

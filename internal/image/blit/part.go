@@ -62,7 +62,8 @@ func (p Part) check() (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	at := place{image: p.Image, format: format.Narrowed(p.Aspects), level: p.Level, origin: p.Offset, layers: layers.Count}
+	format = format.Narrowed(p.Aspects)
+	at := place{image: p.Image, format: format, level: p.Level, origin: p.Offset, layers: layers.Count}
 	at.size[0], at.size[1], at.size[2] = shape.Size(p.Level)
 	if !at.is3D() {
 		if p.Offset[2] != 0 && p.Offset[2] != 1 { // a blit that is flipped in z starts at 1
@@ -112,22 +113,26 @@ func (p place) blocks(extent Point) Point {
 func (p place) box(blocks Point) (box, error) {
 	width, height := p.format.BlockSize()
 	if p.origin[0]%width != 0 || p.origin[1]%height != 0 {
-		return box{}, fmt.Errorf("(%d, %d) is not at the corner of a block of %s", p.origin[0], p.origin[1], p.format.Name)
+		return box{}, fmt.Errorf("%s is not at the corner of a block of %s", p.corner(), p.format.Name)
 	}
 	first, all := Point{p.origin[0] / width, p.origin[1] / height, p.origin[2]}, p.size
 	all[0], all[1] = p.format.Blocks(all[0], all[1])
 	for axis, n := range blocks {
 		if first[axis] < 0 || n < 1 || n > all[axis]-first[axis] {
-			return box{}, fmt.Errorf("%s from %s do not fit level %d of %v",
-				p.describe(Point{blocks[0] * width, blocks[1] * height, blocks[2]}), p.corner(), p.level, p.image.Shape())
+			extent := Point{blocks[0] * width, blocks[1] * height, blocks[2]}
+			return box{}, fmt.Errorf("%s from %s do not fit %s", p.describe(extent), p.corner(), p.levelName())
 		}
 	}
 	pitches := p.image.Pitches(p.level)
 	blocks[2] *= p.samples()
-	b := box{size: blocks, stride: p.format.Bytes, rowPitch: pitches.Row, slicePitch: pitches.Slice, field: fieldOf(p.format)}
-	b.data = p.image.Level(p.level)[first[2]*pitches.Slice*p.samples()+first[1]*b.rowPitch+first[0]*b.stride:][:b.span()]
+	b := box{size: blocks, stride: p.format.Bytes, field: fieldOf(p.format)}
+	b.rowPitch, b.slicePitch = pitches.Row, pitches.Slice
+	start := first[2]*p.samples()*b.slicePitch + first[1]*b.rowPitch + first[0]*b.stride
+	b.data = p.image.Level(p.level)[start:][:b.span()]
 	return b, nil
 }
+
+func (p place) levelName() string { return fmt.Sprintf("level %d of %v", p.level, p.image.Shape()) }
 
 func (p place) describe(extent Point) string {
 	if p.is3D() {

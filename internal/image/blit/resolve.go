@@ -25,7 +25,8 @@ func (r Resolve) Run(ctx context.Context, threads int) error {
 	}
 	samples := from.samples()
 	if to.format != from.format || to.samples() > 1 || samples == 1 {
-		return fmt.Errorf("cannot resolve %s %v into %s %v", from.format.Name, from.image.Shape(), to.format.Name, to.image.Shape())
+		return fmt.Errorf("cannot resolve %s %v into %s %v", from.format.Name, from.image.Shape(), to.format.Name,
+			to.image.Shape())
 	}
 	target, source, err := boxesOf(to, from, r.Extent)
 	if err != nil {

@@ -38,8 +38,10 @@ type sharedForm struct {
 func formOf(m Image, s Sampler, operands *Lookup, op operation) form {
 	f := form{
 		operation: op, samplers: s.Of, projective: operands.Projective,
-		dref: isSet(operands.Dref), lod: isSet(operands.Lod), bias: isSet(operands.Bias), minLod: isSet(operands.MinLod),
-		coords: len(operands.Coord), gradient: len(operands.Dx), offsets: len(operands.Offset) + 4*len(operands.Offsets),
+		dref: isSet(operands.Dref), lod: isSet(operands.Lod),
+		bias: isSet(operands.Bias), minLod: isSet(operands.MinLod),
+		coords: len(operands.Coord), gradient: len(operands.Dx),
+		offsets: len(operands.Offset) + 4*len(operands.Offsets),
 	}
 	_, f.fixedImage = m.Index.Constant()
 	_, f.fixedSampler = s.Index.Constant()
@@ -85,7 +87,8 @@ func (f *sharedForm) call(m Image, s Sampler, operands Lookup, op operation) Tex
 				return param
 			}
 			m.Index, s.Index = next(m.Index), next(s.Index)
-			result := convert[ir.Int](m.look(s, operands.mapped(next), func(l *lookup) Texel { return l.asBits(op.build(l)) }))
+			build := func(l *lookup) Texel { return l.asBits(op.build(l)) }
+			result := convert[ir.Int](m.look(s, operands.mapped(next), build))
 			return result[:]
 		})
 	}

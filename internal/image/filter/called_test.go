@@ -45,9 +45,11 @@ func manyLookups(count int, share bool) func(shader) Texel {
 
 func manyKinds() setup {
 	rng := rand.New(rand.NewPCG(8, 8))
-	s := setup{samplers: []sampler.State{{}, nearest, {WrapU: sampler.ClampToBorder, Border: sampler.Color{1, 2, 3, 4}}}}
+	s := setup{samplers: []sampler.State{{}, nearest,
+		{WrapU: sampler.ClampToBorder, Border: sampler.Color{1, 2, 3, 4}}}}
 	for _, format := range []string{"R8G8B8A8_SRGB", "R16G16_SFLOAT", "R8G8_UINT", "R5G6B5_UNORM_PACK16"} {
-		s.images = append(s.images, randomImage(rng, newImage(format, square).Layout(), layout.Shape{Width: 8, Height: 5, Levels: 3}))
+		s.images = append(s.images, randomImage(rng, newImage(format, square).Layout(),
+			layout.Shape{Width: 8, Height: 5, Levels: 3}))
 	}
 	return s
 }

@@ -90,8 +90,7 @@ func isLong(layout formats.Layout) bool {
 
 func decode(layout formats.Layout, words []ir.Int) Texel {
 	if isLong(layout) {
-		zero := words[0].Const(0)
-		return convert[ir.Value]([4]ir.Int{words[0], words[1], zero, zero})
+		return convert[ir.Value]([4]ir.Int{words[0], words[1], words[0].Const(0), words[0].Const(1)})
 	}
 	return layout.Decode(words)
 }

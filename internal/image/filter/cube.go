@@ -39,7 +39,8 @@ func (p *projection) major(v [3]ir.Float) ir.Float {
 // ofFirstLane returns what onFace needs of the projection in each quad's first lane.
 func (p *projection) ofFirstLane() projection {
 	face := ir.QuadLane(p.face, 0)
-	first := projection{isZ: face.Greater(face.Const(3)), yOverX: face.Greater(face.Const(1)), scale: ir.QuadLane(p.scale, 0)}
+	first := projection{isZ: face.Greater(face.Const(3)), yOverX: face.Greater(face.Const(1))}
+	first.scale = ir.QuadLane(p.scale, 0)
 	for axis, x := range p.direction {
 		first.direction[axis] = ir.QuadLane(x, 0)
 	}

@@ -40,7 +40,9 @@ func (m Image) Write(at Address, value Texel) {
 		}
 	}
 	m.each(func(v *view) {
-		v.withTexel(at, func(memory ir.Region, offset ir.Int) { v.layout.Store(memory, offset, encode(v.layout, value)) })
+		v.withTexel(at, func(memory ir.Region, offset ir.Int) {
+			v.layout.Store(memory, offset, encode(v.layout, value))
+		})
 	})
 }
 

@@ -142,7 +142,7 @@ func TestLongTexels(t *testing.T) {
 		s.Write(Address{Coord: s.ints(1, 1)}, s.Fetch(Address{Coord: s.ints(0, 1)}))
 		return s.Fetch(Address{Coord: s.ints(1, 1)})
 	})
-	wantResults(t, got, result{1, 2})
+	wantResults(t, got, result{1, 2, 0, 1})
 }
 
 func TestAtomicsAndRange(t *testing.T) {

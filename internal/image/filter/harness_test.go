@@ -110,7 +110,8 @@ func (s setup) declare(b *ir.Builder) (Image, Sampler, map[int][]byte) {
 	}
 	var allImages images
 	for _, v := range views {
-		allImages = append(allImages, OneImage{v.Key, record(v.Words), region(v.Texels, ir.RegionInfo{ReadOnly: !s.storage})})
+		allImages = append(allImages, OneImage{v.Key, record(v.Words),
+			region(v.Texels, ir.RegionInfo{ReadOnly: !s.storage})})
 	}
 	var allSamplers samplers
 	for _, state := range s.samplers {

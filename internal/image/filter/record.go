@@ -210,9 +210,6 @@ func extentOf(shape layout.Shape, level int) []int {
 func NewTexelBufferRecord(data []byte, format formats.Layout) *ViewRecord {
 	w := headerOf(layout.Shape{Layers: 1, Levels: 1, Samples: 1})
 	w.setInt(lasts.word(), len(data)/format.Bytes-1)
-	if len(data) < 4 { // a load takes a whole word
-		data = data[:min(cap(data), 4)]
-	}
 	key := ImageKey{format: format.Number, swizzle: layout.Identity, tight: format.Bytes%4 != 0}
 	return &ViewRecord{Key: key, Words: w, Texels: data}
 }

@@ -53,7 +53,9 @@ func (r *reader) acrossSeams(f *footprint) []ir.Int {
 		}
 		edge := f.place.cube.face.ShlConst(1).Add(outside[axis][1].ToInt())
 		seam := r.record.Lookup(r.b.Int(int32(4*(seamWords+16*axis))), edge)
-		toBytes := func(x, y int) ir.Int { return seam.SignedField(x, 4).Mul(bytes).Add(seam.SignedField(y, 4).Mul(pitch)) }
+		toBytes := func(x, y int) ir.Int {
+			return seam.SignedField(x, 4).Mul(bytes).Add(seam.SignedField(y, 4).Mul(pitch))
+		}
 		first[axis] = face.Add(seam.SignedField(seamFaces, 4).Mul(faceBytes)).Add(toBytes(seamX, seamY).Mul(last))
 		step[axis] = toBytes(seamStepX, seamStepY)
 	}

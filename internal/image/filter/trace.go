@@ -32,7 +32,8 @@ func (r *reader) traceFilter(f *footprint, share ir.Float) {
 func (r *reader) trace(f *footprint, n int, weight ir.Float) {
 	tap := Tap{
 		Lod: r.lod, Level: f.level.number(), Layer: r.layer, Face: f.place.cube.face, Position: f.indices(n),
-		Texel: convert[ir.Value](scale(f.stored[n], r.codec.late)), Integer: r.layout.Kind().IsInteger(), Weight: weight,
+		Texel: convert[ir.Value](scale(f.stored[n], r.codec.late)), Integer: r.layout.Kind().IsInteger(),
+		Weight: weight,
 	}
 	if !isSet(tap.Layer) {
 		tap.Layer = r.b.Int(0)

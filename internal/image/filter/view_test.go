@@ -27,10 +27,13 @@ func TestMemoryWithoutSpareBytes(t *testing.T) {
 	for _, format := range []string{"R8_UNORM", "R8G8_UNORM", "R8G8B8_SRGB", "R16G16B16_UNORM", "R8G8B8A8_UNORM"} {
 		for range 4 {
 			roomy := randomImage(rng, newImage(format, square).Layout(), randomShape(rng))
-			plan := must(layout.LayoutOf(roomy.Layout(), roomy.Shape(), layout.Sampled, layout.Linear))
+			plan := must(layout.PlanOf(roomy.Layout(), roomy.Shape(), layout.Sampled, layout.Linear))
 			texels, _ := roomy.Span()
 			tight := must(layout.Place(plan, texels[:plan.TexelBytes()]))
-			lookup := func(s shader) Texel { return s.Sample(s.sampler, Lookup{Coord: s.floats(0, 4), Lod: s.input(3)}) }
+			lookup := func(s shader) Texel {
+				return s.Sample(s.sampler,
+					Lookup{Coord: s.floats(0, 4), Lod: s.input(3)})
+			}
 			if !slices.Equal(with(tight, clamped).run(t, rows, lookup), with(roomy, clamped).run(t, rows, lookup)) {
 				t.Errorf("%s %v gives other results without spare bytes", format, roomy.Shape())
 			}
@@ -91,7 +94,8 @@ func TestCompressedImagesAreReadDecoded(t *testing.T) {
 func TestKeysForgetWhatCannotMatter(t *testing.T) {
 	flat := NewViewRecord(newImage("R8_UNORM", square), false).Key
 	key := func(s sampler.State) SamplerKey { return NewSamplerRecord(s).Key.On(flat).Uncompared() }
-	unused := sampler.State{WrapW: sampler.ClampToBorder, Mip: sampler.Nearest, Compare: sampler.Less, SeparateFaces: true}
+	unused := sampler.State{WrapW: sampler.ClampToBorder, Mip: sampler.Nearest, Compare: sampler.Less,
+		SeparateFaces: true}
 	if key(unused) != key(sampler.State{}) {
 		t.Errorf("%+v makes a key of its own", unused)
 	}
@@ -106,16 +110,19 @@ func TestPaddedPlanesChangeNoBits(t *testing.T) {
 		rng := rand.New(rand.NewPCG(uint64(seed), 7))
 		tr := randomTrial(rng)
 		if seed%3 == 0 {
-			shape := layout.Shape{Type: pick(rng, layout.Type2DArray, layout.TypeCubeArray), Width: 9, Height: 9, Layers: 12, Levels: 4}
+			shape := layout.Shape{Type: pick(rng, layout.Type2DArray, layout.TypeCubeArray), Width: 9, Height: 9,
+				Layers: 12, Levels: 4}
 			if seed%30 == 0 { // its first level is too large to pad
 				shape.Width, shape.Height = 260, 260
 			}
 			texel := newImage(pick(rng, "R8G8B8A8_SRGB", "R16G16_UNORM"), square).Layout()
-			tr = trial{reference: newReference(randomImage(rng, texel, shape), pick(rng, tr.State, sampler.State{})), op: "lod"}
+			tr = trial{reference: newReference(randomImage(rng, texel, shape), pick(rng, tr.State, sampler.State{})),
+				op: "lod"}
 		}
 		plain, padded := tr.image, paddedCopy(t, rng, tr.image)
 		if seed%6 == 0 {
-			kind, layers := pick(rng, layout.Type2DArray, layout.TypeCubeArray), layout.Range{First: pick(rng, 0, 2, 6), Count: 6}
+			kind := pick(rng, layout.Type2DArray, layout.TypeCubeArray)
+			layers := layout.Range{First: pick(rng, 0, 2, 6), Count: 6}
 			levels := layout.Range{First: rng.IntN(2), Count: 1 + rng.IntN(3)}
 			plain, padded = must(plain.Sub(kind, levels, layers)), must(padded.Sub(kind, levels, layers))
 			tr.reference = newReference(plain, tr.State)

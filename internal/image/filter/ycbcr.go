@@ -72,7 +72,7 @@ func reinterpreted(plane *layout.Image, format formats.Layout, isLuma bool) (*la
 	}
 	shape := plane.Shape()
 	shape.Width += shape.Width % 2
-	plan, err := layout.LayoutOf(format, shape, layout.Sampled, layout.Linear)
+	plan, err := layout.PlanOf(format, shape, layout.Sampled, layout.Linear)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func converted(c Conversion, number uint32, state sampler.State, data ...[]byte)
 	var planes []*layout.Image
 	for i, format := range c.Format.Planes {
 		shape := layout.Shape{Width: 4 >> min(i, 1), Height: 2 >> min(i, 1)}
-		plan := must(layout.LayoutOf(format, shape, layout.Sampled, layout.Linear))
+		plan := must(layout.PlanOf(format, shape, layout.Sampled, layout.Linear))
 		planes = append(planes, must(layout.Place(plan, make([]byte, plan.Size))))
 		copy(planes[i].Level(0), data[i])
 	}
@@ -35,7 +35,8 @@ func TestConversionAgreesWithJPEG(t *testing.T) {
 	for name, s := range map[string]setup{
 		"three planes": converted(c, threePlane420, nearest, luma, []byte{100, 150}, []byte{170, 90}),
 		"two planes":   converted(c, twoPlane420, nearest, luma, []byte{100, 170, 150, 90}),
-		"packed":       converted(c, gbgr422, nearest, []byte{90, 100, 100, 170, 110, 150, 120, 90, 130, 100, 140, 170, 150, 150, 160, 90}),
+		"packed": converted(c, gbgr422, nearest,
+			[]byte{90, 100, 100, 170, 110, 150, 120, 90, 130, 100, 140, 170, 150, 150, 160, 90}),
 	} {
 		for i, got := range s.run(t, rows, explicit(2)) {
 			r, g, b := jpeg.YCbCrToRGB(luma[i], [2]byte{100, 150}[i%4/2], [2]byte{170, 90}[i%4/2])
@@ -49,7 +50,8 @@ func TestConversionAgreesWithJPEG(t *testing.T) {
 }
 
 func TestNarrowRangeAndChromaSites(t *testing.T) {
-	c, rows := Conversion{Model: YCbCrIdentity, NarrowRange: true}, []row{{0.125, 0.5, 0}, {0.375, 0.5, 0}, {0.625, 0.5, 0}}
+	c := Conversion{Model: YCbCrIdentity, NarrowRange: true}
+	rows := []row{{0.125, 0.5, 0}, {0.375, 0.5, 0}, {0.625, 0.5, 0}}
 	planes := [][]byte{make([]byte, 8), {0, 16, 0, 240}}
 	wantRed(t, converted(c, twoPlane420, clamped, planes...).run(t, rows, explicit(2)), 1e-6, -0.5, -0.25, 0.25)
 	c.Cosited[0] = true

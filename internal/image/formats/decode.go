@@ -31,8 +31,7 @@ func LoadPartialWord(r ir.Region, offset ir.Int, bytes int) ir.Int {
 	case 2:
 		return r.Load16(offset)
 	}
-	start := offset.MinU(r.Size().MaxU(offset.Const(3)).AddConst(-3))
-	return r.Load16(start).Or(r.Load8(start.AddConst(2)).ShlConst(16))
+	return r.Load16(offset).Or(r.Load8(offset.AddConst(2)).ShlConst(16))
 }
 
 // Decode returns red, green, blue and alpha as a shader sees them: an ir.Int for

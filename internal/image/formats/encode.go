@@ -94,7 +94,8 @@ func (c Channel) encode(v ir.Value) ir.Int {
 	case c.Kind == UNorm && c.Bits > 22:
 		n = x.Clamp(b.Float(0), b.Float(1)).MulConst(largest).RoundToInt()
 	case c.Kind == UNorm:
-		n, junk = ir.Int(x.Clamp(b.Float(0), b.Float(1)).MulAdd(b.Float(largest), b.Float(rounder))), math.Float32bits(rounder)
+		n = ir.Int(x.Clamp(b.Float(0), b.Float(1)).MulAdd(b.Float(largest), b.Float(rounder)))
+		junk = math.Float32bits(rounder)
 	case c.Kind == SRGB:
 		n = linearToSRGB(x.Clamp(b.Float(0), b.Float(1))).RoundToInt()
 	case c.Kind == SNorm:

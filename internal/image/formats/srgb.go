@@ -46,7 +46,8 @@ var SRGBToFixedTable = sync.OnceValue(func() *[256]uint16 {
 // linearToSRGB encodes x, from 0 to 1, as a value from 0 to 255, within 0.0005 of the curve.
 func linearToSRGB(x ir.Float) ir.Float {
 	// A minimax fit of 255 (1.055 x^(1/2.4) - 0.055), which is smooth in the fourth root of x.
-	curve := polynomial(x.Sqrt().Sqrt(), -15.1954117, 35.7424965, 347.570801, -215.571976, 164.873123, -79.2562256, 16.8371964)
+	curve := polynomial(x.Sqrt().Sqrt(),
+		-15.1954117, 35.7424965, 347.570801, -215.571976, 164.873123, -79.2562256, 16.8371964)
 	return ir.Select(x.LessEq(x.Const(0.0031308)), x.MulConst(12.92*255), curve)
 }
 

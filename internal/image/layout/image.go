@@ -31,7 +31,7 @@ func New(layout formats.Layout, shape Shape) (*Image, error) { return NewFor(^Us
 
 // NewFor is New for the given usage only.
 func NewFor(usage Usage, layout formats.Layout, shape Shape) (*Image, error) {
-	plan, err := LayoutOf(layout, shape, usage, Optimal)
+	plan, err := PlanOf(layout, shape, usage, Optimal)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func wholeImage(plan *Plan, memory []byte) *Image {
 // Wrap returns an uncompressed image of the given levels. It takes over a single level that has
 // spare capacity, and copies any others.
 func Wrap(layout formats.Layout, shape Shape, levels [][]byte) (*Image, error) {
-	plan, err := LayoutOf(layout, shape, 0, Optimal)
+	plan, err := PlanOf(layout, shape, 0, Optimal)
 	if err != nil {
 		return nil, err
 	}

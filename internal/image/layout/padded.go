@@ -37,7 +37,8 @@ func (p *Plan) pad(size int64, usage Usage, mayLinearize bool) int64 {
 		return size
 	}
 	plane.cubes = shape.Type.IsCube() || usage&CubeCompatible != 0 && shape.Width == shape.Height && shape.Layers%6 == 0
-	plane.linearized = mayLinearize && format.Kind() == formats.SRGB && format.Bytes == 4 && p.TexelBytes() <= maxLinearizedBytes
+	isSRGBA := format.Kind() == formats.SRGB && format.Bytes == 4
+	plane.linearized = mayLinearize && isSRGBA && p.TexelBytes() <= maxLinearizedBytes
 	for ; plane.first < shape.Levels && !plane.linearized; plane.first++ {
 		width, height, _ := shape.Size(plane.first)
 		if max(width, height) <= maxPaddedSide || p.starts[plane.first+1]-p.starts[plane.first] <= maxPaddedBytes {

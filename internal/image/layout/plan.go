@@ -57,8 +57,8 @@ type decodedPlane struct {
 	plan   *Plan
 }
 
-// LayoutOf plans an image. It is a pure function.
-func LayoutOf(format formats.Layout, shape Shape, usage Usage, tiling Tiling) (*Plan, error) {
+// PlanOf plans an image. It is a pure function.
+func PlanOf(format formats.Layout, shape Shape, usage Usage, tiling Tiling) (*Plan, error) {
 	if tiling != Optimal {
 		usage = 0
 	}

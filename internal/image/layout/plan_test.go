@@ -41,7 +41,7 @@ func TestSubresources(t *testing.T) {
 		{"cut blocks", bc1, Shape{Width: 10, Height: 5, Levels: 4}, 2, 0, 64, Pitches{8, 8, 8, 8}},
 	}
 	for _, tt := range tests {
-		offset, pitches := must(LayoutOf(format(tt.format), tt.shape, Sampled, Optimal)).Subresource(tt.level, tt.layer)
+		offset, pitches := must(PlanOf(format(tt.format), tt.shape, Sampled, Optimal)).Subresource(tt.level, tt.layer)
 		if offset != tt.offset || pitches != tt.pitches {
 			t.Errorf("%s: at %d with %+v, want %d with %+v", tt.name, offset, pitches, tt.offset, tt.pitches)
 		}
@@ -69,7 +69,7 @@ func TestWhichImagesHaveDerivedPlanes(t *testing.T) {
 		{"blocks of either sign", bc4, atlas, Sampled | MutableFormat, Optimal, 1 + 4 + 4},
 	}
 	for _, tt := range tests {
-		plan := must(LayoutOf(format(tt.format), tt.shape, tt.usage, tt.tiling))
+		plan := must(PlanOf(format(tt.format), tt.shape, tt.usage, tt.tiling))
 		times := float64(plan.Size) / float64(plan.TexelBytes())
 		if times < float64(tt.times) || times > 1.05*float64(tt.times) || plan.HasDerivedPlanes() != (tt.times > 1) {
 			t.Errorf("%s: the image takes %.3f times its texels, want %d", tt.name, times, tt.times)
@@ -78,7 +78,7 @@ func TestWhichImagesHaveDerivedPlanes(t *testing.T) {
 }
 
 func TestDecodedPlanesCountTowardsTheLimit(t *testing.T) {
-	_, err := LayoutOf(format(bc1), Shape{Width: 1 << 15, Height: 1 << 15}, Sampled, Optimal)
+	_, err := PlanOf(format(bc1), Shape{Width: 1 << 15, Height: 1 << 15}, Sampled, Optimal)
 	if err == nil || !strings.Contains(err.Error(), "over the limit of 2 GiB") {
 		t.Errorf("got %v", err)
 	}
@@ -93,7 +93,7 @@ func counting(plan *Plan) *Image {
 }
 
 func TestSlicesAreSurfaces(t *testing.T) {
-	volume := counting(must(LayoutOf(format(r8), Shape{Width: 4, Height: 2, Depth: 6, Levels: 2}, 0, Linear)))
+	volume := counting(must(PlanOf(format(r8), Shape{Width: 4, Height: 2, Depth: 6, Levels: 2}, 0, Linear)))
 	level := must(volume.Sub(Type3D, Range{First: 1}, Range{}))
 	array := must(volume.Sub(Type2DArray, Range{First: 1}, Range{First: 1}))
 	for view, layer := range map[*Image]int{level: 2, array: 1} {
@@ -104,7 +104,7 @@ func TestSlicesAreSurfaces(t *testing.T) {
 }
 
 func TestViewsOfBlocks(t *testing.T) {
-	m := counting(must(LayoutOf(format(bc4), Shape{Width: 10, Height: 6, Layers: 2, Levels: 2}, Sampled, Optimal)))
+	m := counting(must(PlanOf(format(bc4), Shape{Width: 10, Height: 6, Layers: 2, Levels: 2}, Sampled, Optimal)))
 	blocks := must(must(m.Sub(Type2D, Range{First: 1}, Range{First: 1})).WithLayout(format(rg32ui)))
 	if s := blocks.Shape(); s.Width != 2 || s.Height != 1 || blocks.Level(0)[0] != 96+16 {
 		t.Errorf("the view is %v, from byte %d", s, blocks.Level(0)[0])

@@ -186,7 +186,7 @@ func (r trial) replace(b *pipeline.Bindings, v *spirv.Binding, random *rand.Rand
 }
 
 func (r trial) guardedLike(tex *texture.Texture, random *rand.Rand) *texture.Texture {
-	plan, err := layout.LayoutOf((*layout.Image)(tex).Layout(), tex.Shape(), layout.Sampled, layout.Optimal)
+	plan, err := layout.PlanOf((*layout.Image)(tex).Layout(), tex.Shape(), layout.Sampled, layout.Optimal)
 	must(r.t, err)
 	image, err := layout.Place(plan, r.hostile(plan.Size-random.IntN(2)*layout.Spare, random))
 	must(r.t, err)
