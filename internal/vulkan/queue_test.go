@@ -69,14 +69,12 @@ func TestQueuesWaitForEachOtherAndForTheProgram(t *testing.T) {
 		d.connection.Word(uint64(timeline)).Store(value)
 		must(d.host, &vk.SignalSemaphore{Device: d.handle})
 	}
-	if !d.awaitWord(d.handle, uint64(done), 1) {
+	if !d.awaitWord(d.handle, uint64(timeline), 9) || !d.awaitWord(d.handle, uint64(done), 1) {
 		t.Fatal(d.messages)
 	}
-	if want := []string{"program", "program", "first queue", "second queue"}; !slices.Equal(order, want) {
+	d.submit(d.handle, d.queue(), slices.Concat(note("a"), note("b"))...)
+	if want := []string{"program", "program", "first queue", "second queue", "a", "b"}; !slices.Equal(order, want) {
 		t.Errorf("the order is %q, want %q", order, want)
-	}
-	if value := d.connection.Word(uint64(timeline)).Load(); value != 9 {
-		t.Errorf("the timeline is at %d, want 9", value)
 	}
 }
 
@@ -105,11 +103,11 @@ func TestALostDeviceSaysWhyInOneLine(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			d := newBareDevice(t)
 			never := d.fence()
-			d.try(tt.call(d))
+			_ = d.try(tt.call(d))
 			if d.awaitWord(d.handle, uint64(never), 1) {
 				t.Fatal("the device is not lost")
 			}
-			d.try(&vk.DestroyFence{Device: d.handle, Fence: 12345})
+			_ = d.try(&vk.DestroyFence{Device: d.handle, Fence: 12345}) // a later failure says nothing more
 			if got := d.messages.String(); !strings.Contains(got, tt.want) || strings.Count(got, "\n") != 1 {
 				t.Errorf("the message is %q, want one line with %q", got, tt.want)
 			}
