@@ -92,9 +92,15 @@ func (e *execution) draw(d *Draw) error {
 	if e.pass == nil {
 		return errOutsidePass
 	}
-	if !e.isSkipping {
-		e.pass.Draw(d, e.scope)
+	if e.isSkipping {
+		return nil
 	}
+	if e.pass.ChangesSamples(d) {
+		if err := e.barrier(); err != nil {
+			return err
+		}
+	}
+	e.pass.Draw(d, e.scope)
 	return nil
 }
 

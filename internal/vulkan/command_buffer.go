@@ -12,7 +12,9 @@ import (
 // A commandBuffer turns each command into the engine's as it is recorded.
 type commandBuffer struct {
 	*device
-	commands     gpu.Commands
+	commands *gpu.Commands
+	// isIncluded is set if another buffer has commands, which then never change. So no buffer can come to execute itself.
+	isIncluded   bool
 	isSecondary  bool
 	isExecutable bool
 	*recording   // nil unless it is recording
@@ -38,6 +40,9 @@ type recording struct {
 var noVertexInput = fixed.NewVertexInput(nil)
 
 func (b *commandBuffer) reset() {
+	if b.commands == nil || b.isIncluded {
+		b.commands, b.isIncluded = new(gpu.Commands), false
+	}
 	b.commands.Reset()
 	b.isExecutable, b.recording = false, nil
 }
@@ -50,6 +55,7 @@ func (b *commandBuffer) ResetCommandBuffer(*vk.ResetCommandBuffer) error {
 func (b *commandBuffer) BeginCommandBuffer(c *vk.BeginCommandBuffer) error {
 	b.reset()
 	b.recording = new(recording)
+	b.state.modes.DepthUnrestricted = b.isDepthUnrestricted
 	b.forDraws.Addresses, b.forDispatches.Addresses = &b.gpu.Addresses, &b.gpu.Addresses
 	if c.BeginInfo.Flags&vk.CommandBufferUsageRenderPassContinue != 0 && c.BeginInfo.InheritanceInfo != nil {
 		b.inheritRendering(c.BeginInfo.InheritanceInfo)
@@ -79,19 +85,20 @@ func (b *commandBuffer) run(ctx context.Context) error {
 	if !b.isExecutable {
 		return errNotExecutable
 	}
-	return gpu.Queue{Threads: b.settings.threads}.Run(ctx, &b.commands)
+	return gpu.Queue{Threads: b.settings.threads}.Run(ctx, b.commands)
 }
 
 func (b *commandBuffer) CmdExecuteCommands(c *vk.CmdExecuteCommands) error {
 	for _, handle := range c.CommandBuffers {
 		secondary := get[*commandBuffer](b, handle)
-		if b.isSecondary || !secondary.isSecondary {
-			violate("only a primary command buffer can execute others, and those must be secondary")
+		if !secondary.isSecondary {
+			violate("only secondary command buffers can be executed")
 		}
 		if !secondary.isExecutable {
 			return errNotExecutable
 		}
-		b.commands.Execute(&secondary.commands)
+		secondary.isIncluded = true
+		b.commands.Execute(secondary.commands)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package vulkan
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/internal/gpu"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 	"github.com/spvrun/spvrun/interp"
@@ -10,8 +12,8 @@ type device struct {
 	*deviceCore
 	gpu    gpu.Device
 	engine interp.Engine
-	// readsZerosPastEnd is robustBufferAccess2. No other feature changes what the device does by being enabled.
-	readsZerosPastEnd bool
+	// Only these change what the device does by being enabled: robustBufferAccess2 and VK_EXT_depth_range_unrestricted.
+	readsZerosPastEnd, isDepthUnrestricted bool
 }
 
 func (p *physicalDevice) CreateDevice(c *vk.CreateDevice) error {
@@ -27,6 +29,7 @@ func (p *physicalDevice) CreateDevice(c *vk.CreateDevice) error {
 	if robustness := vk.Find[vk.PhysicalDeviceRobustness2FeaturesKHR](info.Next); robustness != nil {
 		d.readsZerosPastEnd = robustness.RobustBufferAccess2
 	}
+	d.isDepthUnrestricted = slices.Contains(info.EnabledExtensionNames, "VK_EXT_depth_range_unrestricted")
 	put(p, c.Device, d)
 	return nil
 }

@@ -13,7 +13,7 @@ type extension struct {
 	properties vk.Link
 }
 
-var extensions = slices.Concat(promotedExtensions, otherExtensions)
+var extensions = slices.Concat(promotedExtensions, shaderExtensions, otherExtensions)
 
 func offersExtension(name string) bool {
 	return slices.ContainsFunc(extensions, func(e extension) bool { return e.name == name })
@@ -43,28 +43,10 @@ var otherExtensions = []extension{
 		features: &vk.PhysicalDeviceColorWriteEnableFeaturesEXT{ColorWriteEnable: true},
 	},
 	{
-		name: "VK_KHR_compute_shader_derivatives",
-		features: &vk.PhysicalDeviceComputeShaderDerivativesFeaturesKHR{
-			ComputeDerivativeGroupLinear: true,
-			ComputeDerivativeGroupQuads:  true,
-		},
-		properties: &vk.PhysicalDeviceComputeShaderDerivativesPropertiesKHR{},
-	},
-	{
 		name: "VK_EXT_conditional_rendering",
 		features: &vk.PhysicalDeviceConditionalRenderingFeaturesEXT{
 			ConditionalRendering:          true,
 			InheritedConditionalRendering: true,
-		},
-	},
-	{
-		name: "VK_KHR_cooperative_matrix",
-		features: &vk.PhysicalDeviceCooperativeMatrixFeaturesKHR{
-			CooperativeMatrix:                   true,
-			CooperativeMatrixRobustBufferAccess: true,
-		},
-		properties: &vk.PhysicalDeviceCooperativeMatrixPropertiesKHR{
-			CooperativeMatrixSupportedStages: vk.ShaderStageCompute,
 		},
 	},
 	{
@@ -75,6 +57,11 @@ var otherExtensions = []extension{
 			CustomBorderColorWithoutFormat: true,
 		},
 	},
+	{name: "VK_EXT_depth_clamp_zero_one"},
+	{
+		name:     "VK_KHR_depth_clamp_zero_one",
+		features: &vk.PhysicalDeviceDepthClampZeroOneFeaturesKHR{DepthClampZeroOne: true},
+	},
 	{
 		name:     "VK_EXT_depth_clip_control",
 		features: &vk.PhysicalDeviceDepthClipControlFeaturesEXT{DepthClipControl: true},
@@ -83,6 +70,7 @@ var otherExtensions = []extension{
 		name:     "VK_EXT_depth_clip_enable",
 		features: &vk.PhysicalDeviceDepthClipEnableFeaturesEXT{DepthClipEnable: true},
 	},
+	{name: "VK_EXT_depth_range_unrestricted"},
 	{
 		name: "VK_EXT_dynamic_rendering_unused_attachments",
 		features: &vk.PhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT{
@@ -113,18 +101,6 @@ var otherExtensions = []extension{
 		properties: &vk.PhysicalDeviceExtendedDynamicState3PropertiesEXT{DynamicPrimitiveTopologyUnrestricted: true},
 	},
 	{
-		name:       "VK_KHR_fragment_shader_barycentric",
-		features:   &vk.PhysicalDeviceFragmentShaderBarycentricFeaturesKHR{FragmentShaderBarycentric: true},
-		properties: &vk.PhysicalDeviceFragmentShaderBarycentricPropertiesKHR{},
-	},
-	{
-		name: "VK_EXT_fragment_shader_interlock",
-		features: &vk.PhysicalDeviceFragmentShaderInterlockFeaturesEXT{
-			FragmentShaderSampleInterlock: true,
-			FragmentShaderPixelInterlock:  true,
-		},
-	},
-	{
 		name:     "VK_EXT_graphics_pipeline_library",
 		features: &vk.PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT{GraphicsPipelineLibrary: true},
 		properties: &vk.PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT{
@@ -142,6 +118,11 @@ var otherExtensions = []extension{
 	{name: "VK_EXT_image_view_min_lod", features: &vk.PhysicalDeviceImageViewMinLodFeaturesEXT{MinLod: true}},
 	{name: "VK_KHR_incremental_present"},
 	{name: "VK_EXT_index_type_uint8"},
+	{
+		name:       "VK_EXT_legacy_vertex_attributes",
+		features:   &vk.PhysicalDeviceLegacyVertexAttributesFeaturesEXT{LegacyVertexAttributes: true},
+		properties: &vk.PhysicalDeviceLegacyVertexAttributesPropertiesEXT{NativeUnalignedPerformance: true},
+	},
 	{name: "VK_EXT_line_rasterization"},
 	{name: "VK_EXT_load_store_op_none"},
 	{
@@ -161,6 +142,13 @@ var otherExtensions = []extension{
 		features: &vk.PhysicalDeviceMaintenance8FeaturesKHR{Maintenance8: true},
 	},
 	{
+		name:     "VK_KHR_maintenance9",
+		features: &vk.PhysicalDeviceMaintenance9FeaturesKHR{Maintenance9: true},
+		properties: &vk.PhysicalDeviceMaintenance9PropertiesKHR{
+			DefaultVertexAttributeValue: vk.DefaultVertexAttributeValueZeroZeroZeroZeroKHR,
+		},
+	},
+	{
 		name:       "VK_EXT_multi_draw",
 		features:   &vk.PhysicalDeviceMultiDrawFeaturesEXT{MultiDraw: true},
 		properties: &vk.PhysicalDeviceMultiDrawPropertiesEXT{MaxMultiDrawCount: 2048},
@@ -171,11 +159,19 @@ var otherExtensions = []extension{
 		features: &vk.PhysicalDeviceMutableDescriptorTypeFeaturesEXT{MutableDescriptorType: true},
 	},
 	{
+		name: "VK_EXT_nested_command_buffer",
+		features: &vk.PhysicalDeviceNestedCommandBufferFeaturesEXT{
+			NestedCommandBuffer:                true,
+			NestedCommandBufferRendering:       true,
+			NestedCommandBufferSimultaneousUse: true,
+		},
+		properties: &vk.PhysicalDeviceNestedCommandBufferPropertiesEXT{MaxCommandBufferNestingLevel: 64},
+	},
+	{
 		name:     "VK_EXT_non_seamless_cube_map",
 		features: &vk.PhysicalDeviceNonSeamlessCubeMapFeaturesEXT{NonSeamlessCubeMap: true},
 	},
 	{name: "VK_KHR_pipeline_library"},
-	{name: "VK_EXT_post_depth_coverage"},
 	{
 		name: "VK_EXT_primitive_topology_list_restart",
 		features: &vk.PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT{
@@ -216,71 +212,9 @@ var otherExtensions = []extension{
 		},
 	},
 	{
-		name: "VK_EXT_shader_atomic_float",
-		features: &vk.PhysicalDeviceShaderAtomicFloatFeaturesEXT{
-			ShaderBufferFloat32Atomics:   true,
-			ShaderBufferFloat32AtomicAdd: true,
-			ShaderBufferFloat64Atomics:   true,
-			ShaderBufferFloat64AtomicAdd: true,
-			ShaderSharedFloat32Atomics:   true,
-			ShaderSharedFloat32AtomicAdd: true,
-			ShaderSharedFloat64Atomics:   true,
-			ShaderSharedFloat64AtomicAdd: true,
-			ShaderImageFloat32Atomics:    true,
-			ShaderImageFloat32AtomicAdd:  true,
-		},
-	},
-	{
-		name: "VK_EXT_shader_atomic_float2",
-		features: &vk.PhysicalDeviceShaderAtomicFloat2FeaturesEXT{
-			ShaderBufferFloat16Atomics:      true,
-			ShaderBufferFloat16AtomicAdd:    true,
-			ShaderBufferFloat16AtomicMinMax: true,
-			ShaderBufferFloat32AtomicMinMax: true,
-			ShaderBufferFloat64AtomicMinMax: true,
-			ShaderSharedFloat16Atomics:      true,
-			ShaderSharedFloat16AtomicAdd:    true,
-			ShaderSharedFloat16AtomicMinMax: true,
-			ShaderSharedFloat32AtomicMinMax: true,
-			ShaderSharedFloat64AtomicMinMax: true,
-			ShaderImageFloat32AtomicMinMax:  true,
-		},
-	},
-	{
-		name:     "VK_EXT_shader_image_atomic_int64",
-		features: &vk.PhysicalDeviceShaderImageAtomicInt64FeaturesEXT{ShaderImageInt64Atomics: true},
-	},
-	{
-		name:     "VK_KHR_shader_maximal_reconvergence",
-		features: &vk.PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR{ShaderMaximalReconvergence: true},
-	},
-	{
 		name:       "VK_EXT_shader_object",
 		features:   &vk.PhysicalDeviceShaderObjectFeaturesEXT{ShaderObject: true},
 		properties: &vk.PhysicalDeviceShaderObjectPropertiesEXT{ShaderBinaryUUID: cacheUUID},
-	},
-	{
-		name:     "VK_KHR_shader_quad_control",
-		features: &vk.PhysicalDeviceShaderQuadControlFeaturesKHR{ShaderQuadControl: true},
-	},
-	{
-		name: "VK_KHR_shader_relaxed_extended_instruction",
-		features: &vk.PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR{
-			ShaderRelaxedExtendedInstruction: true,
-		},
-	},
-	{
-		name:     "VK_EXT_shader_replicated_composites",
-		features: &vk.PhysicalDeviceShaderReplicatedCompositesFeaturesEXT{ShaderReplicatedComposites: true},
-	},
-	{name: "VK_EXT_shader_stencil_export"},
-	{name: "VK_EXT_shader_subgroup_ballot"},
-	{name: "VK_EXT_shader_subgroup_vote"},
-	{
-		name: "VK_KHR_shader_subgroup_uniform_control_flow",
-		features: &vk.PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR{
-			ShaderSubgroupUniformControlFlow: true,
-		},
 	},
 	{name: "VK_KHR_swapchain"},
 	{name: "VK_KHR_swapchain_mutable_format"},
@@ -313,15 +247,6 @@ var otherExtensions = []extension{
 	{
 		name:     "VK_EXT_vertex_input_dynamic_state",
 		features: &vk.PhysicalDeviceVertexInputDynamicStateFeaturesEXT{VertexInputDynamicState: true},
-	},
-	{
-		name: "VK_KHR_workgroup_memory_explicit_layout",
-		features: &vk.PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR{
-			WorkgroupMemoryExplicitLayout:                  true,
-			WorkgroupMemoryExplicitLayoutScalarBlockLayout: true,
-			WorkgroupMemoryExplicitLayout8BitAccess:        true,
-			WorkgroupMemoryExplicitLayout16BitAccess:       true,
-		},
 	},
 	{name: "VK_EXT_ycbcr_image_arrays", features: &vk.PhysicalDeviceYcbcrImageArraysFeaturesEXT{YcbcrImageArrays: true}},
 }

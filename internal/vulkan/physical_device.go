@@ -54,8 +54,9 @@ func (*physicalDevice) GetPhysicalDeviceQueueFamilyProperties2(c *vk.GetPhysical
 	priorities := vk.QueueFamilyGlobalPriorityProperties{
 		Priorities: []vk.QueueGlobalPriority{vk.QueueGlobalPriorityMedium},
 	}
+	transfers := vk.QueueFamilyOwnershipTransferPropertiesKHR{OptimalImageTransferToQueueFamilies: 1}
 	c.QueueFamilyProperties = []vk.QueueFamilyProperties2{
-		{Next: vk.Chain{&priorities}, QueueFamilyProperties: queueFamily},
+		{Next: vk.Chain{&priorities, &transfers}, QueueFamilyProperties: queueFamily},
 	}
 	return nil
 }

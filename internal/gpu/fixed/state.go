@@ -32,6 +32,8 @@ type State struct {
 	Cull raster.Cull
 	// Clockwise makes clockwise triangles the front faces.
 	Clockwise bool
+	// DepthUnrestricted lets depths outside 0 to 1 reach a floating-point attachment.
+	DepthUnrestricted bool
 	// Samples counts only in a pass that has no attachments.
 	Samples uint8
 

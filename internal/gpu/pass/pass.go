@@ -70,12 +70,19 @@ func atLeast[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s),
 
 // Draw adds a draw, which must not change before the pass ends. scope may be nil.
 func (p *Pass) Draw(d *Draw, scope *Scope) {
-	if p.target.format.Samples == 0 { // there are no attachments to say
+	if p.target.format.Samples == 0 || p.ChangesSamples(d) {
 		p.target.format.Samples = usableSamples(int(d.State.Samples))
 	}
 	for views := max(p.target.viewMask, 1); views != 0; views &= views - 1 {
 		p.plan.addDraw(d, bits.TrailingZeros32(views), scope)
 	}
+}
+
+// ChangesSamples reports whether a draw has a number of samples of its own, in a pass whose target leaves that open.
+// A Barrier must come before such a draw.
+func (p *Pass) ChangesSamples(d *Draw) bool {
+	t := &p.target
+	return t.takesAnySamples && t.format.Samples != 0 && t.format.Samples != usableSamples(int(d.State.Samples))
 }
 
 // Barrier runs what has been added, and brings the attachments' images up to date for shaders to read.

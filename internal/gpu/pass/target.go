@@ -24,7 +24,7 @@ type Target struct {
 	// ViewMask, if not zero, repeats each draw in the layer of each of its bits. Layers is then not used.
 	Layers   int
 	ViewMask uint32
-	// Samples is 1, 2, 4 or 8. With no attachments it may be 0, which leaves it to the first draw.
+	// Samples is 1, 2, 4 or 8. With no attachments it may be 0, which leaves it to each draw.
 	Samples int
 	// Colors has the attachment for each output location.
 	Colors       []Attachment
@@ -53,16 +53,17 @@ type Attachment struct {
 
 // A target is a checked Target.
 type target struct {
-	format      stage.TileFormat
-	area        image.Rectangle
-	viewMask    uint32
-	layers      int
-	engine      interp.Engine
-	grid        raster.Grid
-	tiles       image.Rectangle // the columns and rows that the area touches
-	tileBytes   int
-	attachments []*attachment // those in use
-	slots       [stage.NumAttachments]attachment
+	format          stage.TileFormat
+	area            image.Rectangle
+	viewMask        uint32
+	layers          int
+	engine          interp.Engine
+	grid            raster.Grid
+	tiles           image.Rectangle // the columns and rows that the area touches
+	tileBytes       int
+	attachments     []*attachment // those in use
+	slots           [stage.NumAttachments]attachment
+	takesAnySamples bool
 	// changesAllTiles is set if images change even where nothing is drawn.
 	changesAllTiles bool
 }
@@ -98,7 +99,7 @@ func (t *target) attach(from *Target) error {
 	if err := t.checkSize(); err != nil {
 		return err
 	}
-	t.changesAllTiles = false
+	t.takesAnySamples, t.changesAllTiles = from.Samples == 0, false
 	for i := range from.Colors {
 		if err := t.add(i, &from.Colors[i]); err != nil {
 			return fmt.Errorf("colour attachment %d: %w", i, err)

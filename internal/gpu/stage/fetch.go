@@ -113,10 +113,11 @@ func fetchVertex(b *program.Builder, attributes []fixed.Attribute) (*vertexInput
 		param := func(offset uintptr) ir.Int { return perAttribute.LoadAt(i*paramsSize + int(offset)) }
 
 		element := in.element(a)
-		words := layout.LoadExact(buffer, element.Mul(param(unsafe.Offsetof(attributeParams{}.stride))))
+		last, stride := param(unsafe.Offsetof(attributeParams{}.last)), param(unsafe.Offsetof(attributeParams{}.stride))
+		// An element past the end reads the last whole one, and not a mixture of its neighbours' bytes.
+		words := layout.LoadExact(buffer, element.MinU(last).Mul(stride))
 		if b.Options().Robust {
-			last, mask := param(unsafe.Offsetof(attributeParams{}.last)), param(unsafe.Offsetof(attributeParams{}.mask))
-			keep := ir.Select(last.LessU(element), b.Int(0), mask)
+			keep := ir.Select(last.LessU(element), b.Int(0), param(unsafe.Offsetof(attributeParams{}.mask)))
 			for k := range words {
 				words[k] = words[k].And(keep)
 			}

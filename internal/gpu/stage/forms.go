@@ -2,6 +2,7 @@ package stage
 
 import (
 	"context"
+	"math"
 	"slices"
 	"unsafe"
 
@@ -131,7 +132,11 @@ func (g *FragmentGroup) SetState(state *fixed.State, d *fixed.Dynamic, to Destin
 		front: stencilParamsOf(d.Front), back: stencilParamsOf(d.Back),
 		layer: int32(to.Layer), viewport: int32(to.Viewport), viewIndex: int32(to.ViewIndex),
 	}
-	if !state.Raster.DepthClamp {
+	switch {
+	case state.Raster.DepthClamp:
+	case state.DepthUnrestricted:
+		g.params.minDepth, g.params.maxDepth = -math.MaxFloat32, math.MaxFloat32
+	default:
 		g.params.minDepth, g.params.maxDepth = min(g.params.minDepth, 0), max(g.params.maxDepth, 1)
 	}
 }

@@ -257,7 +257,7 @@ func (l *lowerer) texelCells(texel filter.Texel) []cell {
 		case i == 0:
 			cells[i].Scalar = numeric.FromBits(typ, ir.Int(texel[0]), ir.Int(texel[1]))
 		case i == 3:
-			cells[i].Scalar = numeric.Const(l.b, typ, 1)
+			cells[i].Scalar = numeric.FromBits(typ, ir.Int(texel[3]), l.b.Int(0))
 		}
 	}
 	return cells

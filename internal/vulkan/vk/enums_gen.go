@@ -3301,6 +3301,8 @@ func ExtensionRevision(name string) uint32 {
 		return 1
 	case "VK_KHR_shader_maximal_reconvergence":
 		return 1
+	case "VK_EXT_nested_command_buffer":
+		return 1
 	case "VK_EXT_extended_dynamic_state3":
 		return 2
 	case "VK_EXT_rasterization_order_attachment_access":
@@ -3312,6 +3314,8 @@ func ExtensionRevision(name string) uint32 {
 	case "VK_EXT_shader_object":
 		return 1
 	case "VK_EXT_mutable_descriptor_type":
+		return 1
+	case "VK_EXT_legacy_vertex_attributes":
 		return 1
 	case "VK_EXT_dynamic_rendering_unused_attachments":
 		return 1

@@ -3023,6 +3023,16 @@ type PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR struct {
 	ShaderMaximalReconvergence bool
 }
 
+type PhysicalDeviceNestedCommandBufferFeaturesEXT struct {
+	NestedCommandBuffer                bool
+	NestedCommandBufferRendering       bool
+	NestedCommandBufferSimultaneousUse bool
+}
+
+type PhysicalDeviceNestedCommandBufferPropertiesEXT struct {
+	MaxCommandBufferNestingLevel uint32
+}
+
 type PhysicalDeviceExtendedDynamicState3FeaturesEXT struct {
 	ExtendedDynamicState3TessellationDomainOrigin         bool
 	ExtendedDynamicState3DepthClampEnable                 bool
@@ -3130,6 +3140,14 @@ type MutableDescriptorTypeListEXT struct {
 
 type MutableDescriptorTypeCreateInfoEXT struct {
 	MutableDescriptorTypeLists []MutableDescriptorTypeListEXT
+}
+
+type PhysicalDeviceLegacyVertexAttributesFeaturesEXT struct {
+	LegacyVertexAttributes bool
+}
+
+type PhysicalDeviceLegacyVertexAttributesPropertiesEXT struct {
+	NativeUnalignedPerformance bool
 }
 
 type PhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT struct {
@@ -3464,15 +3482,19 @@ func (*SamplerBorderColorComponentMappingCreateInfoEXT) structureType() uint32  
 func (*PhysicalDeviceDepthClampZeroOneFeaturesKHR) structureType() uint32          { return 1000421000 }
 func (*PhysicalDeviceNonSeamlessCubeMapFeaturesEXT) structureType() uint32         { return 1000422000 }
 func (*PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR) structureType() uint32 { return 1000434000 }
+func (*PhysicalDeviceNestedCommandBufferFeaturesEXT) structureType() uint32        { return 1000451000 }
+func (*PhysicalDeviceNestedCommandBufferPropertiesEXT) structureType() uint32      { return 1000451001 }
 func (*PhysicalDeviceExtendedDynamicState3FeaturesEXT) structureType() uint32      { return 1000455000 }
 func (*PhysicalDeviceExtendedDynamicState3PropertiesEXT) structureType() uint32    { return 1000455001 }
 func (*PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT) structureType() uint32 {
 	return 1000342000
 }
-func (*PhysicalDeviceShaderObjectFeaturesEXT) structureType() uint32          { return 1000482000 }
-func (*PhysicalDeviceShaderObjectPropertiesEXT) structureType() uint32        { return 1000482001 }
-func (*PhysicalDeviceMutableDescriptorTypeFeaturesEXT) structureType() uint32 { return 1000351000 }
-func (*MutableDescriptorTypeCreateInfoEXT) structureType() uint32             { return 1000351002 }
+func (*PhysicalDeviceShaderObjectFeaturesEXT) structureType() uint32             { return 1000482000 }
+func (*PhysicalDeviceShaderObjectPropertiesEXT) structureType() uint32           { return 1000482001 }
+func (*PhysicalDeviceMutableDescriptorTypeFeaturesEXT) structureType() uint32    { return 1000351000 }
+func (*MutableDescriptorTypeCreateInfoEXT) structureType() uint32                { return 1000351002 }
+func (*PhysicalDeviceLegacyVertexAttributesFeaturesEXT) structureType() uint32   { return 1000495000 }
+func (*PhysicalDeviceLegacyVertexAttributesPropertiesEXT) structureType() uint32 { return 1000495001 }
 func (*PhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT) structureType() uint32 {
 	return 1000499000
 }
@@ -3921,6 +3943,10 @@ func newLink(structureType uint32) Link {
 		return new(PhysicalDeviceNonSeamlessCubeMapFeaturesEXT)
 	case 1000434000:
 		return new(PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR)
+	case 1000451000:
+		return new(PhysicalDeviceNestedCommandBufferFeaturesEXT)
+	case 1000451001:
+		return new(PhysicalDeviceNestedCommandBufferPropertiesEXT)
 	case 1000455000:
 		return new(PhysicalDeviceExtendedDynamicState3FeaturesEXT)
 	case 1000455001:
@@ -3935,6 +3961,10 @@ func newLink(structureType uint32) Link {
 		return new(PhysicalDeviceMutableDescriptorTypeFeaturesEXT)
 	case 1000351002:
 		return new(MutableDescriptorTypeCreateInfoEXT)
+	case 1000495000:
+		return new(PhysicalDeviceLegacyVertexAttributesFeaturesEXT)
+	case 1000495001:
+		return new(PhysicalDeviceLegacyVertexAttributesPropertiesEXT)
 	case 1000499000:
 		return new(PhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT)
 	case 1000506000:

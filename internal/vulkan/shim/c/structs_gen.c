@@ -2028,6 +2028,18 @@ static void get_VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR(Reply *r, 
   get(r, &v->shaderMaximalReconvergence, 4);
 }
 
+static void put_VkPhysicalDeviceNestedCommandBufferFeaturesEXT(Stream *s, const VkPhysicalDeviceNestedCommandBufferFeaturesEXT *v) {
+  put(s, &v->nestedCommandBuffer, 12);
+}
+
+static void get_VkPhysicalDeviceNestedCommandBufferFeaturesEXT(Reply *r, VkPhysicalDeviceNestedCommandBufferFeaturesEXT *v) {
+  get(r, &v->nestedCommandBuffer, 12);
+}
+
+static void get_VkPhysicalDeviceNestedCommandBufferPropertiesEXT(Reply *r, VkPhysicalDeviceNestedCommandBufferPropertiesEXT *v) {
+  get(r, &v->maxCommandBufferNestingLevel, 4);
+}
+
 static void put_VkPhysicalDeviceExtendedDynamicState3FeaturesEXT(Stream *s, const VkPhysicalDeviceExtendedDynamicState3FeaturesEXT *v) {
   put(s, &v->extendedDynamicState3TessellationDomainOrigin, 124);
 }
@@ -2086,6 +2098,18 @@ static void put_VkMutableDescriptorTypeListEXT(Stream *s, const VkMutableDescrip
 
 static void put_VkMutableDescriptorTypeCreateInfoEXT(Stream *s, const VkMutableDescriptorTypeCreateInfoEXT *v) {
   for (size_t i = 0, n = put_count(s, v->pMutableDescriptorTypeLists, v->mutableDescriptorTypeListCount, "pMutableDescriptorTypeLists"); i < n; i++) put_VkMutableDescriptorTypeListEXT(s, &v->pMutableDescriptorTypeLists[i]);
+}
+
+static void put_VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT(Stream *s, const VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT *v) {
+  put4(s, &v->legacyVertexAttributes);
+}
+
+static void get_VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT(Reply *r, VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT *v) {
+  get(r, &v->legacyVertexAttributes, 4);
+}
+
+static void get_VkPhysicalDeviceLegacyVertexAttributesPropertiesEXT(Reply *r, VkPhysicalDeviceLegacyVertexAttributesPropertiesEXT *v) {
+  get(r, &v->nativeUnalignedPerformance, 4);
 }
 
 static void put_VkPhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT(Stream *s, const VkPhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT *v) {
@@ -2384,11 +2408,13 @@ static bool put_link(Stream *s, const void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLAMP_ZERO_ONE_FEATURES_KHR: put_VkPhysicalDeviceDepthClampZeroOneFeaturesKHR(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT: put_VkPhysicalDeviceNonSeamlessCubeMapFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR: put_VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR(s, link); return true;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_FEATURES_EXT: put_VkPhysicalDeviceNestedCommandBufferFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT: put_VkPhysicalDeviceExtendedDynamicState3FeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT: put_VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT: put_VkPhysicalDeviceShaderObjectFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT: put_VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT: put_VkMutableDescriptorTypeCreateInfoEXT(s, link); return true;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LEGACY_VERTEX_ATTRIBUTES_FEATURES_EXT: put_VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_UNUSED_ATTACHMENTS_FEATURES_EXT: put_VkPhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR: put_VkPhysicalDeviceCooperativeMatrixFeaturesKHR(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COMPUTE_SHADER_DERIVATIVES_FEATURES_KHR: put_VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR(s, link); return true;
@@ -2539,12 +2565,16 @@ static void get_link(Reply *r, void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLAMP_ZERO_ONE_FEATURES_KHR: get_VkPhysicalDeviceDepthClampZeroOneFeaturesKHR(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT: get_VkPhysicalDeviceNonSeamlessCubeMapFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR: get_VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR(r, link); return;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_FEATURES_EXT: get_VkPhysicalDeviceNestedCommandBufferFeaturesEXT(r, link); return;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_PROPERTIES_EXT: get_VkPhysicalDeviceNestedCommandBufferPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT: get_VkPhysicalDeviceExtendedDynamicState3FeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT: get_VkPhysicalDeviceExtendedDynamicState3PropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT: get_VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT: get_VkPhysicalDeviceShaderObjectFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT: get_VkPhysicalDeviceShaderObjectPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT: get_VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT(r, link); return;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LEGACY_VERTEX_ATTRIBUTES_FEATURES_EXT: get_VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT(r, link); return;
+  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LEGACY_VERTEX_ATTRIBUTES_PROPERTIES_EXT: get_VkPhysicalDeviceLegacyVertexAttributesPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_UNUSED_ATTACHMENTS_FEATURES_EXT: get_VkPhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR: get_VkPhysicalDeviceCooperativeMatrixFeaturesKHR(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_PROPERTIES_KHR: get_VkPhysicalDeviceCooperativeMatrixPropertiesKHR(r, link); return;

@@ -435,6 +435,8 @@ typedef int32_t VkStructureType;
 #define VK_STRUCTURE_TYPE_SAMPLER_BORDER_COLOR_COMPONENT_MAPPING_CREATE_INFO_EXT 1000411001
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT 1000422000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR 1000434000
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_FEATURES_EXT 1000451000
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_PROPERTIES_EXT 1000451001
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT 1000455000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT 1000455001
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT 1000342000
@@ -443,6 +445,8 @@ typedef int32_t VkStructureType;
 #define VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT 1000482002
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT 1000351000
 #define VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT 1000351002
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LEGACY_VERTEX_ATTRIBUTES_FEATURES_EXT 1000495000
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LEGACY_VERTEX_ATTRIBUTES_PROPERTIES_EXT 1000495001
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_UNUSED_ATTACHMENTS_FEATURES_EXT 1000499000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR 1000506000
 #define VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR 1000506001
@@ -5480,6 +5484,20 @@ _Static_assert(sizeof(VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR) == 
 typedef struct {
   VkStructureType sType;
   void *pNext;
+  VkBool32 nestedCommandBuffer;
+  VkBool32 nestedCommandBufferRendering;
+  VkBool32 nestedCommandBufferSimultaneousUse;
+} VkPhysicalDeviceNestedCommandBufferFeaturesEXT;
+_Static_assert(sizeof(VkPhysicalDeviceNestedCommandBufferFeaturesEXT) == 32, "");
+typedef struct {
+  VkStructureType sType;
+  void *pNext;
+  uint32_t maxCommandBufferNestingLevel;
+} VkPhysicalDeviceNestedCommandBufferPropertiesEXT;
+_Static_assert(sizeof(VkPhysicalDeviceNestedCommandBufferPropertiesEXT) == 24, "");
+typedef struct {
+  VkStructureType sType;
+  void *pNext;
   VkBool32 extendedDynamicState3TessellationDomainOrigin;
   VkBool32 extendedDynamicState3DepthClampEnable;
   VkBool32 extendedDynamicState3PolygonMode;
@@ -5637,6 +5655,18 @@ typedef struct {
   const VkMutableDescriptorTypeListEXT *pMutableDescriptorTypeLists;
 } VkMutableDescriptorTypeCreateInfoEXT;
 _Static_assert(sizeof(VkMutableDescriptorTypeCreateInfoEXT) == 32, "");
+typedef struct {
+  VkStructureType sType;
+  void *pNext;
+  VkBool32 legacyVertexAttributes;
+} VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT;
+_Static_assert(sizeof(VkPhysicalDeviceLegacyVertexAttributesFeaturesEXT) == 24, "");
+typedef struct {
+  VkStructureType sType;
+  void *pNext;
+  VkBool32 nativeUnalignedPerformance;
+} VkPhysicalDeviceLegacyVertexAttributesPropertiesEXT;
+_Static_assert(sizeof(VkPhysicalDeviceLegacyVertexAttributesPropertiesEXT) == 24, "");
 typedef struct {
   VkStructureType sType;
   void *pNext;
