@@ -105,7 +105,12 @@ func (l Layout) LinearFeatures() Features {
 	}
 	features := readable | BlitDestination | ColorAttachment
 	if !l.Kind().IsInteger() {
-		features |= filterable | ColorAttachmentBlend
+		features |= filterable
+	}
+	// SNORM blending clamps its factors, as the specification says. Vulkan's conformance suite expects it not to,
+	// so programs are not offered it.
+	if !l.Kind().IsInteger() && l.Kind() != SNorm {
+		features |= ColorAttachmentBlend
 	}
 	if l.Kind() != SRGB {
 		features |= StorageImage | withoutFormat
