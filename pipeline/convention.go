@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
 )
@@ -18,31 +19,36 @@ type conventions struct {
 	looseBlocks []string
 }
 
-// link returns two stages that have been joined as their languages would join them.
-func link(vertex, fragment *Shader, standIns bool) (_, _ *Shader, err error) {
-	if vertex == nil || fragment == nil {
-		return vertex, fragment, nil
+// link analyzes the stages that are not nil, once they are joined as their languages would join them.
+func link(shaders []*Shader, kinds []spirv.Stage, standIns bool) (all []*lower.Shader, err error) {
+	var compiled []*Shader
+	var entries []*spirv.EntryPoint
+	for i, shader := range shaders {
+		if shader == nil {
+			continue
+		}
+		shader, entry, err := shader.resolve(kinds[i])
+		if err != nil {
+			return nil, err
+		}
+		compiled, entries = append(compiled, shader), append(entries, entry)
 	}
-	vertex, from, err := vertex.resolve(spirv.Vertex)
-	if err != nil {
-		return nil, nil, err
+	if entries, err = frontend.Link(entries, standIns); err != nil {
+		return nil, err
 	}
-	fragment, to, err := fragment.resolve(spirv.Fragment)
-	if err != nil {
-		return nil, nil, err
+	for i, entry := range entries {
+		analyzed, err := compiled[i].specialize(entry)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, analyzed)
 	}
-	if from, to, err = frontend.Link(from, to, standIns); err != nil {
-		return nil, nil, err
-	}
-	return vertex.withOnly(from), fragment.withOnly(to), nil
+	return all, nil
 }
 
-func (s *Shader) withOnly(entry *spirv.EntryPoint) *Shader {
-	return &Shader{modules: []*spirv.Module{entry.Module}, entry: entry.Name, constants: s.constants}
-}
-
-func conventionsOf(vertex *spirv.Module, last *spirv.Reflection) conventions {
-	c := conventions{flipsY: vertex.Follows(spirv.FlippedY)}
+func conventionsOf(vertex *spirv.Module, stages []*spirv.Reflection) conventions {
+	isLastBeforeRaster := len(stages) == 1 || stages[1].Stage == spirv.Fragment
+	c, last := conventions{flipsY: isLastBeforeRaster && vertex.Follows(spirv.FlippedY)}, stages[len(stages)-1]
 	c.wantsTarget = slices.ContainsFunc(last.Bindings, func(b spirv.Binding) bool {
 		return b.Used && b.Type.Name == frontend.TargetBlock
 	})

@@ -71,7 +71,7 @@ func NewStages(given Stages, fixed state.Fixed, options Options) (g *Graphics, e
 	if g.inner, err = g.device.NewGraphics(g.variables.Layout(), shaders); err != nil {
 		return nil, err
 	}
-	g.conventions = conventionsOf(stages[0].Entry.Module, reflections[len(reflections)-1])
+	g.conventions = conventionsOf(stages[0].Entry.Module, reflections)
 	g.state, g.input = stateOf(&fixed), vertexInputOf(fixed.VertexBuffers)
 	g.writesLayer = slices.ContainsFunc(reflections, writesLayer)
 	g.readsAttachments = g.inner.Fragment != nil && g.inner.Fragment.Interface.HasAttachments()

@@ -31,21 +31,13 @@ func (s Stages) analyze(standIns bool) (all []*lower.Shader, screen *stock.Scree
 		return nil, nil, errors.New("a graphics pipeline needs a vertex or a fragment shader")
 	case (s.Control == nil) != (s.Evaluation == nil):
 		return nil, nil, errors.New("tessellation needs both a control and an evaluation shader")
-	case !hasMiddle:
-		if s.Vertex, s.Fragment, err = link(s.Vertex, s.Fragment, standIns); err != nil {
-			return nil, nil, err
-		}
 	}
-	kinds := [...]spirv.Stage{spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment}
-	for i, shader := range [...]*Shader{s.Vertex, s.Control, s.Evaluation, s.Geometry, s.Fragment} {
-		if shader == nil {
-			continue
-		}
-		analyzed, err := shader.analyze(kinds[i])
-		if err != nil {
-			return nil, nil, err
-		}
-		all = append(all, analyzed)
+	all, err = link(
+		[]*Shader{s.Vertex, s.Control, s.Evaluation, s.Geometry, s.Fragment},
+		[]spirv.Stage{spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment},
+		standIns)
+	if err != nil {
+		return nil, nil, err
 	}
 	if s.Vertex != nil {
 		return all, nil, nil

@@ -12,7 +12,7 @@ const (
 	TransposedMatrices Convention = "spvrun: transposed matrices"
 	// Semantics says that stages are linked by the semantics of their variables, and resources have registers.
 	Semantics Convention = "spvrun: semantics and registers"
-	// FlippedY says that the vertex shader negates the y that its source wrote, for which y points up.
+	// FlippedY says that the shader negates the y that its source wrote, for which y points up.
 	FlippedY Convention = "spvrun: flipped y"
 	// Direct3D says that clockwise triangles face front, and that each stage has registers of its own.
 	Direct3D Convention = "spvrun: Direct3D"

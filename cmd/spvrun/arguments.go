@@ -72,8 +72,14 @@ type invocation struct {
 }
 
 func parseInvocation(text string) (v invocation, err error) {
-	if rest, ok := strings.CutPrefix(text, "vertex:"); ok {
-		v.stage, text = spirv.Vertex, rest
+	if word, rest, ok := strings.Cut(text, ":"); ok {
+		stages := map[string]spirv.Stage{
+			"vertex": spirv.Vertex, "tesc": spirv.TessellationControl, "tese": spirv.TessellationEvaluation, "geom": spirv.Geometry,
+		}
+		v.stage, text = stages[word], rest
+		if v.stage == "" {
+			return v, errors.New("want vertex, tesc, tese or geom before the colon")
+		}
 	}
 	err = parseList(v.id[:], 1, text, ",", "X,Y,Z", between(0, math.MaxInt32))
 	return v, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spvrun/spvrun/internal/load/frontend"
+	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/internal/tool/job"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/state"
@@ -71,6 +72,9 @@ func numbers(values ...int) (choices []choice[int]) {
 func addShaderFlags(cmd *cobra.Command, s *job.Spec) {
 	f := cmd.Flags()
 	f.StringVar(&s.Vert, "vert", "", "the vertex shader's `FILE`")
+	f.StringVar(&s.Tesc, "tesc", "", "the tessellation control (hull) shader's `FILE`")
+	f.StringVar(&s.Tese, "tese", "", "the tessellation evaluation (domain) shader's `FILE`")
+	f.StringVar(&s.Geom, "geom", "", "the geometry shader's `FILE`")
 	f.StringVar(&s.Frag, "frag", "", "the fragment shader's `FILE`, or a Shadertoy's JSON or folder; alone, it covers the target")
 	f.StringVar(&s.Comp, "comp", "", "the compute shader's `FILE`")
 	f.StringArrayVar(&s.Entries, "entry", nil, "the `NAME` of the entry point, where a stage has several")
@@ -107,7 +111,11 @@ func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
 	addChoice(cmd, "topology", "the `KIND` of primitives", []choice[state.Topology]{
 		{"triangles", state.Triangles}, {"triangle-strip", state.TriangleStrip}, {"triangle-fan", state.TriangleFan},
 		{"points", state.Points}, {"lines", state.Lines}, {"line-strip", state.LineStrip},
+		{"lines-adjacency", state.LinesWithAdjacency}, {"line-strip-adjacency", state.LineStripWithAdjacency},
+		{"triangles-adjacency", state.TrianglesWithAdjacency}, {"triangle-strip-adjacency", state.TriangleStripWithAdjacency},
 	}, intoPointer(&s.Topology))
+	addFlag(cmd, "patch", "`N` vertices in a patch (default: as many as --tesc puts out)",
+		between(1, lower.MaxPatchVertices), into(&s.Patch))
 	addChoice(cmd, "depth", "test and write depth, with `OP`", named(state.Never, state.Less, state.Equal, state.LessEqual,
 		state.Greater, state.NotEqual, state.GreaterEqual, state.Always), intoPointer(&s.Depth))
 	addFlag(cmd, "depth-bias", "add to the depth of triangles: `CONSTANT[,SLOPE[,CLAMP]]`", parseDepthBias, into(&s.DepthBias))
@@ -120,9 +128,9 @@ func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
 }
 
 func addTargetFlags(cmd *cobra.Command, s *job.Spec) {
-	addFlag(cmd, "size", "the size, `WxH` (default 512x512, or 1024x512 for a panorama)", parseSize, into(&s.Size))
+	addFlag(cmd, "size", "the target's size, `WxH` (default 512x512, or 1024x512 for a panorama)", parseSize, into(&s.Size))
 	addChoice(cmd, "samples", "`N` samples in a pixel", numbers(1, 2, 4, 8), into(&s.Samples))
-	addFlag(cmd, "format", "`[TARGET=]FORMAT`: rgba8 (default), srgba8, rgba16f, rgba32f, d16, ...",
+	addFlag(cmd, "format", "set a format, `[TARGET=]FORMAT`: rgba8 (default), srgba8, rgba16f, rgba32f, d16, ...",
 		parseTargetFormat, intoMap(&s.Formats))
 	addFlag(cmd, "clear", "start from a colour, `[TARGET=]R,G,B,A` (default 0,0,0,0), or from depth=Z",
 		parseClear, intoMap(&s.Clears))
@@ -155,7 +163,7 @@ func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
 			s.Debug.Chosen, s.Debug.Stage, s.Debug.Trace = &v.id, v.stage, s.Debug.Trace || trace
 		}
 	}
-	addFlag(cmd, "trace", "print each step of one pixel or invocation, `X,Y[,Z]`, or of vertex:INDEX[,INSTANCE]", parseInvocation, choose(true))
+	addFlag(cmd, "trace", "print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX", parseInvocation, choose(true))
 	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace", parseInvocation, choose(false))
 	cmd.Flags().BoolVar(&s.Debug.Check, "check", false, "report undefined behaviour and the birth of NaNs; -o paints their pixels magenta")
 	cmd.Flags().BoolVar(&s.JSON, "json", false, "print traces, findings and debugPrintfEXT as JSON")

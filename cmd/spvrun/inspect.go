@@ -52,6 +52,7 @@ func newInspectCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Entry, "entry", "", "show only the entry point of this `NAME`")
 	addChoice(cmd, "stage", "the `STAGE` of a source that does not show it", []choice[spirv.Stage]{
 		{"vert", spirv.Vertex}, {"frag", spirv.Fragment}, {"comp", spirv.Compute},
+		{"tesc", spirv.TessellationControl}, {"tese", spirv.TessellationEvaluation}, {"geom", spirv.Geometry},
 	}, into(&options.Stage))
 	addSourceFlags(cmd, &options)
 	return cmd

@@ -16,7 +16,7 @@ import (
 	"github.com/spvrun/spvrun/internal/tool/job"
 )
 
-const runHelp = `spvrun runs vertex, fragment and compute shaders on the CPU, with the same bits on every machine.
+const runHelp = `spvrun runs graphics and compute shaders on the CPU, with the same bits on every machine.
 
 A shader is SPIR-V (.spv, .spvasm), or GLSL, HLSL, WGSL, Slang or a Shadertoy if its compiler is on PATH.
 A SLOT is SET:BINDING or a variable's name, with [i] for an element of an array.

@@ -173,3 +173,21 @@ func TestSpecializedLengths(t *testing.T) {
 	wantText(t, "--comp a.comp --spec pairs=3 --buf B=six.json", "array<i32, 6> = [5, 6, 7, 8, 9, 10]")
 	wantText(t, "inspect a.comp", "array<i32, 4>")
 }
+
+func TestHLSLGeometryStage(t *testing.T) {
+	eachHLSLCompiler(t, func(t *testing.T, compiler string) {
+		write(t, "a.hlsl", `
+			struct In { float4 p : SV_Position; float a : A; float b : B; };
+			struct Out { float4 p : SV_Position; float x : X; float y : Y; };
+			struct Seen { float4 p : SV_Position; float b : B; };
+			In vs() { In v = { float4(0, 3, 0, 1), 1, 2 }; return v; }
+			[maxvertexcount(3)] void gs(point Seen v[1], inout TriangleStream<Out> stream) { // the upper half, clockwise
+				for (int i = 0; i < 3; i++) {
+					Out o = { i == 1 ? v[0].p : float4(3.0 * i - 3, 0, 0, 1), 0, v[0].b * v[0].p.y };
+					stream.Append(o);
+				}
+			}
+			float4 ps(nointerpolation float y : Y) : SV_Target { return y; }`)
+		wantPixels(t, "--vert a.hlsl --geom a.hlsl --frag a.hlsl --cull back"+compiler, [4]float32{6, 6, 6, 6}, black)
+	})
+}

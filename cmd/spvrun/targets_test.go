@@ -151,3 +151,13 @@ func TestWatchSurvivesAnError(t *testing.T) {
 		t.Errorf("the picture is %v", got)
 	}
 }
+
+func TestTessellationFlags(t *testing.T) {
+	scratch(t, "corners.bin", floatBytes(-1, -1, 1, 0))
+	const draw = "--vert corner.vert.spv --tesc square.tesc.spv --tese square.tese.spv --frag solid.frag.spv " +
+		"--attr position=corners.bin --set outer=3,3,3,3 --set inner=3,3"
+	wantPixels(t, draw, white, black)
+	wantText(t, draw+" --size 2x2 --trace tesc:0,1", "control invocation 1 of patch 0")
+	wantPixels(t, draw+" --patch 3", black, black)
+	wantFailure(t, "--vert corner.vert.spv --tesc square.tesc.spv", "--tesc and --tese need each other")
+}

@@ -28,7 +28,7 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 			continue
 		}
 		label, s := decoration{v.Variable.ID, -1, grammar.DecorationUserSemantic}, parseSemantic(v.Semantic)
-		if r.Stage == spirv.Fragment && i < len(r.Inputs) && slices.Contains(pinned[s], v.Location) {
+		if r.Stage != spirv.Vertex && i < len(r.Inputs) && slices.Contains(pinned[s], v.Location) {
 			p.undecorate(label) // the source asks to be linked by location
 			continue
 		}
@@ -47,8 +47,7 @@ func flattenedElement(name string) int {
 // followDirect3D undoes what the compilers change of HLSL to suit Vulkan.
 func (j *job) followDirect3D(p *patch, entry *spirv.EntryPoint) {
 	p.note(spirv.Direct3D)
-	p.flipY(entry)
-	if position := builtIn(entry, grammar.BuiltInFragCoord); position != nil {
+	if position := builtIn(entry, grammar.StorageClassInput, grammar.BuiltInFragCoord); position != nil {
 		p.invertW(position)
 	}
 	if j.used.name != "slangc" { // which does this by itself
@@ -85,8 +84,8 @@ func (p *patch) countFromZero(entry *spirv.EntryPoint) {
 		{grammar.BuiltInVertexIndex, grammar.BuiltInBaseVertex},
 		{grammar.BuiltInInstanceIndex, grammar.BuiltInBaseInstance},
 	} {
-		index := builtIn(entry, pair[0])
-		if index == nil || builtIn(entry, pair[1]) != nil {
+		index := builtIn(entry, grammar.StorageClassInput, pair[0])
+		if index == nil || builtIn(entry, grammar.StorageClassInput, pair[1]) != nil {
 			continue
 		}
 		base, integer := p.newID(), uint32(index.Type.ID)

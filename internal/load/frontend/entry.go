@@ -40,6 +40,12 @@ func (s *Source) glslStage() spirv.Stage {
 	switch {
 	case s.Mentions("local_size_x"), s.Mentions("local_size_x_id"), s.Mentions("gl_GlobalInvocationID"):
 		return spirv.Compute
+	case s.Mentions("EmitVertex"):
+		return spirv.Geometry
+	case s.Mentions("gl_TessCoord"):
+		return spirv.TessellationEvaluation
+	case s.Mentions("gl_out"):
+		return spirv.TessellationControl
 	case s.Mentions("gl_Position"):
 		return spirv.Vertex
 	case s.Mentions("gl_FragCoord"), s.Mentions("gl_FragColor"), s.Mentions("gl_FragDepth"):
@@ -71,7 +77,8 @@ func (s *Source) Entries(options Options) []Entry {
 func isMain(e Entry) bool { return e.Name == "main" }
 
 func canRun(stage spirv.Stage) bool {
-	return stage == "" || stage == spirv.Vertex || stage == spirv.Fragment || stage == spirv.Compute
+	_, known := stageWords[stage]
+	return known || stage == ""
 }
 
 // FindEntry completes the options' choice of stage and entry point, either of which may be empty.
@@ -81,7 +88,7 @@ func (s *Source) FindEntry(options Options) (Entry, error) {
 	}
 	entry, err := s.findEntry(options.Stage, options.Entry)
 	if err == nil && !canRun(entry.Stage) {
-		err = fmt.Errorf("%s is a %s shader; only vertex, fragment and compute shaders are compiled", entry.Name, entry.Stage)
+		err = fmt.Errorf("%s is a %s shader, which cannot run", entry.Name, entry.Stage)
 	}
 	return entry, err
 }

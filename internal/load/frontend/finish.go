@@ -34,8 +34,10 @@ func (j *job) finish(binary []byte) ([]byte, error) {
 	if j.Language == HLSL && !j.ForVulkan {
 		j.followDirect3D(p, entry)
 	}
-	if j.Language == WGSL {
+	pointsUp := j.Language == WGSL || j.Language == HLSL && !j.ForVulkan
+	if pointsUp && j.Stage != spirv.Fragment && j.Stage != spirv.Compute {
 		p.flipY(entry)
+		p.note(spirv.FlippedY)
 	}
 	if j.used.name == "tint" {
 		p.fixDepthRange(entry)
@@ -107,29 +109,36 @@ func (s *Source) relativePath(f *file) string {
 }
 
 // builtIn returns the variable that is a built-in of an entry point, or nil.
-func builtIn(entry *spirv.EntryPoint, which grammar.BuiltIn) *spirv.Variable {
+func builtIn(entry *spirv.EntryPoint, storage grammar.StorageClass, which grammar.BuiltIn) *spirv.Variable {
 	for _, v := range entry.Interface {
-		if found, ok := v.Decorations.BuiltIn(); ok && found == which {
+		if found, ok := v.Decorations.BuiltIn(); ok && found == which && v.Storage == storage {
 			return v
 		}
 	}
 	return nil
 }
 
-// flipY makes a vertex shader negate y as it ends. In Direct3D and WebGPU y points up, and in Vulkan down.
+// flipY makes a stage negate y as it gives each vertex out. In Direct3D and WebGPU y points up, and in Vulkan down.
 func (p *patch) flipY(entry *spirv.EntryPoint) {
-	position := builtIn(entry, grammar.BuiltInPosition)
-	if entry.Stage() != spirv.Vertex || position == nil || position.Type.Kind != spirv.Vector {
+	position := builtIn(entry, grammar.StorageClassOutput, grammar.BuiltInPosition)
+	if position == nil || position.Type.Kind != spirv.Vector { // a control shader's is an array
 		return
 	}
-	p.note(spirv.FlippedY)
-	vector, scalar, pointer := uint32(position.Type.ID), uint32(position.Type.Elem.ID), uint32(position.ID)
-	for _, block := range entry.Function.Blocks {
-		if block.Terminator.Op != grammar.OpReturn {
-			continue
+	var exits []*spirv.Instruction
+	for i := range p.Instructions {
+		if in := &p.Instructions[i]; in.Op == grammar.OpEmitVertex || in.Op == grammar.OpEmitStreamVertex {
+			exits = append(exits, in)
 		}
+	}
+	for _, block := range entry.Function.Blocks {
+		if block.Terminator.Op == grammar.OpReturn && entry.Stage() != spirv.Geometry {
+			exits = append(exits, block.Terminator)
+		}
+	}
+	vector, scalar, pointer := uint32(position.Type.ID), uint32(position.Type.Elem.ID), uint32(position.ID)
+	for _, exit := range exits {
 		written, y, negated, flipped := p.newID(), p.newID(), p.newID(), p.newID()
-		p.insertBefore(block.Terminator,
+		p.insertBefore(exit,
 			encode(grammar.OpLoad, vector, written, pointer),
 			encode(grammar.OpCompositeExtract, scalar, y, written, 1),
 			encode(grammar.OpFNegate, scalar, negated, y),
@@ -148,7 +157,7 @@ func (p *patch) newFloat(t *spirv.Type, x float32) uint32 {
 // They become 0 and 1. The rasterizer clamps to the viewport's range by itself.
 func (p *patch) fixDepthRange(entry *spirv.EntryPoint) {
 	push := entry.Reflect().PushConstants
-	if builtIn(entry, grammar.BuiltInFragDepth) == nil || push == nil || len(push.Type.Members) < 2 {
+	if builtIn(entry, grammar.StorageClassOutput, grammar.BuiltInFragDepth) == nil || push == nil || len(push.Type.Members) < 2 {
 		return
 	}
 	first := len(push.Type.Members) - 2

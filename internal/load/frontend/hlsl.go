@@ -100,15 +100,18 @@ func markedStage(head tokens) spirv.Stage {
 		name := strings.Trim(head.at(i+3), `"`)
 		return cmp.Or(stageNamedIn(name), spirv.Stage(name))
 	}
-	for _, t := range head {
-		switch strings.ToLower(t.text) {
-		case "numthreads":
-			return spirv.Compute
-		case "maxvertexcount":
-			return "geometry"
-		case "domain":
-			return "tessellation"
-		}
+	has := func(attribute string) bool {
+		return slices.ContainsFunc(head, func(t token) bool { return strings.EqualFold(t.text, attribute) })
+	}
+	switch {
+	case has("numthreads"):
+		return spirv.Compute
+	case has("maxvertexcount"):
+		return spirv.Geometry
+	case has("outputcontrolpoints"):
+		return spirv.TessellationControl
+	case has("domain"):
+		return spirv.TessellationEvaluation
 	}
 	return ""
 }

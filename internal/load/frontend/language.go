@@ -22,7 +22,7 @@ const (
 // LanguageOf tells a source file's language from its name. It reports false for any other file, such as SPIR-V.
 func LanguageOf(path string) (Language, bool) {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".glsl", ".vert", ".frag", ".comp", ".vs", ".fs", ".vsh", ".fsh", ".toy", ".shadertoy":
+	case ".glsl", ".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".vs", ".fs", ".vsh", ".fsh", ".toy", ".shadertoy":
 		return GLSL, true
 	case ".hlsl", ".hlsli", ".fx":
 		return HLSL, true
@@ -44,7 +44,7 @@ func (o Options) LanguageOf(path string) (Language, bool) {
 }
 
 // nameParts splits a name at punctuation and at changes of case, as in BlurCS or main_frag.
-var nameParts = regexp.MustCompile(`[VPFC]S|[A-Z]?[a-z]+|[A-Z]`)
+var nameParts = regexp.MustCompile(`[VPFCGHD]S|[A-Z]?[a-z]+|[A-Z]`)
 
 // stageNamedIn tells the stage from a name such as sky.frag, BlurCS or VSMain. The last such word counts.
 func stageNamedIn(name string) (stage spirv.Stage) {
@@ -56,6 +56,12 @@ func stageNamedIn(name string) (stage spirv.Stage) {
 			stage = spirv.Fragment
 		case "comp", "compute", "cs":
 			stage = spirv.Compute
+		case "geom", "geometry", "gs":
+			stage = spirv.Geometry
+		case "tesc", "hull", "hs":
+			stage = spirv.TessellationControl
+		case "tese", "domain", "ds":
+			stage = spirv.TessellationEvaluation
 		}
 	}
 	return stage

@@ -8,90 +8,101 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// Link joins two stages as their languages would: HLSL's and Slang's varyings go by their semantics, and in Direct3D
-// each stage has its own registers. Other stages come back as they are. With standIns, an input that matches no
-// output is left unconnected; otherwise it is an error.
-func Link(vertex, fragment *spirv.EntryPoint, standIns bool) (_, _ *spirv.EntryPoint, err error) {
-	stages := []*spirv.EntryPoint{fragment, vertex} // the pixel shader keeps the slots that it has alone
-	var patches [2]*patch
+// Link joins the stages of a pipeline, given in the order in which they run, as their languages would. HLSL's and
+// Slang's varyings go by their semantics, in Direct3D each stage has its own registers, and only the last stage before
+// rasterization turns y. Stages that need none of that come back as they are.
+// With standIns, an input that matches no output is left unconnected; otherwise it is an error.
+func Link(stages []*spirv.EntryPoint, standIns bool) ([]*spirv.EntryPoint, error) {
+	patches := make([]*patch, len(stages))
+	hasSemantics := func(e *spirv.EntryPoint) bool { return e.Module.Follows(spirv.Semantics) }
 	for i, stage := range stages {
-		if stage.Module.Follows(spirv.Semantics) {
+		flipsTooEarly := stage.Module.Follows(spirv.FlippedY) && i+1 < len(stages) && stages[i+1].Stage() != spirv.Fragment
+		if hasSemantics(stage) || flipsTooEarly {
 			patches[i] = newPatch(stage.Module)
 		}
-	}
-	if patches == [2]*patch{} {
-		return vertex, fragment, nil
-	}
-	byDeclaration := vertex.Module.Follows(spirv.Direct3D) || fragment.Module.Follows(spirv.Direct3D)
-	var resources []resource
-	for i, stage := range stages {
-		own := resourcesOf(patches[i], stage.Reflect(), byDeclaration)
-		if patches[i] == nil {
-			resources = append(own, resources...)
-		} else {
-			resources = append(resources, own...)
+		if flipsTooEarly {
+			patches[i].flipY(stage) // back again
+		}
+		if hasSemantics(stage) && i > 0 {
+			if err := linkVaryings(patches[i], stages[i-1].Reflect(), stage.Reflect(), standIns); err != nil {
+				return nil, err
+			}
 		}
 	}
-	assignSlots(resources)
-	if patches[0] != nil {
-		if err := linkVaryings(patches[0], vertex.Reflect(), fragment.Reflect(), standIns); err != nil {
-			return nil, nil, err
-		}
+	if slices.ContainsFunc(stages, hasSemantics) {
+		linkResources(stages, patches)
 	}
+	linked := slices.Clone(stages)
 	for i, p := range patches {
 		if p == nil {
 			continue
 		}
 		modules, err := spirv.Parse(p.Name, p.binary())
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		stages[i] = modules[0].EntryPoints[slices.Index(p.EntryPoints, stages[i])]
+		linked[i] = modules[0].EntryPoints[slices.Index(p.EntryPoints, stages[i])]
 	}
-	return stages[1], stages[0], nil
+	return linked, nil
 }
 
-// linkVaryings moves each input of a fragment shader to the location of the output that has its semantic.
-func linkVaryings(p *patch, vertex, fragment *spirv.Reflection, standIns bool) error {
-	const maxLocations = 128
-	locations, free := map[semantic]int{}, 0
-	for _, out := range vertex.Outputs {
-		if out.Location < 0 {
-			continue
+// linkResources lets stages without registers keep their slots, and then the later stages before the earlier.
+func linkResources(stages []*spirv.EntryPoint, patches []*patch) {
+	isDirect3D := slices.ContainsFunc(stages, func(e *spirv.EntryPoint) bool { return e.Module.Follows(spirv.Direct3D) })
+	var fixed, movable []resource
+	for i, stage := range slices.Backward(stages) {
+		if stage.Module.Follows(spirv.Semantics) {
+			movable = append(movable, resourcesOf(patches[i], stage.Reflect(), isDirect3D)...)
+		} else {
+			fixed = append(fixed, resourcesOf(nil, stage.Reflect(), isDirect3D)...)
 		}
-		s := parseSemantic(out.Semantic)
-		for i := 0; i < min(out.Type.Locations(), maxLocations) && out.Semantic != ""; i++ {
+	}
+	assignSlots(append(fixed, movable...))
+}
+
+// span counts the locations of a varying. One that has an element for each vertex takes those of one element.
+func span(v spirv.Varying, isPerVertex bool) int {
+	const most = 128
+	t := v.Type
+	if isPerVertex && t.Kind == spirv.Array && !v.Variable.Decorations.Has(grammar.DecorationPatch) {
+		t = t.Elem
+	}
+	return min(t.Locations(), most)
+}
+
+// linkVaryings moves each input of a stage to the location of the output that has its semantic.
+func linkVaryings(p *patch, from, to *spirv.Reflection, standIns bool) error {
+	if !slices.ContainsFunc(from.Outputs, func(v spirv.Varying) bool { return v.Semantic != "" }) {
+		return nil // such as GLSL, which has only locations to go by
+	}
+	locations, free := map[semantic]int{}, 0
+	for _, out := range from.Outputs {
+		s, count := parseSemantic(out.Semantic), span(out, from.Stage == spirv.TessellationControl)
+		for i := 0; i < count && out.Semantic != "" && out.Location >= 0; i++ {
 			locations[semantic{s.name, s.index + i}] = out.Location + i
 		}
-		free = max(free, out.Location+out.Type.Locations())
+		free = max(free, out.Location+count)
 	}
-	if !hasSemantics(vertex) { // such as GLSL, which has only locations to go by
-		return nil
+	for _, in := range to.Inputs {
+		free = max(free, in.Location+span(in, to.Stage != spirv.Fragment))
 	}
-	for _, in := range fragment.Inputs {
-		free = max(free, in.Location+in.Type.Locations())
-	}
-	for _, in := range fragment.Inputs {
+	for _, in := range to.Inputs {
 		if in.Semantic == "" || in.Location < 0 || in.Member >= 0 {
 			continue
 		}
-		s := parseSemantic(in.Semantic)
+		s, count := parseSemantic(in.Semantic), span(in, to.Stage != spirv.Fragment)
 		location, found := locations[s]
-		for i := 1; i < in.Type.Locations() && found; i++ {
+		for i := 1; i < count && found; i++ {
 			found = locations[semantic{s.name, s.index + i}] == location+i
 		}
 		if !found && in.Used && !standIns {
-			return fmt.Errorf("%s: entry point %q reads %q (%v), but the vertex shader has no output with that semantic",
-				p.Name, fragment.Name, in.Name, s)
+			return fmt.Errorf("%s: entry point %q reads %q (%v), but the %s shader has no output with that semantic",
+				p.Name, to.Name, in.Name, s, from.Stage)
 		}
 		if !found {
-			location, free = free, free+in.Type.Locations()
+			location, free = free, free+count
 		}
 		p.decorate(decoration{in.Variable.ID, -1, grammar.DecorationLocation}, uint32(location))
 	}
 	return nil
-}
-
-func hasSemantics(r *spirv.Reflection) bool {
-	return slices.ContainsFunc(r.Outputs, func(v spirv.Varying) bool { return v.Semantic != "" })
 }

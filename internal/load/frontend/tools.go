@@ -101,15 +101,14 @@ func toolNamedIn(text string) (first tool, found bool) {
 	return first, found
 }
 
-// byStage picks a tool's word for the job's stage.
-func (j *job) byStage(vertex, fragment, compute string) string {
-	switch j.Stage {
-	case spirv.Vertex:
-		return vertex
-	case spirv.Fragment:
-		return fragment
-	}
-	return compute
+// stageWords has what the compilers call each stage.
+var stageWords = map[spirv.Stage]struct{ glslang, dxc, slangc string }{
+	spirv.Vertex:                 {"vert", "vs", "vertex"},
+	spirv.TessellationControl:    {"tesc", "hs", "hull"},
+	spirv.TessellationEvaluation: {"tese", "ds", "domain"},
+	spirv.Geometry:               {"geom", "gs", "geometry"},
+	spirv.Fragment:               {"frag", "ps", "fragment"},
+	spirv.Compute:                {"comp", "cs", "compute"},
 }
 
 func when(condition bool, arguments ...string) []string {
@@ -156,7 +155,7 @@ func (j *job) newerIntrinsics() (macros []string) {
 func glslangArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"-V", "--target-env", j.target.vulkanName(), "--target-env", fmt.Sprint("spirv1.", j.target.spirv)},
-		[]string{"-S", j.byStage("vert", "frag", "comp"), "-o", outputName},
+		[]string{"-S", stageWords[j.Stage].glslang, "-o", outputName},
 		prefixed("-D", slices.Concat(j.newerIntrinsics(), j.Defines)),
 		when(j.Language == HLSL, "-D", "-e", j.Entry, "--auto-map-bindings", "--auto-map-locations",
 			"-fhlsl_functionality1"),
@@ -173,7 +172,7 @@ func glslcArguments(j *job) []string {
 	}
 	return slices.Concat(
 		[]string{"--target-env=" + env.vulkanName(), fmt.Sprint("--target-spv=spv1.", env.spirv)},
-		[]string{"-fshader-stage=" + j.byStage("vert", "frag", "comp"), "-o", outputName},
+		[]string{"-fshader-stage=" + stageWords[j.Stage].glslang, "-o", outputName},
 		prefixed("-D", slices.Concat(j.newerIntrinsics(), j.Defines)),
 		when(j.Language == HLSL, "-x", "hlsl", "-fentry-point="+j.Entry, "-fauto-bind-uniforms",
 			"-fauto-map-locations", "-fhlsl-functionality1"),
@@ -185,7 +184,7 @@ func glslcArguments(j *job) []string {
 func dxcArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"-spirv", "-fspv-target-env=" + target{vulkan: min(j.target.vulkan, 3)}.vulkanName(), "-fspv-reflect"},
-		[]string{"-T", j.byStage("vs_6_6", "ps_6_6", "cs_6_6"), "-E", j.Entry, "-Fo", outputName},
+		[]string{"-T", stageWords[j.Stage].dxc + "_6_6", "-E", j.Entry, "-Fo", outputName},
 		prefixed("-D", j.Defines),
 		when(!j.ForVulkan, "-fvk-use-dx-layout"),
 		when(j.has16BitTypes(), "-enable-16bit-types"),
@@ -218,7 +217,7 @@ func slangArguments(j *job) []string {
 	}
 	return slices.Concat(
 		[]string{"-lang", strings.ToLower(string(j.Language)), j.input, "-target", "spirv", "-o", outputName},
-		[]string{"-entry", j.Entry, "-stage", string(j.Stage), "-fvk-use-entrypoint-name", "-fspv-reflect"},
+		[]string{"-entry", j.Entry, "-stage", stageWords[j.Stage].slangc, "-fvk-use-entrypoint-name", "-fspv-reflect"},
 		prefixed("-D", j.Defines),
 		when(j.Language == Slang, prefixed("-I", folders)...),
 		when(j.Language == HLSL && !j.ForVulkan, "-fvk-use-dx-layout"),

@@ -18,7 +18,8 @@ import (
 // debug returns the context for one frame, and what gives its report, which is nil if nothing is instrumented.
 func (j *job) debug(ctx context.Context) (context.Context, func() *pipeline.Report) {
 	d := j.Debug
-	if d.Print = j.callsPrintf && j.Bench == 0; !d.Check && !d.Trace && !d.Print && !j.JSON {
+	d.Print = j.callsPrintf && j.Bench == 0
+	if !d.Check && !d.Trace && !d.Print && !j.JSON {
 		return ctx, func() *pipeline.Report { return nil }
 	}
 	stages := j.Info().Stages
@@ -47,7 +48,7 @@ func (j *job) checkDebug() error {
 	}
 	d, draws := j.runner.(*draw)
 	at := j.Debug.Chosen
-	if at != nil && draws && d.fragment() != nil && j.Debug.Stage != spirv.Vertex && (at[0] >= d.width || at[1] >= d.height) {
+	if at != nil && draws && d.fragment() != nil && j.Debug.Stage == "" && (at[0] >= d.width || at[1] >= d.height) {
 		return fmt.Errorf("pixel %d,%d is outside the target of %dx%d", at[0], at[1], d.width, d.height)
 	}
 	return nil

@@ -35,7 +35,7 @@ type draw struct {
 	coversFaces bool
 }
 
-func newDraw(j *job, vertex, fragment *pipeline.Shader) (d *draw, err error) {
+func newDraw(j *job, stages pipeline.Stages) (d *draw, err error) {
 	d = &draw{spec: j.Spec, loads: j.loads, call: pipeline.Draw{Count: 3}}
 	if err := d.chooseSize(); err != nil {
 		return nil, err
@@ -43,20 +43,23 @@ func newDraw(j *job, vertex, fragment *pipeline.Shader) (d *draw, err error) {
 	for i, t := range j.textures {
 		d.srgb = d.srgb || t.Format().IsSRGB() && !j.Textures[i].isUpright
 	}
-	if vertex, fragment, err = d.fitModel(j, vertex, fragment); err != nil {
+	if stages.Vertex, stages.Fragment, err = d.fitModel(j, stages.Vertex, stages.Fragment); err != nil {
 		return nil, err
 	}
-	d.applyFlags(vertex != nil)
-	if vertex == nil && d.loadsCube() {
+	if err := d.followStages(stages); err != nil {
+		return nil, err
+	}
+	d.applyFlags(stages.Vertex != nil)
+	if stages.Vertex == nil && d.loadsCube() {
 		d.coversFaces = true
-		if vertex, err = cubeFaceStage(fragment); err != nil {
+		if stages.Vertex, err = cubeFaceStage(stages.Fragment); err != nil {
 			return nil, err
 		}
 	}
-	if d.Graphics, err = pipeline.NewGraphics(vertex, fragment, d.fixed, j.Options); err != nil {
+	if d.Graphics, err = pipeline.NewStages(stages, d.fixed, j.Options); err != nil {
 		return nil, err
 	}
-	if vertex == nil && j.Size[0] == 0 && len(j.Loads) == 0 && stock.IsPanorama(d.fragment()) {
+	if stages.Vertex == nil && j.Size[0] == 0 && len(j.Loads) == 0 && stock.IsPanorama(d.fragment()) {
 		d.width *= 2
 	}
 	return d, nil
@@ -94,13 +97,17 @@ func (d *draw) applyFlags(hasVertexStage bool) {
 
 // fragment returns the reflection of the fragment shader, or nil.
 func (d *draw) fragment() *spirv.Reflection {
-	if stages := d.Info().Stages; len(stages) > 1 {
-		return stages[len(stages)-1]
+	stages := d.Info().Stages
+	if last := stages[len(stages)-1]; last.Stage == spirv.Fragment {
+		return last
 	}
 	return nil
 }
 
-func (d *draw) rasterizes() bool { return d.fragment() != nil || d.spec.saves(DepthTarget) }
+// rasterizes reports whether the draw needs a pass, and not the vertex stage alone.
+func (d *draw) rasterizes() bool {
+	return d.fragment() != nil || d.spec.saves(DepthTarget) || d.spec.hasMiddleStages()
+}
 
 // outputAt returns the type of the components that the fragment shader writes at a location, or nil.
 func (d *draw) outputAt(location int) *spirv.Type {

@@ -147,7 +147,10 @@ func (j *job) build() error {
 		return err
 	}
 	if j.Comp == "" {
-		j.runner, err = newDraw(j, shaders[spirv.Vertex], shaders[spirv.Fragment])
+		j.runner, err = newDraw(j, pipeline.Stages{
+			Vertex: shaders[spirv.Vertex], Geometry: shaders[spirv.Geometry], Fragment: shaders[spirv.Fragment],
+			Control: shaders[spirv.TessellationControl], Evaluation: shaders[spirv.TessellationEvaluation],
+		})
 		return err
 	}
 	c, err := pipeline.NewCompute(shaders[spirv.Compute], j.Options)

@@ -22,8 +22,10 @@ func cut(lines []string) []string {
 }
 
 func (d *draw) describe() ([]string, error) {
-	if d.rasterizes() {
+	if d.fragment() != nil {
 		return d.describePixels()
+	} else if d.rasterizes() {
+		return nil, nil
 	}
 	var lines []string
 	for i, v := range d.vertices {

@@ -23,11 +23,8 @@ type shaderFile struct {
 
 // readShaders reads each stage. A toy of several passes becomes a job for each.
 func (j *job) readShaders() error {
-	for _, stage := range []Pair{{string(spirv.Vertex), j.Vert}, {string(spirv.Fragment), j.Frag}, {string(spirv.Compute), j.Comp}} {
-		if stage.Value == "" {
-			continue
-		}
-		if err := j.readShader(spirv.Stage(stage.Name), stage.Value); err != nil {
+	for _, f := range j.stageFiles() {
+		if err := j.readShader(f.stage, f.path); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/spvrun/spvrun/internal/tool/movie"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
-	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
 )
@@ -23,6 +22,7 @@ import (
 // Spec describes a job. Nil pointers and zero numbers stand for flags that were not given.
 type Spec struct {
 	Vert, Frag, Comp string
+	Tesc, Tese, Geom string
 	Entries          []string
 	Constants        []Pair
 	Sources          frontend.Options // its language, compiler, macros and folders
@@ -40,6 +40,7 @@ type Spec struct {
 	Mesh                string
 	Model               ModelSpec
 	Vertices, Instances *int
+	Patch               int // vertices in one
 	Topology            *state.Topology
 	Depth               *state.Compare
 	DepthBias           state.DepthBias
@@ -157,20 +158,21 @@ func (s *Spec) UsesStandardOutput() bool {
 
 // Check finds flags that contradict each other.
 func (s *Spec) Check() error {
-	draws := cmp.Or(s.Vert, s.Frag, s.Mesh) != ""
+	draws := cmp.Or(s.Vert, s.Frag, s.Mesh) != "" || s.hasMiddleStages()
 	switch {
 	case s.Comp == "" && !draws:
 		return errors.New("nothing to run: give --frag, --vert, --comp or --mesh")
 	case s.Comp != "" && draws:
 		return errors.New("--comp cannot be combined with --vert, --frag or --mesh")
-	case s.Debug.Stage == spirv.Vertex && s.Vert == "":
-		return errors.New("a vertex can be chosen only with --vert")
 	case s.Scaling && s.Bench == 0:
 		return errors.New("--scaling needs --bench")
 	case s.Frames > 0 && s.Bench > 0:
 		return errors.New("--frames cannot be combined with --bench")
 	case len(s.Loads) == 0 && (s.Layer != nil || s.Level != nil):
 		return errors.New("--layer and --level choose a part of what --load gives")
+	}
+	if err := s.checkStages(); err != nil {
+		return err
 	}
 	if draws && s.Depth == nil && s.Mesh == "" {
 		if flag := s.flagForDepth(); flag != "" {
