@@ -80,6 +80,6 @@ var backEnds = [len(engineNames)]struct {
 	target func() jit.Target
 }{
 	AVX2:   {"amd64", needsAVX2, x86.AVX2},
-	AVX512: {"amd64", needsAVX512, x86.AVX512},
+	AVX512: {"amd64", needsAVX512, func() jit.Target { return x86.AVX512(cpuid.CPU.Has(cpuid.AVX512VBMI2)) }},
 	NEON:   {"arm64", nil, arm64.NEON},
 }

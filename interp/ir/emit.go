@@ -168,6 +168,8 @@ func (e *emitter) choose(c, yes, no Ref) Ref {
 		return e.op(OpMaskOr, c, no)
 	case no == c:
 		return e.op(OpMaskAnd, c, yes)
+	case no == e.invert(c): // no || yes
+		return e.op(OpMaskOr, no, yes)
 	}
 	return e.op(OpMaskOr, e.op(OpMaskAnd, c, yes), e.op(OpMaskAndNot, no, c))
 }

@@ -75,6 +75,7 @@ const (
 
 	// Only the native tier makes these, by fusing pairs.
 	OpLogic   // (x, y, z): bit 4x + 2y + z of Imm, for each bit
+	OpFunnel  // (x, y): x << Imm | y >> (32 - Imm)
 	OpTest    // (x, y): whether x & y has a bit
 	OpTestNot // (x, y): whether it has none
 

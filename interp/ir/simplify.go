@@ -182,10 +182,18 @@ func (e *emitter) simplifyInteger(op Op, x, y Ref) Ref {
 	if w, c, ok := e.withConst(OpAnd, y); ok && op == OpSub && w == x {
 		return e.op(OpAnd, x, e.word(^c))
 	}
+	if quotient, n, ok := e.withConst(OpShl, y); ok && op == OpSub { // a remainder
+		if w, down, ok := e.withConst(OpShr, quotient); ok && w == x && down == n {
+			return e.op(OpAnd, x, e.word(1<<n-1))
+		}
+	}
 	if w, c, ok := e.withConst(OpAdd, x); ok && isDisplacement(c) {
 		return e.op(OpAdd, e.op(op, w, y), e.word(c))
 	}
 	if w, c, ok := e.withConst(OpAdd, y); ok && isDisplacement(c) {
+		if v, d, ok := e.withConst(OpAdd, x); ok && op == OpAdd {
+			return e.op(OpAdd, e.op(OpAdd, v, e.word(c+d)), w)
+		}
 		return e.op(op, e.op(op, x, w), e.word(c))
 	}
 	return 0

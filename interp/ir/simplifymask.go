@@ -53,6 +53,10 @@ func (e *emitter) simplifyMask(op Op, x, y Ref) Ref {
 		return y
 	case op == OpMaskAnd && (e.excludes(x, y) || e.excludes(y, x)):
 		return e.mask(false)
+	case op == OpMaskOr && e.excludes(x, y):
+		return e.op(OpMaskOr, e.Args(x)[0], y)
+	case op == OpMaskOr && e.excludes(y, x):
+		return e.op(OpMaskOr, e.Args(y)[0], x)
 	case op == OpMaskAnd && notY != 0:
 		return e.op(OpMaskAndNot, x, notY)
 	case op == OpMaskAnd && notX != 0:

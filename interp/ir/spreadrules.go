@@ -14,6 +14,8 @@ func (f *spreadFinder) spreadOf(in *Inst, args []Ref) spread {
 		return spread{zeros: lowZeros(MinWidth)}
 	case in.Op.has(onIntegers) && !in.Op.has(compares):
 		return f.integer(in.Op, args[0], args[1])
+	case in.Op == OpShuffle && in.Imm >= MinWidth: // all lanes of a group pick from the same ones
+		return f.opaque(spread{}, f.of[args[1]])
 	case in.Op == OpSelect:
 		return f.selection(f.of[args[0]], f.of[args[1]], f.of[args[2]])
 	case in.Op.Kernel() == nil && !in.Op.has(perLane) && in.Op != OpResult && in.Op != OpDouble:

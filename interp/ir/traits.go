@@ -98,6 +98,7 @@ var ops = [NumOps]struct {
 	OpSelect:      {"select", copiesBits, simple, chooseLanes},
 
 	OpLogic:   {"logic", 0, simple, nil},
+	OpFunnel:  {"funnel", 0, simple, nil},
 	OpTest:    {"test", commutes | givesMask | compares, simple, nil},
 	OpTestNot: {"testnot", commutes | givesMask | compares, simple, nil},
 

@@ -23,7 +23,20 @@ func (x Long) Const(n int64) Long { return Long{x.Low.Const(int32(n)), x.Low.Con
 // Add is x + y.
 func (x Long) Add(y Long) Long {
 	low := x.Low.Add(y.Low)
-	return Long{low, x.High.Add(y.High).Add(low.LessU(x.Low).ToInt())}
+	return Long{low, x.High.Add(y.High).Add(carry(x.Low, y.Low, low))}
+}
+
+// carry is 1 where x + y, which is sum, has wrapped. For a constant y the sign bits tell, which is quicker.
+func carry(x, y, sum ir.Int) ir.Int {
+	switch c, constant := y.Constant(); {
+	case !constant:
+		return sum.LessU(x).ToInt()
+	case c == 0:
+		return y
+	case c < signBit:
+		return x.AndNot(sum).ShrConst(31)
+	}
+	return sum.AndNot(x).SarConst(31).AddConst(1)
 }
 
 // Sub is x - y.
@@ -37,7 +50,7 @@ func product(x, y ir.Int) Long { return Long{x.Mul(y), x.MulHighU(y)} }
 // Mul is the low half of x × y.
 func (x Long) Mul(y Long) Long {
 	p := product(x.Low, y.Low)
-	return Long{p.Low, p.High.Add(x.Low.Mul(y.High)).Add(x.High.Mul(y.Low))}
+	return Long{p.Low, x.Low.Mul(y.High).Add(x.High.Mul(y.Low)).Add(p.High)}
 }
 
 // MulHighU is the high half of the unsigned product.

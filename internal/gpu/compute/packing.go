@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/lower"
@@ -52,7 +53,10 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	p.lockstep = cooperates && (p.stride <= lockstepLanes && p.width == 0 || p.stride <= p.width)
 	switch {
 	case !cooperates:
-		if row := p.size[0]; (row == 4 || row == 8) && p.lanes > row && !s.Subgroups && !ordered {
+		// What follows from a workgroup's ID is loaded once for a vector, if that holds no other workgroup.
+		alone := readsGroupID(s) && p.stride%ir.MinWidth == 0
+		row := p.size[0]
+		if (row == 4 || row == 8) && p.lanes > row && !s.Subgroups && !ordered && !alone {
 			p.abreast = ir.MinWidth / row
 		}
 		p.groups = roundUp(max(1, lanes/p.stride), p.abreast)
@@ -66,6 +70,10 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 		p.groups = 1
 	}
 	return p
+}
+
+func readsGroupID(s *lower.Shader) bool {
+	return slices.ContainsFunc(s.Reads, func(w lower.Word) bool { return w.IsBuiltIn && w.BuiltIn == grammar.BuiltInWorkgroupId })
 }
 
 // isWorthFolding reports whether a dispatch's rows are so short that runs should take several. That makes workgroup

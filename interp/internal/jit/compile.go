@@ -1,6 +1,10 @@
 package jit
 
-import "github.com/spvrun/spvrun/interp/ir"
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
 
 // A Compiler walks a program once, allocating registers as the target emits each instruction.
 type Compiler struct {
@@ -40,7 +44,7 @@ type Compiler struct {
 // Compile turns a program into executable code.
 func Compile(p *ir.Program, t Target) (*Code, error) {
 	if t.Traits().Fuses && !p.FewLanes {
-		p = fused(p)
+		p = fused(p, t.Traits().Funnels)
 	}
 	c := newCompiler(p, t)
 	t.Begin(c)
@@ -161,6 +165,11 @@ func (c *Compiler) exitRarely() {
 	}
 	c.target.Bind(back)
 	c.dropDead()
+}
+
+// InLoop reports whether the current instruction is in a loop.
+func (c *Compiler) InLoop() bool {
+	return slices.ContainsFunc(c.loops, func(label ir.Ref) bool { return ir.Ref(c.Program.Insts[label].Imm) > c.ref })
 }
 
 // loopSize returns the number of instructions in the innermost loop around the current one. A poll outside

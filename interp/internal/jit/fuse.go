@@ -10,9 +10,10 @@ import (
 // Instructions keep their numbers: the second of a pair becomes the fused one, and the first OpNone.
 //
 //   - Two bitwise operations become an OpLogic.
+//   - Joining opposite shifts becomes an OpFunnel: of one value, or with funnels of any two.
 //   - Comparing an OpAnd with zero becomes an OpTest or OpTestNot.
 //   - An OpMaskAnd with a comparison becomes that comparison, with the mask as a third operand.
-func fused(p *ir.Program) *ir.Program {
+func fused(p *ir.Program, funnels bool) *ir.Program {
 	f := fuser{Program: *p, uses: make([]uint8, len(p.Insts))}
 	f.Insts, f.Operands = slices.Clone(p.Insts), slices.Grow(slices.Clip(p.Operands), len(p.Operands)/8)
 	for r := range ir.Ref(len(p.Insts)) {
@@ -24,6 +25,7 @@ func fused(p *ir.Program) *ir.Program {
 		switch op := f.Insts[r].Op; {
 		case op.HasEffect():
 			f.start = r
+		case op == ir.OpOr && f.fuseFunnel(r, funnels):
 		case op.IsBitwise():
 			f.fuseLogic(r)
 		case op == ir.OpEq || op == ir.OpNe:
@@ -44,7 +46,7 @@ type fuser struct {
 
 // canAbsorb reports whether an operand can be computed in its reader. One from far back would hold its own operands too long.
 func (f *fuser) canAbsorb(reader, operand ir.Ref) bool {
-	const reach = 12
+	const reach = 16
 	return f.uses[operand] == 1 && operand > max(f.start, reader-reach) && f.Insts[operand].Flags&(ir.Uniform|ir.Hoisted) == f.Insts[reader].Flags&ir.Uniform
 }
 
@@ -65,6 +67,25 @@ func (f *fuser) fuseLogic(r ir.Ref) {
 			return
 		}
 	}
+}
+
+func (f *fuser) fuseFunnel(r ir.Ref, ofTwo bool) bool {
+	left, right := f.Args(r)[0], f.Args(r)[1]
+	if f.Insts[left].Op == ir.OpShr {
+		left, right = right, left
+	}
+	if f.Insts[left].Op != ir.OpShl || f.Insts[right].Op != ir.OpShr || !f.canAbsorb(r, left) || !f.canAbsorb(r, right) {
+		return false
+	}
+	high, low := f.Args(left)[0], f.Args(right)[0]
+	up, upKnown := f.Constant(f.Args(left)[1])
+	down, downKnown := f.Constant(f.Args(right)[1])
+	if !upKnown || !downKnown || up+down != 32 || high != low && !ofTwo {
+		return false
+	}
+	f.Insts[r].Imm, f.Insts[right] = up, ir.Inst{}
+	f.absorb(r, left, ir.OpFunnel, high, low)
+	return true
 }
 
 func (f *fuser) fuseTest(r ir.Ref) {

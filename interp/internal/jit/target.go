@@ -55,6 +55,7 @@ type Traits struct {
 	Masks      RegSet // empty if masks live in vectors; otherwise a mask in memory has a bit for each lane
 	TeamSize   int    // the vectors for which the registers have room in most code; 0 keeps a strip together
 	Fuses      bool   // it has patterns for all that [fused] makes
+	Funnels    bool   // and for an OpFunnel of two values
 	Broadcasts bool   // an operand in memory may be one word, which stands for all lanes
 }
 

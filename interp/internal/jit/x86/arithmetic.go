@@ -67,15 +67,36 @@ func (t *target) byteOf() {
 }
 
 func (t *target) mulHigh() {
-	const oddToEven, evenThenOdd = 0xf5, 0xd8
-	x, y, odd := t.Load(t.Arg(0)), t.Load(t.Arg(1)), t.Temp()
-	t.opImm(vpshufd, odd, 0, direct(x), oddToEven)
-	t.opImm(vpshufd, t.scratch, 0, direct(y), oddToEven)
-	t.op(vpmuludq, odd, odd, direct(t.scratch))
-	d := t.Result()
-	t.op(vpmuludq, d, x, direct(y))
-	t.opImm(vshufps, d, d, direct(odd), oddWords)
-	t.opImm(vpshufd, d, 0, direct(d), evenThenOdd)
+	const oddToEven, evenLanes = 0xf5, 0x5555
+	x, y := t.Load(t.Arg(0)), t.Load(t.Arg(1))
+	oddOfY := y
+	if !t.Inst(t.Arg(1)).Is(ir.Uniform) {
+		oddOfY = t.Temp()
+		t.opImm(vpshufd, oddOfY, 0, direct(y), oddToEven)
+	}
+	d := t.Fresh(0)
+	t.op(vpmuludq, t.scratch, x, direct(y))
+	t.opImm(vpshufd, d, 0, direct(x), oddToEven)
+	t.op(vpmuludq, d, d, direct(oddOfY))
+	if t.avx512 {
+		even, bits := t.MaskTemp(), t.splat(evenLanes)
+		t.maskMove(kmovw, even, bits)
+		t.masked(vpshufd, d, 0, direct(t.scratch), merging(even))
+		t.bytes(oddToEven)
+		return
+	}
+	t.opImm(vpshufd, t.scratch, 0, direct(t.scratch), oddToEven)
+	t.opImm(vpblendd, d, d, direct(t.scratch), evenLanes&0xff)
+}
+
+// funnel needs VBMI2, unless it rotates.
+func (t *target) funnel() {
+	high, low, count := t.Load(t.Arg(0)), t.Load(t.Arg(1)), int(t.Current.Imm)
+	if high == low {
+		t.shift(rotateLeft, t.Result(), high, count)
+	} else {
+		t.opImm(vpshldd, t.Result(), high, direct(low), byte(count))
+	}
 }
 
 // fused picks the form of a multiply-add that overwrites an operand which is not needed again.

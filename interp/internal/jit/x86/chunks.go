@@ -2,6 +2,7 @@ package x86
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/spvrun/spvrun/interp/internal/jit"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -72,6 +73,12 @@ func (f *chunkFinder) address(c chunk) rm {
 // loadChunks carries out a plan. It overwrites the temps, one for each register of chunks.
 func (t *target) loadChunks(p *plan, from chunkFinder, results, temps []reg) {
 	perRegister := int(t.vectorBytes() / p.chunkBytes)
+	if p.free == 0 && p.steps != nil && !slices.ContainsFunc(p.steps, func(step int32) bool { return step != 0 }) {
+		for word, d := range results {
+			t.op(vpbroadcastd, d, 0, from.address(chunk{0, int32(4 * word)}))
+		}
+		return
+	}
 	if len(results) == 1 && len(p.chunks) <= perRegister && t.isIdentity(&p.places[0]) {
 		t.assemble(results[0], p.chunks, p.chunkBytes, &from)
 		return

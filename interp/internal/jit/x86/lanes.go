@@ -29,7 +29,11 @@ func (t *target) quad() {
 }
 
 func (t *target) shuffle() {
+	lane, isFixed := t.Constant(t.Arg(1))
 	switch size := int(t.Current.Imm); {
+	case isFixed && size >= t.Lanes:
+		word := rmOf(t.Group(t.Args[0], size)).plus(4 * int32(lane))
+		t.op(vpbroadcastd, t.Fresh(0), 0, word)
 	case size == 4:
 		twoOperands(vpermilps)(t)
 	case size > t.Lanes:

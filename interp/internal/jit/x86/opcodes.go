@@ -36,8 +36,9 @@ const (
 	vpsllvd    = p66 | t0F38 | 0x47
 	vpsrlvd    = p66 | t0F38 | 0x45
 	vpsravd    = p66 | t0F38 | 0x46
-	vpshiftd   = p66 | t0F | 0x72 // by a constant; the register field picks the kind
-	vpshiftw   = p66 | t0F | 0x71 // the same on halves
+	vpshiftd   = p66 | t0F | 0x72   // by a constant; the register field picks the kind
+	vpshiftw   = p66 | t0F | 0x71   // the same on halves
+	vpshldd    = p66 | t0F3A | 0x71 // VBMI2
 	vpminsd    = p66 | t0F38 | 0x39
 	vpmaxsd    = p66 | t0F38 | 0x3d
 	vpminud    = p66 | t0F38 | 0x3b
@@ -143,7 +144,7 @@ const (
 )
 
 // Fields of vpshiftd.
-const shiftRight, shiftArithmetic, shiftLeft reg = 2, 4, 6
+const rotateLeft, shiftRight, shiftArithmetic, shiftLeft reg = 1, 2, 4, 6 // EVEX only has the first
 
 // Selectors of vshufps.
 const evenWords, oddWords, lowPairs, highPairs = 0x88, 0xdd, 0x44, 0xee

@@ -71,6 +71,7 @@ var patterns = [ir.NumOps]func(*target){
 	ir.OpSelect:     (*target).choose,
 
 	ir.OpLogic:   (*target).logic,
+	ir.OpFunnel:  (*target).funnel,
 	ir.OpTest:    commonBits(vptestmd),
 	ir.OpTestNot: commonBits(vptestnmd),
 

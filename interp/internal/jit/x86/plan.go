@@ -41,6 +41,9 @@ type planKey struct {
 // words by themselves is as good.
 func (t *target) planAccess(words int) *plan {
 	spread := t.Program.Spreads[t.Args[1]]
+	if spread == nil && t.mayShareOffset(words) {
+		spread = &ir.Spread{Depends: ir.AllLaneBits, Guessed: true}
+	}
 	if spread == nil {
 		return nil
 	}
@@ -51,6 +54,13 @@ func (t *target) planAccess(words int) *plan {
 		t.plans[key] = best
 	}
 	return best
+}
+
+// mayShareOffset reports whether a load of which nothing is known should test for one offset in all lanes, as
+// lanes have that walk a list or a tree together. Other single words have loadNearby.
+func (t *target) mayShareOffset(words int) bool {
+	fromData := t.Inst(t.Arg(1)).Is(ir.Scattered)
+	return t.Current.IsGather() && t.InLoop() && !t.InRare() && (words > 1 || fromData)
 }
 
 // Costs count loads, stores and shuffles, of which CPUs do about two of each in a cycle.

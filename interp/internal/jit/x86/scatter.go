@@ -41,7 +41,10 @@ func (t *target) scatter(op scalarOp, base rm, offsets, mask reg, words ...reg) 
 	}
 	t.addressOf(returnAddress, done)
 	t.maskBits(rdx, mask)
-	if t.clearLowestBit(rax, rdx); t.avx512 {
+	t.immediate(cmp, direct(rdx), 1<<t.Lanes-1)
+	t.jumpIf(zero, many)
+	t.clearLowestBit(rax, rdx)
+	if t.avx512 {
 		t.clearLowestBit(rax, rax)
 	}
 	t.jumpIf(zero, few)

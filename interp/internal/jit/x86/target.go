@@ -16,6 +16,7 @@ type target struct {
 	assembler
 	*jit.Compiler
 	avx512  bool
+	vbmi2   bool
 	full    length
 	scratch reg // never allocated; Move and the helpers that say so overwrite it
 	entry   rm  // of the current memory operation's region
@@ -28,12 +29,17 @@ type target struct {
 // AVX2 returns a target that needs AVX2, FMA, F16C and BMI1.
 func AVX2() jit.Target { return &target{full: ymm, scratch: 15} }
 
-// AVX512 returns a target that also needs AVX-512 F, DQ, BW and VL.
-func AVX512() jit.Target { return &target{avx512: true, full: zmm, scratch: 15} }
+// AVX512 returns a target that also needs AVX-512 F, DQ, BW and VL. It uses VBMI2 if it may.
+func AVX512(vbmi2 bool) jit.Target {
+	return &target{avx512: true, vbmi2: vbmi2, full: zmm, scratch: 15}
+}
 
 func (t *target) Traits() jit.Traits {
 	if t.avx512 {
-		return jit.Traits{Lanes: 16, Registers: (1<<32 - 1) &^ (1 << t.scratch), Masks: 0xfe << k0, TeamSize: 2, Fuses: true, Broadcasts: true}
+		return jit.Traits{
+			Lanes: 16, Registers: (1<<32 - 1) &^ (1 << t.scratch), Masks: 0xfe << k0, TeamSize: 2,
+			Fuses: true, Funnels: t.vbmi2, Broadcasts: true,
+		}
 	}
 	return jit.Traits{Lanes: 8, Registers: 1<<15 - 1, TeamSize: 1}
 }
