@@ -48,6 +48,7 @@ var assets = map[string]func() ([]byte, error){
 	"knot-1m.obj":      knot{2500, 200}.obj,
 	"camera.bin":       camera,
 	"floats.bin":       randomFloats,
+	"halves.bin":       randomHalves,
 }
 
 // waves is a pattern with detail at several scales, which fades down the mip chain as a filtered image's does.
@@ -155,6 +156,15 @@ func randomFloats() ([]byte, error) {
 	random, values := rand.New(rand.NewPCG(1, 1)), make([]float32, 512*512)
 	for i := range values {
 		values[i] = random.Float32()*2 - 1
+	}
+	return binary.Append(nil, binary.LittleEndian, values)
+}
+
+// randomHalves gives ±0.5, ±1 and ±1.5, whose short sums of products are exact.
+func randomHalves() ([]byte, error) {
+	random, values := rand.New(rand.NewPCG(1, 1)), make([]uint16, 512*1024)
+	for i := range values {
+		values[i] = []uint16{0x3800, 0x3c00, 0x3e00}[random.IntN(3)] | uint16(random.IntN(2))<<15
 	}
 	return binary.Append(nil, binary.LittleEndian, values)
 }

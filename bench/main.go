@@ -18,6 +18,7 @@ import (
 
 const (
 	sceneDir   = "bench/scenes"
+	kernelDir  = "bench/kernels"
 	orderedDir = "bench/ordered"
 	pagePath   = "docs/performance.md"
 	chartPath  = "docs/performance.svg"
@@ -37,6 +38,7 @@ var sections = []section{
 	{"threads-and-memory", (*suite).resourceTable},
 	{"many-cores", (*suite).manyCoresTable},
 	{"engine", (*suite).engineTable},
+	{"kernels", (*suite).kernelTable},
 	{"ordered", (*suite).orderedTable},
 	{"build", (*suite).buildTable},
 	{"command", (*suite).commandTable},

@@ -87,6 +87,29 @@ func TestBarrierWaitsForAllStrips(t *testing.T) {
 	}, func(lane int) int { return (lane + 40*67) % 128 })
 }
 
+// Strips pass a count on at each barrier, and leave at different times. The loop is long enough to be polled.
+func TestStripsMayEndWhileOthersWait(t *testing.T) {
+	const lanes, rounds = 4 * ir.MaxWidth, 3000
+	for _, v := range variants() {
+		counts := make([]uint32, lanes)
+		run(t, v.machine(t, func(b *ir.Builder) {
+			memory, lane := b.NewRegion(ir.RegionInfo{}), b.LaneIndex()
+			b.For(lane.ShrConst(6).MulConst(3).AndConst(3).AddConst(1).MulConst(rounds), func(ir.Int) {
+				next := memory.Load(lane.AddConst(ir.MaxWidth).AndConst(lanes - 1).MulConst(4))
+				b.Barrier()
+				memory.Store(lane.MulConst(4), next.AddConst(1))
+				b.Barrier()
+			})
+		}), lanes, counts)
+		// The quarters make 1, 4, 3 and 2 times the rounds. One that has ended keeps its count.
+		for quarter, want := range []uint32{rounds, rounds + 3, rounds + 2, rounds + 1} {
+			if got := counts[quarter*ir.MaxWidth]; got != want {
+				t.Errorf("%v: quarter %d counted %d, want %d", v, quarter, got, want)
+			}
+		}
+	}
+}
+
 func TestReport(t *testing.T) {
 	for _, v := range variants() {
 		m := v.machine(t, func(b *ir.Builder) {

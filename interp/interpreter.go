@@ -41,6 +41,8 @@ func (s *script) start(m *Machine) runner {
 // words returns the size of the registers of some strips. A narrow last register must still pass for ir.Lanes.
 func (s *script) words(strips int) int { return s.hoistedWords + strips*s.stripWords + ir.MaxWidth }
 
+func (t *interpreter) runRing(span) (bool, error) { return false, nil }
+
 func (t *interpreter) bind(int, []byte, []byte) {}
 
 func (t *interpreter) shape() (width, frameBytes int) { return int(t.width), 4 * t.stripWords }

@@ -17,6 +17,7 @@ type nativeRunner struct {
 	header  *jit.ContextHeader
 	regions []jit.Entry
 	frames  []*jit.FrameHeader
+	ring    []*jit.FrameHeader // those that runRing has yet to finish
 
 	lanes    []ir.Lanes // the operands and results of a stepped instruction
 	operands [][]uint32
@@ -61,18 +62,46 @@ func (n *nativeRunner) detach(index int) int {
 }
 
 func (n *nativeRunner) resume(index int) (status, error) {
-	frame := n.frames[index]
+	stop, _, err := n.runFrom(n.frames[index])
+	return stop, err
+}
+
+// runRing runs the frames of a span to their ends. The code goes from one to the next at barriers, and
+// comes back here when one ends, which then leaves the ring.
+func (n *nativeRunner) runRing(s span) (ran bool, err error) {
+	if !n.Ring {
+		return false, nil
+	}
+	n.ring = append(n.ring[:0], n.frames[s.from:s.to]...)
+	for i, frame := range n.ring {
+		frame.Precede(n.ring[(i+1)%len(n.ring)])
+	}
+	for i := 0; ; {
+		_, last, err := n.runFrom(n.ring[i])
+		if err != nil || len(n.ring) == 1 {
+			return true, err
+		}
+		i = slices.Index(n.ring, last)
+		n.ring = slices.Delete(n.ring, i, i+1)
+		i %= len(n.ring)
+		n.ring[(i+len(n.ring)-1)%len(n.ring)].Precede(n.ring[i])
+	}
+}
+
+// runFrom runs the code until a frame has to stop, and returns that frame.
+func (n *nativeRunner) runFrom(frame *jit.FrameHeader) (status, *jit.FrameHeader, error) {
 	for {
-		r := n.Resume(n.header, frame)
+		var r ir.Ref
+		r, frame = n.Resume(n.header, frame)
 		if r == 0 {
-			return ended, nil
+			return ended, frame, nil
 		}
 		switch n.program.Insts[r].Op {
 		case ir.OpBarrier:
-			return atBarrier, nil
+			return atBarrier, frame, nil
 		case ir.OpTurn:
 			if n.machine.mustStopForTurn() {
-				return atTurn, nil
+				return atTurn, frame, nil
 			}
 			continue
 		case ir.OpPoll:
@@ -81,7 +110,7 @@ func (n *nativeRunner) resume(index int) (status, error) {
 			n.header.Budget = max(n.header.Budget-instsPerExit, 0)
 		}
 		if err := n.step(r, frame); err != nil {
-			return ended, err
+			return ended, frame, err
 		}
 	}
 }

@@ -191,6 +191,8 @@ var operations = []operation{
 		}
 		return uint32(signed ^ mixed<<7 ^ unsigned<<13)
 	}),
+	integer("sum of bytes", func(x, _ ir.Int) ir.Int { return x.DotBytes(false, x.Const(0x01010101), false) },
+		func(x, _ uint32) uint32 { return x&255 + x>>8&255 + x>>16&255 + x>>24 }),
 	signed("by a power of two", func(x, _ ir.Int) ir.Int { return x.Div(x.Const(8)).Xor(x.Rem(x.Const(64))) },
 		func(x, _ int32) int32 { return x/8 ^ x%64 }),
 	integer("funnel", func(x, y ir.Int) ir.Int {

@@ -16,6 +16,8 @@ type runner interface {
 	launch(frame, first, end int)
 	// resume runs a frame until it has to stop.
 	resume(frame int) (status, error)
+	// runRing runs the frames of a span from barrier to barrier up to their ends, if it has a quick way to.
+	runRing(s span) (ran bool, err error)
 	// detach makes a frame end with its current strip, and returns the first lane of the next.
 	detach(frame int) int
 }
@@ -124,6 +126,9 @@ func (m *Machine) launchSpan(first, end int) span {
 
 // advance takes a span's strips from barrier to barrier, until all have ended or some await the turn.
 func (m *Machine) advance(s span) (waits bool, err error) {
+	if ran, err := m.runner.runRing(s); ran {
+		return false, err
+	}
 	frames := m.frames[s.from:s.to]
 	for {
 		for i := range frames {

@@ -10,6 +10,7 @@ import (
 	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/internal/tool/job"
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/state"
 )
@@ -177,4 +178,11 @@ func addEngineFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addChoice(cmd, "subgroup-size", "`N` invocations in a subgroup (default 32)", numbers(4, 8, 16, 32, 64), into(&o.SubgroupSize))
 	addFlag(cmd, "max-loops", "fail if an invocation makes more than `N` loop iterations (default "+strconv.Itoa(pipeline.DefaultMaxLoops)+")",
 		between(1, math.MaxInt32), into(&o.MaxLoops))
+	cmd.Flags().BoolFunc("dump-ir", "list each lane program on standard error as it is compiled", func(value string) error {
+		wanted, err := strconv.ParseBool(value)
+		if wanted {
+			interp.DumpTo(cmd.ErrOrStderr())
+		}
+		return err
+	})
 }

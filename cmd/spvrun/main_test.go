@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/texture"
 )
 
@@ -240,5 +241,13 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 		if got := succeed(t, line); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %q:\n%s", line, want, got)
 		}
+	}
+}
+
+func TestDumpIRListsThePrograms(t *testing.T) {
+	t.Cleanup(func() { interp.DumpTo(nil) })
+	status, _, listing := spvrun(t.Context(), "--comp ../../examples/compute/step.comp.spv --auto --dump-ir")
+	if status != 0 || !strings.Contains(listing, "program 1:\n") || !strings.Contains(listing, "\tstore") {
+		t.Errorf("status %d, and on standard error:\n%s", status, listing)
 	}
 }

@@ -32,12 +32,15 @@ func newCode(c *Compiler, text []byte, body int) (*Code, error) {
 }
 
 // Resume runs the code from where the frame left off. It returns the instruction for which the code has
-// exited, or 0 at the end of the program.
-func (c *Code) Resume(context *ContextHeader, frame *FrameHeader) ir.Ref {
-	reason := enter(context, frame, &c.pool[0])
+// exited, or 0 at the end of the program, and the frame that came to it, which in a ring may be another.
+func (c *Code) Resume(context *ContextHeader, frame *FrameHeader) (ir.Ref, *FrameHeader) {
+	reason, last := enter(context, frame, &c.pool[0])
 	runtime.KeepAlive(c)
-	return ir.Ref(reason)
+	return ir.Ref(reason), last
 }
+
+// Precede makes next the frame after f in a ring. The caller keeps it alive.
+func (f *FrameHeader) Precede(next *FrameHeader) { f.Next = uint64(uintptr(unsafe.Pointer(next))) }
 
 // Allowed reports whether this process may make memory executable.
 func Allowed() bool {

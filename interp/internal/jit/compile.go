@@ -135,6 +135,9 @@ func (c *Compiler) emitFor(team int) {
 		c.exitRarely()
 	case op.Links():
 		c.callOrReturn()
+	case op == ir.OpBarrier && c.Ring:
+		c.flush()
+		c.target.Yield()
 	case op == ir.OpBarrier:
 		c.exit()
 	default:

@@ -2,7 +2,7 @@
 
 package jit
 
-// enter calls the address at the start of the frame.
+// enter calls the address at the start of the frame. It returns with the frame in which the code has exited.
 //
 //go:noescape
-func enter(context *ContextHeader, frame *FrameHeader, pool *byte) uint32
+func enter(context *ContextHeader, frame *FrameHeader, pool *byte) (reason uint32, last *FrameHeader)

@@ -2,4 +2,6 @@
 
 package jit
 
-func enter(*ContextHeader, *FrameHeader, *byte) uint32 { panic("native: no back end for this CPU") }
+func enter(*ContextHeader, *FrameHeader, *byte) (uint32, *FrameHeader) {
+	panic("jit: no back end for this CPU")
+}

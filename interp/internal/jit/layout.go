@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/spvrun/spvrun/interp/ir"
@@ -26,7 +27,8 @@ type FrameHeader struct {
 	Resume    uint64 // the address at which the code goes on
 	First     int32  // the index of the strip's first lane
 	Remaining int32  // the run's count, less First
-	_         [VectorAlign - 16]byte
+	Next      uint64 // in a ring: the address of the frame that runs when this one comes to a barrier
+	_         [VectorAlign - 24]byte
 }
 
 // Offsets for generated code.
@@ -37,13 +39,15 @@ const (
 	FallbackOffset  = int32(unsafe.Offsetof(ContextHeader{}.Fallback))
 	FirstOffset     = int32(unsafe.Offsetof(FrameHeader{}.First))
 	RemainingOffset = int32(unsafe.Offsetof(FrameHeader{}.Remaining))
+	NextOffset      = int32(unsafe.Offsetof(FrameHeader{}.Next))
 	valuesOffset    = int32(unsafe.Sizeof(FrameHeader{}))
 )
 
 // A Layout says where a program's values are while they are not in registers.
 type Layout struct {
 	Traits
-	Width                    int // of a strip
+	Width                    int  // of a strip
+	Ring                     bool // at a barrier the code does not exit, but goes on with the next frame
 	ContextBytes, FrameBytes int
 	LocalsOffset             int32 // word i of lane l is 4 × (i × Width + l) bytes further
 	returnsOffset            int32 // of the subroutines' return addresses
@@ -53,6 +57,7 @@ type Layout struct {
 func newLayout(p *ir.Program, lastUse []ir.Ref, t Traits, width int) Layout {
 	slots := p.Slots(lastUse)
 	l := Layout{Traits: t, Width: width, homes: slots.Of}
+	l.Ring = p.HasBarrier && !slices.ContainsFunc(p.Insts, func(in ir.Inst) bool { return in.Op == ir.OpTurn })
 	l.ContextBytes = int(RegionsOffset) + len(p.Regions)*ir.EntryBytes
 	for i := range p.Insts {
 		if in := &p.Insts[i]; !in.Is(ir.Hoisted) {

@@ -42,6 +42,8 @@ type Target interface {
 	Call(Label)
 	SaveReturn(frameOffset int32)
 	Return(frameOffset int32)
+	// Yield stores the address of the code that follows in the frame, and resumes the next frame of the ring.
+	Yield()
 	// Exit stores the address of the code that follows in the frame, and returns reason.
 	Exit(reason ir.Ref)
 	// Finish returns the code, which starts at its first byte, and the offset of a label in it.

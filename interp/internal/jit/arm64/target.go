@@ -160,6 +160,15 @@ func (t *target) Return(offset int32) {
 	t.emit(br | opcode(tempX)<<5)
 }
 
+func (t *target) Yield() {
+	const afterJump = 5 << 5
+	t.emit(adr | afterJump | opcode(tempX))
+	t.transfer(strX, int8(tempX), inFrame(0))
+	t.transfer(ldrX, int8(frameBase), inFrame(jit.NextOffset))
+	t.transfer(ldrX, int8(tempX), inFrame(0))
+	t.emit(br | opcode(tempX)<<5)
+}
+
 func (t *target) Exit(reason ir.Ref) {
 	const afterReturn = 3 << 5
 	t.loadConstant(exitReason, uint32(reason))

@@ -276,6 +276,12 @@ func (t *target) oddBytes() {
 	t.opImm(vpshiftw, shiftArithmetic, t.Result(), direct(x), 8)
 }
 
+// dotHalves loads both operands, since instructions on halves cannot broadcast a word from memory.
+func (t *target) dotHalves() {
+	x, y := t.Load(t.Arg(0)), t.Load(t.Arg(1))
+	t.op(vpmaddwd, t.Result(), x, direct(y))
+}
+
 func (t *target) canonical() {
 	x, isNaN := t.Load(t.Arg(0)), t.MaskTemp()
 	t.opImm(vcmpps, isNaN, x, direct(x), unordered)

@@ -21,7 +21,7 @@ var patterns = [ir.NumOps]func(*target){
 	ir.OpSar:       shiftBy(vpsravd, shiftArithmetic),
 	ir.OpByte:      (*target).byteOf,
 	ir.OpOddBytes:  (*target).oddBytes,
-	ir.OpDotHalves: twoOperands(vpmaddwd),
+	ir.OpDotHalves: (*target).dotHalves,
 	ir.OpMin:       twoOperands(vpminsd),
 	ir.OpMax:       twoOperands(vpmaxsd),
 	ir.OpMinU:      twoOperands(vpminud),

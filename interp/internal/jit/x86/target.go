@@ -212,6 +212,15 @@ func (t *target) Return(offset int32) {
 	t.jumpTo(rax)
 }
 
+func (t *target) Yield() {
+	resume := t.NewLabel()
+	t.addressOf(rax, resume)
+	t.scalar(quadWords|movStore, rax, memory(frameBase, 0))
+	t.scalar(quadWords|mov, frameBase, memory(frameBase, jit.NextOffset))
+	t.Return(0)
+	t.Bind(resume)
+}
+
 func (t *target) Exit(reason ir.Ref) {
 	const ret = 0xc3
 	resume := t.NewLabel()
