@@ -36,7 +36,7 @@ func readScript(t testing.TB, name string) string {
 
 func TestScriptsPassInOrder(t *testing.T) {
 	paths, err := Find([]string{"testdata", "testdata/cube.amber"})
-	if err != nil || len(paths) != 3 {
+	if err != nil || len(paths) != 4 {
 		t.Fatalf("found %v, %v", paths, err)
 	}
 	var reported []string
@@ -179,7 +179,7 @@ func TestRefusals(t *testing.T) {
 		{"unbound", strings.Replace(compute, "BINDING 0\n", "BINDING 1\n", 1), "(set 0, binding 0): the shader uses this storage buffer, but pipeline doubler has no BIND", Failed},
 		{"endless failures", "BUFFER a DATA_TYPE int8 DATA 1 END\nREPEAT 2000000000\nEXPECT a IDX 0 EQ 2\nEND", "too many expectations have failed", Failed},
 		{"a channel that is not there", "IMAGE a FORMAT R8_UNORM WIDTH 1 FILL 9\nEXPECT a IDX 0 0 SIZE 1 1 EQ_RGB 9 9 9", "expected 9 9 9, got 9 0 0", Failed},
-		{"geometry", "SHADER geometry g GLSL\nEND\n" + graphics + "ATTACH g\nEND", "t:7: the geometry stage is not supported", Unsupported},
+		{"stage", "SHADER any_hit g GLSL\nEND\n" + graphics + "ATTACH g\nEND", "t:7: the any hit stage is not supported", Unsupported},
 		{"rays", "PIPELINE raytracing p", "ray tracing is not supported", Unsupported},
 		{"advanced blend", graphics + "BLEND COLOR_OP screen END\nEND", "the advanced blend operation screen is not supported", Unsupported},
 		{"no compiler", "SHADER compute c GLSL\nEND\nPIPELINE compute p\nATTACH c\nEND", "install glslang", Unsupported},

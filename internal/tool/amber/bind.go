@@ -105,7 +105,8 @@ func (e descriptor) bind(bindings *pipeline.Bindings, name string, variable spir
 		if e.offset > len(data) || e.size > len(data)-e.offset {
 			return fmt.Errorf("its offset and range run past the %d bytes of %s", len(data), e.buffer.name)
 		}
-		if data = data[e.offset:]; e.size >= 0 {
+		data = data[e.offset:]
+		if e.size >= 0 {
 			data = data[:e.size]
 		}
 		bindings.Buffer(name, data[:max(len(data), min(variable.Layout.Size, cap(data)))])

@@ -70,7 +70,8 @@ func formatType(name string) (dataType, bool) {
 	if !layout.Depth {
 		slices.SortFunc(t.fields, func(a, b field) int { return cmp.Compare(a.offset, b.offset) })
 	}
-	if t.align = t.size; len(t.fields) == 3 {
+	t.align = t.size
+	if len(t.fields) == 3 {
 		t.align = t.size / 3 * 4
 	}
 	return t, true

@@ -2,7 +2,6 @@ package amber
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -15,7 +14,9 @@ import (
 func (r *runner) pipelineOptions(d *pipelineDecl) pipeline.Options {
 	options := r.options.Pipeline
 	options.StandIns = true // as on a GPU, an input that nothing feeds is no error; a missing BIND still is
-	options.SubgroupSize = cmp.Or(d.stages[spirv.Fragment].subgroupSize, d.stages[d.firstStage()].subgroupSize, options.SubgroupSize)
+	for _, kind := range stageKinds {
+		options.SubgroupSize = cmp.Or(d.stages[kind].subgroupSize, options.SubgroupSize)
+	}
 	return options
 }
 
@@ -50,10 +51,21 @@ func (r *runner) graphicsFor(d *pipelineDecl, call drawCall) (*pipeline.Graphics
 	if g := r.graphics[key]; g != nil {
 		return g, nil
 	}
-	vertex, vertexErr := r.stageShader(d, spirv.Vertex)
-	fragment, fragmentErr := r.stageShader(d, spirv.Fragment)
-	if err := errors.Join(vertexErr, fragmentErr); err != nil {
-		return nil, err
+	var failure error
+	shader := func(kind spirv.Stage) *pipeline.Shader {
+		s, err := r.stageShader(d, kind)
+		failure = cmp.Or(failure, err)
+		return s
+	}
+	stages := pipeline.Stages{
+		Vertex:     shader(spirv.Vertex),
+		Control:    shader(spirv.TessellationControl),
+		Evaluation: shader(spirv.TessellationEvaluation),
+		Geometry:   shader(spirv.Geometry),
+		Fragment:   shader(spirv.Fragment),
+	}
+	if failure != nil {
+		return nil, failure
 	}
 	fixed := d.fixed
 	fixed.Topology, fixed.Blend = call.topology, slices.Repeat([]state.Blend{d.blend}, len(d.colors))
@@ -66,7 +78,7 @@ func (r *runner) graphicsFor(d *pipelineDecl, call drawCall) (*pipeline.Graphics
 	if d.depthStencil == nil || !d.depthStencil.element.format.HasStencil() {
 		fixed.Stencil = state.Stencil{}
 	}
-	g, err := pipeline.NewGraphics(vertex, fragment, fixed, r.pipelineOptions(d))
+	g, err := pipeline.NewStages(stages, fixed, r.pipelineOptions(d))
 	r.graphics[key] = g
 	return g, err
 }
@@ -92,7 +104,9 @@ func (r *runner) draw(d *pipelineDecl, call drawCall) error {
 }
 
 func (call drawCall) resolve() (pipeline.Draw, error) {
-	draw := pipeline.Draw{First: call.first, Count: call.count, FirstInstance: call.firstInstance, Instances: &call.instances}
+	draw := pipeline.Draw{
+		First: call.first, Count: call.count, FirstInstance: call.firstInstance, Instances: &call.instances,
+	}
 	for _, in := range call.inputs {
 		draw.VertexBuffers = append(draw.VertexBuffers, in.buffer.bytes())
 	}
@@ -137,7 +151,9 @@ func (d *pipelineDecl) target(load bool) (state.Target, error) {
 		if a.buffer == nil {
 			continue
 		}
-		target.Colors[i] = state.ColorAttachment{Texture: view(a.buffer, a.level), Load: load, Clear: d.clearValue(a.buffer.element.format)}
+		target.Colors[i] = state.ColorAttachment{
+			Texture: view(a.buffer, a.level), Load: load, Clear: d.clearValue(a.buffer.element.format),
+		}
 		if a.buffer.shape.Samples > 1 && len(resolves) > 0 {
 			target.Colors[i].Resolve, resolves = view(resolves[0], 0), resolves[1:]
 		}
@@ -147,7 +163,8 @@ func (d *pipelineDecl) target(load bool) (state.Target, error) {
 	}
 	if d.depthStencil != nil {
 		target.DepthStencil = state.DepthAttachment{
-			Texture: view(d.depthStencil, 0), LoadDepth: load, LoadStencil: load, ClearDepth: d.clearDepth, ClearStencil: d.clearStencil,
+			Texture: view(d.depthStencil, 0), LoadDepth: load, LoadStencil: load,
+			ClearDepth: d.clearDepth, ClearStencil: d.clearStencil,
 		}
 	}
 	return target, failure
@@ -155,7 +172,8 @@ func (d *pipelineDecl) target(load bool) (state.Target, error) {
 
 func (d *pipelineDecl) clearValue(format texture.Format) (value [4]float64) {
 	for i, level := range d.clearColor {
-		if value[i] = float64(level); !format.IsInteger() {
+		value[i] = float64(level)
+		if !format.IsInteger() {
 			value[i] = float64(float32(level) / 255)
 		}
 	}

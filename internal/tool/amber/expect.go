@@ -46,10 +46,12 @@ type valueProbe struct {
 func (p valueProbe) check() error {
 	element, data := p.buffer.element, p.buffer.bytes()
 	if p.offset%element.stride() != 0 {
-		return fmt.Errorf("IDX %d is not a multiple of the %d bytes in an element of %s", p.offset, element.stride(), p.buffer.name)
+		return fmt.Errorf("IDX %d is not a multiple of the %d bytes in an element of %s",
+			p.offset, element.stride(), p.buffer.name)
 	}
 	if room := (len(data) - p.offset) / element.stride() * len(element.fields); len(p.values) > room {
-		return fmt.Errorf("%d values at byte %d run past the %d bytes of %s", len(p.values), p.offset, len(data), p.buffer.name)
+		return fmt.Errorf("%d values at byte %d run past the %d bytes of %s",
+			len(p.values), p.offset, len(data), p.buffer.name)
 	}
 	var first string
 	wrong := 0
@@ -137,7 +139,8 @@ func (p pixelProbe) tolerance(channel int) tolerance {
 func (p pixelProbe) check() error {
 	b := p.buffer
 	if p.x > b.shape.Width-p.width || p.y > b.shape.Height-p.height || b.elements() < b.shape.Width*b.shape.Height {
-		return fmt.Errorf("%dx%d pixels at (%d, %d) lie outside %s, which is %dx%d", p.width, p.height, p.x, p.y, b.name, b.shape.Width, b.shape.Height)
+		return fmt.Errorf("%dx%d pixels at (%d, %d) lie outside %s, which is %dx%d",
+			p.width, p.height, p.x, p.y, b.name, b.shape.Width, b.shape.Height)
 	}
 	colors, err := p.read()
 	if err != nil {

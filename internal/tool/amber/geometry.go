@@ -50,5 +50,7 @@ func positions(topology state.Topology, xy []float32) drawCall {
 		b.data = binary.LittleEndian.AppendUint32(b.data, math.Float32bits(coordinate))
 	}
 	layout := state.VertexBuffer{Stride: element.stride(), Attributes: []state.Attribute{{Format: element.format}}}
-	return drawCall{topology: topology, inputs: []vertexInput{{b, layout}}, generated: true, count: b.elements(), instances: 1}
+	return drawCall{
+		topology: topology, inputs: []vertexInput{{b, layout}}, generated: true, count: b.elements(), instances: 1,
+	}
 }

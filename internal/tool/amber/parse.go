@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -138,7 +137,8 @@ func (p *parser) readFile(path string) []byte {
 
 // reserve reports whether the script may hold that many more bytes.
 func (p *parser) reserve(size int64) bool {
-	if p.memory += size; p.memory > maxMemory {
+	p.memory += size
+	if p.memory > maxMemory {
 		p.fail("the script's buffers and files are past the limit of %d MiB", maxMemory>>20)
 	}
 	return p.err == nil
@@ -161,7 +161,8 @@ func (p *parser) shader() {
 	}
 	switch {
 	case s.format == "PASSTHROUGH":
-		if s.format, s.source = "SPIRV-ASM", []byte(passthrough); s.kind != "vertex" {
+		s.format, s.source = "SPIRV-ASM", []byte(passthrough)
+		if s.kind != "vertex" {
 			p.fail("only a vertex shader can be PASSTHROUGH")
 		}
 	case p.accept("FILE"):
@@ -170,7 +171,8 @@ func (p *parser) shader() {
 	case p.accept("VIRTUAL_FILE"):
 		var exists bool
 		name := filepath.Clean(p.word("a path"))
-		if s.source, exists = p.virtualFiles[name]; !exists {
+		s.source, exists = p.virtualFiles[name]
+		if !exists {
 			p.fail("there is no virtual file called %s", name)
 		}
 		s.path = filepath.Join(filepath.Dir(p.path), name)
@@ -229,7 +231,9 @@ func (p *parser) addressMode() sampler.Wrap {
 }
 
 func (p *parser) sampler() {
-	s := &sampler.State{Mag: sampler.Nearest, Min: sampler.Nearest, Mip: sampler.Nearest, Compare: sampler.Never, MaxLOD: 1, HasMaxLOD: true}
+	s := &sampler.State{
+		Mag: sampler.Nearest, Min: sampler.Nearest, Mip: sampler.Nearest, Compare: sampler.Never, MaxLOD: 1, HasMaxLOD: true,
+	}
 	p.samplers.declare(p.scanner, s)
 	for p.more() {
 		switch word := p.take(); word {
@@ -265,78 +269,4 @@ func (p *parser) sampler() {
 		}
 	}
 	p.check(s.Validate())
-}
-
-// dataType lays out a format, a struct or a numeric type. After an error it returns a harmless one.
-func (p *parser) dataType(name string, rules typeRules) dataType {
-	if s := p.structs.items[name]; s != nil && p.err == nil {
-		return *s.layout(rules.std140)
-	}
-	if t, known := formatType(name); known {
-		return t
-	}
-	t, known := numericType(name, rules)
-	if !known {
-		p.expected("a data type or format", name)
-		t, _ = vectorType("uint8", 1)
-	}
-	return t
-}
-
-func (p *parser) structure() {
-	var s structDecl
-	declared := new(structDecl)
-	name, stride := p.structs.declare(p.scanner, declared), 0
-	if p.accept("STRIDE") {
-		stride = p.integer(1, maxFileSize)
-	}
-	for typeName := range p.block() {
-		if typeName == name {
-			p.fail("a struct cannot hold itself")
-		}
-		p.member(&s, typeName)
-	}
-	for _, std140 := range []bool{false, true} {
-		t := s.layout(std140)
-		switch {
-		case len(t.fields) == 0:
-			p.fail("the struct has no members")
-		case stride == 0:
-			*t = t.asElement(std140, 0)
-		default:
-			t.size, t.align = max(t.size, stride), 1
-		}
-		t.name, t.fields = name, slices.Clip(t.fields)
-	}
-	*declared = s
-}
-
-func (p *parser) member(s *structDecl, typeName string) {
-	p.word("the member's name")
-	var rules typeRules
-	offset := -1
-	for p.more() {
-		switch word := p.take(); word {
-		case "OFFSET":
-			offset = p.integer(0, maxFileSize)
-		case "ARRAY_STRIDE":
-			rules.arrayStride = p.integer(1, maxFileSize)
-		case "MATRIX_STRIDE":
-			rules.matrixStride = p.integer(1, maxFileSize)
-		default:
-			p.expected("OFFSET, ARRAY_STRIDE or MATRIX_STRIDE", word)
-		}
-	}
-	for _, rules.std140 = range []bool{false, true} {
-		t, part := s.layout(rules.std140), p.dataType(typeName, rules)
-		at := offset
-		if at < 0 {
-			at = roundUp(t.size, part.align)
-		}
-		if p.fields += len(part.fields); p.fields > 2*maxFields || at+part.size > maxFileSize {
-			p.fail("the structs are past the limit of %d numbers in all, or %d MiB each", maxFields, maxFileSize>>20)
-			return
-		}
-		t.add(part, at)
-	}
 }

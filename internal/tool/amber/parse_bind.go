@@ -9,7 +9,8 @@ import (
 )
 
 func (p *parser) bind(d *pipelineDecl) {
-	object, isArray := strings.CutSuffix(p.keyword("BUFFER BUFFER_ARRAY SAMPLER SAMPLER_ARRAY ACCELERATION_STRUCTURE"), "_ARRAY")
+	word := p.keyword("BUFFER BUFFER_ARRAY SAMPLER SAMPLER_ARRAY ACCELERATION_STRUCTURE")
+	object, isArray := strings.CutSuffix(word, "_ARRAY")
 	if object == "ACCELERATION_STRUCTURE" {
 		p.check(unsupported.Feature("ray tracing"))
 	}
@@ -51,7 +52,8 @@ func (p *parser) bindToPipeline(d *pipelineDecl, b *buffer) bool {
 	case p.accept("depth_stencil"):
 		d.depthStencil = b
 	case p.accept("resolve"):
-		if d.resolves = append(d.resolves, b); len(d.resolves) > maxLocation {
+		d.resolves = append(d.resolves, b)
+		if len(d.resolves) > maxLocation {
 			p.fail("the pipeline has more resolve targets than it can have colour attachments")
 		}
 	case p.accept("push_constant"):
@@ -74,7 +76,8 @@ func (p *parser) bindSlot(d *pipelineDecl, list []descriptor) {
 	p.expect("DESCRIPTOR_SET")
 	set := p.uint32()
 	p.expect("BINDING")
-	if d.descriptors[slot{set, p.uint32()}] = list; len(d.descriptors) > maxDescriptors {
+	d.descriptors[slot{set, p.uint32()}] = list
+	if len(d.descriptors) > maxDescriptors {
 		p.fail("the pipeline is past the limit of %d bindings", maxDescriptors)
 	}
 }

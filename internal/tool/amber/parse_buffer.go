@@ -7,7 +7,9 @@ import (
 )
 
 func (p *parser) newBuffer() *buffer {
-	b := &buffer{shape: texture.Shape{Type: texture.Type2D, Width: 1, Height: 1, Depth: 1, Layers: 1, Levels: 1, Samples: 1}}
+	b := &buffer{
+		shape: texture.Shape{Type: texture.Type2D, Width: 1, Height: 1, Depth: 1, Layers: 1, Levels: 1, Samples: 1},
+	}
 	b.name = p.buffers.declare(p.scanner, b)
 	return b
 }
@@ -192,7 +194,8 @@ func (p *parser) pictureFile(b *buffer) {
 
 // textureFile is an extension: the image is a texture file of any kind, with its layers, faces and levels.
 func (p *parser) textureFile(b *buffer) {
-	if b.image = p.loadTexture(); p.err == nil {
+	b.image = p.loadTexture()
+	if p.err == nil {
 		b.shape, b.imageIsNewer = b.image.Shape(), true
 		b.element = p.dataType(b.image.Format().String(), typeRules{})
 		p.resize(b, int64(layout.LevelTexels(b.shape, 0)))

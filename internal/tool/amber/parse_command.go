@@ -4,7 +4,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/state"
 )
 
@@ -123,7 +122,7 @@ func (p *parser) topology() state.Topology {
 	case p.accept("TRIANGLE_fan"): // the manual's spelling
 		return state.TriangleFan
 	case p.accept("PATCH_LIST"):
-		p.check(unsupported.Feature("tessellation"))
+		return state.Patches
 	}
 	return state.Topology(p.oneOf(`TRIANGLE_LIST TRIANGLE_STRIP TRIANGLE_FAN POINT_LIST LINE_LIST LINE_STRIP
 		LINE_LIST_WITH_ADJACENCY LINE_STRIP_WITH_ADJACENCY TRIANGLE_LIST_WITH_ADJACENCY TRIANGLE_STRIP_WITH_ADJACENCY`))
@@ -139,7 +138,8 @@ func (p *parser) drawArray(d *pipelineDecl) drawCall {
 	for p.more() {
 		switch p.keyword("INDEXED START_IDX COUNT START_INSTANCE INSTANCE_COUNT") {
 		case "INDEXED":
-			if call.indices, counted = d.indices, d.indices; d.indices == nil {
+			call.indices, counted = d.indices, d.indices
+			if d.indices == nil {
 				p.fail("pipeline %s has no INDEX_DATA", d.name)
 			}
 		case "START_IDX":

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/spirv"
@@ -11,6 +12,11 @@ import (
 )
 
 const defaultFramebufferSide = 250
+
+// stageKinds are those that can run.
+var stageKinds = []spirv.Stage{
+	spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment, spirv.Compute,
+}
 
 func (p *parser) pipeline() {
 	kind := p.keyword("compute graphics raytracing ray_tracing")
@@ -21,7 +27,9 @@ func (p *parser) pipeline() {
 	d := &pipelineDecl{
 		compute: kind == "compute", stages: map[spirv.Stage]stage{}, descriptors: map[slot][]descriptor{},
 		width: defaultFramebufferSide, height: defaultFramebufferSide, clearDepth: 1,
-		fixed: state.Fixed{Depth: state.Depth{Compare: state.Always}, Stencil: state.Stencil{Front: always, Back: always}},
+		fixed: state.Fixed{
+			Depth: state.Depth{Compare: state.Always}, Stencil: state.Stencil{Front: always, Back: always}, PatchVertices: 3,
+		},
 		blend: state.Blend{Color: overwrite, Alpha: overwrite},
 	}
 	d.name = p.declared.declare(p.scanner, d)
@@ -32,7 +40,8 @@ func (p *parser) derivedPipeline() {
 	d := new(pipelineDecl)
 	name := p.declared.declare(p.scanner, d)
 	p.expect("FROM")
-	if *d = *p.declared.use(p.scanner); d.stages == nil {
+	*d = *p.declared.use(p.scanner)
+	if d.stages == nil {
 		p.fail("a pipeline cannot derive from itself")
 		return
 	}
@@ -43,7 +52,8 @@ func (p *parser) derivedPipeline() {
 
 func (p *parser) pipelineBody(d *pipelineDecl) {
 	d.line = p.line
-	if p.pipelines = append(p.pipelines, d); len(p.pipelines) > maxPipelines {
+	p.pipelines = append(p.pipelines, d)
+	if len(p.pipelines) > maxPipelines {
 		p.fail("the script is past the limit of %d pipelines", maxPipelines)
 	}
 	for keyword := range p.block() {
@@ -86,7 +96,8 @@ func (p *parser) checkAttachments(d *pipelineDecl) {
 		}
 		if p.err == nil && (shape.Width != d.width<<a.level || shape.Height != d.height<<a.level) {
 			p.line = d.line
-			p.fail("the framebuffer of %s is %dx%d, but %s is %dx%d", d.name, d.width, d.height, a.buffer.name, shape.Width, shape.Height)
+			p.fail("the framebuffer of %s is %dx%d, but %s is %dx%d",
+				d.name, d.width, d.height, a.buffer.name, shape.Width, shape.Height)
 		}
 	}
 }
@@ -120,7 +131,7 @@ func (p *parser) pipelineItem(d *pipelineDecl, keyword string) {
 	case "BLEND":
 		p.blend(&d.blend)
 	case "PATCH_CONTROL_POINTS":
-		p.count()
+		d.fixed.PatchVertices = p.count()
 	case "COMPILE_OPTIONS", "SET":
 		p.check(unsupported.Feature("OpenCL C"))
 	default:
@@ -130,16 +141,17 @@ func (p *parser) pipelineItem(d *pipelineDecl, keyword string) {
 
 func (p *parser) attach(d *pipelineDecl) {
 	s := p.shaders.use(p.scanner)
-	kind := spirv.Stage(s.kind)
+	word := s.kind
 	if p.accept("TYPE") {
-		kind = spirv.Stage(p.keyword(shaderKinds))
+		word = p.keyword(shaderKinds)
 	}
+	kind := spirv.Stage(strings.ReplaceAll(word, "_", " "))
 	switch {
 	case s.format == "OPENCL-C":
 		p.check(unsupported.Feature("OpenCL C"))
 	case kind == "multi":
 		p.fail("a multi shader needs a TYPE and an ENTRY_POINT")
-	case kind != spirv.Vertex && kind != spirv.Fragment && kind != spirv.Compute:
+	case !slices.Contains(stageKinds, kind):
 		p.check(unsupported.Feature("the %s stage", kind))
 	case d.compute != (kind == spirv.Compute):
 		p.fail("pipeline %s cannot take a %s shader", d.name, kind)
@@ -205,13 +217,16 @@ func (p *parser) vertexData(d *pipelineDecl) {
 			p.expected("RATE, FORMAT, OFFSET or STRIDE", word)
 		}
 	}
-	if attribute.Format = element.format; element.format == 0 {
+	attribute.Format = element.format
+	if element.format == 0 {
 		p.fail("%s is not a vertex format; give a FORMAT", element.name)
 	}
 	if layout.Stride == 0 {
 		layout.Stride = element.stride()
 	}
 	layout.Attributes = []state.Attribute{attribute}
-	d.vertexInputs = slices.DeleteFunc(d.vertexInputs, func(in vertexInput) bool { return in.layout.Attributes[0].Location == attribute.Location })
+	d.vertexInputs = slices.DeleteFunc(d.vertexInputs, func(in vertexInput) bool {
+		return in.layout.Attributes[0].Location == attribute.Location
+	})
 	d.vertexInputs = append(d.vertexInputs, vertexInput{b, layout})
 }

@@ -42,7 +42,9 @@ func (p *parser) depth(d *pipelineDecl) {
 		case "BOUNDS": // Amber records the bounds, and never turns their test on
 			d.dynamic.MinDepthBound, d.dynamic.MaxDepthBound = p.labelledFloat("min"), p.labelledFloat("max")
 		case "BIAS":
-			d.dynamic.DepthBias = state.DepthBias{Constant: p.labelledFloat("constant"), Clamp: p.labelledFloat("clamp"), Slope: p.labelledFloat("slope")}
+			d.dynamic.DepthBias = state.DepthBias{
+				Constant: p.labelledFloat("constant"), Clamp: p.labelledFloat("clamp"), Slope: p.labelledFloat("slope"),
+			}
 		default:
 			p.expected("a depth setting or END", word)
 		}

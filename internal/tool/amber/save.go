@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/base/atomicfile"
@@ -21,15 +22,18 @@ func (s Save) isImage() bool {
 	return filepath.Ext(s.Path) != "" && texture.CheckExtension(s.Path) == nil
 }
 
+// misleadingExtensions promise something else than a buffer's bytes.
+var misleadingExtensions = strings.Fields(".jpg .jpeg .bmp .tga .dds .ktx .hdr .json")
+
 // checkSaves refuses, before the run, what could not be saved after it.
 func (s *script) checkSaves(saves []Save) error {
 	for _, save := range saves {
 		b, err := s.buffers.find(save.Buffer)
-		switch extension := strings.ToLower(filepath.Ext(save.Path)); {
+		switch {
 		case err != nil:
 		case save.isImage() && b.element.format == 0:
 			err = fmt.Errorf("an image cannot hold %s", b.element.name)
-		case !save.isImage() && strings.Contains(".jpg .jpeg .bmp .tga .dds .ktx .hdr .json ", extension+" ") && extension != "":
+		case slices.Contains(misleadingExtensions, strings.ToLower(filepath.Ext(save.Path))):
 			err = fmt.Errorf("cannot write %s: use .png, .ktx2 or .exr for an image, or .bin for the bytes", save.Path)
 		default:
 			err = overwrite.Check(save.Path, s.files...)
@@ -115,7 +119,9 @@ func (m mismatch) draw(actualPath, differencePath string) error {
 	if err != nil {
 		return err
 	}
-	difference, err := imagediff.Mark(image, func(texel int) bool { return texel < m.buffer.elements() && m.differs(texel) })
+	difference, err := imagediff.Mark(image, func(texel int) bool {
+		return texel < m.buffer.elements() && m.differs(texel)
+	})
 	if err != nil {
 		return err
 	}

@@ -91,7 +91,8 @@ func (s *scanner) endLine() {
 		s.expected("the end of the line", s.peek())
 	}
 	var ended bool
-	if _, s.rest, ended = strings.Cut(s.rest, "\n"); ended {
+	_, s.rest, ended = strings.Cut(s.rest, "\n")
+	if ended {
 		s.line++
 	}
 }

@@ -21,7 +21,7 @@ type moduleKey struct {
 // compileAll finds faults in every attached shader before anything runs, even in one that never does.
 func (r *runner) compileAll() error {
 	for _, d := range r.pipelines {
-		for _, kind := range []spirv.Stage{spirv.Vertex, spirv.Fragment, spirv.Compute} {
+		for _, kind := range stageKinds {
 			if _, err := r.stageShader(d, kind); err != nil {
 				return &Error{r.path, d.stages[kind].shader.line, err}
 			}

@@ -53,7 +53,9 @@ func Tally(results []Result) (counts [Unsupported + 1]int) {
 
 // RunAll runs scripts in parallel, on as many threads as options.Pipeline allows. It calls report with each
 // result, one at a time and in the order of the paths. A limit above zero fails a script that takes longer.
-func RunAll(ctx context.Context, paths []string, options Options, limit time.Duration, report func(Result)) ([]Result, error) {
+func RunAll(
+	ctx context.Context, paths []string, options Options, limit time.Duration, report func(Result),
+) ([]Result, error) {
 	threads := workers.Threads(options.Pipeline.Threads)
 	options.Pipeline.Threads = max(threads/max(len(paths), 1), 1)
 	results := make([]Result, len(paths))
