@@ -159,7 +159,9 @@ func (m *Model) addCamera(shot camera.Shot) error {
 
 // eachInput visits the inputs that an entry point uses and that have a meaning.
 func (m *Model) eachInput(entry *spirv.EntryPoint, visit func(spirv.Varying, meaning.Meaning)) error {
-	inputs := slices.DeleteFunc(slices.Clone(entry.Reflect().Inputs), func(in spirv.Varying) bool { return in.BuiltIn != "" })
+	inputs := slices.DeleteFunc(slices.Clone(entry.Reflect().Inputs), func(in spirv.Varying) bool {
+		return in.BuiltIn != ""
+	})
 	slices.SortStableFunc(inputs, func(a, b spirv.Varying) int { return cmp.Compare(a.Location, b.Location) })
 	meanings := meaning.OfInputs(inputs, func(in spirv.Varying) meaning.Meaning { return m.mapped(meaning.NamesOf(in)...) })
 	for i, in := range inputs {
@@ -196,7 +198,8 @@ func (m *Model) mapped(names ...string) meaning.Meaning {
 
 func (m *Model) checkMap() error {
 	if len(m.unmapped) > 0 {
-		return fmt.Errorf("the shaders have no input, texture or member called %q to map", slices.Min(slices.Collect(maps.Keys(m.unmapped))))
+		return fmt.Errorf("the shaders have no input, texture or member called %q to map",
+			slices.Min(slices.Collect(maps.Keys(m.unmapped))))
 	}
 	return nil
 }

@@ -65,7 +65,16 @@ func (m *Model) Supply(b *Bindings, keep ...string) (err error) {
 	for _, v := range textures {
 		s.texture(v, len(textures) == 1)
 	}
-	return cmp.Or(s.err, m.checkMap(), s.loadImages(), b.Err())
+	if err := cmp.Or(s.err, m.checkMap()); err != nil {
+		return err
+	}
+	if err := s.loadImages(); err != nil {
+		return err
+	}
+	for _, give := range m.supplies { // so that the bindings are whole, for whatever runs with them
+		give(b, m.mesh.Parts[0].Material)
+	}
+	return b.Err()
 }
 
 // A supplier is the state of [Model.Supply].
@@ -93,7 +102,8 @@ func slotName(v *spirv.Binding) string {
 
 func (s *supplier) isFree(v *spirv.Binding) bool {
 	r, err := s.bindings.Lookup(slotName(v))
-	if err != nil || r.Buffer != nil || r.Texture != nil || s.keeps(slotName(v)) || s.keeps(v.Name) || s.keeps(v.Type.Name) {
+	isKept := s.keeps(slotName(v)) || s.keeps(v.Name) || s.keeps(v.Type.Name)
+	if err != nil || r.Buffer != nil || r.Texture != nil || isKept {
 		return false
 	}
 	if !v.Used {
@@ -142,7 +152,8 @@ func (s *supplier) texture(v *spirv.Binding, isOnly bool) {
 	if wanted == "" {
 		return
 	}
-	role, swizzle := mesh.MetallicRoughnessTexture, map[meaning.Meaning]string{meaning.Metallic: "bbb1", meaning.Roughness: "ggg1"}[wanted]
+	role := mesh.MetallicRoughnessTexture
+	swizzle := map[meaning.Meaning]string{meaning.Metallic: "bbb1", meaning.Roughness: "ggg1"}[wanted]
 	if swizzle == "" {
 		role = mesh.TextureRole(slices.Index(meaning.MaterialTextures[:], wanted))
 	}

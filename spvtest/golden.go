@@ -98,7 +98,8 @@ func (g golden) compare(tolerance Tolerance) error {
 	}
 	saved := atomicfile.Write(g.actualPath(), g.actual)
 	if err != nil {
-		return errors.Join(fmt.Errorf("%s: %w\nsee %s, and accept it with go test -update", g.path, err, g.actualPath()), saved)
+		return errors.Join(fmt.Errorf("%s: %w\nsee %s, and accept it with go test -update",
+			g.path, err, g.actualPath()), saved)
 	}
 	picture, err := result.Picture()
 	if err == nil {
@@ -117,5 +118,7 @@ func (g golden) difference(expected []byte, tolerance Tolerance) (*imagediff.Res
 	if err != nil {
 		return nil, err
 	}
-	return imagediff.Compare(want, got, imagediff.Options{Tolerance: tolerance.Channel, Relative: tolerance.Relative, MaxPixels: tolerance.Pixels})
+	return imagediff.Compare(want, got, imagediff.Options{
+		Tolerance: tolerance.Channel, Relative: tolerance.Relative, MaxPixels: tolerance.Pixels,
+	})
 }

@@ -161,7 +161,7 @@ func TestRefusalsAreClearAndCheap(t *testing.T) {
 		{"a full mip chain has only 2 levels", ktx2(9, 0, extent{2, 2, 0, 0, 1, 3}, nil)},
 		{"limit of 65536 texels a side", ktx2(9, 0, extent{1<<32 - 1, 1, 0, 0, 1, 1}, nil)},
 		{"limit of 16384 layers", ktx2(9, 0, extent{1, 1, 0, 1<<32 - 1, 6, 1}, nil)},
-		{"limit of 2 GiB", ktx2(109, 0, extent{65536, 65536, 65536, 0, 1, 1}, nil)},
+		{"limit is just under 2 GiB", ktx2(109, 0, extent{65536, 65536, 65536, 0, 1, 1}, nil)},
 		{"level 0 has 4 bytes, but", ktx2(37, 0, extent{8192, 8192, 0, 0, 1, 1}, count(0, 4))},
 		{"level 0 has 10 bytes, but", ktx2(37, 2, extent{8192, 8192, 0, 0, 1, 1}, zstdRun(0, 1<<17))},
 		{"would expand to 1024 MiB", ktx2(37, 2, extent{16384, 16384, 0, 0, 1, 1}, bytes.Repeat(zstdRun(0, 1<<17), 8192))},

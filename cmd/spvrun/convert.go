@@ -36,7 +36,8 @@ contact sheet, unless --level and --layer pick one.
 		},
 	}
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "the `file` to write: .ktx2, .png or .exr")
-	cmd.Flags().StringVar(&flags.format, "format", "", "convert the texels to this `format`, such as rgba8, srgba8 or rgba16f")
+	cmd.Flags().StringVar(&flags.format, "format", "",
+		"convert the texels to this `format`, such as rgba8, srgba8 or rgba16f")
 	cmd.Flags().IntVar(&flags.level, "level", -1, "keep only this mip level; -1 keeps all")
 	cmd.Flags().IntVar(&flags.layer, "layer", -1, "keep only this layer or face; -1 keeps all")
 	return cmd

@@ -31,8 +31,10 @@ The exit status is 0 if they match and 1 if they do not.`,
 			return flags.diff(cmd.OutOrStdout(), args[0], args[1])
 		},
 	}
-	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "draw the differences in this `file`: red, or yellow within the tolerance")
-	cmd.Flags().Float64Var(&flags.Tolerance, "tolerance", 0, "how far a channel may be off: in 255ths, unless an image has floats or integers")
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "",
+		"draw the differences in this `file`: red, or yellow within the tolerance")
+	cmd.Flags().Float64Var(&flags.Tolerance, "tolerance", 0,
+		"how far a channel may be off: in 255ths, unless an image has floats or integers")
 	cmd.Flags().Float64Var(&flags.Relative, "relative", 0, "also allow this share of the larger value")
 	cmd.Flags().IntVar(&flags.MaxPixels, "max-pixels", 0, "how many pixels may be beyond the tolerance")
 	return cmd

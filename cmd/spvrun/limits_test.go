@@ -1,11 +1,14 @@
 package main
 
 import (
+	"encoding/binary"
 	"fmt"
 	"os"
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/spvrun/spvrun/spirv"
 )
 
 // computeShader returns a module whose main starts with the invocation's index in %i, and a bool made from it in %flag.
@@ -84,8 +87,8 @@ func TestLimits(t *testing.T) {
 		{"workgroup size", comp, computeShader(4097, "", "", ""), "the limit is 1 to 4096 invocations"},
 		{"workgroups", comp + " --groups 65536,65536", computeShader(1, "", "", ""), "0 to 2147483647 in all"},
 		{"target side", "--frag uv.frag.spv --size 16385x16385 -o out.png", "", "from 1 to 16384"},
-		{"target size", "--frag uv.frag.spv --size 16384x16384 --format rgba32f -o out.ktx2", "", "over the limit of 2 GiB"},
-		{"image size", flat + "--tex blank:65536x65536", "", "over the limit of 2 GiB"},
+		{"target size", "--frag uv.frag.spv --size 16384x16384 --format rgba32f -o out.ktx2", "", "the limit is just under 2 GiB"},
+		{"image size", flat + "--tex blank:65536x65536", "", "the limit is just under 2 GiB"},
 		{"image in a file", flat + "--tex claim.hdr", "", "limit of 65536 texels a side"},
 		{"buffer size", step + "--buf 0:0=zero:2147483648", "", "from 0 to 2147483647"},
 		{"buffer by index", step + "--set particles[2000000000].position=1,2,3", "", "index 2000000000 is out of range"},
@@ -106,5 +109,75 @@ func TestLimits(t *testing.T) {
 				t.Errorf("the refusal allocated %d MiB", allocated>>20)
 			}
 		})
+	}
+}
+
+// TestExactlyAtLimits wants each job to run with the value that docs/limits.md states, and to fail with one more.
+func TestExactlyAtLimits(t *testing.T) {
+	const comp, script = "--comp in.spvasm", "test in.amber"
+	const drawer = "SHADER vertex v PASSTHROUGH\nPIPELINE graphics p\nATTACH v\nFRAMEBUFFER_SIZE 1 1\n"
+	flags := func(format string) func(int) (string, string) {
+		return func(n int) (string, string) { return fmt.Sprintf(format, n), "" }
+	}
+	tests := []struct {
+		name  string
+		limit int
+		job   func(n int) (line, text string)
+	}{
+		{"workgroup size", 4096, func(n int) (string, string) { return comp, computeShader(n, "", "", "") }},
+		{"workgroup memory", 4 << 20 / 4, func(n int) (string, string) { return comp, arrayShader("Workgroup", n) }},
+		{"invocation memory", 1 << 20 / 4, func(n int) (string, string) { return comp, arrayShader("Private", n) }},
+		{"nested types", 255, func(n int) (string, string) {
+			return comp, computeShader(1, "%t0 = OpTypeStruct %uint\n"+repeated(n-1, "%t@ = OpTypeStruct %t#"), "", "")
+		}},
+		{"members", 262144, func(n int) (string, string) { // each member of t1 counts with its 511 own
+			members := strings.Repeat(" %t0", 511) + strings.Repeat(" %uint", n-511*512)
+			return comp, computeShader(1, "%t0 = OpTypeStruct"+strings.Repeat(" %uint", 511)+"\n%t1 = OpTypeStruct"+members, "", "")
+		}},
+		{"entry points", 4096, func(n int) (string, string) {
+			more := repeated(n-1, `OpEntryPoint GLCompute %main "e#" %index`)
+			return comp + " --entry main", strings.Replace(computeShader(1, "", "", ""), "OpExecutionMode", more+"OpExecutionMode", 1)
+		}},
+		{"id bound", 4194303, func(n int) (string, string) {
+			module := must(spirv.Assemble("in", []byte(computeShader(1, "", "", "")), spirv.Version{Major: 1}))
+			binary.LittleEndian.PutUint32(module[12:], uint32(n))
+			return comp, string(module)
+		}},
+		{"target side", 16384, flags("--frag uv.frag.spv --size %dx1 -o out.ktx2")},
+		{"image side", 65536, flags("--frag flat.frag.spv --size 1x1 --tex blank:%dx1")},
+		{"threads", 1024, flags("--frag uv.frag.spv --size 1x1 --threads %d")},
+		{"anisotropy", 16, flags("--frag flat.frag.spv --size 1x1 --auto --sampler aniso=%d")},
+		{"bias", 16, flags("--frag flat.frag.spv --size 1x1 --auto --sampler bias=-%d")},
+		{"vertex stride", 16 << 20, func(n int) (string, string) {
+			return fmt.Sprint("--vert in.spvasm --attr 0=zeros.bin,stride=", n), inputShader("p vec4")
+		}},
+		{"nested JSON", 10000, func(n int) (string, string) {
+			return "inspect in.gltf", `{"asset":{"version":"2.0"},"extras":` + strings.Repeat("[", n-1) + strings.Repeat("]", n-1) +
+				`,"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"componentType":5126,"count":3,"type":"VEC3"}]}`
+		}},
+		{"side in a script", 16384, func(n int) (string, string) {
+			return script, fmt.Sprintf("#!amber\nIMAGE a FORMAT R8_UNORM WIDTH %d FILL 1\nEXPECT a IDX 0 EQ 1", n)
+		}},
+		{"numbers in structs", 65536, func(n int) (string, string) {
+			return script, "#!amber\nSTRUCT s\n" + repeated(n, "float m#") + "END\n" + drawer + "END"
+		}},
+		{"pipelines", 4096, func(n int) (string, string) {
+			return script, "#!amber\n" + drawer + "END\n" + repeated(n-1, "DERIVE_PIPELINE d# FROM p\nEND")
+		}},
+		{"bindings", 4096, func(n int) (string, string) {
+			return script, "#!amber\nSAMPLER s\n" + drawer + repeated(n, "BIND SAMPLER s DESCRIPTOR_SET 0 BINDING #") + "END"
+		}},
+	}
+	scratch(t, "zeros.bin", strings.Repeat("\x00", 16))
+	for _, tt := range tests {
+		for n, want := range map[int]bool{tt.limit: true, tt.limit + 1: false} {
+			line, text := tt.job(n)
+			for _, name := range []string{"in.spvasm", "in.amber", "in.gltf"} {
+				check(t, os.WriteFile(name, []byte(text), 0o666))
+			}
+			if status, _, stderr := spvrun(t.Context(), line); (status == 0) != want {
+				t.Errorf("%s at %d: status %d: %.200s", tt.name, n, status, stderr)
+			}
+		}
 	}
 }

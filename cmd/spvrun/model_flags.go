@@ -25,7 +25,8 @@ func addModelFlags(cmd *cobra.Command, s *job.Spec) {
 		parsePair, intoList(&m.Map))
 	addFlag(cmd, "attr", "feed a vertex input: `INPUT=FILE`[,format=F][,stride=N][,offset=N][,instance], or INPUT=1,2,3",
 		parseAttribute, intoList(&m.Attributes))
-	addFlag(cmd, "indices", "draw by the indices in `FILE`[,format=r16ui] (raw, or .json)", parseIndices, intoPointer(&m.Indices))
+	addFlag(cmd, "indices", "draw by the indices in `FILE`[,format=r16ui] (raw, or .json)", parseIndices,
+		intoPointer(&m.Indices))
 }
 
 func setCamera(v *pipeline.View, text string) (err error) {

@@ -39,7 +39,8 @@ func newTestCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.options.TargetEnv, "target-env", "spv1.0", "target `ENV` of shaders that name none: spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4")
+	flags.StringVar(&c.options.TargetEnv, "target-env", "spv1.0",
+		"target `ENV` of shaders that name none: spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4")
 	flags.StringVar(&c.shard, "shard", "1/1", "run every Nth script, from the Ith (`I/N`)")
 	flags.StringVar(&c.junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	addFlag(cmd, "save", "write one script's image (.png, .ktx2, .exr) or a buffer's bytes: `BUFFER=FILE`", parsePair,
@@ -126,7 +127,8 @@ func (c *testCommand) run(ctx context.Context, args []string, stdout, stderr io.
 		}
 	}
 	counts := amber.Tally(results)
-	_, err = fmt.Fprintf(stdout, "%d passed, %d failed, %d unsupported\n", counts[amber.Passed], counts[amber.Failed], counts[amber.Unsupported])
+	_, err = fmt.Fprintf(stdout, "%d passed, %d failed, %d unsupported\n",
+		counts[amber.Passed], counts[amber.Failed], counts[amber.Unsupported])
 	if rest := len(results) - counts[amber.Passed]; rest > 0 {
 		return fmt.Errorf("%d of %d scripts did not pass", rest, len(results))
 	}

@@ -182,7 +182,7 @@ func (t *Table) resolveBuffer(v *variable, element int) (b *buffer, err error) {
 	case len(b.data) < v.least:
 		return nil, t.of.errorf(v, "takes %d bytes, but was given %d", v.least, len(b.data))
 	case len(b.data) > marshal.MaxBytes:
-		return nil, t.of.errorf(v, "was given %d bytes, past the limit of 2 GiB", len(b.data))
+		return nil, t.of.errorf(v, "was given %d bytes, past the limit: a buffer must be under 2 GiB", len(b.data))
 	}
 	return b, nil
 }

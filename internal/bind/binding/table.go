@@ -196,7 +196,7 @@ func (t *Table) Address(data []byte) (uint64, error) {
 	})
 	switch {
 	case len(data) > marshal.MaxBytes:
-		return 0, fmt.Errorf("a buffer of %d bytes is past the limit of 2 GiB", len(data))
+		return 0, fmt.Errorf("a buffer of %d bytes is past the limit: it must be under 2 GiB", len(data))
 	case i < 0 && len(t.addressed) == MaxElements:
 		return 0, fmt.Errorf("at most %d buffers can have addresses", MaxElements)
 	case i < 0:

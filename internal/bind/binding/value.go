@@ -109,8 +109,9 @@ func (t *Table) zeros(s *slot, elements int) ([]byte, error) {
 			continue
 		}
 		tail := marshal.SizeFor(v.Layout, elements) - v.Layout.Size + marshal.Padding(v.Layout)
-		if size = max(size, int64(v.least)+int64(tail)); size*int64(max(v.count, 1)) >= marshal.MaxBytes {
-			return nil, t.of.errorf(v, "is larger than the limit of 2 GiB")
+		size = max(size, int64(v.least)+int64(tail))
+		if size*int64(max(v.count, 1)) >= marshal.MaxBytes { // sizes stop growing there
+			return nil, t.of.errorf(v, "is past the limit: a buffer must be under 2 GiB")
 		}
 		if err := memlimit.Check(size); err != nil {
 			return nil, t.of.errorf(v, "cannot be allocated: %v", err)

@@ -35,7 +35,7 @@ type encoder struct{ data []byte }
 
 func grow(data []byte, size int64) ([]byte, error) {
 	if size < 0 || size > MaxBytes {
-		return data, errors.New("the buffer would be larger than the limit of 2 GiB")
+		return data, errors.New("the buffer would be past the limit: it must be under 2 GiB")
 	}
 	if size > int64(cap(data)) {
 		if err := memlimit.Check(size); err != nil {

@@ -91,19 +91,20 @@ func UVTransform(texture Meaning) Meaning { return texture + "UVTransform" }
 var MaterialTextures = [...]Meaning{BaseColor, MetallicRoughness, Normal, Occlusion, Emissive}
 
 // Matrices are for the members of blocks that are matrices.
-var Matrices = newVocabulary("u g m mat matrix", "matrix matrices mat mtx", withEachTexture(UVTransform, map[Meaning]string{
-	Identity:              "local joint joints bone bones finalbones",
-	Model:                 "world objecttoworld localtoworld",
-	InverseModel:          "invmodel worldtoobject",
-	View:                  "modelview mv worldview worldtoview",
-	Projection:            "proj",
-	ViewProjection:        "viewproj projview vp mvp wvp modelviewprojection modelviewproj worldviewprojection worldviewproj",
-	InverseView:           "invview viewinverse inversemodelview",
-	InverseProjection:     "invproj invprojection projinverse projectioninverse",
-	InverseViewProjection: "invviewproj invviewprojection",
-	NormalMatrix:          "normal worldinversetranspose",
-	LightViewProjection:   "lightspace lightviewproj lightmvp depthmvp shadow",
-}))
+var Matrices = newVocabulary("u g m mat matrix", "matrix matrices mat mtx",
+	withEachTexture(UVTransform, map[Meaning]string{
+		Identity:              "local joint joints bone bones finalbones",
+		Model:                 "world objecttoworld localtoworld",
+		InverseModel:          "invmodel worldtoobject",
+		View:                  "modelview mv worldview worldtoview",
+		Projection:            "proj",
+		ViewProjection:        "viewproj projview vp mvp wvp modelviewprojection modelviewproj worldviewprojection worldviewproj",
+		InverseView:           "invview viewinverse inversemodelview",
+		InverseProjection:     "invproj invprojection projinverse projectioninverse",
+		InverseViewProjection: "invviewproj invviewprojection",
+		NormalMatrix:          "normal worldinversetranspose",
+		LightViewProjection:   "lightspace lightviewproj lightmvp depthmvp shadow",
+	}))
 
 // Values are for the members of blocks that are numbers and vectors.
 var Values = newVocabulary("u g material", "factor ws world", withEachTexture(UVSet, map[Meaning]string{

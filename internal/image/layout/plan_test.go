@@ -79,7 +79,7 @@ func TestWhichImagesHaveDerivedPlanes(t *testing.T) {
 
 func TestDecodedPlanesCountTowardsTheLimit(t *testing.T) {
 	_, err := PlanOf(format(bc1), Shape{Width: 1 << 15, Height: 1 << 15}, Sampled, Optimal)
-	if err == nil || !strings.Contains(err.Error(), "over the limit of 2 GiB") {
+	if err == nil || !strings.Contains(err.Error(), "the limit is just under 2 GiB") {
 		t.Errorf("got %v", err)
 	}
 }

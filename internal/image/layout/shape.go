@@ -177,5 +177,5 @@ func checkBytes(s Shape, texelBytes int) error {
 }
 
 func tooLarge(bytes float64) error {
-	return fmt.Errorf("takes %.1f GiB, over the limit of 2 GiB", bytes/(1<<30))
+	return fmt.Errorf("takes %.1f GiB, and the limit is just under 2 GiB (%d bytes)", bytes/(1<<30), MaxBytes)
 }

@@ -170,7 +170,8 @@ func (d *document) readAccessor(a *accessor, components int) (*elements, error) 
 	if err != nil {
 		return nil, fmt.Errorf("sparse values: %w", err)
 	}
-	if d.sparseBytes += int64(max(e.count, places.count)) * int64(components*e.size); d.sparseBytes > maxSparseBytes {
+	d.sparseBytes += int64(max(e.count, places.count)) * int64(components*e.size)
+	if d.sparseBytes > maxSparseBytes {
 		return nil, fmt.Errorf("the sparse accessors expand to more than %d MiB, which is the limit", maxSparseBytes>>20)
 	}
 	return e, e.substitute(places, values, components*e.size)

@@ -32,10 +32,12 @@ func (d *document) attributes(p primitive) (a attributes, err error) {
 		}
 		return e
 	}
-	if a.positions = find(p.Attributes, "POSITION", vec3); err != nil {
+	a.positions = find(p.Attributes, "POSITION", vec3)
+	if err != nil {
 		return a, err
 	}
-	if count = a.positions.count; count > maxVertices {
+	count = a.positions.count
+	if count > maxVertices {
 		return a, errTooManyVertices
 	}
 	a.normals, a.texCoords = find(p.Attributes, "NORMAL", vec3), find(p.Attributes, "TEXCOORD_0", vec2)
@@ -46,7 +48,8 @@ func (d *document) attributes(p primitive) (a attributes, err error) {
 	}
 	for _, target := range p.Targets {
 		a.targets = append(a.targets, morphTarget{
-			find(target, "POSITION", vec3), find(target, "NORMAL", vec3), find(target, "TANGENT", d.threeOrFour(target["TANGENT"])),
+			find(target, "POSITION", vec3), find(target, "NORMAL", vec3),
+			find(target, "TANGENT", d.threeOrFour(target["TANGENT"])),
 		})
 	}
 	for {

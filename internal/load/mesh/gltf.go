@@ -103,7 +103,8 @@ func readGLB(r io.Reader, folder fs.FS) (*Mesh, error) {
 		size, kind := uint64(binary.LittleEndian.Uint32(data[at:])), string(data[at+4:at+8])
 		at += chunkHeaderBytes
 		if size > end-at {
-			return nil, fmt.Errorf("the GLB file is cut short: the chunk at byte %d needs %d bytes, and %d are left", at, size, end-at)
+			return nil, fmt.Errorf("the GLB file is cut short: the chunk at byte %d needs %d bytes, and %d are left",
+				at, size, end-at)
 		}
 		chunks[kind], at = data[at:at+size], at+size
 	}
@@ -151,6 +152,6 @@ func describeJSONError(text []byte, err error) error {
 
 func leavesGeometryReadable(extension string) bool {
 	_, name, _ := strings.Cut(extension, "_") // after the vendor
-	return slices.ContainsFunc([]string{"mesh_quantization", "material", "texture_", "lights_", "animation_", "techniques_"},
-		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	harmless := strings.Fields("mesh_quantization material texture_ lights_ animation_ technique")
+	return slices.ContainsFunc(harmless, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }

@@ -61,7 +61,8 @@ func readOBJ(text io.Reader, folder fs.FS) (*Mesh, error) {
 	for attribute, ref := range p.furthest {
 		// Some exporters refer to texture coordinates or normals although they write none.
 		if n := p.count(attribute); int(ref.index) > n && (n > 0 || attribute == position) {
-			return nil, fmt.Errorf("line %d: there is no %s number %d; the file has %d", ref.line, attributeNames[attribute], ref.index, n)
+			return nil, fmt.Errorf("line %d: there is no %s number %d; the file has %d",
+				ref.line, attributeNames[attribute], ref.index, n)
 		}
 	}
 	if p.positions.n == 0 && p.unknown != nil {

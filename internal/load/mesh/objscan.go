@@ -17,7 +17,8 @@ const maxStatementBytes = 64 << 20
 var errNotText = errors.New("the file has zero bytes in it, so it is binary, or UTF-16 without a byte-order mark; " +
 	"meshes are read from OBJ, glTF and GLB files")
 
-// fullReader fills the whole buffer, so that a long statement is searched for its end only as often as the buffer doubles.
+// fullReader fills the whole buffer, so that a long statement is searched for its end only as often as the
+// buffer doubles.
 type fullReader struct{ io.Reader }
 
 func (r fullReader) Read(buffer []byte) (n int, err error) {

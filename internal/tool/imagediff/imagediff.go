@@ -178,7 +178,8 @@ func (r *Result) String() string {
 	fmt.Fprintf(&text, "\nmean difference:    %.3g%s", r.Mean, unit)
 	if r.Different > 0 {
 		fmt.Fprintf(&text, "\nfirst difference:   %v", r.First)
-		fmt.Fprintf(&text, "\nall lie within:     (%d, %d) to (%d, %d)", r.Bounds.Min.X, r.Bounds.Min.Y, r.Bounds.Max.X-1, r.Bounds.Max.Y-1)
+		fmt.Fprintf(&text, "\nall lie within:     (%d, %d) to (%d, %d)",
+			r.Bounds.Min.X, r.Bounds.Min.Y, r.Bounds.Max.X-1, r.Bounds.Max.Y-1)
 	}
 	return text.String()
 }

@@ -58,7 +58,9 @@ func (r *reader) normalized() bool {
 }
 
 func (r *reader) eightBit() bool {
-	return r.normalized() && !slices.ContainsFunc(r.layout.Channels[:], func(c formats.Channel) bool { return c.Bits != 0 && c.Bits != 8 })
+	return r.normalized() && !slices.ContainsFunc(r.layout.Channels[:], func(c formats.Channel) bool {
+		return c.Bits != 0 && c.Bits != 8
+	})
 }
 
 func (r *reader) bytes(part run) []byte {
@@ -66,7 +68,8 @@ func (r *reader) bytes(part run) []byte {
 }
 
 func (r *reader) sameBytes(other *reader, part run) bool {
-	return r.layout == other.layout && r.image.Swizzle() == other.image.Swizzle() && bytes.Equal(r.bytes(part), other.bytes(part))
+	return r.layout == other.layout && r.image.Swizzle() == other.image.Swizzle() &&
+		bytes.Equal(r.bytes(part), other.bytes(part))
 }
 
 // read returns values that are valid until the next call.

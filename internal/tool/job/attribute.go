@@ -54,7 +54,8 @@ func (d *draw) addVertexData(j *job, vertex *pipeline.Shader) error {
 		case a.PerInstance:
 			instances = append(instances, count)
 		case j.mesh != nil && count < j.mesh.Vertices:
-			err = fmt.Errorf("it has %d elements, but the model has %d vertices; for instances, add ,instance", count, j.mesh.Vertices)
+			err = fmt.Errorf("it has %d elements, but the model has %d vertices; for instances, add ,instance",
+				count, j.mesh.Vertices)
 		default:
 			vertices = append(vertices, count)
 		}
@@ -92,7 +93,8 @@ func findInput(vertex *pipeline.Shader, name string) (spirv.Varying, error) {
 		}
 		all = append(all, cmp.Or(in.Name, strconv.Itoa(in.Location)))
 	}
-	return spirv.Varying{}, fmt.Errorf("the vertex shader has no such input; it has %s", cmp.Or(strings.Join(all, ", "), "none"))
+	return spirv.Varying{}, fmt.Errorf("the vertex shader has no such input; it has %s",
+		cmp.Or(strings.Join(all, ", "), "none"))
 }
 
 // addAttribute returns the number of elements. A matrix or an array takes a location for each of its vectors.
@@ -121,7 +123,8 @@ func (d *draw) addAttribute(vertex *pipeline.Shader, a Attribute, c contents) (c
 	}
 	buffer := state.VertexBuffer{Stride: cmp.Or(a.Stride, size), PerInstance: a.PerInstance}
 	if len(data)-a.Offset < size || a.Stride == 0 && (len(data)-a.Offset)%size != 0 {
-		return 0, fmt.Errorf("%d bytes are no whole number of elements of %d; give its format=, stride= or offset=", len(data), size)
+		return 0, fmt.Errorf("%d bytes are no whole number of elements of %d; give its format=, stride= or offset=",
+			len(data), size)
 	}
 	count = (len(data)-a.Offset-size)/buffer.Stride + 1
 	if a.Constant != "" {
@@ -178,7 +181,8 @@ func (d *draw) addIndices(c contents, format texture.Format) (err error) {
 		}
 	}
 	if len(data) == 0 || len(data)%kind.Size() != 0 {
-		return fmt.Errorf("%d bytes are no whole number of %d-bit indices; for others, add ,format=r16ui", len(data), 8*kind.Size())
+		return fmt.Errorf("%d bytes are no whole number of %d-bit indices; for others, add ,format=r16ui",
+			len(data), 8*kind.Size())
 	}
 	d.call.Indices, d.call.IndexType, d.call.Count = data, kind, len(data)/kind.Size()
 	return nil

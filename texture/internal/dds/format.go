@@ -174,7 +174,8 @@ func (p pixelFormat) maskedFormat() (payload.Format, string, error) {
 		}
 	}
 	if bestScore < 0 {
-		return best, "", payload.Unsupported(fmt.Sprintf("the %d-bit pixel format with flags %#x and masks %#x", p.Bits, p.Flags, p.Masks))
+		return best, "", payload.Unsupported(fmt.Sprintf("the %d-bit pixel format with flags %#x and masks %#x",
+			p.Bits, p.Flags, p.Masks))
 	}
 	return best, bestSwizzle, nil
 }

@@ -127,7 +127,8 @@ func expandPXR24(s *scratch, lines []byte, c chunk, channels []channel) error {
 				for plane := range n {
 					delta = delta<<8 | uint32(packed[plane*c.width+x])
 				}
-				if sum += delta; ch.kind == halfSample {
+				sum += delta
+				if ch.kind == halfSample {
 					out = little.AppendUint16(out, uint16(sum))
 				} else {
 					out = little.AppendUint32(out, sum<<(8*(4-n)))

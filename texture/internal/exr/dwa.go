@@ -113,7 +113,8 @@ func classify(planes []plane, rules []dwaRule) (schemes []int, colors [][3]int) 
 			layers, colors = append(layers, layer), append(colors, [3]int{-1, -1, -1})
 		}
 		for _, rule := range rules {
-			if rule.kind != p.kind || rule.name != name && !(rule.foldCase && strings.EqualFold(rule.name, name)) {
+			sameName := rule.name == name || rule.foldCase && strings.EqualFold(rule.name, name)
+			if !sameName || rule.kind != p.kind {
 				continue
 			}
 			schemes[i] = rule.scheme

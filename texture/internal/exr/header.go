@@ -151,7 +151,8 @@ func (h *header) set(name string, value []byte) error {
 		if int(value[0]) >= len(methods) {
 			return payload.Unsupported(fmt.Sprintf("compression method %d", value[0]))
 		}
-		if h.method = &methods[value[0]]; h.method.lines == 0 {
+		h.method = &methods[value[0]]
+		if h.method.lines == 0 {
 			return payload.Unsupported(h.method.name + " compression")
 		}
 	case name == "dataWindow" && len(value) == 16:

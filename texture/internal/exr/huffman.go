@@ -113,7 +113,8 @@ func (h *huffman) readTable(r *bitReader, lowest, highest uint32) bool {
 	var code uint64
 	for length := maxCodeBits; length > 0; length-- {
 		h.first[length] = code
-		if code += uint64(len(h.symbols[length])); code > 1<<length {
+		code += uint64(len(h.symbols[length]))
+		if code > 1<<length {
 			return false
 		}
 		code /= 2

@@ -53,7 +53,8 @@ func metadata(section []byte, order binary.ByteOrder) map[string]string {
 	values := map[string]string{}
 	for len(section) >= 4 {
 		size := order.Uint32(section)
-		if section = section[4:]; uint64(size) > uint64(len(section)) {
+		section = section[4:]
+		if uint64(size) > uint64(len(section)) {
 			break
 		}
 		key, value, _ := bytes.Cut(section[:size], []byte{0})

@@ -53,7 +53,9 @@ func Parse1(data []byte) (*payload.File, error) {
 	return f, nil
 }
 
-func (b body) parse(h header1, format func() (payload.Format, string, error), fileBytes int) (f *payload.File, err error) {
+func (b body) parse(
+	h header1, format func() (payload.Format, string, error), fileBytes int,
+) (f *payload.File, err error) {
 	f = new(payload.File)
 	b.File = f
 	if f.Format, f.Swizzle, err = format(); err != nil {

@@ -111,14 +111,17 @@ func (h header2) levels(f *payload.File, data []byte) ([][]byte, error) {
 	levels := make([][]byte, f.Shape.Levels)
 	for i := range levels {
 		entry := index[i*levelEntryBytes:]
-		if levels[i], err = payload.Part(data, little.Uint64(entry), little.Uint64(entry[8:]), fmt.Sprintf("level %d", i)); err != nil {
+		levels[i], err = payload.Part(data, little.Uint64(entry), little.Uint64(entry[8:]), fmt.Sprintf("level %d", i))
+		if err != nil {
 			return nil, err
 		}
 		has, needs := int64(len(levels[i])), f.LayerBytes(i)*f.Shape.Layers
 		if h.Scheme == schemeNone && isPadded(f, i, has) {
 			levels[i], has = levels[i][:needs], int64(needs)
 		}
-		ratio := [...]int64{schemeNone: 1, schemeBasisLZ: 1 << 31, schemeZstd: payload.MaxZstdRatio, schemeZlib: payload.MaxZlibRatio}[h.Scheme]
+		ratio := [...]int64{
+			schemeNone: 1, schemeBasisLZ: 1 << 31, schemeZstd: payload.MaxZstdRatio, schemeZlib: payload.MaxZlibRatio,
+		}[h.Scheme]
 		if has*ratio < int64(needs) || h.Scheme == schemeNone && has != int64(needs) {
 			return nil, fmt.Errorf("level %d has %d bytes, but in %s and %v it takes %d", i, has, f.Format.Name, f.Shape, needs)
 		}

@@ -49,7 +49,7 @@ func (f *File) Check(fileBytes int) error {
 		stored += f.Format.ImageBytes(w, h) * int64(d*shape.Layers)
 	}
 	if stored > layout.MaxBytes {
-		return fmt.Errorf("image of %v: its blocks are over the limit of 2 GiB", shape)
+		return fmt.Errorf("image of %v: its blocks are over the limit of %d bytes", shape, layout.MaxBytes)
 	}
 	if total > baseAllowance+maxRatio*int64(fileBytes) {
 		return fmt.Errorf("%d bytes would expand to %d MiB (%v), over the limit of %d MiB plus %d times the file's size",

@@ -1,7 +1,7 @@
 package payload
 
 import (
-	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -10,7 +10,7 @@ import (
 	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
-var errTooLarge = errors.New("the file is over the limit of 2 GiB")
+var errTooLarge = fmt.Errorf("the file is over the limit of %d bytes", layout.MaxBytes)
 
 // ReadFile reads a large file on all cores, into memory that an image's levels can keep.
 func ReadFile(path string) ([]byte, error) {
@@ -48,7 +48,7 @@ func readStream(r io.Reader) ([]byte, error) {
 		return data, err
 	}
 	rest, err := io.ReadAll(io.LimitReader(r, layout.MaxBytes))
-	if len(rest) == layout.MaxBytes {
+	if len(rest) > layout.MaxBytes-head {
 		return nil, errTooLarge
 	}
 	return append(data, rest...), err

@@ -36,8 +36,10 @@ func (c Codec) Parse(data []byte) (*payload.File, error) {
 		Format:      payload.Format{Name: texel.Name, Layout: texel},
 		Shape:       layout.Shape{Width: config.Width, Height: config.Height},
 	}
-	if config.Height < 1 || c.MaxPixelsPerByte > 0 && int64(config.Width)*int64(config.Height) > c.MaxPixelsPerByte*int64(len(data)) {
-		return nil, fmt.Errorf("%d bytes cannot hold the %dx%d pixels that the header claims", len(data), config.Width, config.Height)
+	pixels := int64(config.Width) * int64(config.Height)
+	if config.Height < 1 || c.MaxPixelsPerByte > 0 && pixels > c.MaxPixelsPerByte*int64(len(data)) {
+		return nil, fmt.Errorf("%d bytes cannot hold the %dx%d pixels that the header claims",
+			len(data), config.Width, config.Height)
 	}
 	if err := f.Check(len(data)); err != nil {
 		return nil, err
