@@ -32,7 +32,8 @@ func Assemble(name string, text []byte, version Version) ([]byte, error) {
 func assemble(name string, data []byte, version Version) ([]listing, error) {
 	text, err := textfile.Decode(data)
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
-		return nil, fmt.Errorf("%s: not SPIR-V: it is neither assembly text nor a binary that starts with %#08x", name, magic)
+		return nil, fmt.Errorf("%s: not SPIR-V: it is neither assembly text nor a binary that starts with %#08x",
+			name, magic)
 	}
 	l := newLexer(string(text))
 	if l.next.text == "" {
@@ -213,7 +214,8 @@ func (a *assembler) operand(kind grammar.Kind) error {
 // rawOperands takes IDs, strings and numbers up to the next instruction, with no regard to the grammar.
 func (a *assembler) rawOperands() (err error) {
 	for err == nil && !a.atInstruction() {
-		switch text := a.advance(); text[0] {
+		text := a.advance()
+		switch text[0] {
 		case '!':
 			err = a.number(text[1:], uint32Literal)
 		case '%':
@@ -237,7 +239,8 @@ func (a *assembler) id(text string) error {
 	}
 	id, seen := a.ids[label]
 	if !seen {
-		if id = ID(len(a.labels)); id >= maxBound {
+		id = ID(len(a.labels))
+		if id >= maxBound {
 			return fmt.Errorf("the module is past the limit of %d IDs", maxBound)
 		}
 		a.ids[label], a.labels, a.facts = id, append(a.labels, label), append(a.facts, idFacts{})

@@ -104,10 +104,13 @@ func TestOperandForms(t *testing.T) {
 		{"raw instruction", "!0x00020011 !1", []uint32{2<<16 | 17, 1}},
 		{"raw enumerant", "OpDecorate %a !30 5", []uint32{4<<16 | 71, 1, 30, 5}},
 		{"alias", "OpDecorate %a NonUniformEXT", []uint32{3<<16 | 71, 1, 5300}},
-		{"wide switch", "%t = OpTypeInt 64 0\n%s = OpUndef %t\nOpSwitch %s %d 4294967297 %c", []uint32{6<<16 | 251, 2, 3, 1, 1, 4}},
+		{"wide switch", "%t = OpTypeInt 64 0\n%s = OpUndef %t\nOpSwitch %s %d 4294967297 %c",
+			[]uint32{6<<16 | 251, 2, 3, 1, 1, 4}},
 		{"specialization", "%c = OpSpecConstantOp %t CompositeExtract %v 2", []uint32{6<<16 | 52, 1, 2, 81, 3, 2}},
-		{"extended", "%s = OpExtInstImport \"GLSL.std.450\"\n%r = OpExtInst %t %s Sin %x", []uint32{6<<16 | 12, 2, 3, 1, 13, 4}},
-		{"non-semantic", "%s = OpExtInstImport \"NonSemantic.DebugPrintf\"\n%r = OpExtInst %t %s DebugPrintf %x", []uint32{1, 1, 4}},
+		{"extended", "%s = OpExtInstImport \"GLSL.std.450\"\n%r = OpExtInst %t %s Sin %x",
+			[]uint32{6<<16 | 12, 2, 3, 1, 13, 4}},
+		{"non-semantic", "%s = OpExtInstImport \"NonSemantic.DebugPrintf\"\n%r = OpExtInst %t %s DebugPrintf %x",
+			[]uint32{1, 1, 4}},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -128,7 +131,8 @@ func TestSeveralModules(t *testing.T) {
 	if modules[0].Version != (Version{1, 3}) || modules[1].Version != latest {
 		t.Errorf("versions %v and %v", modules[0].Version, modules[1].Version)
 	}
-	if got, want := int(modules[1].Instructions[0].Line), strings.Count(first, "\n")+5; got != want {
+	got, want := int(modules[1].Instructions[0].Line), strings.Count(first, "\n")+5
+	if got != want {
 		t.Errorf("the second starts at line %d, want %d", got, want)
 	}
 }
@@ -140,7 +144,10 @@ func TestTextAsEditorsSaveIt(t *testing.T) {
 	if err != nil || wideErr != nil {
 		t.Fatal(err, wideErr)
 	}
-	for name, variant := range map[string]string{"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": "; comment\r" + strings.ReplaceAll(text, "\n", "\r"), "BOM": "\ufeff" + text, "UTF-16": string(wide)} {
+	for name, variant := range map[string]string{
+		"CRLF": strings.ReplaceAll(text, "\n", "\r\n"),
+		"CR":   "; comment\r" + strings.ReplaceAll(text, "\n", "\r"), "BOM": "\ufeff" + text, "UTF-16": string(wide),
+	} {
 		if got, err := Assemble("t", []byte(variant), latest); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s: differs, %v", name, err)
 		}

@@ -12,7 +12,8 @@ import (
 // Scalar returns the bits of a scalar constant, or of a specialization constant's default, zero-extended.
 // An OpSpecConstantOp has a value here only if it is plain integer arithmetic.
 func (m *Module) Scalar(id ID) (bits uint64, ok bool) {
-	if d := m.def(id); d.known {
+	d := m.def(id)
+	if d.known {
 		return d.bits, true
 	}
 	return 0, false
@@ -31,7 +32,8 @@ func (r *resolver) declareConstant(in *Instruction) error {
 		if in.Type.Kind != Bool {
 			return fmt.Errorf("its type is %v, not bool", in.Type)
 		}
-		if d.known = true; in.Op == grammar.OpConstantTrue || in.Op == grammar.OpSpecConstantTrue {
+		d.known = true
+		if in.Op == grammar.OpConstantTrue || in.Op == grammar.OpSpecConstantTrue {
 			d.bits = 1
 		}
 	case grammar.OpConstantNull:
@@ -49,7 +51,8 @@ func (r *resolver) declareConstant(in *Instruction) error {
 
 func (r *resolver) checkComposite(in *Instruction) error {
 	want := in.Type.Len
-	switch kind := in.Type.Kind; {
+	kind := in.Type.Kind
+	switch {
 	case kind == Struct:
 		want = len(in.Type.Members)
 	case kind == Opaque, kind == Array && r.Def(in.Type.LenID).Op != grammar.OpConstant:
@@ -81,7 +84,8 @@ func (r *resolver) defaultOf(op grammar.Op, args []uint32) (uint64, bool) {
 	if !aKnown || !bKnown {
 		return 0, false
 	}
-	switch width := r.TypeOf(ID(args[0])).Width; {
+	width := r.TypeOf(ID(args[0])).Width
+	switch {
 	case op == grammar.OpIAdd:
 		return a + b, true
 	case op == grammar.OpISub:

@@ -126,7 +126,8 @@ func (r *resolver) fillVector(t *Type, in *Instruction) (err error) {
 		return unsupported.Feature("a size of %d, rather than 2, 3 or 4,", in.Args[1])
 	}
 	t.Len = int(in.Args[1])
-	switch kind := t.Elem.Kind; {
+	kind := t.Elem.Kind
+	switch {
 	case in.Op == grammar.OpTypeVector && (kind == Bool || kind == Int || kind == Float):
 		t.Kind = Vector
 	case in.Op == grammar.OpTypeMatrix && kind == Vector && t.Elem.Elem.Kind == Float:
@@ -144,11 +145,13 @@ func (r *resolver) fillArray(t *Type, in *Instruction) (err error) {
 	}
 	length := r.Def(t.LenID)
 	isFixed := length.Op == grammar.OpConstant
-	if !isFixed && length.Op != grammar.OpSpecConstant && length.Op != grammar.OpSpecConstantOp || length.Type.Kind != Int {
+	if !isFixed && length.Op != grammar.OpSpecConstant && length.Op != grammar.OpSpecConstantOp ||
+		length.Type.Kind != Int {
 		return fmt.Errorf("its length %s is not an integer constant", r.reference(t.LenID))
 	}
 	bits, _ := r.Scalar(t.LenID)
-	switch negative := length.Type.Signed && signExtend(bits, length.Type.Width) < 0; {
+	negative := length.Type.Signed && signExtend(bits, length.Type.Width) < 0
+	switch {
 	case bits > 0 && bits <= math.MaxInt32 && !negative:
 		t.Len = int(bits)
 	case isFixed:
@@ -161,7 +164,8 @@ func (r *resolver) fillStruct(t *Type, in *Instruction) (err error) {
 	t.Kind, t.Name, t.Members = Struct, r.NameOf(t.ID), make([]Member, len(in.Args))
 	for _, note := range r.memberNotes[t.ID] {
 		if note.member >= uint32(len(t.Members)) {
-			return fmt.Errorf("the %v at %s is for member %d, but there are only %d", note.in.Op, r.place(note.in), note.member, len(t.Members))
+			return fmt.Errorf("the %v at %s is for member %d, but there are only %d", note.in.Op, r.place(note.in),
+				note.member, len(t.Members))
 		}
 		member := &t.Members[note.member]
 		if note.in.Op == grammar.OpMemberName {
@@ -198,7 +202,8 @@ func (r *resolver) fillImage(t *Type, in *Instruction) (err error) {
 	if t.Elem, err = r.part(t, in.ID(0)); err != nil {
 		return err
 	}
-	switch kind := t.Elem.Kind; {
+	kind := t.Elem.Kind
+	switch {
 	case in.Op == grammar.OpTypeSampledImage && kind == Image:
 		t.Kind, t.Image = SampledImage, t.Elem.Image
 	case in.Op == grammar.OpTypeImage && (kind == Int || kind == Float):

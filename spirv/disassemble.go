@@ -28,7 +28,8 @@ func (m *Module) Disassemble(in *Instruction) string {
 
 // friendly spells an ID as the assembly text did, or else by what a binary module says of it.
 func (m *Module) friendly(id ID) string {
-	switch d := m.def(id); {
+	d := m.def(id)
+	switch {
 	case m.labels != nil:
 	case d.name != "":
 		name, _, _ := strings.Cut(d.name, "(")

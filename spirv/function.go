@@ -22,9 +22,9 @@ func (r *resolver) beginFunction(in *Instruction) error {
 
 func isTerminator(op grammar.Op) bool {
 	switch op {
-	case grammar.OpBranch, grammar.OpBranchConditional, grammar.OpSwitch, grammar.OpReturn, grammar.OpReturnValue, grammar.OpKill,
-		grammar.OpTerminateInvocation, grammar.OpUnreachable, grammar.OpIgnoreIntersectionKHR, grammar.OpTerminateRayKHR,
-		grammar.OpEmitMeshTasksEXT, grammar.OpAbortKHR:
+	case grammar.OpBranch, grammar.OpBranchConditional, grammar.OpSwitch, grammar.OpReturn, grammar.OpReturnValue,
+		grammar.OpKill, grammar.OpTerminateInvocation, grammar.OpUnreachable, grammar.OpIgnoreIntersectionKHR,
+		grammar.OpTerminateRayKHR, grammar.OpEmitMeshTasksEXT, grammar.OpAbortKHR:
 		return true
 	}
 	return false
@@ -81,7 +81,8 @@ func (r *resolver) checkFunction(f *Function) error {
 		return fmt.Errorf("function %s has no body; link the module first", r.Describe(f.ID))
 	}
 	if len(f.Params) != len(f.Type.Params) {
-		return fmt.Errorf("function %s has %d parameters, but its type has %d", r.Describe(f.ID), len(f.Params), len(f.Type.Params))
+		return fmt.Errorf("function %s has %d parameters, but its type has %d", r.Describe(f.ID), len(f.Params),
+			len(f.Type.Params))
 	}
 	for _, block := range f.Blocks {
 		for _, in := range [...]*Instruction{block.Merge, block.Terminator} {
@@ -114,7 +115,8 @@ func (m *Module) strayTarget(f *Function, in *Instruction) (ID, bool) {
 		}
 	}
 	for _, id := range targets {
-		if b := m.Block(ID(id)); b == nil || b.Index >= len(f.Blocks) || f.Blocks[b.Index] != b {
+		b := m.Block(ID(id))
+		if b == nil || b.Index >= len(f.Blocks) || f.Blocks[b.Index] != b {
 			return ID(id), true
 		}
 	}
@@ -135,7 +137,8 @@ func (r *resolver) checkCalls() error {
 			case callee == nil:
 				return r.Errorf(call, "%s is not a function", r.reference(call.ID(0)))
 			case len(call.Args)-1 != len(callee.Params):
-				return r.Errorf(call, "%s takes %d arguments, not %d", callee.Name, len(callee.Params), len(call.Args)-1)
+				return r.Errorf(call, "%s takes %d arguments, not %d", callee.Name, len(callee.Params),
+					len(call.Args)-1)
 			case heights[callee] == running:
 				return r.Errorf(call, "recursion: %s calls itself, which Vulkan forbids", callee.Name)
 			case depth+max(heights[callee], 1) > maxCallDepth:
@@ -165,7 +168,8 @@ func (m *Module) reachable(f *Function) []*Function {
 	list, seen := []*Function{f}, map[*Function]bool{f: true}
 	for i := 0; i < len(list); i++ {
 		for _, call := range list[i].calls {
-			if callee := m.Function(call.ID(0)); !seen[callee] {
+			callee := m.Function(call.ID(0))
+			if !seen[callee] {
 				list, seen[callee] = append(list, callee), true
 			}
 		}

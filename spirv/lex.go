@@ -41,7 +41,8 @@ func (l *lexer) atInstruction() bool {
 
 func (l *lexer) scan() (t token) {
 	for l.rest != "" {
-		switch c := l.rest[0]; {
+		c := l.rest[0]
+		switch {
 		case isSpace(c):
 			if c == '\n' {
 				l.line++

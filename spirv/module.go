@@ -145,7 +145,8 @@ func (m *Module) Type(id ID) *Type { return m.def(id).typ }
 
 // TypeOf returns the type of the value id, or nil if it is no value.
 func (m *Module) TypeOf(id ID) *Type {
-	if in := m.Def(id); in != nil {
+	in := m.Def(id)
+	if in != nil {
 		return in.Type
 	}
 	return nil
@@ -165,7 +166,8 @@ func (m *Module) Decorations(id ID) Decorations { return m.def(id).decorations }
 
 // NameOf returns the name of id from debug information, OpName or the assembly text, or "".
 func (m *Module) NameOf(id ID) string {
-	if d := m.def(id); d.named || id >= ID(len(m.labels)) || isNumber(m.labels[id]) {
+	d := m.def(id)
+	if d.named || id >= ID(len(m.labels)) || isNumber(m.labels[id]) {
 		return d.name
 	}
 	return m.labels[id]
@@ -175,7 +177,8 @@ func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 // Describe returns the name of id, or else "%" and its number.
 func (m *Module) Describe(id ID) string {
-	if name := m.NameOf(id); name != "" {
+	name := m.NameOf(id)
+	if name != "" {
 		return name
 	}
 	return m.reference(id)
@@ -189,12 +192,14 @@ func (m *Module) reference(id ID) string {
 	return "%" + strconv.FormatUint(uint64(id), 10)
 }
 
-// WorkgroupSizeID returns the constant decorated as the WorkgroupSize built-in, which overrides the execution modes, or zero.
+// WorkgroupSizeID returns the constant decorated as the WorkgroupSize built-in, or zero.
+// It overrides the execution modes.
 func (m *Module) WorkgroupSizeID() ID { return m.workgroupSize }
 
 // Text returns the string of an OpString, or the set's name of an OpExtInstImport; otherwise "".
 func (m *Module) Text(id ID) string {
-	if in := m.Def(id); in != nil && (in.Op == grammar.OpString || in.Op == grammar.OpExtInstImport) {
+	in := m.Def(id)
+	if in != nil && (in.Op == grammar.OpString || in.Op == grammar.OpExtInstImport) {
 		return decodeString(in.Args)
 	}
 	return ""

@@ -39,14 +39,16 @@ func appendNumber(words []uint32, text string, t numberType) ([]uint32, error) {
 	if !ok || strings.Contains(text, "_") {
 		return words, fmt.Errorf("%q is not a %v", shorten(text), t)
 	}
-	if words = append(words, uint32(value)); t.width > 32 {
+	words = append(words, uint32(value))
+	if t.width > 32 {
 		words = append(words, uint32(value>>32))
 	}
 	return words, nil
 }
 
 func cutSign(text string) (digits string, negative bool) {
-	if digits, negative = strings.CutPrefix(text, "-"); negative {
+	digits, negative = strings.CutPrefix(text, "-")
+	if negative {
 		return digits, true
 	}
 	return strings.TrimPrefix(text, "+"), false
@@ -109,7 +111,8 @@ func parseHexFloat(text string) (mantissa uint64, exponent int, ok bool) {
 	whole, fraction, _ := strings.Cut(digits, ".")
 	exponent = int(scale) - 4*len(fraction)
 	for _, c := range []byte(whole + fraction) {
-		switch digit := strings.IndexByte("0123456789abcdef", c); {
+		digit := strings.IndexByte("0123456789abcdef", c)
+		switch {
 		case digit < 0:
 			return 0, 0, false
 		case mantissa>>60 != 0:

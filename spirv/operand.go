@@ -35,7 +35,8 @@ func extendedKind(set string) grammar.Kind {
 
 // setKind is extendedKind for the import id, which is decoded only once.
 func (m *Module) setKind(id ID) grammar.Kind {
-	if d := m.def(id); d.inst != nil && d.inst.Op == grammar.OpExtInstImport {
+	d := m.def(id)
+	if d.inst != nil && d.inst.Op == grammar.OpExtInstImport {
 		return grammar.Kind(d.bits)
 	}
 	return 0
@@ -148,7 +149,8 @@ var switchCase = []grammar.Operand{{Kind: grammar.KindLiteralContextDependentNum
 // extended takes the operands of GLSL.std.450 by their grammar. Those of a non-semantic set are all IDs,
 // which the caller takes; those of any other set have an unknown form.
 func (w *walker) extended(number uint32, visit operandVisitor) error {
-	switch set := w.in.ID(0); {
+	set := w.in.ID(0)
+	switch {
 	case w.m.setKind(set) == grammar.KindGLSL:
 		syntax, err := parameters(grammar.KindGLSL, number)
 		if err != nil {

@@ -143,7 +143,8 @@ func countInstructions(words []uint32) (int, error) {
 		case size == 0:
 			return 0, fmt.Errorf("instruction %d, at byte %d, has a word count of 0", count, 4*at)
 		case size > len(words)-at:
-			return 0, fmt.Errorf("truncated SPIR-V: instruction %d (%v), at byte %d, runs past the end", count, op, 4*at)
+			return 0, fmt.Errorf("truncated SPIR-V: instruction %d (%v), at byte %d, runs past the end",
+				count, op, 4*at)
 		case count == maxInstructions:
 			return 0, fmt.Errorf("the module is past the limit of %d instructions", maxInstructions)
 		}
@@ -191,7 +192,8 @@ func (m *Module) split(l listing) error {
 func (m *Module) indexResults() error {
 	count, highest := 0, ID(0)
 	for i := range m.Instructions {
-		if id := m.Instructions[i].Result; id != 0 {
+		id := m.Instructions[i].Result
+		if id != 0 {
 			count, highest = count+1, max(highest, id)
 		}
 	}
@@ -202,7 +204,8 @@ func (m *Module) indexResults() error {
 		if in.Result == 0 {
 			continue
 		}
-		if first := m.Def(in.Result); first != nil {
+		first := m.Def(in.Result)
+		if first != nil {
 			return m.Errorf(in, "%s is already defined, at %s", m.reference(in.Result), m.place(first))
 		}
 		m.index[in.Result], m.defs[next].inst = next, in

@@ -66,19 +66,25 @@ func TestErrors(t *testing.T) {
 		{"unknown enumerant", "OpCapability Shady", `t:1: OpCapability: unknown Capability "Shady"`},
 		{"missing operand", compute("", "%x = OpIAdd %int %one"), "t:12: OpIAdd: too few operands: IdRef is missing"},
 		{"extra raw operand", compute("", "!0x20000 1"), "t:12: OpNop: too many operands"},
-		{"result of zero", compute("", "!0x30001 1 0"), "its result or result type is missing, zero or past the ID bound"},
+		{"result of zero", compute("", "!0x30001 1 0"),
+			"its result or result type is missing, zero or past the ID bound"},
 		{"undefined", compute("", "%x = OpIAdd %int %one %y"), "t:12: %x = OpIAdd %int %one %y: %y is not defined"},
 		{"used early", compute("", "%x = OpIAdd %int %one %x"), "%x is used before its definition"},
 		{"defined twice", compute("%one = OpConstant %int 2", ""), "%one is already defined, at t:8"},
 		{"value as type", compute("", "%x = OpUndef %one"), "%one is not a type declared before it"},
 		{"cyclic type", compute("%s = OpTypeStruct %s", ""), "%s is used before its definition"},
-		{"deep type", compute("%t0 = OpTypeBool\n"+chain(300, "%%t%d = OpTypeStruct %%t%d"), ""), "limit of 255 levels"},
-		{"exploding type", compute("%t0 = OpTypeBool\n"+chain(40, "%%t%d = OpTypeStruct %%t%[2]d %%t%[2]d"), ""), "limit of 262144 members"},
+		{"deep type", compute("%t0 = OpTypeBool\n"+chain(300, "%%t%d = OpTypeStruct %%t%d"), ""),
+			"limit of 255 levels"},
+		{"exploding type", compute("%t0 = OpTypeBool\n"+chain(40, "%%t%d = OpTypeStruct %%t%[2]d %%t%[2]d"), ""),
+			"limit of 262144 members"},
 		{"empty array", compute("%z = OpConstant %int 0 %a = OpTypeArray %int %z", ""), "its length 0 is not between"},
-		{"short composite", compute("%v = OpTypeVector %int 2 %c = OpConstantComposite %v %one", ""), "vec2<i32> has 2 parts, not 1"},
-		{"stray member", annotated("OpMemberDecorate %s 1 Offset 0", compute("%s = OpTypeStruct %int", "")), "is for member 1, but there are only 1"},
+		{"short composite", compute("%v = OpTypeVector %int 2 %c = OpConstantComposite %v %one", ""),
+			"vec2<i32> has 2 parts, not 1"},
+		{"stray member", annotated("OpMemberDecorate %s 1 Offset 0", compute("%s = OpTypeStruct %int", "")),
+			"is for member 1, but there are only 1"},
 		{"open block", compute("", "%next = OpLabel"), "block %entry does not end in a branch or return"},
-		{"branch to a value", compute("", "OpBranch %one %next = OpLabel"), "t:12: OpBranch %one: %one is not a block of this function"},
+		{"branch to a value", compute("", "OpBranch %one %next = OpLabel"),
+			"t:12: OpBranch %one: %one is not a block of this function"},
 		{"recursion", compute("", "%r = OpFunctionCall %void %main"), "recursion: main calls itself"},
 		{"wrong arguments", compute(leaf, "%r = OpFunctionCall %void %f0 %one"), "f0 takes 0 arguments, not 1"},
 		{"foreign block", compute(leaf, "OpBranch %l0 %next = OpLabel"), "%l0 belongs to another function"},
@@ -102,7 +108,8 @@ func TestEitherByteOrder(t *testing.T) {
 	}
 	a, b := parseOne(t, little), parseOne(t, big)
 	for i := range a.Instructions {
-		if got, want := b.Disassemble(&b.Instructions[i]), a.Disassemble(&a.Instructions[i]); got != want {
+		got, want := b.Disassemble(&b.Instructions[i]), a.Disassemble(&a.Instructions[i])
+		if got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 	}
@@ -116,7 +123,8 @@ func TestForwardPointerAndGroups(t *testing.T) {
 		%private = OpTypePointer Private %node
 		%head = OpVariable %private Private`, ""))))
 	node := m.Variables[0].Type
-	if next := node.Members[1]; next.Type.Elem != node || next.Offset != 8 || next.Type.String() != "ptr<PhysicalStorageBuffer, node>" {
+	next := node.Members[1]
+	if next.Type.Elem != node || next.Offset != 8 || next.Type.String() != "ptr<PhysicalStorageBuffer, node>" {
 		t.Errorf("got %+v", next)
 	}
 }
@@ -128,7 +136,8 @@ func TestBlocks(t *testing.T) {
 	if len(blocks) != 3 || len(blocks[0].Body) != 1 || m.Block(blocks[0].Merge.ID(0)) != blocks[2] {
 		t.Fatalf("got %+v", blocks)
 	}
-	if got, want := m.Cases(blocks[0].Terminator), []Case{{1<<64 - 1, blocks[1].ID}}; !slices.Equal(got, want) {
+	got, want := m.Cases(blocks[0].Terminator), []Case{{1<<64 - 1, blocks[1].ID}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -136,15 +145,19 @@ func TestBlocks(t *testing.T) {
 func TestSourcePositions(t *testing.T) {
 	for _, name := range []string{"lit.spv", "lit.debug.spv"} {
 		m := parseOne(t, readFile(t, name))
-		in := &m.Instructions[slices.IndexFunc(m.Instructions, func(in Instruction) bool { return in.Op == grammar.OpAtomicIAdd })]
-		if place, text := m.Locate(in), m.SourceLine(m.Position(in)); place != "lit.frag:28" || text != "\tatomicAdd(counter.hits, 1);" {
+		in := &m.Instructions[slices.IndexFunc(m.Instructions, func(in Instruction) bool {
+			return in.Op == grammar.OpAtomicIAdd
+		})]
+		place, text := m.Locate(in), m.SourceLine(m.Position(in))
+		if place != "lit.frag:28" || text != "\tatomicAdd(counter.hits, 1);" {
 			t.Errorf("%s: got %s, %q", name, place, text)
 		}
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{string(readFile(f, "lit.spvasm")), compute("%two = OpSpecConstantOp %int IAdd %one %one", "OpSwitch %one %a 1 %a %a = OpLabel")} {
+	for _, text := range []string{string(readFile(f, "lit.spvasm")),
+		compute("%two = OpSpecConstantOp %int IAdd %one %one", "OpSwitch %one %a 1 %a %a = OpLabel")} {
 		binary, err := Assemble("t", []byte(text), latest)
 		if err != nil {
 			f.Fatal(err)

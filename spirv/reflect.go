@@ -34,7 +34,10 @@ func (e *EntryPoint) Reflect() *Reflection {
 
 // ReflectSpecialized describes the entry point, given the length that specialization gives each type of array.
 func (e *EntryPoint) ReflectSpecialized(length func(array *Type) int) *Reflection {
-	r := &Reflection{Name: e.Name, Stage: e.Stage(), WorkgroupSize: e.workgroupSize(), SpecConstants: e.Module.specConstants()}
+	r := &Reflection{
+		Name: e.Name, Stage: e.Stage(), WorkgroupSize: e.workgroupSize(),
+		SpecConstants: e.Module.specConstants(),
+	}
 	use := e.usage()
 	layouts := &layouter{length, e.Module.Follows(TransposedMatrices), map[*Type][]*Layout{}}
 	for _, v := range e.Module.Variables {
@@ -43,7 +46,10 @@ func (e *EntryPoint) ReflectSpecialized(length func(array *Type) int) *Reflectio
 			r.Bindings = append(r.Bindings, newBinding(v, use, layouts))
 		case grammar.StorageClassPushConstant:
 			if r.PushConstants == nil || use.used[v.ID] {
-				r.PushConstants = &Binding{Name: v.Name, Type: v.Type, Count: 1, Used: use.used[v.ID], Layout: layouts.of(v.Type, Member{}), Variable: v}
+				r.PushConstants = &Binding{
+					Name: v.Name, Type: v.Type, Count: 1, Used: use.used[v.ID],
+					Layout: layouts.of(v.Type, Member{}), Variable: v,
+				}
 			}
 		}
 	}
@@ -104,7 +110,8 @@ func newBinding(v *Variable, use usage, layouts *layouter) Binding {
 	for t := layouts.specialized(v.Type); t != b.Type; t = t.Elem {
 		b.Arrayed, b.Count = true, product(b.Count, t.Len)
 	}
-	if b.Kind = descriptorKind(v.Storage, b.Type); b.Kind == UniformBuffer || b.Kind == StorageBuffer {
+	b.Kind = descriptorKind(v.Storage, b.Type)
+	if b.Kind == UniformBuffer || b.Kind == StorageBuffer {
 		b.Layout = layouts.of(b.Type, Member{})
 	}
 	return b

@@ -25,7 +25,8 @@ func TestReflect(t *testing.T) {
 				t.Errorf("got %+v", r)
 			}
 			wantRows(t, r.Bindings, func(b Binding) string {
-				return fmt.Sprintf("%d:%d %s, %s of %d; %t %t %t", b.Set, b.Binding, b.Name, b.Kind, b.Count, b.Used, b.Written, b.Compared)
+				return fmt.Sprintf("%d:%d %s, %s of %d; %t %t %t", b.Set, b.Binding, b.Name, b.Kind, b.Count, b.Used,
+					b.Written, b.Compared)
 			},
 				"0:0 Scene, uniform buffer of 1; true false false",
 				"0:1 counter, storage buffer of 1; true true false",
@@ -36,12 +37,15 @@ func TestReflect(t *testing.T) {
 				"1:3 painted, storage image of 1; true true false",
 				"2:0 unused, uniform texel buffer of 1; false false false")
 			// In std140, a row-major mat2x3 is three rows of 16 bytes.
-			wantRows(t, slices.Concat(r.Bindings[0].Layout.Members, r.Bindings[1].Layout.Members), func(l *Layout) string {
-				return fmt.Sprintf("%s %v at %d, %d bytes by %d", l.Name, l.Type, l.Offset, l.Size, l.Stride)
-			},
+			wantRows(t, slices.Concat(r.Bindings[0].Layout.Members, r.Bindings[1].Layout.Members),
+				func(l *Layout) string {
+					return fmt.Sprintf("%s %v at %d, %d bytes by %d", l.Name, l.Type, l.Offset, l.Size, l.Stride)
+				},
 				"warp mat2x3<f32> at 0, 48 bytes by 16", "lights array<Light, 2> at 48, 32 bytes by 16",
 				"hits u32 at 0, 4 bytes by 0", "log array<f32> at 4, 0 bytes by 4")
-			wantRows(t, slices.Concat(r.Inputs, r.Outputs), func(v Varying) string { return fmt.Sprint(v.Name, " ", v.Location, v.BuiltIn) },
+			wantRows(t, slices.Concat(r.Inputs, r.Outputs), func(v Varying) string {
+				return fmt.Sprint(v.Name, " ", v.Location, v.BuiltIn)
+			},
 				"frame 2", "normal 4", "gl_FragCoord -1FragCoord", "color 0")
 			wantRows(t, r.SpecConstants, func(c SpecConstant) string { return fmt.Sprint(c) }, "{7 lightCount i32 3}")
 		})
@@ -58,7 +62,8 @@ func TestSpecializedSizesShowDefaults(t *testing.T) {
 		%array = OpTypeArray %int %square
 		%pointer = OpTypePointer Workgroup %array
 		%tile = OpVariable %pointer Workgroup`, ""))))
-	if size, length := m.EntryPoints[0].Reflect().WorkgroupSize, m.Variables[0].Type.Len; size != [3]int{5, 1, 1} || length != 25 {
+	size, length := m.EntryPoints[0].Reflect().WorkgroupSize, m.Variables[0].Type.Len
+	if size != [3]int{5, 1, 1} || length != 25 {
 		t.Errorf("workgroup %v, array of %d", size, length)
 	}
 }
@@ -76,7 +81,8 @@ func TestArraySizeCoversAnElementPastItsStride(t *testing.T) {
 		%block = OpTypeStruct %items
 		%pointer = OpTypePointer Uniform %block
 		%data = OpVariable %pointer Uniform`, ""))))
-	if size := m.EntryPoints[0].Reflect().Bindings[0].Layout.Size; size != 2*16+100+4 {
+	size := m.EntryPoints[0].Reflect().Bindings[0].Layout.Size
+	if size != 2*16+100+4 {
 		t.Errorf("%d bytes", size)
 	}
 }

@@ -41,7 +41,10 @@ type memberNote struct {
 }
 
 func (m *Module) resolve() error {
-	r := resolver{Module: m, memberNotes: map[ID][]memberNote{}, modes: map[ID][]Mode{}, texts: map[ID]string{}, mentioned: make([]*Function, len(m.defs))}
+	r := resolver{
+		Module: m, memberNotes: map[ID][]memberNote{}, modes: map[ID][]Mode{}, texts: map[ID]string{},
+		mentioned: make([]*Function, len(m.defs)),
+	}
 	for i := range m.Instructions {
 		r.in = &m.Instructions[i]
 		if err := r.instruction(r.in); err != nil {
@@ -60,7 +63,8 @@ func (m *Module) resolve() error {
 
 func (r *resolver) instruction(in *Instruction) error {
 	if in.typeID != 0 {
-		if in.Type = r.Type(in.typeID); in.Type == nil {
+		in.Type = r.Type(in.typeID)
+		if in.Type == nil {
 			return fmt.Errorf("%s is not a type declared before it", r.reference(in.typeID))
 		}
 	}
@@ -106,7 +110,8 @@ func (r *resolver) mayLookAhead(later *Instruction) bool {
 }
 
 func (m *Module) isDebugInfo(in *Instruction) bool {
-	return (in.Op == grammar.OpExtInst || in.Op == grammar.OpExtInstWithForwardRefsKHR) && m.setKind(in.ID(0)) == grammar.KindDebug
+	return (in.Op == grammar.OpExtInst || in.Op == grammar.OpExtInstWithForwardRefsKHR) &&
+		m.setKind(in.ID(0)) == grammar.KindDebug
 }
 
 func (r *resolver) global(in *Instruction) error {
@@ -124,15 +129,17 @@ func (r *resolver) global(in *Instruction) error {
 	case grammar.OpName:
 		d := r.def(in.ID(0))
 		d.name, d.named = decodeString(in.Args[1:]), true
-	case grammar.OpMemberName, grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString, grammar.OpMemberDecorate,
-		grammar.OpMemberDecorateString, grammar.OpGroupDecorate, grammar.OpGroupMemberDecorate:
+	case grammar.OpMemberName, grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString,
+		grammar.OpMemberDecorate, grammar.OpMemberDecorateString, grammar.OpGroupDecorate,
+		grammar.OpGroupMemberDecorate:
 		return r.annotate(in)
 	case grammar.OpVariable:
 		return r.declareVariable(in)
 	case grammar.OpFunction:
 		return r.beginFunction(in)
-	case grammar.OpNop, grammar.OpMemoryModel, grammar.OpString, grammar.OpSource, grammar.OpSourceContinued, grammar.OpSourceExtension,
-		grammar.OpModuleProcessed, grammar.OpLine, grammar.OpNoLine, grammar.OpDecorationGroup, grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR:
+	case grammar.OpNop, grammar.OpMemoryModel, grammar.OpString, grammar.OpSource, grammar.OpSourceContinued,
+		grammar.OpSourceExtension, grammar.OpModuleProcessed, grammar.OpLine, grammar.OpNoLine,
+		grammar.OpDecorationGroup, grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR:
 	default:
 		return r.declare(in)
 	}
@@ -140,11 +147,13 @@ func (r *resolver) global(in *Instruction) error {
 }
 
 func (r *resolver) declare(in *Instruction) error {
-	switch name := in.Op.String(); {
+	name := in.Op.String()
+	switch {
 	case strings.HasPrefix(name, "OpType"):
 		r.declaring = true
 		return r.declareType(in)
-	case in.Type != nil && (in.Op == grammar.OpUndef || in.Op == grammar.OpPoisonKHR || strings.Contains(name, "Constant")):
+	case in.Type != nil && (in.Op == grammar.OpUndef || in.Op == grammar.OpPoisonKHR ||
+		strings.Contains(name, "Constant")):
 		return r.declareConstant(in)
 	}
 	return unsupported.Feature("outside a function, this instruction")
@@ -158,7 +167,8 @@ func (r *resolver) annotate(in *Instruction) error {
 		r.memberNotes[id] = append(r.memberNotes[id], memberNote{in, member, list})
 	}
 	target := r.def(in.ID(0))
-	if r.decorated += len(in.Args) * (1 + len(target.decorations)); r.decorated > maxDecorations {
+	r.decorated += len(in.Args) * (1 + len(target.decorations))
+	if r.decorated > maxDecorations {
 		return fmt.Errorf("the module is past the limit of %d words of decoration", maxDecorations)
 	}
 	switch in.Op {
@@ -183,7 +193,8 @@ func (r *resolver) annotate(in *Instruction) error {
 }
 
 func checkVariable(in *Instruction) error {
-	if storage := grammar.StorageClass(in.Args[0]); in.Type.Kind != Pointer || in.Type.Storage != storage || in.Type.Elem == nil {
+	storage := grammar.StorageClass(in.Args[0])
+	if in.Type.Kind != Pointer || in.Type.Storage != storage || in.Type.Elem == nil {
 		return fmt.Errorf("its type is not a pointer to %v storage", storage)
 	}
 	return nil
@@ -209,7 +220,8 @@ func (r *resolver) declareVariable(in *Instruction) error {
 func (r *resolver) nameAll() {
 	for _, v := range r.Variables {
 		v.Name = r.Describe(v.ID)
-		if block := v.Type.Innermost(); r.NameOf(v.ID) == "" && block.Name != "" {
+		block := v.Type.Innermost()
+		if r.NameOf(v.ID) == "" && block.Name != "" {
 			v.Name = block.Name
 		}
 	}

@@ -29,7 +29,8 @@ func (s *source) split() {
 	s.lines = map[int]string{}
 	number := 1
 	for line := range strings.Lines(strings.Join(s.parts, "")) {
-		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == "#line" {
+		fields := strings.Fields(line)
+		if len(fields) > 1 && fields[0] == "#line" {
 			if next, err := strconv.Atoi(fields[1]); err == nil {
 				number = next
 				continue
@@ -60,7 +61,8 @@ func (m *Module) SourceLine(p Position) string {
 
 // Locate names the place of an instruction: its source line, else its line of assembly, else its index.
 func (m *Module) Locate(in *Instruction) string {
-	if p := m.Position(in); p.Line > 0 {
+	p := m.Position(in)
+	if p.Line > 0 {
 		return p.String()
 	}
 	return m.place(in)
@@ -77,7 +79,8 @@ func (m *Module) place(in *Instruction) string {
 // Errorf returns an error that names the file, the instruction and the cause.
 func (m *Module) Errorf(in *Instruction, format string, args ...any) error {
 	place := m.place(in)
-	if p := m.Position(in); p.Line > 0 {
+	p := m.Position(in)
+	if p.Line > 0 {
 		place += " (" + p.String() + ")"
 	}
 	return fmt.Errorf("%s: %s: %w", place, shorten(m.Disassemble(in)), fmt.Errorf(format, args...))
@@ -126,7 +129,8 @@ func (r *resolver) noteNonSemantic(in *Instruction) {
 	nameOfFirst := func() ID { return r.debugOperand(r.Def(operand(0)), 0) }
 	switch grammar.Debug(in.Args[1]) {
 	case grammar.DebugSource:
-		if text := r.cachedText(operand(1)); text != "" {
+		text := r.cachedText(operand(1))
+		if text != "" {
 			r.beginSource(r.fileName(operand(0)), text)
 		}
 	case grammar.DebugSourceContinued:
@@ -140,7 +144,8 @@ func (r *resolver) noteNonSemantic(in *Instruction) {
 	case grammar.DebugDeclare, grammar.DebugFunctionDefinition:
 		r.suggestName(operand(1), nameOfFirst())
 	case grammar.DebugValue:
-		if isWhole := operand(3) == 0; isWhole && r.def(operand(1)).owner != 0 {
+		isWhole := operand(3) == 0
+		if isWhole && r.def(operand(1)).owner != 0 {
 			r.suggestName(operand(1), nameOfFirst())
 		}
 	case grammar.DebugGlobalVariable:
@@ -151,7 +156,8 @@ func (r *resolver) noteNonSemantic(in *Instruction) {
 }
 
 func (r *resolver) suggestName(id, text ID) {
-	if d := r.def(id); d.inst != nil && !d.named && r.cachedText(text) != "" {
+	d := r.def(id)
+	if d.inst != nil && !d.named && r.cachedText(text) != "" {
 		d.name, d.named = r.cachedText(text), true
 	}
 }
@@ -167,7 +173,8 @@ func (r *resolver) cachedText(id ID) string {
 }
 
 func (r *resolver) fileName(id ID) string {
-	if name := r.cachedText(id); name != "" {
+	name := r.cachedText(id)
+	if name != "" {
 		return name
 	}
 	return r.Name

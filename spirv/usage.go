@@ -33,7 +33,8 @@ func isHandle(t *Type) bool {
 	if t == nil {
 		return false
 	}
-	switch t = t.Innermost(); t.Kind {
+	t = t.Innermost()
+	switch t.Kind {
 	case Image, Sampler, SampledImage:
 		return true
 	case Pointer:
@@ -49,24 +50,28 @@ func (t *tracer) note(f *Function, in *Instruction) {
 		if isHandle(t.TypeOf(in.ID(1))) {
 			t.flow(in.ID(1), t.base(in.ID(0)))
 		}
-	case grammar.OpCopyMemory, grammar.OpCopyMemorySized, grammar.OpImageWrite, grammar.OpAtomicStore, grammar.OpAtomicExchange,
-		grammar.OpAtomicCompareExchange, grammar.OpAtomicCompareExchangeWeak, grammar.OpAtomicIIncrement, grammar.OpAtomicIDecrement,
-		grammar.OpAtomicIAdd, grammar.OpAtomicISub, grammar.OpAtomicSMin, grammar.OpAtomicUMin, grammar.OpAtomicSMax, grammar.OpAtomicUMax,
-		grammar.OpAtomicAnd, grammar.OpAtomicOr, grammar.OpAtomicXor, grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT, grammar.OpAtomicFMaxEXT,
-		grammar.OpCooperativeMatrixStoreKHR:
+	case grammar.OpCopyMemory, grammar.OpCopyMemorySized, grammar.OpImageWrite, grammar.OpAtomicStore,
+		grammar.OpAtomicExchange, grammar.OpAtomicCompareExchange, grammar.OpAtomicCompareExchangeWeak,
+		grammar.OpAtomicIIncrement, grammar.OpAtomicIDecrement, grammar.OpAtomicIAdd, grammar.OpAtomicISub,
+		grammar.OpAtomicSMin, grammar.OpAtomicUMin, grammar.OpAtomicSMax, grammar.OpAtomicUMax, grammar.OpAtomicAnd,
+		grammar.OpAtomicOr, grammar.OpAtomicXor, grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT,
+		grammar.OpAtomicFMaxEXT, grammar.OpCooperativeMatrixStoreKHR:
 		t.noteWrite(in.ID(0))
 	case grammar.OpExtInst:
-		if op := grammar.GLSL(in.Args[1]); t.setKind(in.ID(0)) == grammar.KindGLSL && (op == grammar.GLSLModf || op == grammar.GLSLFrexp) {
+		op := grammar.GLSL(in.Args[1])
+		if t.setKind(in.ID(0)) == grammar.KindGLSL && (op == grammar.GLSLModf || op == grammar.GLSLFrexp) {
 			t.noteWrite(in.ID(3))
 		}
-	case grammar.OpImageSampleDrefImplicitLod, grammar.OpImageSampleDrefExplicitLod, grammar.OpImageSampleProjDrefImplicitLod,
-		grammar.OpImageSampleProjDrefExplicitLod, grammar.OpImageDrefGather, grammar.OpImageSparseSampleDrefImplicitLod,
-		grammar.OpImageSparseSampleDrefExplicitLod, grammar.OpImageSparseDrefGather:
+	case grammar.OpImageSampleDrefImplicitLod, grammar.OpImageSampleDrefExplicitLod,
+		grammar.OpImageSampleProjDrefImplicitLod, grammar.OpImageSampleProjDrefExplicitLod, grammar.OpImageDrefGather,
+		grammar.OpImageSparseSampleDrefImplicitLod, grammar.OpImageSparseSampleDrefExplicitLod,
+		grammar.OpImageSparseDrefGather:
 		t.compare = append(t.compare, in.ID(0))
 	case grammar.OpFunctionCall:
 		for i, param := range t.Function(in.ID(0)).Params {
 			t.flow(in.ID(i+1), param.Result)
-			if isHandle(param.Type) && param.Type.Kind == Pointer && isHandle(param.Type.Elem) && isPrivate(param.Type) {
+			if isHandle(param.Type) && param.Type.Kind == Pointer && isHandle(param.Type.Elem) &&
+				isPrivate(param.Type) {
 				t.flow(param.Result, t.base(in.ID(i+1))) // the callee may store a handle through it
 			}
 		}
@@ -86,7 +91,8 @@ func isPrivate(t *Type) bool {
 }
 
 func (t *tracer) noteWrite(target ID) {
-	if typ := t.TypeOf(target); isHandle(typ) && !isPrivate(typ) {
+	typ := t.TypeOf(target)
+	if isHandle(typ) && !isPrivate(typ) {
 		t.writes = append(t.writes, target)
 	}
 }
@@ -104,12 +110,14 @@ func (t *tracer) origins(pending []ID) map[ID]bool {
 	seen := map[ID]bool{}
 	for len(pending) > 0 {
 		id := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; seen[id] {
+		pending = pending[:len(pending)-1]
+		if seen[id] {
 			continue
 		}
 		seen[id] = true
 		pending = append(pending, t.inflow[id]...)
-		if in := t.Def(id); in.Op == grammar.OpFunctionCall {
+		in := t.Def(id)
+		if in.Op == grammar.OpFunctionCall {
 			pending = append(pending, in.ID(0))
 		} else {
 			t.EachID(in, func(operand ID) {

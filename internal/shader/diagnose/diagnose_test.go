@@ -51,7 +51,8 @@ func onEveryEngine(t *testing.T, debug pipeline.Debug, work func(session) error)
 }
 
 func stripes() *texture.Texture {
-	return must(texture.FromFloats(texture.R32F, texture.Shape{Width: 8}, slices.Repeat([]float32{1, 0, 0, 1, 3, 0, 0, 1}, 4)))
+	return must(texture.FromFloats(texture.R32F, texture.Shape{Width: 8},
+		slices.Repeat([]float32{1, 0, 0, 1, 3, 0, 0, 1}, 4)))
 }
 
 // dispatch runs two workgroups of bugs.comp.
@@ -72,7 +73,8 @@ func draw(t *testing.T, variant int, bug bool, debug pipeline.Debug) *pipeline.R
 	return drawFiltered(t, variant, bug, debug, sampler.Nearest)
 }
 
-func drawFiltered(t *testing.T, variant int, bug bool, debug pipeline.Debug, minFilter sampler.Filter) *pipeline.Report {
+func drawFiltered(t *testing.T, variant int, bug bool, debug pipeline.Debug,
+	minFilter sampler.Filter) *pipeline.Report {
 	t.Helper()
 	return onEveryEngine(t, debug, func(s session) error {
 		g := must(pipeline.NewGraphics(nil, load("bugs.frag", variant, bug), state.Fixed{}, s.options))
@@ -94,12 +96,14 @@ type bugCase struct {
 func testBugs(t *testing.T, run func(*testing.T, int, bool, pipeline.Debug) *pipeline.Report, cases []bugCase) {
 	for variant, want := range cases {
 		t.Run(string(want.kind), func(t *testing.T) {
-			if twin := run(t, variant, false, pipeline.Debug{Check: true}); twin.String() != "" {
+			twin := run(t, variant, false, pipeline.Debug{Check: true})
+			if twin.String() != "" {
 				t.Errorf("case %d without the bug has findings:\n%v", variant, twin)
 			}
 			report := run(t, variant, true, pipeline.Debug{Check: true})
 			if !slices.ContainsFunc(report.Findings, func(f diagnose.Finding) bool {
-				return bugCase{f.Kind, want.source, f.First.ID, f.Count, f.Operands} == want && strings.Contains(f.Source, want.source)
+				return bugCase{f.Kind, want.source, f.First.ID, f.Count, f.Operands} == want &&
+					strings.Contains(f.Source, want.source)
 			}) || len(report.Findings) != 1 {
 				t.Errorf("case %d: want only %+v, got\n%v", variant, want, report)
 			}
@@ -150,16 +154,19 @@ func TestFindingsInFragments(t *testing.T) {
 }
 
 func TestADerivativeThatCannotChangeASampleIsNoFinding(t *testing.T) {
-	if report := drawFiltered(t, 1, true, pipeline.Debug{Check: true}, sampler.Linear); len(report.Findings) > 0 {
+	report := drawFiltered(t, 1, true, pipeline.Debug{Check: true}, sampler.Linear)
+	if len(report.Findings) > 0 {
 		t.Errorf("one level and one filter give\n%v", report)
 	}
 }
 
 func TestFindingsNameTheOtherPlace(t *testing.T) {
-	if race := dispatch(t, 15, true, pipeline.Debug{Check: true}).Findings[0]; race.Other.Source != "case 15: tile[local] = x;" {
+	race := dispatch(t, 15, true, pipeline.Debug{Check: true}).Findings[0]
+	if race.Other.Source != "case 15: tile[local] = x;" {
 		t.Errorf("the race is with %+v", race.Other)
 	}
-	if root := dispatch(t, 0, true, pipeline.Debug{Check: true}).Findings[0]; root.Reaches.Source != "data[id] = y;" {
+	root := dispatch(t, 0, true, pipeline.Debug{Check: true}).Findings[0]
+	if root.Reaches.Source != "data[id] = y;" {
 		t.Errorf("the square root reaches %+v", root.Reaches)
 	}
 }
@@ -169,7 +176,8 @@ func TestAffectedPixels(t *testing.T) {
 	for x, y := range draw(t, 2, true, pipeline.Debug{Check: true}).Affected() {
 		got = append(got, image.Pt(x, y))
 	}
-	if want := []image.Point{{2, 0}, {2, 1}, {2, 2}}; !slices.Equal(got, want) {
+	want := []image.Point{{2, 0}, {2, 1}, {2, 2}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -188,23 +196,28 @@ func expectInOrder(t *testing.T, text string, lines ...string) {
 
 func TestTrace(t *testing.T) {
 	report := dispatch(t, 19, false, pipeline.Debug{Trace: true, Chosen: &[3]int{5}})
-	expectInOrder(t, report.String(), "invocation (5, 0, 0):\n", "    id = 5\n", "    local = 1\n", "    call halved\n    whole = 5\n",
+	expectInOrder(t, report.String(), "invocation (5, 0, 0):\n", "    id = 5\n", "    local = 1\n",
+		"    call halved\n    whole = 5\n",
 		"  bugs.comp:12: float part = whole * 0.5;\n", "    part = 2.5\n", "    y = 2.5\n", "data[5] = 2.5")
 }
 
 func TestTraceShowsTexels(t *testing.T) {
 	// u is 0.125 at the first pixel, halfway between the first two of eight texels.
-	report := drawFiltered(t, 1, false, pipeline.Debug{Trace: true, Chosen: &[3]int{0, 0}, Stage: "fragment"}, sampler.Linear)
+	report := drawFiltered(t, 1, false, pipeline.Debug{Trace: true, Chosen: &[3]int{0, 0}, Stage: "fragment"},
+		sampler.Linear)
 	expectInOrder(t, report.String(), "pixel (0, 0), primitive 0:\n", "p = (0.5, 0.5)\n",
-		"texel (0, 0) layer 0 level 0", "weight 0.3125 = (1", "texel (1, 0) layer 0 level 0", "weight 0.3125 = (3", "color = (2, 0, 0, 1)")
+		"texel (0, 0) layer 0 level 0", "weight 0.3125 = (1", "texel (1, 0) layer 0 level 0", "weight 0.3125 = (3",
+		"color = (2, 0, 0, 1)")
 }
 
 func TestPrintf(t *testing.T) {
 	all := dispatch(t, 19, false, pipeline.Debug{Print: true})
 	expectInOrder(t, all.String(), "invocation (0, 0, 0): 0:  0.00 of -1, 0, 0%\n",
-		"invocation (1, 0, 0): 1:  0.50 of -1, 1, 10%\ninvocation (1, 0, 0): again\n", "invocation (7, 0, 0): 7:  3.50 of -1, 7, 70%")
+		"invocation (1, 0, 0): 1:  0.50 of -1, 1, 10%\ninvocation (1, 0, 0): again\n",
+		"invocation (7, 0, 0): 7:  3.50 of -1, 7, 70%")
 	one := dispatch(t, 19, false, pipeline.Debug{Print: true, Chosen: &[3]int{2}})
-	if want := "invocation (2, 0, 0): 2:  1.00 of -1, 2, 20%"; one.String() != want {
+	want := "invocation (2, 0, 0): 2:  1.00 of -1, 2, 20%"
+	if one.String() != want {
 		t.Errorf("got %q, want %q", one, want)
 	}
 }

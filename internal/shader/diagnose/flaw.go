@@ -158,7 +158,8 @@ func (p *Probe) Explain(f Fault, where ir.Bool, operands Text) {
 	number := p.number(f)
 	p.b.If(where.And(p.identity.Real), func() {
 		p.report(operands.words(nil), func(m *machine, lane int, who Invocation, words []uint32) {
-			if b := m.birth(number, lane, who, p.log); !b.counted {
+			b := m.birth(number, lane, who, p.log)
+			if !b.counted {
 				b.operands, b.words = &operands, append(b.words[:0], words...)
 			}
 		})
@@ -172,7 +173,8 @@ func (m *machine) birth(number uint32, lane int, who Invocation, g *Log) *birth 
 		m.births[number] = lanes
 	}
 	b := &lanes[lane]
-	if command := g.commands.Load(); b.who != who || b.command != command {
+	command := g.commands.Load()
+	if b.who != who || b.command != command {
 		*b = birth{who: who, command: command, words: b.words}
 	}
 	return b
@@ -181,9 +183,11 @@ func (m *machine) birth(number uint32, lane int, who Invocation, g *Log) *birth 
 // origin returns the birth of a flaw that a lane holds. A fault that is not explained counts for that lane.
 func (p *Probe) origin(m *machine, flaw uint32, lane int, who Invocation) *birth {
 	number := flaw & siteMask
-	if from := int(flaw & originMask >> originShift); from > 0 {
+	from := int(flaw & originMask >> originShift)
+	if from > 0 {
 		born := lane&^(p.subgroupSize-1) + from - 1
-		if lanes := m.births[number]; born < len(lanes) && lanes[born].operands != nil {
+		lanes := m.births[number]
+		if born < len(lanes) && lanes[born].operands != nil {
 			return &lanes[born]
 		}
 	}
@@ -222,7 +226,8 @@ func (g *Log) confirm(b *birth, number uint32, reaches Place) {
 	b.counted = true
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if s := g.sites[number-1]; s.add(b.who, 1) {
+	s := g.sites[number-1]
+	if s.add(b.who, 1) {
 		s.reaches, s.operands = reaches, ""
 		if b.operands != nil {
 			s.operands, _ = b.operands.spell(b.words)
@@ -243,11 +248,15 @@ func (s *site) add(who Invocation, count int) bool {
 func (g *Log) collectFindings(result *Result) {
 	found := slices.DeleteFunc(slices.Clone(g.sites), func(s *site) bool { return s.count == 0 })
 	slices.SortStableFunc(found, func(a, b *site) int {
-		return cmp.Or(cmp.Compare(b.first.Stage, a.first.Stage), cmp.Compare(a.At.Instruction.Index, b.At.Instruction.Index),
+		return cmp.Or(cmp.Compare(b.first.Stage, a.first.Stage),
+			cmp.Compare(a.At.Instruction.Index, b.At.Instruction.Index),
 			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Message, b.Message), a.first.compare(b.first))
 	})
 	for _, s := range found {
-		f := Finding{Kind: s.Kind, Message: s.Message, Location: s.At.location(), First: s.first, Operands: s.operands, Count: s.count}
+		f := Finding{
+			Kind: s.Kind, Message: s.Message, Location: s.At.location(), First: s.first,
+			Operands: s.operands, Count: s.count,
+		}
 		f.Other = s.other.location()
 		if s.reaches != s.At {
 			f.Reaches = s.reaches.destination()

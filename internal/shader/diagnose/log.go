@@ -2,7 +2,8 @@
 // traces, printed lines and findings of undefined behaviour.
 //
 // A [Log] serves any number of passes and dispatches, each inside [Log.Command]. Programs are built with a
-// [Probe] of it, and their machines report to its [Log.Handler]. What it then gives does not depend on the engine or the threads.
+// [Probe] of it, and their machines report to its [Log.Handler].
+// What it then gives does not depend on the engine or the threads.
 package diagnose
 
 import (
@@ -73,7 +74,8 @@ func (v Invocation) ofPrimitive() string {
 }
 
 var stageOrder = []spirv.Stage{
-	spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment, spirv.Compute,
+	spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment,
+	spirv.Compute,
 }
 
 // compare orders invocations by stage, and then in reading order.

@@ -16,7 +16,8 @@ func Printf(format string, args [][]numeric.Scalar) (Text, error) {
 	var t Text
 	for {
 		literal, rest, found := strings.Cut(format, "%")
-		if t.parts = append(t.parts, part{literal: literal}); !found {
+		t.parts = append(t.parts, part{literal: literal})
+		if !found {
 			return t, nil
 		}
 		if format, found = strings.CutPrefix(rest, "%"); found {
@@ -40,7 +41,8 @@ func Printf(format string, args [][]numeric.Scalar) (Text, error) {
 			}
 			t.parts = append(t.parts, p)
 		}
-		if format, args = rest[end:], args[1:]; rest[end-1] == 'u' {
+		format, args = rest[end:], args[1:]
+		if rest[end-1] == 'u' {
 			format = strings.TrimPrefix(format, "l") // %ul is another way to write %lu
 		}
 	}
@@ -51,7 +53,8 @@ func conversion(spec string, x numeric.Scalar) (part, error) {
 	letter := spec[len(spec)-1:]
 	padding, _, _ := strings.Cut(strings.TrimRight(spec[:len(spec)-1], "lh"), "v")
 	width, precision, precise := strings.Cut(strings.TrimLeft(padding, "-+ #0"), ".")
-	if len(padding) > maxPadding || len(width) > 3 || len(precision) > 3 || strings.Trim(width+precision, "0123456789") != "" {
+	if len(padding) > maxPadding || len(width) > 3 || len(precision) > 3 ||
+		strings.Trim(width+precision, "0123456789") != "" {
 		return part{}, fmt.Errorf("the format %q is not one that debugPrintfEXT knows", "%"+spec)
 	}
 	p := part{value: x, signed: letter == "d" || letter == "i"}

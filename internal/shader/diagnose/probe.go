@@ -35,7 +35,10 @@ type Probe struct {
 
 // NewProbe starts to instrument a program. Call it where all lanes that will report are active.
 func (g *Log) NewProbe(b *ir.Builder, identity Identity) *Probe {
-	p := &Probe{log: g, b: b, identity: identity, chosen: identity.Real, prints: g.options.Print, lines: ir.NewVar(b.Int(0))}
+	p := &Probe{
+		log: g, b: b, identity: identity, chosen: identity.Real, prints: g.options.Print,
+		lines: ir.NewVar(b.Int(0)),
+	}
 	p.spoilt = ir.NewVar(b.Bool(false))
 	if g.options.Chosen == nil {
 		return p

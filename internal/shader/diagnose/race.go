@@ -134,7 +134,8 @@ func (w *Watcher) access(a *Access, s *seat, base uint64, offset uint32) {
 			address := base + uint64(at)
 			p, inPage := r.page(address), uint32(address%pageBytes)
 			size := min(left, pageBytes-inPage)
-			if alignment := inPage | size; alignment&(1<<p.cellShift-1) != 0 {
+			alignment := inPage | size
+			if alignment&(1<<p.cellShift-1) != 0 {
 				r.split(p, alignment)
 			}
 			for done := uint32(0); done < size; done += 1 << p.cellShift {
@@ -160,8 +161,10 @@ func (r *races) touch(a *Access, s *seat, p *page, cell, offset uint32) {
 		}
 	}
 	last := &r.cells(p, a.slot)[cell]
-	if d := s.distanceIn(a, last); d != ordered {
-		if other := &r.cells(p, a.slot+1)[cell]; d >= s.distanceIn(a, other) {
+	d := s.distanceIn(a, last)
+	if d != ordered {
+		other := &r.cells(p, a.slot+1)[cell]
+		if d >= s.distanceIn(a, other) {
 			*other = *last
 		}
 	}
@@ -222,7 +225,10 @@ func (r *races) addPair(key [2]uint32, a, b *Access) {
 	message := fmt.Sprintf("it %s %s, which another invocation %s with no barrier between", a.verb(), a.Name, b.verb())
 	r.log.mu.Lock()
 	defer r.log.mu.Unlock()
-	p := &pair{accesses: key, site: r.log.site(siteKey{Fault{a.At, DataRace, message}, b.At}), counted: map[uint32]uint64{}}
+	p := &pair{
+		accesses: key, site: r.log.site(siteKey{Fault{a.At, DataRace, message}, b.At}),
+		counted: map[uint32]uint64{},
+	}
 	for _, inlined := range r.pairs { // other copies of the same two instructions
 		if inlined.site == p.site {
 			p.counted = inlined.counted

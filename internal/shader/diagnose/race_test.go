@@ -74,7 +74,8 @@ func TestTheReportSaysWhatWasTooLargeToCheck(t *testing.T) {
 func drawStages(t *testing.T, variant int, bug bool, debug pipeline.Debug, vertices int) *pipeline.Report {
 	t.Helper()
 	return onEveryEngine(t, debug, func(s session) error {
-		g := must(pipeline.NewGraphics(load("stages.vert", variant, bug), load("stages.frag", variant, bug), state.Fixed{}, s.options))
+		g := must(pipeline.NewGraphics(load("stages.vert", variant, bug), load("stages.frag", variant, bug),
+			state.Fixed{}, s.options))
 		b := g.NewBindings()
 		b.Buffer("0:0", make([]byte, 64))
 		target := must(texture.New(texture.RG32F, texture.Shape{Width: 2, Height: 2}))
@@ -105,7 +106,8 @@ func TestASoundFragmentClearsTheMark(t *testing.T) {
 	for x, y := range drawStages(t, 8, true, pipeline.Debug{Check: true}, 3).Affected() {
 		got = append(got, image.Pt(x, y))
 	}
-	if want := []image.Point{{0, 0}}; !slices.Equal(got, want) {
+	want := []image.Point{{0, 0}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -61,7 +61,8 @@ func (p *Probe) line(at Place, words []ir.Int, add func(*record, Location, []uin
 			g, key, count := p.log, laneKey{p, lane}, words[len(words)-1]
 			g.mu.Lock()
 			defer g.mu.Unlock()
-			if g.lines = min(g.lines, maxLines) + 1; g.lines > maxLines {
+			g.lines = min(g.lines, maxLines) + 1
+			if g.lines > maxLines {
 				return
 			}
 			if count == 0 {
@@ -71,7 +72,8 @@ func (p *Probe) line(at Place, words []ir.Int, add func(*record, Location, []uin
 			if where == (Location{}) {
 				where = at.location()
 			}
-			if r := m.open[key]; count == maxLaneLines {
+			r := m.open[key]
+			if count == maxLaneLines {
 				r.truncated = true
 			} else {
 				add(r, where, words)

@@ -73,7 +73,8 @@ func (t Text) words(to []ir.Int) []ir.Int {
 			continue
 		}
 		low, high := p.value.Bits()
-		if to = append(to, low); p.value.Type.Wide() {
+		to = append(to, low)
+		if p.value.Type.Wide() {
 			to = append(to, high)
 		}
 	}

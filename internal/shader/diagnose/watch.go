@@ -73,7 +73,8 @@ func (p *Probe) Watch(shape Workgroups) *Watcher {
 // report hands a whole strip to take, with the seats of its lanes and under the lock.
 func (w *Watcher) report(words []ir.Int, take func(m *machine, seats []seat, r *interp.Report)) {
 	id := w.probe.log.listen(func(m *machine, r *interp.Report) {
-		if missing := r.First + ir.MaxWidth - len(m.seats); missing > 0 {
+		missing := r.First + ir.MaxWidth - len(m.seats)
+		if missing > 0 {
 			m.seats = append(m.seats, make([]seat, missing)...)
 		}
 		w.races.mu.Lock()
@@ -121,7 +122,8 @@ func (w *Watcher) seatInTeams(m *machine, seats []seat, r *interp.Report) {
 	var t *team
 	for mask := r.Mask; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros64(mask)
-		if id := idIn(r, lane); t == nil || t.id != id {
+		id := idIn(r, lane)
+		if t == nil || t.id != id {
 			t = w.team(m, id)
 		}
 		at := position{who: t.first + r.Args[3][lane], first: t.first, lanes: w.lanes, subgroupSize: w.subgroupSize}
@@ -133,7 +135,8 @@ func (w *Watcher) seatInTeams(m *machine, seats []seat, r *interp.Report) {
 // team returns the workgroup with an ID among those that are still taking their seats, or a new one.
 func (w *Watcher) team(m *machine, id [3]int32) *team {
 	m.forming = slices.DeleteFunc(m.forming, func(t *team) bool { return t.seated >= w.lanes })
-	if i := slices.IndexFunc(m.forming, func(t *team) bool { return t.id == id }); i >= 0 {
+	i := slices.IndexFunc(m.forming, func(t *team) bool { return t.id == id })
+	if i >= 0 {
 		return m.forming[i]
 	}
 	t := &team{id: id, first: w.newGroup(id, 0)}
@@ -191,7 +194,8 @@ func (w *Watcher) pass(first *seat, a arrival) {
 
 // catchUp orders a seat after its workgroup's last barrier.
 func (s *seat) catchUp() {
-	if t := s.team; t != nil && s.barrier != t.barrier {
+	t := s.team
+	if t != nil && s.barrier != t.barrier {
 		s.barrier, s.known = t.barrier, t.known
 	}
 }
@@ -230,7 +234,8 @@ func (g *Log) findDivergence() {
 	for t := range r.incomplete {
 		a := &t.arrival
 		fault := Fault{*a.barrier, DivergentBarrier, "only part of the workgroup reaches the barrier"}
-		if s := g.site(siteKey{Fault: fault}); s.add(r.invocation(a.first), int(a.count)) {
+		s := g.site(siteKey{Fault: fault})
+		if s.add(r.invocation(a.first), int(a.count)) {
 			s.operands = fmt.Sprintf("%d of %d invocations", a.count, r.groupOf(a.first).watcher.lanes)
 		}
 	}

@@ -82,7 +82,8 @@ func (op Op) entry() *entry {
 }
 
 func (op Op) String() string {
-	if e := op.entry(); e != nil {
+	e := op.entry()
+	if e != nil {
 		return e.name
 	}
 	return fmt.Sprintf("Op(%d)", uint16(op))
@@ -90,7 +91,8 @@ func (op Op) String() string {
 
 // Operands returns the grammar of op, result type and result included, and whether op is known.
 func (op Op) Operands() ([]Operand, bool) {
-	if e := op.entry(); e != nil {
+	e := op.entry()
+	if e != nil {
 		return e.operands, true
 	}
 	return nil, false
@@ -123,7 +125,8 @@ func (k Kind) Bases() []Operand { return kinds[k].bases }
 
 // Parameters returns the operands that follow an enumerant or a single bit, and whether it is known.
 func (k Kind) Parameters(value uint32) ([]Operand, bool) {
-	if e := kinds[k].find(value); e != nil {
+	e := kinds[k].find(value)
+	if e != nil {
 		return e.operands, true
 	}
 	return nil, false
@@ -141,7 +144,8 @@ func (k Kind) Values() []uint32 {
 // Parse finds an enumerant by its name or an alias.
 func (k Kind) Parse(name string) (uint32, bool) {
 	for i := range kinds[k].enumeration {
-		if e := &kinds[k].enumeration[i]; e.name == name || slices.Contains(e.aliases, name) {
+		e := &kinds[k].enumeration[i]
+		if e.name == name || slices.Contains(e.aliases, name) {
 			return e.value, true
 		}
 	}
@@ -150,7 +154,8 @@ func (k Kind) Parse(name string) (uint32, bool) {
 
 // Format names an enumerant, or the bits of a mask joined by "|". What is unknown is given as a number.
 func (k Kind) Format(value uint32) string {
-	if e := kinds[k].find(value); e != nil {
+	e := kinds[k].find(value)
+	if e != nil {
 		return e.name
 	}
 	if k.Category() != BitEnum || value&(value-1) == 0 {

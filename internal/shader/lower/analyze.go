@@ -30,7 +30,8 @@ func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err 
 	a := analysis{Shader: s, constants: evaluator{Shader: s}, costs: map[*spirv.Function]cost{}, flow: newFlow(s)}
 	s.checkStage()
 	s.Xfb, s.EarlyTests = s.hasMode(grammar.ExecutionModeXfb), s.hasMode(grammar.ExecutionModeEarlyFragmentTests)
-	s.quadGroups = s.hasMode(grammar.ExecutionModeDerivativeGroupQuadsKHR) && entry.Model == grammar.ExecutionModelGLCompute
+	s.quadGroups = s.hasMode(grammar.ExecutionModeDerivativeGroupQuadsKHR) &&
+		entry.Model == grammar.ExecutionModelGLCompute
 	s.buildShapes(&a.constants)
 	for _, v := range s.variables() {
 		s.checkVariable(v)
@@ -91,7 +92,8 @@ func (a *analysis) function(f *spirv.Function) cost {
 		total.instructions += 1 + len(block.Body)
 		for i := range block.Body {
 			in := &block.Body[i]
-			if a.instruction(in); in.Op == grammar.OpFunctionCall {
+			a.instruction(in)
+			if in.Op == grammar.OpFunctionCall {
 				callee := a.function(a.module.Function(in.ID(0)))
 				total = cost{sum(total.instructions, callee.instructions), max(total.depth, p.depth+callee.depth)}
 			}
@@ -100,7 +102,8 @@ func (a *analysis) function(f *spirv.Function) cost {
 	}
 	switch {
 	case total.instructions >= maxCalledInstructions:
-		a.refuse(nil, "with all that it calls, function %s is past the limit of %d instructions", f.Name, maxCalledInstructions)
+		a.refuse(nil, "with all that it calls, function %s is past the limit of %d instructions", f.Name,
+			maxCalledInstructions)
 	case total.depth > maxNesting:
 		a.refuse(nil, "with its calls inlined, function %s is nested past the limit of %d levels", f.Name, maxNesting)
 	}
@@ -109,7 +112,8 @@ func (a *analysis) function(f *spirv.Function) cost {
 }
 
 func (a *analysis) instruction(in *spirv.Instruction) {
-	if isExtended := in.Op == grammar.OpExtInst || in.Op == grammar.OpExtInstWithForwardRefsKHR; isExtended && a.setName(in) == "" {
+	isExtended := in.Op == grammar.OpExtInst || in.Op == grammar.OpExtInstWithForwardRefsKHR
+	if isExtended && a.setName(in) == "" {
 		a.sets[in.ID(0)] = a.module.Text(in.ID(0))
 	}
 	if a.handler(in) == nil {
@@ -174,7 +178,8 @@ func (a *analysis) listUses() {
 		switch v.Storage {
 		case grammar.StorageClassWorkgroup:
 			a.OrderedWorkgroup = a.OrderedWorkgroup || uses.atomicsShowOrder()
-		case grammar.StorageClassUniformConstant, grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassPushConstant:
+		case grammar.StorageClassUniformConstant, grammar.StorageClassUniform, grammar.StorageClassStorageBuffer,
+			grammar.StorageClassPushConstant:
 			a.addUse(v, uses)
 		}
 	}
@@ -216,7 +221,9 @@ func (a *analysis) markAliases() {
 	}
 	for i := range a.Uses {
 		v := a.Uses[i].Variable
-		onMember := slices.ContainsFunc(v.Type.Innermost().Members, func(m spirv.Member) bool { return expectsAliases(m.Decorations) })
+		onMember := slices.ContainsFunc(v.Type.Innermost().Members, func(m spirv.Member) bool {
+			return expectsAliases(m.Decorations)
+		})
 		a.Uses[i].Aliased = onMember || expectsAliases(v.Decorations) || sharers[slotOf(v)] > 1
 	}
 }
@@ -267,7 +274,8 @@ func (a *analysis) readInterface() {
 				a.noteInput(p)
 			case p.isBuiltIn && a.writesBuiltIn(v, p.builtIn):
 				if !isSupportedOutput(a.Entry.Model, p.builtIn) {
-					a.refuseFeature(a.module.Def(v.ID), "the built-in %v as an output of a %s shader", p.builtIn, a.Entry.Stage())
+					a.refuseFeature(a.module.Def(v.ID), "the built-in %v as an output of a %s shader", p.builtIn,
+						a.Entry.Stage())
 				}
 				a.WritesDepth = a.WritesDepth || p.builtIn == grammar.BuiltInFragDepth
 				a.WritesStencil = a.WritesStencil || p.builtIn == grammar.BuiltInFragStencilRefEXT
@@ -293,70 +301,16 @@ func (a *analysis) listWords(v *spirv.Variable, p port) {
 }
 
 func (a *analysis) noteInput(p port) {
-	if a.PerSample = a.PerSample || p.Sample && a.Entry.Model == grammar.ExecutionModelFragment; !p.isBuiltIn {
+	a.PerSample = a.PerSample || p.Sample && a.Entry.Model == grammar.ExecutionModelFragment
+	if !p.isBuiltIn {
 		return
 	}
 	switch p.builtIn {
 	case grammar.BuiltInSampleId, grammar.BuiltInSamplePosition:
 		a.PerSample = true
-	case grammar.BuiltInSubgroupSize, grammar.BuiltInNumSubgroups, grammar.BuiltInSubgroupId, grammar.BuiltInSubgroupLocalInvocationId,
-		grammar.BuiltInSubgroupEqMask, grammar.BuiltInSubgroupGeMask, grammar.BuiltInSubgroupGtMask, grammar.BuiltInSubgroupLeMask, grammar.BuiltInSubgroupLtMask:
+	case grammar.BuiltInSubgroupSize, grammar.BuiltInNumSubgroups, grammar.BuiltInSubgroupId,
+		grammar.BuiltInSubgroupLocalInvocationId, grammar.BuiltInSubgroupEqMask, grammar.BuiltInSubgroupGeMask,
+		grammar.BuiltInSubgroupGtMask, grammar.BuiltInSubgroupLeMask, grammar.BuiltInSubgroupLtMask:
 		a.Subgroups = true
-	}
-}
-
-func (s *Shader) workgroupLanes() int {
-	return product(product(s.WorkgroupSize[0], s.WorkgroupSize[1]), s.WorkgroupSize[2])
-}
-
-func (a *analysis) sizeWorkgroup() {
-	var size []uint64
-	literals, _ := a.Entry.Mode(grammar.ExecutionModeLocalSize)
-	ids, _ := a.Entry.Mode(grammar.ExecutionModeLocalSizeId)
-	switch id := a.module.WorkgroupSizeID(); {
-	case id != 0 && slices.Contains(a.module.EntryPoints, a.Entry):
-		size = a.constants.components(id)
-	case ids != nil:
-		for _, id := range ids {
-			size = append(size, a.constants.integer(spirv.ID(id)))
-		}
-	default:
-		for _, n := range literals {
-			size = append(size, uint64(n))
-		}
-	}
-	if len(size) != len(a.WorkgroupSize) {
-		a.refuse(nil, "it does not state its workgroup size")
-	}
-	for axis, n := range size {
-		a.WorkgroupSize[axis] = int(min(n, hugeSize))
-	}
-	if lanes := a.workgroupLanes(); lanes == 0 || lanes > maxWorkgroupLanes {
-		a.refuse(nil, "its workgroup is %d×%d×%d, but the limit is 1 to %d invocations", size[0], size[1], size[2], maxWorkgroupLanes)
-	}
-	if a.quadGroups && (size[0]%2 != 0 || size[1]%2 != 0) {
-		a.refuse(nil, "its workgroup is %d×%d×%d, but DerivativeGroupQuadsKHR needs an even width and height", size[0], size[1], size[2])
-	}
-}
-
-// layOutWorkgroup puts variables one after another. Blocks instead all start at zero, and alias each other.
-func (a *analysis) layOutWorkgroup() {
-	a.workgroupOffsets = map[*spirv.Variable]int{}
-	a.workgroupExplicit = slices.ContainsFunc(a.Entry.Used, func(v *spirv.Variable) bool {
-		return v.Storage == grammar.StorageClassWorkgroup && v.Type.Decorations.Has(grammar.DecorationBlock)
-	})
-	for _, v := range a.Entry.Used {
-		if v.Storage != grammar.StorageClassWorkgroup {
-			continue
-		}
-		if !a.workgroupExplicit {
-			a.workgroupOffsets[v] = a.WorkgroupBytes
-		}
-		end := sum(a.workgroupOffsets[v], layout{explicit: a.workgroupExplicit}.extent(a.shape(v.Type)))
-		a.WorkgroupBytes = max(a.WorkgroupBytes, (end+15)&^15)
-	}
-	a.workgroupExtent = a.WorkgroupBytes
-	if a.WorkgroupBytes > maxWorkgroupBytes {
-		a.refuse(nil, "its workgroup memory is past the limit of %d bytes", maxWorkgroupBytes)
 	}
 }

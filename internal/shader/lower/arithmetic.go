@@ -35,7 +35,8 @@ func (l *lowerer) arithmetic(in *spirv.Instruction) {
 	if in.Op == grammar.OpExtInst {
 		op.GLSL, first = grammar.GLSL(in.Args[1]), extOperand
 	}
-	if m := l.resultShape().matrix; m != nil {
+	m := l.resultShape().matrix
+	if m != nil {
 		op.Result = m.asVector
 	}
 	op.Rounding = l.floats.Rounding(numeric.TypeOf(op.Result))
@@ -81,12 +82,14 @@ func (s *Shader) isStrict(in *spirv.Instruction) bool {
 
 // storesSecondResult reports whether an arithmetic instruction writes through a pointer after its operand.
 func storesSecondResult(in *spirv.Instruction) bool {
-	return in.Op == grammar.OpExtInst && (grammar.GLSL(in.Args[1]) == grammar.GLSLModf || grammar.GLSL(in.Args[1]) == grammar.GLSLFrexp)
+	return in.Op == grammar.OpExtInst &&
+		(grammar.GLSL(in.Args[1]) == grammar.GLSLModf || grammar.GLSL(in.Args[1]) == grammar.GLSLFrexp)
 }
 
 func (l *lowerer) storeSecondResult(p *pointer, cells []cell) {
 	// The exponent of Frexp may be stored at any width.
-	if typ := numeric.TypeOf(p.shape.Type); typ.IsInt() && cells[0].Type == numeric.Int32 {
+	typ := numeric.TypeOf(p.shape.Type)
+	if typ.IsInt() && cells[0].Type == numeric.Int32 {
 		for i, c := range cells {
 			cells[i].Scalar = numeric.FromBits(typ, c.word(), c.word().SarConst(31))
 		}

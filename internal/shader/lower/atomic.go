@@ -86,8 +86,10 @@ func (l *lowerer) atomic(in *spirv.Instruction) {
 		l.awaitTurn(m)
 		result.give(m.gather(l, p, true, t.leaves, func(r ir.Region, at ir.Int) []cell {
 			l.sink(l.boundsFlaw(m, p, r, at))
-			l.watchAccess(m, p.layout, t.leaves, r, at, diagnose.Access{Atomic: true, Write: true, Read: l.usedAtomics[in]})
-			if use := l.accumulator; use != nil {
+			l.watchAccess(m, p.layout, t.leaves, r, at,
+				diagnose.Access{Atomic: true, Write: true, Read: l.usedAtomics[in]})
+			use := l.accumulator
+			if use != nil {
 				word, _ := x.Bits()
 				l.config.Accumulate(use, r, at, word)
 				return l.zeros(t.leaves)

@@ -57,8 +57,12 @@ var atomicCases = []atomicCase{
 		return old
 	}},
 	{"FAddEXT", "%x", "f", func(k numberKind, old, x, _ uint64) uint64 { return k.bits(k.float(old) + k.float(x)) }},
-	{"FMinEXT", "%x", "f", func(k numberKind, old, x, _ uint64) uint64 { return k.bits(min(k.float(old), k.float(x))) }},
-	{"FMaxEXT", "%x", "f", func(k numberKind, old, x, _ uint64) uint64 { return k.bits(max(k.float(old), k.float(x))) }},
+	{"FMinEXT", "%x", "f", func(k numberKind, old, x, _ uint64) uint64 {
+		return k.bits(min(k.float(old), k.float(x)))
+	}},
+	{"FMaxEXT", "%x", "f", func(k numberKind, old, x, _ uint64) uint64 {
+		return k.bits(max(k.float(old), k.float(x)))
+	}},
 }
 
 const atomicLanes, atomicTargets = 70, 3
@@ -102,7 +106,8 @@ OpControlBarrier %c2 %c2 %c0
 
 func (k numberKind) words(numbers []uint64) (words []uint32) {
 	for _, n := range numbers {
-		if words = append(words, uint32(n)); k.width == 64 {
+		words = append(words, uint32(n))
+		if k.width == 64 {
 			words = append(words, uint32(n>>32))
 		}
 	}
@@ -127,7 +132,8 @@ func TestAtomicsHappenInLaneOrder(t *testing.T) {
 func atomicNumbers(c atomicCase, k numberKind) (before, want []uint32) {
 	random, numbers := rand.New(rand.NewPCG(1, 2)), make([]uint64, atomicTargets+2*atomicLanes)
 	for i := range numbers {
-		if numbers[i] = random.Uint64() >> (64 - k.width); k.name[0] == 'f' {
+		numbers[i] = random.Uint64() >> (64 - k.width)
+		if k.name[0] == 'f' {
 			numbers[i] = k.bits(float64(random.IntN(2001)-1000) / 7)
 		}
 	}

@@ -16,17 +16,20 @@ func (l *lowerer) callEntry() []ir.Int {
 	for i, param := range f.Params {
 		l.in = param
 		t := l.shape(param.Type)
-		byPointer := t.Kind == spirv.Pointer && (t.Storage == grammar.StorageClassFunction || t.Storage == grammar.StorageClassPrivate)
+		byPointer := t.Kind == spirv.Pointer &&
+			(t.Storage == grammar.StorageClassFunction || t.Storage == grammar.StorageClassPrivate)
 		if byPointer {
 			t = l.shape(t.Elem)
 		}
-		if l.checkPassable(t); t.size/4 > len(words) {
+		l.checkPassable(t)
+		if t.size/4 > len(words) {
 			l.fail("no argument is given for it")
 		}
 		p := l.allocate(t, l.accesses[param.Index]&indexesWidely != 0)
 		leaves := layout{}.appendLeaves(nil, t, 0)
 		p.storage.store(l, p, leaves, l.fromWords(leaves, func(offset uint32) ir.Int { return words[offset/4] }))
-		if words, args[i] = words[t.size/4:], (value{shape: l.shape(param.Type), at: p}); !byPointer {
+		words, args[i] = words[t.size/4:], (value{shape: l.shape(param.Type), at: p})
+		if !byPointer {
 			args[i] = l.view(p)
 		}
 	}

@@ -64,7 +64,8 @@ func (l *lowerer) operandFlaw() (all diagnose.Flaw) {
 	}
 	l.module.EachID(l.in, func(id spirv.ID) {
 		v := l.value(id)
-		if all = all.With(flawOf(v.cells)); v.at != nil {
+		all = all.With(flawOf(v.cells))
+		if v.at != nil {
 			all = all.With(v.at.flaw)
 		}
 	})
@@ -156,7 +157,8 @@ func (l *lowerer) boundsFlaw(m *memory, p *pointer, r ir.Region, at ir.Int) diag
 	}
 	size, length := l.b.Int(int32(p.layout.extent(p.shape))), r.Size()
 	operands := diagnose.Say("byte ").Scalar(intCell(at).Scalar, false).Say(" of ").Int(length)
-	return l.flawWhere(at.MinU(length).Add(size).GreaterU(length), diagnose.OutOfRange, "the access is past the end of "+m.name(), operands)
+	return l.flawWhere(at.MinU(length).Add(size).GreaterU(length), diagnose.OutOfRange,
+		"the access is past the end of "+m.name(), operands)
 }
 
 func (m *memory) name() string {
@@ -197,5 +199,6 @@ func (l *lowerer) quadFlaw() diagnose.Flaw {
 	active = active.Add(ir.Quad(active, 1, 0, 3, 2))
 	active = active.Add(ir.Quad(active, 2, 3, 0, 1))
 	return l.flawWhere(active.Less(l.b.Int(4)), diagnose.DivergentDerivative,
-		"it needs a derivative where control flow differs within the quad", diagnose.Text{}.Int(active).Say(" of 4 invocations are here"))
+		"it needs a derivative where control flow differs within the quad",
+		diagnose.Text{}.Int(active).Say(" of 4 invocations are here"))
 }

@@ -61,7 +61,9 @@ func (l *lowerer) checkLogic(op numeric.Instruction, operands [][]cell, results 
 	case grammar.OpIsNan, grammar.OpIsInf:
 		return true
 	case grammar.OpFOrdEqual, grammar.OpFUnordNotEqual: // x != x is a test for NaN too
-		return slices.EqualFunc(operands[0], operands[1], func(a, b cell) bool { return a.Low == b.Low }) || l.loadSameVariable()
+		return slices.EqualFunc(operands[0], operands[1], func(a, b cell) bool {
+			return a.Low == b.Low
+		}) || l.loadSameVariable()
 	case grammar.OpLogicalAnd, grammar.OpLogicalOr:
 		decides := func(c cell) ir.Bool {
 			return c.Bool().Xor(l.b.Bool(op.Op == grammar.OpLogicalAnd)).AndNot(c.flaw.Word(l.b).NonZero())
@@ -111,7 +113,8 @@ func worksByComponent(op numeric.Instruction, results int) bool {
 
 func isNotFinite(x numeric.Scalar) ir.Bool {
 	if x.Type == numeric.Float32 {
-		return ir.Int(x.Float().Abs()).Greater(x.Builder().Uint(math.Float32bits(math.MaxFloat32))) // every NaN's bits are too
+		// As integers, the bits of an infinity and of every NaN are above those of the largest float.
+		return ir.Int(x.Float().Abs()).Greater(x.Builder().Uint(math.Float32bits(math.MaxFloat32)))
 	}
 	return numeric.IsNaN(x).Or(numeric.IsInf(x))
 }
@@ -138,7 +141,8 @@ func (l *lowerer) examine(c *computation) diagnose.Flaw {
 	}
 	sound = sound.AndNot(c.outside)
 	nan := l.anyFloat(numeric.IsNaN, results)
-	flaw = flaw.With(l.flawWhere(sound.And(nan).AndNot(l.anyFloat(numeric.IsNaN, operands)), diagnose.NaN, name+" gives a NaN", text))
+	flaw = flaw.With(l.flawWhere(sound.And(nan).AndNot(l.anyFloat(numeric.IsNaN, operands)), diagnose.NaN,
+		name+" gives a NaN", text))
 	overflows := sound.And(c.notFinite).AndNot(nan).AndNot(l.anyFloat(isNotFinite, operands))
 	return flaw.With(l.flawWhere(overflows, diagnose.Infinity, name+" gives an infinity", text))
 }

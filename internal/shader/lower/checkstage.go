@@ -61,7 +61,9 @@ func (l *lowerer) inputFlaw(name string, p port) diagnose.Flaw {
 	}
 	location, component, bit := maskPlace(p.Location, p.Component)
 	mask := func(from Interpolation) ir.Int {
-		return ir.Int(l.config.Inputs.Input(Input{Location: location, Component: component, Kind: Unsigned, Interpolation: from}))
+		return ir.Int(l.config.Inputs.Input(Input{
+			Location: location, Component: component, Kind: Unsigned, Interpolation: from,
+		}))
 	}
 	ofVertex := func(vertex int) ir.Int { return mask(Interpolation{Vertex: l.b.Int(int32(vertex))}) }
 	var unwritten ir.Int

@@ -143,7 +143,8 @@ func (l *lowerer) shuffle(in *spirv.Instruction) {
 	first, second := l.vectorOperand(0), l.vectorOperand(1)
 	cells := l.newCells(len(in.Args) - 2)
 	for i, pick := range in.Args[2:] {
-		switch n := uint32(len(first)); {
+		n := uint32(len(first))
+		switch {
 		case pick == math.MaxUint32:
 			cells[i] = l.zeros([]leaf{{typ: first[0].Type}})[0]
 		case pick < n:

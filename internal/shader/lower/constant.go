@@ -107,7 +107,8 @@ func (l *lowerer) zeros(leaves []leaf) []cell {
 
 // newTable puts a constant into memory that all lanes share.
 func (l *lowerer) newTable(t *shape, id spirv.ID) *pointer {
-	if l.tableBytes = sum(l.tableBytes, max(t.size, t.parts)); l.tableBytes > maxTableBytes {
+	l.tableBytes = sum(l.tableBytes, max(t.size, t.parts))
+	if l.tableBytes > maxTableBytes {
 		l.fail("constant arrays are past the limit of %d bytes", maxTableBytes)
 	}
 	words := make([]uint32, t.size/4)
@@ -129,7 +130,8 @@ func (l *lowerer) fillTable(words []uint32, t *shape, id spirv.ID) {
 				l.fail("%s cannot be worked out before the shader runs", l.module.Describe(id))
 			}
 			at := t.leaves[i].offset / 4
-			if words[at] = uint32(bits); c.Type.Wide() {
+			words[at] = uint32(bits)
+			if c.Type.Wide() {
 				words[at+1] = uint32(bits >> 32)
 			}
 		}
@@ -187,7 +189,8 @@ func (e *evaluator) integer(id spirv.ID) uint64 {
 // count returns a constant that must be positive.
 func (e *evaluator) count(id spirv.ID, what string) int {
 	n := e.integer(id)
-	if t := e.module.TypeOf(id); n == 0 || t.Signed && n>>(t.Width-1) != 0 {
+	t := e.module.TypeOf(id)
+	if n == 0 || t.Signed && n>>(t.Width-1) != 0 {
 		e.refuse(e.module.Def(id), "it is %s, so it must be specialized to at least 1", what)
 	}
 	return int(min(n, hugeSize))

@@ -83,7 +83,8 @@ func (l *lowerer) run(seq sequence) {
 
 func (l *lowerer) steps(steps []step) {
 	for i := range steps {
-		switch s := &steps[i]; s.kind {
+		s := &steps[i]
+		switch s.kind {
 		case declareStep:
 			l.eachPhi(s.block, func(in *spirv.Instruction) { l.phis[in] = l.allocate(l.shape(in.Type), false) })
 		case edgeStep:
@@ -114,7 +115,8 @@ func (l *lowerer) steps(steps []step) {
 
 func (l *lowerer) eachPhi(block *spirv.Block, visit func(*spirv.Instruction)) {
 	for i := range block.Body {
-		switch l.in = &block.Body[i]; {
+		l.in = &block.Body[i]
+		switch {
 		case l.in.Op == grammar.OpPhi:
 			visit(l.in)
 		case !mayPrecedePhi(l.in.Op):
@@ -143,7 +145,8 @@ func (l *lowerer) phi(in *spirv.Instruction) {
 
 func (l *lowerer) giveResult(in *spirv.Instruction) {
 	l.in = in
-	if f := l.frame; f.returned != nil {
+	f := l.frame
+	if f.returned != nil {
 		l.write(f.returned, l.operand(0))
 	} else {
 		f.result = l.convert(l.operand(0), f.result.shape)

@@ -152,7 +152,8 @@ OpBranchConditional %more %loop %end
 		_, err := dispatch(t, shader, options, []uint32{1, 1000}, nil)
 		must(t, err)
 		for _, trips := range []uint32{1001, math.MaxUint32} {
-			if _, err = dispatch(t, shader, options, []uint32{1, trips}, nil); err == nil || !strings.Contains(err.Error(), "spin.comp:12: loop limit") {
+			if _, err = dispatch(t, shader, options, []uint32{1, trips}, nil); err == nil ||
+				!strings.Contains(err.Error(), "spin.comp:12: loop limit") {
 				t.Errorf("%d iterations on %v: got %v, want the loop limit at spin.comp:12", trips, engine, err)
 			}
 		}

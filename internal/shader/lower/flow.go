@@ -71,7 +71,8 @@ func (f *flow) link(node, from int32) {
 
 // derive notes that node may come from a value.
 func (f *flow) derive(node int32, from spirv.ID) {
-	if def := f.module.Def(from); f.mayHoldHandle(def.Type) {
+	def := f.module.Def(from)
+	if f.mayHoldHandle(def.Type) {
 		f.link(node, def.Index)
 		f.noteMember(from, allMembers)
 	}
@@ -96,15 +97,18 @@ const allMembers = ^uint64(0)
 
 func memberBit(member uint64) uint64 { return 1 << min(member, 63) }
 
-// noteMember records which members of an output block are touched, since glslang declares built-ins that it never writes.
+// noteMember records which members of an output block are touched, since glslang declares built-ins that it
+// never writes.
 func (f *flow) noteMember(id spirv.ID, members uint64) {
-	if v := f.module.Variable(id); v != nil && v.Storage == grammar.StorageClassOutput {
+	v := f.module.Variable(id)
+	if v != nil && v.Storage == grammar.StorageClassOutput {
 		f.members[id] |= members
 	}
 }
 
 func (f *flow) noteVariable(in *spirv.Instruction) {
-	if f.noteType(in); len(in.Args) > 1 {
+	f.noteType(in)
+	if len(in.Args) > 1 {
 		f.noteStore(in.Result, in.ID(1))
 	}
 }
@@ -119,7 +123,8 @@ func (f *flow) note(in *spirv.Instruction) {
 	case grammar.OpVariable:
 		f.noteVariable(in)
 	case grammar.OpLoad:
-		if f.mark(in.ID(0), reads); f.mayHoldHandle(in.Type) {
+		f.mark(in.ID(0), reads)
+		if f.mayHoldHandle(in.Type) {
 			f.noteLoad(in)
 		}
 	case grammar.OpStore:
@@ -163,7 +168,8 @@ func (f *flow) noteTerminator(function *spirv.Function, in *spirv.Instruction) {
 }
 
 func (f *flow) noteLoad(in *spirv.Instruction) {
-	if t := f.module.TypeOf(in.ID(0)); t != nil && t.Storage == grammar.StorageClassUniformConstant {
+	t := f.module.TypeOf(in.ID(0))
+	if t != nil && t.Storage == grammar.StorageClassUniformConstant {
 		f.derive(in.Index, in.ID(0))
 	} else {
 		f.link(in.Index, f.spilled)
@@ -174,7 +180,8 @@ func (f *flow) noteStore(target, stored spirv.ID) {
 	f.derive(f.spilled, stored)
 	f.storeCounts[target]++
 	variable, constant := f.module.Def(target), f.module.Def(stored)
-	isPrivate := variable.Op == grammar.OpVariable && (variable.Type.Storage == grammar.StorageClassFunction || variable.Type.Storage == grammar.StorageClassPrivate)
+	isPrivate := variable.Op == grammar.OpVariable &&
+		(variable.Type.Storage == grammar.StorageClassFunction || variable.Type.Storage == grammar.StorageClassPrivate)
 	isFixed := constant.Op == grammar.OpConstantComposite || constant.Op == grammar.OpConstantCompositeReplicateEXT
 	if isPrivate && isFixed && (f.tables[target] == 0 || f.tables[target] == stored) {
 		f.tables[target] = stored
@@ -193,7 +200,8 @@ func (f *flow) noteChain(in *spirv.Instruction) {
 	for i := 1; i < len(in.Args) && t != nil; i++ {
 		member, known := f.module.Scalar(in.ID(i))
 		if t.Kind == spirv.Struct && known && member < uint64(t.count) {
-			if t = t.members[member]; i == 1 {
+			t = t.members[member]
+			if i == 1 {
 				members = memberBit(member)
 			}
 			continue
@@ -231,7 +239,8 @@ func (f *flow) markAtomics() {
 	for _, in := range f.atomicOps {
 		f.usedAtomics[in] = used[in.Index]
 		f.readsAtomically = f.readsAtomically || used[in.Index]
-		if kind, _ := atomicKindOf(in.Op); kind.accumulates() && in.Type.Width == 32 && !used[in.Index] {
+		kind, _ := atomicKindOf(in.Op)
+		if kind.accumulates() && in.Type.Width == 32 && !used[in.Index] {
 			f.mark(in.ID(0), writes|atomics|reductions<<kind.op)
 		} else {
 			f.mark(in.ID(0), writes|atomics|showsOrder)
@@ -251,7 +260,8 @@ func (f *flow) propagate() {
 		node := f.marked[len(f.marked)-1]
 		f.marked = f.marked[:len(f.marked)-1]
 		for at := f.latest[node]; at != 0; at = f.sources[at-1].next {
-			if from := f.sources[at-1].node; f.accesses[node]&^f.accesses[from] != 0 {
+			from := f.sources[at-1].node
+			if f.accesses[node]&^f.accesses[from] != 0 {
 				f.accesses[from] |= f.accesses[node]
 				f.marked = append(f.marked, from)
 			}

@@ -41,7 +41,8 @@ func (l *lowerer) discarded() ir.Bool {
 }
 
 func (l *lowerer) helper() ir.Bool {
-	switch given := l.config.Helper; {
+	given := l.config.Helper
+	switch {
 	case !ir.Value(given).Valid():
 		return l.discarded()
 	case l.demotes:

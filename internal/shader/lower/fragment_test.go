@@ -21,17 +21,21 @@ func TestQuads(t *testing.T) {
 		1: {"nothing is written after a demotion", image.Pt(1, 1), []uint32{0, 9}, [2][4]float32{}},
 		2: {"demoted lanes still serve derivatives", image.Pt(2, 2), []uint32{2, 0}, [2][4]float32{{3, 1, 0, 1}}},
 		3: {"nothing is written after a discard", image.Pt(2, 2), []uint32{2, 0}, [2][4]float32{}},
-		4: {"fine and coarse derivatives", image.Pt(2, 2), []uint32{4, 1}, [2][4]float32{{0.5, 0.5, 0.5, 1}, {1.5, 0.5, 1.5, 1}}},
+		4: {"fine and coarse derivatives", image.Pt(2, 2), []uint32{4, 1},
+			[2][4]float32{{0.5, 0.5, 0.5, 1}, {1.5, 0.5, 1.5, 1}}},
 	}
 	const undefinedDerivatives = 3
 	for variant, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			for _, engine := range pipeline.Engines() {
-				g, err := pipeline.NewGraphics(nil, load(t, "quad.frag", variant), state.Fixed{}, pipeline.Options{Engine: engine})
+				g, err := pipeline.NewGraphics(nil, load(t, "quad.frag", variant), state.Fixed{},
+					pipeline.Options{Engine: engine})
 				must(t, err)
-				b, data, target := g.NewBindings(), bytesOf(0, 9), newTexture(t, texture.RGBA32F, texture.Shape{Width: 2, Height: 2})
+				b, data, target := g.NewBindings(), bytesOf(0, 9),
+					newTexture(t, texture.RGBA32F, texture.Shape{Width: 2, Height: 2})
 				b.Buffer("0:0", data)
-				must(t, g.Render(t.Context(), b, target, pipeline.Draw{Count: 3, Dynamic: state.Dynamic{Scissor: &image.Rectangle{Max: tt.covered}}}))
+				must(t, g.Render(t.Context(), b, target,
+					pipeline.Draw{Count: 3, Dynamic: state.Dynamic{Scissor: &image.Rectangle{Max: tt.covered}}}))
 				pixels := [2][4]float32{target.At(0, 0), target.At(1, 1)}
 				if variant == undefinedDerivatives {
 					pixels[0] = tt.pixels[0]
@@ -48,13 +52,16 @@ func TestEarlyTestsIgnoreFragDepth(t *testing.T) {
 	shader, err := pipeline.LoadShader("testdata/early.frag.spv")
 	must(t, err)
 	for _, engine := range pipeline.Engines() {
-		g, err := pipeline.NewGraphics(nil, shader, state.Fixed{Depth: state.Depth{Test: true, Write: true, Compare: state.Less}}, pipeline.Options{Engine: engine})
+		g, err := pipeline.NewGraphics(nil, shader,
+			state.Fixed{Depth: state.Depth{Test: true, Write: true, Compare: state.Less}},
+			pipeline.Options{Engine: engine})
 		must(t, err)
 		depth := newTexture(t, texture.D32, texture.Shape{Width: 2, Height: 2})
 		pass := pipeline.Pass{Target: state.Target{DepthStencil: state.DepthAttachment{Texture: depth, ClearDepth: 1}}}
 		pass.Draw(g, nil, pipeline.Draw{Count: 3})
 		must(t, pass.Run(t.Context()))
-		if got := depth.At(1, 1)[0]; got != 0 {
+		got := depth.At(1, 1)[0]
+		if got != 0 {
 			t.Errorf("on %v: depth is %v, want the triangle's 0", engine, got)
 		}
 	}
@@ -75,12 +82,14 @@ func TestInputs(t *testing.T) {
 	for variant, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			for _, engine := range pipeline.Engines() {
-				g, err := pipeline.NewGraphics(vertex, load(t, "varyings.frag", variant), state.Fixed{}, pipeline.Options{Engine: engine})
+				g, err := pipeline.NewGraphics(vertex, load(t, "varyings.frag", variant), state.Fixed{},
+					pipeline.Options{Engine: engine})
 				must(t, err)
 				b, target := g.NewBindings(), newTexture(t, texture.RGBA32F, texture.Shape{Width: 2})
 				b.Texture("earlier", newTexture(t, texture.R32F, texture.Shape{Width: 2}, floatWords(7, 8)...))
 				must(t, g.Render(t.Context(), b, target))
-				if got := target.At(1, 0); got != tt.want {
+				got := target.At(1, 0)
+				if got != tt.want {
 					t.Errorf("on %v: got %v, want %v", engine, got, tt.want)
 				}
 			}

@@ -172,18 +172,21 @@ func TestEveryImageOperand(t *testing.T) {
 	} {
 		walkGrammar(t, grammar.KindImageOperands, always+accepted, func(enumerant string) error {
 			shader := withPicture("2D", "%texel = "+instruction+" "+enumerant).shader(t)
-			_, err := dispatch(t, shader, pipeline.Options{}, []uint32{0}, func(b *pipeline.Bindings) { b.Texture("picture", picture) })
+			_, err := dispatch(t, shader, pipeline.Options{}, []uint32{0}, func(b *pipeline.Bindings) {
+				b.Texture("picture", picture)
+			})
 			return err
 		})
 	}
 }
 
 func TestEveryGroupOperation(t *testing.T) {
-	walkGrammar(t, grammar.KindGroupOperation, "Reduce InclusiveScan ExclusiveScan ClusteredReduce", func(enumerant string) error {
-		shader := source{body: "%sum = OpGroupNonUniformIAdd %u32 %c3 " + enumerant + " %id"}.shader(t)
-		_, err := dispatch(t, shader, pipeline.Options{}, []uint32{0}, nil)
-		return err
-	})
+	walkGrammar(t, grammar.KindGroupOperation, "Reduce InclusiveScan ExclusiveScan ClusteredReduce",
+		func(enumerant string) error {
+			shader := source{body: "%sum = OpGroupNonUniformIAdd %u32 %c3 " + enumerant + " %id"}.shader(t)
+			_, err := dispatch(t, shader, pipeline.Options{}, []uint32{0}, nil)
+			return err
+		})
 }
 
 func TestEveryStage(t *testing.T) {
@@ -191,7 +194,8 @@ func TestEveryStage(t *testing.T) {
 	walkGrammar(t, grammar.KindExecutionModel, accepted, func(enumerant string) error {
 		text := source{}.String()
 		if enumerant == "Geometry" {
-			text = strings.Replace(text, "OpExecutionMode", "OpExecutionMode %main InputPoints\nOpExecutionMode %main OutputPoints\nOpExecutionMode", 1)
+			text = strings.Replace(text, "OpExecutionMode",
+				"OpExecutionMode %main InputPoints\nOpExecutionMode %main OutputPoints\nOpExecutionMode", 1)
 		}
 		_, err := analyze(strings.Replace(text, "GLCompute", enumerant, 1))
 		return err

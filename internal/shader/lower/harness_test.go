@@ -97,13 +97,15 @@ func wordsOf(data []byte) (words []uint32) {
 }
 
 // dispatch runs one workgroup on a copy of words, and returns it. bind, if set, binds what else the shader needs.
-func dispatch(t testing.TB, shader *pipeline.Shader, options pipeline.Options, words []uint32, bind func(*pipeline.Bindings)) ([]uint32, error) {
+func dispatch(t testing.TB, shader *pipeline.Shader, options pipeline.Options, words []uint32,
+	bind func(*pipeline.Bindings)) ([]uint32, error) {
 	p, err := pipeline.NewCompute(shader, options)
 	if err != nil {
 		return nil, err
 	}
 	data, b := bytesOf(words...), p.NewBindings()
-	if b.Buffer("0:0", data); bind != nil {
+	b.Buffer("0:0", data)
+	if bind != nil {
 		bind(b)
 	}
 	err = p.Dispatch(t.Context(), b, 1, 1, 1)

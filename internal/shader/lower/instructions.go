@@ -17,7 +17,8 @@ func ignore(*lowerer, *spirv.Instruction) {}
 // handler returns what lowers an instruction of a block's body, or nil if it is unsupported.
 func (s *Shader) handler(in *spirv.Instruction) handler {
 	switch in.Op {
-	case grammar.OpNop, grammar.OpLine, grammar.OpNoLine, grammar.OpMemoryBarrier, grammar.OpLifetimeStart, grammar.OpLifetimeStop, grammar.OpAssumeTrueKHR:
+	case grammar.OpNop, grammar.OpLine, grammar.OpNoLine, grammar.OpMemoryBarrier, grammar.OpLifetimeStart,
+		grammar.OpLifetimeStop, grammar.OpAssumeTrueKHR:
 		return ignore
 	case grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR:
 		return s.extendedHandler(in)
@@ -38,7 +39,8 @@ func (s *Shader) handler(in *spirv.Instruction) handler {
 		return (*lowerer).atomicStore
 	case grammar.OpCopyMemory:
 		return (*lowerer).copyMemory
-	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain, grammar.OpInBoundsPtrAccessChain:
+	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain,
+		grammar.OpInBoundsPtrAccessChain:
 		return (*lowerer).accessChain
 	case grammar.OpArrayLength:
 		return (*lowerer).arrayLength

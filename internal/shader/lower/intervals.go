@@ -52,7 +52,8 @@ func (n *intervals) root(i int32) int32 {
 }
 
 func (n *intervals) join(a, b int32) {
-	if a, b = n.root(a), n.root(b); a != b {
+	a, b = n.root(a), n.root(b)
+	if a != b {
 		n.parents[a] = b + 1
 	}
 }
@@ -83,7 +84,8 @@ func (n *intervals) cut(f *spirv.Function) bool {
 		here := n.index(block.ID)
 		for i := range block.Body {
 			in := &block.Body[i]
-			switch callee := n.calleeOf(in); {
+			callee := n.calleeOf(in)
+			switch {
 			case n.isBarrier(in):
 				here, waits = in.Index, true
 			case callee != nil && n.cut(callee):
@@ -98,7 +100,8 @@ func (n *intervals) cut(f *spirv.Function) bool {
 				n.join(here, n.index(id))
 			}
 		})
-		if op := block.Terminator.Op; op == grammar.OpReturn || op == grammar.OpReturnValue || op == grammar.OpUnreachable {
+		op := block.Terminator.Op
+		if op == grammar.OpReturn || op == grammar.OpReturnValue || op == grammar.OpUnreachable {
 			n.join(here, n.index(f.ID))
 		}
 	}
@@ -122,7 +125,8 @@ func (n *intervals) gather(f *spirv.Function) {
 // expand appends accesses to list, with those of each callee in place of the calls.
 func (n *intervals) expand(list, contents []*spirv.Instruction, seen map[*spirv.Function]bool) []*spirv.Instruction {
 	for _, in := range contents {
-		switch callee := n.calleeOf(in); {
+		callee := n.calleeOf(in)
+		switch {
 		case callee == nil:
 			list = append(list, in)
 		case !seen[callee]:
@@ -161,7 +165,8 @@ func (n *intervals) target(in *spirv.Instruction) *spirv.Variable {
 	if in.Op == grammar.OpCopyMemory || n.workgroupExplicit {
 		return nil
 	}
-	if v := n.module.Variable(n.rootOf(in.ID(0)).Result); v != nil && v.Storage == grammar.StorageClassWorkgroup {
+	v := n.module.Variable(n.rootOf(in.ID(0)).Result)
+	if v != nil && v.Storage == grammar.StorageClassWorkgroup {
 		return v
 	}
 	return nil
@@ -177,11 +182,13 @@ func (n *intervals) judge(list []*spirv.Instruction, quiet map[*spirv.Instructio
 	}
 	for _, in := range list {
 		others := all
-		if v := n.target(in); v != nil {
+		v := n.target(in)
+		if v != nil {
 			others = byTarget[v] | byTarget[nil]
 		}
 		var isQuiet bool
-		switch own := n.workgroupAccess(in); {
+		own := n.workgroupAccess(in)
+		switch {
 		case own == reads:
 			isQuiet = others&writes == 0
 		case own&atomics != 0:

@@ -32,8 +32,10 @@ func TestMemoryAndComposites(t *testing.T) {
 		before, want words
 	}{
 		0: {"a row-major matrix, indexed at run time", 6, floatWords(1, 2, 3, 4, 5, 6), words{1, 2, 3, 4, 5, 6}},
-		1: {"matrices and columns of both orders", 1, floatWords(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0), floatWords(0, 8, 2, 9, 4, 0, 6, 7, 8, 9, 6, 8, 7, 9)},
-		2: {"8, 16 and 64 bits side by side", 1, words{0xfe030201, 0x22221111, 0x3c003333, 7, 0xffffffff, 1}, words{0xfe020103, 0xfffe1111, 0x40003333, 7, 0, 2}},
+		1: {"matrices and columns of both orders", 1, floatWords(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0),
+			floatWords(0, 8, 2, 9, 4, 0, 6, 7, 8, 9, 6, 8, 7, 9)},
+		2: {"8, 16 and 64 bits side by side", 1, words{0xfe030201, 0x22221111, 0x3c003333, 7, 0xffffffff, 1},
+			words{0xfe020103, 0xfffe1111, 0x40003333, 7, 0, 2}},
 		3: {"constant arrays, whose indices clamp", 4, words{0, 3, 7, math.MaxUint32}, words{110, 740, 1540, 1740}},
 		4: {"local arrays start as zeros and clamp", 5, words{0, 1, 2, 39, 1000}, words{1100, 0, 1, 11, 11}},
 		5: {"stores past a runtime array are dropped", 4, nil, words{12: 14, 13: 14}},
@@ -80,9 +82,12 @@ func TestImages(t *testing.T) {
 	for variant, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			expect(t, load(t, "images.comp", variant), make([]uint32, 8), tt.want, func(b *pipeline.Bindings) {
-				b.Texture("counters", newTexture(t, texture.R32UI, texture.Shape{Width: 4, Height: 2}, 0, 0, 0, 0, 10, 20, 30, 40))
-				b.Texture("cubes", newTexture(t, texture.RGBA8, texture.Shape{Type: texture.TypeCubeArray, Width: 8, Height: 8, Layers: 18, Levels: 2}))
-				b.Texture("multi", newTexture(t, texture.RGBA8, texture.Shape{Width: 5, Height: 6, Layers: 2, Samples: 4}))
+				b.Texture("counters",
+					newTexture(t, texture.R32UI, texture.Shape{Width: 4, Height: 2}, 0, 0, 0, 0, 10, 20, 30, 40))
+				b.Texture("cubes", newTexture(t, texture.RGBA8,
+					texture.Shape{Type: texture.TypeCubeArray, Width: 8, Height: 8, Layers: 18, Levels: 2}))
+				b.Texture("multi", newTexture(t, texture.RGBA8,
+					texture.Shape{Width: 5, Height: 6, Layers: 2, Samples: 4}))
 				b.Texture("flats[0]", newTexture(t, texture.R32F, texture.Shape{Width: 1}, floatWords(7)...))
 				b.Texture("flats[1]", newTexture(t, texture.R32F, texture.Shape{Width: 1}, floatWords(9)...))
 				b.TexelBuffer("row", bytesOf(1, 2, 3), texture.R32UI)
@@ -138,7 +143,9 @@ OpStore %mine %x`, []uint32{0, 7, 0, 7}},
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			shader := source{lanes: 4, notes: notes, types: types, body: prologue + tt.body}.shader(t)
-			expect(t, shader, []uint32{1, 2, 3, 4}, tt.want, func(b *pipeline.Bindings) { b.Buffer("0:1", bytesOf(10, 20, 30, 40)) })
+			expect(t, shader, []uint32{1, 2, 3, 4}, tt.want, func(b *pipeline.Bindings) {
+				b.Buffer("0:1", bytesOf(10, 20, 30, 40))
+			})
 		})
 	}
 }
@@ -163,7 +170,8 @@ OpStore %beyond %x
 OpStore %mine %y`}.shader(t)
 	expect(t, shader.WithConstant("7", 12), []uint32{0}, []uint32{144}, nil)
 	expect(t, shader.WithConstant("7", 15), []uint32{1}, []uint32{0}, nil)
-	if _, err := dispatch(t, shader, pipeline.Options{}, []uint32{0}, nil); err == nil || !strings.Contains(err.Error(), "the length of an array") {
+	if _, err := dispatch(t, shader, pipeline.Options{}, []uint32{0}, nil); err == nil ||
+		!strings.Contains(err.Error(), "the length of an array") {
 		t.Errorf("an array of no elements gives %v", err)
 	}
 }

@@ -56,7 +56,8 @@ func (l *lowerer) write(p *pointer, v value) {
 // copy moves a value of any size, with loops for large arrays.
 func (l *lowerer) copy(to, from *pointer) {
 	l.checkSize()
-	switch t := from.shape; {
+	t := from.shape
+	switch {
 	case !t.bulky():
 		l.write(to, l.view(from))
 	case t.Kind != to.shape.Kind || t.count != to.shape.count:

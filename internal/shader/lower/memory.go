@@ -24,7 +24,8 @@ type memory struct {
 }
 
 // gather runs use for p, and merges what it gives.
-func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf, use func(r ir.Region, at ir.Int) []cell) []cell {
+func (m *memory) gather(l *lowerer, p *pointer, writing bool, leaves []leaf,
+	use func(r ir.Region, at ir.Int) []cell) []cell {
 	result := merger{l: l, several: !m.single}
 	m.visit(p, writing, func(r ir.Region, at ir.Int) { result.give(use(r, at)) })
 	return result.take(leaves)
@@ -73,7 +74,10 @@ func (l *lowerer) visitElement(regions Regions, p *pointer, use func(ir.Region, 
 
 func (l *lowerer) bufferMemory(number int, use *Use, arrayed bool) *memory {
 	regions := l.config.Resources.Buffer(use.Variable)
-	m := &memory{number: l.b.Int(int32(number)), single: !arrayed, readOnly: !isStorageBuffer(use.Variable), isBuffer: true, variable: use.Variable}
+	m := &memory{
+		number: l.b.Int(int32(number)), single: !arrayed, readOnly: !isStorageBuffer(use.Variable),
+		isBuffer: true, variable: use.Variable,
+	}
 	m.inTurn = l.takesTurns(use)
 	m.visit = func(p *pointer, writing bool, visit func(ir.Region, ir.Int)) {
 		if l.accumulates(use) {
@@ -92,16 +96,20 @@ func (l *lowerer) bufferMemory(number int, use *Use, arrayed bool) *memory {
 }
 
 func isStorageBuffer(v *spirv.Variable) bool {
-	return v.Storage == grammar.StorageClassStorageBuffer || v.Type.Innermost().Decorations.Has(grammar.DecorationBufferBlock)
+	return v.Storage == grammar.StorageClassStorageBuffer ||
+		v.Type.Innermost().Decorations.Has(grammar.DecorationBufferBlock)
 }
 
 // anyBuffer is the memory of a variable pointer: the buffer with the given number.
 func (l *lowerer) anyBuffer(number ir.Int) *memory {
 	inTurn := l.anyTakesTurns()
-	return &memory{number: number, isBuffer: true, inTurn: inTurn, visit: func(p *pointer, writing bool, use func(ir.Region, ir.Int)) {
-		isBuffer := func(r *resource) bool { return r.buffer != nil && !r.buffer.readOnly }
-		l.eachResource(number, isBuffer, func(r *resource) { r.buffer.visit(p, writing, use) })
-	}}
+	return &memory{
+		number: number, isBuffer: true, inTurn: inTurn,
+		visit: func(p *pointer, writing bool, use func(ir.Region, ir.Int)) {
+			isBuffer := func(r *resource) bool { return r.buffer != nil && !r.buffer.readOnly }
+			l.eachResource(number, isBuffer, func(r *resource) { r.buffer.visit(p, writing, use) })
+		},
+	}
 }
 
 func (l *lowerer) addressedMemory() *memory {
@@ -113,30 +121,37 @@ func (l *lowerer) addressedMemory() *memory {
 
 func (l *lowerer) declareAddressed() {
 	regions := l.config.Resources.Addressed()
-	l.addressed = &memory{number: l.zero(), isBuffer: true, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
-		l.visitElement(regions, p, use)
-	}}
+	l.addressed = &memory{
+		number: l.zero(), isBuffer: true,
+		visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
+			l.visitElement(regions, p, use)
+		},
+	}
 	l.addressed.inTurn = l.addressesInTurn || l.config.AllInTurn
 }
 
 func (l *lowerer) workgroupVariable(v *spirv.Variable) *pointer {
 	return &pointer{
-		storage: l.workgroupMemory(l.b.Int(1), v), shape: l.shape(v.Type), layout: layout{explicit: l.workgroupExplicit},
+		storage: l.workgroupMemory(l.b.Int(1), v), shape: l.shape(v.Type),
+		layout: layout{explicit: l.workgroupExplicit},
 		offset: uint32(l.workgroupOffsets[v]), descriptor: l.zero(),
 	}
 }
 
 func (l *lowerer) workgroupMemory(number ir.Int, v *spirv.Variable) *memory {
-	return &memory{number: number, single: true, isWorkgroup: true, variable: v, visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
-		if l.WorkgroupBytes == 0 {
-			return
-		}
-		at := p.address(l.b, 1)
-		if p.loose() { // keep it out of the next workgroup's memory
-			at = at.MinU(l.b.Int(int32(max(l.workgroupExtent-p.layout.extent(p.shape), 0))))
-		}
-		use(l.config.Workgroup, l.config.WorkgroupBase.Add(at))
-	}}
+	return &memory{
+		number: number, single: true, isWorkgroup: true, variable: v,
+		visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
+			if l.WorkgroupBytes == 0 {
+				return
+			}
+			at := p.address(l.b, 1)
+			if p.loose() { // keep it out of the next workgroup's memory
+				at = at.MinU(l.b.Int(int32(max(l.workgroupExtent-p.layout.extent(p.shape), 0))))
+			}
+			use(l.config.Workgroup, l.config.WorkgroupBase.Add(at))
+		},
+	}
 }
 
 func (l *lowerer) arrayLength(in *spirv.Instruction) {

@@ -81,7 +81,8 @@ func TestZeroPastEnd(t *testing.T) {
 %short = OpVariable %pShort StorageBuffer
 %out = OpVariable %pOut Output
 %far = OpConstant %u32 0xffffffff`, " T", " "+tt.element),
-				body: "%p = OpAccessChain %pElement %short %c0 " + tt.index + "\n%x = OpLoad " + tt.element + " %p\nOpStore %out %x",
+				body: "%p = OpAccessChain %pElement %short %c0 " + tt.index + "\n%x = OpLoad " + tt.element +
+					" %p\nOpStore %out %x",
 			}
 			data := []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}[:tt.bytes]
 			got := shade(t, s, 3, data, func(o *lower.Outputs) (words []ir.Int) {
@@ -158,7 +159,8 @@ func TestDerivativeGroupsOfQuads(t *testing.T) {
 %index = OpIAdd %u32 %row %id
 %p = OpAccessChain %pWord %data %c0 %index
 OpStore %p %result`}.String()
-	shader, err := pipeline.ParseShader("test.spvasm", []byte(strings.Replace(text, "LocalSize 1 1 1", "LocalSize 4 4 1", 1)))
+	shader, err := pipeline.ParseShader("test.spvasm",
+		[]byte(strings.Replace(text, "LocalSize 1 1 1", "LocalSize 4 4 1", 1)))
 	must(t, err)
 	var want []uint32
 	for i := range uint32(16) {

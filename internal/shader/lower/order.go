@@ -119,7 +119,8 @@ func (a *analysis) mayWaitForEarlierWorkgroup() bool {
 		all = a.flow.addressed
 	}
 	for _, use := range a.Uses {
-		if uses := a.accesses[a.index(use.Variable.ID)]; uses&coherent != 0 {
+		uses := a.accesses[a.index(use.Variable.ID)]
+		if uses&coherent != 0 {
 			all |= uses
 		}
 	}

@@ -106,7 +106,8 @@ func (p *planner) declare(steps []step, block *spirv.Block) []step {
 
 func hasPhis(block *spirv.Block) bool {
 	for i := range block.Body {
-		if op := block.Body[i].Op; !mayPrecedePhi(op) {
+		op := block.Body[i].Op
+		if !mayPrecedePhi(op) {
 			return op == grammar.OpPhi
 		}
 	}
@@ -134,7 +135,8 @@ func closeSequence(steps []step, end *target) sequence {
 	if len(steps) == 0 {
 		return sequence{end: end}
 	}
-	switch last := &steps[len(steps)-1]; {
+	last := &steps[len(steps)-1]
+	switch {
 	case last.kind == jumpStep && last.to == end:
 		end.jumps--
 		steps = steps[:len(steps)-1]
@@ -176,7 +178,8 @@ func (p *planner) follow(steps []step, block *spirv.Block) []step {
 }
 
 func (p *planner) nest(block *spirv.Block) func() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.refuse(block.Terminator, "control flow is nested past the limit of %d levels", maxNesting)
 	}
 	p.plan.depth = max(p.plan.depth, p.depth)
@@ -190,7 +193,8 @@ func (p *planner) branch(steps []step, from, to *spirv.Block) ([]step, *spirv.Bl
 }
 
 func (p *planner) resume(steps []step, at *spirv.Block) ([]step, *spirv.Block) {
-	if exit := p.exits[at.Index]; exit != nil {
+	exit := p.exits[at.Index]
+	if exit != nil {
 		return jump(steps, exit), nil
 	}
 	return steps, at
@@ -254,7 +258,8 @@ func (p *planner) sideExit(steps []step, block *spirv.Block) ([]step, *spirv.Blo
 			choice.arms[i] = p.arm(block, side)
 		}
 	}
-	if steps = append(steps, choice); rest == nil {
+	steps = append(steps, choice)
+	if rest == nil {
 		return steps, nil
 	}
 	return p.branch(steps, block, rest)
@@ -272,7 +277,10 @@ func (p *planner) selection(steps []step, header *spirv.Block) ([]step, *spirv.B
 	case in.Args[1] == in.Args[2]:
 		inner = p.arm(header, p.operand(in, 1)).steps
 	default:
-		inner = []step{{kind: ifStep, block: header, arms: []sequence{p.arm(header, p.operand(in, 1)), p.arm(header, p.operand(in, 2))}}}
+		inner = []step{{
+			kind: ifStep, block: header,
+			arms: []sequence{p.arm(header, p.operand(in, 1)), p.arm(header, p.operand(in, 2))},
+		}}
 	}
 	inner = p.closeJoins(inner, joins)
 	closeMerge()

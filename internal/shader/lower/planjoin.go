@@ -16,7 +16,8 @@ type join struct {
 
 // successors returns the distinct blocks that a conditional or plain branch, or a switch, leads to.
 func (p *planner) successors(block *spirv.Block) []spirv.ID {
-	switch in := block.Terminator; in.Op {
+	in := block.Terminator
+	switch in.Op {
 	case grammar.OpBranch:
 		return []spirv.ID{in.ID(0)}
 	case grammar.OpBranchConditional:
@@ -47,10 +48,12 @@ func (p *planner) countBranches(f *spirv.Function) {
 			continue
 		}
 		next := p.module.Block(top.rest[0])
-		if top.rest = top.rest[1:]; onPath[next.Index] {
+		top.rest = top.rest[1:]
+		if onPath[next.Index] {
 			continue
 		}
-		if p.branches[next.Index]++; p.branches[next.Index] == 1 {
+		p.branches[next.Index]++
+		if p.branches[next.Index] == 1 {
 			onPath[next.Index], path = true, append(path, visit{next.Index, p.successors(next)})
 		}
 	}
@@ -58,7 +61,8 @@ func (p *planner) countBranches(f *spirv.Function) {
 
 // noteBranch counts off a branch, and opens a join if there are more to the same block.
 func (p *planner) noteBranch(to *spirv.Block) {
-	if p.branches[to.Index]--; p.branches[to.Index] > 0 && p.exits[to.Index] == nil {
+	p.branches[to.Index]--
+	if p.branches[to.Index] > 0 && p.exits[to.Index] == nil {
 		if len(p.joins) >= maxNesting {
 			p.refuseUnstructured(to)
 		}
@@ -82,5 +86,7 @@ func (p *planner) closeJoins(steps []step, first int) []step {
 }
 
 func (p *planner) refuseUnstructured(block *spirv.Block) {
-	p.refuse(p.module.Def(block.ID), "control flow is not structured: the block is reached from different constructs, but is no merge block or continue target")
+	p.refuse(p.module.Def(block.ID),
+		"control flow is not structured: the block is reached from different constructs, "+
+			"but is no merge block or continue target")
 }

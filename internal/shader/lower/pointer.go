@@ -45,7 +45,8 @@ type term struct {
 func (p *pointer) address(b *ir.Builder, unit uint32) ir.Int {
 	var total ir.Int
 	for _, t := range p.terms {
-		if part := t.index.Mul(b.Uint(t.stride / unit)); ir.Value(total).Valid() {
+		part := t.index.Mul(b.Uint(t.stride / unit))
+		if ir.Value(total).Valid() {
 			total = total.Add(part)
 		} else {
 			total = part
@@ -84,7 +85,8 @@ func (l *lowerer) part(p *pointer, i int) *pointer {
 
 // enter moves p to a part of what it points to.
 func (l *lowerer) enter(p *pointer, index cell) {
-	switch t := p.shape; {
+	t := p.shape
+	switch {
 	case t.Kind == spirv.Struct:
 		bits, ok := index.Constant()
 		if !ok {
@@ -148,7 +150,8 @@ func (l *lowerer) accessChain(in *spirv.Instruction) {
 // elementStride is the distance between neighbours of what the first operand points to.
 func (l *lowerer) elementStride() int {
 	base := l.operand(0)
-	if y := base.at.layout; y.explicit { // OpPtrDiff's operands need not be decorated
+	y := base.at.layout
+	if y.explicit { // OpPtrDiff's operands need not be decorated
 		return cmp.Or(base.shape.Stride, y.extent(base.at.shape))
 	}
 	return base.at.shape.size
@@ -162,7 +165,8 @@ func (l *lowerer) slide(p *pointer, elements ir.Int) {
 	if l.addressable(p) == nil {
 		return
 	}
-	if l.operand(0).shape.Storage == grammar.StorageClassStorageBuffer && p.shape.Decorations.Has(grammar.DecorationBlock) {
+	if l.operand(0).shape.Storage == grammar.StorageClassStorageBuffer &&
+		p.shape.Decorations.Has(grammar.DecorationBlock) {
 		p.descriptor = p.descriptor.Add(elements)
 		return
 	}
@@ -204,7 +208,8 @@ func (l *lowerer) integers(signed bool, words ...ir.Int) []cell {
 
 // encode returns a pointer of type t as cells.
 func (l *lowerer) encode(p *pointer, t *shape) []cell {
-	switch m := l.addressable(p); {
+	m := l.addressable(p)
+	switch {
 	case m == nil:
 		return l.zeros(t.leaves)
 	case t.isAddress():
@@ -236,7 +241,8 @@ func (l *lowerer) decode(cells []cell, t *shape) *pointer {
 
 func holdsBlocks(t *spirv.Type) bool {
 	block := t.Innermost()
-	return block != t && (block.Decorations.Has(grammar.DecorationBlock) || block.Decorations.Has(grammar.DecorationBufferBlock))
+	return block != t && (block.Decorations.Has(grammar.DecorationBlock) ||
+		block.Decorations.Has(grammar.DecorationBufferBlock))
 }
 
 // reinterpret lowers the casts between device addresses and integers.

@@ -36,13 +36,15 @@ func (m *Modes) note(mode spirv.Mode) bool {
 		grammar.ExecutionModeTriangles, grammar.ExecutionModeInputTrianglesAdjacency, grammar.ExecutionModeQuads,
 		grammar.ExecutionModeIsolines:
 		m.Input = mode.Kind
-	case grammar.ExecutionModeOutputPoints, grammar.ExecutionModeOutputLineStrip, grammar.ExecutionModeOutputTriangleStrip:
+	case grammar.ExecutionModeOutputPoints, grammar.ExecutionModeOutputLineStrip,
+		grammar.ExecutionModeOutputTriangleStrip:
 		m.Output = mode.Kind
 	case grammar.ExecutionModeOutputVertices:
 		m.Vertices = int(min(mode.Args[0], hugeSize))
 	case grammar.ExecutionModeInvocations:
 		m.Invocations = int(min(mode.Args[0], hugeSize))
-	case grammar.ExecutionModeSpacingEqual, grammar.ExecutionModeSpacingFractionalEven, grammar.ExecutionModeSpacingFractionalOdd:
+	case grammar.ExecutionModeSpacingEqual, grammar.ExecutionModeSpacingFractionalEven,
+		grammar.ExecutionModeSpacingFractionalOdd:
 		m.Spacing = mode.Kind
 	case grammar.ExecutionModeVertexOrderCw, grammar.ExecutionModeVertexOrderCcw:
 		m.Order = mode.Kind
@@ -56,7 +58,8 @@ func (m *Modes) note(mode spirv.Mode) bool {
 
 func (s *Shader) checkModes() {
 	m := &s.Modes
-	switch stage := s.Entry.Stage(); {
+	stage := s.Entry.Stage()
+	switch {
 	case stage == spirv.Geometry && (m.Input == 0 || m.Output == 0):
 		s.refuse(nil, "it does not state which primitives it takes and emits")
 	case stage == spirv.Geometry && m.Vertices > MaxEmittedVertices:
@@ -101,7 +104,8 @@ func (l *lowerer) endPrimitive(in *spirv.Instruction) { l.config.Emitter.EndPrim
 // streamOf returns the stream that an output of a geometry shader goes to.
 func streamOf(v *spirv.Variable) int {
 	stream, ok := v.Decorations.Value(grammar.DecorationStream)
-	if members := v.Type.Innermost().Members; !ok && len(members) > 0 {
+	members := v.Type.Innermost().Members
+	if !ok && len(members) > 0 {
 		stream, _ = members[0].Decorations.Value(grammar.DecorationStream)
 	}
 	return int(min(stream, MaxStreams))
@@ -149,7 +153,8 @@ func (s *Shader) isArrayed(v *spirv.Variable) bool {
 
 func isOfPatch(d spirv.Decorations) bool {
 	builtIn, ok := d.BuiltIn()
-	return d.Has(grammar.DecorationPatch) || ok && (builtIn == grammar.BuiltInTessLevelOuter || builtIn == grammar.BuiltInTessLevelInner)
+	return d.Has(grammar.DecorationPatch) ||
+		ok && (builtIn == grammar.BuiltInTessLevelOuter || builtIn == grammar.BuiltInTessLevelInner)
 }
 
 // A linked is the storage of an input or output that the caller keeps in memory: one that is arrayed, or any output
@@ -161,7 +166,8 @@ type linked struct {
 }
 
 func (l *lowerer) isLinked(v *spirv.Variable) bool {
-	return v.Storage == grammar.StorageClassInput && l.isArrayed(v) || v.Storage == grammar.StorageClassOutput && l.config.Patch != nil
+	return v.Storage == grammar.StorageClassInput && l.isArrayed(v) ||
+		v.Storage == grammar.StorageClassOutput && l.config.Patch != nil
 }
 
 func (l *lowerer) declareLinked(v *spirv.Variable) *pointer {

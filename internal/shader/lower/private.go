@@ -19,7 +19,8 @@ const maxStackSelects = 8
 func (l *lowerer) variable(in *spirv.Instruction) {
 	t, uses := l.shape(in.Type.Elem), l.accesses[in.Index]
 	// glslang copies a constant array into a variable in order to index it.
-	if id := l.tables[in.Result]; id != 0 && uses&writes == 0 && (uses&indexes != 0 || t.bulky()) {
+	id := l.tables[in.Result]
+	if id != 0 && uses&writes == 0 && (uses&indexes != 0 || t.bulky()) {
 		l.definePointer(l.tableOf(t, id))
 		return
 	}
@@ -61,7 +62,8 @@ func (l *lowerer) allocate(t *shape, indexed bool) *pointer {
 func (l *lowerer) newArray(t *shape) ir.Array {
 	array := l.b.NewArray(t.size / 4)
 	l.arrays = append(l.arrays, array)
-	switch bytes := product(l.b.LocalWords(), 4) >> count(l.checks); {
+	bytes := product(l.b.LocalWords(), 4) >> count(l.checks)
+	switch {
 	case bytes > maxPrivateBytes:
 		l.fail("the arrays of one invocation are past the limit of %d bytes", maxPrivateBytes)
 	case l.Barriers && product(bytes, l.workgroupLanes()) > maxSuspendedBytes:
@@ -95,7 +97,8 @@ func (l *lowerer) pick(p *pointer, leaves []leaf, get func(leaf) cell) []cell {
 	cells, first := l.newCells(len(leaves)), true
 	l.eachPlace(p.offset, p.terms, l.b.Bool(true), func(offset uint32, here ir.Bool) {
 		for i, f := range leaves {
-			if c := get(leaf{offset + f.offset, f.typ}); first {
+			c := get(leaf{offset + f.offset, f.typ})
+			if first {
 				cells[i] = c
 			} else {
 				cells[i] = choose(here, c, cells[i])
@@ -151,7 +154,9 @@ func (t *table) load(l *lowerer, p *pointer, leaves []leaf) []cell {
 		return l.loadLeaves(t.region, p.address(l.b, 1), p.layout, leaves)
 	}
 	base := p.address(l.b, 4)
-	return l.fromWords(leaves, func(offset uint32) ir.Int { return t.region.Lookup(l.zero(), displace(base, offset/4)) })
+	return l.fromWords(leaves, func(offset uint32) ir.Int {
+		return t.region.Lookup(l.zero(), displace(base, offset/4))
+	})
 }
 
 // store ignores the one store that its variable gets, which is of the constant itself.

@@ -59,7 +59,8 @@ func (r *register) get(l *lowerer) cell {
 }
 
 func (r *register) set(l *lowerer, c cell) {
-	if r.low.Set(c.Low); r.typ.Wide() {
+	r.low.Set(c.Low)
+	if r.typ.Wide() {
 		r.high.Set(c.High)
 	}
 	if l.checks {
@@ -99,7 +100,8 @@ func (r *registers) store(l *lowerer, p *pointer, leaves []leaf, cells []cell) {
 			if len(p.terms) > 0 {
 				c = choose(here, c, r.slots[i].get(l))
 			}
-			if r.slots[i].set(l, c); r.written != nil {
+			r.slots[i].set(l, c)
+			if r.written != nil {
 				r.written[i].Set(r.written[i].Get().Or(here))
 			}
 		}

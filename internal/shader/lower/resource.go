@@ -70,7 +70,8 @@ func (l *lowerer) eachResource(number ir.Int, fits func(*resource) bool, visit f
 		return
 	}
 	for i := range l.resources {
-		if r := &l.resources[i]; fits(r) {
+		r := &l.resources[i]
+		if fits(r) {
 			l.when(number.Eq(l.b.Int(int32(r.number))), func() { visit(r) })
 			l.checkSize()
 		}

@@ -84,7 +84,8 @@ func (s *Shader) buildShapes(constants *evaluator) {
 		if in.Op == grammar.OpTypeForwardPointer {
 			id = in.ID(0)
 		}
-		switch t := s.module.Type(id); {
+		t := s.module.Type(id)
+		switch {
 		case t == nil:
 		case t.ID != id:
 			s.refuse(in, "the pointer type is not declared")
@@ -98,7 +99,8 @@ func (s *Shader) buildShapes(constants *evaluator) {
 
 // targetUnsupported names what cannot run in the target of a pointer, if that has been declared.
 func (s *Shader) targetUnsupported(pointer *spirv.Type) string {
-	if target := s.shape(pointer.Elem); target != nil {
+	target := s.shape(pointer.Elem)
+	if target != nil {
 		return target.unsupported
 	}
 	return ""
@@ -174,8 +176,11 @@ func (t *shape) repeat(elem *shape, count int) {
 }
 
 func (t *shape) addMember(member *shape) {
-	t.members, t.offsets, t.starts = append(t.members, member), append(t.offsets, t.size), append(t.starts, len(t.leaves))
-	if t.parts = sum(t.parts, member.parts); t.bulky() {
+	t.members = append(t.members, member)
+	t.offsets = append(t.offsets, t.size)
+	t.starts = append(t.starts, len(t.leaves))
+	t.parts = sum(t.parts, member.parts)
+	if t.bulky() {
 		t.leaves = nil
 	} else {
 		t.leaves = appendShifted(t.leaves, member.leaves, t.size)

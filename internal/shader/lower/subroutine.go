@@ -101,7 +101,8 @@ func (l *lowerer) callSubroutine(f *spirv.Function, args []value) (result value,
 			l.write(arg.at, l.receive(&words, s.bulky[i], arg.at.shape))
 		}
 	}
-	if held := s.bulky[len(args)]; held != nil {
+	held := s.bulky[len(args)]
+	if held != nil {
 		return l.read(held), true
 	}
 	return l.receive(&words, nil, l.shape(f.Type.Elem)), true
@@ -197,7 +198,8 @@ func (l *lowerer) keyOfCall(f *spirv.Function, args []value) (key subroutineKey,
 // nameResource identifies an image, a sampler or a pointer to a global variable, if it is a constant.
 func nameResource(v value) (name string, fixed bool) {
 	cells := v.cells
-	if p := v.at; p != nil {
+	p := v.at
+	if p != nil {
 		if len(p.terms) > 0 || v.shape.bulky() {
 			return "", false
 		}
@@ -219,7 +221,8 @@ func nameResource(v value) (name string, fixed bool) {
 func (l *lowerer) newSubroutine(f *spirv.Function, args []value) *subroutine {
 	s, arrays, words := &subroutine{bulky: make([]*pointer, len(args)+1)}, len(l.arrays), 0
 	for i, arg := range args {
-		switch t := passedShape(arg); {
+		t := passedShape(arg)
+		switch {
 		case t.handles:
 		case t.bulky():
 			s.bulky[i] = l.allocate(t, true)

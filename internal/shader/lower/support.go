@@ -43,7 +43,8 @@ func (s *Shader) refuseInstruction(in *spirv.Instruction) {
 
 // checkResult refuses an instruction for the type or the decorations of its result.
 func (s *Shader) checkResult(in *spirv.Instruction) {
-	if feature := unsupportedDecoration(s.module.Decorations(in.Result)); feature != "" {
+	feature := unsupportedDecoration(s.module.Decorations(in.Result))
+	if feature != "" {
 		s.refuseFeature(in, "%s", feature)
 	}
 	if in.Type != nil && s.shape(in.Type).unsupported != "" {
@@ -57,7 +58,8 @@ func unsupportedInType(t *spirv.Type) string {
 		return "the image dimension " + t.Image.Dim.String()
 	}
 	for _, member := range t.Members {
-		if feature := unsupportedDecoration(member.Decorations); feature != "" {
+		feature := unsupportedDecoration(member.Decorations)
+		if feature != "" {
 			return feature
 		}
 	}
@@ -83,12 +85,11 @@ func unsupportedDecoration(list spirv.Decorations) string {
 
 func isObeyedDecoration(d grammar.Decoration) bool {
 	switch d {
-	case grammar.DecorationSpecId, grammar.DecorationBlock, grammar.DecorationBufferBlock,
-		grammar.DecorationRowMajor, grammar.DecorationColMajor, grammar.DecorationArrayStride,
-		grammar.DecorationMatrixStride, grammar.DecorationOffset, grammar.DecorationBuiltIn,
-		grammar.DecorationNoPerspective, grammar.DecorationFlat, grammar.DecorationCentroid,
-		grammar.DecorationSample, grammar.DecorationPerVertexKHR, grammar.DecorationLocation,
-		grammar.DecorationComponent, grammar.DecorationIndex, grammar.DecorationBinding,
+	case grammar.DecorationSpecId, grammar.DecorationBlock, grammar.DecorationBufferBlock, grammar.DecorationRowMajor,
+		grammar.DecorationColMajor, grammar.DecorationArrayStride, grammar.DecorationMatrixStride,
+		grammar.DecorationOffset, grammar.DecorationBuiltIn, grammar.DecorationNoPerspective, grammar.DecorationFlat,
+		grammar.DecorationCentroid, grammar.DecorationSample, grammar.DecorationPerVertexKHR,
+		grammar.DecorationLocation, grammar.DecorationComponent, grammar.DecorationIndex, grammar.DecorationBinding,
 		grammar.DecorationDescriptorSet, grammar.DecorationInputAttachmentIndex, grammar.DecorationAliased,
 		grammar.DecorationAliasedPointer, grammar.DecorationXfbBuffer, grammar.DecorationXfbStride,
 		grammar.DecorationStream, grammar.DecorationPatch, grammar.DecorationFPRoundingMode:

@@ -13,7 +13,8 @@ import (
 // runs reports whether an instruction, execution mode or stage is accepted.
 func runs(t *testing.T, name string) bool {
 	if op, ok := grammar.ParseOp(name); ok {
-		isTerminator := op == grammar.OpSwitch || op == grammar.OpTerminateInvocation // the tests of control flow run these
+		// the tests of control flow run these
+		isTerminator := op == grammar.OpSwitch || op == grammar.OpTerminateInvocation
 		return isTerminator || new(Shader).handler(&spirv.Instruction{Op: op}) != nil
 	}
 	if mode, ok := grammar.KindExecutionMode.Parse(name); ok {

@@ -15,7 +15,9 @@ func (l *lowerer) texelAddress(h handle, options int) filter.Address {
 	address := filter.Address{Coord: ints(l.vector(1, spirv.Int, n)[:n])}
 	if h.Dim == grammar.DimSubpassData {
 		for axis := range 2 {
-			centre := l.inputWord(port{builtIn: grammar.BuiltInFragCoord, isBuiltIn: true, Input: Input{Component: axis}})
+			centre := l.inputWord(port{
+				builtIn: grammar.BuiltInFragCoord, isBuiltIn: true, Input: Input{Component: axis},
+			})
 			address.Coord[axis] = address.Coord[axis].Add(ir.Float(centre).ToInt())
 		}
 		// The fragment's layer is its view's with multiview, and one of the two is always 0.
@@ -102,7 +104,9 @@ func (l *lowerer) texelPointer(in *spirv.Instruction) {
 		})
 	}}
 	texel.variable = l.variableOf(h)
-	l.definePointer(&pointer{storage: texel, shape: l.shape(h.texel), layout: layout{explicit: true}, flaw: l.operandFlaw()})
+	l.definePointer(&pointer{
+		storage: texel, shape: l.shape(h.texel), layout: layout{explicit: true}, flaw: l.operandFlaw(),
+	})
 }
 
 // queryImage lowers the queries of size, levels and samples.
@@ -120,6 +124,7 @@ func (l *lowerer) queryImage(in *spirv.Instruction) {
 			return l.integers(false, image.Samples())
 		}
 		size := image.Size(level)
-		return spoil(l.integers(false, size[:min(len(l.resultShape().leaves), len(size))]...), l.levelFlaw(image, level))
+		return spoil(l.integers(false, size[:min(len(l.resultShape().leaves), len(size))]...),
+			l.levelFlaw(image, level))
 	})
 }

@@ -37,7 +37,9 @@ func (s *Shader) NewProbe(log *diagnose.Log, b *ir.Builder, inputs Inputs, helpe
 	word := func(which grammar.BuiltIn, component int) ir.Int {
 		return cmp.Or(ir.Int(inputs.BuiltIn(which, component, Interpolation{})), zero)
 	}
-	who := diagnose.Identity{Stage: s.Entry.Stage(), ID: [3]ir.Int{zero, zero, zero}, Primitive: zero, Real: b.Bool(true)}
+	who := diagnose.Identity{
+		Stage: s.Entry.Stage(), ID: [3]ir.Int{zero, zero, zero}, Primitive: zero, Real: b.Bool(true),
+	}
 	switch who.Stage {
 	case spirv.Vertex:
 		who.ID[0], who.ID[1] = word(grammar.BuiltInVertexIndex, 0), word(grammar.BuiltInInstanceIndex, 0)
@@ -48,8 +50,11 @@ func (s *Shader) NewProbe(log *diagnose.Log, b *ir.Builder, inputs Inputs, helpe
 		who.ID[0], who.ID[1] = word(grammar.BuiltInPrimitiveId, 0), word(grammar.BuiltInVertexIndex, 0)
 		who.ID[2] = word(grammar.BuiltInInstanceIndex, 0)
 	case spirv.Fragment:
-		who.ID[0], who.ID[1] = word(grammar.BuiltInFragCoord, 0).AsFloat().ToInt(), word(grammar.BuiltInFragCoord, 1).AsFloat().ToInt()
-		if who.Primitive = word(grammar.BuiltInPrimitiveId, 0); s.PerSample {
+		for axis := range 2 {
+			who.ID[axis] = word(grammar.BuiltInFragCoord, axis).AsFloat().ToInt()
+		}
+		who.Primitive = word(grammar.BuiltInPrimitiveId, 0)
+		if s.PerSample {
 			who.ID[2] = word(grammar.BuiltInSampleId, 0)
 		}
 	default:
@@ -86,14 +91,19 @@ func (l *lowerer) spell(t *shape, cells []cell) diagnose.Text {
 func (l *lowerer) path(id spirv.ID) diagnose.Text {
 	const maxLinks = 16
 	var chains []*spirv.Instruction
-	for in := l.module.Def(id); (in.Op == grammar.OpAccessChain || in.Op == grammar.OpInBoundsAccessChain) && len(chains) < maxLinks; in = l.module.Def(id) {
+	for range maxLinks {
+		in := l.module.Def(id)
+		if in.Op != grammar.OpAccessChain && in.Op != grammar.OpInBoundsAccessChain {
+			break
+		}
 		chains, id = append(chains, in), in.ID(0)
 	}
 	text, t := diagnose.Say(l.nameOf(id)), l.value(id).at.shape
 	for _, chain := range slices.Backward(chains) {
 		for _, operand := range chain.Args[1:] {
 			index := l.value(spirv.ID(operand)).cells[0]
-			switch n, known := index.Constant(); {
+			n, known := index.Constant()
+			switch {
 			case t.Kind == spirv.Struct:
 				text, t = text.Say("."+cmp.Or(t.Members[n].Name, fmt.Sprint("_", n))), t.members[n]
 			case t.Kind == spirv.Vector && known && n < 4:
@@ -107,7 +117,8 @@ func (l *lowerer) path(id spirv.ID) diagnose.Text {
 }
 
 func (l *lowerer) nameOf(id spirv.ID) string {
-	if v := l.module.Variable(id); v != nil {
+	v := l.module.Variable(id)
+	if v != nil {
 		return v.Name
 	}
 	return l.module.Describe(id)

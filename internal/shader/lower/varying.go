@@ -108,7 +108,8 @@ func (m *portMap) addVector(t *shape, at port) port {
 		m.leaves, m.ports = append(m.leaves, leaf{m.size, f.typ}), append(m.ports, p)
 		m.size, p.Component = m.size+uint32(packedSize(f.typ)), p.Component+packedSize(f.typ)/4
 	}
-	if at.Location = p.Location + 1; at.isBuiltIn {
+	at.Location = p.Location + 1
+	if at.isBuiltIn {
 		at.Component = p.Component
 	}
 	return at
@@ -195,7 +196,8 @@ func (l *lowerer) inputWord(p port) ir.Value {
 	}
 	word := l.builtIn(p)
 	if !word.Valid() {
-		l.refuseFeature(l.in, "word %d of the built-in %v as an input of a %s shader", p.Component, p.builtIn, l.Entry.Stage())
+		l.refuseFeature(l.in, "word %d of the built-in %v as an input of a %s shader", p.Component, p.builtIn,
+			l.Entry.Stage())
 	}
 	return word
 }
@@ -219,7 +221,8 @@ func (l *lowerer) builtIn(p port) ir.Value {
 		return ir.Value(ir.Int(index).DivU(l.b.Int(size)))
 	case grammar.BuiltInSubgroupLocalInvocationId:
 		return ir.Value(l.group.Invocation())
-	case grammar.BuiltInSubgroupEqMask, grammar.BuiltInSubgroupGeMask, grammar.BuiltInSubgroupGtMask, grammar.BuiltInSubgroupLeMask, grammar.BuiltInSubgroupLtMask:
+	case grammar.BuiltInSubgroupEqMask, grammar.BuiltInSubgroupGeMask, grammar.BuiltInSubgroupGtMask,
+		grammar.BuiltInSubgroupLeMask, grammar.BuiltInSubgroupLtMask:
 		return ir.Value(l.group.Mask(p.builtIn)[p.Component%4])
 	}
 	return l.inputsSeen.BuiltIn(p.builtIn, p.Component, p.Interpolation)
@@ -274,7 +277,8 @@ func (l *lowerer) outputsOf(stream int) *Outputs {
 		m, p := l.mapPorts(v), l.value(v.ID).at
 		cells := p.storage.load(l, p, m.leaves)
 		for i, c := range cells {
-			if at := m.ports[i]; !at.isBuiltIn || l.writesBuiltIn(v, at.builtIn) {
+			at := m.ports[i]
+			if !at.isBuiltIn || l.writesBuiltIn(v, at.builtIn) {
 				if streamOf(v) != stream {
 					c.flaw = diagnose.Flaw{}
 				}
@@ -285,7 +289,8 @@ func (l *lowerer) outputsOf(stream int) *Outputs {
 		out.Captured = append(out.Captured, l.capture(v, cells)...)
 	}
 	slices.SortStableFunc(out.Values, func(a, b Output) int {
-		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Location, b.Location), cmp.Compare(a.Component, b.Component))
+		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Location, b.Location),
+			cmp.Compare(a.Component, b.Component))
 	})
 	return out
 }

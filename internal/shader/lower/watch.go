@@ -58,7 +58,8 @@ func (l *lowerer) startWatching() {
 	if l.quadGroups {
 		shape.SubgroupSize = maxWorkgroupLanes // a subgroup is no range of indices, so let its barrier order all
 	}
-	l.watch = &watch{Watcher: l.probe.Watch(shape), quiet: l.quietAccesses(), anywhere: l.WritesAddresses || l.othersWrite}
+	l.watch = &watch{Watcher: l.probe.Watch(shape), quiet: l.quietAccesses()}
+	l.watch.anywhere = l.WritesAddresses || l.othersWrite
 	for i := range l.Uses {
 		if l.Uses[i].Written {
 			l.noteWritten(&l.Uses[i], &l.resources[i])
@@ -125,7 +126,8 @@ func (l *lowerer) watchAccess(m *memory, y layout, leaves []leaf, r ir.Region, a
 		if a.Texel {
 			size = 1 // a texel is accessed as a whole, so its first byte can stand for it
 		}
-		if last := len(a.Spans) - 1; last >= 0 && a.Spans[last].Offset+a.Spans[last].Size == f.offset {
+		last := len(a.Spans) - 1
+		if last >= 0 && a.Spans[last].Offset+a.Spans[last].Size == f.offset {
 			a.Spans[last].Size += size
 		} else {
 			a.Spans = append(a.Spans, diagnose.Span{Offset: f.offset, Size: size})
@@ -139,7 +141,8 @@ func (l *lowerer) watchAccess(m *memory, y layout, leaves []leaf, r ir.Region, a
 
 // watchTexel is watchAccess for a read or write of an image.
 func (l *lowerer) watchTexel(h handle, image filter.Image, address filter.Address, a diagnose.Access) {
-	if l.watch == nil || h.Dim == grammar.DimSubpassData || !h.Storage && h.Dim != grammar.DimBuffer && !l.watch.writesImages {
+	if l.watch == nil || h.Dim == grammar.DimSubpassData ||
+		!h.Storage && h.Dim != grammar.DimBuffer && !l.watch.writesImages {
 		return
 	}
 	image.WithTexel(address, func(r ir.Region, at ir.Int) {

@@ -38,7 +38,9 @@ func (l *lowerer) loadLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf) []
 		switch {
 		case count == 0:
 			size := y.scalarSize(leaves[0].typ)
-			count, word = 1, func(offset uint32) ir.Int { return formats.LoadPartialWord(r, displace(at, offset), size) }
+			count, word = 1, func(offset uint32) ir.Int {
+				return formats.LoadPartialWord(r, displace(at, offset), size)
+			}
 		case fixed || n == 1:
 			// Separate loads from a fixed place are hoisted and dropped one by one.
 			word = func(offset uint32) ir.Int {

@@ -35,11 +35,13 @@ func shl(x Scalar, n ir.Int) Scalar { return shiftBy(x, n, unsigned, ir.Int.Shl,
 func shr(x Scalar, n ir.Int) Scalar { return shiftBy(x, n, unsigned, ir.Int.Shr, lanemath.Long.Shr) }
 func sar(x Scalar, n ir.Int) Scalar { return shiftBy(x, n, signed, ir.Int.Sar, lanemath.Long.Sar) }
 
-func shiftBy(x Scalar, n ir.Int, s signedness, word func(x, n ir.Int) ir.Int, long func(lanemath.Long, ir.Int) lanemath.Long) Scalar {
+func shiftBy(x Scalar, n ir.Int, s signedness, word func(x, n ir.Int) ir.Int,
+	long func(lanemath.Long, ir.Int) lanemath.Long) Scalar {
 	if x.Type == Int64 {
 		return OfLong(long(x.Long(), n))
 	}
-	if width := x.Type.Width(); width < 32 {
+	width := x.Type.Width()
+	if width < 32 {
 		n = n.AndConst(uint32(width - 1))
 	}
 	return ofWord(x.Type, word(s.word(x), n))

@@ -51,7 +51,8 @@ func TestRoundingTowardZero(t *testing.T) {
 				r := seeded()
 				finite := func() uint64 {
 					for {
-						if bits := oracle.Random(r, typ); math.Abs(oracle.Decode(typ, bits)) < math.Inf(1) {
+						bits := oracle.Random(r, typ)
+						if math.Abs(oracle.Decode(typ, bits)) < math.Inf(1) {
 							return bits
 						}
 					}
@@ -80,11 +81,15 @@ func TestIntegersRoundTowardZero(t *testing.T) {
 			x, unused := random(seeded(), from, 1), 64-from.Width()
 			for op, value := range map[grammar.Op]func(bits uint64) *big.Float{
 				grammar.OpConvertUToF: func(bits uint64) *big.Float { return exactly(0).SetUint64(bits) },
-				grammar.OpConvertSToF: func(bits uint64) *big.Float { return exactly(0).SetInt64(int64(bits<<unused) >> unused) },
+				grammar.OpConvertSToF: func(bits uint64) *big.Float {
+					return exactly(0).SetInt64(int64(bits<<unused) >> unused)
+				},
 			} {
 				in := instruction(op, lanetest.Type(to))
 				in.Rounding = grammar.FPRoundingModeRTZ
-				expect(t, eval(t, in, x), func(lane int) []uint64 { return []uint64{truncated(to, value(x[0].Bits[lane]))} }, x)
+				expect(t, eval(t, in, x), func(lane int) []uint64 {
+					return []uint64{truncated(to, value(x[0].Bits[lane]))}
+				}, x)
 			}
 		}
 	}
@@ -101,17 +106,23 @@ func TestFloatControls(t *testing.T) {
 		operands []operand
 		want     operand
 	}{
-		{"a denormal result", flush, 32, grammar.OpFMul, []operand{vector(f32, -0x1p-126), vector(f32, 0.5)}, vector(f32, minusZero)},
-		{"the smallest normal", flush, 64, grammar.GLSLFAbs, []operand{vector(f64, 0x1p-1022, 0x1p-1023)}, vector(f64, 0x1p-1022, 0)},
+		{"a denormal result", flush, 32, grammar.OpFMul, []operand{vector(f32, -0x1p-126), vector(f32, 0.5)},
+			vector(f32, minusZero)},
+		{"the smallest normal", flush, 64, grammar.GLSLFAbs, []operand{vector(f64, 0x1p-1022, 0x1p-1023)},
+			vector(f64, 0x1p-1022, 0)},
 		{"another width", flush, 16, grammar.OpFNegate, []operand{vector(f32, 0x1p-140)}, vector(f32, -0x1p-140)},
 		{"a conversion", flush, 16, grammar.OpFConvert, []operand{vector(f32, 0x1p-15, inf)}, vector(f16, 0, inf)},
 		{"a bit cast", flush, 32, grammar.OpBitcast, []operand{vector(i32, 1)}, vector(f32, 0x1p-149)},
 		{"unpacking", flush, 16, grammar.GLSLUnpackHalf2x16, []operand{vector(i32, 0x3c000001)}, vector(f32, 0, 1)},
-		{"infinities stay", toZero, 32, grammar.OpFAdd, []operand{vector(f32, inf, -1), vector(f32, -1, -inf)}, vector(f32, inf, -inf)},
-		{"in products too", toZero, 64, grammar.OpFMul, []operand{vector(f64, inf), vector(f64, -3)}, vector(f64, -inf)},
-		{"a dot product", toZero, 32, grammar.OpDot, []operand{vector(f32, 1, 0x1p-15), vector(f32, 1, -0x1p-15)}, vector(f32, 1-0x1p-24)},
+		{"infinities stay", toZero, 32, grammar.OpFAdd, []operand{vector(f32, inf, -1), vector(f32, -1, -inf)},
+			vector(f32, inf, -inf)},
+		{"in products too", toZero, 64, grammar.OpFMul, []operand{vector(f64, inf), vector(f64, -3)},
+			vector(f64, -inf)},
+		{"a dot product", toZero, 32, grammar.OpDot, []operand{vector(f32, 1, 0x1p-15), vector(f32, 1, -0x1p-15)},
+			vector(f32, 1-0x1p-24)},
 		{"a fraction", toZero, 32, grammar.GLSLFract, []operand{vector(f32, -0x1p-30)}, vector(f32, 1-0x1p-24)},
-		{"a scaling", toZero, 16, grammar.GLSLLdexp, []operand{vector(f16, 1.75, 2), vector(i32, -24, 15)}, vector(f16, 0x1p-24, 65504)},
+		{"a scaling", toZero, 16, grammar.GLSLLdexp, []operand{vector(f16, 1.75, 2), vector(i32, -24, 15)},
+			vector(f16, 0x1p-24, 65504)},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

@@ -65,7 +65,8 @@ func modf(in *Instruction, i int) (fraction, integer Scalar) {
 
 func frexp(in *Instruction, i int) (fraction, exponent Scalar) {
 	to := Int32
-	if t := in.Result; t.Kind == spirv.Struct && len(t.Members) == 2 && TypeOf(t.Members[1].Type).IsInt() {
+	t := in.Result
+	if t.Kind == spirv.Struct && len(t.Members) == 2 && TypeOf(t.Members[1].Type).IsInt() {
 		to = TypeOf(t.Members[1].Type)
 	}
 	x := in.Operands[0][i]

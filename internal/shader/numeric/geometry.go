@@ -54,7 +54,8 @@ func cross(in *Instruction, dst []Scalar) []Scalar {
 	if len(x) != 3 {
 		return dst
 	}
-	return append(dst, crossTerm(x[1], y[2], y[1], x[2]), crossTerm(x[2], y[0], y[2], x[0]), crossTerm(x[0], y[1], y[0], x[1]))
+	return append(dst, crossTerm(x[1], y[2], y[1], x[2]), crossTerm(x[2], y[0], y[2], x[0]),
+		crossTerm(x[0], y[1], y[0], x[1]))
 }
 
 func faceForward(in *Instruction, dst []Scalar) []Scalar {

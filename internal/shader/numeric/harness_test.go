@@ -34,7 +34,8 @@ func pair(first, second *spirv.Type) *spirv.Type {
 }
 
 // evalThen runs an instruction on every engine, and returns what then makes of it.
-func evalThen(t *testing.T, in numeric.Instruction, operands []operand, then func(*numeric.Instruction, []numeric.Scalar) []numeric.Scalar) []lanetest.Column {
+func evalThen(t *testing.T, in numeric.Instruction, operands []operand,
+	then func(*numeric.Instruction, []numeric.Scalar) []numeric.Scalar) []lanetest.Column {
 	t.Helper()
 	var columns []lanetest.Column
 	for _, o := range operands {
@@ -55,7 +56,9 @@ func evalThen(t *testing.T, in numeric.Instruction, operands []operand, then fun
 
 func eval(t *testing.T, in numeric.Instruction, operands ...operand) []lanetest.Column {
 	t.Helper()
-	return evalThen(t, in, operands, func(_ *numeric.Instruction, results []numeric.Scalar) []numeric.Scalar { return results })
+	return evalThen(t, in, operands, func(_ *numeric.Instruction, results []numeric.Scalar) []numeric.Scalar {
+		return results
+	})
 }
 
 func lanes() int {
@@ -104,7 +107,8 @@ func expect(t *testing.T, got []lanetest.Column, want func(lane int) []uint64, o
 	t.Helper()
 	for lane := range got[0].Bits {
 		for i, bits := range want(lane) {
-			if bits = oracle.Cut(got[i].Type, bits); !oracle.Same(got[i].Type, got[i].Bits[lane], bits) {
+			bits = oracle.Cut(got[i].Type, bits)
+			if !oracle.Same(got[i].Type, got[i].Bits[lane], bits) {
 				var inputs [][]uint64
 				for _, o := range operands {
 					inputs = append(inputs, bitsAt(o, lane))

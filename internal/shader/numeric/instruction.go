@@ -29,7 +29,8 @@ type Instruction struct {
 // Arity returns how many operands Eval takes for an instruction, or 0 if this package does not compute it.
 // glsl matters only if op is OpExtInst. OpSelect, and OpBitcast of pointers, are left to the caller.
 func Arity(op grammar.Op, glsl grammar.GLSL) int {
-	if r := findRule(op, glsl); r != nil {
+	r := findRule(op, glsl)
+	if r != nil {
 		return 1 + len(r.rest)
 	}
 	return 0
@@ -89,7 +90,8 @@ func (in *Instruction) Undefined() (where ir.Bool, why string) {
 
 // Matches reports whether scalars are a value of t, which is a scalar, vector or matrix, or a struct of two.
 func Matches(t *spirv.Type, scalars []Scalar) bool {
-	if half := len(scalars) / 2; t.Kind == spirv.Struct && len(t.Members) == 2 {
+	half := len(scalars) / 2
+	if t.Kind == spirv.Struct && len(t.Members) == 2 {
 		return matchesPlain(t.Members[0].Type, scalars[:half]) && matchesPlain(t.Members[1].Type, scalars[half:])
 	}
 	return matchesPlain(t, scalars)

@@ -82,7 +82,8 @@ func mulExtendedU(x, y Scalar) (low, high Scalar) {
 }
 
 func highHalf(x, y Scalar, mulHigh operator) Scalar {
-	if width := x.Type.Width(); width < 32 {
+	width := x.Type.Width()
+	if width < 32 {
 		return ofWord(x.Type, mulHigh.read.word(x).Mul(mulHigh.read.word(y)).ShrConst(width))
 	}
 	return mulHigh.apply(x, y)

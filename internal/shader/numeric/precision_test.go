@@ -90,7 +90,8 @@ func checkWorst(t *testing.T, got lanetest.Column, limit float64, measure func(l
 		if oracle.Same(got.Type, bits, oracle.Encode(got.Type, want)) && !(math.Abs(have) <= largest) {
 			continue
 		}
-		if worst = max(worst, math.Abs(have-want)/unit); !(worst <= limit) {
+		worst = max(worst, math.Abs(have-want)/unit)
+		if !(worst <= limit) {
 			t.Fatalf("lane %d is %v, want %v: an error of %.3g units, above %v", lane, have, want, worst, limit)
 		}
 	}
@@ -101,10 +102,11 @@ func TestPrecision(t *testing.T) {
 	for _, p := range precisions {
 		t.Run(fmt.Sprintf("%v from %.3g to %.3g", p.glsl, p.low, p.high), func(t *testing.T) {
 			x := sweep(p.low, p.high)
-			checkWorst(t, eval(t, instruction(p.glsl, lanetest.Type(f32)), x)[0], p.worst, func(lane int) (float64, float64) {
-				at := oracle.Decode(f32, x[0].Bits[lane])
-				return p.exact(at), p.unit(at, p.exact(at))
-			})
+			checkWorst(t, eval(t, instruction(p.glsl, lanetest.Type(f32)), x)[0], p.worst,
+				func(lane int) (float64, float64) {
+					at := oracle.Decode(f32, x[0].Bits[lane])
+					return p.exact(at), p.unit(at, p.exact(at))
+				})
 		})
 	}
 }
@@ -121,10 +123,11 @@ func TestHalfPrecision(t *testing.T) {
 		}
 		done[p.glsl] = true
 		t.Run(p.glsl.String(), func(t *testing.T) {
-			checkWorst(t, eval(t, instruction(p.glsl, lanetest.Type(f16)), x)[0], 1.5, func(lane int) (float64, float64) {
-				want := p.exact(oracle.Decode(f16, x[0].Bits[lane]))
-				return want, oracle.ULP(f16, want)
-			})
+			checkWorst(t, eval(t, instruction(p.glsl, lanetest.Type(f16)), x)[0], 1.5,
+				func(lane int) (float64, float64) {
+					want := p.exact(oracle.Decode(f16, x[0].Bits[lane]))
+					return want, oracle.ULP(f16, want)
+				})
 		})
 	}
 }
@@ -132,11 +135,13 @@ func TestHalfPrecision(t *testing.T) {
 func TestAtan2Precision(t *testing.T) {
 	r := seeded()
 	y, x := sweep(-largest, largest), sweep(-100, 100)
-	y[0].Bits, x[0].Bits = append(y[0].Bits, random(r, f32, 1)[0].Bits...), append(x[0].Bits, random(r, f32, 1)[0].Bits...)
-	checkWorst(t, eval(t, instruction(grammar.GLSLAtan2, lanetest.Type(f32)), y, x)[0], 12, func(lane int) (float64, float64) {
-		want := math.Atan2(oracle.Decode(f32, y[0].Bits[lane]), oracle.Decode(f32, x[0].Bits[lane]))
-		return want, ulps(0, want)
-	})
+	y[0].Bits, x[0].Bits = append(y[0].Bits, random(r, f32, 1)[0].Bits...),
+		append(x[0].Bits, random(r, f32, 1)[0].Bits...)
+	checkWorst(t, eval(t, instruction(grammar.GLSLAtan2, lanetest.Type(f32)), y, x)[0], 12,
+		func(lane int) (float64, float64) {
+			want := math.Atan2(oracle.Decode(f32, y[0].Bits[lane]), oracle.Decode(f32, x[0].Bits[lane]))
+			return want, ulps(0, want)
+		})
 }
 
 // powLimit is what Vulkan allows exp2(y × log2 x).
@@ -151,9 +156,10 @@ func powLimit(x, y float64) (want, limit float64) {
 
 func TestPowPrecision(t *testing.T) {
 	x, y := sweep(1.0/16, 16), sweep(-30, 30)
-	checkWorst(t, eval(t, instruction(grammar.GLSLPow, lanetest.Type(f32)), x, y)[0], 0.75, func(lane int) (float64, float64) {
-		return powLimit(oracle.Decode(f32, x[0].Bits[lane]), oracle.Decode(f32, y[0].Bits[lane]))
-	})
+	checkWorst(t, eval(t, instruction(grammar.GLSLPow, lanetest.Type(f32)), x, y)[0], 0.75,
+		func(lane int) (float64, float64) {
+			return powLimit(oracle.Decode(f32, x[0].Bits[lane]), oracle.Decode(f32, y[0].Bits[lane]))
+		})
 }
 
 func TestPowOfConstantExponents(t *testing.T) {
@@ -170,7 +176,9 @@ func TestPowOfConstantExponents(t *testing.T) {
 			}
 			return results
 		})
-		checkWorst(t, got[0], 0.75, func(lane int) (float64, float64) { return powLimit(oracle.Decode(f32, x[0].Bits[lane]), y) })
+		checkWorst(t, got[0], 0.75, func(lane int) (float64, float64) {
+			return powLimit(oracle.Decode(f32, x[0].Bits[lane]), y)
+		})
 	}
 }
 
@@ -186,9 +194,11 @@ func TestExactValues(t *testing.T) {
 	}{
 		{grammar.GLSLExp2, []values{wholes}, powers},
 		{grammar.GLSLLog2, []values{powers}, wholes},
-		{grammar.GLSLExp2, []values{{128, -127, 1e30, -1e30, inf, -inf, nan, -1e-30}}, values{inf, 0, inf, 0, inf, 0, nan, 1}},
+		{grammar.GLSLExp2, []values{{128, -127, 1e30, -1e30, inf, -inf, nan, -1e-30}},
+			values{inf, 0, inf, 0, inf, 0, nan, 1}},
 		{grammar.GLSLExp, []values{{0, inf, -inf, nan}}, values{1, inf, 0, nan}},
-		{grammar.GLSLLog2, []values{{0, minusZero, -1, -1e-40, inf, -inf, nan, 0x1p-149}}, values{-inf, -inf, nan, nan, inf, nan, nan, -149}},
+		{grammar.GLSLLog2, []values{{0, minusZero, -1, -1e-40, inf, -inf, nan, 0x1p-149}},
+			values{-inf, -inf, nan, nan, inf, nan, nan, -149}},
 		{grammar.GLSLLog, []values{{1, 0}}, values{0, -inf}},
 		{grammar.GLSLSin, []values{{0, 1e-40, math.Pi / 2, inf, nan}}, values{0, 1e-40, 1, nan, nan}},
 		{grammar.GLSLCos, []values{{0, math.Pi, -inf, nan}}, values{1, -1, nan, nan}},
@@ -196,8 +206,10 @@ func TestExactValues(t *testing.T) {
 		{grammar.GLSLAsin, []values{{0, 1, -1, 2}}, values{0, math.Pi / 2, -math.Pi / 2, nan}},
 		{grammar.GLSLCosh, []values{{0, -inf}}, values{1, inf}},
 		{grammar.GLSLTanh, []values{{0, 100, -inf}}, values{0, 1, -1}},
-		{grammar.GLSLPow, []values{{0.3, 1, 1, 0, minusZero, 0, 0, 7}, {1, 1e38, -3.3, 1e-3, 2, 0, -1, 0}}, values{0.3, 1, 1, 0, 0, 1, inf, 1}},
-		{grammar.GLSLPow, []values{{2, 4, inf, inf, -1, nan, 2, 0.5}, {10, -0.5, 0.1, -0.1, 0.5, 2, nan, inf}}, values{1024, 0.5, inf, 0, nan, nan, nan, 0}},
+		{grammar.GLSLPow, []values{{0.3, 1, 1, 0, minusZero, 0, 0, 7}, {1, 1e38, -3.3, 1e-3, 2, 0, -1, 0}},
+			values{0.3, 1, 1, 0, 0, 1, inf, 1}},
+		{grammar.GLSLPow, []values{{2, 4, inf, inf, -1, nan, 2, 0.5}, {10, -0.5, 0.1, -0.1, 0.5, 2, nan, inf}},
+			values{1024, 0.5, inf, 0, nan, nan, nan, 0}},
 	}
 	for _, tt := range tests {
 		t.Run(tt.glsl.String(), func(t *testing.T) {
@@ -215,6 +227,8 @@ func TestExactValues(t *testing.T) {
 func TestSineAndCosineAreBounded(t *testing.T) {
 	x := sweep(-largest, largest)
 	for _, glsl := range []grammar.GLSL{grammar.GLSLSin, grammar.GLSLCos} {
-		checkWorst(t, eval(t, instruction(glsl, lanetest.Type(f32)), x)[0], 1, func(int) (float64, float64) { return 0, 1 })
+		checkWorst(t, eval(t, instruction(glsl, lanetest.Type(f32)), x)[0], 1, func(int) (float64, float64) {
+			return 0, 1
+		})
 	}
 }

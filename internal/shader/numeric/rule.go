@@ -85,12 +85,14 @@ func (r *rule) accepts(in *Instruction) bool {
 
 func (r *rule) run(in *Instruction, dst []Scalar) []Scalar {
 	if in.Strict {
-		if compute := strictFormula(in.GLSL); compute != nil {
+		compute := strictFormula(in.GLSL)
+		if compute != nil {
 			return compute(in, dst)
 		}
 	}
 	if in.Rounding == grammar.FPRoundingModeRTZ {
-		if compute := towardZeroFormula(in); compute != nil {
+		compute := towardZeroFormula(in)
+		if compute != nil {
 			return compute(in, dst)
 		}
 	}
@@ -213,7 +215,9 @@ func eachPair(f func(in *Instruction, i int) (first, second Scalar)) formula {
 
 // extended is the rule of integer arithmetic that gives a low and a high half.
 func extended(f func(x, y Scalar) (low, high Scalar)) *rule {
-	return whole(ints, eachPair(func(in *Instruction, i int) (Scalar, Scalar) { return f(in.Operands[0][i], in.Operands[1][i]) }), alike)
+	return whole(ints, eachPair(func(in *Instruction, i int) (Scalar, Scalar) {
+		return f(in.Operands[0][i], in.Operands[1][i])
+	}), alike)
 }
 
 func test1(f func(x Scalar) ir.Bool) formula {

@@ -15,16 +15,16 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		outOfRange   = "the value is NaN or outside the integer type's range"
 	)
 	return map[grammar.Op]*rule{
-		grammar.OpSNegate:      unary(ints, neg),
-		grammar.OpIAdd:         binary(ints, Add),
-		grammar.OpISub:         binary(ints, Sub),
-		grammar.OpIMul:         binary(ints, Mul),
-		grammar.OpUDiv:         binary(ints, divU).unless(byZero, test2(divisorIsZero)),
-		grammar.OpUMod:         binary(ints, remU).unless(byZero, test2(divisorIsZero)),
-		grammar.OpSDiv:         binary(ints, div).unless(signedByZero, test2(quotientIsUndefined)),
-		grammar.OpSRem:         binary(ints, rem).unless(signedByZero, test2(quotientIsUndefined)),
-		grammar.OpSMod:         binary(ints, mod).unless(signedByZero, test2(quotientIsUndefined)),
-		grammar.OpIAddCarry:    extended(addCarry),
+		grammar.OpSNegate: unary(ints, neg),
+		grammar.OpIAdd:    binary(ints, Add),
+		grammar.OpISub:    binary(ints, Sub),
+		grammar.OpIMul:    binary(ints, Mul),
+		grammar.OpUDiv: binary(ints, divU).
+			unless(byZero, test2(divisorIsZero)), grammar.OpUMod: binary(ints, remU).
+			unless(byZero, test2(divisorIsZero)), grammar.OpSDiv: binary(ints, div).
+			unless(signedByZero, test2(quotientIsUndefined)), grammar.OpSRem: binary(ints, rem).
+			unless(signedByZero, test2(quotientIsUndefined)), grammar.OpSMod: binary(ints, mod).
+			unless(signedByZero, test2(quotientIsUndefined)), grammar.OpIAddCarry: extended(addCarry),
 		grammar.OpISubBorrow:   extended(subBorrow),
 		grammar.OpUMulExtended: extended(mulExtendedU),
 		grammar.OpSMulExtended: extended(mulExtended),
@@ -41,9 +41,9 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		grammar.OpFSub:    binary(floats, Sub),
 		grammar.OpFMul:    binary(floats, Mul),
 		grammar.OpFDiv:    binary(floats, div),
-		grammar.OpFRem:    binary(floats, floatRem).unless(byZero, test2(divisorIsZero)),
-		grammar.OpFMod:    binary(floats, floatMod).unless(byZero, test2(divisorIsZero)),
-		grammar.OpFmaKHR:  ternary(floats, mulAdd).keepingHalves(),
+		grammar.OpFRem: binary(floats, floatRem).
+			unless(byZero, test2(divisorIsZero)), grammar.OpFMod: binary(floats, floatMod).
+			unless(byZero, test2(divisorIsZero)), grammar.OpFmaKHR: ternary(floats, mulAdd).keepingHalves(),
 
 		grammar.OpVectorTimesScalar: whole(floats, each2(Mul), oneAlike),
 		grammar.OpMatrixTimesScalar: whole(ints|floats, each2(Mul), oneAlike),
@@ -54,18 +54,21 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		grammar.OpOuterProduct:      whole(floats, matrixProduct(dotStrided), anySize),
 		grammar.OpTranspose:         whole(floats, transpose).keepingHalves(),
 
-		grammar.OpNot:                  unary(ints, not),
-		grammar.OpBitwiseAnd:           binary(ints, And),
-		grammar.OpBitwiseOr:            binary(ints, Or),
-		grammar.OpBitwiseXor:           binary(ints, Xor),
-		grammar.OpShiftLeftLogical:     whole(ints, shifting(shl), intEach).unless(longShift, test2(shiftIsTooLong)),
-		grammar.OpShiftRightLogical:    whole(ints, shifting(shr), intEach).unless(longShift, test2(shiftIsTooLong)),
-		grammar.OpShiftRightArithmetic: whole(ints, shifting(sar), intEach).unless(longShift, test2(shiftIsTooLong)),
-		grammar.OpBitFieldInsert:       whole(ints, each(insertField), alike, oneInt, oneInt).unless(longField, fieldIsTooLong),
-		grammar.OpBitFieldSExtract:     whole(ints, extracting(sar), oneInt, oneInt).unless(longField, fieldIsTooLong),
-		grammar.OpBitFieldUExtract:     whole(ints, extracting(shr), oneInt, oneInt).unless(longField, fieldIsTooLong),
-		grammar.OpBitReverse:           unary(ints, reverse),
-		grammar.OpBitCount:             whole(ints, counting(onesCount)),
+		grammar.OpNot:        unary(ints, not),
+		grammar.OpBitwiseAnd: binary(ints, And),
+		grammar.OpBitwiseOr:  binary(ints, Or),
+		grammar.OpBitwiseXor: binary(ints, Xor),
+		grammar.OpShiftLeftLogical: whole(ints, shifting(shl), intEach).
+			unless(longShift, test2(shiftIsTooLong)), grammar.OpShiftRightLogical: whole(ints, shifting(shr), intEach).
+			unless(longShift, test2(shiftIsTooLong)),
+		grammar.OpShiftRightArithmetic: whole(ints, shifting(sar), intEach).
+			unless(longShift, test2(shiftIsTooLong)),
+		grammar.OpBitFieldInsert: whole(ints, each(insertField), alike, oneInt, oneInt).
+			unless(longField, fieldIsTooLong),
+		grammar.OpBitFieldSExtract: whole(ints, extracting(sar), oneInt, oneInt).
+			unless(longField, fieldIsTooLong), grammar.OpBitFieldUExtract: whole(ints, extracting(shr), oneInt, oneInt).
+			unless(longField, fieldIsTooLong), grammar.OpBitReverse: unary(ints, reverse),
+		grammar.OpBitCount: whole(ints, counting(onesCount)),
 
 		grammar.OpAny:             whole(bools, folding(Or)),
 		grammar.OpAll:             whole(bools, folding(And)),
@@ -101,8 +104,10 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		grammar.OpFUnordGreaterThan:      comparison(floats, negated(lessEq)),
 		grammar.OpFUnordGreaterThanEqual: comparison(floats, negated(less)),
 
-		grammar.OpConvertFToS:   whole(floats, eachTo(ints, signed.fromFloat)).unless(outOfRange, eachTo(ints, signed.cannotHold)),
-		grammar.OpConvertFToU:   whole(floats, eachTo(ints, unsigned.fromFloat)).unless(outOfRange, eachTo(ints, unsigned.cannotHold)),
+		grammar.OpConvertFToS: whole(floats, eachTo(ints, signed.fromFloat)).
+			unless(outOfRange, eachTo(ints, signed.cannotHold)),
+		grammar.OpConvertFToU: whole(floats, eachTo(ints, unsigned.fromFloat)).
+			unless(outOfRange, eachTo(ints, unsigned.cannotHold)),
 		grammar.OpConvertSToF:   whole(ints, eachTo(floats, signed.toFloat)),
 		grammar.OpConvertUToF:   whole(ints, eachTo(floats, unsigned.toFloat)),
 		grammar.OpSConvert:      whole(ints, eachTo(ints, signed.resize)),

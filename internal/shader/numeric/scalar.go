@@ -154,7 +154,8 @@ func (x Scalar) Uint() ir.Int { return ir.Int(x.Low) }
 
 // Int returns the low word of an integer, sign-extended.
 func (x Scalar) Int() ir.Int {
-	if w := x.Type.Width(); w < 32 {
+	w := x.Type.Width()
+	if w < 32 {
 		return x.Uint().SignedField(0, w)
 	}
 	return x.Uint()

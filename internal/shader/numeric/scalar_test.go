@@ -72,9 +72,13 @@ func TestBitFields(t *testing.T) {
 			count[0].Bits[lane] = r.Uint64N(width - at + 1)
 		}
 		for op, want := range map[grammar.Op]func(base, insert, at, n uint64) uint64{
-			grammar.OpBitFieldInsert:   func(base, insert, at, n uint64) uint64 { return base&^((1<<n-1)<<at) | insert&(1<<n-1)<<at },
+			grammar.OpBitFieldInsert: func(base, insert, at, n uint64) uint64 {
+				return base&^((1<<n-1)<<at) | insert&(1<<n-1)<<at
+			},
 			grammar.OpBitFieldUExtract: func(base, _, at, n uint64) uint64 { return base >> at & (1<<n - 1) },
-			grammar.OpBitFieldSExtract: func(base, _, at, n uint64) uint64 { return uint64(int64(base>>at) << (64 - n) >> (64 - n)) },
+			grammar.OpBitFieldSExtract: func(base, _, at, n uint64) uint64 {
+				return uint64(int64(base>>at) << (64 - n) >> (64 - n))
+			},
 		} {
 			t.Run(fmt.Sprint(op, typ), func(t *testing.T) {
 				operands := []operand{base, offset, count}
@@ -127,7 +131,8 @@ func TestRoundingModes(t *testing.T) {
 					exact := oracle.Decode(from, x[0].Bits[lane])
 					ulp := oracle.ULP(to, exact)
 					rounded := round(exact/ulp) * ulp
-					if towardsZero := round(math.Copysign(0.75, exact)) == 0; towardsZero && !math.IsInf(exact, 0) {
+					towardsZero := round(math.Copysign(0.75, exact)) == 0
+					if towardsZero && !math.IsInf(exact, 0) {
 						rounded = math.Copysign(min(math.Abs(rounded), largest), exact)
 					}
 					return []uint64{oracle.Encode(to, rounded)}
@@ -145,7 +150,8 @@ func TestBitcast(t *testing.T) {
 			x := random(r, from, total/from.Width())
 			got := eval(t, instruction(grammar.OpBitcast, lanetest.Type(to, total/to.Width())), x)
 			for lane := range lanes() {
-				if have, want := concatenated(got, lane), concatenated(x, lane); have.Cmp(want) != 0 {
+				have, want := concatenated(got, lane), concatenated(x, lane)
+				if have.Cmp(want) != 0 {
 					t.Fatalf("%v to %v: %#x became %#x", from, to, want, have)
 				}
 			}
@@ -166,7 +172,8 @@ func TestIntegerDots(t *testing.T) {
 	for _, tt := range []struct {
 		plain, saturating grammar.Op
 		left, right       bool // whether signed
-	}{{grammar.OpSDot, grammar.OpSDotAccSat, true, true}, {grammar.OpUDot, grammar.OpUDotAccSat, false, false}, {grammar.OpSUDot, grammar.OpSUDotAccSat, true, false}} {
+	}{{grammar.OpSDot, grammar.OpSDotAccSat, true, true}, {grammar.OpUDot, grammar.OpUDotAccSat, false, false},
+		{grammar.OpSUDot, grammar.OpSUDotAccSat, true, false}} {
 		for _, shape := range []struct {
 			part, result numeric.Type
 			packed       bool
@@ -176,18 +183,23 @@ func TestIntegerDots(t *testing.T) {
 				dot := func(lane int) *big.Int {
 					total := new(big.Int)
 					for i := range x {
-						total.Add(total, new(big.Int).Mul(bigOf(shape.part, x[i].Bits[lane], tt.left), bigOf(shape.part, y[i].Bits[lane], tt.right)))
+						total.Add(total, new(big.Int).Mul(bigOf(shape.part, x[i].Bits[lane], tt.left),
+							bigOf(shape.part, y[i].Bits[lane], tt.right)))
 					}
 					return total
 				}
 				a, b, result := x, y, lanetest.Type(shape.result)
-				if word := instruction(grammar.OpBitcast, lanetest.Type(i32)); shape.packed {
+				word := instruction(grammar.OpBitcast, lanetest.Type(i32))
+				if shape.packed {
 					a, b = eval(t, word, x), eval(t, word, y)
 				}
-				expect(t, eval(t, instruction(tt.plain, result), a, b), func(lane int) []uint64 { return []uint64{lowBits(dot(lane))} }, x, y)
+				expect(t, eval(t, instruction(tt.plain, result), a, b), func(lane int) []uint64 {
+					return []uint64{lowBits(dot(lane))}
+				}, x, y)
 				expect(t, eval(t, instruction(tt.saturating, result), a, b, sum), func(lane int) []uint64 {
 					total := dot(lane)
-					return []uint64{saturate(shape.result, total.Add(total, bigOf(shape.result, sum[0].Bits[lane], tt.left)), tt.left)}
+					return []uint64{saturate(shape.result,
+						total.Add(total, bigOf(shape.result, sum[0].Bits[lane], tt.left)), tt.left)}
 				}, x, y, sum)
 			})
 		}
@@ -195,7 +207,8 @@ func TestIntegerDots(t *testing.T) {
 }
 
 func saturate(t numeric.Type, x *big.Int, signed bool) uint64 {
-	switch top := uint64(1) << (t.Width() - 1); {
+	top := uint64(1) << (t.Width() - 1)
+	switch {
 	case bigOf(t, oracle.Cut(t, lowBits(x)), signed).Cmp(x) == 0:
 		return lowBits(x)
 	case !signed:

@@ -32,14 +32,16 @@ func TestFormulasInEveryWidth(t *testing.T) {
 		{grammar.OpMatrixTimesScalar, []int{2, 2}, []values{{1, 2, 3, 4}, {2}}, values{2, 4, 6, 8}},
 		{grammar.OpMatrixTimesVector, []int{2}, []values{{1, 2, 3, 4, 5, 6}, {1, 10, 100}}, values{531, 642}},
 		{grammar.OpVectorTimesMatrix, []int{3}, []values{{1, 10}, {1, 2, 3, 4, 5, 6}}, values{21, 43, 65}},
-		{grammar.OpMatrixTimesMatrix, []int{2, 2}, []values{{1, 2, 3, 4, 5, 6}, {1, 10, 100, 0, 1, 2}}, values{531, 642, 13, 16}},
+		{grammar.OpMatrixTimesMatrix, []int{2, 2}, []values{{1, 2, 3, 4, 5, 6}, {1, 10, 100, 0, 1, 2}},
+			values{531, 642, 13, 16}},
 		{grammar.OpOuterProduct, []int{2, 3}, []values{{1, 2}, {1, 10, 100}}, values{1, 2, 10, 20, 100, 200}},
 		{grammar.OpTranspose, []int{3, 2}, []values{{1, 2, 3, 4, 5, 6}}, values{1, 3, 5, 2, 4, 6}},
 		{grammar.GLSLDeterminant, nil, []values{{1, 2, 3, 4}}, values{-2}},
 		{grammar.GLSLDeterminant, nil, []values{{6, 1, 1, 4, -2, 5, 2, 8, 7}}, values{-306}},
 		{grammar.GLSLDeterminant, nil, []values{{1, 0, 2, -1, 3, 0, 0, 5, 2, 1, 4, -3, 1, 0, 5, 0}}, values{30}},
 		{grammar.GLSLMatrixInverse, []int{2, 2}, []values{{1, 2, 3, 4}}, values{-2, 1, 1.5, -0.5}},
-		{grammar.GLSLMatrixInverse, []int{3, 3}, []values{{1, 2, 3, 0, 1, 4, 5, 6, 0}}, values{-24, 18, 5, 20, -15, -4, -5, 4, 1}},
+		{grammar.GLSLMatrixInverse, []int{3, 3}, []values{{1, 2, 3, 0, 1, 4, 5, 6, 0}},
+			values{-24, 18, 5, 20, -15, -4, -5, 4, 1}},
 		{grammar.GLSLMatrixInverse, []int{4, 4}, []values{{0, 2, 0, 0, 4, 0, 0, 0, 0, 0, 1, 0, 4, 6, 5, 1}},
 			values{0, 0.25, 0, 0, 0.5, 0, 0, 0, 0, 0, 1, 0, -3, -1, -5, 1}},
 		{grammar.GLSLLength, nil, []values{{2, -3, 6}}, values{7}},
@@ -71,7 +73,8 @@ func TestFormulasInEveryWidth(t *testing.T) {
 				}
 				got := eval(t, instruction(tt.code, lanetest.Type(typ, tt.sizes...)), operands...)
 				for i, want := range tt.want {
-					if have := oracle.Decode(typ, got[i].Bits[0]); !(math.Abs(have-want) <= 2*oracle.ULP(typ, want)) {
+					have := oracle.Decode(typ, got[i].Bits[0])
+					if !(math.Abs(have-want) <= 2*oracle.ULP(typ, want)) {
 						t.Errorf("component %d of %v is %v, want %v", i, tt.operands, have, want)
 					}
 				}
@@ -160,16 +163,19 @@ func TestDomains(t *testing.T) {
 			for _, x := range scalars {
 				operands = append(operands, vector(tt.operand, x))
 			}
-			if got := undefined(t, instruction(tt.code, lanetest.Type(tt.result)), operands...); got != (want == 1) {
+			got := undefined(t, instruction(tt.code, lanetest.Type(tt.result)), operands...)
+			if got != (want == 1) {
 				t.Errorf("%v of %v: undefined is %v", tt.code, scalars, got)
 			}
 		}
 	}
-	inverse, ldexp := instruction(grammar.GLSLMatrixInverse, lanetest.Type(f32, 2, 2)), instruction(grammar.GLSLLdexp, lanetest.Type(f32))
+	inverse, ldexp := instruction(grammar.GLSLMatrixInverse, lanetest.Type(f32, 2, 2)),
+		instruction(grammar.GLSLLdexp, lanetest.Type(f32))
 	if undefined(t, inverse, vector(f32, 1, 2, 3, 4)) || !undefined(t, inverse, vector(f32, 1, 2, 2, 4)) {
 		t.Error("a singular matrix is not told from a regular one")
 	}
-	if undefined(t, ldexp, vector(f32, 0.5), vector(i32, 128)) || !undefined(t, ldexp, vector(f32, 0.5), vector(i32, 129)) {
+	if undefined(t, ldexp, vector(f32, 0.5), vector(i32, 128)) ||
+		!undefined(t, ldexp, vector(f32, 0.5), vector(i32, 129)) {
 		t.Error("the largest exponent of ldexp is not 128")
 	}
 }
@@ -200,7 +206,8 @@ func TestArbitraryOperandsNeverPanic(t *testing.T) {
 	r := seeded()
 	var all []numeric.Instruction
 	for code := range 1 << 13 {
-		for _, in := range []numeric.Instruction{{Op: grammar.Op(code)}, {Op: grammar.OpExtInst, GLSL: grammar.GLSL(code)}} {
+		for _, in := range []numeric.Instruction{{Op: grammar.Op(code)},
+			{Op: grammar.OpExtInst, GLSL: grammar.GLSL(code)}} {
 			if numeric.Arity(in.Op, in.GLSL) > 0 {
 				all = append(all, in)
 			}
@@ -211,11 +218,13 @@ func TestArbitraryOperandsNeverPanic(t *testing.T) {
 		for range lanes() / 4 {
 			usual, n := numeric.Type(1+r.IntN(8)), 1+r.IntN(4)
 			shape := func() (numeric.Type, int) {
-				return []numeric.Type{usual, usual, numeric.Type(1 + r.IntN(8))}[r.IntN(3)], []int{n, n, 1, n * n, r.IntN(17)}[r.IntN(5)]
+				return []numeric.Type{usual, usual, numeric.Type(1 + r.IntN(8))}[r.IntN(3)],
+					[]int{n, n, 1, n * n, r.IntN(17)}[r.IntN(5)]
 			}
 			typ, size := shape()
 			plain := lanetest.Type(typ, size)
-			in.Result = []*spirv.Type{plain, plain, lanetest.Type(typ, n+1, 2), pair(plain, plain), {Kind: spirv.Void}}[r.IntN(5)]
+			in.Result = []*spirv.Type{plain, plain, lanetest.Type(typ, n+1, 2), pair(plain, plain),
+				{Kind: spirv.Void}}[r.IntN(5)]
 			in.Operands = make([][]numeric.Scalar, numeric.Arity(in.Op, in.GLSL))
 			for k := range in.Operands {
 				for typ, size = shape(); size > 0; size-- {

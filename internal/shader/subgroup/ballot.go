@@ -49,7 +49,9 @@ func (g Group) members() lanemath.Long {
 
 // ballotOperand reads a ballot, without the bits past the subgroup's size.
 func (c *call) ballotOperand() lanemath.Long {
-	v := c.operand("four 32-bit integers", numeric.Int32, 4, func(t numeric.Type, n int) bool { return t == numeric.Int32 && n == 4 })
+	v := c.operand("four 32-bit integers", numeric.Int32, 4, func(t numeric.Type, n int) bool {
+		return t == numeric.Int32 && n == 4
+	})
 	return lanemath.Long{Low: v[0].Uint(), High: v[1].Uint()}.And(c.members())
 }
 

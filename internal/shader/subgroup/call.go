@@ -43,12 +43,15 @@ func (c *call) literal() uint32 {
 }
 
 // operand reads a value. If ok refuses its type and size, it returns size zeros of type standIn.
-func (c *call) operand(want string, standIn numeric.Type, size int, ok func(t numeric.Type, size int) bool) []numeric.Scalar {
+func (c *call) operand(want string, standIn numeric.Type, size int,
+	ok func(t numeric.Type, size int) bool) []numeric.Scalar {
 	var v []numeric.Scalar
-	if present, id := c.more(), c.literal(); present {
+	present, id := c.more(), c.literal()
+	if present {
 		v = c.lookUp(spirv.ID(id))
 	}
-	if t := numeric.CommonType(v); t != 0 && ok(t, len(v)) {
+	t := numeric.CommonType(v)
+	if t != 0 && ok(t, len(v)) {
 		return v
 	}
 	c.fail("needs %s as operand %d", want, c.read)
@@ -68,11 +71,15 @@ func (c *call) value() []numeric.Scalar {
 }
 
 func (c *call) predicate() ir.Bool {
-	return c.operand("a bool", numeric.Bool, 1, func(t numeric.Type, n int) bool { return t == numeric.Bool && n == 1 })[0].Bool()
+	return c.operand("a bool", numeric.Bool, 1, func(t numeric.Type, n int) bool {
+		return t == numeric.Bool && n == 1
+	})[0].Bool()
 }
 
 func (c *call) index() ir.Int {
-	return c.operand("an integer", numeric.Int32, 1, func(t numeric.Type, n int) bool { return t.IsInt() && n == 1 })[0].Uint()
+	return c.operand("an integer", numeric.Int32, 1, func(t numeric.Type, n int) bool {
+		return t.IsInt() && n == 1
+	})[0].Uint()
 }
 
 func (c *call) constant(what string) uint32 {

@@ -7,7 +7,8 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// ValueOperand returns the place among an instruction's Args of the value that passes between lanes, or -1 if none does.
+// ValueOperand returns the place among an instruction's Args of the value that passes between lanes.
+// It is -1 if none does.
 func ValueOperand(op grammar.Op) int {
 	switch op {
 	case grammar.OpGroupNonUniformElect, grammar.OpGroupNonUniformInverseBallot,
@@ -35,7 +36,8 @@ func (g Group) Spread(in *spirv.Instruction, operand Operands, marks []ir.Int) (
 	}
 	var results []numeric.Scalar
 	undefined = b.Bool(false)
-	switch size := votersOf(in.Op, g.Size); {
+	size := votersOf(in.Op, g.Size)
+	switch {
 	case size > 0:
 		highest := marks[0]
 		for _, mark := range marks[1:] {

@@ -49,7 +49,8 @@ func (g Group) Eval(in *spirv.Instruction, operand Operands) ([]numeric.Scalar, 
 	g.Builder.NeedWidth(g.Size)
 	c := call{Group: g, in: in, lookUp: operand}
 	if hasScope(in.Op) {
-		if scope := grammar.Scope(c.constant("the scope")); scope != grammar.ScopeSubgroup {
+		scope := grammar.Scope(c.constant("the scope"))
+		if scope != grammar.ScopeSubgroup {
 			c.fail("has scope %v, but only Subgroup is supported", scope)
 		}
 	}

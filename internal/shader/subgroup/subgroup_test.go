@@ -14,163 +14,7 @@ import (
 	"github.com/spvrun/spvrun/internal/testkit/lanetest"
 	"github.com/spvrun/spvrun/internal/testkit/oracle"
 	"github.com/spvrun/spvrun/interp/ir"
-	"github.com/spvrun/spvrun/spirv"
 )
-
-const (
-	lanes        = 5*64 + 7 // the last subgroup is partly launched
-	boolean, i32 = numeric.Bool, numeric.Int32
-)
-
-// IDs of operands. Small IDs are the constants of the same number, so 3 serves as the Subgroup scope.
-const (
-	scope        = uint32(grammar.ScopeSubgroup)
-	value, index = 100, 101
-)
-
-// A view is what one active invocation can see of its subgroup.
-type view struct {
-	size, self int
-	active     []int      // in ascending order
-	values     [][]uint64 // by component and invocation; zero where inactive
-	index      int
-}
-
-func (v view) read(invocation int) (all []uint64) {
-	for _, component := range v.values {
-		all = append(all, component[invocation&(v.size-1)])
-	}
-	return all
-}
-
-// among returns the first components of the active invocations from first up to end.
-func (v view) among(first, end int) (all []uint64) {
-	for _, i := range v.active {
-		if i >= first && i < end {
-			all = append(all, v.values[0][i])
-		}
-	}
-	return all
-}
-
-func (v view) cluster(size int) []uint64 { return v.among(v.self&^(size-1), v.self&^(size-1)+size) }
-
-// ballot reads the invocation's own value as a ballot.
-func (v view) ballot() uint64 {
-	return (v.values[0][v.self] | v.values[1][v.self]<<32) & (1<<v.size - 1)
-}
-
-type testCase struct {
-	op         grammar.Op
-	args       []uint32
-	typ        numeric.Type // of the value
-	components int
-	result     *spirv.Type
-	want       func(v view) []uint64
-	random     func(r *rand.Rand) uint64 // of the value, if oracle.Random does not suit
-}
-
-func (c testCase) inputs(size int) []lanetest.Column {
-	r := rand.New(rand.NewPCG(uint64(size), uint64(c.op)))
-	columns := []lanetest.Column{{Type: boolean}, {Type: i32}}
-	for range c.components {
-		columns = append(columns, lanetest.Column{Type: c.typ})
-	}
-	for lane := range lanes {
-		activeOfEight := []int{8, 4, 1, 7, 0, 5}[lane/max(size, 32)%6]
-		columns[0].Bits = append(columns[0].Bits, truth(r.IntN(8) < activeOfEight)[0])
-		columns[1].Bits = append(columns[1].Bits, r.Uint64N(uint64(size)))
-		for k := 2; k < len(columns); k++ {
-			x := oracle.Random(r, c.typ)
-			if c.random != nil {
-				x = c.random(r)
-			}
-			columns[k].Bits = append(columns[k].Bits, x)
-		}
-	}
-	return columns
-}
-
-func (c testCase) build(size int, b *ir.Builder, in []numeric.Scalar) (results []numeric.Scalar, err error) {
-	b.If(in[0].Bool(), func() {
-		results, err = subgroup.Group{Builder: b, Size: size}.Eval(&spirv.Instruction{Op: c.op, Type: c.result, Args: c.args},
-			func(id spirv.ID) []numeric.Scalar {
-				switch id {
-				case value:
-					return in[2:]
-				case index:
-					return in[1:2]
-				}
-				return []numeric.Scalar{numeric.OfInt(b.Uint(uint32(id)))}
-			})
-	})
-	return results, err
-}
-
-func viewOf(in []lanetest.Column, size, lane int) view {
-	v, first := view{size: size, self: lane % size, index: int(in[1].Bits[lane])}, lane&^(size-1)
-	for range in[2:] {
-		v.values = append(v.values, make([]uint64, size))
-	}
-	for i := range min(size, lanes-first) {
-		if in[0].Bits[first+i] == 1 {
-			v.active = append(v.active, i)
-			for k, column := range in[2:] {
-				v.values[k][i] = column.Bits[first+i]
-			}
-		}
-	}
-	return v
-}
-
-func (c testCase) run(t *testing.T) {
-	t.Run(fmt.Sprint(c.op, c.typ, c.args), func(t *testing.T) {
-		for _, size := range sizes() {
-			in := c.inputs(size)
-			got := lanetest.Run(t, in, func(b *ir.Builder, in []numeric.Scalar) []numeric.Scalar {
-				results, err := c.build(size, b, in)
-				if err != nil {
-					t.Fatal(err)
-				}
-				return results
-			})
-			for lane, active := range in[0].Bits {
-				if active == 0 {
-					continue
-				}
-				for k, want := range c.want(viewOf(in, size, lane)) {
-					if have := got[k].Bits[lane]; !oracle.Same(got[k].Type, have, oracle.Cut(got[k].Type, want)) {
-						t.Fatalf("size %d, lane %d: component %d is %#x, want %#x", size, lane, k, have, want)
-					}
-				}
-			}
-		}
-	})
-}
-
-func sizes() []int {
-	if testing.Short() {
-		return []int{64}
-	}
-	return []int{4, 8, 16, 32, 64}
-}
-
-func truth(x bool) []uint64 {
-	if x {
-		return []uint64{1}
-	}
-	return []uint64{0}
-}
-
-// mostly gives usual so often that whole subgroups agree.
-func mostly(usual, rare uint64) func(*rand.Rand) uint64 {
-	return func(r *rand.Rand) uint64 {
-		if r.IntN(30) == 0 {
-			return rare
-		}
-		return usual
-	}
-}
 
 func TestVotes(t *testing.T) {
 	all := func(size int) func(view) []uint64 {
@@ -180,12 +24,16 @@ func TestVotes(t *testing.T) {
 		return func(v view) []uint64 { return truth(slices.Contains(v.cluster(min(size, v.size)), 1)) }
 	}
 	equal := func(v view) []uint64 {
-		return truth(!slices.ContainsFunc(v.active, func(i int) bool { return !slices.Equal(v.read(i), v.read(v.self)) }))
+		return truth(!slices.ContainsFunc(v.active, func(i int) bool {
+			return !slices.Equal(v.read(i), v.read(v.self))
+		}))
 	}
 	always := func(view) []uint64 { return truth(true) }
 	scoped, plain, result := []uint32{scope, value}, []uint32{value}, lanetest.Type(boolean)
 	for _, c := range []testCase{
-		{grammar.OpGroupNonUniformElect, []uint32{scope}, boolean, 1, result, func(v view) []uint64 { return truth(v.self == v.active[0]) }, nil},
+		{grammar.OpGroupNonUniformElect, []uint32{scope}, boolean, 1, result, func(v view) []uint64 {
+			return truth(v.self == v.active[0])
+		}, nil},
 		{grammar.OpGroupNonUniformAll, scoped, boolean, 1, result, all(64), mostly(1, 0)},
 		{grammar.OpSubgroupAllKHR, plain, boolean, 1, result, all(64), mostly(1, 0)},
 		{grammar.OpGroupNonUniformQuadAllKHR, plain, boolean, 1, result, all(4), nil},
@@ -193,7 +41,8 @@ func TestVotes(t *testing.T) {
 		{grammar.OpSubgroupAnyKHR, plain, boolean, 1, result, some(64), mostly(0, 1)},
 		{grammar.OpGroupNonUniformQuadAnyKHR, plain, boolean, 1, result, some(4), nil},
 		{grammar.OpGroupNonUniformAllEqual, scoped, numeric.Int64, 2, result, equal, mostly(5, 5+1<<32)},
-		{grammar.OpGroupNonUniformAllEqual, scoped, numeric.Float32, 1, result, always, mostly(0, 1<<31)}, // +0 equals -0
+		// +0 equals -0
+		{grammar.OpGroupNonUniformAllEqual, scoped, numeric.Float32, 1, result, always, mostly(0, 1<<31)},
 		{grammar.OpSubgroupAllEqualKHR, plain, boolean, 1, result, equal, mostly(1, 0)},
 	} {
 		c.run(t)
@@ -208,7 +57,8 @@ func TestBallots(t *testing.T) {
 		}
 		return []uint64{mask, mask >> 32, 0, 0}
 	}
-	testCase{grammar.OpGroupNonUniformBallot, []uint32{scope, value}, boolean, 1, lanetest.Type(i32, 4), ballot, nil}.run(t)
+	testCase{grammar.OpGroupNonUniformBallot, []uint32{scope, value}, boolean, 1, lanetest.Type(i32, 4), ballot,
+		nil}.run(t)
 	testCase{grammar.OpSubgroupBallotKHR, []uint32{value}, boolean, 1, lanetest.Type(i32, 4), ballot, nil}.run(t)
 	for _, c := range []struct {
 		op     grammar.Op
@@ -216,15 +66,31 @@ func TestBallots(t *testing.T) {
 		result numeric.Type
 		want   func(v view, ballot uint64) int
 	}{
-		{grammar.OpGroupNonUniformInverseBallot, []uint32{scope, value}, boolean, func(v view, b uint64) int { return int(b >> v.self & 1) }},
-		{grammar.OpGroupNonUniformBallotBitExtract, []uint32{scope, value, index}, boolean, func(v view, b uint64) int { return int(b >> v.index & 1) }},
-		{grammar.OpGroupNonUniformBallotBitCount, []uint32{scope, 0, value}, i32, func(_ view, b uint64) int { return bits.OnesCount64(b) }},
-		{grammar.OpGroupNonUniformBallotBitCount, []uint32{scope, 1, value}, i32, func(v view, b uint64) int { return bits.OnesCount64(b << (63 - v.self)) }},
-		{grammar.OpGroupNonUniformBallotBitCount, []uint32{scope, 2, value}, i32, func(v view, b uint64) int { return bits.OnesCount64(b << (64 - v.self)) }},
-		{grammar.OpGroupNonUniformBallotFindLSB, []uint32{scope, value}, i32, func(_ view, b uint64) int { return bits.Len64(b&-b) - 1 }},
-		{grammar.OpGroupNonUniformBallotFindMSB, []uint32{scope, value}, numeric.Int64, func(_ view, b uint64) int { return bits.Len64(b) - 1 }},
+		{grammar.OpGroupNonUniformInverseBallot, []uint32{scope, value}, boolean, func(v view, b uint64) int {
+			return int(b >> v.self & 1)
+		}},
+		{grammar.OpGroupNonUniformBallotBitExtract, []uint32{scope, value, index}, boolean, func(v view, b uint64) int {
+			return int(b >> v.index & 1)
+		}},
+		{grammar.OpGroupNonUniformBallotBitCount, []uint32{scope, 0, value}, i32, func(_ view, b uint64) int {
+			return bits.OnesCount64(b)
+		}},
+		{grammar.OpGroupNonUniformBallotBitCount, []uint32{scope, 1, value}, i32, func(v view, b uint64) int {
+			return bits.OnesCount64(b << (63 - v.self))
+		}},
+		{grammar.OpGroupNonUniformBallotBitCount, []uint32{scope, 2, value}, i32, func(v view, b uint64) int {
+			return bits.OnesCount64(b << (64 - v.self))
+		}},
+		{grammar.OpGroupNonUniformBallotFindLSB, []uint32{scope, value}, i32, func(_ view, b uint64) int {
+			return bits.Len64(b&-b) - 1
+		}},
+		{grammar.OpGroupNonUniformBallotFindMSB, []uint32{scope, value}, numeric.Int64, func(_ view, b uint64) int {
+			return bits.Len64(b) - 1
+		}},
 	} {
-		testCase{c.op, c.args, i32, 4, lanetest.Type(c.result), func(v view) []uint64 { return []uint64{uint64(c.want(v, v.ballot()))} }, nil}.run(t)
+		testCase{c.op, c.args, i32, 4, lanetest.Type(c.result), func(v view) []uint64 {
+			return []uint64{uint64(c.want(v, v.ballot()))}
+		}, nil}.run(t)
 	}
 }
 
@@ -245,14 +111,18 @@ func TestShuffles(t *testing.T) {
 		{grammar.OpGroupNonUniformShuffleDown, indexed, func(v view) int { return v.self + v.index }},
 		{grammar.OpGroupNonUniformRotateKHR, indexed, func(v view) int { return v.self + v.index }},
 		{grammar.OpGroupNonUniformRotateKHR, []uint32{scope, value, 1, 2}, func(v view) int { return v.self ^ 1 }},
-		{grammar.OpGroupNonUniformRotateKHR, []uint32{scope, value, 3, 4}, func(v view) int { return v.self&^3 | (v.self+3)&3 }},
+		{grammar.OpGroupNonUniformRotateKHR, []uint32{scope, value, 3, 4}, func(v view) int {
+			return v.self&^3 | (v.self+3)&3
+		}},
 		{grammar.OpGroupNonUniformQuadBroadcast, []uint32{scope, value, 2}, func(v view) int { return v.self&^3 | 2 }},
 		{grammar.OpGroupNonUniformQuadSwap, []uint32{scope, value, 0}, func(v view) int { return v.self ^ 1 }},
 		{grammar.OpGroupNonUniformQuadSwap, []uint32{scope, value, 1}, func(v view) int { return v.self ^ 2 }},
 		{grammar.OpGroupNonUniformQuadSwap, []uint32{scope, value, 2}, func(v view) int { return v.self ^ 3 }},
 	} {
 		for _, typ := range []numeric.Type{boolean, numeric.Int8, numeric.Float32, numeric.Float64} {
-			testCase{c.op, c.args, typ, 2, lanetest.Type(typ, 2), func(v view) []uint64 { return v.read(c.from(v)) }, nil}.run(t)
+			testCase{c.op, c.args, typ, 2, lanetest.Type(typ, 2), func(v view) []uint64 {
+				return v.read(c.from(v))
+			}, nil}.run(t)
 		}
 	}
 }
@@ -340,15 +210,17 @@ func TestMasks(t *testing.T) {
 		grammar.BuiltInSubgroupLtMask: func(other, self int) bool { return other < self },
 	} {
 		for _, size := range sizes() {
-			got := lanetest.Run(t, testCase{}.inputs(size), func(b *ir.Builder, _ []numeric.Scalar) (words []numeric.Scalar) {
-				for _, word := range (subgroup.Group{Builder: b, Size: size}).Mask(which) {
-					words = append(words, numeric.OfInt(word))
-				}
-				return words
-			})
+			got := lanetest.Run(t, testCase{}.inputs(size),
+				func(b *ir.Builder, _ []numeric.Scalar) (words []numeric.Scalar) {
+					for _, word := range (subgroup.Group{Builder: b, Size: size}).Mask(which) {
+						words = append(words, numeric.OfInt(word))
+					}
+					return words
+				})
 			for lane := range lanes {
 				for other := range 128 {
-					if set := got[other/32].Bits[lane]>>(other%32)&1 == 1; set != (other < size && holds(other, lane%size)) {
+					set := got[other/32].Bits[lane]>>(other%32)&1 == 1
+					if set != (other < size && holds(other, lane%size)) {
 						t.Fatalf("%v at size %d, lane %d: bit %d is %v", which, size, lane, other, set)
 					}
 				}
@@ -370,7 +242,8 @@ func TestErrors(t *testing.T) {
 		b := ir.NewBuilder()
 		c.result = lanetest.Type(i32)
 		x := numeric.OfInt(b.LaneIndex())
-		if _, err := c.build(32, b, []numeric.Scalar{numeric.OfBool(b.Bool(true)), x, x}); err == nil || err.Error() != want {
+		if _, err := c.build(32, b, []numeric.Scalar{numeric.OfBool(b.Bool(true)), x, x}); err == nil ||
+			err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

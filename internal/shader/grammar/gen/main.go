@@ -67,7 +67,8 @@ func main() {
 	for _, set := range extendedSets {
 		k := kind{Category: "ValueEnum", Kind: set.kind}
 		for _, in := range load(set.file).Instructions {
-			k.Enumerants = append(k.Enumerants, enumerant{Enumerant: in.Opname, Value: number(in.Opcode), Parameters: idOperands(in.Operands)})
+			k.Enumerants = append(k.Enumerants,
+				enumerant{Enumerant: in.Opname, Value: number(in.Opcode), Parameters: idOperands(in.Operands)})
 		}
 		g.Kinds = append(g.Kinds, k)
 	}
@@ -121,7 +122,8 @@ func constants(g grammar) []byte {
 		}
 		fmt.Fprintf(&b, "\ntype %[1]s uint32\n\nfunc (v %[1]s) String() string { return Kind%[1]s.Format(uint32(v)) }\n\nconst (\n", k.Kind)
 		for _, e := range k.Enumerants {
-			fmt.Fprintf(&b, "%[1]s%[2]s %[1]s = %[3]d\n", k.Kind, strings.TrimPrefix(e.Enumerant, namePrefix(k.Kind)), e.Value)
+			fmt.Fprintf(&b, "%[1]s%[2]s %[1]s = %[3]d\n", k.Kind,
+				strings.TrimPrefix(e.Enumerant, namePrefix(k.Kind)), e.Value)
 		}
 		b.WriteString(")\n")
 	}
