@@ -67,10 +67,7 @@ func (d *device) CreateGraphicsPipelines(c *vk.CreateGraphicsPipelines) error {
 }
 
 func (d *device) newGraphicsPipeline(info *vk.GraphicsPipelineCreateInfo) (p *graphicsPipeline, err error) {
-	isLibrary := info.Flags&vk.PipelineCreateLibraryKHR != 0
-	if flags := vk.Find[vk.PipelineCreateFlags2CreateInfo](info.Next); flags != nil {
-		isLibrary = flags.Flags&vk.PipelineCreate2LibraryKHR != 0
-	}
+	isLibrary := pipelineWideOf(info.Flags, info.Next).flags&vk.PipelineCreate2LibraryKHR != 0
 	var libraries []vk.Pipeline
 	if list := vk.Find[vk.PipelineLibraryCreateInfoKHR](info.Next); list != nil {
 		libraries = list.Libraries
@@ -124,7 +121,7 @@ func (d *device) addShaders(
 		if parts&part == 0 {
 			continue
 		}
-		if p.shaders[stageIndex(stage)], err = d.shaderOf(&info.Stages[i], info.Next); err != nil {
+		if p.shaders[stageIndex(stage)], err = d.shaderOf(&info.Stages[i], pipelineWideOf(info.Flags, info.Next)); err != nil {
 			return err
 		}
 	}

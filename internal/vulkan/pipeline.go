@@ -55,7 +55,7 @@ func (d *device) CreateComputePipelines(c *vk.CreateComputePipelines) error {
 		if info.Stage.Stage != vk.ShaderStageCompute {
 			violate("a compute pipeline's stage must be VK_SHADER_STAGE_COMPUTE_BIT")
 		}
-		shader, err := d.shaderOf(&info.Stage, info.Next)
+		shader, err := d.shaderOf(&info.Stage, pipelineWideOf(info.Flags, info.Next))
 		if err != nil {
 			return nil, err
 		}

@@ -75,22 +75,36 @@ func (m *shaderModule) entryPoint(name string, stage vk.ShaderStageFlags) (*spir
 	return nil, fmt.Errorf("%s has no %v entry point called %q", module.Name, model, name)
 }
 
-// shaderOf analyses one stage of a pipeline, whose own chain may hold what the stage's does not.
-func (d *device) shaderOf(info *vk.PipelineShaderStageCreateInfo, pipelineChain vk.Chain) (*program.Shader, error) {
-	if inline := vk.Find[vk.ShaderModuleCreateInfo](info.Next); inline != nil && info.Module == 0 {
-		return d.analyze(newShaderModule(interp.Bytes(inline.Code)), info, pipelineChain)
+// pipelineWide is what a pipeline says of all its stages.
+type pipelineWide struct {
+	chain vk.Chain
+	flags vk.PipelineCreateFlags2
+}
+
+func pipelineWideOf(flags vk.PipelineCreateFlags, chain vk.Chain) pipelineWide {
+	if newer := vk.Find[vk.PipelineCreateFlags2CreateInfo](chain); newer != nil {
+		return pipelineWide{chain, newer.Flags}
 	}
-	return d.analyze(get[*shaderModule](d, info.Module), info, pipelineChain)
+	return pipelineWide{chain, vk.PipelineCreateFlags2(flags)}
+}
+
+// shaderOf analyses one stage of a pipeline.
+func (d *device) shaderOf(info *vk.PipelineShaderStageCreateInfo, whole pipelineWide) (*program.Shader, error) {
+	if inline := vk.Find[vk.ShaderModuleCreateInfo](info.Next); inline != nil && info.Module == 0 {
+		return d.analyze(newShaderModule(interp.Bytes(inline.Code)), info, whole)
+	}
+	return d.analyze(get[*shaderModule](d, info.Module), info, whole)
 }
 
 func (d *device) analyze(
-	module *shaderModule, info *vk.PipelineShaderStageCreateInfo, pipelineChain vk.Chain,
+	module *shaderModule, info *vk.PipelineShaderStageCreateInfo, whole pipelineWide,
 ) (*program.Shader, error) {
 	constants := specializationOf(info.SpecializationInfo)
 	options := program.Options{
 		Engine:       d.engine,
 		SubgroupSize: subgroupSizeOf(info.Next),
-		Robust:       d.wantsZerosPastEnd(info.Next, pipelineChain),
+		Robust:       d.wantsZerosPastEnd(info.Next, whole.chain),
+		ViewIsDevice: whole.flags&vk.PipelineCreate2ViewIndexFromDeviceIndex != 0,
 	}
 	// Maps are printed in the order of their keys.
 	identity := fmt.Appendf(nil, "%x %q %d %v %v", module.hash(), info.Name, info.Stage, constants, options)

@@ -58,7 +58,7 @@ func (d *device) newShaderObject(info *vk.ShaderCreateInfoEXT) (s *shaderObject,
 	}
 	s.shader, err = d.analyze(newShaderModule(s.spirv), &vk.PipelineShaderStageCreateInfo{
 		Next: info.Next, Stage: info.Stage, Name: info.Name, SpecializationInfo: info.SpecializationInfo,
-	}, nil)
+	}, pipelineWide{})
 	if err == nil && info.Stage == vk.ShaderStageCompute {
 		s.compute, err = d.gpu.NewCompute(s.layout, s.shader)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -27,6 +28,8 @@ type Options struct {
 	LoopLimit uint32
 	// Robust makes reads past the end of a buffer give zeros, as robustBufferAccess2 does.
 	Robust bool
+	// ViewIsDevice makes the ViewIndex built-in the device's index, which is 0, in every view.
+	ViewIsDevice bool
 	// RefuseUnbound fails a run that reaches a descriptor which was never written, with an [*UnboundError].
 	RefuseUnbound bool
 }
@@ -117,10 +120,22 @@ func (b *Builder) Lower(config lower.Config) (*lower.Outputs, error) {
 	config.Resources = b.resources
 	config.SubgroupSize = b.source.Options.SubgroupSize
 	config.ZeroPastEnd = b.source.Options.Robust
+	if b.source.Options.ViewIsDevice {
+		config.Inputs = deviceAsView{config.Inputs}
+	}
 	if b.source.Emit != nil {
 		return b.source.Emit(b.Shader, b.Builder, config)
 	}
 	return b.Shader.Lower(b.Builder, config)
+}
+
+type deviceAsView struct{ lower.Inputs }
+
+func (in deviceAsView) BuiltIn(which grammar.BuiltIn, component int, at lower.Interpolation) ir.Value {
+	if which == grammar.BuiltInViewIndex {
+		which = grammar.BuiltInDeviceIndex
+	}
+	return in.Inputs.BuiltIn(which, component, at)
 }
 
 // A Program is a compiled Builder.
