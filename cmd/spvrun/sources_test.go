@@ -191,3 +191,23 @@ func TestHLSLGeometryStage(t *testing.T) {
 		wantPixels(t, "--vert a.hlsl --geom a.hlsl --frag a.hlsl --cull back"+compiler, [4]float32{6, 6, 6, 6}, black)
 	})
 }
+
+func TestHLSLTessellation(t *testing.T) {
+	eachHLSLCompiler(t, func(t *testing.T, compiler string) {
+		write(t, "a.hlsl", `
+			struct AB { float4 p : SV_Position; float a : A; float b : B; };
+			struct BA { float4 p : SV_Position; float b : B; float a : A; };
+			struct Levels { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+			AB vs(uint i : SV_VertexID) { AB v = { float4(3.0 * i - 3, i == 1 ? 3 : 0, 0, 1), 1, 2 }; return v; }
+			Levels levels() { Levels l = { { 1, 1, 1 }, 1 }; return l; }
+			[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
+			[outputcontrolpoints(3)] [patchconstantfunc("levels")]
+			BA hs(InputPatch<BA, 3> points, uint i : SV_OutputControlPointID) { return points[i]; }
+			[domain("tri")] AB ds(float3 at : SV_DomainLocation, const OutputPatch<AB, 3> points) {
+				AB v = { at.x * points[0].p + at.y * points[1].p + at.z * points[2].p, 10 * points[0].a, points[0].b };
+				return v;
+			}
+			float4 ps(nointerpolation float b : B, nointerpolation float a : A) : SV_Target { return float4(a, b, 0, 0); }`)
+		wantPixels(t, "--vert a.hlsl --tesc a.hlsl --tese a.hlsl --frag a.hlsl --cull back"+compiler, [4]float32{10, 2}, black)
+	})
+}

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,8 +23,12 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 	}
 	assignSlots(resources)
 
-	pinned := pinnedSemantics(j.source.code())
+	code := j.source.code()
+	pinned := pinnedSemantics(code)
 	for i, v := range slices.Concat(r.Inputs, r.Outputs) {
+		if i < len(r.Inputs) && v.Semantic == "" { // glslang forgets those of a patch's control points
+			v.Semantic = controlPointSemantic(code, j.Entry, v.Name[strings.LastIndex(v.Name, ".")+1:])
+		}
 		if v.Semantic == "" || v.BuiltIn != "" || v.Member >= 0 {
 			continue
 		}
@@ -35,6 +40,21 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 		s.index += flattenedElement(v.Name) * v.Type.Locations()
 		p.decorate(label, encodeString(s.String())...)
 	}
+}
+
+// checkLocations refuses what glslang makes of an array that has [[vk::location]], or is in a patch.
+func (j *job) checkLocations(r *spirv.Reflection) error {
+	for _, list := range [][]spirv.Varying{r.Inputs, r.Outputs} {
+		names := map[[3]int]string{}
+		for _, v := range list {
+			place := [3]int{v.Location, v.Component, v.Index}
+			if other, isTaken := names[place]; isTaken && v.Location >= 0 {
+				return fmt.Errorf("%s gave location %d to both %s and %s; compile this with dxc", j.used.name, v.Location, other, v.Name)
+			}
+			names[place] = v.Name
+		}
+	}
+	return nil
 }
 
 // flattenedElement returns the index in a name such as "in.uv[1]". glslang makes a variable of each element of

@@ -29,6 +29,9 @@ func (j *job) finish(binary []byte) ([]byte, error) {
 		j.restoreDebugInfo(p)
 	}
 	if j.Language == HLSL || j.Language == Slang {
+		if err := j.checkLocations(entry.Reflect()); err != nil {
+			return nil, err
+		}
 		j.noteSemantics(p, entry)
 	}
 	if j.Language == HLSL && !j.ForVulkan {

@@ -147,6 +147,24 @@ func parseSemantic(text string) semantic {
 
 func (s semantic) String() string { return s.name + strconv.Itoa(s.index) }
 
+// controlPointSemantic returns that of a member of the struct that an entry point's patch is made of, or "".
+func controlPointSemantic(code tokens, entry, member string) string {
+	var parameters tokens
+	if i := code.index(entry, "("); i >= 0 {
+		parameters = code[i:code.until(i+2)]
+	}
+	patch := max(parameters.index("InputPatch", "<"), parameters.index("OutputPatch", "<"))
+	start := code.index("struct", parameters.at(patch+2), "{")
+	if patch < 0 || start < 0 {
+		return ""
+	}
+	members := code[start:code.until(start+3)]
+	if i := members.index(member, ":"); i >= 0 {
+		return members.at(i + 2)
+	}
+	return ""
+}
+
 // pinnedSemantics returns the locations that [[vk::location(N)]] gives, by the semantic of its declaration.
 func pinnedSemantics(code tokens) map[semantic][]int {
 	pinned := map[semantic][]int{}
