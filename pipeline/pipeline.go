@@ -137,6 +137,7 @@ func (c *common) program(shader *lower.Shader) *program.Shader {
 	return &program.Shader{Shader: shader, Options: program.Options{
 		Engine: interp.Engine(c.options.Engine), SubgroupSize: c.options.SubgroupSize,
 		LoopLimit: uint32(c.options.MaxLoops), RefuseUnbound: true,
+		Robust: shader.Entry.Module.Follows(spirv.Direct3D),
 	}}
 }
 

@@ -14,7 +14,8 @@ const (
 	Semantics Convention = "spvrun: semantics and registers"
 	// FlippedY says that the shader negates the y that its source wrote, for which y points up.
 	FlippedY Convention = "spvrun: flipped y"
-	// Direct3D says that clockwise triangles face front, and that each stage has registers of its own.
+	// Direct3D says that clockwise triangles face front, that each stage has registers of its own, and that a read
+	// past the end of a buffer gives zeros.
 	Direct3D Convention = "spvrun: Direct3D"
 )
 

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/texture"
@@ -96,7 +95,8 @@ type Scene struct {
 	Options pipeline.Options
 }
 
-// Render draws a scene and returns its picture. A Shadertoy's iResolution starts as the picture's size.
+// Render draws a scene and returns its picture. A Shadertoy's iResolution, and glslViewer's u_resolution, start as
+// the picture's size, and a Shadertoy's channels get mips.
 // For more state than a Scene has, use package pipeline.
 func Render(t testing.TB, s Scene) *texture.Texture {
 	t.Helper()
@@ -115,9 +115,7 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 	if s.Mesh != nil {
 		must(t, b, model.Supply(b, slices.Collect(maps.Keys(s.Inputs))...))
 	}
-	if r, err := b.Lookup(frontend.ShadertoyBlock); err == nil && r.Variable.Binding == frontend.ShadertoyBinding {
-		b.Set("iResolution", [3]int{shape.Width, shape.Height, 1})
-	}
+	s.Inputs = prepareToy(t, g, b, shape, s.Inputs)
 	s.Inputs.bind(b)
 
 	format := texture.RGBA8

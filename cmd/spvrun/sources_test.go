@@ -211,3 +211,16 @@ func TestHLSLTessellation(t *testing.T) {
 		wantPixels(t, "--vert a.hlsl --tesc a.hlsl --tese a.hlsl --frag a.hlsl --cull back"+compiler, [4]float32{10, 2}, black)
 	})
 }
+
+func TestHLSLArithmetic(t *testing.T) {
+	eachHLSLCompiler(t, func(t *testing.T, compiler string) {
+		write(t, "one.json", "[5]", "a.hlsl", `
+			RWStructuredBuffer<float> dst; StructuredBuffer<float> src;
+			cbuffer C { float x, nan; int n; };
+			[numthreads(1, 1, 1)] void main() {
+				dst[0] = fmod(x, 3); dst[1] = n % 3; dst[2] = min(1, nan); dst[3] = ldexp(x, 2); dst[4] = src[-n];
+			}`)
+		const values = " --set x=-1 --set n=-2 --set nan=NaN"
+		wantText(t, "--comp a.hlsl --buf dst=zero:20 --buf src=one.json"+values+compiler, "= [-1, -2, 1, -4, 0]")
+	})
+}

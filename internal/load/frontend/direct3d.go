@@ -73,8 +73,28 @@ func (j *job) followDirect3D(p *patch, entry *spirv.EntryPoint) {
 	if j.used.name != "slangc" { // which does this by itself
 		p.countFromZero(entry)
 	}
-	if strings.HasPrefix(j.used.name, "glsl") && !j.source.Mentions("vk", ":", ":", "offset") {
+	if j.used.isGlslang() && !j.source.Mentions("vk", ":", ":", "offset") {
 		p.packStructuredBuffers(entry)
+	}
+}
+
+// mendArithmetic undoes GLSL's rules, which glslang gives to HLSL too. There, a remainder has the sign of the
+// dividend, and min, max and clamp pass over a NaN.
+func (p *patch) mendArithmetic() {
+	remainders := map[grammar.Op]grammar.Op{grammar.OpFMod: grammar.OpFRem, grammar.OpSMod: grammar.OpSRem}
+	extremes := map[grammar.GLSL]grammar.GLSL{
+		grammar.GLSLFMin: grammar.GLSLNMin, grammar.GLSLFMax: grammar.GLSLNMax, grammar.GLSLFClamp: grammar.GLSLNClamp,
+	}
+	for i := range p.Instructions {
+		in := &p.Instructions[i]
+		op, args := remainders[in.Op], in.Args
+		if in.Op == grammar.OpExtInst && p.Text(in.ID(0)) == spirv.SetGLSL && extremes[grammar.GLSL(args[1])] != 0 {
+			op, args = in.Op, slices.Clone(args)
+			args[1] = uint32(extremes[grammar.GLSL(args[1])])
+		}
+		if op != 0 {
+			p.replace(in, encode(op, append([]uint32{uint32(in.Type.ID), uint32(in.Result)}, args...)...))
+		}
 	}
 }
 
@@ -122,6 +142,7 @@ func (p *patch) countFromZero(entry *spirv.EntryPoint) {
 	}
 	if len(added) > 0 {
 		p.addCapability(grammar.CapabilityDrawParameters)
+		p.addExtension("SPV_KHR_shader_draw_parameters")
 		in := p.first(func(in *spirv.Instruction) bool { return in.Op == grammar.OpEntryPoint })
 		p.replace(in, encode(in.Op, slices.Concat(in.Args, added)...))
 	}

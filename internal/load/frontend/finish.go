@@ -34,6 +34,9 @@ func (j *job) finish(binary []byte) ([]byte, error) {
 		}
 		j.noteSemantics(p, entry)
 	}
+	if j.Language == HLSL && j.used.isGlslang() {
+		p.mendArithmetic()
+	}
 	if j.Language == HLSL && !j.ForVulkan {
 		j.followDirect3D(p, entry)
 	}

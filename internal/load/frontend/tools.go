@@ -19,6 +19,9 @@ type tool struct {
 	path      string
 }
 
+// isGlslang reports whether the tool is glslang, or glslc, which is built on it.
+func (t tool) isGlslang() bool { return strings.HasPrefix(t.name, "glsl") }
+
 // knownTools returns the compilers, each before those that it is preferred to.
 func knownTools() []tool {
 	return []tool{
@@ -133,13 +136,16 @@ func (j *job) has16BitTypes() bool {
 	})
 }
 
-// newerIntrinsics returns macros for the functions of HLSL 2021 that the source calls and glslang lacks.
-func (j *job) newerIntrinsics() (macros []string) {
+// missingIntrinsics returns macros for the functions of HLSL that the source calls and glslang lacks or
+// cannot translate.
+func (j *job) missingIntrinsics() (macros []string) {
 	if j.Language != HLSL {
 		return nil
 	}
 	code := j.source.code()
-	for _, macro := range []string{"select(c,a,b)=((c)?(a):(b))", "and(a,b)=((a)&&(b))", "or(a,b)=((a)||(b))"} {
+	for _, macro := range []string{
+		"select(c,a,b)=((c)?(a):(b))", "and(a,b)=((a)&&(b))", "or(a,b)=((a)||(b))", "ldexp(x,e)=((x)*exp2(e))",
+	} {
 		name, _, _ := strings.Cut(macro, "(")
 		isDeclared := j.source.Mentions("define", name)
 		for i := range code {
@@ -156,7 +162,7 @@ func glslangArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"-V", "--target-env", j.target.vulkanName(), "--target-env", fmt.Sprint("spirv1.", j.target.spirv)},
 		[]string{"-S", stageWords[j.Stage].glslang, "-o", outputName},
-		prefixed("-D", slices.Concat(j.newerIntrinsics(), j.Defines)),
+		prefixed("-D", slices.Concat(j.missingIntrinsics(), j.Defines)),
 		when(j.Language == HLSL, "-D", "-e", j.Entry, "--auto-map-bindings", "--auto-map-locations",
 			"-fhlsl_functionality1"),
 		when(j.has16BitTypes(), "--hlsl-enable-16bit-types"),
@@ -173,7 +179,7 @@ func glslcArguments(j *job) []string {
 	return slices.Concat(
 		[]string{"--target-env=" + env.vulkanName(), fmt.Sprint("--target-spv=spv1.", env.spirv)},
 		[]string{"-fshader-stage=" + stageWords[j.Stage].glslang, "-o", outputName},
-		prefixed("-D", slices.Concat(j.newerIntrinsics(), j.Defines)),
+		prefixed("-D", slices.Concat(j.missingIntrinsics(), j.Defines)),
 		when(j.Language == HLSL, "-x", "hlsl", "-fentry-point="+j.Entry, "-fauto-bind-uniforms",
 			"-fauto-map-locations", "-fhlsl-functionality1"),
 		when(j.has16BitTypes(), "-fhlsl-16bit-types"),
