@@ -72,7 +72,7 @@ func (r *reader) crossesEdge(f *footprint) ir.Bool {
 			always = either(always, beyond(axis))
 		}
 	}
-	if r.linearized || !isSet(unlessApron) { // such a view has aprons on all its levels
+	if r.allPadded || !isSet(unlessApron) {
 		return always
 	}
 	return either(always, unlessApron.AndNot(f.level.hasApron()))

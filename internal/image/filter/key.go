@@ -24,6 +24,7 @@ type ImageKey struct {
 	deep        bool // more levels than one ir.Region.Lookup can choose among
 	minLod      bool // whether the view hides its finest levels
 	multisample bool
+	allPadded   bool // whether every level has an apron
 	linearized  bool // whether linear filters read sRGB channels that are decoded already
 	tight       bool // whether loading a whole word, or a pair of texels, could overrun the region
 	conversion  unique.Handle[conversionKey]

@@ -146,6 +146,7 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 		deep:        shape.Levels > 16,
 		minLod:      minLod > 0,
 		multisample: shape.Samples > 1,
+		allPadded:   firstPadded == 0,
 		linearized:  linearized,
 		tight:       !spare && (texel.Bytes%4 != 0 || shape.Width>>(shape.Levels-1) < 2),
 	}

@@ -113,7 +113,7 @@ func TestPaddedPlanesChangeNoBits(t *testing.T) {
 			shape := layout.Shape{Type: pick(rng, layout.Type2DArray, layout.TypeCubeArray), Width: 9, Height: 9,
 				Layers: 12, Levels: 4}
 			if seed%30 == 0 { // its first level is too large to pad
-				shape.Width, shape.Height = 260, 260
+				shape.Width, shape.Height = 300, 300
 			}
 			texel := newImage(pick(rng, "R8G8B8A8_SRGB", "R16G16_UNORM"), square).Layout()
 			tr = trial{reference: newReference(randomImage(rng, texel, shape), pick(rng, tr.State, sampler.State{})),

@@ -23,7 +23,7 @@ type paddedPlane struct {
 const (
 	// Footprints often cross the edges of a level this narrow, and one this small is cheap to copy.
 	maxPaddedSide  = 256
-	maxPaddedBytes = 2 << 20
+	maxPaddedBytes = 4 << 20
 	// The sRGB curve costs as much as the rest of a filter. Up to this size, which is 2048² texels with their
 	// mip levels, the plane has all levels, decoded to 16 bits a channel.
 	maxLinearizedBytes = 24 << 20
