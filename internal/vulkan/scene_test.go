@@ -28,7 +28,7 @@ func newScene(t *testing.T, extensions ...string) *scene {
 	s := &scene{host: newHost(t)}
 	info := vk.DeviceCreateInfo{EnabledExtensionNames: extensions}
 	s.handle = must(s.host, &vk.CreateDevice{PhysicalDevice: s.physicalDevice, CreateInfo: info}).Device
-	t.Cleanup(func() { s.try(&vk.DestroyDevice{Device: s.handle}) })
+	t.Cleanup(func() { _ = s.try(&vk.DestroyDevice{Device: s.handle}) })
 	s.queue = do(s, &vk.GetDeviceQueue2{}).Queue
 	s.pool = do(s, &vk.CreateCommandPool{}).CommandPool
 	s.commands = s.begin(vk.CommandBufferLevelPrimary, vk.CommandBufferBeginInfo{})

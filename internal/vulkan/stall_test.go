@@ -40,8 +40,9 @@ func submitEndlessShader(h *host) (vk.Device, vk.Fence) {
 	}
 	device := must(h, &vk.CreateDevice{PhysicalDevice: h.physicalDevice}).Device
 	module := must(h, &vk.CreateShaderModule{Device: device, CreateInfo: vk.ShaderModuleCreateInfo{Code: words}})
+	stage := vk.PipelineShaderStageCreateInfo{Stage: vk.ShaderStageCompute, Module: module.ShaderModule, Name: "main"}
 	info := vk.ComputePipelineCreateInfo{
-		Stage:  vk.PipelineShaderStageCreateInfo{Stage: vk.ShaderStageCompute, Module: module.ShaderModule, Name: "main"},
+		Stage:  stage,
 		Layout: must(h, &vk.CreatePipelineLayout{Device: device}).PipelineLayout,
 	}
 	pipelines, buffers := make([]vk.Pipeline, 1), make([]vk.CommandBuffer, 1)
@@ -50,9 +51,9 @@ func submitEndlessShader(h *host) (vk.Device, vk.Fence) {
 	allocation := vk.CommandBufferAllocateInfo{CommandBufferCount: 1}
 	allocation.CommandPool = must(h, &vk.CreateCommandPool{Device: device}).CommandPool
 	must(h, &vk.AllocateCommandBuffers{Device: device, AllocateInfo: allocation, CommandBuffers: buffers})
-	b := buffers[0]
+	b, pipeline := buffers[0], pipelines[0]
 	must(h, &vk.BeginCommandBuffer{CommandBuffer: b})
-	must(h, &vk.CmdBindPipeline{CommandBuffer: b, PipelineBindPoint: vk.PipelineBindPointCompute, Pipeline: pipelines[0]})
+	must(h, &vk.CmdBindPipeline{CommandBuffer: b, PipelineBindPoint: vk.PipelineBindPointCompute, Pipeline: pipeline})
 	must(h, &vk.CmdDispatch{CommandBuffer: b, GroupCountX: 1, GroupCountY: 1, GroupCountZ: 1})
 	must(h, &vk.EndCommandBuffer{CommandBuffer: b})
 	queue, done := must(h, &vk.GetDeviceQueue2{Device: device}).Queue, must(h, &vk.CreateFence{Device: device}).Fence

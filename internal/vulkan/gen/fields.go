@@ -68,7 +68,8 @@ func (a *api) fields(owner string, declarations []xmlDeclaration) []*field {
 		isAlwaysThere := !f.mayBeNull && cmp.Or(liveWhen[f.path], always) == always
 		for _, count := range fields {
 			countsIt := count.name == f.length && isAlwaysThere
-			if f.isWritable() { // the room that the program has made matters only where it cannot ask how much is needed
+			// The room that the program has made matters only where it cannot ask how much is needed.
+			if f.isWritable() {
 				countsIt = count.name == f.length && f.mayBeNull
 			}
 			if f.shape != omitted && (countsIt || count.name == f.stride) {

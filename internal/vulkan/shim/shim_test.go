@@ -73,7 +73,8 @@ func TestHosts(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			cmd := exec.CommandContext(t.Context(), host, tt.name)
-			cmd.Env = append([]string{shim.ServerVariable + "=" + must(os.Executable())}, strings.Fields(tt.variable)...)
+			cmd.Env = []string{shim.ServerVariable + "=" + must(os.Executable())}
+			cmd.Env = append(cmd.Env, strings.Fields(tt.variable)...)
 			output, err := cmd.CombinedOutput()
 			want := "^$"
 			if tt.line != "" {
