@@ -155,7 +155,7 @@ func (r *resolver) checkCalls() error {
 	}
 	for _, f := range r.Functions {
 		if heights[f] == 0 {
-			if err := visit(f, 1); err != nil {
+			if err := visit(f, 0); err != nil {
 				return err
 			}
 		}

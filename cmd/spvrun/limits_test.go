@@ -127,6 +127,10 @@ func TestExactlyAtLimits(t *testing.T) {
 		{"workgroup size", 4096, func(n int) (string, string) { return comp, computeShader(n, "", "", "") }},
 		{"workgroup memory", 4 << 20 / 4, func(n int) (string, string) { return comp, arrayShader("Workgroup", n) }},
 		{"invocation memory", 1 << 20 / 4, func(n int) (string, string) { return comp, arrayShader("Private", n) }},
+		{"nested branches", 1024, func(n int) (string, string) { return comp, nestedShader(n) }},
+		{"nested calls", 1024, func(n int) (string, string) {
+			return comp, callChain(n-1, "%a# = OpFunctionCall %void %f@", "")
+		}},
 		{"nested types", 255, func(n int) (string, string) {
 			return comp, computeShader(1, "%t0 = OpTypeStruct %uint\n"+repeated(n-1, "%t@ = OpTypeStruct %t#"), "", "")
 		}},

@@ -81,7 +81,9 @@ func (n number) mod(d int) number {
 
 // mulAdd is n × factor + m.
 func (n number) mulAdd(factor int, m number) number {
-	return n.with(n.value.MulConst(int32(factor)).Add(m.value), func(lane, x int) int { return x*factor + m.byLane[lane] })
+	return n.with(n.value.MulConst(int32(factor)).Add(m.value), func(lane, x int) int {
+		return x*factor + m.byLane[lane]
+	})
 }
 
 func (s Shape) place(b *ir.Builder, component int) (row, column number) {

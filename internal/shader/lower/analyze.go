@@ -104,7 +104,7 @@ func (a *analysis) function(f *spirv.Function) cost {
 	case total.instructions >= maxCalledInstructions:
 		a.refuse(nil, "with all that it calls, function %s is past the limit of %d instructions", f.Name,
 			maxCalledInstructions)
-	case total.depth > maxNesting:
+	case total.depth-1 > maxNesting: // its own body is the first level
 		a.refuse(nil, "with its calls inlined, function %s is nested past the limit of %d levels", f.Name, maxNesting)
 	}
 	a.costs[f] = total
@@ -263,6 +263,7 @@ func (s *Shader) writesBuiltIn(v *spirv.Variable, which grammar.BuiltIn) bool {
 }
 
 func (a *analysis) readInterface() {
+	a.PerSample = a.Entry.Model == grammar.ExecutionModelFragment && slices.ContainsFunc(a.Entry.Interface, namesSample)
 	for _, v := range a.variables() {
 		if v.Storage != grammar.StorageClassInput && v.Storage != grammar.StorageClassOutput {
 			continue
@@ -284,6 +285,13 @@ func (a *analysis) readInterface() {
 		}
 		a.Captures = append(a.Captures, a.capturesOf(v).list...)
 	}
+}
+
+// namesSample reports whether a variable is SampleId or SamplePosition. Vulkan counts those as used if the interface
+// merely lists them.
+func namesSample(v *spirv.Variable) bool {
+	builtIn, ok := v.Decorations.BuiltIn()
+	return ok && (builtIn == grammar.BuiltInSampleId || builtIn == grammar.BuiltInSamplePosition)
 }
 
 func (a *analysis) listWords(v *spirv.Variable, p port) {

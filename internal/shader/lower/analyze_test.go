@@ -74,7 +74,7 @@ func nestedIfs(depth int) string {
 }
 
 func TestDeepNesting(t *testing.T) {
-	expect(t, source{lanes: 2, body: nestedIfs(1023)}.shader(t), []uint32{0, 0}, []uint32{0, 1}, nil)
+	expect(t, source{lanes: 2, body: nestedIfs(1024)}.shader(t), []uint32{0, 0}, []uint32{0, 1}, nil)
 }
 
 func TestRefusals(t *testing.T) {

@@ -55,7 +55,9 @@ func (h handle) fits(r *resource) bool {
 }
 
 func (l *lowerer) eachImage(h handle, use func(filter.Image)) {
-	l.eachResource(h.cells[0].word(), h.fits, func(r *resource) { use(filter.Image{Of: r.images, Index: h.cells[1].word()}) })
+	l.eachResource(h.cells[0].word(), h.fits, func(r *resource) {
+		use(filter.Image{Of: r.images, Index: h.cells[1].word()})
+	})
 }
 
 // fromImage defines the result as what use gives for h's image.
@@ -244,12 +246,14 @@ func (l *lowerer) sample(in *spirv.Instruction) {
 // texelCells returns a texel as the result of the current instruction.
 func (l *lowerer) texelCells(texel filter.Texel) []cell {
 	t := l.resultShape()
-	if kind := t.Scalar().Kind; kind != spirv.Int && kind != spirv.Float || t.Kind == spirv.Matrix {
+	kind := t.Scalar().Kind
+	if kind != spirv.Int && kind != spirv.Float || t.Kind == spirv.Matrix {
 		l.fail("its result cannot be of type %v", t)
 	}
 	cells := l.zeros(t.leaves)
 	for i := range cells {
-		switch typ := cells[i].Type; {
+		typ := cells[i].Type
+		switch {
 		case typ.IsFloat():
 			cells[i].Scalar = numeric.NarrowFloat(typ, ir.Float(texel[i]))
 		case !typ.Wide():

@@ -47,7 +47,8 @@ func (s *Shader) withSubgroupSize(size int) *Shader {
 	s.eachInstruction(func(_ *spirv.Function, in *spirv.Instruction) { resized.checkResult(in) })
 	for v := range s.workgroupOffsets {
 		if resized.shape(v.Type).size != s.shape(v.Type).size {
-			s.refuseFeature(s.module.Def(v.ID), "workgroup memory whose size follows the length of a cooperative matrix")
+			s.refuseFeature(s.module.Def(v.ID),
+				"workgroup memory whose size follows the length of a cooperative matrix")
 		}
 	}
 	return &resized
@@ -65,7 +66,8 @@ func (l *lowerer) matrixLength(in *spirv.Instruction) {
 	if t == nil {
 		l.fail("%s is not a type", l.module.Describe(in.ID(0)))
 	}
-	if feature := l.shape(t).unsupported; feature != "" {
+	feature := l.shape(t).unsupported
+	if feature != "" {
 		l.refuseFeature(in, "%s", feature)
 	}
 	l.defineCells(l.integers(false, l.b.Int(int32(l.matrixType(l.shape(t)).Length())))...)
@@ -94,7 +96,9 @@ func (l *lowerer) matrixMulAdd(in *spirv.Instruction) {
 		wide = max(result, numeric.Float32)
 	}
 	widened := func(i int, signed grammar.CooperativeMatrixOperands) cooperative.Matrix {
-		return l.matrixOperand(i, func(c cell) numeric.Scalar { return numeric.Convert(c.Scalar, wide, options&signed != 0) })
+		return l.matrixOperand(i, func(c cell) numeric.Scalar {
+			return numeric.Convert(c.Scalar, wide, options&signed != 0)
+		})
 	}
 	a := widened(0, grammar.CooperativeMatrixOperandsMatrixASignedComponentsKHR)
 	b := widened(1, grammar.CooperativeMatrixOperandsMatrixBSignedComponentsKHR)
@@ -109,7 +113,8 @@ func (l *lowerer) matrixMulAdd(in *spirv.Instruction) {
 		cells[i].Scalar = numeric.Convert(cells[i].Scalar, result, false)
 		if saturates {
 			isSigned := options&grammar.CooperativeMatrixOperandsMatrixResultSignedComponentsKHR != 0
-			cells[i].Scalar = numeric.AddSaturating(cells[i].Scalar, numeric.Convert(addends[i], result, false), isSigned)
+			cells[i].Scalar = numeric.AddSaturating(cells[i].Scalar,
+				numeric.Convert(addends[i], result, false), isSigned)
 		}
 	}
 	if l.checks {
@@ -145,7 +150,9 @@ func (l *lowerer) checkMatrixMulAdd(results []cell) {
 	}
 	held := l.newRegisters(results)
 	l.b.IfAny(unusual, func() {
-		flaws := highest(func(c cell) numeric.Scalar { return numeric.OfInt(l.probe.Export(c.flaw, l.group.Size).Word(l.b)) })
+		flaws := highest(func(c cell) numeric.Scalar {
+			return numeric.OfInt(l.probe.Export(c.flaw, l.group.Size).Word(l.b))
+		})
 		inherited := highest(func(c cell) numeric.Scalar {
 			return numeric.OfInt(l.anyFloat(isNotFinite, []numeric.Scalar{c.Scalar}).ToInt())
 		})

@@ -24,7 +24,8 @@ type matrixRun struct {
 // memory may give each narrow scalar of that array a whole word.
 func (l *lowerer) eachMatrixRun(t *shape, options int, visit func(matrixRun)) {
 	m, base := l.matrixType(t), l.pointerOperand(0)
-	if _, ok := base.storage.(*memory); !ok || base.shape.Kind == spirv.Matrix || numeric.TypeOf(base.shape.Type) <= numeric.Bool {
+	if _, ok := base.storage.(*memory); !ok || base.shape.Kind == spirv.Matrix ||
+		numeric.TypeOf(base.shape.Type) <= numeric.Bool {
 		l.fail("it needs a pointer to a scalar or vector in a buffer or workgroup memory")
 	}
 	order := grammar.CooperativeMatrixLayout(l.constantOperand(options))

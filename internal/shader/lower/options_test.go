@@ -2,6 +2,7 @@ package lower_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
+	"github.com/spvrun/spvrun/texture"
 )
 
 // A stub gives a shader one buffer, and the lane's number for every built-in.
@@ -241,4 +243,51 @@ OpStore %to %changed`,
 func TestPointerDifferenceWithoutAStride(t *testing.T) {
 	shader := source{body: "%far = OpAccessChain %pWord %data %c0 %c3\n%n = OpPtrDiff %u32 %far %mine\nOpStore %mine %n"}
 	expect(t, shader.shader(t), []uint32{0, 0, 0, 0}, []uint32{3, 0, 0, 0}, nil)
+}
+
+func TestAListedSampleIdShadesEachSample(t *testing.T) {
+	text := source{
+		notes: "OpDecorate %sample BuiltIn SampleId",
+		types: "%pIn = OpTypePointer Input %u32\n%sample = OpVariable %pIn Input",
+	}.String()
+	for listed, want := range map[string]bool{"": false, "%sample": true} {
+		shader, err := analyze(strings.Replace(text, `GLCompute %main "main"`, `Fragment %main "main" `+listed, 1))
+		must(t, err)
+		if shader.PerSample != want {
+			t.Errorf("with %q in the interface, PerSample is %v", listed, shader.PerSample)
+		}
+	}
+}
+
+func TestAGatherObeysItsLevel(t *testing.T) {
+	rgba := []float32{1, 0, 0, 1, 2, 0, 0, 1, 3, 0, 0, 1, 6, 0, 0, 1} // the second level is their mean, 3
+	picture, err := texture.FromFloats(texture.R32F, texture.Shape{Width: 2, Height: 2, Levels: 2}, rgba)
+	must(t, err)
+	s := withPicture("2D", `%one = OpConvertUToF %f32 %c1
+%texels = OpImageGather %f32x4 %sampled %where %c0 Lod %one
+%red = OpCompositeExtract %f32 %texels 1
+%bits = OpBitcast %u32 %red
+OpStore %mine %bits`)
+	bind := func(b *pipeline.Bindings) { b.Texture("picture", picture) }
+	expect(t, s.shader(t), []uint32{0}, []uint32{math.Float32bits(3)}, bind)
+}
+
+func TestARaceAcrossALargeBuffer(t *testing.T) {
+	// Each invocation stores 256 bytes after the one before, but the last wraps around to the first's word.
+	const groups, lanes, words = 1280, 64, 64 * (1280*64 - 1)
+	shader := source{lanes: lanes, types: fmt.Sprint("%length = OpConstant %u32 ", words), body: `
+%far = OpShiftLeftLogical %u32 %id %c6
+%index = OpUMod %u32 %far %length
+%p = OpAccessChain %pWord %data %c0 %index
+OpStore %p %id`}.shader(t)
+	p, err := pipeline.NewCompute(shader, pipeline.Options{})
+	must(t, err)
+	b := p.NewBindings()
+	b.Buffer("0:0", make([]byte, 4*words))
+	ctx, report := pipeline.WithDebug(t.Context(), pipeline.Debug{Check: true})
+	must(t, p.Dispatch(ctx, b, groups, 1, 1))
+	want := "first at invocation (81919, 0, 0): byte 0, with invocation (0, 0, 0)"
+	if got := report().String(); !strings.Contains(got, "data race") || !strings.Contains(got, want) {
+		t.Errorf("got %q, want a race %s", got, want)
+	}
 }

@@ -179,7 +179,7 @@ func (p *planner) follow(steps []step, block *spirv.Block) []step {
 
 func (p *planner) nest(block *spirv.Block) func() {
 	p.depth++
-	if p.depth > maxNesting {
+	if p.depth-1 > maxNesting { // the function's body is the first level
 		p.refuse(block.Terminator, "control flow is nested past the limit of %d levels", maxNesting)
 	}
 	p.plan.depth = max(p.plan.depth, p.depth)
