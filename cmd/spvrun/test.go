@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -119,7 +120,7 @@ func (c *testCommand) run(ctx context.Context, args []string, stdout, stderr io.
 	})
 	progress.erase()
 	if err != nil {
-		return err
+		return cmp.Or(context.Cause(ctx), err)
 	}
 	if c.junit != "" {
 		if err := writeJUnit(c.junit, results); err != nil {
