@@ -39,8 +39,8 @@ func Encode(pix []byte, width, height, bits int) ([][]byte, error) {
 	for _, next := range sums {
 		sum = sum.then(next)
 	}
-	size := big.AppendUint32(big.AppendUint32(nil, uint32(width)), uint32(height))
-	header := append(size, byte(bits), colourRGBA, 0, 0, 0)
+	header := big.AppendUint32(big.AppendUint32(nil, uint32(width)), uint32(height))
+	header = append(header, byte(bits), colourRGBA, 0, 0, 0)
 	const zlibHeader, lastEmptyBlock = "\x78\x01", "\x03\x00"
 	head := slices.Concat([]byte(Magic), chunk("IHDR", header), chunk("IDAT", []byte(zlibHeader)))
 	tail := slices.Concat(chunk("IDAT", big.AppendUint32([]byte(lastEmptyBlock), sum.value())), chunk("IEND", nil))
