@@ -100,7 +100,7 @@ func (l Layout) LinearFeatures() Features {
 		return readable&^BlitSource | StorageImage | StorageImageAtomic | withoutFormat
 	case l.Is64():
 		return transferable
-	case l.SharedExponent, l.isScaled():
+	case l.SharedExponent:
 		return readable | filterable | BlitDestination
 	}
 	features := readable | BlitDestination | ColorAttachment
@@ -112,7 +112,8 @@ func (l Layout) LinearFeatures() Features {
 	if !l.Kind().IsInteger() && l.Kind() != SNorm {
 		features |= ColorAttachmentBlend
 	}
-	if l.Kind() != SRGB {
+	// No shader can name an sRGB format, or one with a signed alpha of two bits, as that of a storage image.
+	if l.Kind() != SRGB && (l.Kind() != SInt || l.Channels[3].Bits != 2) {
 		features |= StorageImage | withoutFormat
 	}
 	if l.takesAtomics() {
@@ -125,16 +126,17 @@ func (l Layout) LinearFeatures() Features {
 func (l Layout) BufferFeatures() Features {
 	image := l.LinearFeatures()
 	switch {
-	case l.isScaled():
-		return VertexBuffer | UniformTexelBuffer
-	case l.Is64() && !l.takesAtomics():
+	case l.isScaled(), l.Is64() && !l.takesAtomics():
 		return VertexBuffer
 	case image&SampledImage == 0:
 		return 0
-	case image&StorageImage == 0:
+	case l.Kind() == SRGB || l.SharedExponent:
 		return UniformTexelBuffer
 	}
-	features := UniformTexelBuffer | StorageTexelBuffer | withoutFormat
+	features := UniformTexelBuffer
+	if image&StorageImage != 0 {
+		features |= StorageTexelBuffer | withoutFormat
+	}
 	if l.Channels[0].Bits > 0 {
 		features |= VertexBuffer
 	}
@@ -146,9 +148,10 @@ func (l Layout) BufferFeatures() Features {
 
 func (l Layout) isScaled() bool { return l.Kind() == UScaled || l.Kind() == SScaled }
 
-// isPlainColor leaves out the formats that Vulkan samples only through a Y'CbCr conversion.
+// isPlainColor leaves out the scaled formats, which are for vertices, and those that Vulkan samples
+// only through a Y'CbCr conversion.
 func (l Layout) isPlainColor() bool {
-	return l.Aspects() == ColorAspect && l.Compression == nil && !strings.HasSuffix(l.Name, "_4PACK16")
+	return l.Aspects() == ColorAspect && !l.isScaled() && !strings.HasSuffix(l.Name, "_4PACK16")
 }
 
 func (l Layout) takesAtomics() bool {

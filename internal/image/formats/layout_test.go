@@ -62,3 +62,25 @@ func TestChannelsAreDisjoint(t *testing.T) {
 		}
 	}
 }
+
+// The first rows are from Vulkan, "Required Format Support".
+func TestFeatures(t *testing.T) {
+	const drawable = ColorAttachment | ColorAttachmentBlend | BlitDestination
+	tests := []struct {
+		name       string
+		has, lacks Features
+	}{
+		{"R8G8B8A8_UNORM", readable | FilterLinear | drawable | StorageImage | StorageTexelBuffer | VertexBuffer, 0},
+		{"B8G8R8A8_SRGB", readable | FilterLinear | drawable, StorageImage | VertexBuffer},
+		{"R32_UINT", StorageImageAtomic | StorageTexelBufferAtomic, FilterLinear | ColorAttachmentBlend},
+		{"D16_UNORM", readable | DepthStencilAttachment, ColorAttachment | UniformTexelBuffer},
+		{"R8G8_USCALED", VertexBuffer, ^VertexBuffer},
+		{"A2B10G10R10_SINT_PACK32", SampledImage | VertexBuffer, StorageImage | StorageTexelBuffer},
+	}
+	for _, tt := range tests {
+		l := named(t, tt.name)
+		if got := l.OptimalFeatures() | l.BufferFeatures(); got&tt.has != tt.has || got&tt.lacks != 0 {
+			t.Errorf("%s lacks %#x, and should not have %#x", tt.name, tt.has&^got, got&tt.lacks)
+		}
+	}
+}
