@@ -30,6 +30,8 @@ type mapping struct{ first, scale, origin float64 }
 
 func (m mapping) at(i int) float64 { return float64((float64(i)+m.first)*m.scale) + m.origin }
 
+func (m mapping) onlyMoves() bool { return m.scale == 1 && m.first > 0 }
+
 // A scaling is a Blit that has been checked.
 type scaling struct {
 	to, from place
@@ -127,8 +129,8 @@ func (s *scaling) source() (box, error) {
 }
 
 func (s *scaling) nearest(ctx context.Context, threads int, engine interp.Engine) error {
-	program := nearestRow{s.to.format, s.from.format, s.from.image.Swizzle()}
-	unscaled := !slices.ContainsFunc(s.axes[:], func(m mapping) bool { return m.scale != 1 || m.first < 0 })
+	program := nearestRow{s.to.format, s.from.format, s.from.image.Swizzle(), s.axes[0].onlyMoves()}
+	unscaled := s.axes[0].onlyMoves() && s.axes[1].onlyMoves() && s.axes[2].onlyMoves()
 	if unscaled && program.to == program.from && program.swizzle == layout.Identity {
 		source, err := s.from.box(s.target.size)
 		if err != nil {
@@ -145,7 +147,11 @@ func (s *scaling) nearest(ctx context.Context, threads int, engine interp.Engine
 	params.lastX = int32(source.size[0] - 1)
 	return s.target.compute(ctx, threads, kernelKey{program, engine}, func(w *worker, y, z int) {
 		w.params = params
-		w.Bind(sourceSlot, source.row(nearest(1, y), nearest(2, z)))
+		row := source.row(nearest(1, y), nearest(2, z))
+		if program.inStep {
+			row = row[nearest(0, 0)*source.stride:]
+		}
+		w.Bind(sourceSlot, row)
 	})
 }
 
@@ -164,10 +170,14 @@ func (r regions) x(b *ir.Builder) ir.Float {
 type nearestRow struct {
 	to, from formats.Layout
 	swizzle  layout.Swizzle
+	inStep   bool // whether lane i takes texel i, which is quicker to load
 }
 
 func (p nearestRow) build(b *ir.Builder, r regions) {
-	x := r.x(b).ToInt().Min(r.params.Int(&r.params.Fields.lastX))
+	x := b.LaneIndex()
+	if !p.inStep {
+		x = r.x(b).ToInt().Min(r.params.Int(&r.params.Fields.lastX))
+	}
 	words := p.from.LoadExact(r.source, x.MulConst(int32(p.from.Bytes)))
 	storeRow(r.target, p.to, ConvertTexel(p.to, p.from, p.swizzle, words))
 }

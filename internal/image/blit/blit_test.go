@@ -215,6 +215,14 @@ func TestBlitClampsIntegers(t *testing.T) {
 	want[int8](t, target.Level(0), -128, 0, 5, 0, 127, 0)
 }
 
+func TestBlitConvertsWithoutScaling(t *testing.T) {
+	source := imageOf[byte]("R8G8B8_UNORM", layout.Shape{Width: 3}, 1, 2, 3, 4, 5, 6, 7, 8, 9)
+	target := blank("B8G8R8A8_UNORM", layout.Shape{Width: 2})
+	from := Part{Image: source, Offset: Point{1}}
+	run(t, Blit{To: Part{Image: target}, From: from, ToEnd: Point{2, 1}, FromEnd: Point{3, 1}})
+	want[byte](t, target.Level(0), 6, 5, 4, 255, 9, 8, 7, 255)
+}
+
 func TestResolve(t *testing.T) {
 	samples := []byte{9, 9, 9, 9, 0, 7, 255, 7}
 	for format, resolved := range map[string][]byte{"R8_SRGB": {9, 9, 188, 7}, "R8_UNORM": {9, 9, 128, 7},
