@@ -178,7 +178,8 @@ func (b *commandBuffer) CmdDrawIndexedIndirectCount(c *vk.CmdDrawIndexedIndirect
 
 func (b *commandBuffer) CmdBeginConditionalRenderingEXT(c *vk.CmdBeginConditionalRenderingEXT) error {
 	info := &c.ConditionalRenderingBegin
-	b.commands.BeginCondition(b.bufferPart(info.Buffer, info.Offset, 4), info.Flags&vk.ConditionalRenderingInvertedEXT != 0)
+	isInverted := info.Flags&vk.ConditionalRenderingInvertedEXT != 0
+	b.commands.BeginCondition(b.bufferPart(info.Buffer, info.Offset, 4), isInverted)
 	return nil
 }
 

@@ -181,7 +181,9 @@ func stencilFaceOf(compare vk.CompareOp, fail, depthFail, pass vk.StencilOp) fix
 	opOf := func(op vk.StencilOp) fixed.StencilOp {
 		return fixed.StencilOp(within(op, vk.StencilOpDecrementAndWrap))
 	}
-	return fixed.StencilFace{Compare: comparisonOf(compare), Fail: opOf(fail), DepthFail: opOf(depthFail), Pass: opOf(pass)}
+	return fixed.StencilFace{
+		Compare: comparisonOf(compare), Fail: opOf(fail), DepthFail: opOf(depthFail), Pass: opOf(pass),
+	}
 }
 
 func equationsOf(e vk.ColorBlendEquationEXT) equations {

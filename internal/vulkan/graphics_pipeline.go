@@ -121,7 +121,8 @@ func (d *device) addShaders(
 		if parts&part == 0 {
 			continue
 		}
-		if p.shaders[stageIndex(stage)], err = d.shaderOf(&info.Stages[i], pipelineWideOf(info.Flags, info.Next)); err != nil {
+		p.shaders[stageIndex(stage)], err = d.shaderOf(&info.Stages[i], pipelineWideOf(info.Flags, info.Next))
+		if err != nil {
 			return err
 		}
 	}

@@ -64,7 +64,9 @@ func (r stateReader) readVertexInput(info *vk.PipelineVertexInputStateCreateInfo
 		divisors = more.VertexBindingDivisors
 	}
 	binding := func(b vk.VertexInputBindingDescription) vk.VertexInputBindingDescription2EXT {
-		whole := vk.VertexInputBindingDescription2EXT{Binding: b.Binding, Stride: b.Stride, InputRate: b.InputRate, Divisor: 1}
+		whole := vk.VertexInputBindingDescription2EXT{
+			Binding: b.Binding, Stride: b.Stride, InputRate: b.InputRate, Divisor: 1,
+		}
 		for _, d := range divisors {
 			if d.Binding == b.Binding {
 				whole.Divisor = d.Divisor

@@ -190,7 +190,9 @@ func (p queryPool) write(to []byte, stride uint64, flags vk.QueryResultFlags) (i
 }
 
 // collect is write, under the lock that resets take, and after waiting if the flags say so.
-func (d *device) collect(p queryPool, to []byte, stride uint64, flags vk.QueryResultFlags) (isComplete bool, err error) {
+func (d *device) collect(
+	p queryPool, to []byte, stride uint64, flags vk.QueryResultFlags,
+) (isComplete bool, err error) {
 	err = d.await(func() bool {
 		if flags&vk.QueryResultWait != 0 && !p.isAvailable() {
 			return false

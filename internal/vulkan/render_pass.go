@@ -153,7 +153,8 @@ func clearedAspects(a *vk.AttachmentDescription2) formats.Aspects {
 }
 
 func isStored(a *vk.AttachmentDescription2) bool {
-	return aspectsWhere(a, a.StoreOp != vk.AttachmentStoreOpDontCare, a.StencilStoreOp != vk.AttachmentStoreOpDontCare) != 0
+	const dropped = vk.AttachmentStoreOpDontCare
+	return aspectsWhere(a, a.StoreOp != dropped, a.StencilStoreOp != dropped) != 0
 }
 
 func (d *device) CreateRenderPass(c *vk.CreateRenderPass) error {

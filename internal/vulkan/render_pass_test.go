@@ -20,7 +20,10 @@ func TestASubpassReadsWhatEachViewWasLeft(t *testing.T) {
 		},
 		Subpasses: []vk.SubpassDescription{
 			{ColorAttachments: []vk.AttachmentReference{{Attachment: 0}}},
-			{InputAttachments: []vk.AttachmentReference{{Attachment: 0}}, ColorAttachments: []vk.AttachmentReference{{Attachment: 1}}},
+			{
+				InputAttachments: []vk.AttachmentReference{{Attachment: 0}},
+				ColorAttachments: []vk.AttachmentReference{{Attachment: 1}},
+			},
 		},
 	}}).RenderPass
 	framebuffer := do(s, &vk.CreateFramebuffer{CreateInfo: vk.FramebufferCreateInfo{
@@ -53,12 +56,14 @@ func TestASubpassReadsWhatEachViewWasLeft(t *testing.T) {
 
 	s.bindTriangle()
 	s.record(&vk.CmdBeginRenderPass{RenderPassBegin: vk.RenderPassBeginInfo{
-		RenderPass: pass, Framebuffer: framebuffer, RenderArea: sceneArea, ClearValues: []vk.ClearValue{{math.Float32bits(8)}},
+		RenderPass: pass, Framebuffer: framebuffer, RenderArea: sceneArea,
+		ClearValues: []vk.ClearValue{{math.Float32bits(8)}},
 	}}, &vk.CmdBindPipeline{Pipeline: s.newPipeline(writer)})
 	s.paint(1)
 	s.record(&vk.CmdNextSubpass{}, &vk.CmdBindPipeline{Pipeline: s.newPipeline(reader)})
 	s.record(&vk.CmdPushDescriptorSet{Layout: layout, DescriptorWrites: []vk.WriteDescriptorSet{{
-		DescriptorType: input.DescriptorType, DescriptorCount: 1, ImageInfo: []vk.DescriptorImageInfo{{ImageView: middle.view}},
+		DescriptorType: input.DescriptorType, DescriptorCount: 1,
+		ImageInfo: []vk.DescriptorImageInfo{{ImageView: middle.view}},
 	}}})
 	s.paint(0)
 	s.record(&vk.CmdEndRenderPass{})

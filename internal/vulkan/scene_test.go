@@ -206,7 +206,8 @@ func (s *scene) pipelineInfo(fragment []byte, colors int, dynamic ...vk.DynamicS
 	blend := &vk.PipelineColorBlendStateCreateInfo{AttachmentCount: uint32(colors)}
 	for range colors {
 		formats.ColorAttachmentFormats = append(formats.ColorAttachmentFormats, vk.FormatR32Sfloat)
-		blend.Attachments = append(blend.Attachments, vk.PipelineColorBlendAttachmentState{ColorWriteMask: vk.ColorComponentR})
+		red := vk.PipelineColorBlendAttachmentState{ColorWriteMask: vk.ColorComponentR}
+		blend.Attachments = append(blend.Attachments, red)
 	}
 	return vk.GraphicsPipelineCreateInfo{
 		Next: vk.Chain{formats}, StageCount: 2, Layout: s.newLayout(),

@@ -54,7 +54,9 @@ func TestAPipelineThatCannotBeMadeSaysWhyAndSparesTheRest(t *testing.T) {
 	s := newScene(t)
 	good, bad := s.pipelineInfo(s.pushedShader("Location 0"), 1), s.pipelineInfo(s.pushedShader("Location 0"), 1)
 	bad.Stages[1].Name = "other"
-	c := &vk.CreateGraphicsPipelines{CreateInfos: []vk.GraphicsPipelineCreateInfo{bad, good}, Pipelines: make([]vk.Pipeline, 2)}
+	c := &vk.CreateGraphicsPipelines{
+		CreateInfos: []vk.GraphicsPipelineCreateInfo{bad, good}, Pipelines: make([]vk.Pipeline, 2),
+	}
 	if result := s.try(s.aim(c)); result != vk.ErrorUnknown || c.Pipelines[0] != 0 || c.Pipelines[1] == 0 {
 		t.Errorf("got %v and the handles %v", result, c.Pipelines)
 	}
