@@ -199,6 +199,8 @@ var operations = []operation{
 		return x.ShlConst(5).Or(y.ShrConst(27)).Add(y.ShrConst(9).Or(y.ShlConst(23)))
 	},
 		func(x, y uint32) uint32 { return (x<<5 | y>>27) + (y>>9 | y<<23) }),
+	integer("through a half", func(x, _ ir.Int) ir.Int { return x.AsFloat().MulConst(3).ToHalf().HalfToFloat().Bits() },
+		func(x, _ uint32) uint32 { return canonical(float16.Fromfloat32(asFloat(x) * 3).Float32()) }),
 	integer("high half", func(x, _ ir.Int) ir.Int { return x.ShrConst(16).HalfToFloat().Bits() },
 		func(x, _ uint32) uint32 { return math.Float32bits(float16.Frombits(uint16(x >> 16)).Float32()) }),
 	double("double arithmetic", func(x, y, z ir.Double) ir.Double { return x.Div(y).Mul(z).Sub(x).Add(y) },

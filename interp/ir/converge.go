@@ -34,8 +34,9 @@ func converge(b *Builder, s *survey, optimize bool) (*emitter, error) {
 	for _, sub := range b.subroutines {
 		c.subroutine(sub)
 	}
-	if c.values[activeSlot] = c.mask(true); !b.wholeStrips {
-		c.values[activeSlot] = c.share(Inst{Op: OpLaunched, Flags: Mask})
+	c.values[activeSlot] = c.mask(true)
+	if !b.wholeStrips && b.launchedTogether < b.maxWidth {
+		c.values[activeSlot] = c.share(Inst{Op: OpLaunched, Flags: Mask, Imm: uint32(b.launchedTogether)})
 	}
 	c.replay(1, Ref(b.Len()))
 	if c.overgrown() {

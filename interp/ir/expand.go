@@ -37,14 +37,31 @@ func (e *emitter) divideByConstant(x Ref, d uint32) Ref {
 	return e.op(OpShr, e.op(OpAdd, t, e.op(OpShr, e.op(OpSub, x, t), e.word(1))), e.word(shift))
 }
 
-// divideInDoubles relies on the quotient of two 32-bit numbers never rounding up to a whole double.
+// divideInDoubles turns words into doubles, and back, as the low bits of a number near 2⁵².
 func (e *emitter) divideInDoubles(x, y Ref) Ref {
-	double := func(op DoubleOp, args ...Ref) Ref {
-		return e.share(Inst{Op: OpDouble, Imm: uint32(op), Words: 2}, args...)
+	type pair [2]Ref
+	double := func(op DoubleOp, args ...pair) pair {
+		var words []Ref
+		for _, a := range args {
+			words = append(words, a[:]...)
+		}
+		low := e.share(Inst{Op: OpDouble, Imm: uint32(op), Words: 2}, words...)
+		return pair{low, low + 1}
 	}
-	zero, twoTo52 := e.word(0), e.word(twoTo52High)
-	n, d := double(DoubleSub, x, twoTo52, zero, twoTo52), double(DoubleSub, y, twoTo52, zero, twoTo52)
-	q := double(DoubleDiv, n, n+1, d, d+1)
-	q = double(DoubleFloor, q, q+1)
-	return e.choose(e.op(OpEq, y, zero), e.word(truth(true)), double(DoubleAdd, q, q+1, zero, twoTo52))
+	constant := func(c float64) pair {
+		low, high := splitDouble(c)
+		return pair{e.word(low), e.word(high)}
+	}
+	less := func(word Ref, c float64) pair { return double(DoubleSub, pair{word, e.word(twoTo52High)}, constant(c)) }
+	var quotient pair
+	if divisor := less(y, 0x1p52); e.uniform(y) && !e.uniform(x) {
+		// (x + ½) / y is further from any whole number than the reciprocal errs, so less ½ it rounds to the quotient.
+		reciprocal := double(DoubleDiv, constant(1), divisor)
+		quotient = double(DoubleFMA, less(x, 0x1p52-0.5), reciprocal, constant(-0.5))
+	} else {
+		// The quotient of two 32-bit numbers never rounds up to a whole double.
+		quotient = double(DoubleFloor, double(DoubleDiv, less(x, 0x1p52), divisor))
+	}
+	whole := double(DoubleAdd, quotient, constant(0x1.8p52))
+	return e.choose(e.op(OpEq, y, e.word(0)), e.word(truth(true)), whole[0])
 }

@@ -103,6 +103,3 @@ func (x Float) RoundToInt() Int { return unary[Int](OpFRoundToInt, x) }
 
 // ToHalf is the nearest 16-bit float, zero-extended.
 func (x Float) ToHalf() Int { return unary[Int](OpFToHalf, x.Bits()) }
-
-// HalfSum is x + y rounded once to a 16-bit float, and widened again.
-func (x Float) HalfSum(y Float) Float { return binary[Float](OpHalfSum, x, y) }

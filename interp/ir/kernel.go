@@ -67,15 +67,3 @@ func roundSum(x, y float64) float32 {
 	}
 	return float32(math.Float64frombits(bits))
 }
-
-// sumToOdd is x + y, made odd where it is inexact. Rounding that to fewer bits is as good as rounding the exact sum.
-func sumToOdd(x, y float32) float32 {
-	sum := x + y
-	fromY := sum - x
-	lost := (x - (sum - fromY)) + (y - fromY)
-	bits := math.Float32bits(sum)
-	if lost < 0 || lost > 0 {
-		bits = (bits - (bits^math.Float32bits(lost))>>31) | 1
-	}
-	return f32(bits)
-}

@@ -787,20 +787,6 @@ func roundToHalfLanes(d, a, _, _ *Lanes, n int) {
 	}
 }
 
-func halfSumLanes(d, a, b, _ *Lanes, n int) {
-	for i := 0; i < n; i += KernelStep {
-		d, a, b := stepAt[[8]float32](d, i), stepAt[[8]float32](a, i), stepAt[[8]float32](b, i)
-		d[0] = halfSum(a[0], b[0])
-		d[1] = halfSum(a[1], b[1])
-		d[2] = halfSum(a[2], b[2])
-		d[3] = halfSum(a[3], b[3])
-		d[4] = halfSum(a[4], b[4])
-		d[5] = halfSum(a[5], b[5])
-		d[6] = halfSum(a[6], b[6])
-		d[7] = halfSum(a[7], b[7])
-	}
-}
-
 func canonicalLanes(d, a, _, _ *Lanes, n int) {
 	for i := 0; i < n; i += KernelStep {
 		d, a := stepAt[[8]uint32](d, i), stepAt[[8]uint32](a, i)

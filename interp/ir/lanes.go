@@ -34,6 +34,9 @@ func (b *Builder) FewLanes() { b.fewLanes = true }
 // of the last strip. It is for programs in which that cannot show.
 func (b *Builder) WholeStrips() { b.wholeStrips = true }
 
+// CountIsMultipleOf promises that of every run's count, so that strips or groups of lanes are launched whole.
+func (b *Builder) CountIsMultipleOf(lanes int) { b.launchedTogether = lanes & -lanes }
+
 // Quad gives lanes 0 to 3 of each quad the x of that quad's lanes i0 to i3, in one instruction.
 // An inactive lane of a quad that has an active one gives the same value on every engine: what the
 // arithmetic would give had it followed the active lanes.

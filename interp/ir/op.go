@@ -13,7 +13,7 @@ const (
 	OpResult    // (tuple): word Imm of the load or double operation in front of it
 	OpLaneIndex // the lane's number in the run
 	OpFirstLane // that of the strip's first lane
-	OpLaunched  // whether the lane is below the run's count
+	OpLaunched  // whether the lane is below the run's count, which is a multiple of Imm unless that is 0
 
 	OpAdd
 	OpSub
@@ -65,7 +65,6 @@ const (
 	OpHalfToF
 	OpFToHalf
 	OpRoundToHalf // the nearest 16-bit float, widened again
-	OpHalfSum     // the same of the exact x + y
 	OpCanonical   // x, with CanonicalNaN for any NaN
 	OpMaskAnd
 	OpMaskAndNot

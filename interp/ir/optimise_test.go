@@ -34,7 +34,7 @@ func TestDumps(t *testing.T) {
 			out.StoreStream(b.Int(0), x.Mul(scale).Add(scale.Mul(x)).Div(b.Float(4)).Bits())
 		},
 		"parts-of-lane": func(b *Builder, in, out Region) {
-			column, row, strip := b.LaneIndex().AndConst(15), b.LaneIndex().ShrConst(4), b.LaneIndex().ShrConst(6)
+			column, row, strip := b.LaneIndex().AndConst(15), b.LaneIndex().ShrConst(4), b.LaneIndex().AndConst(0x3c0)
 			out.StoreStream(b.Int(0), in.Load(column.MulConst(4)).Xor(in.Load(row.MulConst(4))).Xor(in.Load(strip.MulConst(4))))
 		},
 		"unroll": func(b *Builder, in, out Region) {

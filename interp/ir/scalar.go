@@ -98,7 +98,6 @@ func halfToF(a uint32) float32 {
 }
 
 func roundToHalf(a float32) float32 { return halfToF(fToHalf(a)) }
-func halfSum(a, b float32) float32  { return roundToHalf(sumToOdd(a, b)) }
 
 func canonical(a uint32) uint32 {
 	if a&^signBit > infinityBits {

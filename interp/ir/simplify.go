@@ -63,8 +63,6 @@ func (e *emitter) simplifyWithConstant(op Op, x Ref, c uint32) Ref {
 	switch op {
 	case OpSub:
 		return e.op(OpAdd, x, e.word(-c))
-	case OpAndNot:
-		return e.op(OpAnd, x, e.word(^c))
 	case OpAnd:
 		return e.simplifyAnd(x, c)
 	case OpMul:
@@ -76,10 +74,6 @@ func (e *emitter) simplifyWithConstant(op Op, x Ref, c uint32) Ref {
 		}
 	case OpMinU, OpMin:
 		if e.bound[x] <= c && (op == OpMinU || c < signBit) {
-			return x
-		}
-	case OpMax:
-		if c == 0 && e.bound[x] < signBit {
 			return x
 		}
 	case OpAdd, OpOr, OpXor, OpShl, OpShr, OpSar:
@@ -109,9 +103,6 @@ func (e *emitter) partOfLane(x Ref, bits uint32) Ref {
 func (e *emitter) simplifyShr(x Ref, n uint32) Ref {
 	if e.bound[x]>>n == 0 {
 		return e.word(0)
-	}
-	if part := e.partOfLane(x, math.MaxUint32<<n); part != 0 {
-		return e.op(OpShr, part, e.word(n))
 	}
 	if y, c, ok := e.withConst(OpAdd, x); ok && e.leastOf(x) == c && uint32(max(e.zeros[y], lowZeros(int32(c)))) >= n {
 		return e.op(OpAdd, e.op(OpShr, y, e.word(n)), e.word(c>>n))
@@ -191,9 +182,6 @@ func (e *emitter) simplifyInteger(op Op, x, y Ref) Ref {
 		return e.op(OpAdd, e.op(op, w, y), e.word(c))
 	}
 	if w, c, ok := e.withConst(OpAdd, y); ok && isDisplacement(c) {
-		if v, d, ok := e.withConst(OpAdd, x); ok && op == OpAdd {
-			return e.op(OpAdd, e.op(OpAdd, v, e.word(c+d)), w)
-		}
 		return e.op(op, e.op(op, x, w), e.word(c))
 	}
 	return 0

@@ -13,8 +13,6 @@ func (e *emitter) simplifyFloat(op Op, x, y, z Ref) Ref {
 		if c, ok := e.Constant(y); ok && c&fraction == 0 && c&^signBit >= smallest && c&^signBit <= largest {
 			return e.op(OpFMul, x, e.float(1/f32(c)))
 		}
-	case op == OpCanonical && e.Insts[x].Op == OpCanonical, op == OpRoundToHalf && e.Insts[x].Op == OpHalfSum:
-		return x
 	case op == OpRoundToHalf && e.raw(x) != x:
 		return e.op(OpCanonical, e.op(op, e.raw(x)))
 	case op == OpHalfToF:
@@ -26,14 +24,8 @@ func (e *emitter) simplifyFloat(op Op, x, y, z Ref) Ref {
 		}
 	case op == OpFNeg:
 		return negX
-	case op == OpFAbs && negX != 0:
-		return e.op(OpFAbs, negX)
-	case op == OpFAdd && negY != 0:
-		return e.op(OpFSub, x, negY)
 	case op == OpFAdd && negX != 0:
 		return e.op(OpFSub, y, negX)
-	case op == OpFSub && negY != 0:
-		return e.op(OpFAdd, x, negY)
 	case op == OpFSub && negX != 0:
 		return e.op(OpFMS, negX, e.float(-1), y)
 	case op == OpFMA && negX != 0:

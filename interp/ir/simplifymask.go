@@ -1,9 +1,6 @@
 package ir
 
 func (e *emitter) simplifySelect(c, yes, no Ref) Ref {
-	if m := e.negated(c); m != 0 {
-		return e.choose(m, no, yes)
-	}
 	if e.operand(OpSelect, yes) == c {
 		return e.choose(c, e.Args(yes)[1], no)
 	}
@@ -49,14 +46,8 @@ func (e *emitter) simplifyMask(op Op, x, y Ref) Ref {
 		return e.op(OpMaskAnd, x, notY)
 	case op == OpMaskAnd && e.implies(x, y):
 		return x
-	case op == OpMaskAnd && e.implies(y, x):
-		return y
 	case op == OpMaskAnd && (e.excludes(x, y) || e.excludes(y, x)):
 		return e.mask(false)
-	case op == OpMaskOr && e.excludes(x, y):
-		return e.op(OpMaskOr, e.Args(x)[0], y)
-	case op == OpMaskOr && e.excludes(y, x):
-		return e.op(OpMaskOr, e.Args(y)[0], x)
 	case op == OpMaskAnd && notY != 0:
 		return e.op(OpMaskAndNot, x, notY)
 	case op == OpMaskAnd && notX != 0:

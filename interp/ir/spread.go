@@ -88,7 +88,8 @@ func newSpreadFinder(c *Code) *spreadFinder {
 	return f
 }
 
-// settles goes over the code once, and reports whether no loop has changed a parameter's spread.
+// settles goes over the code once, and reports whether no loop has changed a parameter's spread. On the way it
+// carries the flag Scattered round loops.
 func (f *spreadFinder) settles() bool {
 	settled := true
 	for r := Ref(1); int(r) < len(f.Insts); r++ {
@@ -96,12 +97,16 @@ func (f *spreadFinder) settles() bool {
 		case in.Op.IsJump():
 			for i, v := range f.JumpValues(r) {
 				param := Ref(in.Imm) + 1 + Ref(i)
+				f.Insts[param].Flags |= f.Insts[v].Flags & Scattered
 				if f.pass(param, f.of[v]) && param < r {
 					settled = false
 				}
 			}
 		case in.Op != OpParam && !in.Op.has(noValue):
 			f.of[r] = f.withFlags(in, f.spreadOf(in, f.Args(r)))
+			for _, a := range f.Args(r) {
+				in.Flags |= f.Insts[a].Flags & Scattered
+			}
 		}
 	}
 	return settled

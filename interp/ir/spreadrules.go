@@ -10,6 +10,8 @@ func (f *spreadFinder) spreadOf(in *Inst, args []Ref) spread {
 	case in.Op == OpLaneIndex:
 		s := spread{zeros: lowZeros(MinWidth)}
 		return f.withSteps(s, &Steps{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+	case in.Op == OpLaunched && in.Imm >= MinWidth:
+		return spread{}
 	case in.Op == OpFirstLane:
 		return spread{zeros: lowZeros(MinWidth)}
 	case in.Op.has(onIntegers) && !in.Op.has(compares):
@@ -25,8 +27,8 @@ func (f *spreadFinder) spreadOf(in *Inst, args []Ref) spread {
 	for _, a := range args {
 		s = f.opaque(s, f.of[a])
 	}
-	if in.Op == OpDouble && DoubleOp(in.Imm) == DoubleDiv && f.of[args[2]].depends|f.of[args[3]].depends == 0 {
-		return likelyLevel(s) // an integer division, as a rule: an index over the width of a row
+	if in.Op == OpDouble && DoubleOp(in.Imm) == DoubleFMA && f.of[args[2]].depends|f.of[args[3]].depends == 0 {
+		return likelyLevel(s) // divideInDoubles, as a rule: an index over the width of a row
 	}
 	return s
 }
@@ -200,8 +202,6 @@ func (f *spreadFinder) selection(condition, yes, no spread) spread {
 		return f.either(yes, no)
 	case yes.steps != 0 && no.depends == 0: // a stand-in for an index that is out of range
 		return like(yes, condition)
-	case no.steps != 0 && yes.depends == 0:
-		return like(no, condition)
 	}
 	return f.opaque(condition, f.opaque(yes, no))
 }

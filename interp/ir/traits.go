@@ -89,7 +89,6 @@ var ops = [NumOps]struct {
 	OpHalfToF:     {"halftof", 0, pipelined, halfToFLanes},
 	OpFToHalf:     {"ftohalf", 0, pipelined, fToHalfLanes},
 	OpRoundToHalf: {"roundtohalf", 0, pipelined, roundToHalfLanes},
-	OpHalfSum:     {"halfsum", commutes | makesNaN, pipelined, halfSumLanes},
 	OpCanonical:   {"canonical", 0, free, canonicalLanes},
 	OpMaskAnd:     {"mand", commutes | givesMask | onMasks, simple, andLanes},
 	OpMaskAndNot:  {"mandnot", givesMask | onMasks, simple, andNotLanes},

@@ -97,6 +97,9 @@ func (p packing) constrain(b *ir.Builder) {
 	} else if p.lockstep {
 		b.NeedWidth(p.stride)
 	}
+	if p.lanes == p.stride || p.groups == 1 {
+		b.CountIsMultipleOf(p.lanes)
+	}
 	if p.spans {
 		b.BarrierSpan(p.stride)
 	}

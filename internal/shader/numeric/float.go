@@ -1,6 +1,7 @@
 package numeric
 
 import (
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/interp/lanemath"
 	"github.com/spvrun/spvrun/spirv"
@@ -22,15 +23,12 @@ func sqrt(x Scalar) Scalar      { return mapFloat(x, ir.Float.Sqrt, ir.Double.Sq
 func fract(x Scalar) Scalar       { return Sub(x, floor(x)) }
 func inverseSqrt(x Scalar) Scalar { return div(x.number(1), sqrt(x)) }
 
-// mulAdd is x × y + z, rounded once.
+// mulAdd is x × y + z, rounded once. Halves go through doubles, which hold every bit that can matter.
 func mulAdd(x, y, z Scalar) Scalar {
-	switch x.Type {
-	case Float16: // a float holds the product of two halves exactly
-		return NarrowFloat(Float16, x.Float().Mul(y.Float()).HalfSum(z.Float()))
-	case Float32:
+	if x.Type == Float32 {
 		return OfFloat(x.Float().MulAdd(y.Float(), z.Float()))
 	}
-	return OfDouble(x.Double().MulAdd(y.Double(), z.Double()))
+	return resizeFloat(OfDouble(x.Double().MulAdd(y.Double(), z.Double())), x.Type, grammar.FPRoundingModeRTE)
 }
 
 // The remainders round their product, so that a quotient that rounded up to a whole number tends to leave

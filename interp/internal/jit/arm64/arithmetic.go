@@ -96,29 +96,6 @@ func (t *target) canonical() {
 	t.op(bsl, d, x, t.shared(scratch0, t.Splat(ir.CanonicalNaN)))
 }
 
-// halfSum rounds the sum to odd first, so that rounding it again makes no difference.
-func (t *target) halfSum() {
-	x, y := t.operands()
-	sum, part, lost := scratch0, scratch1, scratch2
-	t.op(fadd, sum, x, y)
-	t.op(fsub, part, sum, x)
-	t.op(fsub, lost, sum, part)
-	t.op(fsub, lost, x, lost)
-	t.op(fsub, part, y, part)
-	t.op(fadd, lost, lost, part)
-	t.op(eor, part, lost, sum)
-	t.unary(fabs, lost, lost)
-	t.unary(fcmgtZero, lost, lost)
-	t.shift(ushr, lost, lost, 31)
-	t.shift(ushr, part, part, 31)
-	t.op(and, part, part, lost)
-	t.op(sub, sum, sum, part)
-	t.op(orr, sum, sum, lost)
-	d := t.Result()
-	t.unary(fcvtn, d, sum)
-	t.unary(fcvtl, d, d)
-}
-
 func fused(op opcode) func(*target) {
 	return func(t *target) {
 		x, y := t.operands()

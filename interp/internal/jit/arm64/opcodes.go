@@ -54,28 +54,27 @@ const (
 
 // Vector instructions with two operands.
 const (
-	dupFirst  opcode = 0x4e040400 // lane 0, to all lanes
-	oddBytes  opcode = 0x4f180400 // shifts each signed half right by 8
-	fcmgtZero opcode = 0x4ea0c800
-	mvn       opcode = 0x6e205800
-	neg       opcode = 0x6ea0b800
-	uminv     opcode = 0x6eb1a800
-	fneg      opcode = 0x6ea0f800
-	fabs      opcode = 0x4ea0f800
-	fsqrt     opcode = 0x6ea1f800
-	frintn    opcode = 0x4e218800
-	frintm    opcode = 0x4e219800
-	frintp    opcode = 0x4ea18800
-	frintz    opcode = 0x4ea19800
-	scvtf     opcode = 0x4e21d800
-	fcvtzs    opcode = 0x4ea1b800
-	fcvtns    opcode = 0x4e21a800
-	fcvtl     opcode = 0x0e217800
-	fcvtn     opcode = 0x0e216800
-	xtn       opcode = 0x0e612800 // words to halves
-	xtnWide   opcode = 0x0ea12800 // double words to words
-	uxtl      opcode = 0x2f10a400 // halves to words
-	uxtWide   opcode = 0x2f20a400 // words to double words
+	dupFirst opcode = 0x4e040400 // lane 0, to all lanes
+	oddBytes opcode = 0x4f180400 // shifts each signed half right by 8
+	mvn      opcode = 0x6e205800
+	neg      opcode = 0x6ea0b800
+	uminv    opcode = 0x6eb1a800
+	fneg     opcode = 0x6ea0f800
+	fabs     opcode = 0x4ea0f800
+	fsqrt    opcode = 0x6ea1f800
+	frintn   opcode = 0x4e218800
+	frintm   opcode = 0x4e219800
+	frintp   opcode = 0x4ea18800
+	frintz   opcode = 0x4ea19800
+	scvtf    opcode = 0x4e21d800
+	fcvtzs   opcode = 0x4ea1b800
+	fcvtns   opcode = 0x4e21a800
+	fcvtl    opcode = 0x0e217800
+	fcvtn    opcode = 0x0e216800
+	xtn      opcode = 0x0e612800 // words to halves
+	xtnWide  opcode = 0x0ea12800 // double words to words
+	uxtl     opcode = 0x2f10a400 // halves to words
+	uxtWide  opcode = 0x2f20a400 // words to double words
 )
 
 // wide turns a floating-point instruction or a zip into that on 64-bit elements.

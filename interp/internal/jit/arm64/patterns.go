@@ -60,7 +60,6 @@ var patterns = [ir.NumOps]func(*target){
 	ir.OpHalfToF:     oneOperand(xtn, fcvtl),
 	ir.OpFToHalf:     oneOperand(fcvtn, uxtl),
 	ir.OpRoundToHalf: oneOperand(fcvtn, fcvtl),
-	ir.OpHalfSum:     (*target).halfSum,
 	ir.OpCanonical:   (*target).canonical,
 	ir.OpDouble:      (*target).double,
 

@@ -17,7 +17,7 @@ func findInterleaved(p *ir.Program) []bool {
 				marks[p.Args(a)[0]] = false
 			}
 		}
-		marks[r] = in.Op == ir.OpDouble && ir.DoubleOp(in.Imm) <= ir.DoubleFromFloat && !in.Is(ir.Uniform)
+		marks[r] = in.Op == ir.OpDouble && ir.DoubleOp(in.Imm) <= ir.DoubleFromFloat
 	}
 	return marks
 }
@@ -33,6 +33,10 @@ func (t *target) double() {
 	halves, other, third := [2]reg{newHalf(0), newHalf(1)}, t.Temp(), t.Temp()
 	mask := t.MaskTemp()
 	for i, unpack := range [2]opcode{vunpcklps, vunpckhps} {
+		if i > 0 && t.Current.Is(ir.Uniform) {
+			t.load(halves[1], direct(halves[0]))
+			break
+		}
 		for k, into := range []reg{halves[i], other, third}[:len(t.Args)/2] {
 			if t.interleaved[t.Args[2*k]] {
 				t.load(into, t.anywhere(t.Arg(2*k+i)))

@@ -139,7 +139,6 @@ const (
 const (
 	equal, lessThan, lessEqual, unordered, notEqual = 0, 1, 2, 3, 4
 	notLess, notLessEqual                           = 5, 6
-	orderedNotEqual                                 = 12     // of floats
 	greaterEqual, greaterThan                       = 13, 14 // of floats
 )
 

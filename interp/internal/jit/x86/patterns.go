@@ -60,7 +60,6 @@ var patterns = [ir.NumOps]func(*target){
 	ir.OpHalfToF:     (*target).halfToFloat,
 	ir.OpFToHalf:     (*target).floatToHalf,
 	ir.OpRoundToHalf: (*target).roundToHalf,
-	ir.OpHalfSum:     (*target).halfSum,
 	ir.OpCanonical:   (*target).canonical,
 	ir.OpDouble:      (*target).double,
 

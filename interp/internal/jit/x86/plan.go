@@ -41,8 +41,8 @@ type planKey struct {
 // words by themselves is as good.
 func (t *target) planAccess(words int) *plan {
 	spread := t.Program.Spreads[t.Args[1]]
-	if spread == nil && t.mayShareOffset(words) {
-		spread = &ir.Spread{Depends: ir.AllLaneBits, Guessed: true}
+	if spread == nil {
+		spread = t.likelySpread(words)
 	}
 	if spread == nil {
 		return nil
@@ -56,11 +56,22 @@ func (t *target) planAccess(words int) *plan {
 	return best
 }
 
-// mayShareOffset reports whether a load of which nothing is known should test for one offset in all lanes, as
-// lanes have that walk a list or a tree together. Other single words have loadNearby.
-func (t *target) mayShareOffset(words int) bool {
-	fromData := t.Inst(t.Arg(1)).Is(ir.Scattered)
-	return t.Current.IsGather() && t.InLoop() && !t.InRare() && (words > 1 || fromData)
+// likelySpread returns what is worth testing for in an access of which nothing is known, or nil. Offsets that come
+// from data are often all the same in a loop, where lanes walk a list or a tree together. Those that are computed
+// often lie one after another. For single words of that kind there are loadNearby and ifConsecutive.
+func (t *target) likelySpread(words int) *ir.Spread {
+	spread := ir.Spread{Depends: ir.AllLaneBits, Guessed: true}
+	switch fromData := t.Inst(t.Arg(1)).Is(ir.Scattered); {
+	case t.InRare() || t.Program.FewLanes:
+	case fromData && t.Current.IsGather() && t.InLoop():
+		return &spread
+	case !fromData && words > 1:
+		for lane := range spread.Steps {
+			spread.Steps[lane] = int32(4 * words * lane)
+		}
+		return &spread
+	}
+	return nil
 }
 
 // Costs count loads, stores and shuffles, of which CPUs do about two of each in a cycle.
