@@ -160,8 +160,11 @@ func (n *nativeRunner) read(lanes []uint32, r ir.Ref, frame []byte) {
 	}
 	for vector := range n.Width / n.Lanes {
 		from, to := n.home(r, vector, frame), lanes[vector*n.Lanes:][:n.Lanes]
-		copy(to, from)
-		for i := 0; n.isBits(r) && i < n.Lanes; i++ {
+		if !n.isBits(r) {
+			copy(to, from)
+			continue
+		}
+		for i := range to {
 			to[i] = -(from[0] >> i & 1)
 		}
 	}

@@ -61,7 +61,8 @@ type Builder struct {
 	localTop, localWords  int
 	localFloor            int // the words below it are never released
 	minWidth, maxWidth    int
-	launchedTogether      int // a power of two that divides the count of every run, or 0
+	orderShows            bool // see FixWidth
+	launchedTogether      int  // a power of two that divides the count of every run, or 0
 	wholeStrips, fewLanes bool
 }
 

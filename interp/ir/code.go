@@ -12,7 +12,7 @@ const (
 	Uniform                     // the value is the same in all lanes of a strip
 	Hoisted                     // the value is the same for a whole run: in all lanes if it is uniform, and otherwise in each aligned group of MinWidth
 	ReadOnly                    // the region does not change during a run
-	InBounds                    // the access is proven to fit the region's MinSize
+	InBounds                    // the access fits the region in every lane, by its MinSize or by a test in front
 	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close
 	Grouped                     // the offset of a load is the same in each aligned group of MinWidth lanes
 	Usual                       // the jump goes over code that is rarely run

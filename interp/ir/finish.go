@@ -76,8 +76,7 @@ func (f *finisher) arrange() { f.order, f.program.Body = arrange(&f.Code, f.live
 
 // mergeAccesses tidies up after itself, if it has changed anything.
 func (f *finisher) mergeAccesses() {
-	orderShows := f.b.minWidth == f.b.maxWidth
-	if order := mergeAccesses(f.emitter, f.order, !orderShows); order != nil {
+	if order := mergeAccesses(f.emitter, f.order, !f.b.orderShows); order != nil {
 		f.Code = renumber(&f.Code, order)
 		f.findLive()
 		f.arrange()

@@ -20,6 +20,12 @@ func (b *Builder) NeedWidth(lanes int) { b.minWidth = max(b.minWidth, lanes) }
 // FixWidth makes strips exactly this wide (16, 32 or 64) on every engine. That fixes the order of
 // effects: by strip, then instruction, then ascending lane.
 func (b *Builder) FixWidth(lanes int) {
+	b.ChooseWidth(lanes)
+	b.orderShows = true
+}
+
+// ChooseWidth is FixWidth for a program that is free of races, whose stores may therefore be merged.
+func (b *Builder) ChooseWidth(lanes int) {
 	b.NeedWidth(lanes)
 	b.maxWidth = lanes
 }

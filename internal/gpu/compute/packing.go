@@ -27,6 +27,7 @@ type packing struct {
 	stride   int  // lanes from one workgroup to the next
 	groups   int  // the most workgroups in a run
 	width    int  // of every strip, if the order of effects can show; otherwise 0
+	narrow   int  // the same, if that only serves to make the workgroup ID uniform
 	abreast  int  // workgroups whose rows are interleaved, so that a vector's lanes are neighbours along x
 	lockstep bool // a workgroup fits in a strip, so its barriers have nothing to wait for
 	spans    bool // a run has several workgroups, each with barriers of its own
@@ -69,6 +70,9 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	default:
 		p.groups = 1
 	}
+	if readsGroupID(s) && p.width == 0 && p.groups > 1 && p.stride%ir.MaxWidth == lockstepLanes {
+		p.narrow = lockstepLanes
+	}
 	return p
 }
 
@@ -94,6 +98,8 @@ func isWorthFolding(s *lower.Shader, subgroupSize int, groups [3]uint32) bool {
 func (p packing) constrain(b *ir.Builder) {
 	if p.width > 0 {
 		b.FixWidth(p.width)
+	} else if p.narrow > 0 {
+		b.ChooseWidth(p.narrow)
 	} else if p.lockstep {
 		b.NeedWidth(p.stride)
 	}
@@ -142,7 +148,7 @@ func (v invocation) group() ir.Int {
 		return before.Add(remainder(quotient(v.lane(), v.size[0]), v.abreast))
 	}
 	group := quotient(v.lane(), v.stride)
-	if v.stride%cmp.Or(v.width, ir.MaxWidth) == 0 {
+	if v.stride%cmp.Or(v.width, v.narrow, ir.MaxWidth) == 0 {
 		return ir.First(group)
 	}
 	return group

@@ -105,7 +105,7 @@ func (c *Compiler) save(r Reg) {
 func (c *Compiler) take(class RegSet) Reg {
 	class &^= c.pinned
 	if class == 0 {
-		panic("native: a pattern needs more registers than there are")
+		panic("jit: a pattern needs more registers than there are")
 	}
 	r := (class &^ c.used).first()
 	if class&^c.used == 0 {
