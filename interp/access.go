@@ -20,7 +20,8 @@ func (a *area) clamped(offset uint32) []byte { return a.data[min(offset+a.displa
 
 // exact returns the bytes that a store at offset writes, or nil if it is dropped.
 func (a *area) exact(offset uint32) []byte {
-	if offset += a.displacement; offset <= a.limit {
+	offset += a.displacement
+	if offset <= a.limit {
 		return a.data[offset:]
 	}
 	return nil

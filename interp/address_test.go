@@ -34,7 +34,9 @@ func (g *addresser) index(depth int) ir.Int {
 		return g.b.LaneIndex().AndConst(uint32(g.oneOf(-1, 31, 127, 255)))
 	}
 	x, small := g.index(depth-1), g.b.Int(g.oneOf(1, 2, 2, 3, 4, 4, 8, 16, 17, 32))
-	binary := []func(x, y ir.Int) ir.Int{ir.Int.Add, ir.Int.Add, ir.Int.Add, ir.Int.Sub, ir.Int.Mul, ir.Int.Or, ir.Int.Xor, ir.Int.DivU}
+	binary := []func(x, y ir.Int) ir.Int{
+		ir.Int.Add, ir.Int.Add, ir.Int.Add, ir.Int.Sub, ir.Int.Mul, ir.Int.Or, ir.Int.Xor, ir.Int.DivU,
+	}
 	byConstant := []func(x, y ir.Int) ir.Int{
 		ir.Int.Mul, ir.Int.Mul, ir.Int.DivU, ir.Int.DivU, ir.Int.RemU, ir.Int.RemU, ir.Int.Div, ir.Int.Rem,
 		ir.Int.Add, ir.Int.Sub, ir.Int.Xor, ir.Int.Or, ir.Int.AndNot, ir.Int.Max, ir.Int.MinU,
@@ -84,7 +86,8 @@ func (g *addresser) stores() {
 	size, pieces, lane := g.oneOf(1, 2, 4, 4, 8, 12, 16), 1+g.Int32N(5), g.b.LaneIndex()
 	lane = []ir.Int{
 		lane, lane, lane.Xor(g.b.Int(g.oneOf(1, 4, 8))), g.b.Int(150).Sub(lane),
-		lane.AndConst(3).Add(lane.ShrConst(2).MulConst(5)), lane.AndConst(7).Add(lane.ShrConst(3).Mul(g.params.LoadAt(0).AndConst(3).AddConst(8))),
+		lane.AndConst(3).Add(lane.ShrConst(2).MulConst(5)),
+		lane.AndConst(7).Add(lane.ShrConst(3).Mul(g.params.LoadAt(0).AndConst(3).AddConst(8))),
 	}[g.IntN(6)]
 	index, limit := lane.MulConst(pieces+g.oneOf(0, 0, 1)).AddConst(g.oneOf(0, 3, -2)), g.b.Uint(1<<31/uint32(size))
 	for _, n := range g.Perm(int(pieces)) {
@@ -158,7 +161,8 @@ func TestRandomAddresses(t *testing.T) {
 		}
 		rng := rand.New(rand.NewPCG(seed, 6))
 		for trial := range 3 {
-			size, count := []int{room, 1 + rng.IntN(room), 1 + rng.IntN(200)}[trial], pick(trial == 0, lanes, 1+rng.IntN(lanes))
+			size := []int{room, 1 + rng.IntN(room), 1 + rng.IntN(200)}[trial]
+			count := pick(trial == 0, lanes, 1+rng.IntN(lanes))
 			source, sink := sources[0][room-size:], sinks[0][room-size:]
 			if rng.IntN(3) == 0 {
 				source, sink = sources[1][:size], sinks[1][:size]
@@ -176,7 +180,8 @@ func TestRandomAddresses(t *testing.T) {
 				if k == 0 {
 					want = got
 				} else if !slices.Equal(got, want) {
-					t.Fatalf("seed %d, %v, %d bytes: other bytes than without optimising\n%v", seed, all[k], size, m.kernel.program)
+					t.Fatalf("seed %d, %v, %d bytes: other bytes than without optimising\n%v",
+						seed, all[k], size, m.kernel.program)
 				}
 			}
 		}

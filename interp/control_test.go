@@ -124,7 +124,8 @@ func TestReport(t *testing.T) {
 			}
 			return nil
 		}
-		if run(t, m, 79); !slices.Equal(got, []uint32{8, 5, 10, 1, 8, 42, 84, 1}) {
+		run(t, m, 79)
+		if !slices.Equal(got, []uint32{8, 5, 10, 1, 8, 42, 84, 1}) {
 			t.Errorf("%v: reported %v", v, got)
 		}
 	}

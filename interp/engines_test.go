@@ -173,7 +173,8 @@ func TestInactiveLanesDoNotDependOnOtherQuads(t *testing.T) {
 		for _, v := range slices.DeleteFunc(variants(), func(v variant) bool { return v.NoOptimize }) {
 			got := make([]uint32, count*randomVars)
 			m := v.machine(t, func(b *ir.Builder) { emitRandom(b, parts, randomVars) })
-			if run(t, m, count, input, got); want == nil {
+			run(t, m, count, input, got)
+			if want == nil {
 				want = got
 			} else if !slices.Equal(got, want) {
 				t.Fatalf("seed %d, %v: other words than with strips of 16\n%v", seed, v, m.kernel.program)

@@ -37,7 +37,8 @@ func TestEntriesInMemory(t *testing.T) {
 		m.Bind(1, Bytes(set))
 		run(t, m, lanes, got)
 		runtime.KeepAlive(records)
-		if want := slices.Repeat([]uint32{100, 4 * lanes, 10, 200, 8, 20, 0, 2, 30, 0, 0, 0}, lanes/4); !slices.Equal(got, want) {
+		want := slices.Repeat([]uint32{100, 4 * lanes, 10, 200, 8, 20, 0, 2, 30, 0, 0, 0}, lanes/4)
+		if !slices.Equal(got, want) {
 			t.Errorf("%v: read %v", v, got)
 		}
 		written := slices.Concat(buffers[0][:4], buffers[1][:3], buffers[2][:2])
@@ -68,7 +69,8 @@ func TestAddressOfRegion(t *testing.T) {
 		data, got := make([]uint32, 1), make([]uint32, 4)
 		entry, address := EntryOf(Bytes(data)), jit.AddressOf(Bytes(data))
 		m := v.machine(t, func(b *ir.Builder) {
-			out, padded, set := b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{MinSize: 32}), b.NewRegion(ir.RegionInfo{})
+			out, padded := b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{MinSize: 32})
+			set := b.NewRegion(ir.RegionInfo{})
 			for i, r := range []ir.Region{padded, set.Entry(b.Int(0), ir.RegionInfo{})} {
 				low, high := r.Address()
 				out.Store(b.Int(int32(8*i)), low, high)

@@ -27,7 +27,9 @@ func (m *Machine) execute(in *ir.Inst, at place, args, results [][]uint32) error
 		_, bound := m.regionOf(in, args[0])
 		address := jit.AddressOf(bound)
 		results[0][0] = [...]uint32{
-			ir.RegionSize: uint32(len(bound)), ir.RegionAddressLow: uint32(address), ir.RegionAddressHigh: uint32(address >> 32),
+			ir.RegionSize:        uint32(len(bound)),
+			ir.RegionAddressLow:  uint32(address),
+			ir.RegionAddressHigh: uint32(address >> 32),
 		}[in.Imm]
 	case in.Op == ir.OpDouble:
 		var words [6]uint32

@@ -53,7 +53,8 @@ func (k *Kernel) Engine() Engine { return k.engine }
 // Cost is [ir.Program.Cost], with the weight scaled to the kernel's engine.
 func (k *Kernel) Cost() (size, weight int) {
 	const interpreted = 8 // less than the truth, since it makes gathers dearer too
-	if size, weight = k.program.Cost(); k.engine == Interpreter {
+	size, weight = k.program.Cost()
+	if k.engine == Interpreter {
 		weight *= interpreted
 	}
 	return size, weight

@@ -181,7 +181,8 @@ var operations = []operation{
 			return math.Float32bits(float16.Frombits(uint16(x)).Float32()) + uint32(float16.Fromfloat32(asFloat(y)).Bits())
 		}),
 	integer("dot of bytes", func(x, y ir.Int) ir.Int {
-		return x.DotBytes(true, y, true).Xor(x.DotBytes(true, y, false).ShlConst(7)).Xor(x.DotBytes(false, y, false).ShlConst(13))
+		signed, mixed, unsigned := x.DotBytes(true, y, true), x.DotBytes(true, y, false), x.DotBytes(false, y, false)
+		return signed.Xor(mixed.ShlConst(7)).Xor(unsigned.ShlConst(13))
 	}, func(x, y uint32) uint32 {
 		var signed, mixed, unsigned int32
 		for ; x != 0; x, y = x>>8, y>>8 {

@@ -19,7 +19,8 @@ func TestLeavingArmDoesNotChangeItsSibling(t *testing.T) {
 			})
 		})
 		got := make([]uint32, 4)
-		if run(t, m, len(got), got); [4]uint32(got) != [4]uint32{7, 7, 7, 0} {
+		run(t, m, len(got), got)
+		if [4]uint32(got) != [4]uint32{7, 7, 7, 0} {
 			t.Errorf("%v: got %v, want [7 7 7 0]", v, got)
 		}
 	}

@@ -68,7 +68,8 @@ func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 	// Masks have few registers, so one moves only for the sake of a word that does.
 	needed := make([]bool, len(c.Insts))
 	for i := range slices.Backward(c.Insts) {
-		if moved[i] = moved[i] && (needed[i] || !c.Insts[i].Is(Mask)); moved[i] {
+		moved[i] = moved[i] && (needed[i] || !c.Insts[i].Is(Mask))
+		if moved[i] {
 			for _, a := range c.Args(Ref(i)) {
 				needed[a] = true
 			}

@@ -51,7 +51,8 @@ func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 	case OpMaxU:
 		bound = max(x, y)
 	case OpMax:
-		if bound = max(x, y); min(x, y) < signBit {
+		bound = max(x, y)
+		if min(x, y) < signBit {
 			bound = min(bound, signBit-1)
 		}
 	case OpMin:

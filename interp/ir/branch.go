@@ -48,7 +48,8 @@ func (c *converger) noteAvoided(arm scopeID) {
 
 func (c *converger) uniformBranch(id scopeID, cond Ref, then, otherwise scopeID, rare bool) {
 	var second, end join
-	if c.jumpIfNone(cond, &second); rare && len(second.edges) > 0 {
+	c.jumpIfNone(cond, &second)
+	if rare && len(second.edges) > 0 {
 		c.Insts[second.edges[0].jump].Flags |= Usual
 	}
 	c.body(then)

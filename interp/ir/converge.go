@@ -98,7 +98,8 @@ func (c *converger) replay(from, to Ref) {
 
 func (c *converger) instruction(at Ref) Ref {
 	recorded := &c.b.source.Insts[at]
-	in := Inst{Op: recorded.Op, Flags: recorded.Flags & (ReadOnly | Indirect | Locked), Words: recorded.Words, Imm: recorded.Imm}
+	const kept = ReadOnly | Indirect | Locked
+	in := Inst{Op: recorded.Op, Flags: recorded.Flags & kept, Words: recorded.Words, Imm: recorded.Imm}
 	var room [8]Ref
 	args := room[:0]
 	for _, a := range c.b.source.Args(at) {

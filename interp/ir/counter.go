@@ -30,7 +30,8 @@ func (e *emitter) withoutConst(r Ref) (x Ref, c uint32) {
 func (c *converger) boundCounter(leaves Ref, guard scopeID) {
 	f := c.frames[len(c.frames)-1]
 	op, sides := c.Insts[leaves].Op, c.Args(leaves)
-	if f.firstTest != leaves || !c.survey.clamps(c.b.scopes[f.scope]) || !op.has(onIntegers) || op == OpEq || op == OpNe {
+	isOrdering := op.has(onIntegers) && op != OpEq && op != OpNe
+	if f.firstTest != leaves || !isOrdering || !c.survey.clamps(c.b.scopes[f.scope]) {
 		return
 	}
 	counter, i := sides[1], int(sides[1]-f.label-1)

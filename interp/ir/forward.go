@@ -71,7 +71,8 @@ func (c *converger) loadLocal(id uint32, index Ref) Ref {
 
 // knownWord returns the value at a place among all arrays, or 0.
 func (c *converger) knownWord(id uint32, at uint64) Ref {
-	if at -= uint64(c.b.arrays[id].base); at < uint64(c.arrays[id].words) {
+	at -= uint64(c.b.arrays[id].base)
+	if at < uint64(c.arrays[id].words) {
 		return c.values[c.arrays[id].word(uint32(at))]
 	}
 	return 0

@@ -129,7 +129,8 @@ func (c *converger) startLoop(f *frame, carried []slot) {
 		}
 		param := c.append(Inst{Op: OpParam, Flags: flags})
 		if i < len(f.vars) && f.memory.steps[i] != 0 {
-			c.zeros[param] = min(c.zeros[first], lowZeros(int32(f.memory.steps[i])*int32(max(f.memory.copies, 1))), wordBits-1)
+			step := int32(f.memory.steps[i]) * int32(max(f.memory.copies, 1))
+			c.zeros[param] = min(c.zeros[first], lowZeros(step), wordBits-1)
 		}
 		c.set(s, param)
 	}

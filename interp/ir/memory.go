@@ -82,7 +82,8 @@ func (a RegionArray) At(index Int) Region {
 	if _, ok := index.Constant(); !ok {
 		index = First(index)
 	}
-	return Region{slot: index.MinU(a.b.Int(int32(a.count - 1))).AddConst(int32(a.first)), first: a.first, count: a.count}
+	slot := index.MinU(a.b.Int(int32(a.count - 1))).AddConst(int32(a.first))
+	return Region{slot: slot, first: a.first, count: a.count}
 }
 
 // Slot returns the number under which a machine binds the first element.

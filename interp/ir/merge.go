@@ -59,7 +59,9 @@ func mergeAccesses(e *emitter, order []Ref, storesToo bool) []Ref {
 			m.closeIf(func(f *openFamily) bool { return f.mask != 0 || Ref(e.Insts[in.Imm].Imm) == r })
 		case in.Op == OpLabel: // a load can be joined by those that it dominates, within one iteration
 			startsLoop := in.Imm != 0
-			m.closeIf(func(f *openFamily) bool { return startsLoop || f.members[len(f.members)-1].position > firstJump[r] })
+			m.closeIf(func(f *openFamily) bool {
+				return startsLoop || f.members[len(f.members)-1].position > firstJump[r]
+			})
 		case in.Op.Links():
 			m.closeIf(func(*openFamily) bool { return true })
 		case in.Op.has(effect) && in.Op != OpStoreLocal && in.Op != OpPoll:

@@ -89,7 +89,7 @@ const (
 	OpLoad        // (slot, offset)
 	OpLoad8       // (slot, offset)
 	OpLoad16      // (slot, offset)
-	OpEntry       // (slot, offset): the address there, in the first two lanes; it serves only as the slot of an Indirect operation
+	OpEntry       // (slot, offset): the address there, in two lanes, for the slot of an Indirect operation
 	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and at offset + pitch; the hint, x + y<<16, comes with pairs of texels
 	OpLoadSpan    // (slot, offset)
 	OpLoadStream  // (slot, start)

@@ -133,8 +133,10 @@ func TestBoundsHoldAndSimplifyingKeepsValues(t *testing.T) {
 		}
 		values := evaluate(&e, x)
 		for i, r := range refs {
-			if values[r] != want[i] || values[r] > e.bound[r] || values[r] < e.leastOf(r) || lowZeros(int32(values[r])) < e.zeros[r] {
-				t.Fatalf("for %#x, v%d = %#x, want %#x, bound %#x\n%v", x, r, values[r], want[i], e.bound[r], &Program{Code: e.Code})
+			inRange := values[r] >= e.leastOf(r) && values[r] <= e.bound[r]
+			if values[r] != want[i] || !inRange || lowZeros(int32(values[r])) < e.zeros[r] {
+				t.Fatalf("for %#x, v%d = %#x, want %#x, bound %#x\n%v",
+					x, r, values[r], want[i], e.bound[r], &Program{Code: e.Code})
 			}
 		}
 	}
@@ -146,7 +148,8 @@ func TestOnlyArithmeticNaNsAreMadeCanonical(t *testing.T) {
 			x := NewVar(Float(in.LoadStream(b.Int(0))))
 			b.For(in.LoadAt(0), func(Int) {
 				out.StoreStream(b.Int(0), x.Get().Bits())
-				if x.Set(x.Get().Neg()); arithmetic {
+				x.Set(x.Get().Neg())
+				if arithmetic {
 					x.Set(x.Get().MulConst(1))
 				}
 			})

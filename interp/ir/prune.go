@@ -26,7 +26,8 @@ func removeTrivialParams(c *Code) {
 		for _, jump := range jumps {
 			for i, v := range c.JumpValues(jump) {
 				param := Ref(c.Insts[jump].Imm) + 1 + Ref(i)
-				if v = resolve(v); only[param] == 0 && v != param {
+				v = resolve(v)
+				if only[param] == 0 && v != param {
 					only[param] = v
 				} else if v != param && v != only[param] {
 					only[param] = several

@@ -34,7 +34,8 @@ func (e *emitter) operand(op Op, r Ref) Ref {
 
 // withConst takes r apart if it is op(x, c).
 func (e *emitter) withConst(op Op, r Ref) (x Ref, c uint32, ok bool) {
-	if x = e.operand(op, r); x != 0 {
+	x = e.operand(op, r)
+	if x != 0 {
 		c, ok = e.Constant(e.Args(r)[1])
 	}
 	return x, c, ok

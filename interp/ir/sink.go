@@ -27,7 +27,8 @@ func sink(c *Code, order []Ref) []Ref {
 					extended++
 				}
 			}
-			if f.waits = extended <= 1; f.waits {
+			f.waits = extended <= 1
+			if f.waits {
 				place = f.firstUse
 			}
 		}

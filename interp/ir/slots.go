@@ -100,7 +100,8 @@ func (s *slotter) mayTake(v, owner Ref) bool {
 func (s *slotter) freeSlot() int32 {
 	for n := len(s.freed) - 1; n >= 0; n-- {
 		slot := s.freed[n]
-		if s.freed = s.freed[:n]; s.owners[slot] == 0 {
+		s.freed = s.freed[:n]
+		if s.owners[slot] == 0 {
 			return slot
 		}
 	}

@@ -73,7 +73,8 @@ func (p *Program) findSpreads() {
 func newSpreadFinder(c *Code) *spreadFinder {
 	const maxRounds = 6
 	n := len(c.Insts)
-	f := &spreadFinder{Code: c, of: make([]spread, n), reached: make([]bool, n), steps: make([]Steps, 1), varies: make([]LaneBits, 1)}
+	f := &spreadFinder{Code: c, of: make([]spread, n), reached: make([]bool, n)}
+	f.steps, f.varies = make([]Steps, 1), make([]LaneBits, 1)
 	for range maxRounds {
 		if f.settles() {
 			return f

@@ -95,7 +95,10 @@ func (f *spreadFinder) level(op Op, a, b spread) spread {
 }
 
 func (f *spreadFinder) sum(a, b spread) spread {
-	s := spread{a.offset + b.offset, max(a.steps, b.steps), a.free | b.free, a.depends | b.depends, min(a.zeros, b.zeros), a.guessed || b.guessed}
+	s := spread{
+		offset: a.offset + b.offset, steps: max(a.steps, b.steps), zeros: min(a.zeros, b.zeros),
+		free: a.free | b.free, depends: a.depends | b.depends, guessed: a.guessed || b.guessed,
+	}
 	if a.steps == 0 || b.steps == 0 {
 		return s
 	}

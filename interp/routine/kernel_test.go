@@ -23,7 +23,8 @@ func TestCacheBuildsEachKeyOnce(t *testing.T) {
 			}
 		})
 	}
-	if group.Wait(); builds.Load() != 3 {
+	group.Wait()
+	if builds.Load() != 3 {
 		t.Errorf("3 keys took %d builds", builds.Load())
 	}
 	if _, err := cache.Get(7, func(int) (int, error) { return 0, errors.ErrUnsupported }); !errors.Is(err, errors.ErrUnsupported) {

@@ -96,11 +96,12 @@ func isWorthFolding(s *lower.Shader, subgroupSize int, groups [3]uint32) bool {
 
 // constrain tells a builder how the lanes of its program must run together.
 func (p packing) constrain(b *ir.Builder) {
-	if p.width > 0 {
+	switch {
+	case p.width > 0:
 		b.FixWidth(p.width)
-	} else if p.narrow > 0 {
+	case p.narrow > 0:
 		b.ChooseWidth(p.narrow)
-	} else if p.lockstep {
+	case p.lockstep:
 		b.NeedWidth(p.stride)
 	}
 	if p.lanes == p.stride || p.groups == 1 {

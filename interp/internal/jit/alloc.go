@@ -263,7 +263,8 @@ func (c *Compiler) wanted(p Part) Reg {
 func (c *Compiler) settle() {
 	note := func(p Part) {
 		if r := c.RegOf(p); r != NoReg {
-			if c.nextUse[r] = c.nextRead(p); c.nextUse[r] == never {
+			c.nextUse[r] = c.nextRead(p)
+			if c.nextUse[r] == never {
 				c.drop(r)
 			}
 		}

@@ -74,7 +74,8 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 	c.vectors = make([]uint8, len(p.Insts))
 	for i := range p.Insts {
 		in := &p.Insts[i]
-		if c.vectors[i] = uint8(c.VectorsOf(in)); in.Op.IsJump() {
+		c.vectors[i] = uint8(c.VectorsOf(in))
+		if in.Op.IsJump() {
 			for k, v := range p.JumpValues(ir.Ref(i)) {
 				c.passedTo[v] = ir.Ref(in.Imm) + 1 + ir.Ref(k)
 			}

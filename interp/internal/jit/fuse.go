@@ -44,10 +44,12 @@ type fuser struct {
 	start ir.Ref      // of the straight code that is being looked at
 }
 
-// canAbsorb reports whether an operand can be computed in its reader. One from far back would hold its own operands too long.
+// canAbsorb reports whether an operand can be computed in its reader.
+// One from far back would hold its own operands too long.
 func (f *fuser) canAbsorb(reader, operand ir.Ref) bool {
 	const reach = 16
-	return f.uses[operand] == 1 && operand > max(f.start, reader-reach) && f.Insts[operand].Flags&(ir.Uniform|ir.Hoisted) == f.Insts[reader].Flags&ir.Uniform
+	asOften := f.Insts[operand].Flags&(ir.Uniform|ir.Hoisted) == f.Insts[reader].Flags&ir.Uniform
+	return asOften && f.uses[operand] == 1 && operand > max(f.start, reader-reach)
 }
 
 func (f *fuser) absorb(reader, operand ir.Ref, op ir.Op, args ...ir.Ref) {
@@ -74,7 +76,8 @@ func (f *fuser) fuseFunnel(r ir.Ref, ofTwo bool) bool {
 	if f.Insts[left].Op == ir.OpShr {
 		left, right = right, left
 	}
-	if f.Insts[left].Op != ir.OpShl || f.Insts[right].Op != ir.OpShr || !f.canAbsorb(r, left) || !f.canAbsorb(r, right) {
+	areShifts := f.Insts[left].Op == ir.OpShl && f.Insts[right].Op == ir.OpShr
+	if !areShifts || !f.canAbsorb(r, left) || !f.canAbsorb(r, right) {
 		return false
 	}
 	high, low := f.Args(left)[0], f.Args(right)[0]
@@ -101,7 +104,8 @@ func (f *fuser) fuseTest(r ir.Ref) {
 func (f *fuser) fuseMask(r ir.Ref) {
 	args := f.Args(r)
 	for i, inner := range args {
-		if op, sides := f.Insts[inner].Op, f.Args(inner); op.IsComparison() && len(sides) == 2 && f.canAbsorb(r, inner) {
+		op, sides := f.Insts[inner].Op, f.Args(inner)
+		if op.IsComparison() && len(sides) == 2 && f.canAbsorb(r, inner) {
 			f.absorb(r, inner, op, sides[0], sides[1], args[1-i])
 			return
 		}

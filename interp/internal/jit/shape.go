@@ -32,7 +32,8 @@ func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) 
 		}
 	}
 	fitting := bits.OnesCount64(uint64(t.Registers)) * usual / max(total, 1)
-	if vectors = 2; !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || waiting(p) > waitsMuch) {
+	vectors = 2
+	if !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || waiting(p) > waitsMuch) {
 		vectors = 4
 	}
 	vectors = min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth) / t.Lanes

@@ -172,7 +172,8 @@ func TestJumpsReachTheirLabels(t *testing.T) {
 		followed := 0
 		for at := range len(text) / 4 {
 			if to := fetch(at) - jumpMark; to < count {
-				if followed++; fetch(follow(t, fetch, at+1, name)) != 1+to {
+				followed++
+				if fetch(follow(t, fetch, at+1, name)) != 1+to {
 					t.Fatalf("%s at %d misses label %d", name, at, to)
 				}
 			}

@@ -10,7 +10,8 @@ import (
 // operands loads the first two operands. If mayTurn, they change places when that saves a load.
 func (t *target) operands(mayTurn bool) (x reg, y rm, turned bool) {
 	a, b := t.Arg(0), t.Arg(1)
-	if turned = mayTurn && !t.inReg(a) && t.inReg(b); turned {
+	turned = mayTurn && !t.inReg(a) && t.inReg(b)
+	if turned {
 		a, b = b, a
 	}
 	if t.inReg(b) {

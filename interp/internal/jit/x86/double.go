@@ -13,7 +13,8 @@ func findInterleaved(p *ir.Program) []bool {
 			if in.Op == ir.OpResult || takesDoubles && args[k|1] == args[k&^1]+1 && p.Insts[args[k&^1]].Op == ir.OpDouble {
 				continue
 			}
-			if marks[a] = false; p.Insts[a].Op == ir.OpResult {
+			marks[a] = false
+			if p.Insts[a].Op == ir.OpResult {
 				marks[p.Args(a)[0]] = false
 			}
 		}

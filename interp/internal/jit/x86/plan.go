@@ -87,7 +87,8 @@ func (t *target) bestPlan(key *planKey) (best *plan) {
 	try := func(free ir.LaneBits, steps []int32, tested bool) {
 		for size := t.vectorBytes(); size >= 4; size /= 2 {
 			p := &plan{chunkBytes: size, free: free}
-			if !p.cover(steps, key.words, maxChunkRegs*int(t.vectorBytes()/size)) || key.store && !p.suitsStore(t.Lanes, key.words) {
+			covered := p.cover(steps, key.words, maxChunkRegs*int(t.vectorBytes()/size))
+			if !covered || key.store && !p.suitsStore(t.Lanes, key.words) {
 				continue
 			}
 			p.cost = t.costOf(p, key)

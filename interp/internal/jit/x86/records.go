@@ -57,7 +57,8 @@ func (t *target) freshRows(words, first, count int) [][4]reg {
 	return rows
 }
 
-// fillRows reads four words in each lane from each base, or else two, for which register 2 of each row is a temporary one.
+// fillRows reads four words in each lane from each base, or else two.
+// For two, register 2 of each row is a temporary one.
 func (t *target) fillRows(rows [][4]reg, words int, offsets rm, bases []rm) {
 	if words < 4 {
 		t.loadPairs(rows, offsets, bases)
@@ -78,7 +79,8 @@ func (t *target) fillRows(rows [][4]reg, words int, offsets rm, bases []rm) {
 	}
 }
 
-// loadPairs reads two words in each lane: lanes 0 and 1 of each quad into register 2 of a row, and lanes 2 and 3 into register 1.
+// loadPairs reads two words in each lane: lanes 0 and 1 of each quad into register 2 of a row,
+// and lanes 2 and 3 into register 1.
 func (t *target) loadPairs(rows [][4]reg, offsets rm, bases []rm) {
 	for lane := 0; lane < t.Lanes; lane += 2 {
 		t.scalar(mov, rax, offsets.plus(int32(4*lane)))

@@ -37,7 +37,8 @@ func (t *target) openRegion() rm {
 		t.findEntry()
 		if t.Current.Is(ir.Indirect) {
 			t.immediate(cmp, t.entry.plus(jit.SizeOffset), int32(t.Current.Bytes()))
-			t.orElse(below, func() { t.scalar(quadWords|lea, regionEntry, memory(contextBase, jit.FallbackOffset)) }, func() {})
+			fallBack := func() { t.scalar(quadWords|lea, regionEntry, memory(contextBase, jit.FallbackOffset)) }
+			t.orElse(below, fallBack, func() {})
 		}
 		t.scalar(quadWords|mov, regionBase, t.entry)
 	}

@@ -100,7 +100,8 @@ func scratchMemory(i int) rm                        { return memory(contextBase,
 
 // wordOperand returns an operand that has a word of memory in all lanes. It may use the scratch register.
 func (t *target) wordOperand(m rm) rm {
-	if m.broadcast = t.avx512; t.avx512 {
+	m.broadcast = t.avx512
+	if t.avx512 {
 		return m
 	}
 	t.op(vpbroadcastd, t.scratch, 0, m)
