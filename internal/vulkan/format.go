@@ -2,7 +2,6 @@ package vulkan
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
@@ -173,16 +172,14 @@ func wholeUsage(usage vk.ImageUsageFlags, chain vk.Chain) vk.ImageUsageFlags {
 }
 
 // featuresOfViews returns all that the formats can do through which an image may be viewed.
+// A list of view formats is only a promise, and takes nothing away.
 func featuresOfViews(format formats.Layout, info *vk.PhysicalDeviceImageFormatInfo2) (features formats.Features) {
 	viewsBlocks := info.Flags&vk.ImageCreateBlockTexelViewCompatible != 0
 	if format.Aspects() != formats.ColorAspect || format.Compression != nil && !viewsBlocks {
 		return 0
 	}
-	list := vk.Find[vk.ImageFormatListCreateInfo](info.Next)
 	for _, view := range formats.All() {
-		isListed := list == nil || len(list.ViewFormats) == 0 ||
-			slices.Contains(list.ViewFormats, vk.Format(view.Number))
-		if isListed && view.Bytes == format.Bytes && view.Aspects() == formats.ColorAspect {
+		if view.Bytes == format.Bytes && view.Aspects() == formats.ColorAspect {
 			features |= featuresOf(view, info.Tiling)
 		}
 	}

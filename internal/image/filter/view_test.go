@@ -91,6 +91,13 @@ func TestCompressedImagesAreReadDecoded(t *testing.T) {
 	wantRed(t, with(must(m.WithLayout(signed)), nearest).run(t, rows, explicit(3)), 1e-4, 0, 1, -1.0/127)
 }
 
+func TestBorderOfOpaqueBlocksHasNoAlpha(t *testing.T) {
+	opaque, _ := formats.Find(formats.FirstETC)
+	m := must(layout.New(opaque, square)).WithSwizzle(must(layout.ParseSwizzle("agbr")))
+	state := sampler.State{WrapU: sampler.ClampToBorder, Border: sampler.Color{0.5, 0, 0, 0}}
+	wantResults(t, with(m, state).run(t, []row{{-1, 0.5, 0}}, explicit(2)), floatResult(1, 0, 0, 0.5))
+}
+
 func TestKeysForgetWhatCannotMatter(t *testing.T) {
 	flat := NewViewRecord(newImage("R8_UNORM", square), false).Key
 	key := func(s sampler.State) SamplerKey { return NewSamplerRecord(s).Key.On(flat).Uncompared() }

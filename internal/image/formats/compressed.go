@@ -18,6 +18,8 @@ type Compression struct {
 	Codec *block.Codec
 	// Decoded is the format of what Codec writes.
 	Decoded Layout
+	// Opaque says that the format has no alpha, though Decoded has.
+	Opaque bool
 	// Class is equal for formats that may view each other's images.
 	Class string
 }
@@ -81,9 +83,10 @@ var compressedLayouts = sync.OnceValue(func() (all []Layout) {
 
 func blockLayout(number int, name string, codec *block.Codec) Layout {
 	class, kind := name[:strings.LastIndexByte(name, '_')], name[strings.LastIndexByte(name, '_')+1:]
+	opaque := class == "BC1_RGB" || class == "BC6H" || class == "ETC2_R8G8B8"
 	return Layout{
 		Number: uint32(number), Name: name + "_BLOCK", Bytes: codec.Bytes,
-		Compression: &Compression{codec, DecodedBy(codec, kind == "SRGB"), class},
+		Compression: &Compression{codec, DecodedBy(codec, kind == "SRGB"), opaque, class},
 	}
 }
 

@@ -16,6 +16,9 @@ func (m *Image) Decoded() *Image {
 		if plane.codec == compression.Codec {
 			view := *m
 			view.layout, view.plan, view.memory = compression.Decoded, plane.plan, m.memory[plane.offset:]
+			if compression.Opaque { // so that a border colour's alpha does not show either
+				view.swizzle = Swizzled(m.swizzle, Swizzle{'r', 'g', 'b', '1'}, '0', '1')
+			}
 			return &view
 		}
 	}
