@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -60,9 +59,7 @@ func CompileShader(ctx context.Context, path string, options SourceOptions) (*Sh
 	}
 	s.Source = text
 	modules, err = s.modules(ctx, text.Entries(s.options)[0], nil)
-	isIncomplete := errors.Is(err, frontend.ErrNoStage) || errors.Is(err, frontend.ErrNoMain) ||
-		errors.Is(err, frontend.ErrNoValue)
-	if err != nil && !isIncomplete {
+	if err != nil && !frontend.NeedsChoice(err) {
 		return nil, err
 	}
 	return &Shader{modules: modules, source: s}, nil

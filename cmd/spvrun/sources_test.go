@@ -224,3 +224,41 @@ func TestHLSLArithmetic(t *testing.T) {
 		wantText(t, "--comp a.hlsl --buf dst=zero:20 --buf src=one.json"+values+compiler, "= [-1, -2, 1, -4, 0]")
 	})
 }
+
+func TestHLSLStageBehindACondition(t *testing.T) {
+	needGLSL(t)
+	t.Chdir(t.TempDir())
+	write(t, "a.hlsl", `#ifdef VERTEX
+		float4 main(uint i : SV_VertexID) : SV_Position {
+		#else
+		float4 main() : SV_Target {
+		#endif
+			return 1;
+		}`)
+	wantPixels(t, "--frag a.hlsl", white)
+	wantText(t, "inspect a.hlsl", "fragment entry point")
+	wantFailure(t, "--vert a.hlsl", "and so is for another stage than the vertex stage")
+	wantFailure(t, "--frag a.hlsl --entry mian", `it has no fragment entry point named "mian"`)
+}
+
+func TestHLSLInAmberScript(t *testing.T) {
+	needGLSL(t)
+	t.Chdir(t.TempDir())
+	write(t, "seven.h", "#define SEVEN 7", "a.amber", `#!amber
+SHADER compute s HLSL
+#include "seven.h"
+Texture2D image : register(t0); SamplerState state : register(s0); RWStructuredBuffer<float> dst : register(u0);
+[numthreads(1, 1, 1)] void main() { dst[0] = SEVEN + image.SampleLevel(state, 0.5, 0).x; }
+END
+IMAGE image FORMAT R32_SFLOAT DIM_2D WIDTH 1 HEIGHT 1 FILL 2.0
+SAMPLER state
+BUFFER dst DATA_TYPE float DATA 0.0 END
+PIPELINE compute p
+ATTACH s
+BIND BUFFER image AS combined_image_sampler SAMPLER state DESCRIPTOR_SET 0 BINDING 0
+BIND BUFFER dst AS storage DESCRIPTOR_SET 0 BINDING 1000
+END
+RUN p 1 1 1
+EXPECT dst IDX 0 EQ 9.0`)
+	succeed(t, "test a.amber")
+}

@@ -59,7 +59,7 @@ func (s *Source) Survey(ctx context.Context, options Options) (all []*spirv.Modu
 	for _, entry := range s.Entries(options) {
 		options.Stage, options.Entry = entry.Stage, entry.Name
 		modules, err := s.Modules(ctx, options)
-		if errors.Is(err, ErrNoStage) {
+		if errors.Is(err, ErrNoStage) || errors.Is(err, errWrongStage) {
 			modules, err = s.asAnyStage(ctx, options)
 		}
 		if err != nil {

@@ -34,7 +34,8 @@ func (s *Source) Dialect(options Options) Dialect {
 
 // isShadertoy allows for a main that a condition keeps for other hosts.
 func (s *Source) isShadertoy() bool {
-	hasMain := s.files[0].tokens.unconditional().has("void", "main", "(") ||
+	always := s.files[0].tokens.unconditional()
+	hasMain := always.has("void", "main", "(", ")") || always.has("void", "main", "(", "void") ||
 		s.Mentions("void", "main", "(") && s.files[0].version() != nil && s.Mentions("layout")
 	return !hasMain && s.Mentions("mainImage")
 }

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,6 +41,19 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 		s.index += flattenedElement(v.Name) * v.Type.Locations()
 		p.decorate(label, encodeString(s.String())...)
 	}
+}
+
+var errWrongStage = errors.New("is for another stage")
+
+// checkStage refuses a function whose outputs are those of another stage, which glslang compiles without a word.
+func checkStage(r *spirv.Reflection) error {
+	for _, out := range r.Outputs {
+		shown := stageOfSemantics(nil, []string{strings.ToUpper(out.Semantic)})
+		if shown != "" && (shown == spirv.Fragment) != (r.Stage == spirv.Fragment) {
+			return fmt.Errorf("%s writes %s, and so %w than the %s stage", r.Name, out.Semantic, errWrongStage, r.Stage)
+		}
+	}
+	return nil
 }
 
 // checkLocations refuses what glslang makes of an array that has [[vk::location]], or is in a patch.

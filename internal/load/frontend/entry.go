@@ -18,6 +18,13 @@ var (
 	ErrNoStage            = errors.New("its stage is unknown; put .vert, .frag or .comp in its name")
 )
 
+// NeedsChoice reports whether an error may go away once a stage, an entry point or an override's value is given.
+func NeedsChoice(err error) bool {
+	return slices.ContainsFunc([]error{ErrNoMain, ErrNoStage, ErrNoValue, errWrongStage}, func(kind error) bool {
+		return errors.Is(err, kind)
+	})
+}
+
 // An Entry is a function that a stage can start at. Its stage is empty if the source does not show it.
 type Entry struct {
 	Name  string
@@ -105,11 +112,16 @@ func (s *Source) findEntry(stage spirv.Stage, name string) (Entry, error) {
 	}
 	suitable := slices.DeleteFunc(slices.Clone(all), func(e Entry) bool { return !fits(e, stage) })
 	isHidden := s.Mentions(named.Name) && !slices.ContainsFunc(all, func(e Entry) bool { return e.Name == named.Name })
+	// Conditions may give a function another stage than the one that was seen. The compiler's output will tell.
+	isHidden = isHidden || s.Mentions(named.Name, "(") && (name != "" || len(suitable) == 0) && s.Mentions("#", "else")
 	switch {
 	case i >= 0 && (name != "" || s.Language != WGSL):
 		return withStage(named)
 	case isHidden && s.Language != WGSL:
 		named.Stage = cmp.Or(stage, stageNamedIn(named.Name), stageNamedIn(filepath.Base(s.Path)))
+		if named.Stage == "" && s.Mentions("numthreads") {
+			named.Stage = spirv.Compute
+		}
 		return withStage(named)
 	case name == "" && len(suitable) == 1:
 		return withStage(Entry{suitable[0].Name, cmp.Or(stage, suitable[0].Stage)})

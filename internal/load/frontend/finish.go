@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -29,7 +30,8 @@ func (j *job) finish(binary []byte) ([]byte, error) {
 		j.restoreDebugInfo(p)
 	}
 	if j.Language == HLSL || j.Language == Slang {
-		if err := j.checkLocations(entry.Reflect()); err != nil {
+		r := entry.Reflect()
+		if err := cmp.Or(checkStage(r), j.checkLocations(r)); err != nil {
 			return nil, err
 		}
 		j.noteSemantics(p, entry)

@@ -172,8 +172,10 @@ func directiveEdits(list tokens) (edits []edit) {
 }
 
 func (w *webGL) nameEdits(list tokens) (edits []edit) {
+	const formerTime = "iGlobalTime"
+	_, isMacro := w.macros[formerTime]
+	hasFormerTime := w.dialect == Shadertoy && !isMacro && !w.source.Mentions("float", formerTime)
 	for i, t := range list {
-		_, isMacro := w.macros[t.text]
 		name := formerNames[t.text]
 		switch {
 		case i > 0 && list[i-1].directive == list[i-1].start+1: // the name of a directive
@@ -183,7 +185,7 @@ func (w *webGL) nameEdits(list tokens) (edits []edit) {
 			edits = append(edits, edit{t.start, t.end(), t.text + renamedSuffix})
 		case name != "":
 			edits = append(edits, edit{t.start, t.end(), name})
-		case t.text == "iGlobalTime" && w.dialect == Shadertoy && !isMacro && !w.source.Mentions("float", t.text):
+		case t.text == formerTime && hasFormerTime:
 			edits = append(edits, edit{t.start, t.end(), "iTime"})
 		}
 	}

@@ -65,6 +65,7 @@ func (j *job) explain(failure *toolError) {
 		names = append(names, "./"+f.name, f.path, f.name, f.path)
 	}
 	failure.log = strings.TrimPrefix(failure.log, j.input+"\n")
+	failure.aboutSource = strings.Contains(failure.log, "Linking ") // as glslang says of a missing function
 	for i := 0; i < len(names); i += 2 {
 		place := regexp.MustCompile(regexp.QuoteMeta(names[i]) + `[:(]\d`)
 		failure.aboutSource = failure.aboutSource || place.MatchString(failure.log)

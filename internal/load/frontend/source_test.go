@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/spvrun/spvrun/spirv"
+	"pgregory.net/rapid"
 )
 
 func TestEntries(t *testing.T) {
@@ -135,23 +136,39 @@ func FuzzSource(f *testing.F) {
 	f.Add("#pragma once\n#include \"x\"\nlayout(location = 0) out vec4 c; struct S { float a; }; void mainImage() {}")
 	f.Add("struct V { float4 p : SV_Position; }; [shader(\"vertex\")] V f([[vk::location(0)]] out float x : A) {}")
 	f.Add("@id(1) override a: u32 = 2; var<private> b = a; @compute fn f() { /* */ }")
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, language := range []Language{GLSL, HLSL, WGSL} {
-			s, err := NewSource(filepath.Join(t.TempDir(), "a"), []byte(strings.ReplaceAll(text, "include", "inc")), language, Options{})
-			if err != nil {
-				return
-			}
-			_ = fmt.Sprint(s.Entries(Options{}), s.Overrides(), pinnedSemantics(s.code()), reachableNames(s.code(), "f"))
-			j, err := s.newJob(Options{Stage: spirv.Fragment, Survey: true})
-			if err != nil || j.dialect == Plain {
-				continue
-			}
-			texts, _ := newWebGL(j).texts()
-			before, after := j.surroundings()
-			added := strings.Count(texts[0], "\n") - strings.Count(before+s.files[0].text+after, "\n")
-			if added < 1 || added > 2 {
-				t.Errorf("%d lines were added to\n%s", added, texts[0])
-			}
+	f.Fuzz(func(t *testing.T, text string) { checkReading(t, text) })
+}
+
+func TestAnyWordsCanBeRead(t *testing.T) {
+	words := strings.Fields(`( ) { } [ ] ; , : = < > @ # "a" /* */ // uniform varying in out layout float vec2 highp sampler2D
+		struct for void main mainImage define version pragma once if endif override id fn fragment var a SV_Target vk location`)
+	word := rapid.SampledFrom(append(words, "\n", "\n#", "\\\n"))
+	rapid.Check(t, func(t *rapid.T) {
+		for range 20 {
+			checkReading(t, strings.Join(rapid.SliceOfN(word, 0, 30).Draw(t, "words"), " "))
 		}
 	})
+}
+
+func checkReading(t interface{ Errorf(string, ...any) }, text string) {
+	text = strings.ReplaceAll(text, "include", "inc") // which would read files
+	for _, language := range []Language{GLSL, HLSL, WGSL} {
+		s, err := NewSource("a", []byte(text), language, Options{})
+		if err != nil {
+			return
+		}
+		code := s.code()
+		_ = fmt.Sprint(s.Entries(Options{}), s.Overrides(), reachableNames(code, "a"))
+		_ = fmt.Sprint(pinnedSemantics(code), controlPointSemantic(code, "a", "a"))
+		j, err := s.newJob(Options{Stage: spirv.Fragment, Survey: true})
+		if err != nil || j.dialect == Plain {
+			continue
+		}
+		texts, _ := newWebGL(j).texts()
+		before, after := j.surroundings()
+		added := strings.Count(texts[0], "\n") - strings.Count(before+s.files[0].text+after, "\n")
+		if added < 1 || added > 2 {
+			t.Errorf("%d lines were added to\n%s", added, texts[0])
+		}
+	}
 }

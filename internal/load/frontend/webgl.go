@@ -70,25 +70,23 @@ const shadertoyInputs = `layout(set = 0, binding = %d) uniform %s {
 };
 layout(location = 0) out vec4 shadertoyColor;
 vec4 spvrunFragColor;
-#define HW_PERFORMANCE 1
 `
 
 const targetInputs = `layout(set = 0, binding = %d) uniform %s { vec2 spvrunSize; int spvrunHoldsFloats; };
 `
 
-const flippedCoordinates = `vec4 spvrunCoord = vec4(gl_FragCoord.x, %s.y - gl_FragCoord.y, gl_FragCoord.zw);
+// noLine keeps traces and findings from taking the next line of our code for a line of the author's.
+const noLine = "#line 0\n"
+
+const flippedCoordinates = noLine + `vec4 spvrunCoord = vec4(gl_FragCoord.x, %s.y - gl_FragCoord.y, gl_FragCoord.zw);
 #define dFdy(p) (-dFdy(p))
 #define dFdyFine(p) (-dFdyFine(p))
 #define dFdyCoarse(p) (-dFdyCoarse(p))
 `
 
-// shadertoyMain takes the call, and whether alpha is kept. The site shows its picture opaque.
-const shadertoyMain = `void main() {
-	vec4 spvrunColor = vec4(0.0);
-	%s;
-	shadertoyColor = %s ? spvrunColor : vec4(spvrunColor.rgb, 1.0);
-}
-`
+// shadertoyMain takes the call of the author's function. The site shows its picture opaque.
+const shadertoyMain = noLine + "void main() { vec4 spvrunColor = vec4(0.0); %s; " +
+	"if (spvrunHoldsFloats == 0) spvrunColor[3] = 1.0; shadertoyColor = spvrunColor; }\n"
 
 func (j *job) isFlipped() bool { return j.Toy.Pass <= PicturePass && !j.Toy.IsViewerBuffer }
 
@@ -103,6 +101,9 @@ func (j *job) prelude() string {
 		}
 		text += fmt.Sprintf(shadertoyInputs, ShadertoyBinding, ShadertoyBlock)
 		height = "iResolution"
+		if !j.source.Mentions("define", "HW_PERFORMANCE") || j.source.Mentions("ifndef", "HW_PERFORMANCE") {
+			text += "#define HW_PERFORMANCE 1\n"
+		}
 	} else if j.source.Mentions("gl_FragColor") || j.source.Mentions("gl_FragData") {
 		text += "layout(location = 0) out vec4 spvrunFragColor;\n"
 	}
@@ -112,24 +113,24 @@ func (j *job) prelude() string {
 	if j.isFlipped() {
 		return text + fmt.Sprintf(flippedCoordinates, height)
 	}
-	return text + "vec4 spvrunCoord = gl_FragCoord;\n"
+	return text + noLine + "vec4 spvrunCoord = gl_FragCoord;\n"
 }
 
 // surroundings returns the text that goes before and after the author's.
 func (j *job) surroundings() (before, after string) {
 	before = j.prelude()
-	call, keepsAlpha := "mainImage(spvrunColor, spvrunCoord.xy)", "spvrunHoldsFloats != 0"
+	call := "mainImage(spvrunColor, vec2(spvrunCoord))"
 	if j.Toy.Pass == CubePass {
-		call = "mainCubemap(spvrunColor, spvrunCoord.xy, vec3(0.0), normalize(spvrunDirection))"
+		call = "mainCubemap(spvrunColor, vec2(spvrunCoord), vec3(0.0), normalize(spvrunDirection))"
 	}
-	main := fmt.Sprintf(shadertoyMain, call, keepsAlpha)
+	main := fmt.Sprintf(shadertoyMain, call)
 	switch {
 	case j.dialect != Shadertoy:
 	case j.source.Mentions("define", "mainImage") && j.source.Mentions("void", "mainImage", "(") && j.Toy.Pass != CubePass:
 		// The macro lets one mainImage wrap another, and so must not touch our call.
 		before += "void mainImage(out vec4 spvrunColor, in vec2 spvrunPixel);\n" + main
 	default:
-		after = "#undef rgb\n" + main
+		after = main
 	}
 	if common := j.source.common; common != nil {
 		before += fmt.Sprintf("#include \"%s\"\n", common.name)

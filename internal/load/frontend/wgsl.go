@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spvrun/spvrun/internal/bind/marshal"
 	"github.com/spvrun/spvrun/spirv"
@@ -91,13 +92,14 @@ func (j *job) overrideValues() (spelled []string, err error) {
 		}
 		values[o] = j.Overrides[name]
 	}
+	isUsed := sync.OnceValue(func() map[string]bool { return reachableNames(j.source.code(), j.Entry) })
 	for _, o := range j.source.Overrides() {
 		value, given := values[o]
 		switch {
 		case given:
 		case o.Default != "":
 			continue
-		case !j.Survey && reachableNames(j.source.code(), j.Entry)[o.Name]:
+		case !j.Survey && isUsed()[o.Name]:
 			return nil, fmt.Errorf("override %s %w", o.Name, ErrNoValue)
 		default:
 			value = "1" // naga wants one even where it is not used

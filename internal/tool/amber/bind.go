@@ -3,6 +3,8 @@ package amber
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
@@ -133,6 +135,10 @@ func (d *pipelineDecl) noteStores(stages []*spirv.Reflection) {
 
 func (d *pipelineDecl) descriptorsOf(variable spirv.Binding) []descriptor {
 	list := d.descriptors[slot{variable.Set, variable.Binding}]
+	// HLSL's s0 moves aside for t0, but a combined image and sampler at that number serves both.
+	if number, err := strconv.ParseUint(strings.TrimPrefix(variable.Register, "s"), 10, 32); list == nil && err == nil {
+		list = d.descriptors[slot{variable.Set, uint32(number)}]
+	}
 	if variable.Count > 0 {
 		return list[:min(len(list), variable.Count)]
 	}

@@ -94,6 +94,9 @@ func (j *job) compile(ctx context.Context) error {
 func (j *job) compileShader(ctx context.Context, f *shaderFile) (err error) {
 	options := f.options
 	options.Entry = f.source.ChooseEntry(options.Stage, j.Entries)
+	if i := slices.IndexFunc(j.Entries, j.isInNoShader); i >= 0 && f.source.Language != frontend.GLSL {
+		options.Entry = j.Entries[i] // for the error that lists those that there are
+	}
 	options.Toy.Channels = j.channelTypes()
 	options.Overrides = map[string]string{}
 	for _, c := range j.Constants {
@@ -103,6 +106,10 @@ func (j *job) compileShader(ctx context.Context, f *shaderFile) (err error) {
 	}
 	f.data, err = f.source.Compile(ctx, options)
 	return err
+}
+
+func (j *job) isInNoShader(name string) bool {
+	return !slices.ContainsFunc(j.shaders, func(f *shaderFile) bool { return f.source == nil || f.source.Mentions(name) })
 }
 
 // parse decodes the shaders, and gives each the entry point and the constants that it has.

@@ -100,7 +100,10 @@ func (d *draw) allocate() error {
 func (d *draw) allocateColor(location int) error {
 	s, name, output := d.spec, fmt.Sprint(ColorTarget, location), d.outputAt(location)
 	isNamed := s.saves(name) || s.loadIndex(name) >= 0
+	_, hasClear := s.Clears[name]
 	switch {
+	case (hasClear || s.Formats[name] != 0) && output == nil && location > 0:
+		return fmt.Errorf("%s: the fragment shader has no output at location %d", name, location)
 	case s.saves(name) && output == nil && location > 0:
 		return fmt.Errorf("--save %s: the fragment shader has no output at location %d", name, location)
 	case !isNamed && (output == nil || location > 0 && !s.prints()):
