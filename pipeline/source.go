@@ -74,7 +74,9 @@ type source struct {
 	compiled map[string][]*spirv.Module
 }
 
-func (s *source) modules(ctx context.Context, entry frontend.Entry, overrides map[string]string) ([]*spirv.Module, error) {
+func (s *source) modules(
+	ctx context.Context, entry frontend.Entry, overrides map[string]string,
+) ([]*spirv.Module, error) {
 	options := s.options
 	options.Stage, options.Entry, options.Overrides = entry.Stage, entry.Name, maps.Clone(overrides)
 	entry, err := s.FindEntry(options)

@@ -74,7 +74,8 @@ type invocation struct {
 func parseInvocation(text string) (v invocation, err error) {
 	if word, rest, ok := strings.Cut(text, ":"); ok {
 		stages := map[string]spirv.Stage{
-			"vertex": spirv.Vertex, "tesc": spirv.TessellationControl, "tese": spirv.TessellationEvaluation, "geom": spirv.Geometry,
+			"vertex": spirv.Vertex, "geom": spirv.Geometry,
+			"tesc": spirv.TessellationControl, "tese": spirv.TessellationEvaluation,
 		}
 		v.stage, text = stages[word], rest
 		if v.stage == "" {
@@ -146,6 +147,8 @@ func parseSampler(text string) (s job.Sampler, err error) {
 	s.State, err = sampler.Parse(text)
 	return s, err
 }
+
+func parsePush(text string) (job.Buffer, error) { return parseBuffer("push=" + text) }
 
 func parseBuffer(text string) (b job.Buffer, err error) {
 	pair, err := parsePair(text)

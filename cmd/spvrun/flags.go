@@ -76,7 +76,8 @@ func addShaderFlags(cmd *cobra.Command, s *job.Spec) {
 	f.StringVar(&s.Tesc, "tesc", "", "the tessellation control (hull) shader's `FILE`")
 	f.StringVar(&s.Tese, "tese", "", "the tessellation evaluation (domain) shader's `FILE`")
 	f.StringVar(&s.Geom, "geom", "", "the geometry shader's `FILE`")
-	f.StringVar(&s.Frag, "frag", "", "the fragment shader's `FILE`, or a Shadertoy's JSON or folder; alone, it covers the target")
+	f.StringVar(&s.Frag, "frag", "",
+		"the fragment shader's `FILE`, or a Shadertoy's JSON or folder; alone, it covers the target")
 	f.StringVar(&s.Comp, "comp", "", "the compute shader's `FILE`")
 	f.StringArrayVar(&s.Entries, "entry", nil, "the `NAME` of the entry point, where a stage has several")
 	addFlag(cmd, "spec", "set a specialization constant: `ID=VALUE`, or by its name", parsePair, intoList(&s.Constants))
@@ -99,10 +100,11 @@ func addResourceFlags(cmd *cobra.Command, s *job.Spec) {
 		parseTexture, intoList(&s.Textures))
 	addFlag(cmd, "sampler", "set sampler state, for a slot or for all: `[SLOT=]K=V,...` such as filter=nearest,wrap=clamp",
 		parseSampler, intoList(&s.Samplers))
-	addFlag(cmd, "buf", "bind a buffer: `SLOT=FILE` (raw, or .json), or SLOT=zero:BYTES", parseBuffer, intoList(&s.Buffers))
-	addFlag(cmd, "address", "point a member at a buffer: `NAME=FILE`, or NAME=zero:BYTES", parseBuffer, intoList(&s.Addressed))
+	addFlag(cmd, "buf", "bind a buffer: `SLOT=FILE` (raw, or JSON), or SLOT=zero:BYTES", parseBuffer, intoList(&s.Buffers))
+	addFlag(cmd, "address", "point a member at a buffer: `NAME=FILE`, or NAME=zero:BYTES",
+		parseBuffer, intoList(&s.Addressed))
 	addFlag(cmd, "set", "set a member of a block: `NAME=VALUE`, such as light.dir=0,1,0", parsePair, intoList(&s.Values))
-	cmd.Flags().StringVar(&s.Push, "push", "", "read the push constants from `FILE` (raw, or .json)")
+	addFlag(cmd, "push", "read the push constants from `FILE` (raw, or JSON)", parsePush, intoPointer(&s.Push))
 	cmd.Flags().BoolVar(&s.Options.StandIns, "auto", false, "give whatever is unbound a test pattern or zeros")
 }
 
@@ -119,7 +121,8 @@ func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
 		between(1, lower.MaxPatchVertices), into(&s.Patch))
 	addChoice(cmd, "depth", "test and write depth, with `OP`", named(state.Never, state.Less, state.Equal, state.LessEqual,
 		state.Greater, state.NotEqual, state.GreaterEqual, state.Always), intoPointer(&s.Depth))
-	addFlag(cmd, "depth-bias", "add to the depth of triangles: `CONSTANT[,SLOPE[,CLAMP]]`", parseDepthBias, into(&s.DepthBias))
+	addFlag(cmd, "depth-bias", "add to the depth of triangles: `CONSTANT[,SLOPE[,CLAMP]]`",
+		parseDepthBias, into(&s.DepthBias))
 	addChoice(cmd, "cull", "the `FACES` to drop", []choice[state.Cull]{
 		{"none", state.CullNone}, {"front", state.CullFront}, {"back", state.CullBack},
 	}, into(&s.Cull))
@@ -129,7 +132,8 @@ func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
 }
 
 func addTargetFlags(cmd *cobra.Command, s *job.Spec) {
-	addFlag(cmd, "size", "the target's size, `WxH` (default 512x512, or 1024x512 for a panorama)", parseSize, into(&s.Size))
+	addFlag(cmd, "size", "the target's size, `WxH` (default 512x512, or 1024x512 for a panorama)",
+		parseSize, into(&s.Size))
 	addChoice(cmd, "samples", "`N` samples in a pixel", numbers(1, 2, 4, 8), into(&s.Samples))
 	addFlag(cmd, "format", "set a format, `[TARGET=]FORMAT`: rgba8 (default), srgba8, rgba16f, rgba32f, d16, ...",
 		parseTargetFormat, intoMap(&s.Formats))
@@ -137,7 +141,8 @@ func addTargetFlags(cmd *cobra.Command, s *job.Spec) {
 		parseClear, intoMap(&s.Clears))
 	addFlag(cmd, "load", "start from an image: `[TARGET=]FILE`, or blank:WxH[,FORMAT][,cube][,mips]",
 		parseLoad, intoList(&s.Loads))
-	addFlag(cmd, "layer", "draw into layer `N` of what is loaded, or into a face such as +x", parseLayer, intoPointer(&s.Layer))
+	addFlag(cmd, "layer", "draw into layer `N` of what is loaded, or into a face such as +x",
+		parseLayer, intoPointer(&s.Layer))
 	addFlag(cmd, "level", "draw into mip level `N` of what is loaded", between(0, math.MaxInt32), intoPointer(&s.Level))
 }
 
@@ -153,9 +158,11 @@ func addSequenceFlags(cmd *cobra.Command, s *job.Spec) {
 const maxFrames = math.MaxInt32 / 2
 
 func addResultFlags(cmd *cobra.Command, s *job.Spec) {
-	addFlag(cmd, "save", "write a buffer (raw, or .json), an image or a target: `SLOT=FILE`", parsePair, intoList(&s.Saves))
+	addFlag(cmd, "save", "write a buffer (raw, or .json), an image or a target: `SLOT=FILE`",
+		parsePair, intoList(&s.Saves))
 	addFlag(cmd, "bench", "run `N` more times, and print the timings as JSON", between(1, math.MaxInt32), into(&s.Bench))
-	cmd.Flags().BoolVar(&s.Scaling, "scaling", false, "with --bench, time each task and compute the frame's time on --threads cores")
+	cmd.Flags().BoolVar(&s.Scaling, "scaling", false,
+		"with --bench, time each task and compute the frame's time on --threads cores")
 }
 
 func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
@@ -164,9 +171,12 @@ func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
 			s.Debug.Chosen, s.Debug.Stage, s.Debug.Trace = &v.id, v.stage, s.Debug.Trace || trace
 		}
 	}
-	addFlag(cmd, "trace", "print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX", parseInvocation, choose(true))
-	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace", parseInvocation, choose(false))
-	cmd.Flags().BoolVar(&s.Debug.Check, "check", false, "report undefined behaviour and the birth of NaNs; -o paints their pixels magenta")
+	addFlag(cmd, "trace",
+		"print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX", parseInvocation, choose(true))
+	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace",
+		parseInvocation, choose(false))
+	cmd.Flags().BoolVar(&s.Debug.Check, "check", false,
+		"report undefined behaviour and the birth of NaNs; -o paints their pixels magenta")
 	cmd.Flags().BoolVar(&s.JSON, "json", false, "print traces, findings and debugPrintfEXT as JSON")
 }
 
@@ -174,11 +184,14 @@ func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
 func addEngineFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addChoice(cmd, "engine", "the `ENGINE`, which changes speed and never results",
 		named(pipeline.Auto, pipeline.Interpreter, pipeline.AVX2, pipeline.AVX512, pipeline.NEON), into(&o.Engine))
-	addFlag(cmd, "threads", "use `N` threads (default: one for each CPU)", between(0, pipeline.MaxThreads), into(&o.Threads))
-	addChoice(cmd, "subgroup-size", "`N` invocations in a subgroup (default 32)", numbers(4, 8, 16, 32, 64), into(&o.SubgroupSize))
-	addFlag(cmd, "max-loops", "fail if an invocation makes more than `N` loop iterations (default "+strconv.Itoa(pipeline.DefaultMaxLoops)+")",
+	addFlag(cmd, "threads", "use `N` threads (default: one for each CPU)",
+		between(0, pipeline.MaxThreads), into(&o.Threads))
+	addChoice(cmd, "subgroup-size", "`N` invocations in a subgroup (default 32)",
+		numbers(4, 8, 16, 32, 64), into(&o.SubgroupSize))
+	addFlag(cmd, "max-loops",
+		"fail if an invocation makes more than `N` loop iterations (default "+strconv.Itoa(pipeline.DefaultMaxLoops)+")",
 		between(1, math.MaxInt32), into(&o.MaxLoops))
-	cmd.Flags().BoolFunc("dump-ir", "list each lane program on standard error as it is compiled", func(value string) error {
+	cmd.Flags().BoolFunc("dump-ir", "list each lane program on standard error as it is made", func(value string) error {
 		wanted, err := strconv.ParseBool(value)
 		if wanted {
 			interp.DumpTo(cmd.ErrOrStderr())

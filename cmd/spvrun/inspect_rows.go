@@ -20,7 +20,8 @@ func entryRows(r inspected) []string {
 		rows = append(rows, fmt.Sprintf("  spec %d\t%s\t%v = %s", c.ID, c.Name, c.Type, c.Default))
 	}
 	for _, o := range r.Overrides {
-		rows = append(rows, fmt.Sprintf("  spec %s\t%s\t%s", o.ID, o.Name, strings.TrimSpace(o.Type+" = "+cmp.Or(o.Default, "no default"))))
+		value := strings.TrimSpace(o.Type + " = " + cmp.Or(o.Default, "no default"))
+		rows = append(rows, fmt.Sprintf("  spec %s\t%s\t%s", o.ID, o.Name, value))
 	}
 	for i := range r.Bindings {
 		rows = append(rows, bindingRows(binding.SlotOf(&r.Bindings[i]), &r.Bindings[i])...)

@@ -20,5 +20,6 @@ func FindConstant(entry *spirv.EntryPoint, name string) (spirv.SpecConstant, err
 	if len(known) == 0 {
 		known = []string{"none"}
 	}
-	return spirv.SpecConstant{}, fmt.Errorf("%s has no specialization constant %q; it has %s", entry.Module.Name, name, strings.Join(known, ", "))
+	return spirv.SpecConstant{}, fmt.Errorf("%s has no specialization constant %q; it has %s",
+		entry.Module.Name, name, strings.Join(known, ", "))
 }

@@ -58,7 +58,8 @@ func isList(v reflect.Value) bool {
 }
 
 func isRecord(v reflect.Value) bool {
-	return v.Kind() == reflect.Struct || v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String || isJSON(v, '{')
+	isMap := v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String
+	return v.Kind() == reflect.Struct || isMap || isJSON(v, '{')
 }
 
 func isSimple(v reflect.Value) bool { return !isList(v) && !isRecord(v) }

@@ -175,8 +175,9 @@ func (p Place) Find(path string) (Place, error) {
 		}
 		var name string
 		name, path = Head(strings.TrimPrefix(path, "."))
-		if i := max(strings.Index("xyzw", name), strings.Index("rgba", name)); p.Type.Kind == spirv.Vector && len(name) == 1 && i >= 0 {
-			p, err = p.index(strconv.Itoa(i))
+		component := max(strings.Index("xyzw", name), strings.Index("rgba", name))
+		if p.Type.Kind == spirv.Vector && len(name) == 1 && component >= 0 {
+			p, err = p.index(strconv.Itoa(component))
 		} else {
 			p, err = p.member(name)
 		}

@@ -90,7 +90,8 @@ func gapsFor(fragment *spirv.EntryPoint) []any {
 			continue
 		}
 		fmt.Fprintf(&names, " %%o%d", i)
-		fmt.Fprintf(&decorations, "OpDecorate %%o%d Location %d\nOpDecorate %%o%[1]d Component %[3]d\n", i, in.Location, in.Component)
+		fmt.Fprintf(&decorations, "OpDecorate %%o%d Location %d\nOpDecorate %%o%[1]d Component %[3]d\n",
+			i, in.Location, in.Component)
 		fmt.Fprintf(&variables, "%%o%d = OpVariable %%out%d Output\n", i, n)
 		fmt.Fprintf(&stores, "OpStore %%o%d %%uv%d\n", i, n)
 	}

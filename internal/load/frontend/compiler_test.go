@@ -43,8 +43,8 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// installFakes makes fakes the only programs on PATH, and returns their folder.
-func installFakes(t *testing.T, input string, names ...string) string {
+// installFakes makes fakes the only programs on PATH.
+func installFakes(t *testing.T, input string, names ...string) {
 	t.Helper()
 	if runtime.GOARCH == "wasm" {
 		t.Skip("wasm runs no programs")
@@ -61,7 +61,6 @@ func installFakes(t *testing.T, input string, names ...string) string {
 	}
 	t.Setenv("PATH", folder)
 	t.Setenv("FAKE_COMPILER_INPUT", input)
-	return folder
 }
 
 func newSource(t *testing.T, path, text string) *Source {

@@ -63,7 +63,8 @@ func (j *job) checkLocations(r *spirv.Reflection) error {
 		for _, v := range list {
 			place := [3]int{v.Location, v.Component, v.Index}
 			if other, isTaken := names[place]; isTaken && v.Location >= 0 {
-				return fmt.Errorf("%s gave location %d to both %s and %s; compile this with dxc", j.used.name, v.Location, other, v.Name)
+				return fmt.Errorf("%s gave location %d to both %s and %s; compile this with dxc",
+					j.used.name, v.Location, other, v.Name)
 			}
 			names[place] = v.Name
 		}

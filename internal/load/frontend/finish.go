@@ -165,7 +165,8 @@ func (p *patch) newFloat(t *spirv.Type, x float32) uint32 {
 // They become 0 and 1. The rasterizer clamps to the viewport's range by itself.
 func (p *patch) fixDepthRange(entry *spirv.EntryPoint) {
 	push := entry.Reflect().PushConstants
-	if builtIn(entry, grammar.StorageClassOutput, grammar.BuiltInFragDepth) == nil || push == nil || len(push.Type.Members) < 2 {
+	depth := builtIn(entry, grammar.StorageClassOutput, grammar.BuiltInFragDepth)
+	if depth == nil || push == nil || len(push.Type.Members) < 2 {
 		return
 	}
 	first := len(push.Type.Members) - 2

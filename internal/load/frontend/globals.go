@@ -105,7 +105,8 @@ func (w *webGL) uniformEdits(g global) (edits []edit) {
 		edits = []edit{g.qualifiers.replacing(slot())}
 		for i, v := range g.variables[1:] {
 			previous := g.variables[i]
-			edits = append(edits, edit{previous[len(previous)-1].end(), v[0].start, fmt.Sprintf("; %s %s ", slot(), g.typeName())})
+			anew := fmt.Sprintf("; %s %s ", slot(), g.typeName()) // in place of the comma
+			edits = append(edits, edit{previous[len(previous)-1].end(), v[0].start, anew})
 		}
 		return edits
 	}

@@ -134,8 +134,8 @@ var swizzle = regexp.MustCompile(`^([xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4})$`)
 
 // isFunctionOrVariable rules out the words that messages quote for other reasons.
 func isFunctionOrVariable(name string) bool {
-	others := []string{"return", "break", "continue", "discard", "else", "do", "void", "true", "false", "length", "default",
-		"lowp", "mediump", "highp", "const", "in", "out", "inout"}
+	others := strings.Fields(`return break continue discard else do void true false length default
+		lowp mediump highp const in out inout`)
 	return !slices.Contains(others, name) && !swizzle.MatchString(name) && !plainType.MatchString(name)
 }
 
@@ -162,7 +162,9 @@ func (w *webGL) texts() (texts []string, err error) {
 
 // directiveEdits drops the version, and the extensions of WebGL, all of which are built in here.
 func directiveEdits(list tokens) (edits []edit) {
-	builtIn := []string{"GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod", "GL_EXT_frag_depth", "GL_OES_texture_3D"}
+	builtIn := []string{
+		"GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod", "GL_EXT_frag_depth", "GL_OES_texture_3D",
+	}
 	for _, line := range list.directives() {
 		if line.at(1) == "version" || line.at(1) == "extension" && slices.Contains(builtIn, line.at(2)) {
 			edits = append(edits, line.replacing(""))

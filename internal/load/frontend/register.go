@@ -71,9 +71,8 @@ func resourcesOf(p *patch, r *spirv.Reflection, byDeclaration bool) (all []resou
 		}
 		all = append(all, resource{b, p, c})
 	}
-	slices.SortStableFunc(all, func(a, b resource) int {
-		return cmp.Compare(strings.IndexByte(registerClasses, a.register.class), strings.IndexByte(registerClasses, b.register.class))
-	})
+	rank := func(r resource) int { return strings.IndexByte(registerClasses, r.register.class) }
+	slices.SortStableFunc(all, func(a, b resource) int { return cmp.Compare(rank(a), rank(b)) })
 	return all
 }
 

@@ -74,7 +74,9 @@ func (j *job) explain(failure *toolError) {
 }
 
 // runInScratch runs a program in a new folder that holds the given files, and returns its output file and its log.
-func runInScratch(ctx context.Context, program string, arguments []string, files map[string]string) ([]byte, string, error) {
+func runInScratch(
+	ctx context.Context, program string, arguments []string, files map[string]string,
+) ([]byte, string, error) {
 	folder, err := os.MkdirTemp("", "spvrun")
 	if err != nil {
 		return nil, "", err

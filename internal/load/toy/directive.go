@@ -136,7 +136,9 @@ func (r *fileReader) texture(path string, isCube bool) loader {
 }
 
 func (c *Channel) apply(settings map[string]string) error {
-	wraps := map[string]sampler.Wrap{"Repeat": sampler.Repeat, "Clamp": sampler.ClampToEdge, "Mirror": sampler.MirroredRepeat}
+	wraps := map[string]sampler.Wrap{
+		"Repeat": sampler.Repeat, "Clamp": sampler.ClampToEdge, "Mirror": sampler.MirroredRepeat,
+	}
 	filters := map[string]sampler.Filter{"Nearest": sampler.Nearest, "Linear": sampler.Linear}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		value, known := settings[key], true

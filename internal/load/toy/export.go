@@ -157,7 +157,8 @@ func (in *exportedInput) channel(writers map[word]string, media *media) Channel 
 	filter := cmp.Or(string(in.Sampler.Filter), "mipmap")
 	c := Channel{Sampler: samplerOf(filter, wrap), Mips: filter == "mipmap"}
 	kind, source := cmp.Or(in.Type, in.Ctype), cmp.Or(in.Filepath, in.Src)
-	isPass := kind == "buffer" || kind == "cubemap" && (passWithID(in.ID) == Cube || strings.HasPrefix(path.Base(source), "cubemap00"))
+	isCubePass := passWithID(in.ID) == Cube || strings.HasPrefix(path.Base(source), "cubemap00")
+	isPass := kind == "buffer" || kind == "cubemap" && isCubePass
 	switch {
 	case isPass && writers[in.ID] != "":
 		c.Pass = writers[in.ID]

@@ -51,6 +51,7 @@ func loadFolder(folder string, files Files) (*Toy, error) {
 	}
 	for _, name := range siteOrder {
 		if paths[name] == "" {
+			files.Note(filepath.Join(folder, usualFile(name)))
 			continue
 		}
 		if _, err := r.pass(paths[name]); err != nil {
@@ -59,6 +60,14 @@ func loadFolder(folder string, files Files) (*Toy, error) {
 	}
 	sortAsOnSite(r.Passes)
 	return r.finish(), nil
+}
+
+// usualFile returns the name that a pass's file is likeliest to get.
+func usualFile(pass string) string {
+	if len(pass) == 1 {
+		return "Buffer" + pass + ".glsl"
+	}
+	return pass + ".glsl"
 }
 
 // tabOf returns the pass that a file is named after, as in "Buffer A.glsl" or "bufA.frag", or "".

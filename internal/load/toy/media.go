@@ -99,7 +99,9 @@ func loadVolume(file string, files Files) (*texture.Texture, error) {
 		texels*float64(header.Channels) != float64(len(data)-size) {
 		return nil, fmt.Errorf("%s is not one of Shadertoy's volumes of 8-bit texels", file)
 	}
-	shape := texture.Shape{Type: texture.Type3D, Width: int(header.Width), Height: int(header.Height), Depth: int(header.Depth)}
+	shape := texture.Shape{
+		Type: texture.Type3D, Width: int(header.Width), Height: int(header.Height), Depth: int(header.Depth),
+	}
 	volume, err := filled(format, shape, data[size:])
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)

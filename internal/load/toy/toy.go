@@ -51,7 +51,7 @@ func (c Channel) IsEmpty() bool { return c.Pass == "" && c.Load == nil && c.Miss
 // Files gives a toy its files.
 type Files struct {
 	Read func(path string) ([]byte, error)
-	// Note is told of each texture's file, and of each place where one is missing.
+	// Note is told of each texture's file, and of each place where a file is missing.
 	Note func(path string)
 }
 

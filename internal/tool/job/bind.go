@@ -93,7 +93,8 @@ func (j *job) bindBuffers() error {
 		case binding.TakesTexelBuffer(r.Variable):
 			j.bindings.TexelBuffer(spec.Slot, c.data, cmp.Or(spec.Format, binding.FormatFor(r.Variable)))
 		case spec.Format != 0:
-			return fmt.Errorf("--buf %s: only a texel buffer has a format, and %q is a %s", spec.Slot, r.Variable.Name, r.Variable.Kind)
+			return fmt.Errorf("--buf %s: only a texel buffer has a format, and %q is a %s",
+				spec.Slot, r.Variable.Name, r.Variable.Kind)
 		default:
 			j.bindings.Buffer(spec.Slot, c.data)
 		}
@@ -123,13 +124,14 @@ func (j *job) bindPush() error {
 	stages := j.Info().Stages
 	i := slices.IndexFunc(stages, func(r *spirv.Reflection) bool { return r.PushConstants != nil })
 	switch {
-	case j.Push == "":
+	case j.Push == nil:
+		return nil
 	case j.push.isJSON && i >= 0:
 		j.bindings.Set(stages[i].PushConstants.Name, j.push.value)
 	default:
 		j.bindings.Push(j.push.data)
 	}
-	return j.blame("--push", j.Push)
+	return j.blame("--push", j.Push.Path)
 }
 
 func (j *job) bindAddresses() error {

@@ -70,6 +70,7 @@ func (c *contents) interpret(path string) (err error) {
 		c.value, err = marshal.ParseJSON(text)
 		c.isJSON = err == nil
 	}
+	isNumber := len(bytes.Trim(text, "0123456789.-")) == 0
 	switch {
 	case c.isJSON, isJSON(path):
 		return err
@@ -77,8 +78,9 @@ func (c *contents) interpret(path string) (err error) {
 		return nil
 	case opensAsJSON:
 		return fmt.Errorf("%w; for the file's bytes, add ,raw after its name", err)
-	case bytes.ContainsAny(text, " \n,") || hasExtension(path, ".txt", ".csv") || len(bytes.Trim(text, "0123456789.-")) == 0:
-		return errors.New("it is text, but not JSON; write numbers as [1, 2, 3], or for the file's bytes, add ,raw after its name")
+	case bytes.ContainsAny(text, " \n,"), hasExtension(path, ".txt", ".csv"), isNumber:
+		return errors.New("it is text, but not JSON; write numbers as [1, 2, 3], " +
+			"or for the file's bytes, add ,raw after its name")
 	}
 	return nil
 }

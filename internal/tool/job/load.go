@@ -61,8 +61,8 @@ func (j *job) loadTasks() (tasks []func() error) {
 	tasks = append(tasks, j.vertexDataTasks()...)
 	j.textures, j.loads = addTextures(j.Textures), addTextures(j.Loads)
 	j.buffers, j.addressed = addBuffers(j.Buffers), addBuffers(j.Addressed)
-	if j.Push != "" {
-		tasks = append(tasks, func() error { return j.push.read(j.files, fixedInput, Buffer{Path: j.Push}) })
+	if j.Push != nil {
+		tasks = append(tasks, func() error { return j.push.read(j.files, fixedInput, *j.Push) })
 	}
 	return tasks
 }

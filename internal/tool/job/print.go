@@ -31,7 +31,8 @@ func (d *draw) describe() ([]string, error) {
 	for i, v := range d.vertices {
 		p, prefix := v.Position, fmt.Sprintf("vertex %d: ", i)
 		lines = append(lines, fmt.Sprintf("%sPosition: vec4<f32> = (%v, %v, %v, %v)", prefix, p[0], p[1], p[2], p[3]))
-		lines = append(lines, describeOutputs(prefix, d.Info().Stages[0].Outputs, func(location int) [4]uint32 { return v.Locations[location] })...)
+		words := func(location int) [4]uint32 { return v.Locations[location] }
+		lines = append(lines, describeOutputs(prefix, d.Info().Stages[0].Outputs, words)...)
 	}
 	if more := int64(d.call.Count)*int64(*d.call.Instances) - int64(len(d.vertices)); more > 0 {
 		lines = append(lines, fmt.Sprintf("... %d more vertices", more))
@@ -59,9 +60,11 @@ func (d *draw) describePixels() (lines []string, err error) {
 			return nil, err
 		}
 	}
-	outputs := slices.DeleteFunc(slices.Clone(d.fragment().Outputs), func(v spirv.Varying) bool { return texels[v.Location] == nil })
+	hasNoTarget := func(v spirv.Varying) bool { return texels[v.Location] == nil }
+	outputs := slices.DeleteFunc(slices.Clone(d.fragment().Outputs), hasNoTarget)
 	for _, p := range someOf(d.width, d.height) {
-		lines = append(lines, describeOutputs(fmt.Sprintf("pixel %d,%d: ", p.X, p.Y), outputs, func(location int) (words [4]uint32) {
+		prefix := fmt.Sprintf("pixel %d,%d: ", p.X, p.Y)
+		lines = append(lines, describeOutputs(prefix, outputs, func(location int) (words [4]uint32) {
 			if data := texels[location]; data != nil {
 				_, _ = binary.Decode(data[16*(p.Y*d.width+p.X):], binary.LittleEndian, words[:]) // it holds the whole target
 			}
@@ -112,7 +115,8 @@ func (j *job) describeWritten() (lines []string) {
 			case r.Texture != nil:
 				lines = append(lines, fmt.Sprintf("%s: %v = %v; write it with --save %s=FILE", name, v.Type, r.Texture, name))
 			default:
-				lines = append(lines, fmt.Sprintf("%s: %v = %d bytes; write them with --save %s=FILE", name, v.Type, len(r.Buffer), name))
+				lines = append(lines, fmt.Sprintf("%s: %v = %d bytes; write them with --save %s=FILE",
+					name, v.Type, len(r.Buffer), name))
 			}
 		}
 	}

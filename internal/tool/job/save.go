@@ -71,8 +71,8 @@ func (j *job) checkSaves() error {
 
 // holdsImage asks the name too, since a buffer's bytes can start like anything.
 func holdsImage(path string) bool {
-	return hasExtension(path, ".png", ".jpg", ".jpeg", ".ktx", ".ktx2", ".exr", ".dds", ".hdr", ".webp", ".bmp", ".tif", ".tiff") &&
-		texture.Detect(overwrite.Head(path))
+	extensions := strings.Fields(".png .jpg .jpeg .ktx .ktx2 .exr .dds .hdr .webp .bmp .tif .tiff")
+	return hasExtension(path, extensions...) && texture.Detect(overwrite.Head(path))
 }
 
 // checkOutputs refuses files that cannot be written, or must not be. Until the pipeline is built, it is not

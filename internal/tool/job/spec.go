@@ -32,7 +32,7 @@ type Spec struct {
 	Samplers  []Sampler
 	Buffers   []Buffer
 	Addressed []Buffer // Slot is the member that gets the address
-	Push      string
+	Push      *Buffer
 	Values    []Pair
 
 	Groups [3]int

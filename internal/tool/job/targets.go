@@ -42,13 +42,13 @@ func (d *draw) loadedShape(i int) texture.Shape {
 
 func (d *draw) loadsCube() bool { return len(d.loads) > 0 && d.loadedShape(0).Type.IsCube() }
 
-func valueOr(number *int, otherwise int) int { return *cmp.Or(number, &otherwise) }
+func orZero(number *int) int { return *cmp.Or(number, new(0)) }
 
 // chooseSize takes the size of the loaded targets' level, or else the one that was asked for.
 func (d *draw) chooseSize() error {
 	size, from := d.spec.Size, "--size"
 	for i, load := range d.spec.Loads {
-		shape, level := d.loadedShape(i), valueOr(d.spec.Level, 0)
+		shape, level := d.loadedShape(i), orZero(d.spec.Level)
 		if shape.Levels == 1 && i > 0 { // such as depth for one level of a colour target
 			level = 0
 		}
@@ -57,7 +57,8 @@ func (d *draw) chooseSize() error {
 		}
 		width, height, _ := shape.Size(level)
 		if size[0] != 0 && size != [2]int{width, height} {
-			return fmt.Errorf("--load %s: it is %dx%d there, but %s has %dx%d", load.Source, width, height, from, size[0], size[1])
+			return fmt.Errorf("--load %s: it is %dx%d there, but %s has %dx%d",
+				load.Source, width, height, from, size[0], size[1])
 		}
 		size, from = [2]int{width, height}, load.Source
 	}
@@ -68,7 +69,7 @@ func (d *draw) chooseSize() error {
 // layerCount counts the layers, faces or slices that a texture has at the level that is drawn.
 func (d *draw) layerCount(t *texture.Texture) int {
 	shape := t.Shape()
-	_, _, depth := shape.Size(min(valueOr(d.spec.Level, 0), shape.Levels-1))
+	_, _, depth := shape.Size(min(orZero(d.spec.Level), shape.Levels-1))
 	return shape.Layers * depth
 }
 
@@ -77,7 +78,7 @@ func (d *draw) layers() (first, count int) {
 	if d.spec.Layer == nil && d.coversFaces {
 		return 0, d.loadedShape(0).Layers
 	}
-	return valueOr(d.spec.Layer, 0), 1
+	return orZero(d.spec.Layer), 1
 }
 
 // allocate makes the targets: the first colour, and those that are loaded, saved or printed.
@@ -247,7 +248,7 @@ func (d *draw) attach(layer int) (err error) {
 		part, shape := t.whole, t.whole.Shape()
 		view := texture.View{Type: texture.Type2D, Levels: 1, Layers: 1}
 		if shape.Levels > 1 {
-			view.FirstLevel = valueOr(d.spec.Level, 0)
+			view.FirstLevel = orZero(d.spec.Level)
 		}
 		if d.layerCount(t.whole) > 1 {
 			view.FirstLayer = layer

@@ -37,7 +37,8 @@ func (j *job) bindTextures() error {
 
 // freeSlots returns the first few image slots that have no texture.
 func (j *job) freeSlots(want int, usedOnly bool) (free []string) {
-	for _, v := range j.variables(func(v *spirv.Binding) bool { return binding.TakesTexture(v) && (v.Used || !usedOnly) }) {
+	isWanted := func(v *spirv.Binding) bool { return binding.TakesTexture(v) && (v.Used || !usedOnly) }
+	for _, v := range j.variables(isWanted) {
 		for element := 0; len(free) < want && (v.Count == 0 || element < v.Count); element++ {
 			r, err := j.lookup(v, element)
 			if err != nil {

@@ -149,7 +149,8 @@ func (t *toyPlan) split(slot string) (k channelKey, err error) {
 		for _, p := range t.Passes {
 			names = append(names, p.Name)
 		}
-		return k, fmt.Errorf("%s is no channel; write iChannel0 to iChannel3, or one pass's as %s.iChannel0; the passes are %s",
+		return k, fmt.Errorf("%s is no channel; write iChannel0 to iChannel3, "+
+			"or one pass's as %s.iChannel0; the passes are %s",
 			slot, names[0], strings.Join(names, ", "))
 	}
 	return k, nil
@@ -174,7 +175,8 @@ func (t *toyPlan) applyNamed(flags []Texture) error {
 				}
 			}
 			if !isTaken {
-				return fmt.Errorf("--tex: %[1]s holds a buffer in every pass; to replace one, name its pass, as in Image.%[1]s", flag.Slot)
+				return fmt.Errorf("--tex: %[1]s holds a buffer in every pass; to replace one, name its pass, as in Image.%[1]s",
+					flag.Slot)
 			}
 		}
 	}
@@ -234,7 +236,8 @@ func (t *toyPlan) applyLoose(flags []Texture) error {
 		}
 		keys := slices.DeleteFunc(t.keys(), func(k channelKey) bool { return lacks(k) == "" })
 		if len(keys) == 0 {
-			return fmt.Errorf("--tex %s: no channel of the toy lacks a texture; name one, as in Image.iChannel0=FILE", flag.Source)
+			return fmt.Errorf("--tex %s: no channel of the toy lacks a texture; name one, as in Image.iChannel0=FILE",
+				flag.Source)
 		}
 		wanted := lacks(keys[0])
 		for _, k := range keys {
@@ -281,7 +284,8 @@ func (t *toyPlan) wire(p *toy.Pass, flags []Sampler) error {
 }
 
 func (t *toyPlan) textureOf(c toy.Channel) Texture {
-	input := Texture{Source: cmp.Or(c.Pass, "of the toy"), Load: c.Load, toyInput: toyInput{missing: c.Missing, isUpright: true}}
+	input := Texture{Source: cmp.Or(c.Pass, "of the toy"), Load: c.Load}
+	input.missing, input.isUpright = c.Missing, true
 	if c.IsEmpty() {
 		input.Load = toy.Nothing
 	}
@@ -302,6 +306,7 @@ func (j *job) checkMissing(t *Texture, v *spirv.Binding) error {
 	if !v.Used || j.Options.StandIns {
 		return nil
 	}
-	return fmt.Errorf("%s: %s of %s is %s, which is not here; put a copy beside the toy, give --tex %s.%s=FILE, or pass --auto",
+	return fmt.Errorf("%s: %s of %s is %s, which is not here; "+
+		"put a copy beside the toy, give --tex %s.%s=FILE, or pass --auto",
 		j.Frag, t.Slot, j.name, t.missing, j.name, t.Slot)
 }

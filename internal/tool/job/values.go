@@ -98,7 +98,8 @@ func sizeOf(t *texture.Texture) [3]int {
 
 // looseUniform returns the type of a uniform that its source declares outside any block, or nil.
 func (j *job) looseUniform(name string) *spirv.Type {
-	for _, v := range j.variables(func(v *spirv.Binding) bool { return strings.HasPrefix(v.Type.Name, frontend.LooseBlockPrefix) }) {
+	isLoose := func(v *spirv.Binding) bool { return strings.HasPrefix(v.Type.Name, frontend.LooseBlockPrefix) }
+	for _, v := range j.variables(isLoose) {
 		for _, member := range v.Type.Members {
 			if member.Name == name {
 				return member.Type

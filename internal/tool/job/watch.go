@@ -8,9 +8,12 @@ import (
 // pollInterval is short beside a compiler's run, and long enough for the polling to cost next to nothing.
 const pollInterval = 20 * time.Millisecond
 
+// A Supervisor calls run, and reports how it went.
+type Supervisor func(ctx context.Context, run func(context.Context) error)
+
 // Watch runs a job, and again whenever a file that it read changes, until ctx is done. A change ends a run that is
-// under way. Each run goes through supervise, which gets its error.
-func Watch(ctx context.Context, s *Spec, console Console, supervise func(context.Context, func(context.Context) error)) {
+// under way.
+func Watch(ctx context.Context, s *Spec, console Console, supervise Supervisor) {
 	for ctx.Err() == nil {
 		shared := &session{Console: console, files: new(fileSet)}
 		running, stop := context.WithCancel(ctx)

@@ -24,7 +24,8 @@ type apng struct {
 
 func chunk(kind string, data ...[]byte) []byte {
 	body := slices.Concat(append([][]byte{[]byte(kind)}, data...)...)
-	return slices.Concat(big.AppendUint32(nil, uint32(len(body)-len(kind))), body, big.AppendUint32(nil, crc32.ChecksumIEEE(body)))
+	length := big.AppendUint32(nil, uint32(len(body)-len(kind)))
+	return slices.Concat(length, body, big.AppendUint32(nil, crc32.ChecksumIEEE(body)))
 }
 
 func (a *apng) nextNumber() []byte {

@@ -30,7 +30,8 @@ func precompile(path string, _ fs.DirEntry, err error) error {
 	if err != nil {
 		return err
 	}
-	module, err := frontend.Compile(context.Background(), path, source, language, frontend.Options{Debug: true, KeepFunctions: true})
+	options := frontend.Options{Debug: true, KeepFunctions: true}
+	module, err := frontend.Compile(context.Background(), path, source, language, options)
 	if err != nil {
 		return err
 	}
