@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/spvrun/spvrun/internal/base/memlimit"
+	"github.com/spvrun/spvrun/internal/base/pages"
 	"github.com/spvrun/spvrun/internal/image/formats"
 )
 
@@ -42,11 +43,7 @@ func NewFor(usage Usage, layout formats.Layout, shape Shape) (*Image, error) {
 }
 
 // Alloc returns n zero bytes with spare capacity behind them.
-func Alloc(n int) []byte {
-	data := make([]byte, n, n+Spare)
-	preferHugePages(data)
-	return data
-}
+func Alloc(n int) []byte { return pages.Make(n, n+Spare) }
 
 // Place returns the image that lies at the start of memory, which it neither copies nor clears.
 // memory may lack the last Spare bytes of the plan's size; narrow texels are then slower to sample.

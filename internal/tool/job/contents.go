@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/spvrun/spvrun/internal/base/memlimit"
+	"github.com/spvrun/spvrun/internal/base/pages"
 	"github.com/spvrun/spvrun/internal/base/textfile"
 	"github.com/spvrun/spvrun/internal/bind/marshal"
 )
@@ -33,7 +34,7 @@ func (c *contents) read(files *fileSet, r role, b Buffer) (err error) {
 		if err := memlimit.Check(int64(b.Zeros)); err != nil {
 			return fmt.Errorf("%s=zero:%d: %w", b.Slot, b.Zeros, err)
 		}
-		c.data = make([]byte, b.Zeros)
+		c.data = pages.Make(b.Zeros, b.Zeros)
 		return nil
 	}
 	limit := int64(marshal.MaxBytes)

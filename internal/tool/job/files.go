@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/spvrun/spvrun/internal/base/memlimit"
+	"github.com/spvrun/spvrun/internal/base/pages"
 )
 
 // maxTextBytes limits shaders and JSON files.
@@ -121,7 +122,7 @@ func (s *fileSet) read(r role, path string, limit int64) ([]byte, error) {
 		if err := memlimit.Check(info.Size()); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		data := bytes.NewBuffer(make([]byte, 0, min(info.Size()+bytes.MinRead, limit)))
+		data := bytes.NewBuffer(pages.Make(0, int(min(info.Size()+bytes.MinRead, limit))))
 		if n, err := data.ReadFrom(io.LimitReader(file, limit+1)); err != nil || n <= limit {
 			return data.Bytes(), err
 		}

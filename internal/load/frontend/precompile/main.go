@@ -22,6 +22,9 @@ func main() {
 }
 
 func precompile(path string, _ fs.DirEntry, err error) error {
+	if _, err := os.Stat(filepath.Join(path, "Image.glsl")); err == nil {
+		return fs.SkipDir // the passes of a toy run only from source
+	}
 	language, isSource := frontend.LanguageOf(path)
 	if err != nil || !isSource {
 		return err

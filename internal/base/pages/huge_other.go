@@ -1,5 +1,5 @@
 //go:build !linux
 
-package layout
+package pages
 
 func preferHugePages([]byte) {}

@@ -1,4 +1,4 @@
-package layout
+package pages
 
 import (
 	"os"
@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// preferHugePages spares a large image most of its page faults, which cost more than filling it.
+// preferHugePages spares a large block most of its page faults, which cost more than filling it.
 func preferHugePages(data []byte) {
 	const hugePage, adviseHugePage = 2 << 20, 14
 	if len(data) < 2*hugePage {
