@@ -19,10 +19,15 @@ var dumps = struct {
 // dumpsByEnvironment serves programs that have no flag of ours: tests, and those that load the driver.
 func dumpsByEnvironment() io.Writer {
 	if value := os.Getenv("SPVRUN_DUMP_IR"); value != "" && value != "0" {
-		return os.Stderr
+		return standardError{}
 	}
 	return nil
 }
+
+// standardError writes to whatever os.Stderr is by then, since the driver's server replaces it.
+type standardError struct{}
+
+func (standardError) Write(text []byte) (int, error) { return os.Stderr.Write(text) }
 
 // DumpTo lists every program that is compiled from now on to w, or with nil stops that.
 // Setting SPVRUN_DUMP_IR=1 does the same with standard error.
