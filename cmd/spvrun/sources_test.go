@@ -154,7 +154,7 @@ func TestIncludesAndMacros(t *testing.T) {
 		layout(location = 0) out vec4 color;
 		void main() { color = vec4(one, two, THREE, FLAG); }`,
 		"lib/one.glsl", "\ufeff#pragma once\nconst float one = 1;",
-		"more/two.glsl", "#include \"../lib/one.glsl\"\nconst float two = 2 * one;",
+		"more/two.glsl", "#define ONE \"../lib/one.glsl\"\n#include ONE\nconst float two = 2 * one;",
 		"bad.frag", "#version 450\n#include \"more/bad.glsl\"", "more/bad.glsl", "\n\nfloat x = y;")
 	const draw = "--frag shaders/a.txt --lang glsl -D THREE=3 -D FLAG"
 	wantPixels(t, draw+" -I more", [4]float32{1, 2, 3, 1})

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -33,12 +34,15 @@ func (r *reader) followIncludes(f *file) error {
 // include returns the directive that takes the place of an #include.
 func (r *reader) include(from *file, line tokens) (string, error) {
 	operand := strings.TrimSpace(from.text[line[1].end():line[len(line)-1].end()])
+	if isIdentifier(operand) {
+		operand = r.macroValue(operand)
+	}
 	end := -1
 	if strings.HasPrefix(operand, `"`) || strings.HasPrefix(operand, "<") {
 		end = strings.IndexAny(operand[1:], `">`)
 	}
 	if end < 0 {
-		return "#error an include must name its file in quotes", nil
+		return "#error an include must name its file in quotes or by a macro with one definition", nil
 	}
 	name := strings.ReplaceAll(operand[1:1+end], `\`, "/")
 	found, err := r.find(from, name)
@@ -46,6 +50,27 @@ func (r *reader) include(from *file, line tokens) (string, error) {
 		return fmt.Sprintf(`#error cannot find the included file "%s"`, name), err
 	}
 	return fmt.Sprintf(`#include "%s"`, found.name), nil
+}
+
+// macroValue returns what the options define a macro as, or else its one definition in the files so far, or "".
+func (r *reader) macroValue(name string) string {
+	for _, define := range slices.Backward(r.options.Defines) {
+		if value, ok := strings.CutPrefix(define, name+"="); ok {
+			return value
+		}
+	}
+	var values []string
+	for _, f := range r.files {
+		for _, line := range f.tokens.directives() {
+			if line.matches(1, "define", name) {
+				values = append(values, strings.TrimSpace(f.text[line[2].end():line[len(line)-1].end()]))
+			}
+		}
+	}
+	if len(values) != 1 {
+		return ""
+	}
+	return values[0]
 }
 
 // followImports adds the modules that Slang imports. Its compiler finds them again by itself.

@@ -208,7 +208,7 @@ func (s *Spec) flagForDepth() string {
 func (s *Spec) checkSaveNames() error {
 	for i, save := range s.Saves {
 		_, isColor := colorIndex(save.Name)
-		isSame := func(p Pair) bool { return filepath.Clean(p.Value) == filepath.Clean(save.Value) }
+		isSame := func(p Pair) bool { return placeOf(p.Value) == placeOf(save.Value) }
 		switch {
 		case isColor && s.Vert != "" && s.Frag == "":
 			return fmt.Errorf("%s needs --frag: a vertex shader alone makes no picture", save.Value)
@@ -221,6 +221,18 @@ func (s *Spec) checkSaveNames() error {
 		}
 	}
 	return nil
+}
+
+// placeOf is the same for all paths that lead to one name in one folder.
+func placeOf(path string) string {
+	folder, err := filepath.Abs(filepath.Dir(path))
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if err != nil { // writing it will fail, and say why
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, filepath.Base(path))
 }
 
 func checkImageName(path string) error {
