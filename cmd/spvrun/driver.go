@@ -40,7 +40,7 @@ func serveIfAsked() {
 	if len(os.Args) != 3 || os.Args[1] != shim.ServeCommand {
 		return
 	}
-	if err := vulkan.Serve(os.Args[2], buildVersion()); err != nil {
+	if err := vulkan.Serve(os.Args[2], buildVersion(), nil); err != nil {
 		fmt.Fprintln(os.Stderr, "spvrun:", err)
 		os.Exit(exitFailure)
 	}

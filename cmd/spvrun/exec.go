@@ -15,6 +15,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/vulkan"
 	"github.com/spvrun/spvrun/internal/vulkan/shim"
+	"github.com/spvrun/spvrun/internal/vulkan/watch"
 )
 
 // The statuses that a shell gives when it cannot run a program.
@@ -36,17 +37,29 @@ func newExecCommand() *cobra.Command {
 		Long: `Run a program with spvrun as its only Vulkan driver, and OpenGL on top of that where Mesa's Zink is installed.
 Each flag sets a variable of the same meaning, such as SPVRUN_THREADS.`,
 		Example: `  spvrun exec -- cargo test
-  spvrun exec --threads 1 -- glmark2 --off-screen`,
+  spvrun exec --threads 1 -- glmark2 --off-screen
+  spvrun exec --check -- vkcube --c 10
+  spvrun exec --draw 3 --trace 250,250 -- vkcube --c 10`,
 		Annotations:           map[string]string{ownsSignals: ""},
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usageErrorf("exec needs a program: spvrun exec -- PROGRAM [ARG...]")
 			}
-			if err := exportFlags(cmd.Flags()); err != nil {
+			options, err := exportFlags(cmd.Flags())
+			if err != nil {
 				return err
 			}
-			return becomeProgram(args)
+			path, environment, err := prepareProgram(args[0])
+			if err != nil {
+				return err
+			}
+			if options.Any() {
+				return watchProgram(options, path, args, environment, cmd.ErrOrStderr())
+			}
+			// The program takes this process, and so has its streams, its signals and its parent.
+			err = replaceProcess(path, args, environment)
+			return statusError{fmt.Errorf("%s: %w", args[0], err), exitCannotRun}
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
@@ -55,36 +68,35 @@ Each flag sets a variable of the same meaning, such as SPVRUN_THREADS.`,
 	cmd.Flags().Uint("heap-mib", vulkan.DefaultHeapMiB, "the size of the device's memory")
 	cmd.Flags().Duration("loop-timeout", vulkan.DefaultLoopTimeout,
 		"how long a shader may loop before the device is lost; 0 is for ever")
+	addWatchFlags(cmd.Flags())
 	return cmd
 }
 
-// exportFlags turns --heap-mib into SPVRUN_HEAP_MIB, and so on.
-func exportFlags(flags *pflag.FlagSet) (err error) {
+// exportFlags turns --heap-mib into SPVRUN_HEAP_MIB, and so on. It returns what the environment then asks to learn.
+func exportFlags(flags *pflag.FlagSet) (options watch.Options, err error) {
 	flags.Visit(func(f *pflag.Flag) {
 		name := "SPVRUN_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		err = errors.Join(err, os.Setenv(name, f.Value.String()))
+		if !strings.HasPrefix(f.Name, "accept") {
+			err = errors.Join(err, os.Setenv(name, f.Value.String()))
+		}
 	})
-	if err := errors.Join(err, vulkan.CheckSettings()); err != nil {
-		return usageError{err}
+	if err := errors.Join(err, exportRules(flags), anchorPaths(), vulkan.CheckSettings()); err != nil {
+		return options, usageError{err}
 	}
-	return nil
+	return watch.ReadOptions(os.Getenv)
 }
 
-// becomeProgram replaces this process, so the program has its streams, its signals and its parent.
-func becomeProgram(args []string) error {
-	path, err := exec.LookPath(args[0])
+// prepareProgram finds a program, and makes the environment that it is to have.
+func prepareProgram(name string) (path string, environment []string, err error) {
+	path, err = exec.LookPath(name)
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return statusError{fmt.Errorf("%s: there is no such program", args[0]), exitNotFound}
+		return "", nil, statusError{fmt.Errorf("%s: there is no such program", name), exitNotFound}
 	}
 	if err != nil && !errors.Is(err, exec.ErrDot) {
-		return statusError{err, exitCannotRun}
+		return "", nil, statusError{err, exitCannotRun}
 	}
-	environment, err := driverEnvironment()
-	if err != nil {
-		return err
-	}
-	err = replaceProcess(path, args, environment)
-	return statusError{fmt.Errorf("%s: %w", args[0], err), exitCannotRun}
+	environment, err = driverEnvironment()
+	return path, environment, err
 }
 
 // driverEnvironment returns this process's environment, changed so that programs find no driver but ours.

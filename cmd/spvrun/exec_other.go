@@ -2,6 +2,15 @@
 
 package main
 
-import "errors"
+import (
+	"errors"
+	"os"
+)
 
 func replaceProcess(string, []string, []string) error { return errors.ErrUnsupported }
+
+func runProcess(string, []string, []string) (*os.ProcessState, error) {
+	return nil, errors.ErrUnsupported
+}
+
+func statusOf(state *os.ProcessState) int { return state.ExitCode() }

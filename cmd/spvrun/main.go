@@ -58,6 +58,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	if failed, ok := errors.AsType[statusError](err); ok {
 		status = failed.status
+		if failed.error == nil {
+			return status
+		}
 	}
 	complain(root.ErrOrStderr(), err, hint)
 	return status

@@ -67,6 +67,9 @@ func (target *beginPass) run(e *execution) (err error) {
 	if e.pass != nil {
 		return errInPass
 	}
+	if e.Observer != nil {
+		e.Observer.BeginPass((*Target)(target))
+	}
 	e.pass, err = pass.Begin(e.ctx, (*Target)(target), e.passOptions())
 	return err
 }
@@ -114,6 +117,9 @@ func (c *Commands) Transfer(t Transfer) {
 	c.add(commandFunc(func(e *execution) error {
 		if e.pass != nil {
 			return errInPass
+		}
+		if e.Observer != nil {
+			e.Observer.Transfer(t)
 		}
 		return t.Run(e.ctx, e.Threads)
 	}))

@@ -31,15 +31,28 @@ func (c *dispatch) run(e *execution) error {
 	if c.arguments != nil {
 		d.Groups = [3]uint32{wordAt(c.arguments, 0), wordAt(c.arguments, 1), wordAt(c.arguments, 2)}
 	}
+	if e.Observer != nil {
+		observed := d // so that d stays on the stack
+		return e.Observer.Dispatch(&observed, Step{e: e, dispatch: &observed})
+	}
+	return e.gather(&d)
+}
+
+func (e *execution) countInvocations(d *Dispatch) {
 	invocations := uint64(1)
 	for axis, size := range d.Pipeline.WorkgroupSize {
 		invocations *= uint64(size) * uint64(d.Groups[axis])
 	}
 	e.scope.Count(pass.ComputeInvocations, invocations)
+}
+
+// gather adds a dispatch to those that have yet to run.
+func (e *execution) gather(d *Dispatch) error {
+	e.countInvocations(d)
 	if e.dispatches == nil {
 		e.dispatches = compute.NewBatch(e.ctx, e.Threads, e.Debug)
 	}
-	return e.dispatches.Add(&d)
+	return e.dispatches.Add(d)
 }
 
 // finishDispatches runs the dispatches that have been gathered since the last other command.

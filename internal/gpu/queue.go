@@ -15,6 +15,8 @@ type Queue struct {
 	Threads int
 	// Debug, if set, is a cache with a log. Commands take their programs from there, so they report to that log.
 	Debug *program.Cache
+	// Observer may be nil.
+	Observer Observer
 }
 
 // Run runs the commands, and returns when they have ended, one has failed or ctx is done. After an error, what they
@@ -100,6 +102,9 @@ func (e *execution) draw(d *Draw) error {
 			return err
 		}
 	}
+	if e.Observer != nil {
+		return e.Observer.Draw(d, Step{e: e, draw: d})
+	}
 	e.pass.Draw(d, e.scope)
 	return nil
 }
@@ -115,7 +120,12 @@ func (e *execution) endPass() error {
 	if e.pass == nil {
 		return errOutsidePass
 	}
-	err := e.Debug.Command(e.pass.End)
+	var err error
+	if e.Observer != nil {
+		err = e.Observer.EndPass(e.pass.End)
+	} else {
+		err = e.Debug.Command(e.pass.End)
+	}
 	e.pass = nil
 	return e.afterDraws(err)
 }

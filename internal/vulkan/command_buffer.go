@@ -85,7 +85,11 @@ func (b *commandBuffer) run(ctx context.Context) error {
 	if !b.isExecutable {
 		return errNotExecutable
 	}
-	return gpu.Queue{Threads: b.settings.threads}.Run(ctx, b.commands)
+	queue := gpu.Queue{Threads: b.settings.threads}
+	if b.watcher != nil {
+		queue.Observer = b.watcher.Observer()
+	}
+	return queue.Run(ctx, b.commands)
 }
 
 func (b *commandBuffer) CmdExecuteCommands(c *vk.CmdExecuteCommands) error {

@@ -1,8 +1,11 @@
 package vulkan
 
-import "github.com/spvrun/spvrun/internal/vulkan/vk"
+import (
+	"github.com/spvrun/spvrun/internal/vulkan/vk"
+	"github.com/spvrun/spvrun/internal/vulkan/watch"
+)
 
-// Names and labels are for debuggers, and change nothing that the device does.
+// Names and labels are for the watcher, and change nothing that the device does.
 
 func (*device) SetDebugUtilsObjectNameEXT(*vk.SetDebugUtilsObjectNameEXT) error { return nil }
 
@@ -14,8 +17,14 @@ func (*commandBuffer) CmdEndDebugUtilsLabelEXT(*vk.CmdEndDebugUtilsLabelEXT) err
 
 func (*commandBuffer) CmdInsertDebugUtilsLabelEXT(*vk.CmdInsertDebugUtilsLabelEXT) error { return nil }
 
-func (*queue) QueueBeginDebugUtilsLabelEXT(*vk.QueueBeginDebugUtilsLabelEXT) error { return nil }
+func (q *queue) QueueBeginDebugUtilsLabelEXT(c *vk.QueueBeginDebugUtilsLabelEXT) error {
+	q.tellLater(func(w *watch.Watcher) { w.BeginLabel(c.LabelInfo.LabelName) })
+	return nil
+}
 
-func (*queue) QueueEndDebugUtilsLabelEXT(*vk.QueueEndDebugUtilsLabelEXT) error { return nil }
+func (q *queue) QueueEndDebugUtilsLabelEXT(*vk.QueueEndDebugUtilsLabelEXT) error {
+	q.tellLater((*watch.Watcher).EndLabel)
+	return nil
+}
 
 func (*queue) QueueInsertDebugUtilsLabelEXT(*vk.QueueInsertDebugUtilsLabelEXT) error { return nil }

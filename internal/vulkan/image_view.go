@@ -5,6 +5,7 @@ import (
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
+	"github.com/spvrun/spvrun/internal/vulkan/watch"
 )
 
 type imageView struct {
@@ -12,6 +13,7 @@ type imageView struct {
 	attachment, texels *layout.Image
 	// The records are made when a descriptor first needs them.
 	sampled, storage *filter.ViewRecord
+	watched          *watch.View // nil without a watcher
 }
 
 // rangeOf converts levels or layers. The count may be VK_REMAINING_MIP_LEVELS or VK_REMAINING_ARRAY_LAYERS.
@@ -87,6 +89,7 @@ func (v *imageView) record(isStorage bool) *filter.ViewRecord {
 	}
 	if *record == nil {
 		*record = filter.NewViewRecord(v.texels, isStorage)
+		v.watched.AddRecord(*record)
 	}
 	return *record
 }

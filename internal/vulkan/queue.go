@@ -34,6 +34,7 @@ type queue struct {
 	*deviceCore
 	pending  []submission   // under progress's lock
 	finished *atomic.Uint64 // submissions, which the shim compares with those that it has sent
+	notes    []runnable     // for the watcher, at the start of the next submission
 }
 
 // GetDeviceQueue2 is sent once for each queue.
@@ -45,6 +46,9 @@ func (d *deviceCore) GetDeviceQueue2(c *vk.GetDeviceQueue2) error {
 }
 
 func (q *queue) submit(op vk.Op, batches []batch, fenceHandle vk.Fence) {
+	if len(q.notes) > 0 {
+		batches, q.notes = append([]batch{{work: q.notes}}, batches...), nil
+	}
 	s := submission{op, batches, find[*fence](q, fenceHandle)}
 	q.progress.change(func() { q.pending = append(q.pending, s) })
 	q.hasSubmitted = true

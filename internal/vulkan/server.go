@@ -19,8 +19,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/spvrun/spvrun/internal/base/terminal"
 	"github.com/spvrun/spvrun/internal/vulkan/shim"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
+	"github.com/spvrun/spvrun/internal/vulkan/watch"
 	"github.com/spvrun/spvrun/internal/vulkan/wire"
 )
 
@@ -31,6 +33,7 @@ type server struct {
 	settings   settings
 	heap       heap
 	progress   progress
+	watcher    *watch.Watcher // nil unless the program is looked into
 
 	hasSubmitted bool // since the loop last ran out of calls
 
@@ -46,7 +49,7 @@ func newServer(connection *wire.Connection, settings settings, log io.Writer) *s
 }
 
 // Serve is the main function of the process that the shim starts. It returns when the program has gone.
-func Serve(protocol, version string) error {
+func Serve(protocol, version string, extract watch.Extractor) error {
 	if protocol != shim.Protocol() {
 		self, _ := os.Executable() // only for the message
 		return fmt.Errorf("the driver's library is %s, but its server %s (%s) needs %s; run 'spvrun driver' again",
@@ -63,12 +66,19 @@ func Serve(protocol, version string) error {
 	os.Stderr = log
 	// The loop and the watch below sleep in system calls, where each keeps a processor from the workers for a while.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
-	go newServer(connection, settings, log).loop()
+	s := newServer(connection, settings, log)
+	if settings.watch.Any() {
+		s.watcher = watch.New(settings.watch, os.Getenv(watch.SocketVariable), terminal.NewWriter(log), extract)
+	}
+	go s.loop()
 	// Each call leaves a little garbage, and with so small a heap the collector would run many times a frame.
 	// These bytes count as live, and cost no memory since they are never touched.
 	ballast := make([]byte, 24<<20)
 	connection.AwaitHangUp()
 	runtime.KeepAlive(ballast)
+	if s.watcher != nil {
+		return s.watcher.Close()
+	}
 	return nil
 }
 
@@ -121,7 +131,7 @@ func (s *server) receive(tag uint32, body []byte) {
 		if b, ok := c.receiver.(*commandBuffer); ok {
 			b.admit(c.command)
 		}
-		return c.command.Call(c.receiver)
+		return s.handle(c.receiver, c.command)
 	})
 	if err != nil {
 		if work, ok := errors.AsType[backgroundError](err); ok {
@@ -130,6 +140,14 @@ func (s *server) receive(tag uint32, body []byte) {
 		}
 	}
 	s.finish(c, err)
+}
+
+func (s *server) handle(receiver vk.Receiver, command vk.Command) error {
+	err := command.Call(receiver)
+	if err == nil && s.watcher != nil {
+		s.tellWatcher(receiver, command)
+	}
+	return err
 }
 
 // Messages that are not Vulkan's commands.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
+	"github.com/spvrun/spvrun/internal/vulkan/watch"
 	"github.com/spvrun/spvrun/interp"
 )
 
@@ -22,6 +23,7 @@ type settings struct {
 	loopTimeout time.Duration
 	// conformance is zero unless the user says otherwise, since Khronos has not certified the driver.
 	conformance vk.ConformanceVersion
+	watch       watch.Options
 }
 
 // DefaultHeapMiB is the size of the device's memory. It does not follow the machine, since programs act on it.
@@ -75,7 +77,9 @@ func readSettings(getenv func(string) string) (settings, error) {
 			return s, fmt.Errorf("SPVRUN_CONFORMANCE_VERSION is %q; give four numbers, such as 1.0.0.0", text)
 		}
 	}
-	return s, nil
+	var err error
+	s.watch, err = watch.ReadOptions(getenv)
+	return s, err
 }
 
 // withConformance returns a chain of properties that reports the chosen conformance version.

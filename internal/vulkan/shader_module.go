@@ -25,8 +25,7 @@ func newShaderModule(code []byte) *shaderModule {
 	m := new(shaderModule)
 	m.hash = sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(code) })
 	m.parse = sync.OnceValues(func() (*spirv.Module, error) {
-		hash := m.hash()
-		name := fmt.Sprintf("shader %x", hash[:4])
+		name := m.name()
 		if !spirv.IsBinary(code) {
 			return nil, fmt.Errorf("%s does not start with SPIR-V's magic number", name)
 		}
@@ -37,6 +36,12 @@ func newShaderModule(code []byte) *shaderModule {
 		return modules[0], nil
 	})
 	return m
+}
+
+// name is the same in every run.
+func (m *shaderModule) name() string {
+	hash := m.hash()
+	return fmt.Sprintf("shader %x", hash[:4])
 }
 
 func (d *device) CreateShaderModule(c *vk.CreateShaderModule) error {

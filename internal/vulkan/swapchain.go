@@ -17,7 +17,9 @@ type swapchain struct {
 }
 
 // call makes a call on the program's behalf.
-func (d *deviceCore) call(c vk.Command) error { return c.Call(get[vk.Receiver](d, d.handle)) }
+func (d *deviceCore) call(c vk.Command) error {
+	return d.server.handle(get[vk.Receiver](d, d.handle), c)
+}
 
 func swapchainImageInfo(info vk.SwapchainCreateInfoKHR) vk.ImageCreateInfo {
 	image := vk.ImageCreateInfo{
@@ -117,6 +119,7 @@ func (d *deviceCore) AcquireNextImage2KHR(c *vk.AcquireNextImage2KHR) error {
 
 // The shim shows the images once this submission has finished.
 func (q *queue) QueuePresentKHR(c *vk.QueuePresentKHR) error {
-	q.submit(c.Op(), []batch{{waits: q.semaphoreValues(c.PresentInfo.WaitSemaphores, nil)}}, 0)
+	waits := q.semaphoreValues(c.PresentInfo.WaitSemaphores, nil)
+	q.submit(c.Op(), []batch{{waits: waits, work: q.presenting(&c.PresentInfo)}}, 0)
 	return nil
 }

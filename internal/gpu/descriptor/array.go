@@ -123,6 +123,12 @@ func (a *array) kindNumber(index ir.Int) ir.Int {
 	return a.numbers.Load(index.ShlConst(2))
 }
 
+func (a *array) reach(index ir.Int) {
+	if a.OnReach != nil && !a.isPush {
+		a.OnReach(a.number, index)
+	}
+}
+
 // each builds body once for each kind that index may pick, with just the lanes that pick it active.
 // body gets an index that is the same in all of them.
 func (a *array) each(index ir.Int, body func(k *kind, same ir.Int)) {
@@ -134,6 +140,7 @@ func (a *array) each(index ir.Int, body func(k *kind, same ir.Int)) {
 		}
 	}
 	index = a.clamp(index)
+	a.reach(index)
 	if n, ok := index.Constant(); ok && !a.isTable {
 		visit(a.kinds[n], index)
 		return

@@ -14,6 +14,8 @@ type Resources struct {
 	// OnUnbound, if set, builds what happens in the lanes that reach a descriptor which was never written.
 	// use is the variable's place among the shader's Uses. Otherwise they see a null descriptor.
 	OnUnbound func(use int, index ir.Int)
+	// OnReach, if set, builds what happens in the lanes that reach any descriptor.
+	OnReach func(use int, index ir.Int)
 
 	b           *ir.Builder
 	sideEffects bool
@@ -79,6 +81,7 @@ type buffers struct{ *array }
 
 func (a buffers) At(index ir.Int) ir.Region {
 	index = a.clamp(index)
+	a.reach(index)
 	mayBeUnbound := a.isTable || slices.Contains(a.kinds, nil)
 	if a.OnUnbound != nil && mayBeUnbound && !a.isPush {
 		a.b.If(a.kindNumber(index).Eq(a.b.Int(unbound)), func() { a.OnUnbound(a.number, index) })

@@ -85,6 +85,9 @@ func (p *Pass) ChangesSamples(d *Draw) bool {
 	return t.takesAnySamples && t.format.Samples != 0 && t.format.Samples != usableSamples(int(d.State.Samples))
 }
 
+// SetDebug replaces Options.Debug, for all that has been added and has not run.
+func (p *Pass) SetDebug(debug *program.Cache) { p.options.Debug = debug }
+
 // Barrier runs what has been added, and brings the attachments' images up to date for shaders to read.
 func (p *Pass) Barrier() error { return p.run(storeForReading) }
 

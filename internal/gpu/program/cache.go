@@ -20,6 +20,8 @@ const (
 type Cache struct {
 	// Log, if set, instruments the programs and gets their reports.
 	Log *diagnose.Log
+	// Reached, if set beside a log, is told of each descriptor that the programs come to.
+	Reached *Reached
 
 	mu      sync.Mutex
 	entries map[any]*list.Element

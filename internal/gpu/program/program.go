@@ -77,10 +77,14 @@ type Builder struct {
 
 	source    *Shader
 	resources *descriptor.Resources
+	reached   *Reached
 }
 
-// unboundReport is the ID of the report of an unbound descriptor. Those of a log count from 0.
-const unboundReport = math.MaxUint32
+// The IDs of the reports of an unbound descriptor and of any. Those of a log count from 0.
+const (
+	unboundReport = math.MaxUint32 - iota
+	reachReport
+)
 
 // A Key is what every program depends on. Each stage adds its own state.
 type Key struct {
@@ -94,7 +98,7 @@ type Key struct {
 // NewBuilder starts a program.
 func (c *Cache) NewBuilder(key Key) *Builder {
 	source := key.Source
-	b := &Builder{Builder: ir.NewBuilder(), Shader: source.Shader, Log: c.Log, source: source}
+	b := &Builder{Builder: ir.NewBuilder(), Shader: source.Shader, Log: c.Log, source: source, reached: c.Reached}
 	if b.Shader == nil {
 		return b
 	}
@@ -103,6 +107,9 @@ func (c *Cache) NewBuilder(key Key) *Builder {
 		b.LimitLoops(source.Options.LoopLimit)
 	}
 	b.resources = descriptor.Declare(b.Builder, b.Shader, key.Resources)
+	if c.Reached != nil {
+		b.resources.OnReach = func(use int, index ir.Int) { b.Report(reachReport, b.Int(int32(use)), index) }
+	}
 	if source.Options.RefuseUnbound {
 		b.resources.OnUnbound = func(use int, index ir.Int) { b.Report(unboundReport, b.Int(int32(use)), index) }
 	}
@@ -144,13 +151,14 @@ type Program struct {
 	// Slots is nil if there is no shader.
 	Slots *descriptor.Slots
 
-	shader *lower.Shader
-	log    *diagnose.Log
+	shader  *lower.Shader
+	log     *diagnose.Log
+	reached *Reached
 }
 
 // Compile finishes the program into p.
 func (b *Builder) Compile(p *Program) error {
-	p.shader, p.log = b.Shader, b.Log
+	p.shader, p.log, p.reached = b.Shader, b.Log, b.reached
 	if b.resources != nil {
 		p.Slots = b.resources.Slots()
 	}
@@ -176,8 +184,12 @@ func (p *Program) Listen(m *interp.Machine) {
 	default:
 		toLog := p.log.Handler()
 		m.OnReport = func(r interp.Report) error {
-			if r.ID == unboundReport {
+			switch r.ID {
+			case unboundReport:
 				return refuseUnbound(r)
+			case reachReport:
+				p.reached.add(p.shader.Entry, &r)
+				return nil
 			}
 			return toLog(r)
 		}

@@ -20,7 +20,15 @@ const (
 	DivergentDerivative Kind = "divergent derivative"
 	DivergentBarrier    Kind = "divergent barrier"
 	DataRace            Kind = "data race"
+	// Only the driver can see these.
+	BadDescriptor Kind = "bad descriptor"
+	FeedbackLoop  Kind = "feedback loop"
 )
+
+var kinds = []Kind{
+	NaN, Infinity, Domain, Uninitialised, OutOfRange, DivergentDerivative, DivergentBarrier, DataRace,
+	BadDescriptor, FeedbackLoop,
+}
 
 // A Flaw goes with a value in each lane, and names the Fault that spoilt it. Zero is none.
 // It becomes a finding only if the value reaches a Sink.
@@ -246,7 +254,12 @@ func (s *site) add(who Invocation, count int) bool {
 }
 
 func (g *Log) collectFindings(result *Result) {
-	found := slices.DeleteFunc(slices.Clone(g.sites), func(s *site) bool { return s.count == 0 })
+	var found []*site
+	for _, s := range g.sites {
+		if s.count > 0 {
+			found = append(found, s)
+		}
+	}
 	slices.SortStableFunc(found, func(a, b *site) int {
 		return cmp.Or(cmp.Compare(b.first.Stage, a.first.Stage),
 			cmp.Compare(a.At.Instruction.Index, b.At.Instruction.Index),

@@ -197,3 +197,21 @@ func (g *Log) Result() *Result {
 	g.collectFindings(r)
 	return r
 }
+
+// Take is Result for a log that serves one command after another. It leaves out NeverRan, and empties the log.
+func (g *Log) Take() *Result {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	r := &Result{Truncated: g.lines > maxLines, Unchecked: g.coverage.gaps}
+	g.collectRecords(r)
+	g.collectFindings(r)
+	for i := 0; i < len(g.sites) && len(r.Findings) > 0; i++ {
+		g.sites[i].count = 0
+	}
+	if len(g.marks.blocks) > 0 {
+		clear(g.marks.blocks)
+		clear(g.marks.hints)
+	}
+	g.records, g.lines, g.coverage.gaps = nil, 0, nil
+	return r
+}

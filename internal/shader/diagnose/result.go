@@ -137,7 +137,10 @@ func (l Location) summary() string { return strings.TrimSuffix(l.Where+": "+l.te
 func (p Print) String() string { return p.Invocation.String() + ": " + p.Text }
 
 func (f Finding) String() string {
-	s := fmt.Sprintf("%s: %s: %s\n    %s\n    first at %v", f.Where, f.Kind, f.Message, f.text(), f.First)
+	s := fmt.Sprintf("%s: %s: %s", f.Where, f.Kind, f.Message)
+	if f.First.Stage != "" { // a descriptor's has no invocation
+		s += fmt.Sprintf("\n    %s\n    first at %v", f.text(), f.First)
+	}
 	if f.Operands != "" {
 		s += ": " + f.Operands
 	}

@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 	if len(os.Args) != 3 || os.Args[1] != shim.ServeCommand {
 		os.Exit(m.Run())
 	}
-	if err := vulkan.Serve(cmp.Or(os.Getenv("TEST_PROTOCOL"), os.Args[2]), "v0"); err != nil {
+	if err := vulkan.Serve(cmp.Or(os.Getenv("TEST_PROTOCOL"), os.Args[2]), "v0", nil); err != nil {
 		fmt.Fprintln(os.Stderr, "spvrun:", err)
 		os.Exit(1)
 	}
