@@ -93,6 +93,11 @@ func (b *Bindings) TexelBuffer(slot string, data []byte, format texture.Format) 
 	})
 }
 
+// Null binds Vulkan's null descriptor, which reads as zeros and drops writes.
+func (b *Bindings) Null(slot string) {
+	b.change(func(t *binding.Table) error { return t.SetNull(slot) })
+}
+
 // Push sets the push constants to a copy of data.
 func (b *Bindings) Push(data []byte) {
 	b.change(func(t *binding.Table) error { return t.SetPush(data) })

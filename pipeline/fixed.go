@@ -45,11 +45,17 @@ func stateOf(s *state.Fixed) *fixed.State {
 	if s.Logic != nil {
 		output.Logic, output.LogicOp = true, fixed.LogicOp(*s.Logic)
 	}
+	depthClip := !s.DepthClamp
+	if s.DepthClip != nil {
+		depthClip = *s.DepthClip
+	}
 	return &fixed.State{
+		DomainLowerLeft: s.DomainLowerLeft, DepthUnrestricted: s.DepthUnrestricted,
 		Topology: topologies[s.Topology], Restart: s.PrimitiveRestart, PatchVertices: uint8(s.PatchVertices),
 		Cull: raster.Cull(s.Cull), Clockwise: s.Clockwise, Output: output,
 		Raster: fixed.Raster{
-			Discard: s.Discard, PolygonMode: raster.PolygonMode(s.PolygonMode), DepthClip: !s.DepthClamp, DepthClamp: s.DepthClamp,
+			Discard: s.Discard, PolygonMode: raster.PolygonMode(s.PolygonMode),
+			DepthClip: depthClip, DepthClamp: s.DepthClamp, NegativeOneToOne: s.NegativeOneToOne,
 			ProvokingLast: s.ProvokingLast, LineMode: raster.RectangularLines + raster.LineMode(s.LineMode), Stippled: s.Stippled,
 		},
 	}
@@ -71,7 +77,7 @@ func vertexInputOf(buffers []state.VertexBuffer) *fixed.VertexInput {
 		for _, a := range buffer.Attributes {
 			attributes = append(attributes, fixed.Attribute{
 				Location: a.Location, Format: uint32(a.Format), Buffer: i, Offset: a.Offset,
-				PerInstance: buffer.PerInstance, Divisor: 1,
+				PerInstance: buffer.PerInstance, Divisor: max(buffer.Divisor, 1),
 			})
 		}
 	}

@@ -70,6 +70,9 @@ type Options struct {
 	// StandIns gives a test pattern or zeros to each variable that is unbound and each input that is
 	// unconnected. Otherwise those are errors.
 	StandIns bool
+	// Robust makes reads past the end of a buffer give zeros, as Vulkan's robustBufferAccess2 does.
+	// A buffer may then be shorter than its block.
+	Robust bool
 }
 
 func checkThreads(n int) error {
@@ -123,10 +126,14 @@ type common struct {
 
 func newCommon(options Options, shaders ...*lower.Shader) (c common, err error) {
 	c.device = new(gpu.Device)
-	if c.options, err = options.complete(); err == nil {
-		c.variables, err = binding.NewInterface(options.StandIns, shaders...)
+	if c.options, err = options.complete(); err != nil {
+		return c, err
 	}
-	return c, err
+	if c.variables, err = binding.NewInterface(options.StandIns, shaders...); err != nil {
+		return c, err
+	}
+	c.variables.TakesShortBuffers = options.Robust
+	return c, nil
 }
 
 // program returns a shader with the pipeline's options. It takes nil for a stage that is absent.
@@ -137,7 +144,7 @@ func (c *common) program(shader *lower.Shader) *program.Shader {
 	return &program.Shader{Shader: shader, Options: program.Options{
 		Engine: interp.Engine(c.options.Engine), SubgroupSize: c.options.SubgroupSize,
 		LoopLimit: uint32(c.options.MaxLoops), RefuseUnbound: true,
-		Robust: shader.Entry.Module.Follows(spirv.Direct3D),
+		Robust: c.options.Robust || shader.Entry.Module.Follows(spirv.Direct3D),
 	}}
 }
 

@@ -31,6 +31,7 @@ type Module struct {
 	Functions    []*Function
 	EntryPoints  []*EntryPoint
 
+	words     []uint32
 	index     []int32 // by ID, into defs; defs[0] is blank
 	defs      []definition
 	labels    []string // by ID, as the assembly text spells them

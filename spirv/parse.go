@@ -86,6 +86,15 @@ func IsBinary(data []byte) bool {
 	return len(data) >= 4 && (binary.LittleEndian.Uint32(data) == magic || binary.BigEndian.Uint32(data) == magic)
 }
 
+// Binary returns the module as a little-endian .spv file.
+func (m *Module) Binary() []byte {
+	data := make([]byte, 0, 4*len(m.words))
+	for _, word := range m.words {
+		data = binary.LittleEndian.AppendUint32(data, word)
+	}
+	return data
+}
+
 func read(name string, data []byte) ([]listing, error) {
 	if !IsBinary(data) {
 		return assemble(name, data, latest)
@@ -114,6 +123,7 @@ func decode(name string, l listing) (*Module, error) {
 		Name:    name,
 		Version: Version{uint8(l.words[1] >> 16), uint8(l.words[1] >> 8)},
 		Bound:   ID(l.words[3]),
+		words:   l.words,
 		labels:  l.labels,
 		defs:    make([]definition, 1),
 	}

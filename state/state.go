@@ -20,6 +20,8 @@ type Fixed struct {
 	PrimitiveRestart bool
 	// PatchVertices is how many vertices each of the Patches has, from 1 to 32.
 	PatchVertices int
+	// DomainLowerLeft turns tessellated triangles the other way, as in OpenGL.
+	DomainLowerLeft bool
 
 	// Discard drops primitives before they are rasterized, for draws that are made for their feedback or stores.
 	Discard bool
@@ -34,6 +36,12 @@ type Fixed struct {
 	PolygonMode PolygonMode
 	// DepthClamp clamps depth to the viewport's range, in place of clipping at the near and far planes.
 	DepthClamp bool
+	// DepthClip, if set, says whether to clip at those planes, whatever DepthClamp is.
+	DepthClip *bool
+	// NegativeOneToOne puts the near plane at z = -w, as OpenGL does.
+	NegativeOneToOne bool
+	// DepthUnrestricted lets depths outside 0 to 1 reach a floating-point attachment.
+	DepthUnrestricted bool
 
 	// SampleShading runs the fragment shader for each sample, even if it does not ask for that.
 	SampleShading bool
@@ -79,7 +87,9 @@ type VertexBuffer struct {
 	Stride int
 	// PerInstance steps through the buffer by instance, and not by vertex.
 	PerInstance bool
-	Attributes  []Attribute
+	// Divisor is how many instances share an element. Zero means 1.
+	Divisor    uint32
+	Attributes []Attribute
 }
 
 // Attribute feeds one input location of the vertex shader. A 64-bit format of three or four channels feeds two.

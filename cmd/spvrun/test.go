@@ -18,6 +18,7 @@ import (
 	"github.com/spvrun/spvrun/internal/tool/amber"
 	"github.com/spvrun/spvrun/internal/tool/job"
 	"github.com/spvrun/spvrun/internal/tool/overwrite"
+	"github.com/spvrun/spvrun/pipeline"
 )
 
 type testCommand struct {
@@ -49,9 +50,18 @@ func newTestCommand() *cobra.Command {
 	flags.BoolVar(&c.options.Pictures, "pictures", true, "let a failed comparison leave pictures beside its script")
 	flags.DurationVar(&c.timeout, "timeout", 0, "fail a script that takes longer, such as 10s")
 	flags.BoolVar(&c.options.Check, "check", false, "fail a script whose shaders have undefined behaviour, or make a NaN")
+	addFlag(cmd, "trace", "print each step of one script's pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX",
+		parseInvocation, func(v invocation) {
+			show := func(r *pipeline.Report) { showTrace(cmd.OutOrStdout(), r) }
+			c.options.Trace = &amber.Trace{Chosen: v.id, Stage: v.stage, Show: show}
+		})
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list the scripts that pass too")
 	addEngineFlags(cmd, &c.options.Pipeline)
 	return cmd
+}
+
+func showTrace(w io.Writer, r *pipeline.Report) {
+	_, _ = fmt.Fprintln(w, cmp.Or(r.String(), "no invocation ran there")) // the tally that follows reports a broken stream
 }
 
 // scripts checks the arguments, and returns this shard's scripts.
@@ -76,6 +86,9 @@ func (c *testCommand) scripts(args []string) ([]string, error) {
 	all, err := amber.Find(args)
 	if len(all) > 1 && len(c.options.Saves) > 0 {
 		return nil, usageErrorf("--save takes one script, not %d", len(all))
+	}
+	if len(all) > 1 && c.options.Trace != nil {
+		return nil, usageErrorf("--trace takes one script, not %d", len(all))
 	}
 	var mine []string
 	for i, path := range all {

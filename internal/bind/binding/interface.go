@@ -21,6 +21,9 @@ const MaxElements = 1 << 16
 
 // An Interface has the variables of all stages of a pipeline. It is safe for concurrent use.
 type Interface struct {
+	// TakesShortBuffers accepts a buffer that ends before its block does. Set it before making tables.
+	TakesShortBuffers bool
+
 	stages    []*stage
 	slots     []*slot
 	push      *slot

@@ -132,6 +132,9 @@ func (t *Table) missing(v *variable, element int) error {
 }
 
 func (t *Table) resolveDescriptor(v *variable, element int) (d descriptor.Descriptor, err error) {
+	if t.nulls[place{v.slot, element}] && v.Kind != spirv.SamplerDescriptor {
+		return d, nil
+	}
 	if TakesSampler(v.Binding) {
 		d.Sampler = t.samplers[v.slot.index].at(element)
 	}
@@ -179,7 +182,7 @@ func (t *Table) resolveBuffer(v *variable, element int) (b *buffer, err error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case len(b.data) < v.least:
+	case len(b.data) < v.least && !t.of.TakesShortBuffers:
 		return nil, t.of.errorf(v, "takes %d bytes, but was given %d", v.least, len(b.data))
 	case len(b.data) > marshal.MaxBytes:
 		return nil, t.of.errorf(v, "was given %d bytes, past the limit: a buffer must be under 2 GiB", len(b.data))

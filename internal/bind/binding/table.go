@@ -24,11 +24,18 @@ type Table struct {
 	images    [][]*layout.Image // by variable and element, since those of one slot may need different views
 	lengths   []int             // by slot: the number after the last element that is bound
 	holds     []bool            // by slot: whether it has any buffer or image
+	nulls     map[place]bool
 	addressed [][]byte
 	addresses descriptor.Addresses
 
 	stages   []stageSet
 	resolved *descriptor.Bindings
+}
+
+// A place is an element of a slot.
+type place struct {
+	slot    *slot
+	element int
 }
 
 type buffer struct {
@@ -53,7 +60,7 @@ func (f *Interface) NewTable() *Table {
 	return &Table{
 		of: f, buffers: make([][]buffer, len(f.slots)), samplers: make([]samplers, len(f.slots)),
 		images: make([][]*layout.Image, f.variables), stages: make([]stageSet, len(f.stages)),
-		lengths: make([]int, len(f.slots)), holds: make([]bool, len(f.slots)),
+		lengths: make([]int, len(f.slots)), holds: make([]bool, len(f.slots)), nulls: map[place]bool{},
 	}
 }
 
@@ -77,6 +84,7 @@ func (t *Table) image(v *variable, element int) **layout.Image {
 // touchResource notes a new buffer or image. One that is bound to a whole array is its first element.
 func (t *Table) touchResource(s *slot, element int) {
 	t.holds[s.index] = true
+	delete(t.nulls, place{s, max(element, 0)})
 	t.touch(s, max(element, 0))
 }
 
@@ -175,6 +183,15 @@ func (t *Table) SetSampler(name string, state sampler.State) error {
 		default:
 			s.each[element] = record
 		}
+		return nil
+	})
+}
+
+// SetNull binds the null descriptor, in place of a buffer or an image.
+func (t *Table) SetNull(name string) error {
+	takesAny := func(*spirv.Binding) bool { return true }
+	return t.bind(name, "null descriptor", takesAny, func(v *variable, element int) error {
+		t.nulls[place{v.slot, max(element, 0)}] = true
 		return nil
 	})
 }

@@ -40,6 +40,18 @@ func (a *Addresses) Remove(address uint64) {
 	a.free = append(a.free, number)
 }
 
+// Lookup returns the buffer that an address lies in or just after, and where it starts. It is nil if there is none.
+func (a *Addresses) Lookup(address uint64) (data []byte, start uint64) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	number := address >> 32
+	start = number << 32
+	if number >= uint64(len(a.buffers)) || address-start > uint64(len(a.buffers[number])) {
+		return nil, 0
+	}
+	return a.buffers[number], start
+}
+
 func (a *Addresses) set(number uint32, data []byte) {
 	if missing := int(number) + 1 - len(a.buffers); missing > 0 {
 		a.buffers = append(a.buffers, make([][]byte, missing)...)

@@ -58,3 +58,27 @@ func (f *Interface) Length(use int) int { return f.uses[use].direct }
 
 // Buffer returns the bytes of one of those descriptors.
 func (f *Interface) Buffer(use, index int, b *Bindings) []byte { return f.uses[use].data(b, index) }
+
+// Descriptors returns all that one of the shader's Uses can reach, with dynamic offsets applied to the buffers.
+// Those that were never written are null.
+func (f *Interface) Descriptors(use int, b *Bindings) []Descriptor {
+	u := &f.uses[use]
+	if u.binding == nil {
+		return []Descriptor{{Buffer: b.Push}}
+	}
+	count := u.direct
+	if count == 0 && u.table(b) != nil {
+		count = len(u.table(b).elements)
+	}
+	if u.Count > 0 {
+		count = min(count, u.Count)
+	}
+	all := make([]Descriptor, count)
+	for index := range all {
+		all[index] = u.element(b, index).Descriptor
+		if u.role == asBuffer {
+			all[index].Buffer = u.data(b, index)
+		}
+	}
+	return all
+}

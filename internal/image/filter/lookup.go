@@ -128,7 +128,7 @@ func (op operation) build(l *lookup) Texel {
 	switch {
 	case op.gathers:
 		return l.gatherChannel(op.channel)
-	case l.converts() && !l.compares():
+	case l.Converts() && !l.compares():
 		return l.sampleConverted()
 	}
 	return l.complete(l.sample())

@@ -24,6 +24,7 @@ type ViewRecord struct {
 type SamplerRecord struct {
 	Key   SamplerKey
 	Words []byte
+	State sampler.State // that it was made from
 }
 
 // The sizes of the records' Words.
@@ -70,7 +71,7 @@ func NewSamplerRecord(s sampler.State) *SamplerRecord {
 		}
 		w.setInt(integerBorderWords+i, int(whole))
 	}
-	return &SamplerRecord{samplerKeyOf(s), w}
+	return &SamplerRecord{samplerKeyOf(s), w, s}
 }
 
 // truncate converts as lanes do. Go leaves a number out of range to the CPU.

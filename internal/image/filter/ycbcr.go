@@ -80,7 +80,8 @@ func reinterpreted(plane *layout.Image, format formats.Layout, isLuma bool) (*la
 	return layout.Place(plan, texels)
 }
 
-func (k ImageKey) converts() bool { return k.conversion != unique.Handle[conversionKey]{} }
+// Converts reports whether the view has a Y'CbCr conversion.
+func (k ImageKey) Converts() bool { return k.conversion != unique.Handle[conversionKey]{} }
 
 // sampleConverted follows "Implicit Reconstruction" and "Sampler Y'CbCr Conversion".
 func (l *lookup) sampleConverted() Texel {

@@ -114,6 +114,12 @@ type Use struct {
 	inTurn bool // each access waits for its run's turn
 }
 
+// Constant returns the bits that the shader was given for a specialization constant, if any.
+func (s *Shader) Constant(id uint32) (bits uint64, isGiven bool) {
+	bits, isGiven = s.spec[id]
+	return bits, isGiven
+}
+
 // Use returns what s does to v, or nil if it does not mention it.
 func (s *Shader) Use(v *spirv.Variable) *Use {
 	for i := range s.Uses {

@@ -1,19 +1,27 @@
 package amber
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
+	"github.com/spvrun/spvrun/texture"
 )
 
 // bind fills the slots that the shaders use. As in Vulkan, a script may bind more.
 func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflection) error {
-	d.makeRoom(stages)
+	if !d.robust {
+		d.makeRoom(stages)
+	}
 	d.bindPushConstants(bindings, stages)
+	if err := d.bindAddresses(bindings); err != nil {
+		return err
+	}
 	for _, stage := range stages {
 		for _, variable := range stage.Bindings {
 			if !variable.Used {
@@ -25,6 +33,26 @@ func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflect
 		}
 	}
 	return bindings.Err()
+}
+
+// bindAddresses relies on bindings numbering their buffers in order. A byte stands in for each that is left out.
+func (d *pipelineDecl) bindAddresses(bindings *pipeline.Bindings) error {
+	next := 1
+	for _, number := range slices.Sorted(maps.Keys(d.addressed)) {
+		for ; next < number; next++ {
+			bindings.Address(make([]byte, 1))
+		}
+		e := d.addressed[number]
+		data, err := e.bytes()
+		if err != nil {
+			return err
+		}
+		if bindings.Address(data) != uint64(number)<<32 {
+			return cmp.Or(bindings.Err(), fmt.Errorf("the same bytes of %s cannot have two addresses", e.buffer.name))
+		}
+		next++
+	}
+	return nil
 }
 
 // bindPushConstants gives zeros for whatever the script leaves out.
@@ -66,10 +94,14 @@ func (d *pipelineDecl) bindVariable(bindings *pipeline.Bindings, variable spirv.
 		if variable.Arrayed {
 			name += fmt.Sprintf("[%d]", i)
 		}
+		if e.kind == "" {
+			bindings.Null(name)
+			continue
+		}
 		if !e.serves(variable.Kind) {
 			return fmt.Errorf("the shader wants a %s, but pipeline %s binds a %s", variable.Kind, d.name, e.kind)
 		}
-		if err := e.bind(bindings, name, variable); err != nil {
+		if err := d.bindElement(bindings, name, variable, e); err != nil {
 			return err
 		}
 	}
@@ -80,38 +112,56 @@ func (e descriptor) serves(kind spirv.DescriptorKind) bool {
 	switch kind {
 	case spirv.SamplerDescriptor:
 		return e.sampler != nil
-	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage:
-		return e.kind == spirv.SampledTexture || e.kind == spirv.CombinedImageSampler || e.kind == spirv.StorageImage
+	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage, spirv.InputAttachment:
+		return e.kind == spirv.SampledTexture || e.kind == spirv.CombinedImageSampler ||
+			e.kind == spirv.StorageImage || e.kind == spirv.InputAttachment
 	case spirv.UniformTexelBuffer, spirv.StorageTexelBuffer:
 		return e.kind == spirv.UniformTexelBuffer || e.kind == spirv.StorageTexelBuffer
 	}
 	return e.kind == spirv.UniformBuffer || e.kind == spirv.StorageBuffer
 }
 
-func (e descriptor) bind(bindings *pipeline.Bindings, name string, variable spirv.Binding) error {
-	switch kind := variable.Kind; kind {
+// bytes returns the part of its buffer that a descriptor has.
+func (e descriptor) bytes() ([]byte, error) {
+	data := e.buffer.bytes()
+	if e.offset > len(data) || e.size > len(data)-e.offset {
+		return nil, fmt.Errorf("its offset and range run past the %d bytes of %s", len(data), e.buffer.name)
+	}
+	data = data[e.offset:]
+	if e.size >= 0 {
+		data = data[:e.size]
+	}
+	return data, nil
+}
+
+func (d *pipelineDecl) bindElement(bindings *pipeline.Bindings, name string, variable spirv.Binding, e descriptor) error {
+	switch variable.Kind {
 	case spirv.SamplerDescriptor:
 		bindings.Sampler(name, *e.sampler)
-	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage:
-		image, err := e.buffer.texture(e.level)
+	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage, spirv.InputAttachment:
+		image, err := e.buffer.texture(texture.View{FirstLevel: e.level, Aspect: e.aspect})
 		if err != nil {
 			return err
 		}
-		if bindings.Texture(name, image); kind == spirv.CombinedImageSampler && e.sampler != nil {
+		bindings.Texture(name, image)
+		if variable.Kind == spirv.CombinedImageSampler && e.sampler != nil {
 			bindings.Sampler(name, *e.sampler)
 		}
 	case spirv.UniformTexelBuffer, spirv.StorageTexelBuffer:
-		bindings.TexelBuffer(name, e.buffer.bytes(), e.buffer.element.format)
+		data, err := e.bytes()
+		if err != nil {
+			return err
+		}
+		bindings.TexelBuffer(name, data, cmp.Or(e.format, e.buffer.element.format))
 	default:
-		data := e.buffer.bytes()
-		if e.offset > len(data) || e.size > len(data)-e.offset {
-			return fmt.Errorf("its offset and range run past the %d bytes of %s", len(data), e.buffer.name)
+		data, err := e.bytes()
+		if err != nil {
+			return err
 		}
-		data = data[e.offset:]
-		if e.size >= 0 {
-			data = data[:e.size]
+		if !d.robust {
+			data = data[:max(len(data), min(variable.Layout.Size, cap(data)))]
 		}
-		bindings.Buffer(name, data[:max(len(data), min(variable.Layout.Size, cap(data)))])
+		bindings.Buffer(name, data)
 	}
 	return nil
 }

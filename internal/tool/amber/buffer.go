@@ -55,15 +55,15 @@ func restride(dst []byte, dstStride int, src []byte, srcStride int) {
 	}
 }
 
-// texture returns the image, from the given level on.
-func (b *buffer) texture(level int) (*texture.Texture, error) {
+// texture returns a view of the image.
+func (b *buffer) texture(view texture.View) (*texture.Texture, error) {
 	if err := b.upload(); err != nil {
 		return nil, fmt.Errorf("%s: %w", b.name, err)
 	}
-	if level == 0 {
+	if view == (texture.View{}) {
 		return b.image, nil
 	}
-	return b.image.View(texture.View{FirstLevel: level})
+	return b.image.View(view)
 }
 
 // upload fills every level from the start of the data, as Amber does.

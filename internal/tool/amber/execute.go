@@ -3,7 +3,6 @@ package amber
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/spirv"
@@ -14,6 +13,7 @@ import (
 func (r *runner) pipelineOptions(d *pipelineDecl) pipeline.Options {
 	options := r.options.Pipeline
 	options.StandIns = true // as on a GPU, an input that nothing feeds is no error; a missing BIND still is
+	options.Robust = d.robust
 	for _, kind := range stageKinds {
 		options.SubgroupSize = cmp.Or(d.stages[kind].subgroupSize, options.SubgroupSize)
 	}
@@ -68,7 +68,7 @@ func (r *runner) graphicsFor(d *pipelineDecl, call drawCall) (*pipeline.Graphics
 		return nil, failure
 	}
 	fixed := d.fixed
-	fixed.Topology, fixed.Blend = call.topology, slices.Repeat([]state.Blend{d.blend}, len(d.colors))
+	fixed.Topology, fixed.Blend = call.topology, d.blends[:len(d.colors)]
 	for _, in := range call.inputs {
 		fixed.VertexBuffers = append(fixed.VertexBuffers, in.layout)
 	}
@@ -114,7 +114,7 @@ func (call drawCall) resolve() (pipeline.Draw, error) {
 		return draw, nil
 	}
 	// Amber adds START_IDX to each index, and starts at the first.
-	draw.Indices, draw.First, draw.BaseVertex = call.indices.bytes(), 0, call.first
+	draw.Indices, draw.First, draw.BaseVertex = call.indices.bytes(), 0, call.first+call.baseVertex
 	element := call.indices.element
 	for _, draw.IndexType = range []state.IndexType{state.Index32, state.Index16, state.Index8} {
 		if len(element.fields) == 1 && !element.fields[0].float && element.stride() == draw.IndexType.Size() {
@@ -141,11 +141,14 @@ func (r *runner) runPass(d *pipelineDecl, pass *pipeline.Pass, load bool) (err e
 func (d *pipelineDecl) target(load bool) (state.Target, error) {
 	var failure error
 	view := func(b *buffer, level int) *texture.Texture {
-		t, err := b.texture(level)
+		t, err := b.texture(texture.View{FirstLevel: level})
 		failure = cmp.Or(failure, err)
 		return t
 	}
-	target := state.Target{Width: d.width, Height: d.height, Colors: make([]state.ColorAttachment, len(d.colors))}
+	target := state.Target{
+		Width: d.width, Height: d.height, Layers: d.layers, Views: d.viewMask, Samples: d.samples,
+		Colors: make([]state.ColorAttachment, len(d.colors)),
+	}
 	resolves := d.resolves
 	for i, a := range d.colors {
 		if a.buffer == nil {

@@ -13,7 +13,7 @@ type drawCall struct {
 	inputs                   []vertexInput
 	generated                bool // the inputs replace the pipeline's
 	indices                  *buffer
-	first, count             int
+	first, count, baseVertex int
 	firstInstance, instances int
 }
 

@@ -24,6 +24,7 @@ type parser struct {
 
 	memory int64 // bytes in buffers so far
 	fields int   // in structs so far
+	gaps   int   // null descriptors that ELEMENT has made so far
 }
 
 func newParser(path, text string) *parser {
@@ -105,15 +106,15 @@ func (p *parser) statement(keyword string) {
 }
 
 // readFile reads a regular file of a bounded size.
-func readFile(path string) ([]byte, error) {
+func readFile(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxFileSize>>20)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	}
 	return os.ReadFile(path)
 }
@@ -128,8 +129,8 @@ func (p *parser) filePath() string {
 	return name
 }
 
-func (p *parser) readFile(path string) []byte {
-	data, err := readFile(path)
+func (p *parser) readFile(path string, limit int64) []byte {
+	data, err := readFile(path, limit)
 	p.check(err)
 	p.reserve(int64(len(data)))
 	return data
@@ -138,8 +139,8 @@ func (p *parser) readFile(path string) []byte {
 // reserve reports whether the script may hold that many more bytes.
 func (p *parser) reserve(size int64) bool {
 	p.memory += size
-	if p.memory > maxMemory {
-		p.fail("the script's buffers and files are past the limit of %d MiB", maxMemory>>20)
+	if p.memory > MaxMemory {
+		p.fail("the script's buffers and files are past the limit of %d MiB", MaxMemory>>20)
 	}
 	return p.err == nil
 }
@@ -167,7 +168,7 @@ func (p *parser) shader() {
 		}
 	case p.accept("FILE"):
 		s.path = p.filePath()
-		s.source = p.readFile(s.path)
+		s.source = p.readFile(s.path, maxFileSize)
 	case p.accept("VIRTUAL_FILE"):
 		var exists bool
 		name := filepath.Clean(p.word("a path"))
@@ -217,17 +218,15 @@ OpReturn
 OpFunctionEnd
 `
 
-func (p *parser) compareOp() sampler.Compare {
-	return sampler.Compare(p.oneOf("less_or_equal less equal not_equal greater greater_or_equal never always"))
-}
+func (p *parser) compareOp() sampler.Compare { return sampler.Compare(p.oneOf(CompareOps)) }
 
-func (p *parser) filter() sampler.Filter { return sampler.Filter(p.oneOf("linear nearest")) }
+func (p *parser) filter() sampler.Filter { return sampler.Filter(p.oneOf(Filters)) }
 
 func (p *parser) addressMode() sampler.Wrap {
 	if p.accept("mirrored_clamp_to_edge") { // the manual's spelling
 		return sampler.MirrorClampToEdge
 	}
-	return sampler.Wrap(p.oneOf("repeat mirrored_repeat clamp_to_edge clamp_to_border mirror_clamp_to_edge"))
+	return sampler.Wrap(p.oneOf(AddressModes))
 }
 
 func (p *parser) sampler() {
@@ -265,7 +264,7 @@ func (p *parser) sampler() {
 		case "COMPARE_OP":
 			s.Compare = p.compareOp()
 		default:
-			p.expected("a sampler setting", word)
+			p.samplerExtension(s, word)
 		}
 	}
 	p.check(s.Validate())

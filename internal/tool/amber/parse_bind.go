@@ -1,15 +1,22 @@
 package amber
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/base/unsupported"
+	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
+	"github.com/spvrun/spvrun/texture"
 )
 
 func (p *parser) bind(d *pipelineDecl) {
-	word := p.keyword("BUFFER BUFFER_ARRAY SAMPLER SAMPLER_ARRAY ACCELERATION_STRUCTURE")
+	word := p.keyword("BUFFER BUFFER_ARRAY SAMPLER SAMPLER_ARRAY NULL ACCELERATION_STRUCTURE")
+	if word == "NULL" {
+		p.bindSlot(d, []descriptor{{}})
+		return
+	}
 	object, isArray := strings.CutSuffix(word, "_ARRAY")
 	if object == "ACCELERATION_STRUCTURE" {
 		p.check(unsupported.Feature("ray tracing"))
@@ -58,6 +65,8 @@ func (p *parser) bindToPipeline(d *pipelineDecl, b *buffer) bool {
 		}
 	case p.accept("push_constant"):
 		d.push = b
+	case p.accept("device_address"):
+		p.bindAddress(d, b)
 	default:
 		return false
 	}
@@ -71,42 +80,85 @@ func (p *parser) baseLevel(b *buffer) int {
 	return p.integer(0, b.shape.Levels-1)
 }
 
-func (p *parser) bindSlot(d *pipelineDecl, list []descriptor) {
+// bindAddress is an extension: shaders reach the buffer through pointers, from the given address on.
+func (p *parser) bindAddress(d *pipelineDecl, b *buffer) {
+	word := p.peek()
+	address := p.number()
+	number := address.bits >> 32
+	if !address.integer || address.bits != number<<32 || number < 1 || number > maxElements {
+		p.expected(fmt.Sprintf("an address that is from 1 to %d times 0x100000000", maxElements), word)
+	}
+	list := []descriptor{{buffer: b, size: -1}}
+	p.descriptorOptions(list)
+	d.addressed[int(number)] = list[0]
+	p.noteGaps(int(number))
+}
+
+// noteGaps bounds the descriptors that a script can ask for without writing them out.
+func (p *parser) noteGaps(count int) {
+	p.gaps += count
+	if p.gaps > maxGaps {
+		p.fail("the script's arrays of descriptors are past the limit of %d elements", maxGaps)
+	}
+}
+
+// bindSlot takes the place of the descriptors, and returns the pipeline's own copy of them.
+func (p *parser) bindSlot(d *pipelineDecl, list []descriptor) []descriptor {
 	p.refuseKernelArgument()
 	p.expect("DESCRIPTOR_SET")
 	set := p.uint32()
 	p.expect("BINDING")
-	d.descriptors[slot{set, p.uint32()}] = list
+	at, first := slot{set, p.uint32()}, 0
+	var all []descriptor
+	if p.accept("ELEMENT") { // an extension, which leaves the array's other elements as they are
+		all, first = d.descriptors[at], p.integer(0, maxElements-1)
+	}
+	p.noteGaps(max(first-len(all), 0))
+	all = append(all, make([]descriptor, max(first+len(list)-len(all), 0))...)
+	copy(all[first:], list)
+	d.descriptors[at] = all
 	if len(d.descriptors) > maxDescriptors {
 		p.fail("the pipeline is past the limit of %d bindings", maxDescriptors)
 	}
+	return all[first:][:len(list)]
 }
 
 func (p *parser) bindBuffers(d *pipelineDecl, list []descriptor) {
 	kind := [...]spirv.DescriptorKind{
 		spirv.UniformBuffer, spirv.UniformBuffer, spirv.StorageBuffer, spirv.StorageBuffer, spirv.UniformTexelBuffer,
 		spirv.StorageTexelBuffer, spirv.StorageImage, spirv.SampledTexture, spirv.CombinedImageSampler,
+		spirv.InputAttachment,
 	}[p.oneOf(`uniform uniform_dynamic storage storage_dynamic uniform_texel_buffer
-		storage_texel_buffer storage_image sampled_image combined_image_sampler`)]
-	each := func(change func(*descriptor)) {
-		for i := range list {
-			change(&list[i])
-		}
-	}
-	each(func(e *descriptor) { e.kind = kind })
+		storage_texel_buffer storage_image sampled_image combined_image_sampler input_attachment`)]
+	var s *sampler.State
 	if kind == spirv.CombinedImageSampler {
 		p.expect("SAMPLER")
-		s := p.samplers.use(p.scanner)
-		each(func(e *descriptor) { e.sampler = s })
+		s = p.samplers.use(p.scanner)
 	}
-	p.bindSlot(d, list)
+	list = p.bindSlot(d, list)
 	level := p.baseLevel(list[0].buffer)
-	each(func(e *descriptor) { e.level = level })
+	for i := range list {
+		list[i].kind, list[i].sampler, list[i].level = kind, s, level
+	}
+	p.descriptorOptions(list)
+}
+
+// descriptorOptions takes the rest of a BIND, where each option has a value for each descriptor.
+func (p *parser) descriptorOptions(list []descriptor) {
 	for p.more() {
-		if p.keyword("OFFSET DESCRIPTOR_OFFSET DESCRIPTOR_RANGE") == "DESCRIPTOR_RANGE" {
-			each(func(e *descriptor) { e.size = p.integer(-1, math.MaxInt32) })
-		} else {
-			each(func(e *descriptor) { e.offset += p.integer(0, maxMemory-e.offset) })
+		option := p.keyword("OFFSET DESCRIPTOR_OFFSET DESCRIPTOR_RANGE FORMAT ASPECT")
+		for i := range list {
+			e := &list[i]
+			switch option {
+			case "DESCRIPTOR_RANGE":
+				e.size = p.integer(-1, math.MaxInt32)
+			case "FORMAT":
+				e.format = p.elementType().format
+			case "ASPECT":
+				e.aspect = texture.DepthAspect + texture.Aspect(p.oneOf("depth stencil"))
+			default:
+				e.offset += p.integer(0, MaxMemory-e.offset)
+			}
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (p *parser) elementType() dataType {
 
 // resize gives the buffer that many elements, keeping the bytes that it has.
 func (p *parser) resize(b *buffer, elements int64) {
-	size := min(elements, maxMemory+1) * int64(b.element.stride())
+	size := min(elements, MaxMemory+1) * int64(b.element.stride())
 	if more := size - int64(len(b.data)); more <= 0 {
 		b.data = b.data[:size]
 	} else if p.reserve(more) {
@@ -97,11 +97,13 @@ func (p *parser) imageSetting(b *buffer, word string) {
 	case "MIP_LEVELS":
 		b.shape.Levels = p.integer(1, 16)
 	case "SAMPLES":
-		b.shape.Samples = 1 << p.oneOf("1 2 4 8 16 32 64")
+		b.shape.Samples = p.sampleCount()
 	default:
 		p.expected("a size or an initializer", word)
 	}
 }
+
+func (p *parser) sampleCount() int { return 1 << p.oneOf("1 2 4 8 16 32 64") }
 
 func (p *parser) atInitializer() bool {
 	word := p.peek()
@@ -159,13 +161,13 @@ func (p *parser) dataFile(b *buffer) {
 	switch {
 	case p.accept("TEXT"):
 		path := p.filePath()
-		text, err := textfile.Decode(p.readFile(path))
+		text, err := textfile.Decode(p.readFile(path, maxFileSize))
 		p.check(err)
 		file := &scanner{file: path, rest: string(text), line: 1}
 		p.values(b, file, func() bool { return file.seek() && !file.accept("END") })
 		p.check(file.err)
 	case p.accept("BINARY"):
-		b.data = p.readFile(p.filePath())
+		b.data = p.readFile(p.filePath(), MaxMemory)
 		p.resize(b, int64(b.elements()))
 	default:
 		p.accept("PNG")
@@ -206,11 +208,13 @@ func (p *parser) loadTexture() *texture.Texture {
 	path := p.filePath()
 	var options texture.Options
 	for p.more() {
-		switch p.keyword("CUBE MIPS") {
+		switch p.keyword("CUBE MIPS SAMPLES") {
 		case "CUBE":
 			options.Cube = true
 		case "MIPS":
 			options.Mips = true
+		case "SAMPLES":
+			options.Samples = p.sampleCount()
 		}
 	}
 	if p.err != nil {

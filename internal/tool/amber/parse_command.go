@@ -136,7 +136,9 @@ func (p *parser) drawArray(d *pipelineDecl) drawCall {
 		counted = d.vertexInputs[0].buffer
 	}
 	for p.more() {
-		switch p.keyword("INDEXED START_IDX COUNT START_INSTANCE INSTANCE_COUNT") {
+		switch p.keyword("INDEXED START_IDX COUNT START_INSTANCE INSTANCE_COUNT BASE_VERTEX") {
+		case "BASE_VERTEX":
+			call.baseVertex = p.integer(math.MinInt32, math.MaxInt32)
 		case "INDEXED":
 			call.indices, counted = d.indices, d.indices
 			if d.indices == nil {
@@ -156,6 +158,7 @@ func (p *parser) drawArray(d *pipelineDecl) drawCall {
 	case counted == nil && call.count == 0:
 		p.fail("pipeline %s has no VERTEX_DATA, so the draw needs a COUNT", d.name)
 	case counted == nil:
+	case call.count > 0 && call.indices == nil && !stepsByVertex(d.vertexInputs[0].layout):
 	case call.count > counted.elements()-call.first:
 		p.fail("the draw runs past the %d elements of %s", counted.elements(), counted.name)
 	case call.count == 0:
@@ -163,6 +166,8 @@ func (p *parser) drawArray(d *pipelineDecl) drawCall {
 	}
 	return call
 }
+
+func stepsByVertex(layout state.VertexBuffer) bool { return layout.Stride > 0 && !layout.PerInstance }
 
 func (p *parser) expectation() action {
 	b := p.buffers.use(p.scanner)

@@ -30,7 +30,10 @@ func (p *parser) pipeline() {
 		fixed: state.Fixed{
 			Depth: state.Depth{Compare: state.Always}, Stencil: state.Stencil{Front: always, Back: always}, PatchVertices: 3,
 		},
-		blend: state.Blend{Color: overwrite, Alpha: overwrite},
+		addressed: map[int]descriptor{},
+	}
+	for i := range d.blends {
+		d.blends[i] = state.Blend{Color: overwrite, Alpha: overwrite}
 	}
 	d.name = p.declared.declare(p.scanner, d)
 	p.pipelineBody(d)
@@ -46,6 +49,11 @@ func (p *parser) derivedPipeline() {
 		return
 	}
 	d.name, d.stages, d.descriptors = name, maps.Clone(d.stages), maps.Clone(d.descriptors)
+	d.addressed = maps.Clone(d.addressed)
+	for at, list := range d.descriptors {
+		d.descriptors[at] = slices.Clone(list)
+		p.noteGaps(len(list) - 1)
+	}
 	d.colors, d.resolves, d.vertexInputs = slices.Clone(d.colors), slices.Clone(d.resolves), slices.Clone(d.vertexInputs)
 	p.pipelineBody(d)
 }
@@ -64,8 +72,8 @@ func (p *parser) pipelineBody(d *pipelineDecl) {
 		p.fail("pipeline %s has no %s shader", d.name, d.firstStage())
 	}
 	for _, a := range d.attachments() {
-		a.buffer.shape.Width, a.buffer.shape.Height = d.width<<a.level, d.height<<a.level
 		if a.buffer.image == nil {
+			a.buffer.shape.Width, a.buffer.shape.Height = d.width<<a.level, d.height<<a.level
 			p.fitShape(a.buffer)
 		}
 	}
@@ -91,10 +99,12 @@ func (d *pipelineDecl) attachments() []attachment {
 func (p *parser) checkAttachments(d *pipelineDecl) {
 	for _, a := range d.attachments() {
 		shape := a.buffer.shape
-		if a.buffer.image != nil {
-			shape = a.buffer.image.Shape()
+		width, height := d.width<<a.level, d.height<<a.level
+		fits := shape.Width == width && shape.Height == height
+		if a.buffer.image != nil { // a texture file may be larger
+			fits = shape.Width >= width && shape.Height >= height
 		}
-		if p.err == nil && (shape.Width != d.width<<a.level || shape.Height != d.height<<a.level) {
+		if p.err == nil && !fits {
 			p.line = d.line
 			p.fail("the framebuffer of %s is %dx%d, but %s is %dx%d",
 				d.name, d.width, d.height, a.buffer.name, shape.Width, shape.Height)
@@ -123,19 +133,19 @@ func (p *parser) pipelineItem(d *pipelineDecl, keyword string) {
 	case "VIEWPORT":
 		d.dynamic.Viewport = p.viewport()
 	case "POLYGON_MODE":
-		d.fixed.PolygonMode = state.PolygonMode(p.oneOf("fill line point"))
+		d.fixed.PolygonMode = state.PolygonMode(p.oneOf(PolygonModes))
 	case "DEPTH":
 		p.depth(d)
 	case "STENCIL":
 		p.stencil(d)
 	case "BLEND":
-		p.blend(&d.blend)
+		p.blend(d)
 	case "PATCH_CONTROL_POINTS":
 		d.fixed.PatchVertices = p.count()
 	case "COMPILE_OPTIONS", "SET":
 		p.check(unsupported.Feature("OpenCL C"))
 	default:
-		p.expected("a pipeline setting or END", keyword)
+		p.pipelineExtension(d, keyword)
 	}
 }
 
@@ -156,15 +166,16 @@ func (p *parser) attach(d *pipelineDecl) {
 	case d.compute != (kind == spirv.Compute):
 		p.fail("pipeline %s cannot take a %s shader", d.name, kind)
 	}
-	st := stage{shader: s, entry: "main", constants: map[uint32]uint32{}}
+	st := stage{shader: s, entry: "main", constants: map[uint32]constant{}}
 	if p.accept("ENTRY_POINT") {
 		st.entry = p.word("the entry point's name")
 	}
 	for p.accept("SPECIALIZE") {
 		id := p.uint32()
 		p.expect("AS")
-		t, _ := vectorType(p.keyword("uint32 int32 float"), 1)
-		st.constants[id] = uint32(t.fields[0].encode(p.value(t.fields[0])))
+		t, _ := vectorType(p.keyword("uint32 int32 float uint8 int8 uint16 int16 float16 uint64 int64 double"), 1)
+		f := t.fields[0]
+		st.constants[id] = constant{f, f.encode(p.value(f))}
 	}
 	d.stages[kind] = st
 }
@@ -202,7 +213,7 @@ func (p *parser) vertexData(d *pipelineDecl) {
 	b := p.buffers.use(p.scanner)
 	p.expect("LOCATION")
 	attribute, element := state.Attribute{Location: p.integer(0, maxLocation)}, b.element
-	var layout state.VertexBuffer
+	layout := state.VertexBuffer{Stride: -1}
 	for p.more() {
 		switch word := p.take(); word {
 		case "RATE":
@@ -212,16 +223,18 @@ func (p *parser) vertexData(d *pipelineDecl) {
 		case "OFFSET":
 			attribute.Offset = p.count()
 		case "STRIDE":
-			layout.Stride = p.integer(1, math.MaxInt32)
+			layout.Stride = p.count()
+		case "DIVISOR":
+			layout.Divisor = uint32(p.wholeNumber(1, math.MaxUint32))
 		default:
-			p.expected("RATE, FORMAT, OFFSET or STRIDE", word)
+			p.expected("RATE, FORMAT, OFFSET, STRIDE or DIVISOR", word)
 		}
 	}
 	attribute.Format = element.format
 	if element.format == 0 {
 		p.fail("%s is not a vertex format; give a FORMAT", element.name)
 	}
-	if layout.Stride == 0 {
+	if layout.Stride < 0 {
 		layout.Stride = element.stride()
 	}
 	layout.Attributes = []state.Attribute{attribute}

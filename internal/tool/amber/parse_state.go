@@ -39,6 +39,10 @@ func (p *parser) depth(d *pipelineDecl) {
 			d.fixed.Depth.Compare = p.compareOp()
 		case "CLAMP":
 			d.fixed.DepthClamp = p.onOff()
+		case "CLIP":
+			d.fixed.DepthClip = new(p.onOff())
+		case "BOUNDS_TEST":
+			d.fixed.Depth.Bounds = p.onOff()
 		case "BOUNDS": // Amber records the bounds, and never turns their test on
 			d.dynamic.MinDepthBound, d.dynamic.MaxDepthBound = p.labelledFloat("min"), p.labelledFloat("max")
 		case "BIAS":
@@ -63,8 +67,7 @@ func (p *parser) stencil(d *pipelineDecl) {
 		}
 	}
 	operation := func(front, back *state.StencilOp) {
-		const names = "keep zero replace increment_and_clamp decrement_and_clamp invert increment_and_wrap decrement_and_wrap"
-		both((*uint8)(front), (*uint8)(back), uint8(p.oneOf(names)))
+		both((*uint8)(front), (*uint8)(back), uint8(p.oneOf(StencilOps)))
 	}
 	bits := func() uint8 { return uint8(p.wholeNumber(-1, math.MaxUint32)) }
 	front, back := &d.fixed.Stencil.Front, &d.fixed.Stencil.Back
@@ -92,8 +95,13 @@ func (p *parser) stencil(d *pipelineDecl) {
 	}
 }
 
-func (p *parser) blend(b *state.Blend) {
-	b.Enable = true
+// blend takes a block for every attachment or, as an extension, for one.
+func (p *parser) blend(d *pipelineDecl) {
+	chosen := d.blends[:]
+	if p.accept("LOCATION") {
+		chosen = chosen[p.integer(0, maxLocation):][:1]
+	}
+	b := chosen[0]
 	for word := range p.block() {
 		switch word {
 		case "SRC_COLOR_FACTOR":
@@ -112,16 +120,16 @@ func (p *parser) blend(b *state.Blend) {
 			p.expected("a blend setting or END", word)
 		}
 	}
+	for i := range chosen {
+		chosen[i].Enable, chosen[i].Color, chosen[i].Alpha = true, b.Color, b.Alpha
+	}
 }
 
 func (p *parser) blendFactor() state.Factor {
 	if p.accept("costant_alpha") { // Amber's spelling
 		return state.ConstantAlpha
 	}
-	return state.Factor(p.oneOf(`zero one src_color one_minus_src_color dst_color one_minus_dst_color
-		src_alpha one_minus_src_alpha dst_alpha one_minus_dst_alpha
-		constant_color one_minus_constant_color constant_alpha one_minus_constant_alpha
-		src_alpha_saturate src1_color one_minus_src1_color src1_alpha one_minus_src1_alpha`))
+	return state.Factor(p.oneOf(BlendFactors))
 }
 
 const advancedBlendOps = `zero src dst src_over dst_over src_in dst_in src_out dst_out src_atop dst_atop xor
@@ -139,5 +147,5 @@ func (p *parser) blendOp() state.BlendOp {
 	case slices.Contains(strings.Fields(advancedBlendOps), p.peek()):
 		p.check(unsupported.Feature("the advanced blend operation %s", p.peek()))
 	}
-	return state.BlendOp(p.oneOf("add subtract reverse_subtract min max"))
+	return state.BlendOp(p.oneOf(BlendOps))
 }

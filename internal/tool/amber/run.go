@@ -1,12 +1,14 @@
 package amber
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spvrun/spvrun/pipeline"
+	"github.com/spvrun/spvrun/spirv"
 )
 
 // maxFailures ends a script whose expectations keep failing, as they may in a REPEAT.
@@ -19,6 +21,8 @@ type Options struct {
 	Pipeline  pipeline.Options
 	// Check makes a script fail if its shaders have undefined behaviour.
 	Check bool
+	// Trace, if set, records the steps of one invocation in each draw and dispatch.
+	Trace *Trace
 	// Saves are written once every command has run, whether or not the expectations held.
 	Saves []Save
 	// Pictures lets a failed comparison of an image leave NAME.actual.png and NAME.diff.png beside the script.
@@ -26,10 +30,19 @@ type Options struct {
 	Pictures bool
 }
 
+// A Trace chooses an invocation, as [pipeline.Debug] does.
+type Trace struct {
+	Chosen [3]int
+	// Stage, if it is empty, is the last one of the script's last pipeline.
+	Stage spirv.Stage
+	// Show gets the result, even of a script that fails.
+	Show func(*pipeline.Report)
+}
+
 // Run runs the script in a file, and returns nil if every command ran and every expectation held.
 // The error matches errors.ErrUnsupported if the script needs something that cannot run here.
 func Run(ctx context.Context, path string, options Options) error {
-	data, err := readFile(path)
+	data, err := readFile(path, maxFileSize)
 	if err != nil {
 		return err
 	}
@@ -46,18 +59,43 @@ func Run(ctx context.Context, path string, options Options) error {
 	if options.Pictures {
 		s.removePictures()
 	}
-	if !options.Check {
+	if !options.Check && options.Trace == nil {
 		return s.run(ctx, options)
 	}
-	ctx, report := pipeline.WithDebug(ctx, pipeline.Debug{Check: true})
-	failures := []error{s.run(ctx, options)}
-	for _, finding := range report().Findings {
-		failures = append(failures, fmt.Errorf("%s: %s", path, strings.TrimSpace(finding.String())))
+	return s.debug(ctx, options)
+}
+
+// debug runs the script with its shaders checked or traced.
+func (s *script) debug(ctx context.Context, options Options) error {
+	debug := pipeline.Debug{Check: options.Check}
+	if t := options.Trace; t != nil {
+		debug.Trace, debug.Print, debug.Chosen, debug.Stage = true, true, &t.Chosen, cmp.Or(t.Stage, s.lastStage())
 	}
-	for _, what := range report().Unchecked { // a script may well expect that a shader does not run
-		failures = append(failures, fmt.Errorf("%s: not checked: %s", path, what))
+	ctx, finish := pipeline.WithDebug(ctx, debug)
+	failures := []error{s.run(ctx, options)}
+	report := finish()
+	if options.Trace != nil {
+		options.Trace.Show(&pipeline.Report{Traces: report.Traces, Prints: report.Prints, Truncated: report.Truncated})
+	}
+	for _, finding := range report.Findings {
+		failures = append(failures, fmt.Errorf("%s: %s", s.path, strings.TrimSpace(finding.String())))
+	}
+	for _, what := range report.Unchecked { // a script may well expect that a shader does not run
+		failures = append(failures, fmt.Errorf("%s: not checked: %s", s.path, what))
 	}
 	return errors.Join(failures...)
+}
+
+// lastStage returns that of the last pipeline.
+func (s *script) lastStage() (last spirv.Stage) {
+	for _, d := range s.pipelines {
+		for _, kind := range stageKinds {
+			if d.stages[kind].shader != nil {
+				last = kind
+			}
+		}
+	}
+	return last
 }
 
 // runner holds what has been built for a script so far.

@@ -68,7 +68,7 @@ func (b *buffer) encode(save Save) ([][]byte, error) {
 	if !b.isPicture() {
 		return nil, errors.New("it has no WIDTH and HEIGHT, and is no attachment; save its bytes as .bin")
 	}
-	image, err := b.texture(0)
+	image, err := b.texture(texture.View{})
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (r *runner) illustrate(failure error) error {
 }
 
 func (m mismatch) draw(actualPath, differencePath string) error {
-	image, err := m.buffer.texture(0)
+	image, err := m.buffer.texture(texture.View{})
 	if err != nil {
 		return err
 	}

@@ -9,19 +9,24 @@ import (
 	"github.com/spvrun/spvrun/sampler"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
+	"github.com/spvrun/spvrun/texture"
 )
 
-// Limits on a script.
+// MaxMemory is the most bytes that a script's buffers and files may have together.
+const MaxMemory = 1 << 30
+
+// The other limits on a script.
 const (
 	maxFileSize    = 64 << 20
-	maxMemory      = 1 << 30 // in all of its buffers
 	maxFields      = 1 << 16 // in all of its structs, nested ones written out
 	maxPadding     = 1 << 20 // the largest block that a short buffer is padded to
 	maxSide        = 1 << 14
 	maxGridCells   = 1 << 20
 	maxLocation    = 63
+	maxElements    = 1 << 16 // in an array of descriptors; also the buffers that have addresses
 	maxPipelines   = 4096
-	maxDescriptors = 4096 // slots in one pipeline
+	maxDescriptors = 4096    // slots in one pipeline
+	maxGaps        = 1 << 20 // elements that all of a script's ELEMENTs pass over
 )
 
 // Error is a fault in a script, an expectation that failed, or a run that did.
@@ -65,21 +70,29 @@ type shader struct {
 type stage struct {
 	shader       *shader
 	entry        string
-	constants    map[uint32]uint32
+	constants    map[uint32]constant
 	passes       []string
 	subgroupSize int
 }
 
+// constant is the value of a SPECIALIZE.
+type constant struct {
+	field field
+	bits  uint64
+}
+
 type slot struct{ set, binding uint32 }
 
-// descriptor is one element of what is bound to a slot.
+// descriptor is one element of what is bound to a slot. With no kind, it is a null descriptor.
 type descriptor struct {
 	kind    spirv.DescriptorKind
 	buffer  *buffer
 	sampler *sampler.State
 	level   int
 	offset  int
-	size    int // negative for all that follows the offset
+	size    int            // negative for all that follows the offset
+	format  texture.Format // of a texel buffer, if it is not the buffer's own
+	aspect  texture.Aspect
 }
 
 type attachment struct {
@@ -100,8 +113,13 @@ type pipelineDecl struct {
 	stages      map[spirv.Stage]stage
 	descriptors map[slot][]descriptor
 	push        *buffer
+	addressed   map[int]descriptor // by the high word of the device address
+	robust      bool
 
 	width, height int
+	layers        int
+	samples       int
+	viewMask      uint32
 	colors        []attachment // by location
 	resolves      []*buffer
 	depthStencil  *buffer
@@ -109,7 +127,7 @@ type pipelineDecl struct {
 	indices       *buffer
 	fixed         state.Fixed
 	dynamic       state.Dynamic
-	blend         state.Blend
+	blends        [maxLocation + 1]state.Blend
 
 	clearColor   [4]int
 	clearDepth   float32

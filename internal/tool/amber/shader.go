@@ -48,17 +48,24 @@ func (r *runner) stageShader(d *pipelineDecl, kind spirv.Stage) (*pipeline.Shade
 }
 
 // specialize sets the constants that the shader has. As in Vulkan, it takes their bits, and ignores any others.
-func specialize(s *pipeline.Shader, kind spirv.Stage, values map[uint32]uint32) (*pipeline.Shader, error) {
+func specialize(s *pipeline.Shader, kind spirv.Stage, values map[uint32]constant) (*pipeline.Shader, error) {
 	entry, err := s.EntryPoint(kind)
 	if err != nil || len(values) == 0 {
 		return s, err
 	}
 	for _, c := range entry.Reflect().SpecConstants {
-		bits, given := values[c.ID]
-		switch id := strconv.FormatUint(uint64(c.ID), 10); {
+		value, given := values[c.ID]
+		id, bits, f := strconv.FormatUint(uint64(c.ID), 10), uint32(value.bits), value.field
+		switch {
 		case !given:
 		case c.Type.Kind == spirv.Bool:
-			s = s.WithConstant(id, bits != 0)
+			s = s.WithConstant(id, value.bits != 0)
+		case f.size != 4 && f.float: // Amber has no such sizes, so here the value counts
+			s = s.WithConstant(id, f.value(value.bits))
+		case f.size != 4 && f.signed:
+			s = s.WithConstant(id, f.signedValue(value.bits))
+		case f.size != 4:
+			s = s.WithConstant(id, value.bits)
 		case c.Type.Kind == spirv.Float:
 			s = s.WithConstant(id, math.Float32frombits(bits))
 		case c.Type.Signed:
