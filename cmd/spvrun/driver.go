@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/spvrun/spvrun/internal/tool/extract"
 	"github.com/spvrun/spvrun/internal/vulkan"
 	"github.com/spvrun/spvrun/internal/vulkan/shim"
 )
@@ -40,7 +41,7 @@ func serveIfAsked() {
 	if len(os.Args) != 3 || os.Args[1] != shim.ServeCommand {
 		return
 	}
-	if err := vulkan.Serve(os.Args[2], buildVersion(), nil); err != nil {
+	if err := vulkan.Serve(os.Args[2], buildVersion(), extract.Write); err != nil {
 		fmt.Fprintln(os.Stderr, "spvrun:", err)
 		os.Exit(exitFailure)
 	}

@@ -41,6 +41,13 @@ func (m *Image) WithSwizzle(s Swizzle) *Image {
 	return &view
 }
 
+// WithoutSwizzle returns a view that leaves every channel in its place.
+func (m *Image) WithoutSwizzle() *Image {
+	view := *m
+	view.swizzle = Identity
+	return &view
+}
+
 // WithLayout returns a view that reads the same bytes in another format or aspect. An uncompressed view
 // of one level of a compressed image has a texel for each block.
 func (m *Image) WithLayout(layout formats.Layout) (*Image, error) {
