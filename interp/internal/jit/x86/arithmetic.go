@@ -51,12 +51,16 @@ func (t *target) andNot() {
 func shiftBy(variable opcode, kind reg) func(*target) {
 	general := twoOperands(variable)
 	return func(t *target) {
-		if n, ok := t.Constant(t.Arg(1)); ok {
+		switch n, constant := t.Constant(t.Arg(1)); {
+		case !constant:
+			general(t)
+		case n == 1 && kind == shiftLeft: // CPUs have more adders than shifters
+			x := t.Load(t.Arg(0))
+			t.op(vpaddd, t.Result(), x, direct(x))
+		default:
 			x := t.Load(t.Arg(0))
 			t.shift(kind, t.Result(), x, int(n))
-			return
 		}
-		general(t)
 	}
 }
 
