@@ -19,7 +19,7 @@ func TestSpreadsHold(t *testing.T) {
 				operand = e.word(rng.Uint32N(6))
 			case rng.IntN(2) == 0:
 				operand = refs[rng.IntN(len(refs))]
-			case rng.IntN(2) == 0:
+			case rng.IntN(3) > 0:
 				operand = e.word(1<<rng.IntN(8) - rng.Uint32N(2))
 			}
 			refs = append(refs, e.op(op, refs[max(len(refs)-1-rng.IntN(2), 0)], operand))
