@@ -33,7 +33,8 @@ type SourceOptions struct {
 	Defines []string
 	// IncludeFolders are searched after the folder of the file that has the #include.
 	IncludeFolders []string
-	// Channels has the types of a Shadertoy's iChannel0 to iChannel3. Any but a cube or a 3D texture is 2D.
+	// Channels has the types of a Shadertoy's iChannel0 to iChannel3. One that is zero is what its lookups need,
+	// and a cube where both that and a 3D texture would do.
 	Channels [4]texture.Type
 }
 

@@ -46,6 +46,9 @@ func TestShadertoyRunsAsOnItsSite(t *testing.T) {
 		t.Errorf("an 8-bit picture has %v, and should be opaque", got)
 	}
 	wantFailure(t, "--frag bad.glsl", "bad.glsl:2:")
+
+	write(t, "sky.glsl", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) + texture(iChannel1, p.xyy); }")
+	wantText(t, "inspect sky.glsl", "iChannel0 sampler2D", "iChannel1 samplerCube")
 }
 
 // exportOf returns the site's JSON. Each pass is a type, a name, an output's id, code and inputs.

@@ -34,12 +34,16 @@ type webGL struct {
 	declared map[string]bool // the names that the author seems to have chosen
 	macros   map[string]tokens
 	renamed  map[string]bool
+	isTyped  [4]bool        // by channel: its type is settled
 	binding  int            // the last one given to a uniform
 	outputs  map[string]int // the locations given to outputs
 }
 
 func newWebGL(j *job) *webGL {
 	w := &webGL{job: j, declared: map[string]bool{}, macros: map[string]tokens{}, renamed: map[string]bool{}}
+	for i, kind := range j.Toy.Channels {
+		w.isTyped[i] = kind != 0
+	}
 	for _, f := range j.source.files {
 		w.noteNames(f.tokens.code(), false)
 		for _, line := range f.tokens.directives() {

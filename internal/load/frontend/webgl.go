@@ -40,7 +40,7 @@ const (
 // ToyOptions say how the dialects are compiled.
 type ToyOptions struct {
 	Pass ToyPass
-	// Channels has the types of a Shadertoy's iChannel0 to iChannel3. Any but a cube or a 3D texture is 2D.
+	// Channels has the types of a Shadertoy's iChannel0 to iChannel3. One that is zero is what its lookups need.
 	Channels [4]texture.Type
 	// Common is code that comes before the source.
 	Common *Text
@@ -157,7 +157,7 @@ func (j *job) compileWebGL(ctx context.Context) ([]byte, error) {
 		for _, name := range w.namesIn(failure.log) {
 			renamedMore = w.rename(name) || renamedMore
 		}
-		if !renamedMore || round == maxRounds {
+		if !renamedMore && !w.retypeChannel(failure.log) || round == maxRounds {
 			failure.log = strings.ReplaceAll(failure.log, renamedSuffix, "")
 			return nil, err
 		}

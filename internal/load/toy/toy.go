@@ -41,6 +41,7 @@ type Channel struct {
 	Missing string                           // what it should hold, which cannot be found
 	Sampler sampler.State
 	Mips    bool // of a pass
+	IsGuess bool // nothing says that it holds this pass
 	// IsCube and IsVolume give the type of what is missing.
 	IsCube, IsVolume bool
 }

@@ -38,6 +38,7 @@ type toyInput struct {
 	missing    string // what it should be, which could not be found
 	kind       texture.Type
 	isUpright  bool // it needs no flip and no mips
+	isGuess    bool // it gives way if the channel is not 2D
 	isOptional bool // not every pass declares its slot
 }
 

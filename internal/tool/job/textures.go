@@ -60,6 +60,8 @@ func (j *job) bindTexture(i int, slot string) error {
 	case err != nil && spec.isOptional:
 		return nil
 	case err != nil:
+	case spec.isGuess && binding.ViewType(r.Variable.Type.Image) != texture.Type2D:
+		return nil
 	case spec.from != nil:
 		j.feeds = append(j.feeds, feed{r.Variable.Name, spec.from})
 		return nil

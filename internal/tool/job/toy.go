@@ -210,7 +210,7 @@ func (t *toyPlan) guessChannels() {
 	for _, k := range t.keys() {
 		from := t.Find(string(rune('A' + k.channel)))
 		if t.GuessesChannels && from != nil && t.isOpen(k) && k.pass.Channels[k.channel].IsEmpty() {
-			k.pass.Channels[k.channel] = toy.Channel{Pass: from.Name, Sampler: toy.BufferSampler()}
+			k.pass.Channels[k.channel] = toy.Channel{Pass: from.Name, Sampler: toy.BufferSampler(), IsGuess: true}
 			guesses = append(guesses, fmt.Sprintf("%s.%s=%s", k.pass.Name, channelName(k.channel), from.Name))
 		}
 	}
@@ -285,7 +285,7 @@ func (t *toyPlan) wire(p *toy.Pass, flags []Sampler) error {
 
 func (t *toyPlan) textureOf(c toy.Channel) Texture {
 	input := Texture{Source: cmp.Or(c.Pass, "of the toy"), Load: c.Load}
-	input.missing, input.isUpright = c.Missing, true
+	input.missing, input.isUpright, input.isGuess = c.Missing, true, c.IsGuess
 	if c.IsEmpty() {
 		input.Load = toy.Nothing
 	}
@@ -293,10 +293,13 @@ func (t *toyPlan) textureOf(c toy.Channel) Texture {
 		input.from = t.jobs[t.Find(c.Pass)]
 		input.from.buffer.Mips = input.from.buffer.Mips || c.Mips
 	}
-	if c.IsCube || c.Pass == toy.Cube {
+	switch {
+	case c.IsCube, c.Pass == toy.Cube:
 		input.kind = texture.TypeCube
-	} else if c.IsVolume {
+	case c.IsVolume:
 		input.kind = texture.Type3D
+	case c.Pass != "" && !c.IsGuess:
+		input.kind = texture.Type2D
 	}
 	return input
 }
