@@ -9,7 +9,8 @@ import (
 // tolerance is the distance from a driver's result that always passes.
 var tolerance = map[kind]float64{picture: 0.3, floats: 1e-4, words: 0}
 
-// agrees reports whether a result is near a driver's, or not much farther from one than the drivers are from each other.
+// agrees reports whether a result is near a driver's, or not much farther from one than the drivers are from each
+// other.
 func agrees(k kind, ours []byte, drivers [][]byte) bool {
 	allowed := tolerance[k]
 	for _, other := range drivers[1:] {

@@ -46,7 +46,8 @@ func (s *suite) engineTable() (string, error) {
 	compare("A glyph from a 4096² atlas after a 16×16 update; with no update", a.updateAndDraw, a.draw)
 	compare("A half-float pass that loads its target; one that clears it", halfFloatPass(true), halfFloatPass(false))
 	compare("16,384 textures bound and 8 used; 16 bound", boundTextures(16384), boundTextures(16))
-	compare("10,000 draws that change pipeline, scissor and descriptors; one draw", frameOf(manyDraws(true, false)), frameOf(manyDraws(false, false)))
+	compare("10,000 draws that change pipeline, scissor and descriptors; one draw", frameOf(manyDraws(true, false)),
+		frameOf(manyDraws(false, false)))
 	one, byOne := pixelLists(1)
 	two, byTwo := pixelLists(2)
 	compare("Per-pixel lists on one thread; on two", one, two)
@@ -105,5 +106,10 @@ func (s *suite) manyDrawsOnManyCores() []string {
 	speedUp := func(r *workers.Recording, cores int) string {
 		return times(float64(one.TimeOn(1, workers.ForkJoinCost)) / float64(r.TimeOn(cores, workers.ForkJoinCost)))
 	}
-	return []string{"10,000 draws with restart", fmt.Sprintf("%.1f%%", 100*some.SerialShare()), speedUp(&some, 16), speedUp(&many, 64)}
+	return []string{
+		"10,000 draws with restart",
+		fmt.Sprintf("%.1f%%", 100*some.SerialShare()),
+		speedUp(&some, 16),
+		speedUp(&many, 64),
+	}
 }

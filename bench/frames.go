@@ -49,7 +49,11 @@ func (s *suite) measureScenes() error {
 func (s *suite) measureScene(sc scene) (result, error) {
 	interpreter := s.ours("interpreter", "--engine", "interp")
 	interpreter.slow = true
-	programs := slices.Concat(s.drivers, s.engines, []program{interpreter, s.ours("one thread", "--threads", "1"), s.ours("two threads", "--threads", "2")})
+	programs := slices.Concat(s.drivers, s.engines, []program{
+		interpreter,
+		s.ours("one thread", "--threads", "1"),
+		s.ours("two threads", "--threads", "2"),
+	})
 	samples, err := s.compare(programs, sc)
 	if err != nil {
 		return result{}, err
@@ -116,7 +120,9 @@ func (s *suite) sceneTable(columns ...column) (string, error) {
 		return "", err
 	}
 	rows := make(table, len(s.results)+3)
-	rows[0], rows[len(rows)-2], rows[len(rows)-1] = []string{"Scene"}, []string{"**Geometric mean**"}, []string{"**Least**"}
+	rows[0] = []string{"Scene"}
+	rows[len(rows)-2] = []string{"**Geometric mean**"}
+	rows[len(rows)-1] = []string{"**Least**"}
 	for i, r := range s.results {
 		rows[1+i] = []string{r.scene}
 	}
@@ -146,7 +152,10 @@ func (s *suite) cells(c column) []string {
 
 func (s *suite) driverColumns(suffix string, figure func(sample) string) (columns []column) {
 	for i, d := range s.drivers {
-		columns = append(columns, column{title: d.name + suffix, figure: func(r result) string { return figure(r.drivers[i]) }})
+		columns = append(columns, column{
+			title:  d.name + suffix,
+			figure: func(r result) string { return figure(r.drivers[i]) },
+		})
 	}
 	return columns
 }
@@ -154,14 +163,26 @@ func (s *suite) driverColumns(suffix string, figure func(sample) string) (column
 func (s *suite) frameTable() (string, error) {
 	columns := s.driverColumns("", func(m sample) string { return number(m.Frame) })
 	for i, e := range s.engines {
-		columns = append(columns, column{"spvrun, " + e.name, func(r result) string { return number(r.engines[i].Frame) }, frameRatio(i)})
+		columns = append(columns, column{
+			"spvrun, " + e.name,
+			func(r result) string { return number(r.engines[i].Frame) },
+			frameRatio(i),
+		})
 	}
-	return s.sceneTable(append(columns, column{"spvrun, interpreter", func(r result) string { return number(r.interpreter.Frame) }, interpreterRatio})...)
+	return s.sceneTable(append(columns, column{
+		"spvrun, interpreter",
+		func(r result) string { return number(r.interpreter.Frame) },
+		interpreterRatio,
+	})...)
 }
 
 func (s *suite) firstFrameTable() (string, error) {
 	columns := s.driverColumns("", func(m sample) string { return number(m.First) })
-	return s.sceneTable(append(columns, column{"spvrun", func(r result) string { return number(r.engines[0].First) }, firstFrameRatio})...)
+	return s.sceneTable(append(columns, column{
+		"spvrun",
+		func(r result) string { return number(r.engines[0].First) },
+		firstFrameRatio,
+	})...)
 }
 
 func (s *suite) resourceTable() (string, error) {
@@ -178,7 +199,9 @@ func (s *suite) headline() (string, error) {
 	if err := s.measureScenes(); err != nil {
 		return "", err
 	}
-	rows := table{{fmt.Sprintf("Against the fastest driver, over %d scenes", len(s.results)), "Geometric mean", "Least"}}
+	rows := table{
+		{fmt.Sprintf("Against the fastest driver, over %d scenes", len(s.results)), "Geometric mean", "Least"},
+	}
 	add := func(title string, of ratio) {
 		mean, least := s.summarize(of)
 		rows = append(rows, []string{title, times(mean), times(least)})

@@ -18,7 +18,8 @@ func header(first string, programs []program) []string {
 	return row
 }
 
-// buildTable has what the first frame takes beyond a later one, on a target so small that this is the pipeline's building.
+// buildTable has what the first frame takes beyond a later one, on a target so small that this is the pipeline's
+// building.
 func (s *suite) buildTable() (string, error) {
 	rows := table{header("Scene", s.contestants())}
 	for _, name := range []string{"skybox", "pbr", "raymarch"} {
@@ -102,7 +103,8 @@ func (s *suite) scalingTable() (string, error) {
 }
 
 func (s *suite) libraryTable() (string, error) {
-	printed, err := output(exec.Command("go", "test", "-run", "^$", "-bench", ".", "-benchmem", "-benchtime", "300ms", "./pipeline"))
+	printed, err := output(exec.Command("go", "test", "-run", "^$", "-bench", ".", "-benchmem", "-benchtime",
+		"300ms", "./pipeline"))
 	if err != nil {
 		return "", err
 	}

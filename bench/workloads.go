@@ -41,7 +41,9 @@ func newTexture(format texture.Format, width, height int) *texture.Texture {
 }
 
 func fullHD(format texture.Format) *pipeline.Pass {
-	return &pipeline.Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: newTexture(format, 1920, 1080)}}}}
+	return &pipeline.Pass{
+		Target: state.Target{Colors: []state.ColorAttachment{{Texture: newTexture(format, 1920, 1080)}}},
+	}
 }
 
 func frameOf(pass *pipeline.Pass) frame { return func() { check(pass.Run(context.Background())) } }
@@ -57,7 +59,10 @@ type atlas struct {
 }
 
 func newAtlas() *atlas {
-	a := &atlas{texture: newTexture(texture.SRGBA8, atlasSide, atlasSide), target: newTexture(texture.RGBA8, glyphSide, glyphSide)}
+	a := &atlas{
+		texture: newTexture(texture.SRGBA8, atlasSide, atlasSide),
+		target:  newTexture(texture.RGBA8, glyphSide, glyphSide),
+	}
 	a.graphics = must(pipeline.NewGraphics(nil, workloadShader("material.frag"), state.Fixed{}, pipeline.Options{}))
 	a.bindings = a.graphics.NewBindings()
 	a.bindings.Texture("picture", a.texture)
@@ -72,14 +77,17 @@ func (a *atlas) updateAndDraw() {
 	var glyph [4 * glyphSide * glyphSide]byte
 	column, row := a.updates%across, a.updates/across%across
 	a.updates++
-	check(a.texture.Write(texture.Region{X: column * glyphSide, Y: row * glyphSide, Width: glyphSide, Height: glyphSide}, glyph[:], 0))
+	check(a.texture.Write(texture.Region{
+		X: column * glyphSide, Y: row * glyphSide, Width: glyphSide, Height: glyphSide,
+	}, glyph[:], 0))
 	a.draw()
 }
 
 // halfFloatPass blends over a whole target, which it loads or clears.
 func halfFloatPass(loads bool) frame {
 	fixed := state.Fixed{Blend: []state.Blend{state.AddBlend()}}
-	g := must(pipeline.NewGraphics(nil, must(pipeline.LoadShader(filepath.Join(sceneDir, "tint.frag"))), fixed, pipeline.Options{StandIns: true}))
+	g := must(pipeline.NewGraphics(nil, must(pipeline.LoadShader(filepath.Join(sceneDir, "tint.frag"))),
+		fixed, pipeline.Options{StandIns: true}))
 	pass := fullHD(texture.RGBA16F)
 	pass.Target.Colors[0].Load = loads
 	pass.Draw(g, nil, pipeline.Draw{Count: 3})
@@ -154,7 +162,8 @@ func manyDraws(isSplit, asStrips bool) *pipeline.Pass {
 	var bindings [pipelines]*pipeline.Bindings
 	vertex, fragment := workloadShader("grid.vert"), workloadShader("material.frag")
 	for i := range graphics {
-		graphics[i] = must(pipeline.NewGraphics(vertex, fragment.WithConstant("gloss", 0.1*float64(i+1)), fixed, pipeline.Options{}))
+		graphics[i] = must(pipeline.NewGraphics(vertex, fragment.WithConstant("gloss", 0.1*float64(i+1)),
+			fixed, pipeline.Options{}))
 		bindings[i] = graphics[i].NewBindings()
 		bindings[i].Set("columns", gridColumns)
 		bindings[i].Set("rows", gridRows)
@@ -174,7 +183,12 @@ func manyDraws(isSplit, asStrips bool) *pipeline.Pass {
 		b.Set("tint", [4]float32{float32(i), 1, 1, 1})
 		b.Texture("picture", pictures[i%len(pictures)])
 		scissor := image.Rect(0, 0, 1920+i, 1080)
-		pass.Draw(graphics[i%pipelines], b, pipeline.Draw{Indices: indices, First: i * count, Count: count, Dynamic: state.Dynamic{Scissor: &scissor}})
+		pass.Draw(graphics[i%pipelines], b, pipeline.Draw{
+			Indices: indices,
+			First:   i * count,
+			Count:   count,
+			Dynamic: state.Dynamic{Scissor: &scissor},
+		})
 	}
 	return pass
 }
@@ -182,7 +196,8 @@ func manyDraws(isSplit, asStrips bool) *pipeline.Pass {
 // pixelLists builds a list of fragments for each pixel, from four layers of a mesh. It returns the lists' memory too.
 func pixelLists(threads int) (frame, []byte) {
 	const width, height, columns, rows, layers, nodeBytes = 1280, 720, 20, 10, 4, 12
-	g := must(pipeline.NewGraphics(workloadShader("grid.vert"), workloadShader("lists.frag"), state.Fixed{Topology: state.TriangleStrip, PrimitiveRestart: true}, pipeline.Options{}))
+	g := must(pipeline.NewGraphics(workloadShader("grid.vert"), workloadShader("lists.frag"),
+		state.Fixed{Topology: state.TriangleStrip, PrimitiveRestart: true}, pipeline.Options{}))
 	var indices []uint32
 	for y := range uint32(rows) {
 		for x := range uint32(columns + 1) {
@@ -190,14 +205,19 @@ func pixelLists(threads int) (frame, []byte) {
 		}
 		indices = append(indices, math.MaxUint32)
 	}
-	nodes, heads := make([]byte, 4+nodeBytes*(width*height*layers+1)), make([]byte, 4*width*height)
+	nodes := make([]byte, 4+nodeBytes*(width*height*layers+1))
+	heads := make([]byte, 4*width*height)
 	b := g.NewBindings()
 	b.Set("columns", columns)
 	b.Set("rows", rows)
 	b.Buffer("Nodes", nodes)
 	b.Texture("heads", must(texture.Over(heads, texture.R32UI, texture.Shape{Width: width, Height: height})))
 	pass := &pipeline.Pass{Target: state.Target{Width: width, Height: height}, Threads: threads}
-	pass.Draw(g, b, pipeline.Draw{Indices: must(binary.Append(nil, binary.LittleEndian, indices)), Count: len(indices), Instances: new(layers)})
+	pass.Draw(g, b, pipeline.Draw{
+		Indices:   must(binary.Append(nil, binary.LittleEndian, indices)),
+		Count:     len(indices),
+		Instances: new(layers),
+	})
 	return func() {
 		clear(nodes[:4])
 		clear(heads)

@@ -25,7 +25,8 @@ func (g *addresser) oneOf(numbers ...int32) int32 { return numbers[g.IntN(len(nu
 
 func (g *addresser) index(depth int) ir.Int {
 	if depth == 0 {
-		switch n := g.IntN(8); {
+		n := g.IntN(8)
+		switch {
 		case n < 2:
 			return g.params.LoadAt(4 * g.IntN(addressParams))
 		case n < 4 && len(g.counters) > 0:
@@ -104,7 +105,8 @@ func (g *addresser) stores() {
 }
 
 func (g *addresser) statement(depth int) {
-	switch kind := g.IntN(5); {
+	kind := g.IntN(5)
+	switch {
 	case depth == 0 || kind < 2:
 		g.loads()
 	case kind == 2:

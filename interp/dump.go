@@ -18,7 +18,8 @@ var dumps = struct {
 
 // dumpsByEnvironment serves programs that have no flag of ours: tests, and those that load the driver.
 func dumpsByEnvironment() io.Writer {
-	if value := os.Getenv("SPVRUN_DUMP_IR"); value != "" && value != "0" {
+	value := os.Getenv("SPVRUN_DUMP_IR")
+	if value != "" && value != "0" {
 		return standardError{}
 	}
 	return nil

@@ -40,7 +40,8 @@ func (v variant) String() string {
 
 func variants() (all []variant) {
 	for _, e := range Engines() {
-		all = append(all, variant{engine: e, width: 16}, variant{engine: e, width: 32, Options: ir.Options{NoOptimize: true}}, variant{engine: e, width: 64})
+		all = append(all, variant{engine: e, width: 16},
+			variant{engine: e, width: 32, Options: ir.Options{NoOptimize: true}}, variant{engine: e, width: 64})
 		if e != Interpreter {
 			all = append(all, variant{engine: e, width: 32, stepped: true})
 		}
@@ -126,7 +127,8 @@ func TestOperations(t *testing.T) {
 				out.StoreStream(b.Int(0), op.emit(operand(0), operand(1), operand(2)))
 			}), count, input, got)
 			for i := range got {
-				if x, y, z := input[i], input[count+i], input[2*count+i]; got[i] != op.eval(x, y, z) {
+				x, y, z := input[i], input[count+i], input[2*count+i]
+				if got[i] != op.eval(x, y, z) {
 					t.Fatalf("%v: %s(%#x, %#x, %#x) = %#x, want %#x", v, op.name, x, y, z, got[i], op.eval(x, y, z))
 				}
 			}
@@ -185,11 +187,17 @@ func TestInactiveLanesDoNotDependOnOtherQuads(t *testing.T) {
 
 func emitRandom(b *ir.Builder, parts []statement, kept int) {
 	b.LimitLoops(1 << 20)
-	s := emitState{b: b, input: b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * inputWords}), locals: b.NewArray(randomLocals)}
+	s := emitState{
+		b:      b,
+		input:  b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * inputWords}),
+		locals: b.NewArray(randomLocals),
+	}
 	out := b.NewRegion(ir.RegionInfo{})
 	s.sum = b.NewRegion(ir.RegionInfo{})
 	at := b.LaneIndex().MulConst(4)
-	for i, x := range []ir.Int{s.input.Load(at), s.input.Load(at.AddConst(400)), s.input.LoadAt(28), b.Int(0), b.Int(0), b.Int(0)} {
+	for i, x := range []ir.Int{
+		s.input.Load(at), s.input.Load(at.AddConst(400)), s.input.LoadAt(28), b.Int(0), b.Int(0), b.Int(0),
+	} {
 		s.vars[i] = ir.NewVar(x)
 	}
 	for _, part := range parts {

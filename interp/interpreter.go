@@ -113,7 +113,8 @@ func (t *interpreter) runSteps(s *strip, end int) (status, error) {
 			continue
 		}
 		args, results := t.lanesOf(st, s)
-		switch op := st.inst.Op; {
+		op := st.inst.Op
+		switch {
 		case op.IsJump():
 			if op == ir.OpJump || anyLane(args[0]) == (op == ir.OpJumpAny) {
 				t.pass(args[len(args)-len(results):], results, st.overlaps)
@@ -148,7 +149,8 @@ func (t *interpreter) runSteps(s *strip, end int) (status, error) {
 }
 
 func (t *interpreter) lanesOf(st *step, s *strip) (args, results [][]uint32) {
-	args, results = t.operands[:len(st.args)], t.operands[len(st.args):][:len(st.results)]
+	args = t.operands[:len(st.args)]
+	results = t.operands[len(st.args):][:len(st.results)]
 	for i, r := range st.args {
 		args[i] = t.registers[r.at+s.offset&r.own:][:s.lanes]
 	}

@@ -85,7 +85,8 @@ func (m *Machine) Bind(slot int, data []byte) {
 // Unbind leaves m as NewMachine made it, so that it holds on to no memory that has been bound.
 func (m *Machine) Unbind() {
 	for slot := range m.regions {
-		if r := &m.regions[slot]; m.kernel.program.Regions[slot].Data == nil && r.bound != nil {
+		r := &m.regions[slot]
+		if m.kernel.program.Regions[slot].Data == nil && r.bound != nil {
 			r.data = nil
 			m.Bind(slot, nil)
 		}
@@ -94,7 +95,8 @@ func (m *Machine) Unbind() {
 }
 
 func (m *Machine) bindTurn() {
-	if program := m.kernel.program; program.HasTurn {
+	program := m.kernel.program
+	if program.HasTurn {
 		m.Bind(program.TurnSlot, Bytes(m.turnPending[:]))
 	}
 }
@@ -140,7 +142,8 @@ func (m *Machine) padShortRegions() {
 
 func (m *Machine) copyShortRegionsBack() {
 	for slot, info := range m.kernel.program.Regions {
-		if r := &m.regions[slot]; m.isShort(slot) && !info.ReadOnly && !bytes.HasPrefix(r.padded, r.bound) {
+		r := &m.regions[slot]
+		if m.isShort(slot) && !info.ReadOnly && !bytes.HasPrefix(r.padded, r.bound) {
 			copy(r.bound, r.padded)
 		}
 	}

@@ -35,7 +35,9 @@ func memoryCases() []memoryCase {
 		valueCase("load one byte", 0, func(r ir.Region, at, _ ir.Int) ir.Int { return r.Load8(at) }),
 		valueCase("load one half", 0, func(r ir.Region, at, _ ir.Int) ir.Int { return r.Load16(at) }),
 		valueCase("lookup", 0, ir.Region.Lookup),
-		valueCase("compare and exchange", 1, func(r ir.Region, at, x ir.Int) ir.Int { return r.CompareExchange(at, x.AndConst(3), x) }),
+		valueCase("compare and exchange", 1, func(r ir.Region, at, x ir.Int) ir.Int {
+			return r.CompareExchange(at, x.AndConst(3), x)
+		}),
 		effectCase("store a byte", 1, ir.Region.Store8),
 		effectCase("store a half", 1, ir.Region.Store16),
 		effectCase("store a quad", 4, func(r ir.Region, at, x ir.Int) { r.StoreSpan(at, 4, x) }),
@@ -122,7 +124,8 @@ func TestMemoryOperations(t *testing.T) {
 			rng := rand.New(rand.NewPCG(uint64(i), 3))
 			for range pick(testing.Short(), 4, 80) {
 				content := Bytes(randomWords(rng, 600))[:pick(rng.IntN(4) == 0, rng.IntN(70), rng.IntN(room))]
-				input := slices.Concat(randomOffsets(rng, lanes, c.span, len(content)), randomWords(rng, lanes), make([]uint32, lanes))
+				input := slices.Concat(randomOffsets(rng, lanes, c.span, len(content)), randomWords(rng, lanes),
+					make([]uint32, lanes))
 				for lane, gaps := 0, rng.IntN(3); lane < lanes; lane++ {
 					input[2*lanes+lane] = uint32(max(rng.IntN(4), 2-gaps))
 				}
@@ -137,7 +140,8 @@ func TestMemoryOperations(t *testing.T) {
 						m.Bind(2, entry.Bytes())
 					}
 					run(t, m, count, input, results)
-					if got := slices.Concat(region, Bytes(results)); k == 0 {
+					got := slices.Concat(region, Bytes(results))
+					if k == 0 {
 						want = got
 					} else if !slices.Equal(got, want) {
 						t.Fatalf("%s (case %d), %+v, %v: other bytes than the interpreter, for %d bytes and offsets %d",

@@ -17,7 +17,11 @@ type operation struct {
 }
 
 func integer(name string, emit func(x, y ir.Int) ir.Int, eval func(x, y uint32) uint32) operation {
-	return operation{name, func(x, y, _ ir.Int) ir.Int { return emit(x, y) }, func(x, y, _ uint32) uint32 { return eval(x, y) }}
+	return operation{
+		name,
+		func(x, y, _ ir.Int) ir.Int { return emit(x, y) },
+		func(x, y, _ uint32) uint32 { return eval(x, y) },
+	}
 }
 
 func signed(name string, emit func(x, y ir.Int) ir.Int, eval func(x, y int32) int32) operation {
@@ -112,7 +116,11 @@ func divide(x, y int32) int32 {
 }
 
 // Products just off a tie, which a sum in float64 would round onto it.
-var nearTies = [][3]uint32{{0x3f800001, 0x337ffffe, 0x3f800001}, {0x3f800001, 0xb37ffffe, 0x3f800001}, {0x1a000001, 0x19fffffe, 0x00400001}}
+var nearTies = [][3]uint32{
+	{0x3f800001, 0x337ffffe, 0x3f800001},
+	{0x3f800001, 0xb37ffffe, 0x3f800001},
+	{0x1a000001, 0x19fffffe, 0x00400001},
+}
 
 var operations = []operation{
 	integer("add", ir.Int.Add, func(x, y uint32) uint32 { return x + y }),
@@ -133,7 +141,9 @@ var operations = []operation{
 	integer("shl", ir.Int.Shl, func(x, y uint32) uint32 { return x << (y % 32) }),
 	integer("shr", ir.Int.Shr, func(x, y uint32) uint32 { return x >> (y % 32) }),
 	signed("sar", ir.Int.Sar, func(x, y int32) int32 { return x >> (y & 31) }),
-	integer("bytes", func(x, y ir.Int) ir.Int { return x.Field(8, 8).Mul(y.Field(16, 8)) }, func(x, y uint32) uint32 { return (x >> 8 & 255) * (y >> 16 & 255) }),
+	integer("bytes", func(x, y ir.Int) ir.Int {
+		return x.Field(8, 8).Mul(y.Field(16, 8))
+	}, func(x, y uint32) uint32 { return (x >> 8 & 255) * (y >> 16 & 255) }),
 	signed("min", ir.Int.Min, func(x, y int32) int32 { return min(x, y) }),
 	signed("max", ir.Int.Max, func(x, y int32) int32 { return max(x, y) }),
 	integer("minu", ir.Int.MinU, func(x, y uint32) uint32 { return min(x, y) }),
@@ -163,7 +173,9 @@ var operations = []operation{
 	arithmetic("fdiv", ir.Float.Div, func(x, y float64) float64 { return x / y }),
 	arithmetic("fmin", ir.Float.Min, func(x, y float64) float64 { return pick(x < y, x, y) }),
 	arithmetic("fmax", ir.Float.Max, func(x, y float64) float64 { return pick(x > y, x, y) }),
-	arithmetic("add a negation", func(x, y ir.Float) ir.Float { return x.Add(y.Abs().Neg()) }, func(x, y float64) float64 { return x + -math.Abs(y) }),
+	arithmetic("add a negation", func(x, y ir.Float) ir.Float {
+		return x.Add(y.Abs().Neg())
+	}, func(x, y float64) float64 { return x + -math.Abs(y) }),
 	rounding("sqrt", ir.Float.Sqrt, math.Sqrt),
 	rounding("floor", ir.Float.Floor, math.Floor),
 	rounding("ceil", ir.Float.Ceil, math.Ceil),
@@ -208,7 +220,9 @@ var operations = []operation{
 		func(x, y, z float64) float64 { return float64(x/y*z) - x + y }),
 	double("double fma", func(x, y, z ir.Double) ir.Double { return x.Sqrt().MulAdd(y, z) },
 		func(x, y, z float64) float64 { return math.FMA(math.Sqrt(x), y, z) }),
-	double("double rounding", func(x, y, _ ir.Double) ir.Double { return x.Floor().Sub(y.Ceil()).Add(x.RoundEven().Div(y.Trunc())) },
+	double("double rounding", func(x, y, _ ir.Double) ir.Double {
+		return x.Floor().Sub(y.Ceil()).Add(x.RoundEven().Div(y.Trunc()))
+	},
 		func(x, y, _ float64) float64 { return math.Floor(x) - math.Ceil(y) + math.RoundToEven(x)/math.Trunc(y) }),
 	doubleComparison("double eq", ir.Double.Eq, func(x, y float32) bool { return x == y }),
 	doubleComparison("double lt", ir.Double.Less, func(x, y float32) bool { return x < y }),

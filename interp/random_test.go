@@ -71,7 +71,8 @@ type generator struct {
 }
 
 func (g *generator) leaf() expression {
-	switch v, c := g.IntN(randomVars), randomWord(g.Rand); g.IntN(8) {
+	v, c := g.IntN(randomVars), randomWord(g.Rand)
+	switch g.IntN(8) {
 	case 0:
 		return expression{func(s *emitState) ir.Int { return s.b.LaneIndex() }, func(s *laneState) uint32 { return s.lane }}
 	case 1, 2:
@@ -83,7 +84,10 @@ func (g *generator) leaf() expression {
 			func(s *laneState) uint32 { return binary.LittleEndian.Uint32(s.input[at:]) },
 		}
 	default:
-		return expression{func(s *emitState) ir.Int { return s.vars[v].Get() }, func(s *laneState) uint32 { return s.vars[v] }}
+		return expression{
+			func(s *emitState) ir.Int { return s.vars[v].Get() },
+			func(s *laneState) uint32 { return s.vars[v] },
+		}
 	}
 }
 
@@ -143,7 +147,8 @@ func (g *generator) statements(depth int) statement {
 }
 
 func (g *generator) statement(depth int) statement {
-	switch kind := g.IntN(16); {
+	kind := g.IntN(16)
+	switch {
 	case depth > 0 && kind < 4:
 		return g.branch(depth - 1)
 	case depth > 0 && kind < 7:

@@ -34,7 +34,8 @@ type step struct {
 func newScript(p *ir.Program) *script {
 	slots := p.Slots(p.LastUses())
 	s := &script{program: p, width: int32(p.MaxWidth), steps: make([]step, 0, len(p.Insts))}
-	s.hoistedWords, s.stripWords = slots.Hoisted*p.MaxWidth, (slots.Body+p.LocalWords)*p.MaxWidth
+	s.hoistedWords = slots.Hoisted * p.MaxWidth
+	s.stripWords = (slots.Body + p.LocalWords) * p.MaxWidth
 	pool := make([]register, 0, len(p.Operands)+len(p.Insts))
 	add := func(r ir.Ref) {
 		if p.Insts[r].Is(ir.Hoisted) {
@@ -67,7 +68,8 @@ func newScript(p *ir.Program) *script {
 		if in.Op.IsJump() {
 			st.dropIdleCopies()
 		}
-		if last := len(args) - 1; st.kernel != nil {
+		last := len(args) - 1
+		if st.kernel != nil {
 			st.d, st.a, st.b, st.c = st.results[0], st.args[0], st.args[min(1, last)], st.args[last]
 		}
 		s.maxOperands = max(s.maxOperands, len(args)+results)
@@ -75,7 +77,8 @@ func newScript(p *ir.Program) *script {
 		stepOf[i+1] = len(s.steps)
 	}
 	for i := range s.steps {
-		if st := &s.steps[i]; st.inst.Op.IsJump() {
+		st := &s.steps[i]
+		if st.inst.Op.IsJump() {
 			st.target = stepOf[st.inst.Imm]
 		}
 	}
@@ -88,7 +91,8 @@ func newScript(p *ir.Program) *script {
 func (s *script) linkSubroutines() {
 	starts := make([]int, s.program.Subroutines)
 	for i := range s.steps {
-		switch st := &s.steps[i]; st.inst.Op {
+		st := &s.steps[i]
+		switch st.inst.Op {
 		case ir.OpSubroutine:
 			starts[st.inst.Imm] = i
 		case ir.OpReturn:
@@ -118,7 +122,8 @@ func (st *step) dropIdleCopies() {
 func readInAllLanes(p *ir.Program) []bool {
 	read := make([]bool, len(p.Insts))
 	for i := range p.Insts {
-		if in := &p.Insts[i]; !in.Is(ir.Uniform) || in.Op == ir.OpFirst {
+		in := &p.Insts[i]
+		if !in.Is(ir.Uniform) || in.Op == ir.OpFirst {
 			for _, a := range p.Args(ir.Ref(i)) {
 				read[a] = true
 			}

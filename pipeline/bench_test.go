@@ -11,7 +11,9 @@ import (
 func BenchmarkTenThousandDraws(b *testing.B) {
 	g := newBoxes(state.Fixed{})
 	bindings := g.NewBindings()
-	pass := pipeline.Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: newTarget(texture.RGBA8, 1000, 1000)}}}}
+	pass := pipeline.Pass{
+		Target: state.Target{Colors: []state.ColorAttachment{{Texture: newTarget(texture.RGBA8, 1000, 1000)}}},
+	}
 	record := func() {
 		pass.Reset()
 		for i := range 10000 {

@@ -81,7 +81,8 @@ func TestStandIns(t *testing.T) {
 	c := sized("resources.comp", pipeline.Options{StandIns: true})
 	b := c.NewBindings()
 	check(t, c.Dispatch(t.Context(), b, 1, 1, 1))
-	if got, want := must(b.Lookup("canvas")).Texture.At(1, 0), [4]float32{0, 0.5, 0, 0}; got != want {
+	got, want := must(b.Lookup("canvas")).Texture.At(1, 0), [4]float32{0, 0.5, 0, 0}
+	if got != want {
 		t.Errorf("got %v, want zeros and the red of the pattern's middle: %v", got, want)
 	}
 }
@@ -111,16 +112,19 @@ func TestBindingMistakes(t *testing.T) {
 			`lights[0].dir: vec3<f32> does not match a list of 2`},
 		{"texture for a buffer", "values.comp", func(b *pipeline.Bindings) { b.Texture("scene", cube) },
 			`testdata/values.comp.spv: "scene" (set 0, binding 0) takes a uniform buffer, not a texture`},
-		{"nil texture", "values.comp", func(b *pipeline.Bindings) { b.Texture("unused", nil) }, `the texture for unused is nil or empty`},
+		{"nil texture", "values.comp", func(b *pipeline.Bindings) { b.Texture("unused", nil) },
+			`the texture for unused is nil or empty`},
 		{"cube for 2D", "resources.comp", func(b *pipeline.Bindings) { b.Texture("maps", cube) },
 			maps + `is a texture2D<f32> and takes a 2D texture, but the texture is 4x4 cube`},
 		{"multisample", "resources.comp", func(b *pipeline.Bindings) { b.Texture("maps", multisample) },
 			maps + `is a texture2D<f32> and takes a texture with one sample, but the texture is 4x4 2D, 4 samples`},
-		{"integers for floats", "resources.comp", func(b *pipeline.Bindings) { b.Texture("maps", newTarget(texture.R32UI, 1, 1)) },
+		{"integers for floats", "resources.comp",
+			func(b *pipeline.Bindings) { b.Texture("maps", newTarget(texture.R32UI, 1, 1)) },
 			maps + `is a texture2D<f32> and reads floats, but the format R32_UINT holds integers`},
 		{"element out of range", "resources.comp", func(b *pipeline.Bindings) { b.Texture("maps[2]", cube) },
 			`"maps" (set 0, binding 1) has no element 2: it has 2`},
-		{"push constants undeclared", "spin.comp", func(b *pipeline.Bindings) { b.Push(nil) }, `no shader declares push constants`},
+		{"push constants undeclared", "spin.comp", func(b *pipeline.Bindings) { b.Push(nil) },
+			`no shader declares push constants`},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

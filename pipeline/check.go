@@ -42,7 +42,8 @@ func checkFixed(s *state.Fixed) error {
 	}
 	for _, blend := range s.Blend {
 		color, alpha := blend.Color, blend.Alpha
-		errs = append(errs, inRange("blend factor", max(color.Src, color.Dst, alpha.Src, alpha.Dst), state.OneMinusSrc1Alpha),
+		errs = append(errs, inRange("blend factor", max(color.Src, color.Dst, alpha.Src, alpha.Dst),
+			state.OneMinusSrc1Alpha),
 			inRange("blend operation", max(color.Op, alpha.Op), state.Max))
 	}
 	return errors.Join(errs...)
@@ -52,17 +53,20 @@ func checkVertexBuffers(buffers []state.VertexBuffer) error {
 	taken := map[int]bool{}
 	for i, buffer := range buffers {
 		if buffer.Stride < 0 || buffer.Stride > maxStride {
-			return fmt.Errorf("vertex buffer %d has a stride of %d bytes; it must be from 0 to %d", i, buffer.Stride, maxStride)
+			return fmt.Errorf("vertex buffer %d has a stride of %d bytes; it must be from 0 to %d",
+				i, buffer.Stride, maxStride)
 		}
 		for _, a := range buffer.Attributes {
 			layout, ok := formats.Lookup(uint32(a.Format))
 			switch {
 			case !ok:
-				return fmt.Errorf("the vertex attribute at location %d has the unknown format %d", a.Location, uint32(a.Format))
+				return fmt.Errorf("the vertex attribute at location %d has the unknown format %d",
+					a.Location, uint32(a.Format))
 			case a.Location < 0:
 				return fmt.Errorf("a vertex attribute has the negative location %d", a.Location)
 			case a.Offset < 0 || a.Offset > math.MaxInt32-layout.Bytes:
-				return fmt.Errorf("the vertex attribute at location %d has the offset %d, which is outside any buffer", a.Location, a.Offset)
+				return fmt.Errorf("the vertex attribute at location %d has the offset %d, which is outside any buffer",
+					a.Location, a.Offset)
 			}
 			for part := range stage.AttributeLocations(layout) {
 				if taken[a.Location+part] {
@@ -115,7 +119,8 @@ func (e *UnconnectedInputError) Error() string {
 	if e.Stage != spirv.Vertex {
 		missing = fmt.Sprintf("the %s shader has no output there", e.before)
 	}
-	return fmt.Sprintf("%s entry point %q reads %q (location %d), but %s", e.Stage, e.Entry, e.Name, e.Location, missing)
+	return fmt.Sprintf("%s entry point %q reads %q (location %d), but %s",
+		e.Stage, e.Entry, e.Name, e.Location, missing)
 }
 
 func checkDynamic(d *state.Dynamic) error {
@@ -124,7 +129,8 @@ func checkDynamic(d *state.Dynamic) error {
 	depths := [...]float32{v.MinDepth, v.MaxDepth, v.MaxDepth - v.MinDepth, d.DepthBias.Constant, d.DepthBias.Slope}
 	switch {
 	case !pass.IsUsable(&v):
-		return fmt.Errorf("its viewport of %gx%g at (%g, %g) reaches past the limit of ±%d", v.Width, v.Height, v.X, v.Y, pass.MaxViewport)
+		return fmt.Errorf("its viewport of %gx%g at (%g, %g) reaches past the limit of ±%d",
+			v.Width, v.Height, v.X, v.Y, pass.MaxViewport)
 	case slices.ContainsFunc(depths[:], isNotFinite):
 		return errors.New("its depth range and depth bias must be finite")
 	case !(d.LineWidth >= 0):

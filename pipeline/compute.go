@@ -72,9 +72,14 @@ func (c *Compute) Dispatch(ctx context.Context, b *Bindings, x, y, z int) (err e
 		return err
 	}
 	if x|y|z < 0 || max(x, y, z) > math.MaxInt32 {
-		return fmt.Errorf("cannot dispatch %d x %d x %d workgroups: there may be 0 to %d in all", x, y, z, math.MaxInt32)
+		return fmt.Errorf("cannot dispatch %d x %d x %d workgroups: there may be 0 to %d in all",
+			x, y, z, math.MaxInt32)
 	}
 	var commands gpu.Commands
-	commands.Dispatch(gpu.Dispatch{Pipeline: c.inner, Bindings: bound, Groups: [3]uint32{uint32(x), uint32(y), uint32(z)}})
+	commands.Dispatch(gpu.Dispatch{
+		Pipeline: c.inner,
+		Bindings: bound,
+		Groups:   [3]uint32{uint32(x), uint32(y), uint32(z)},
+	})
 	return c.variables.Explain(queueOf(ctx, c.options.Threads).Run(ctx, &commands))
 }

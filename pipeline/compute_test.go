@@ -166,7 +166,8 @@ func TestContextStopsADispatch(t *testing.T) {
 		for name, groups := range map[string]int{"spin.comp": 1, "reduce.comp": 1 << 30} {
 			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
 			err := sized(name, options).Dispatch(ctx, nil, groups, 1, 1)
-			if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+			cancel()
+			if !errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("%s: got %v, want the deadline", name, err)
 			}
 		}

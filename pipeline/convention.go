@@ -48,7 +48,8 @@ func link(shaders []*Shader, kinds []spirv.Stage, standIns bool) (all []*lower.S
 
 func conventionsOf(vertex *spirv.Module, stages []*spirv.Reflection) conventions {
 	isLastBeforeRaster := len(stages) == 1 || stages[1].Stage == spirv.Fragment
-	c, last := conventions{flipsY: isLastBeforeRaster && vertex.Follows(spirv.FlippedY)}, stages[len(stages)-1]
+	c := conventions{flipsY: isLastBeforeRaster && vertex.Follows(spirv.FlippedY)}
+	last := stages[len(stages)-1]
 	c.wantsTarget = slices.ContainsFunc(last.Bindings, func(b spirv.Binding) bool {
 		return b.Used && b.Type.Name == frontend.TargetBlock
 	})

@@ -56,17 +56,21 @@ func (g *Graphics) checkDraw(d *Draw) error {
 	case !fitsWord(d.First, d.Count) || !fitsWord(d.FirstInstance, d.instances()):
 		return errors.New("the numbers of its vertices or instances do not fit in 32 bits")
 	case len(d.VertexBuffers) < len(g.fixed.VertexBuffers):
-		return fmt.Errorf("its pipeline reads %d vertex buffers, but it has %d", len(g.fixed.VertexBuffers), len(d.VertexBuffers))
+		return fmt.Errorf("its pipeline reads %d vertex buffers, but it has %d",
+			len(g.fixed.VertexBuffers), len(d.VertexBuffers))
 	case d.Feedback != nil && len(d.Feedback.Buffers) > len(gpu.FeedbackMemory{}):
-		return fmt.Errorf("it has %d feedback buffers; the limit is %d", len(d.Feedback.Buffers), len(gpu.FeedbackMemory{}))
+		return fmt.Errorf("it has %d feedback buffers; the limit is %d",
+			len(d.Feedback.Buffers), len(gpu.FeedbackMemory{}))
 	case len(d.Indirect)%d.indirectSize() != 0:
-		return fmt.Errorf("its indirect arguments have %d bytes, but each draw takes %d", len(d.Indirect), d.indirectSize())
+		return fmt.Errorf("its indirect arguments have %d bytes, but each draw takes %d",
+			len(d.Indirect), d.indirectSize())
 	case d.Indices == nil:
 		return nil
 	case d.IndexType > state.Index8:
 		return inRange("index type", d.IndexType, state.Index8)
 	}
-	if held := len(d.Indices) / d.IndexType.Size(); d.Count > held-d.First {
+	held := len(d.Indices) / d.IndexType.Size()
+	if d.Count > held-d.First {
 		return fmt.Errorf("it reads %d indices from index %d, but its index buffer holds %d", d.Count, d.First, held)
 	}
 	return nil
@@ -85,7 +89,9 @@ func (g *Graphics) appendVertexBuffers(to []fixed.VertexBuffer, d *Draw) []fixed
 }
 
 // drawOf returns the engine's form of a checked draw.
-func (g *Graphics) drawOf(d *Draw, bindings *descriptor.Bindings, numbers *fixed.Dynamic, buffers []fixed.VertexBuffer) gpu.Draw {
+func (g *Graphics) drawOf(
+	d *Draw, bindings *descriptor.Bindings, numbers *fixed.Dynamic, buffers []fixed.VertexBuffer,
+) gpu.Draw {
 	draw := gpu.Draw{
 		Pipeline: g.inner, Input: g.input, State: g.state, Dynamic: numbers, Bindings: bindings, VertexBuffers: buffers,
 		First: uint32(d.First), Count: uint32(d.Count), BaseVertex: int32(d.BaseVertex),

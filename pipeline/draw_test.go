@@ -90,7 +90,8 @@ func TestIndirectArgumentsAreReadWhenThePassRuns(t *testing.T) {
 	for instances := range uint32(3) {
 		copy(draw.Indirect, bytesOf([]uint32{3, instances, 0, 0, 3, 1, 0, 0}))
 		check(t, pass.Run(t.Context()))
-		if got, want := draw.Query.Samples(), uint64(instances+1)*pixels; got != want {
+		got, want := draw.Query.Samples(), uint64(instances+1)*pixels
+		if got != want {
 			t.Errorf("with %d instances and one more, %d samples pass, want %d", instances, got, want)
 		}
 	}

@@ -43,12 +43,15 @@ func ExampleCompute_Dispatch() {
 }
 
 func ExamplePass() {
-	vertex, fragment := must(pipeline.LoadShader("testdata/box.vert.spv")), must(pipeline.LoadShader("testdata/paint.frag.spv"))
+	vertex := must(pipeline.LoadShader("testdata/box.vert.spv"))
+	fragment := must(pipeline.LoadShader("testdata/paint.frag.spv"))
 	fixed := state.Fixed{Topology: state.TriangleStrip, Blend: []state.Blend{state.AlphaBlend()}}
 	g := must(pipeline.NewGraphics(vertex, fragment, fixed, pipeline.Options{}))
 	target := must(texture.New(texture.RGBA16F, texture.Shape{Width: 8, Height: 8}))
 
-	pass := pipeline.Pass{Target: state.Target{Samples: 4, Colors: []state.ColorAttachment{{Texture: target, Clear: [4]float64{0, 0, 1, 1}}}}}
+	pass := pipeline.Pass{
+		Target: state.Target{Samples: 4, Colors: []state.ColorAttachment{{Texture: target, Clear: [4]float64{0, 0, 1, 1}}}},
+	}
 	b := g.NewBindings()
 	b.Set("corners", mgl32.Vec4{-1, -1, 1, 1})
 	for _, tint := range []mgl32.Vec4{{1, 0, 0, 0.5}, {0, 1, 0, 0.5}} {
@@ -96,7 +99,8 @@ func ExampleFunction_Call() {
 }
 
 func ExampleWithDebug() {
-	g := must(pipeline.NewGraphics(nil, must(pipeline.LoadShader("../examples/nan/ball.frag.spv")), state.Fixed{}, pipeline.Options{}))
+	g := must(pipeline.NewGraphics(nil, must(pipeline.LoadShader("../examples/nan/ball.frag.spv")), state.Fixed{},
+		pipeline.Options{}))
 	ctx, report := pipeline.WithDebug(context.Background(), pipeline.Debug{Check: true})
 	if err := g.Render(ctx, nil, must(texture.New(texture.RGBA8, texture.Shape{Width: 4, Height: 4}))); err != nil {
 		log.Fatal(err)

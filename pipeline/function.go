@@ -44,10 +44,15 @@ func NewFunction(shader *Shader, name string, options Options) (f *Function, err
 	if err != nil {
 		return nil, err
 	}
-	f = &Function{name: entry.Name, params: parameters(entry.Function), result: marshal.Root(marshal.Tight(entry.Function.Type.Elem))}
+	f = &Function{
+		name:   entry.Name,
+		params: parameters(entry.Function),
+		result: marshal.Root(marshal.Tight(entry.Function.Type.Elem)),
+	}
 	in, out := 0, f.result.Words()
 	for _, p := range f.params {
-		if in += p.Words(); p.byPointer {
+		in += p.Words()
+		if p.byPointer {
 			out += p.Words()
 		}
 	}
@@ -91,12 +96,14 @@ func (s *Shader) function(name string) (*spirv.EntryPoint, error) {
 	for _, m := range s.modules {
 		for _, f := range m.Functions {
 			full := signature(f)
-			if all = append(all, full); f.Name == name || full == name {
+			all = append(all, full)
+			if f.Name == name || full == name {
 				found, matches[full] = m.AsEntryPoint(f), true
 			}
 		}
 	}
-	switch file, list := s.modules[0].Name, strings.Join(all, ", "); {
+	file, list := s.modules[0].Name, strings.Join(all, ", ")
+	switch {
 	case len(matches) > 1:
 		return nil, fmt.Errorf("%s has several functions named %q; pick one of %s", file, name, list)
 	case found == nil:

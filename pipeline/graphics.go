@@ -48,7 +48,8 @@ func NewStages(given Stages, fixed state.Fixed, options Options) (g *Graphics, e
 	if err != nil {
 		return nil, err
 	}
-	fixed.VertexBuffers, fixed.Blend = slices.Clone(fixed.VertexBuffers), slices.Clone(fixed.Blend)
+	fixed.VertexBuffers = slices.Clone(fixed.VertexBuffers)
+	fixed.Blend = slices.Clone(fixed.Blend)
 	fixed.Clockwise = fixed.Clockwise || stages[0].Entry.Module.Follows(spirv.Direct3D)
 	g = &Graphics{fixed: fixed}
 	if g.common, err = newCommon(options, stages...); err != nil {
@@ -124,7 +125,8 @@ func (g *Graphics) render(ctx context.Context, b *Bindings, target *texture.Text
 		return errors.New("the target is nil or empty")
 	}
 	pass := Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}, Threads: g.options.Threads}
-	if depth := g.fixed.Depth; depth.Test {
+	depth := g.fixed.Depth
+	if depth.Test {
 		pass.Target.DepthStencil = state.DepthAttachment{Format: texture.D32, ClearDepth: 1}
 		if depth.Compare == state.Greater || depth.Compare == state.GreaterEqual {
 			pass.Target.DepthStencil.ClearDepth = 0

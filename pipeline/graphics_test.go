@@ -69,7 +69,8 @@ func TestRunVertices(t *testing.T) {
 	b := g.NewBindings()
 	b.Push(bytesOf([]float32{1, 2, 3, 4, 0, 0, 0, 1, 0.5}))
 	got := must(g.RunVertices(t.Context(), b, pipeline.Draw{Count: 4}, 2))
-	if len(got) != 2 || got[1].Position != (mgl32.Vec4{3, 2, 0.5, 1}) || got[1].Locations[0] != [4]uint32{3: math.Float32bits(1)} {
+	if len(got) != 2 || got[1].Position != (mgl32.Vec4{3, 2, 0.5, 1}) ||
+		got[1].Locations[0] != [4]uint32{3: math.Float32bits(1)} {
 		t.Errorf("got %v", got)
 	}
 }
@@ -81,7 +82,8 @@ func TestCameraFramesAMeshFromTheFront(t *testing.T) {
 	mesh.State.Cull = state.CullBack
 	for _, size := range [][2]int{{40, 20}, {20, 40}} {
 		width, height := size[0], size[1]
-		g := must(pipeline.NewGraphics(must(mesh.Camera(width, height)), load("direction.frag"), mesh.State, pipeline.Options{}))
+		g := must(pipeline.NewGraphics(must(mesh.Camera(width, height)), load("direction.frag"), mesh.State,
+			pipeline.Options{}))
 		target := newTarget(texture.RGBA32F, width, height)
 		check(t, g.Render(t.Context(), nil, target, mesh.Draw))
 		above, below := target.At(width/2, height/2-2), target.At(width/2, height/2+2)

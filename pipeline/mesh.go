@@ -61,8 +61,12 @@ func LoadMesh(path string) (*Mesh, error) {
 			VertexBuffers: []state.VertexBuffer{vertices}, Topology: topology,
 			Depth: state.Depth{Test: true, Write: true, Compare: state.Less},
 		},
-		Draw: Draw{VertexBuffers: [][]byte{source.VertexBytes()}, Indices: mesh.IndexBytes(indices), Count: len(indices)},
-		Min:  source.Min, Max: source.Max,
+		Draw: Draw{
+			VertexBuffers: [][]byte{source.VertexBytes()},
+			Indices:       mesh.IndexBytes(indices),
+			Count:         len(indices),
+		},
+		Min: source.Min, Max: source.Max,
 		Vertices: len(source.Vertices), Missing: source.Missing,
 		source: source, tangents: sync.OnceValue(source.AllTangents),
 	}
@@ -102,7 +106,8 @@ func (m *Mesh) Camera(width, height int) (*Shader, error) {
 		return nil, err
 	}
 	return cameraShader(c, []stock.Passed{
-		{From: 0, Location: 0, Components: 3}, {From: 1, Location: 1, Components: 3}, {From: 2, Location: 2, Components: 2},
+		{From: 0, Location: 0, Components: 3}, {From: 1, Location: 1, Components: 3},
+		{From: 2, Location: 2, Components: 2},
 	})
 }
 

@@ -130,7 +130,9 @@ func (m *Model) feedVertexShader(shot camera.Shot) error {
 	if m.camera, err = camera.New(m.fitting.View, shot); err != nil {
 		return err
 	}
-	return m.eachInput(entry, func(in spirv.Varying, attribute meaning.Meaning) { m.feed(in.Location, attribute, in.Type) })
+	return m.eachInput(entry, func(in spirv.Varying, attribute meaning.Meaning) {
+		m.feed(in.Location, attribute, in.Type)
+	})
 }
 
 func (m *Model) addCamera(shot camera.Shot) error {
@@ -163,9 +165,12 @@ func (m *Model) eachInput(entry *spirv.EntryPoint, visit func(spirv.Varying, mea
 		return in.BuiltIn != ""
 	})
 	slices.SortStableFunc(inputs, func(a, b spirv.Varying) int { return cmp.Compare(a.Location, b.Location) })
-	meanings := meaning.OfInputs(inputs, func(in spirv.Varying) meaning.Meaning { return m.mapped(meaning.NamesOf(in)...) })
+	meanings := meaning.OfInputs(inputs, func(in spirv.Varying) meaning.Meaning {
+		return m.mapped(meaning.NamesOf(in)...)
+	})
 	for i, in := range inputs {
-		attribute, name := meanings[i], cmp.Or(in.Name, fmt.Sprint("location ", in.Location))
+		attribute := meanings[i]
+		name := cmp.Or(in.Name, fmt.Sprint("location ", in.Location))
 		isInteger := in.Type.Scalar().Kind == spirv.Int
 		switch {
 		case attribute == "" || !in.Used:
@@ -220,7 +225,8 @@ func (m *Model) feed(location int, attribute meaning.Meaning, input *spirv.Type)
 		m.State.VertexBuffers = append(m.State.VertexBuffers, state.VertexBuffer{Stride: s.stride})
 	}
 	buffer := &m.State.VertexBuffers[i]
-	buffer.Attributes = append(buffer.Attributes, state.Attribute{Location: location, Format: s.format, Offset: s.offset})
+	buffer.Attributes = append(buffer.Attributes,
+		state.Attribute{Location: location, Format: s.format, Offset: s.offset})
 }
 
 // A stream is where the vertices have an attribute. With no stride, they all have the same value.
@@ -271,7 +277,8 @@ func (m *Mesh) stream(attribute meaning.Meaning, component *spirv.Type) stream {
 
 // noteOn says what stands in for an attribute that the file lacks.
 func (m *Mesh) noteOn(attribute meaning.Meaning) string {
-	switch source := m.source; {
+	source := m.source
+	switch {
 	case attribute == meaning.TexCoord && !source.HasTexCoords:
 		return "none: zeros"
 	case attribute == meaning.Normal && !source.HasNormals, attribute == meaning.Tangent && source.Tangents == nil:

@@ -57,7 +57,8 @@ func (m *Model) Supply(b *Bindings, keep ...string) (err error) {
 				blocks = append(blocks, v)
 			}
 		}
-		if v := stage.PushConstants; v != nil && s.isFree(v) {
+		v := stage.PushConstants
+		if v != nil && s.isFree(v) {
 			blocks = append(blocks, v)
 		}
 	}
@@ -88,7 +89,8 @@ type supplier struct {
 }
 
 func isPlainTexture(v *spirv.Binding) bool {
-	return binding.TakesTexture(v) && !v.Arrayed && !v.Compared && !v.Type.Image.Storage && !v.Type.Image.Multisampled &&
+	return binding.TakesTexture(v) && !v.Arrayed && !v.Compared && !v.Type.Image.Storage &&
+		!v.Type.Image.Multisampled &&
 		v.Kind != spirv.InputAttachment && binding.ViewType(v.Type.Image) == texture.Type2D
 }
 
@@ -202,7 +204,8 @@ func (s *supplier) loadImages() error {
 	seen := map[*MaterialTexture]bool{nil: true}
 	for _, part := range s.mesh.Parts {
 		for _, role := range s.roles {
-			if t := part.Material.textures()[role]; !seen[t] && t.Load != nil {
+			t := part.Material.textures()[role]
+			if !seen[t] && t.Load != nil {
 				wanted, seen[t] = append(wanted, t), true
 			}
 		}
@@ -212,7 +215,8 @@ func (s *supplier) loadImages() error {
 		_, failures[i] = wanted[i].Load()
 		return nil
 	})
-	if first := cmp.Or(failures...); first != nil && !s.fitting.SkipBadImages {
+	first := cmp.Or(failures...)
+	if first != nil && !s.fitting.SkipBadImages {
 		return &ImageError{first}
 	}
 	return err
@@ -261,7 +265,8 @@ func (m *Model) orderedParts() (ordered []Part) {
 		switch {
 		case part.Material.isSeeThrough():
 			seeThrough = append(seeThrough, distantPart{part, m.middleOf(part).Sub(m.camera.Eye).Length()})
-		case last >= 0 && ordered[last].Material == part.Material && ordered[last].First+ordered[last].Count == part.First:
+		case last >= 0 && ordered[last].Material == part.Material &&
+			ordered[last].First+ordered[last].Count == part.First:
 			ordered[last].Count += part.Count
 		default:
 			ordered = append(ordered, part)

@@ -38,7 +38,9 @@ func (s *supplier) leaves(list []leaf, holder leaf) []leaf {
 	const most = 1024 // nested structs can multiply without bound
 	for _, member := range holder.Members {
 		l := holder
-		l.Layout, l.path, l.parent = member, holder.path+"."+member.Name, cmp.Or(holder.Name, holder.parent)
+		l.Layout = member
+		l.path = holder.path + "." + member.Name
+		l.parent = cmp.Or(holder.Name, holder.parent)
 		if holder.Name == wrapped {
 			l.parent = holder.parent
 		}
@@ -115,7 +117,8 @@ func (s *supplier) meaningOf(l leaf) meaning.Meaning {
 		guess = words.Of(l.name())
 	}
 	fits := func(m meaning.Meaning) bool { // of arrays, only those of joints and of cameras
-		return meaning.Components(t) > 0 || t.Kind == spirv.Matrix || words == meaning.Matrices && s.cameraValue(m, t) != nil
+		return meaning.Components(t) > 0 || t.Kind == spirv.Matrix ||
+			words == meaning.Matrices && s.cameraValue(m, t) != nil
 	}
 	if !fits(guess) || !s.guessesMaterials() && s.cameraValue(guess, t) == nil {
 		guess = ""

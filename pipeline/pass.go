@@ -66,7 +66,8 @@ func (p *Pass) record(g *Graphics, b *Bindings, d *Draw) error {
 	if err := cmp.Or(g.checkDraw(d), err); err != nil {
 		return fmt.Errorf("draw %d: %w", p.count, err)
 	}
-	if last := len(p.pipelines) - 1; last < 0 || p.pipelines[last] != g {
+	last := len(p.pipelines) - 1
+	if last < 0 || p.pipelines[last] != g {
 		p.pipelines = append(p.pipelines, g)
 	}
 	first := len(p.buffers)
@@ -88,14 +89,17 @@ func (p *Pass) record(g *Graphics, b *Bindings, d *Draw) error {
 	}
 	if d.Indirect != nil {
 		size := d.indirectSize()
-		p.draws.DrawIndirect(&draw, gpu.Indirect{Arguments: d.Indirect, Stride: size, Draws: uint32(len(d.Indirect) / size)})
+		p.draws.DrawIndirect(&draw, gpu.Indirect{
+			Arguments: d.Indirect, Stride: size, Draws: uint32(len(d.Indirect) / size),
+		})
 	} else {
 		p.draws.Draw(&draw)
 	}
 	return nil
 }
 
-// dynamicOf returns the numbers of a draw: those of the one before if they are the same, so that the two can be batched.
+// dynamicOf returns the numbers of a draw: those of the one before if they are the same, so that the two can be
+// batched.
 func (p *Pass) dynamicOf(g *Graphics, d *Draw) (*dynamic, error) {
 	key := dynamicKeyOf(&d.Dynamic, &g.fixed.Stencil)
 	if len(p.dynamics) == 0 || key != p.lastDynamic {
@@ -121,7 +125,10 @@ func (p *Pass) Reset() {
 		return
 	}
 	p.draws.Reset()
-	p.pipelines, p.queries, p.buffers, p.dynamics = emptied(p.pipelines), emptied(p.queries), emptied(p.buffers), emptied(p.dynamics)
+	p.pipelines = emptied(p.pipelines)
+	p.queries = emptied(p.queries)
+	p.buffers = emptied(p.buffers)
+	p.dynamics = emptied(p.dynamics)
 	p.feedbacks = emptied(p.feedbacks)
 	p.count, p.fitted, p.err = 0, 0, nil
 }
@@ -171,7 +178,8 @@ func (p *Pass) prepare() error {
 	if len(p.pipelines) > 0 {
 		p.target.Engine = interp.Engine(p.pipelines[0].options.Engine)
 	}
-	if size := p.target.Area.Size(); size != p.fittedSize {
+	size := p.target.Area.Size()
+	if size != p.fittedSize {
 		p.fitted, p.fittedSize = 0, size
 	}
 	for ; p.fitted < len(p.dynamics); p.fitted++ {

@@ -23,7 +23,10 @@ func second[T any](_ T, err error) error { return err }
 
 func TestMistakesAreErrors(t *testing.T) {
 	ctx, none := t.Context(), pipeline.Options{}
-	c, g, f, target := newCompute("reduce.comp"), newScreen("uv.frag"), function("twice(f32)"), newTarget(texture.RGBA8, 2, 2)
+	c := newCompute("reduce.comp")
+	g := newScreen("uv.frag")
+	f := function("twice(f32)")
+	target := newTarget(texture.RGBA8, 2, 2)
 	var noContext context.Context
 	with := func(change func(*pipeline.Bindings)) error {
 		b := newCompute("resources.comp").NewBindings()
@@ -95,7 +98,8 @@ func TestGoroutinesSharePipelinesAndTextures(t *testing.T) {
 		wg.Go(func() {
 			target, b := newTarget(texture.R32F, 200, 70), c.NewBindings()
 			var sum int
-			if err := errors.Join(g.Render(t.Context(), shared, target), c.Dispatch(t.Context(), b, 20, 1, 1), b.Get("sum", &sum)); err != nil || sum != 1280*1279/2 {
+			err := errors.Join(g.Render(t.Context(), shared, target), c.Dispatch(t.Context(), b, 20, 1, 1), b.Get("sum", &sum))
+			if err != nil || sum != 1280*1279/2 {
 				t.Errorf("the sum is %d; error: %v", sum, err)
 			}
 			pictures[i] = target.Bytes(0)

@@ -59,7 +59,8 @@ func TestHLSLInTheLibrary(t *testing.T) {
 	if top[0] != 5 || bottom[0] != 0 {
 		t.Errorf("the top is %v and the bottom %v", top, bottom)
 	}
-	if _, err := pipeline.NewGraphics(shader, shader, state.Fixed{}, pipeline.Options{}); !errors.Is(err, pipeline.ErrSeveralEntryPoints) {
+	_, err := pipeline.NewGraphics(shader, shader, state.Fixed{}, pipeline.Options{})
+	if !errors.Is(err, pipeline.ErrSeveralEntryPoints) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -67,13 +68,15 @@ func TestHLSLInTheLibrary(t *testing.T) {
 func TestOverridesInTheLibrary(t *testing.T) {
 	shader := compileText(t, "a.wgsl", `override red = 1.5; @id(4) override count = 1u;
 		@fragment fn f() -> @location(0) vec4f { return vec4f(red, f32(count), 0, 1); }`, pipeline.SourceOptions{})
-	if top, _ := topAndBottom(t, nil, shader.WithConstant("4", 9), pipeline.Draw{Count: 3}); top != [4]float32{1.5, 9, 0, 1} {
+	top, _ := topAndBottom(t, nil, shader.WithConstant("4", 9), pipeline.Draw{Count: 3})
+	if top != [4]float32{1.5, 9, 0, 1} {
 		t.Errorf("got %v", top)
 	}
 }
 
 func TestDialectsInTheLibrary(t *testing.T) {
-	viewer := compileText(t, "a.frag", "uniform float u_time; void main() { gl_FragColor = vec4(gl_FragCoord.y + u_time); }",
+	viewer := compileText(t, "a.frag",
+		"uniform float u_time; void main() { gl_FragColor = vec4(gl_FragCoord.y + u_time); }",
 		pipeline.SourceOptions{})
 	if top, bottom := topAndBottom(t, nil, viewer, pipeline.Draw{Count: 3}); top[3] != 1.5 || bottom[3] != 0.5 {
 		t.Errorf("the top is %v and the bottom %v", top, bottom)

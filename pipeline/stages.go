@@ -34,7 +34,9 @@ func (s Stages) analyze(standIns bool) (all []*lower.Shader, screen *stock.Scree
 	}
 	all, err = link(
 		[]*Shader{s.Vertex, s.Control, s.Evaluation, s.Geometry, s.Fragment},
-		[]spirv.Stage{spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment},
+		[]spirv.Stage{
+			spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment,
+		},
 		standIns)
 	if err != nil {
 		return nil, nil, err
@@ -93,9 +95,11 @@ func checkPrimitives(fixed *state.Fixed, stages []*lower.Shader) error {
 	case !tessellates && fixed.Topology == state.Patches:
 		return errors.New("patches need tessellation shaders")
 	case tessellates && (fixed.PatchVertices < 1 || fixed.PatchVertices > lower.MaxPatchVertices):
-		return fmt.Errorf("a patch has %d vertices; it must have from 1 to %d", fixed.PatchVertices, lower.MaxPatchVertices)
+		return fmt.Errorf("a patch has %d vertices; it must have from 1 to %d",
+			fixed.PatchVertices, lower.MaxPatchVertices)
 	case next.Entry.Stage() == spirv.Geometry && next.Modes.Input != geometryInputs[fixed.Topology]:
-		return fmt.Errorf("the geometry shader takes %v, but the topology gives %v", next.Modes.Input, geometryInputs[fixed.Topology])
+		return fmt.Errorf("the geometry shader takes %v, but the topology gives %v",
+			next.Modes.Input, geometryInputs[fixed.Topology])
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ func TestFeedbackKeepsTheOrderOfPrimitivesUntilItIsFull(t *testing.T) {
 
 func newSquares(options pipeline.Options) *pipeline.Graphics {
 	stages := pipeline.Stages{
-		Vertex: load("corner.vert"), Control: load("square.tesc"), Evaluation: load("square.tese"), Fragment: load("solid.frag"),
+		Vertex: load("corner.vert"), Control: load("square.tesc"), Evaluation: load("square.tese"),
+		Fragment: load("solid.frag"),
 	}
 	fixed := state.Fixed{Topology: state.Patches, PatchVertices: 2, Blend: []state.Blend{state.AddBlend()}}
 	return must(pipeline.NewStages(stages, withCorners(fixed), options))

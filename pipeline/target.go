@@ -39,9 +39,12 @@ func fillTarget(to *gpu.Target, from *state.Target, isLayered bool) error {
 	case width < 1 || height < 1 || max(width, height) > raster.MaxSize:
 		return fmt.Errorf("the target is %dx%d; each side must be from 1 to %d pixels", width, height, raster.MaxSize)
 	case least.Width > 0 && (width > least.Width || height > least.Height):
-		return fmt.Errorf("the target is %dx%d, but its attachments cover only %dx%d", width, height, least.Width, least.Height)
+		return fmt.Errorf("the target is %dx%d, but its attachments cover only %dx%d",
+			width, height, least.Width, least.Height)
 	}
-	to.Area, to.Samples, to.Layers = image.Rect(0, 0, width, height), cmp.Or(from.Samples, least.Samples), cmp.Or(from.Layers, 1)
+	to.Area = image.Rect(0, 0, width, height)
+	to.Samples = cmp.Or(from.Samples, least.Samples)
+	to.Layers = cmp.Or(from.Layers, 1)
 	if isLayered {
 		to.Layers = cmp.Or(from.Layers, least.Layers, 1)
 	}
@@ -81,7 +84,8 @@ func colorAttachmentOf(from state.ColorAttachment) gpu.Attachment {
 		return gpu.Attachment{}
 	}
 	a := gpu.Attachment{
-		Image: (*layout.Image)(from.Texture), Store: true, Resolve: (*layout.Image)(from.Resolve), Resolves: formats.ColorAspect,
+		Image: (*layout.Image)(from.Texture), Store: true, Resolve: (*layout.Image)(from.Resolve),
+		Resolves: formats.ColorAspect,
 	}
 	if !from.Load {
 		a.Clear = formats.ColorAspect
@@ -116,7 +120,8 @@ func depthAttachmentOf(from *state.DepthAttachment) gpu.Attachment {
 		Image: (*layout.Image)(from.Texture), Format: uint32(from.Format), Store: true,
 		Resolve: (*layout.Image)(from.Resolve), Resolves: formats.DepthAspect | formats.StencilAspect,
 		Value: gpu.ClearValue{
-			Depth: math.Float32frombits(channelBits(formats.SFloat, float64(from.ClearDepth))), Stencil: from.ClearStencil,
+			Depth:   math.Float32frombits(channelBits(formats.SFloat, float64(from.ClearDepth))),
+			Stencil: from.ClearStencil,
 		},
 	}
 	if !from.LoadDepth {

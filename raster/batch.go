@@ -95,7 +95,10 @@ func (w *Binner) Begin(b *Batch, grid Grid, samples int) {
 // Add clips, culls and sets up the next group. Groups are numbered from 0 in the order of these calls.
 func (w *Binner) Add(ctx context.Context, group Group, view *View, primitives Primitives) (err error) {
 	b, firstBlock := w.batch, len(w.blocks)
-	w.rasterizer, w.primitives, w.view, w.firstRecord = group.Rasterizer, primitives, *view, len(b.records)
+	w.rasterizer = group.Rasterizer
+	w.primitives = primitives
+	w.view = *view
+	w.firstRecord = len(b.records)
 	w.bounds = view.Bounds
 	if w.rasterizer.Kind != Point {
 		w.bounds = view.clipBounds()
@@ -164,8 +167,13 @@ func (w *Binner) setUp(ctx context.Context) error {
 func (w *Binner) setParams() {
 	grid, r, view := w.batch.grid, w.rasterizer, &w.view
 	w.params = setupParams{
-		base:        int32(w.primitives.Base),
-		bounds:      [4]int32{int32(w.bounds.Min.X), int32(w.bounds.Min.Y), int32(w.bounds.Max.X), int32(w.bounds.Max.Y)},
+		base: int32(w.primitives.Base),
+		bounds: [4]int32{
+			int32(w.bounds.Min.X),
+			int32(w.bounds.Min.Y),
+			int32(w.bounds.Max.X),
+			int32(w.bounds.Max.Y),
+		},
 		lineWidth:   view.LineWidth,
 		firstRecord: int32(w.firstRecord),
 		firstTile:   int32(grid.Index(0, 0, view.Layer)),

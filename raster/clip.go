@@ -50,7 +50,8 @@ func (w *Binner) clip(primitive int) {
 // loadCorner reads vertex i of a primitive. A vertex that needs no clipping keeps the position that its other
 // primitives see, so that no crack opens between them.
 func (w *Binner) loadCorner(c *corner, i int, number uint32, clipped bool) {
-	if v := &w.Vertices.screen[number]; v.x&needsClipping == 0 {
+	v := &w.Vertices.screen[number]
+	if v.x&needsClipping == 0 {
 		c.projected, c.point = true, v.point()
 		c.values[Depth], c.values[InverseW] = float64(v.z), float64(v.q)
 		if i > 0 {

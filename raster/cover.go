@@ -79,7 +79,8 @@ func (p Pattern) coverSample(edges []laneEdge, row []ir.Int) [2]ir.Int {
 				signs, walk[k] = signs.Or(walk[k]), walk[k].Add(e.a)
 			}
 			word, bit := p.bitOf(x, y)/32, int(p.bitOf(x, y)%32)
-			outside[word], all[word] = outside[word].Or(signs.ShrConst(31-bit).AndConst(1<<bit)), all[word]|1<<bit
+			outside[word] = outside[word].Or(signs.ShrConst(31 - bit).AndConst(1 << bit))
+			all[word] = all[word] | 1<<bit
 		}
 		for k, e := range edges {
 			row[k] = row[k].Add(e.b)
@@ -111,8 +112,10 @@ func (p Pattern) coverageOfLines(axis, word int) []uint32 {
 	table := make([]uint32, 1<<BlockWidth)
 	for lines := range table {
 		for i := range BlockWidth * p.blockHeight() {
-			if pixel := [2]int32{i % BlockWidth, i / BlockWidth}; lines>>pixel[axis]&1 != 0 {
-				table[lines] |= uint32(uint64(0x1111_1111) >> (32 - coverageStride*p.Samples) << p.bitOf(pixel[0], pixel[1]) >> (32 * word))
+			pixel := [2]int32{i % BlockWidth, i / BlockWidth}
+			if lines>>pixel[axis]&1 != 0 {
+				table[lines] |= uint32(uint64(0x1111_1111) >> (32 - coverageStride*p.Samples) <<
+					p.bitOf(pixel[0], pixel[1]) >> (32 * word))
 			}
 		}
 	}
@@ -163,15 +166,18 @@ func buildCover(key kernelKey) (*coverKernel, error) {
 	b.FixWidth(coverLanes)
 	b.WholeStrips()
 	at := places.LoadStream(b.Int(0))
-	x, y := at.AndConst(columnBits).ShrConst(columnShift), scaledRow(at).ShrConst(rowShift)
-	w := loadOutline(outlines, ir.QuadLane(at, 0).ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(int32(outlineSize)), key.edges)
+	x := at.AndConst(columnBits).ShrConst(columnShift)
+	y := scaledRow(at).ShrConst(rowShift)
+	w := loadOutline(outlines, ir.QuadLane(at,
+		0).ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(int32(outlineSize)), key.edges)
 	edges := make([]laneEdge, key.edges)
 	for k := range edges {
 		edges[k] = laneEdge{w[4*k], w[4*k+1], w[4*k+2], w[4*k+3]}
 	}
 	box, record := w[4*key.edges], w[4*key.edges+1]
 	covered, inside := pattern.coverBlock(edges, x, y), pattern.inBox(box, x, y)
-	storeBlock(blocks, b.LaneIndex().AndConst(maxBlocks-1), b.Int(0), at.AndConst(quadBits).Or(record), covered[0].And(inside[0]), covered[1].And(inside[1]))
+	storeBlock(blocks, b.LaneIndex().AndConst(maxBlocks-1), b.Int(0), at.AndConst(quadBits).Or(record),
+		covered[0].And(inside[0]), covered[1].And(inside[1]))
 
 	k := &coverKernel{outlines: outlines.Slot(), places: places.Slot(), blocks: blocks.Slot()}
 	return k, k.Build(b, key.engine)

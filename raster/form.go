@@ -68,7 +68,8 @@ type chooser struct {
 	regret int64
 }
 
-// choose returns the form for a primitive's blocks. If they are ragged, those at the edges have quads that cover nothing.
+// choose returns the form for a primitive's blocks. If they are ragged, those at the edges have quads that cover
+// nothing.
 func (c *chooser) choose(forms *Forms, blocks int, ragged bool) Form {
 	if !forms.ready[c.form].Load() {
 		*c = chooser{form: c.form.other()}

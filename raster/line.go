@@ -66,11 +66,16 @@ func (w *Binner) addBresenham(record int, from, to point) {
 	dx, dy := to.x-from.x, to.y-from.y
 	isXMajor := max(dx, -dx) >= max(dy, -dy)
 	// offset moves a wide line to its first row or column, and half goes to its side, clockwise from its direction.
-	offset, half, step := point{0, (width - 1) * pixel / 2}, point{0, sign(dx) * width * pixel / 2}, sign(dx)
+	offset := point{0, (width - 1) * pixel / 2}
+	half := point{0, sign(dx) * width * pixel / 2}
+	step := sign(dx)
 	if !isXMajor {
-		offset, half, step = point{(width - 1) * pixel / 2, 0}, point{-sign(dy) * width * pixel / 2, 0}, sign(dy)
+		offset = point{(width - 1) * pixel / 2, 0}
+		half = point{-sign(dy) * width * pixel / 2, 0}
+		step = sign(dy)
 	}
-	first, end := firstExit(from.minus(offset), isXMajor, step), firstExit(to.minus(offset), isXMajor, step)
+	first := firstExit(from.minus(offset), isXMajor, step)
+	end := firstExit(to.minus(offset), isXMajor, step)
 	sides := [4]edge{newEdge(from.minus(half), to.minus(half)), newEdge(to.plus(half), from.plus(half))}
 
 	w.eachDash(float64(max((end-first)*step, 0)), func(start, stop float64) {
@@ -87,7 +92,8 @@ func (w *Binner) addBresenham(record int, from, to point) {
 			return int((int64(from.x) + (centre-int64(from.y))*int64(dx)/int64(dy)) >> subpixelBits)
 		}
 		reach := int(width/2) + 1
-		box := image.Rect(int(min(a, b)), min(minorAt(a), minorAt(b))-reach, int(max(a, b))+1, max(minorAt(a), minorAt(b))+reach+1)
+		box := image.Rect(int(min(a, b)), min(minorAt(a), minorAt(b))-reach, int(max(a, b))+1,
+			max(minorAt(a), minorAt(b))+reach+1)
 		if !isXMajor {
 			box = image.Rect(box.Min.Y, box.Min.X, box.Max.Y, box.Max.X)
 		}

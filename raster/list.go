@@ -43,7 +43,9 @@ func wholeTile(blockHeight int) []block {
 		for square := range 4 {
 			x, y := left+square%2*BlockWidth, top+square/2*BlockWidth
 			for row := y; row < y+BlockWidth; row += blockHeight {
-				blocks = append(blocks, block{place: rowPlace(row) | place(x<<columnShift) | covers, coverage: 1<<64 - 1})
+				blocks = append(blocks, block{
+					place: rowPlace(row) | place(x<<columnShift) | covers, coverage: 1<<64 - 1,
+				})
 			}
 		}
 	}

@@ -49,7 +49,8 @@ func (o *Order) locate(b *Batch) (tile int, pixels image.Rectangle) {
 	shape, height := &b.shapes[o.shape], int(b.pattern.blockHeight())
 	box := shape.pixels()
 	column, top := box.Min.X/TileWidth+o.column, box.Min.Y&-height+o.row*height
-	left, right := max(column*TileWidth, box.Min.X), min((column+1)*TileWidth, box.Max.X)
+	left := max(column*TileWidth, box.Min.X)
+	right := min((column+1)*TileWidth, box.Max.X)
 	return b.grid.Index(column, top/TileHeight, int(shape.layer)), image.Rect(left, top, right, top+height)
 }
 

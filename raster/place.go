@@ -33,7 +33,9 @@ func rowPlace(y int) place { return place(y<<rowShift&rowBits | y&2*lowerQuad/2)
 
 // QuadOffset returns where a plane has the quad of a pixel of the target.
 func QuadOffset(x, y ir.Int) ir.Int {
-	return x.ShlConst(columnShift).AndConst(columnBits).Or(y.ShlConst(rowShift).AndConst(rowBits)).Or(y.AndConst(2).MulConst(lowerQuad / 2))
+	column := x.ShlConst(columnShift).AndConst(columnBits)
+	row := y.ShlConst(rowShift).AndConst(rowBits)
+	return column.Or(row).Or(y.AndConst(2).MulConst(lowerQuad / 2))
 }
 
 // scaledRow returns the first row of a place's quad, shifted left by rowShift.

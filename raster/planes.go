@@ -25,10 +25,15 @@ func (s *setupBuilder) storeRecord(records ir.Region) {
 	through := func(v [3]ir.Float) (p [3]ir.Float) {
 		p[0] = farthest(v)
 		d0, d1, d2 := v[0].Sub(p[0]), v[1].Sub(p[0]), v[2].Sub(p[0])
-		return [3]ir.Float{p[0], d0.MulAdd(dx[0], d1.MulAdd(dx[1], d2.Mul(dx[2]))), d0.MulAdd(dy[0], d1.MulAdd(dy[1], d2.Mul(dy[2])))}
+		return [3]ir.Float{
+			p[0],
+			d0.MulAdd(dx[0], d1.MulAdd(dx[1], d2.Mul(dx[2]))),
+			d0.MulAdd(dy[0], d1.MulAdd(dy[1], d2.Mul(dy[2]))),
+		}
 	}
 	weight := func(i int, isFarthest ir.Bool) (p [3]ir.Float) {
-		if p = [3]ir.Float{s.Float(0), s.Float(0), s.Float(0)}; s.kind == Point {
+		p = [3]ir.Float{s.Float(0), s.Float(0), s.Float(0)}
+		if s.kind == Point {
 			p[0], p[i] = s.Float(0.5), s.Float(1).Div(s.pointSize)
 		}
 		if i >= int(3-s.kind) {
@@ -38,7 +43,8 @@ func (s *setupBuilder) storeRecord(records ir.Region) {
 	}
 	store := func(which Plane, p [3]ir.Float, extra ir.Int) {
 		c := toOrigin[0].MulAdd(p[1], toOrigin[1].MulAdd(p[2], p[0]))
-		records.Store(s.LaneIndex().MulConst(recordSize).AddConst(int32(which)*planeSize), ir.Int(c), ir.Int(p[1]), ir.Int(p[2]), extra)
+		records.Store(s.LaneIndex().MulConst(recordSize).AddConst(int32(which)*planeSize), ir.Int(c),
+			ir.Int(p[1]), ir.Int(p[2]), extra)
 	}
 	back := s.area.Mul(s.params.Float(&s.params.Fields.backSign)).Greater(s.Float(0))
 	store(Depth, s.biased(through(s.z)), withFlag(s.LaneIndex(), back, 1<<16))
@@ -50,7 +56,8 @@ func (s *setupBuilder) storeRecord(records ir.Region) {
 func (s *setupBuilder) biased(depth [3]ir.Float) [3]ir.Float {
 	terms, param := &s.params.Fields.bias, s.params.Float
 	power := ir.Int(s.z[0].Abs().Max(s.z[1].Abs()).Max(s.z[2].Abs())).AndConst(exponentBits).AsFloat()
-	bias := depth[1].Abs().Max(depth[2].Abs()).MulAdd(param(&terms.slope), power.MulAdd(param(&terms.floating), param(&terms.fixed)))
+	maxSlope := depth[1].Abs().Max(depth[2].Abs())
+	bias := maxSlope.MulAdd(param(&terms.slope), power.MulAdd(param(&terms.floating), param(&terms.fixed)))
 	depth[0] = depth[0].Add(bias.Clamp(param(&terms.low), param(&terms.high)))
 	return depth
 }

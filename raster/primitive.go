@@ -18,7 +18,8 @@ func (w *Binner) addPolygon(s source, polygon []corner) {
 	widest := 1
 	for i := 1; i+1 < len(polygon); i++ {
 		part := cross(polygon[0].point, polygon[i].point, polygon[i+1].point)
-		if area += part; max(part, -part) > largest {
+		area += part
+		if max(part, -part) > largest {
 			largest, widest = max(part, -part), i
 		}
 	}
@@ -45,7 +46,9 @@ func (w *Binner) addPolygon(s source, polygon []corner) {
 // addFan cuts a polygon into triangles. Snapping can dent it a little, so this looks for a corner that sees all sides.
 func (w *Binner) addFan(record int, polygon []corner, area int64) {
 	triangle := func(apex, i int) (p, q, r point, flipped bool) {
-		p, q, r = polygon[apex].point, polygon[(apex+i)%len(polygon)].point, polygon[(apex+i+1)%len(polygon)].point
+		p = polygon[apex].point
+		q = polygon[(apex+i)%len(polygon)].point
+		r = polygon[(apex+i+1)%len(polygon)].point
 		part := cross(p, q, r)
 		return p, q, r, part != 0 && part < 0 != (area < 0)
 	}
@@ -81,10 +84,14 @@ func slopes(t [3]*corner) (dx, dy [4]float64) {
 		return dx, dy
 	}
 	scale := pixel / float64(area)
-	x1, y1, x2, y2 := float64(t[1].x-t[0].x), float64(t[1].y-t[0].y), float64(t[2].x-t[0].x), float64(t[2].y-t[0].y)
+	x1 := float64(t[1].x - t[0].x)
+	y1 := float64(t[1].y - t[0].y)
+	x2 := float64(t[2].x - t[0].x)
+	y2 := float64(t[2].y - t[0].y)
 	for i := range dx {
 		d1, d2 := t[1].values[i]-t[0].values[i], t[2].values[i]-t[0].values[i]
-		dx[i], dy[i] = mul(mul(d1, y2)-mul(d2, y1), scale), mul(mul(d2, x1)-mul(d1, x2), scale)
+		dx[i] = mul(mul(d1, y2)-mul(d2, y1), scale)
+		dy[i] = mul(mul(d2, x1)-mul(d1, x2), scale)
 	}
 	return dx, dy
 }
@@ -98,9 +105,11 @@ func (w *Binner) bias(polygon []corner, t [3]*corner) float64 {
 	for i := range polygon {
 		deepest = max(deepest, float32(math.Abs(polygon[i].values[Depth])))
 	}
-	terms, power := w.view.Bias.terms(w.rasterizer.DepthBits), math.Float32frombits(math.Float32bits(deepest)&exponentBits)
+	terms := w.view.Bias.terms(w.rasterizer.DepthBits)
+	power := math.Float32frombits(math.Float32bits(deepest) & exponentBits)
 	dx, dy := slopes(t)
-	bias := mul(max(math.Abs(dx[Depth]), math.Abs(dy[Depth])), float64(terms.slope)) + mul(float64(power), float64(terms.floating)) + float64(terms.fixed)
+	bias := mul(max(math.Abs(dx[Depth]), math.Abs(dy[Depth])), float64(terms.slope)) + mul(float64(power),
+		float64(terms.floating)) + float64(terms.fixed)
 	return min(max(bias, float64(terms.low)), float64(terms.high))
 }
 
@@ -118,7 +127,8 @@ func (w *Binner) addRecord(s source, t [3]*corner) int {
 	}
 	x := min(max(far.x>>subpixelBits, int32(w.bounds.Min.X)), int32(w.bounds.Max.X))
 	y := min(max(far.y>>subpixelBits, int32(w.bounds.Min.Y)), int32(w.bounds.Max.Y))
-	toX, toY := float64(x*pixel+pixel/2-far.x)/pixel, float64(y*pixel+pixel/2-far.y)/pixel
+	toX := float64(x*pixel+pixel/2-far.x) / pixel
+	toY := float64(y*pixel+pixel/2-far.y) / pixel
 
 	extra := [4]uint32{uint32(s.primitive), s.vertices[0] | s.vertices[1]<<16, s.vertices[2], uint32(x | y<<16)}
 	if s.back {
@@ -128,7 +138,12 @@ func (w *Binner) addRecord(s source, t [3]*corner) int {
 	values[Depth] += s.bias
 	dx, dy := slopes(t)
 	for i := range extra {
-		b.records[number][i] = plane{float32(values[i] + mul(dx[i], toX) + mul(dy[i], toY)), float32(dx[i]), float32(dy[i]), extra[i]}
+		b.records[number][i] = plane{
+			float32(values[i] + mul(dx[i], toX) + mul(dy[i], toY)),
+			float32(dx[i]),
+			float32(dy[i]),
+			extra[i],
+		}
 	}
 	return number
 }

@@ -135,7 +135,9 @@ func New(config Config) (r *Rasterizer, jobs []func() error) {
 		}
 		return err
 	}, func() (err error) {
-		r.cover, err = coverKernels.Get(kernelKey{engine: r.Engine, samples: r.Samples, edges: r.edges, centred: centred}, buildCover)
+		r.cover, err = coverKernels.Get(kernelKey{
+			engine: r.Engine, samples: r.Samples, edges: r.edges, centred: centred,
+		}, buildCover)
 		return err
 	}}
 }

@@ -54,16 +54,21 @@ func NewReader(b *ir.Builder, form Form) *Reader {
 }
 
 func (r *Reader) readQuad() {
-	r.Span, r.list = 4, r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * len(quadList{})})
+	r.Span = 4
+	r.list = r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: 4 * len(quadList{})})
 	words := r.list.LoadStream(r.b.Int(0))
-	r.place, r.coverage, r.firstBit = ir.QuadLane(words, 0), ir.QuadLane(words, 1), routine.EachLane(r.b, 0, 1, 2, 3)
+	r.place = ir.QuadLane(words, 0)
+	r.coverage = ir.QuadLane(words, 1)
+	r.firstBit = routine.EachLane(r.b, 0, 1, 2, 3)
 	r.locate(scaledRow(r.place))
 }
 
 func (r *Reader) readBlock() {
-	r.Span, r.list = blockLanes, r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: blockSize})
+	r.Span = blockLanes
+	r.list = r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: blockSize})
 	const placeAt = int(unsafe.Offsetof(block{}.place))
-	words := r.list.LoadWords(r.b.LaneIndex().And(r.b.Int(-blockLanes)).MulConst(blockSize/blockLanes).AddConst(int32(placeAt)), 3)
+	words := r.list.LoadWords(r.b.LaneIndex().And(r.b.Int(-blockLanes)).MulConst(blockSize/
+		blockLanes).AddConst(int32(placeAt)), 3)
 	r.place, r.shared = words[0], r.list.LoadAt(placeAt).ShrConst(recordShift)
 	var bits []uint32
 	for lane := range blockLanes {
@@ -81,10 +86,13 @@ func (r *Reader) locate(scaledRow ir.Int) {
 	var xs, ys []uint32
 	for lane := range r.Span {
 		x, y := PixelInBlock(lane)
-		xs, ys = append(xs, math.Float32bits(float32(x))), append(ys, math.Float32bits(float32(y)))
+		xs = append(xs, math.Float32bits(float32(x)))
+		ys = append(ys, math.Float32bits(float32(y)))
 	}
 	along := func(scaled ir.Int, shift int, inSpan []uint32, origin *float32) ir.Float {
-		return scaled.ToFloat().MulAdd(r.b.Float(1/float32(int(1)<<shift)), routine.EachLane(r.b, inSpan...).AsFloat().Add(r.origin.Float(origin)))
+		inTile, unscale := scaled.ToFloat(), r.b.Float(1/float32(int(1)<<shift))
+		start := routine.EachLane(r.b, inSpan...).AsFloat().Add(r.origin.Float(origin))
+		return inTile.MulAdd(unscale, start)
 	}
 	r.X = along(r.place.AndConst(columnBits), columnShift, xs, &r.origin.Fields.x)
 	r.Y = along(scaledRow, rowShift, ys, &r.origin.Fields.y)
@@ -125,7 +133,8 @@ func (r *Reader) Quickly(read func(Primitive) []ir.Float) []ir.Float {
 		return func() []ir.Float { return read(Primitive{r, shared}) }
 	}
 	strip := r.b.LaneIndex().AndConst(maxQuads*quadWords - ir.MaxWidth).ShlConst(2)
-	first, last := r.list.Load(strip).ShrConst(recordShift), r.list.Load(strip.AddConst(4*(ir.MaxWidth-quadWords))).ShrConst(recordShift)
+	first := r.list.Load(strip).ShrConst(recordShift)
+	last := r.list.Load(strip.AddConst(4 * (ir.MaxWidth - quadWords))).ShrConst(recordShift)
 	return routine.Either(r.b.IfElse, first.Eq(last), of(first), of(ir.Int{}))
 }
 

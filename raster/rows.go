@@ -38,7 +38,8 @@ func (w *rowWalk) limit(a, b, c int64) {
 	side, scale := uint64(a)>>63, (1<<reachBits)/(BlockWidth*16)/math.Abs(float64(a))
 	r := &w.sides[side][w.found[side]%2]
 	// Half a unit more of c keeps the quotient away from whole numbers.
-	r.blocks, r.perRow = int64(float64(2*c+1)*(scale/2))+reachSlack, int64(float64(b*int64(16*w.blockHeight))*scale)
+	r.blocks = int64(float64(2*c+1)*(scale/2)) + reachSlack
+	r.perRow = int64(float64(b*int64(16*w.blockHeight)) * scale)
 	w.found[side]++
 }
 
@@ -52,8 +53,16 @@ func (s *Scanner) queueBlocks(w *rowWalk) {
 		end := n + uint(max(min(min(right[0].blocks, right[1].blocks)>>reachBits, w.last)+1-from, 0))
 		for at := corner + rowPlace(y) + place(from)*next; ; at += rowStep * next {
 			p := (*[rowStep]place)(s.work.places[n%maxBlocks:])
-			p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7] = at, at+next, at+2*next, at+3*next, at+4*next, at+5*next, at+6*next, at+7*next
-			if n += rowStep; n >= end {
+			p[0] = at
+			p[1] = at + next
+			p[2] = at + 2*next
+			p[3] = at + 3*next
+			p[4] = at + 4*next
+			p[5] = at + 5*next
+			p[6] = at + 6*next
+			p[7] = at + 7*next
+			n += rowStep
+			if n >= end {
 				break
 			}
 		}

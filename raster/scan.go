@@ -139,13 +139,16 @@ func (s *Scanner) queueSmall(blocks []block, end int) []block {
 
 // queueShape queues the part of a shape that is in the tile's rows from top to before bottom.
 func (s *Scanner) queueShape(shape *shape, top, bottom int) {
-	x0, x1 := max(int(shape.box[0])-s.origin.X, 0), min(int(shape.box[2])-s.origin.X, TileWidth)
-	y0, y1 := max(int(shape.box[1])-s.origin.Y, top), min(int(shape.box[3])-s.origin.Y, bottom)
+	x0 := max(int(shape.box[0])-s.origin.X, 0)
+	x1 := min(int(shape.box[2])-s.origin.X, TileWidth)
+	y0 := max(int(shape.box[1])-s.origin.Y, top)
+	y1 := min(int(shape.box[3])-s.origin.Y, bottom)
 	if x0 >= x1 || y0 >= y1 || int(shape.layer) != s.layer || s.err != nil {
 		return
 	}
 	s.begin(int(shape.record))
-	if cover := s.batch.groups[s.group].Rasterizer.cover; cover != s.cover {
+	cover := s.batch.groups[s.group].Rasterizer.cover
+	if cover != s.cover {
 		s.drain()
 		s.cover = cover
 	}
@@ -172,7 +175,8 @@ func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, 
 	// The samples of the box lie from (x, y) to (x + width, y + height), in sixteenths.
 	x, y := int64(x0)*16+low, int64(y0)*16+low
 	width, height := int64(x1-x0-1)*16+high-low, int64(y1-y0-1)*16+high-low
-	across, down := (BlockWidth-1)*16+high-low, int64(pattern.blockHeight()-1)*16+high-low
+	across := (BlockWidth-1)*16 + high - low
+	down := int64(pattern.blockHeight()-1)*16 + high - low
 	for k := range s.batch.groups[s.group].Rasterizer.edges {
 		e, to := &shape.edges[k], &o.edges[k]
 		a, b := int64(e.a), int64(e.b)
@@ -185,7 +189,11 @@ func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, 
 			*to = tileEdge{}
 			continue
 		}
-		cuts, to.a, to.b, to.whole, to.part = true, e.a, e.b, int32(c>>sixteenthBits), int32(c&15)
+		cuts = true
+		to.a = e.a
+		to.b = e.b
+		to.whole = int32(c >> sixteenthBits)
+		to.part = int32(c & 15)
 		rows.limit(a, b, c+a*(int64(rows.left)*16+low)+b*(int64(rows.top)*16+low)+risesX*across+risesY*down)
 	}
 	o.box[0], o.box[1], o.box[2], o.box[3] = uint8(x0), uint8(y0), uint8(x1), uint8(y1)

@@ -63,15 +63,23 @@ type setupBuilder struct {
 
 func buildSetup(key kernelKey) (*setupKernel, error) {
 	b := ir.NewBuilder()
-	s := setupBuilder{Builder: b, kind: key.kind, params: routine.NewParams[setupParams](b), pattern: StandardPattern(key.samples)}
+	s := setupBuilder{
+		Builder: b,
+		kind:    key.kind,
+		params:  routine.NewParams[setupParams](b),
+		pattern: StandardPattern(key.samples),
+	}
 	corners := b.NewRegion(ir.RegionInfo{ReadOnly: true})
 	screen := b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: MaxVertices * screenVertexSize})
-	records, blocks, count := b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{}), b.NewRegion(ir.RegionInfo{MinSize: 4 * setupLanes})
+	records := b.NewRegion(ir.RegionInfo{})
+	blocks := b.NewRegion(ir.RegionInfo{})
+	count := b.NewRegion(ir.RegionInfo{MinSize: 4 * setupLanes})
 	b.FixWidth(setupLanes)
 
 	sizes := b.NewRegion(ir.RegionInfo{ReadOnly: true})
 	rejected, clipped := s.load(corners, screen)
-	switch s.polygon = s.at[:]; s.kind {
+	s.polygon = s.at[:]
+	switch s.kind {
 	case Line:
 		s.widenLine()
 	case Point:
@@ -123,7 +131,9 @@ func (s *setupBuilder) load(corners, screen ir.Region) (rejected, clipped ir.Boo
 	for i, corner := range corners.LoadWords(s.LaneIndex().MulConst(12), int(3-s.kind)) {
 		s.vertex[i] = corner.Sub(s.params.Int(&s.params.Fields.base))
 		w := screen.LoadWords(s.vertex[i].MulConst(screenVertexSize), 4)
-		s.at[i], s.z[i], s.q[i] = [2]ir.Int{w[0].SarConst(flagBits), w[1].SarConst(flagBits)}, w[2].AsFloat(), w[3].AsFloat()
+		s.at[i] = [2]ir.Int{w[0].SarConst(flagBits), w[1].SarConst(flagBits)}
+		s.z[i] = w[2].AsFloat()
+		s.q[i] = w[3].AsFloat()
 		inAll, inAny, culled = inAll.And(w[0]), inAny.Or(w[0]), culled.And(w[1])
 	}
 	for i := 3 - s.kind; i < 3; i++ {
@@ -141,7 +151,12 @@ func (s *setupBuilder) widenLine() {
 	scale := s.params.Float(&s.params.Fields.lineWidth).MulConst(pixel / 2).Div(length)
 	nx, ny := a.ToFloat().Mul(scale).RoundToInt(), b.ToFloat().Mul(scale).RoundToInt()
 	s.at[2] = lanePoint{from[0].Add(a), from[1].Add(b)}
-	s.polygon = []lanePoint{{from[0].Sub(nx), from[1].Sub(ny)}, {to[0].Sub(nx), to[1].Sub(ny)}, {to[0].Add(nx), to[1].Add(ny)}, {from[0].Add(nx), from[1].Add(ny)}}
+	s.polygon = []lanePoint{
+		{from[0].Sub(nx), from[1].Sub(ny)},
+		{to[0].Sub(nx), to[1].Sub(ny)},
+		{to[0].Add(nx), to[1].Add(ny)},
+		{from[0].Add(nx), from[1].Add(ny)},
+	}
 }
 
 // widenPoint is [pointCorners].
@@ -149,7 +164,12 @@ func (s *setupBuilder) widenPoint(size ir.Float) {
 	s.pointSize = size.Clamp(s.Float(1), s.Float(MaxWidth))
 	x, y, half := s.at[0][0], s.at[0][1], s.pointSize.MulConst(pixel/2).RoundToInt()
 	s.at[1], s.at[2] = lanePoint{x.AddConst(pixel), y}, lanePoint{x, y.AddConst(pixel)}
-	s.polygon = []lanePoint{{x.Sub(half), y.Sub(half)}, {x.Add(half), y.Sub(half)}, {x.Add(half), y.Add(half)}, {x.Sub(half), y.Add(half)}}
+	s.polygon = []lanePoint{
+		{x.Sub(half), y.Sub(half)},
+		{x.Add(half), y.Sub(half)},
+		{x.Add(half), y.Add(half)},
+		{x.Sub(half), y.Add(half)},
+	}
 }
 
 // gradient is that of a side's edge function. It points into a clockwise polygon.
@@ -167,7 +187,9 @@ func (s *setupBuilder) facesViewer() ir.Bool {
 	lost := a2.ToFloat().Neg().MulAdd(b1.ToFloat(), product)
 	s.area = a1.ToFloat().MulAdd(b2.ToFloat(), product.Neg()).Add(lost)
 	fields := s.params.Fields
-	return s.area.NotEq(s.Float(0)).And(s.area.GreaterEq(s.params.Float(&fields.minArea))).And(s.area.LessEq(s.params.Float(&fields.maxArea)))
+	keep := s.area.NotEq(s.Float(0))
+	keep = keep.And(s.area.GreaterEq(s.params.Float(&fields.minArea)))
+	return keep.And(s.area.LessEq(s.params.Float(&fields.maxArea)))
 }
 
 // measure finds the box, within the bounds. A primitive that the bounds cut is never small.
@@ -181,9 +203,11 @@ func (s *setupBuilder) measure() (visible, small ir.Bool) {
 		}
 		first := low.AddConst(s.pattern.toFirstPixel()).SarConst(subpixelBits)
 		end := high.AddConst(s.pattern.toEndPixel()).SarConst(subpixelBits)
-		s.first[axis], s.end[axis] = first.Max(s.params.Int(&fields.bounds[axis])), end.Min(s.params.Int(&fields.bounds[2+axis]))
+		s.first[axis] = first.Max(s.params.Int(&fields.bounds[axis]))
+		s.end[axis] = end.Min(s.params.Int(&fields.bounds[2+axis]))
 		visible = visible.And(s.first[axis].Less(s.end[axis]))
-		small = small.And(first.Eq(s.first[axis])).And(end.Eq(s.end[axis])).And(end.Sub(first).LessEq(s.params.Int(&fields.smallSide)))
+		small = small.And(first.Eq(s.first[axis])).And(end.Eq(s.end[axis]))
+		small = small.And(end.Sub(first).LessEq(s.params.Int(&fields.smallSide)))
 	}
 	return visible, small.And(s.boxBlocks().LessEq(s.Int(maxSmallBlocks)))
 }
@@ -213,7 +237,8 @@ func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, note ir.
 		tile := y.ShrConst(tileHeightBits).Mul(s.params.Int(&fields.tilesAcross)).Add(x.ShrConst(tileWidthBits))
 		tile = tile.Add(s.params.Int(&fields.firstTile))
 		at := QuadOffset(x, y).Or(header)
-		storeBlock(blocks, ir.Select(i.Less(size), first.Add(i), s.params.Int(&fields.spare)), tile, at, coverage[0], coverage[1])
+		storeBlock(blocks, ir.Select(i.Less(size), first.Add(i), s.params.Int(&fields.spare)), tile,
+			at, coverage[0], coverage[1])
 
 		inRow := x.AddConst(BlockWidth).Less(s.end[0])
 		atX.Set(ir.Select(inRow, x.AddConst(BlockWidth), s.corner(0)))
@@ -228,7 +253,8 @@ func (s *setupBuilder) smallEdges() []laneEdge {
 	for i, on := range s.polygon {
 		a, b := gradient(on, s.polygon[(i+1)%len(edges)])
 		a, b = ir.Select(clockwise, a, a.Neg()), ir.Select(clockwise, b, b.Neg())
-		c := a.Mul(s.corner(0).ShlConst(subpixelBits).Sub(on[0])).Add(b.Mul(s.corner(1).ShlConst(subpixelBits).Sub(on[1])))
+		c := a.Mul(s.corner(0).ShlConst(subpixelBits).Sub(on[0]))
+		c = c.Add(b.Mul(s.corner(1).ShlConst(subpixelBits).Sub(on[1])))
 		topOrLeft := ir.Select(a.Eq(zero), b, a).Greater(zero)
 		edges[i] = laneEdge{a, b, zero, ir.Select(topOrLeft, c, c.AddConst(-1)).SarConst(subpixelBits - sixteenthBits)}
 	}

@@ -44,7 +44,8 @@ func newEdge(from, to point) edge {
 func (w *Binner) addShape(record int, points ...point) {
 	low, high := points[0], points[0]
 	for _, p := range points[1:] {
-		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
+		low = point{min(low.x, p.x), min(low.y, p.y)}
+		high = point{max(high.x, p.x), max(high.y, p.y)}
 	}
 	area, pattern := cross(points[0], points[1], points[2]), w.batch.pattern
 	if area == 0 {
@@ -99,7 +100,12 @@ func lineCorners(from, to point, width float32) [4]point {
 	a, b := float32(from.y-to.y), float32(to.x-from.x)
 	scale := width * (pixel / 2) / float32(math.Sqrt(float64(float32(a*a)+float32(b*b))))
 	nx, ny := round(a*scale), round(b*scale)
-	return [4]point{{from.x - nx, from.y - ny}, {to.x - nx, to.y - ny}, {to.x + nx, to.y + ny}, {from.x + nx, from.y + ny}}
+	return [4]point{
+		{from.x - nx, from.y - ny},
+		{to.x - nx, to.y - ny},
+		{to.x + nx, to.y + ny},
+		{from.x + nx, from.y + ny},
+	}
 }
 
 func pointCorners(centre point, size float32) [4]point {

@@ -15,7 +15,8 @@ func (b *block) shapes() (first, end int) { return int(uint32(b.coverage)), int(
 // tally makes the shapes that the setup kernel asked for, and counts a group's blocks for each tile.
 func (w *Binner) tally(blocks []block) {
 	for rest := blocks; len(rest) > 0; {
-		if first := &rest[0]; first.place&notes != 0 {
+		first := &rest[0]
+		if first.place&notes != 0 {
 			w.tallyShapes(first)
 			rest = rest[1:]
 		} else {
@@ -40,7 +41,8 @@ func (w *Binner) sort() {
 	}
 	b.blocks = extend(b.blocks, int(total))
 	for rest := w.blocks; len(rest) > 0; {
-		if first := &rest[0]; first.place&notes != 0 {
+		first := &rest[0]
+		if first.place&notes != 0 {
 			w.spreadShapes(first.shapes())
 			rest = rest[1:]
 		} else {
@@ -85,14 +87,16 @@ func moveRun(sorted []block, at int, blocks []block) (length, next int) {
 
 func (w *Binner) touch(tile int, blocks int32) {
 	if w.tallies[tile] == 0 {
-		w.tallies[tile], w.batch.Touches = 1, append(w.batch.Touches, Touch{Tile: int32(tile)})
+		w.tallies[tile] = 1
+		w.batch.Touches = append(w.batch.Touches, Touch{Tile: int32(tile)})
 	}
 	w.tallies[tile] += blocks
 }
 
 func (w *Binner) tallyShapes(note *block) {
 	b := w.batch
-	if first := len(b.shapes); note.place&isShape == 0 {
+	first := len(b.shapes)
+	if note.place&isShape == 0 {
 		primitive := note.place.record() - w.firstRecord
 		if note.place&needsClip != 0 {
 			w.clip(primitive)
@@ -122,7 +126,10 @@ func (w *Binner) spreadShapes(first, end int) {
 		for y := tiles.Min.Y; listed && y < tiles.Max.Y; y++ {
 			for x := tiles.Min.X; x < tiles.Max.X; x++ {
 				next := &w.tallies[b.grid.Index(x, y, int(b.shapes[number].layer))]
-				b.blocks[*next] = block{place: place(b.shapes[number].record)<<recordShift | isShape, coverage: uint64(number)}
+				b.blocks[*next] = block{
+					place:    place(b.shapes[number].record)<<recordShift | isShape,
+					coverage: uint64(number),
+				}
 				*next++
 			}
 		}

@@ -28,7 +28,8 @@ func Parse(text string) (State, error) {
 		case key == "" && !ok:
 			continue
 		case !slices.ContainsFunc(settings, func(s setting) bool { return s.key == key }):
-			return State{}, fmt.Errorf("%q is not a sampler setting; write KEY=VALUE with one of %s", strings.TrimSpace(item), keyList())
+			return State{}, fmt.Errorf("%q is not a sampler setting; write KEY=VALUE with one of %s",
+				strings.TrimSpace(item), keyList())
 		case !ok:
 			return State{}, fmt.Errorf("sampler setting %q has no value; write %s=VALUE", key, key)
 		}

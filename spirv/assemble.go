@@ -243,7 +243,9 @@ func (a *assembler) id(text string) error {
 		if id >= maxBound {
 			return fmt.Errorf("the module is past the limit of %d IDs", maxBound)
 		}
-		a.ids[label], a.labels, a.facts = id, append(a.labels, label), append(a.facts, idFacts{})
+		a.ids[label] = id
+		a.labels = append(a.labels, label)
+		a.facts = append(a.facts, idFacts{})
 	}
 	a.words = append(a.words, uint32(id))
 	return nil

@@ -180,7 +180,8 @@ func (r *resolver) fillStruct(t *Type, in *Instruction) (err error) {
 		}
 		offset, _ := member.Decorations.Value(grammar.DecorationOffset)
 		stride, _ := member.Decorations.Value(grammar.DecorationMatrixStride)
-		member.Offset, member.MatrixStride = clampSize(uint64(offset)), clampSize(uint64(stride))
+		member.Offset = clampSize(uint64(offset))
+		member.MatrixStride = clampSize(uint64(stride))
 		member.RowMajor = member.Decorations.Has(grammar.DecorationRowMajor)
 	}
 	return nil

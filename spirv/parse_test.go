@@ -89,7 +89,8 @@ func TestErrors(t *testing.T) {
 		{"wrong arguments", compute(leaf, "%r = OpFunctionCall %void %f0 %one"), "f0 takes 0 arguments, not 1"},
 		{"foreign block", compute(leaf, "OpBranch %l0 %next = OpLabel"), "%l0 belongs to another function"},
 		{"deep calls", compute(leaf+chain(2000,
-			"%%f%d = OpFunction %%void None %%fn %%l%[1]d = OpLabel %%r%[1]d = OpFunctionCall %%void %%f%[2]d OpReturn OpFunctionEnd"), ""), "limit of 1024 levels"},
+			"%%f%d = OpFunction %%void None %%fn %%l%[1]d = OpLabel %%r%[1]d = OpFunctionCall %%void %%f%[2]d OpReturn "+
+				"OpFunctionEnd"), ""), "limit of 1024 levels"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -116,8 +117,9 @@ func TestEitherByteOrder(t *testing.T) {
 }
 
 func TestForwardPointerAndGroups(t *testing.T) {
-	m := parseOne(t, []byte(annotated("OpDecorate %g Offset 8 %g = OpDecorationGroup OpGroupMemberDecorate %g %node 1", compute(
-		`OpTypeForwardPointer %link PhysicalStorageBuffer
+	m := parseOne(t, []byte(annotated("OpDecorate %g Offset 8 %g = OpDecorationGroup OpGroupMemberDecorate %g %node 1",
+		compute(
+			`OpTypeForwardPointer %link PhysicalStorageBuffer
 		%node = OpTypeStruct %int %link
 		%link = OpTypePointer PhysicalStorageBuffer %node
 		%private = OpTypePointer Private %node
@@ -131,7 +133,8 @@ func TestForwardPointerAndGroups(t *testing.T) {
 
 func TestBlocks(t *testing.T) {
 	m := parseOne(t, []byte(compute("%long = OpTypeInt 64 1",
-		"%s = OpUndef %long OpSelectionMerge %end None OpSwitch %s %end -1 %case %case = OpLabel OpBranch %end %end = OpLabel")))
+		"%s = OpUndef %long OpSelectionMerge %end None OpSwitch %s %end -1 %case %case = OpLabel OpBranch %end "+
+			"%end = OpLabel")))
 	blocks := m.EntryPoints[0].Function.Blocks
 	if len(blocks) != 3 || len(blocks[0].Body) != 1 || m.Block(blocks[0].Merge.ID(0)) != blocks[2] {
 		t.Fatalf("got %+v", blocks)

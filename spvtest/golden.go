@@ -47,7 +47,8 @@ func GoldenWithin(t testing.TB, got *texture.Texture, path string, tolerance Tol
 		t.Fatalf("%s: %v", path, err)
 	}
 	if err := imagediff.CheckStorable(got, path); err != nil {
-		t.Error(fmt.Errorf("%s: %w\nuse a .ktx2 golden, or Convert the texture if clamping is what you want", path, err))
+		t.Error(fmt.Errorf("%s: %w\nuse a .ktx2 golden, or Convert the texture if clamping is what you want",
+			path, err))
 		return
 	}
 	g := golden{path, bytes.Join(parts, nil)}
@@ -105,7 +106,8 @@ func (g golden) compare(tolerance Tolerance) error {
 	if err == nil {
 		err = picture.Save(g.diffPath())
 	}
-	return errors.Join(fmt.Errorf("%s (golden, then actual): %s\nsee %s and %s, and accept the change with go test -update",
+	return errors.Join(fmt.Errorf(
+		"%s (golden, then actual): %s\nsee %s and %s, and accept the change with go test -update",
 		g.path, strings.TrimSpace(result.String()), g.actualPath(), g.diffPath()), saved, err)
 }
 

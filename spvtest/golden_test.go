@@ -22,7 +22,10 @@ type recorder struct {
 func (r *recorder) Error(args ...any) { r.failures += fmt.Sprintln(args...) }
 
 func rings(t testing.TB, count float32) *texture.Texture {
-	return Render(t, Scene{Fragment: Shader(t, "../examples/golden/rings.frag.spv"), Inputs: Inputs{"tint": []int{1, 1, 1}, "count": count}})
+	return Render(t, Scene{
+		Fragment: Shader(t, "../examples/golden/rings.frag.spv"),
+		Inputs:   Inputs{"tint": []int{1, 1, 1}, "count": count},
+	})
 }
 
 func updating(work func()) {

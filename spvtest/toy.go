@@ -18,7 +18,8 @@ func prepareToy(t testing.TB, g *pipeline.Graphics, b *pipeline.Bindings, size t
 	stages := g.Info().Stages
 	for _, v := range stages[len(stages)-1].Bindings {
 		isResolution := func(m spirv.Member) bool { return m.Name == "u_resolution" && m.Type.Len == 2 }
-		if strings.HasPrefix(v.Type.Name, frontend.LooseBlockPrefix) && slices.ContainsFunc(v.Type.Members, isResolution) {
+		if strings.HasPrefix(v.Type.Name, frontend.LooseBlockPrefix) &&
+			slices.ContainsFunc(v.Type.Members, isResolution) {
 			b.Set("u_resolution", [2]int{size.Width, size.Height})
 		}
 		if v.Type.Name == frontend.ShadertoyBlock && v.Binding == frontend.ShadertoyBinding {

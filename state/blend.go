@@ -16,7 +16,11 @@ type Equation struct {
 
 // AlphaBlend lays the source over the destination, by the source's alpha.
 func AlphaBlend() Blend {
-	return Blend{Enable: true, Color: Equation{SrcAlpha, OneMinusSrcAlpha, Add}, Alpha: Equation{One, OneMinusSrcAlpha, Add}}
+	return Blend{
+		Enable: true,
+		Color:  Equation{SrcAlpha, OneMinusSrcAlpha, Add},
+		Alpha:  Equation{One, OneMinusSrcAlpha, Add},
+	}
 }
 
 // AddBlend adds the source to the destination.

@@ -76,7 +76,8 @@ func parse(data []byte) (*payload.File, error) {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
 		return nil, errors.New("this is a Git LFS pointer, not the image; run git lfs pull")
 	case !ok:
-		return nil, fmt.Errorf("not an image of a known kind (it starts with %q); those are %s", data[:min(len(data), 12)], readable)
+		return nil, fmt.Errorf("not an image of a known kind (it starts with %q); those are %s",
+			data[:min(len(data), 12)], readable)
 	case c.parse == nil:
 		return nil, fmt.Errorf("%s files are not supported, only %s", c.name, readable)
 	}
@@ -114,5 +115,8 @@ func Inspect(path string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{f.Container, f.Format.Name, Format(f.Format.Layout.Number), f.Shape, f.Compression, f.Swizzle, f.Orientation, f.WantsMips}, nil
+	return Info{
+		f.Container, f.Format.Name, Format(f.Format.Layout.Number), f.Shape, f.Compression, f.Swizzle,
+		f.Orientation, f.WantsMips,
+	}, nil
 }

@@ -53,35 +53,52 @@ func pictureFile(encode func(io.Writer, image.Image) error, img image.Image) []b
 
 func ktxFiles() []fileCase {
 	return []fileCase{
-		{"KTX 1 cube", ktx1(little, glRGB8, extent{2, 2, 0, 0, 6, 1}, 16, paddedCube()), texture.RGB8, "2x2 cube", count(0, 72)},
-		{"KTX 1 array of one cube", ktx1(little, glRGB8, extent{2, 2, 0, 1, 6, 1}, 96, paddedCube()), texture.RGB8, "2x2 cube array, 6 layers", count(0, 72)},
-		{"KTX 1 cube sized as a whole", ktx1(little, glRGB8, extent{2, 2, 0, 0, 6, 1}, 96, paddedCube()), texture.RGB8, "2x2 cube", count(0, 72)},
-		{"KTX 1 rows not padded", ktx1(little, glRGB8, extent{2, 2, 3, 0, 1, 1}, 36, count(0, 36)), texture.RGB8, "2x2x3 3D", count(0, 36)},
-		{"KTX 1 padding left out of the sizes", ktx1(little, glLum8, extent{2, 2, 0, 0, 1, 2}, 4, []byte{1, 2, 0, 0, 3, 4, 0, 0, 1, 0, 0, 0, 5, 0, 0, 0}),
+		{"KTX 1 cube", ktx1(little, glRGB8, extent{2, 2, 0, 0, 6, 1}, 16, paddedCube()), texture.RGB8,
+			"2x2 cube", count(0, 72)},
+		{"KTX 1 array of one cube", ktx1(little, glRGB8, extent{2, 2, 0, 1, 6, 1}, 96, paddedCube()), texture.RGB8,
+			"2x2 cube array, 6 layers", count(0, 72)},
+		{"KTX 1 cube sized as a whole", ktx1(little, glRGB8, extent{2, 2, 0, 0, 6, 1}, 96, paddedCube()),
+			texture.RGB8, "2x2 cube", count(0, 72)},
+		{"KTX 1 rows not padded", ktx1(little, glRGB8, extent{2, 2, 3, 0, 1, 1}, 36, count(0, 36)), texture.RGB8,
+			"2x2x3 3D", count(0, 36)},
+		{"KTX 1 padding left out of the sizes",
+			ktx1(little, glLum8, extent{2, 2, 0, 0, 1, 2}, 4, []byte{1, 2, 0, 0, 3, 4, 0, 0, 1, 0, 0, 0, 5, 0, 0, 0}),
 			texture.R8, "2x2 2D, 2 levels", count(1, 4)},
-		{"KTX 1 big-endian", ktx1(binary.BigEndian, glR16, extent{2, 0, 0, 0, 1, 1}, 4, count(1, 4)), texture.R16, "2 1D", []byte{2, 1, 4, 3}},
+		{"KTX 1 big-endian", ktx1(binary.BigEndian, glR16, extent{2, 0, 0, 0, 1, 1}, 4, count(1, 4)), texture.R16,
+			"2 1D", []byte{2, 1, 4, 3}},
 		{"KTX 1 packed", ktx1(little, glRGB565, extent{2, 1, 1, 0, 1, 1}, 4, count(1, 4)), 4, "2x1 2D", count(1, 4)},
-		{"KTX 1 sRGB luminance and alpha", ktx1(little, glSLumA8, extent{2, 1, 0, 0, 1, 1}, 4, count(1, 4)), texture.SRGBA8, "2x1 2D", []byte{1, 1, 1, 2, 3, 3, 3, 4}},
+		{"KTX 1 sRGB luminance and alpha", ktx1(little, glSLumA8, extent{2, 1, 0, 0, 1, 1}, 4, count(1, 4)),
+			texture.SRGBA8, "2x1 2D", []byte{1, 1, 1, 2, 3, 3, 3, 4}},
 		{"KTX 1 blocks", ktx1(little, glDXT1, extent{3, 2, 0, 0, 1, 1}, 8, redBC1), texture.RGBA8, "3x2 2D", redTexels[:24]},
 		{"KTX 2 cube", ktx2(23, 0, extent{2, 2, 0, 0, 6, 1}, count(0, 72)), texture.RGB8, "2x2 cube", count(0, 72)},
-		{"KTX 2 asks for mips", ktx2(9, 0, extent{4, 2, 0, 0, 1, 0}, count(0, 8)), texture.R8, "4x2 2D, 3 levels", count(0, 8)},
-		{"KTX 2 zstd", ktx2(9, 2, extent{9, 0, 0, 2, 1, 1}, zstdRun(7, 18)), texture.R8, "9 1D array, 2 layers", bytes.Repeat([]byte{7}, 18)},
+		{"KTX 2 asks for mips", ktx2(9, 0, extent{4, 2, 0, 0, 1, 0}, count(0, 8)), texture.R8,
+			"4x2 2D, 3 levels", count(0, 8)},
+		{"KTX 2 zstd", ktx2(9, 2, extent{9, 0, 0, 2, 1, 1}, zstdRun(7, 18)), texture.R8, "9 1D array, 2 layers",
+			bytes.Repeat([]byte{7}, 18)},
 		{"KTX 2 zlib", ktx2(16, 3, extent{2, 2, 0, 0, 1, 1}, deflated(count(0, 8))), texture.RG8, "2x2 2D", count(0, 8)},
-		{"KTX 2 layers of blocks", ktx2(132, 0, extent{2, 4, 0, 2, 1, 1}, bytes.Repeat(redBC1, 2)), texture.SRGBA8, "2x4 2D array, 2 layers", redTexels},
+		{"KTX 2 layers of blocks", ktx2(132, 0, extent{2, 4, 0, 2, 1, 1}, bytes.Repeat(redBC1, 2)), texture.SRGBA8,
+			"2x4 2D array, 2 layers", redTexels},
 	}
 }
 
 func ddsFiles() []fileCase {
 	return []fileCase{
-		{"DDS masks", ddsHeader{width: 1, height: 1, flags: 0x41, bits: 32, masks: [4]uint32{0xff0000, 0xff00, 0xff, 0xff << 24}}.file(count(0, 4)),
+		{"DDS masks", ddsHeader{
+			width: 1, height: 1, flags: 0x41, bits: 32, masks: [4]uint32{0xff0000, 0xff00, 0xff, 0xff << 24},
+		}.file(count(0, 4)),
 			texture.BGRA8, "1x1 2D", count(0, 4)},
-		{"DDS volume", ddsHeader{width: 1, height: 2, depth: 3, caps2: 0x200000, flags: 0x20000, bits: 8, masks: [4]uint32{0xff}}.file(count(0, 6)),
+		{"DDS volume", ddsHeader{
+			width: 1, height: 2, depth: 3, caps2: 0x200000, flags: 0x20000, bits: 8, masks: [4]uint32{0xff},
+		}.file(count(0, 6)),
 			texture.R8, "1x2x3 3D", count(0, 6)},
 		{"DDS cube of blocks", ddsHeader{width: 1, height: 1, caps2: 0xfe00, fourCC: "DXT1"}.file(bytes.Repeat(redBC1, 6)),
 			texture.RGBA8, "1x1 cube", redTexels[:24]},
-		{"DDS layers with mips", ddsHeader{width: 2, height: 2, levels: 2, dxgi: 61, dimension: 3, layers: 2}.file(count(0, 10)),
+		{"DDS layers with mips", ddsHeader{
+			width: 2, height: 2, levels: 2, dxgi: 61, dimension: 3, layers: 2,
+		}.file(count(0, 10)),
 			texture.R8, "2x2 2D array, 2 layers, 2 levels", []byte{0, 1, 2, 3, 5, 6, 7, 8}},
-		{"DDS stencil above depth", ddsHeader{width: 1, height: 1, dxgi: 45, dimension: 3}.file(count(1, 4)), texture.D24S8, "1x1 2D", []byte{4, 1, 2, 3}},
+		{"DDS stencil above depth", ddsHeader{width: 1, height: 1, dxgi: 45, dimension: 3}.file(count(1, 4)),
+			texture.D24S8, "1x1 2D", []byte{4, 1, 2, 3}},
 	}
 }
 
@@ -89,7 +106,12 @@ func plainFiles() []fileCase {
 	const radiance = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
 	bounds, opaque := image.Rect(0, 0, 2, 1), []byte{1, 2, 3, 255, 4, 5, 6, 255}
 	rgb := &image.NRGBA{Pix: opaque, Stride: 8, Rect: bounds}
-	palette := &image.Paletted{Pix: []byte{1, 0}, Stride: 2, Rect: bounds, Palette: color.Palette{color.NRGBA{9, 8, 7, 0}, color.NRGBA{1, 2, 3, 4}}}
+	palette := &image.Paletted{
+		Pix:     []byte{1, 0},
+		Stride:  2,
+		Rect:    bounds,
+		Palette: color.Palette{color.NRGBA{9, 8, 7, 0}, color.NRGBA{1, 2, 3, 4}},
+	}
 	toTIFF := func(w io.Writer, m image.Image) error { return tiff.Encode(w, m, nil) }
 	toJPEG := func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, nil) }
 	return []fileCase{
@@ -97,7 +119,8 @@ func plainFiles() []fileCase {
 			texture.RGBA32F, "2x1 2D", floats(1, 0.5, 0, 1, 1, 0.5, 0, 1)},
 		{"Radiance runs", []byte(radiance + "+Y 1 +X 8\n\x02\x02\x00\x08\x88\x80\x02\x20\x20\x86\x20\x88\x00\x88\x83"),
 			texture.RGBA32F, "8x1 2D", bytes.Repeat(floats(4, 1, 0, 1), 8)},
-		{"PNG keeps the colour of clear pixels", pictureFile(png.Encode, palette), texture.RGBA8, "2x1 2D", []byte{1, 2, 3, 4, 9, 8, 7, 0}},
+		{"PNG keeps the colour of clear pixels", pictureFile(png.Encode, palette), texture.RGBA8, "2x1 2D",
+			[]byte{1, 2, 3, 4, 9, 8, 7, 0}},
 		{"PNG of 16 bits", pictureFile(png.Encode, &image.Gray16{Pix: count(1, 2), Stride: 2, Rect: image.Rect(0, 0, 1, 1)}),
 			texture.RGBA16, "1x1 2D", []byte{2, 1, 2, 1, 2, 1, 255, 255}},
 		{"PNG", pictureFile(png.Encode, rgb), texture.RGBA8, "2x1 2D", opaque},
@@ -135,7 +158,9 @@ func TestImpliedSwizzles(t *testing.T) {
 	for name, file := range map[string][]byte{
 		"KTX 1 luminance": ktx1(little, glLum8, extent{1, 1, 0, 0, 1, 1}, 4, []byte{51, 0, 0, 0}),
 		"DDS luminance":   ddsHeader{width: 1, height: 1, flags: 0x20000, bits: 8, masks: [4]uint32{0xff}}.file([]byte{51}),
-		"DDS with an unused byte": ddsHeader{width: 1, height: 1, flags: 0x40, bits: 32, masks: [4]uint32{0xff0000, 0xff00, 0xff}}.
+		"DDS with an unused byte": ddsHeader{
+			width: 1, height: 1, flags: 0x40, bits: 32, masks: [4]uint32{0xff0000, 0xff00, 0xff},
+		}.
 			file([]byte{51, 51, 51, 0}),
 	} {
 		if got := must(texture.Decode(file, texture.Options{}))(t).At(0, 0); got != [4]float32{0.2, 0.2, 0.2, 1} {

@@ -76,7 +76,8 @@ func (t *Texture) SetFloats(level int, rgba []float32) error {
 	if err := t.checkLevel(level); err != nil {
 		return err
 	}
-	if want := 4 * layout.LevelTexels(t.Shape(), level); len(rgba) != want {
+	want := 4 * layout.LevelTexels(t.Shape(), level)
+	if len(rgba) != want {
 		return fmt.Errorf("level %d of %v takes %d floats, not %d", level, t.Shape(), want, len(rgba))
 	}
 	conversion := convert.Conversion{From: RGBA32F.layout(), To: t.inner().Layout(), Swizzle: layout.Identity}
@@ -102,7 +103,8 @@ func FromFloats(format Format, shape Shape, rgba []float32) (*Texture, error) {
 // At returns one texel of the first level and layer as a shader would see it,
 // or zeros outside the texture. For many texels, [Texture.Floats] is far quicker.
 func (t *Texture) At(x, y int) (rgba [4]float32) {
-	if s := t.Shape(); x >= 0 && x < s.Width && y >= 0 && y < s.Height {
+	s := t.Shape()
+	if x >= 0 && x < s.Width && y >= 0 && y < s.Height {
 		size := t.Format().Size()
 		texel := t.inner().Level(0)[(y*s.Width+x)*size:][:size]
 		_ = convert.Of(t.inner(), RGBA32F.layout()).Texels(interp.Bytes(rgba[:]), texel) // every format converts

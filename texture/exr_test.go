@@ -55,7 +55,8 @@ func TestLossyEXRAgreesWithTheReferenceDecoder(t *testing.T) {
 
 func TestEXRNamesWhatItLacks(t *testing.T) {
 	const attribute = "compression\x00\x01\x00\x00\x00"
-	file := bytes.Replace(must(os.ReadFile("testdata/pattern-none.exr"))(t), []byte(attribute+"\x00"), []byte(attribute+"\x0a"), 1)
+	file := bytes.Replace(must(os.ReadFile("testdata/pattern-none.exr"))(t), []byte(attribute+"\x00"),
+		[]byte(attribute+"\x0a"), 1)
 	_, err := texture.Decode(file, texture.Options{})
 	wantError(t, err, "OpenEXR: HTJ2K compression is not supported")
 }
@@ -66,7 +67,8 @@ func TestEXRKeepsEveryBit(t *testing.T) {
 		texels := make([]byte, 7*40*format.Size())
 		must(random.Read(texels[:len(texels)/2]))(t) // one chunk that does not shrink, and two that do
 		tex := filled(t, format, texture.Shape{Width: 7, Height: 40}, texels)
-		if back := must(texture.Decode(encoded(t, tex, ".exr"), texture.Options{}))(t); back.String() != tex.String() || !bytes.Equal(back.Bytes(0), texels) {
+		back := must(texture.Decode(encoded(t, tex, ".exr"), texture.Options{}))(t)
+		if back.String() != tex.String() || !bytes.Equal(back.Bytes(0), texels) {
 			t.Errorf("%v came back as %v, or with other texels", tex, back)
 		}
 	}

@@ -115,8 +115,10 @@ func (h ddsHeader) file(data []byte) []byte {
 	if h.fourCC != "" {
 		h.flags = 4
 	}
-	return slices.Concat([]byte("DDS "), words(little, 124, 0x21007, h.height, h.width, 0, h.depth, h.levels), make([]byte, 44),
-		words(little, 32, h.flags), []byte(h.fourCC + "\x00\x00\x00\x00")[:4], words(little, h.bits), words(little, h.masks[:]...),
+	return slices.Concat([]byte("DDS "), words(little, 124, 0x21007, h.height, h.width, 0, h.depth, h.levels),
+		make([]byte, 44),
+		words(little, 32, h.flags), []byte(h.fourCC + "\x00\x00\x00\x00")[:4], words(little, h.bits),
+		words(little, h.masks[:]...),
 		words(little, 0x1000, h.caps2, 0, 0, 0), dx10, data)
 }
 
@@ -131,5 +133,6 @@ func deflated(data []byte) []byte {
 // zstdRun is a Zstandard frame of n times one byte, for n up to 128 KiB.
 func zstdRun(b byte, n uint32) []byte {
 	const windowOf128KiB, lastRunBlock = 7 << 3, 0b011
-	return slices.Concat([]byte{0x28, 0xb5, 0x2f, 0xfd, 0, windowOf128KiB}, words(little, n<<3|lastRunBlock)[:3], []byte{b})
+	return slices.Concat([]byte{0x28, 0xb5, 0x2f, 0xfd, 0, windowOf128KiB},
+		words(little, n<<3|lastRunBlock)[:3], []byte{b})
 }

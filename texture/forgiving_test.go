@@ -35,7 +35,8 @@ func wrongKTX() []wrongHeader {
 		{"internal format everywhere", ktx1(little, glFormat{0x8c3a, 1, 0x8c3a, 0x8c3a, 0x8c3a}, one, 4, packedFloats),
 			"1x1 2D", [4]float32{1, 0.5, 2, 1}},
 		{"no type", ktx1(little, glFormat{0, 1, 0, 0x822e, 0x1903}, one, 4, floats(7)), "1x1 2D", [4]float32{7, 0, 0, 1}},
-		{"type of another size", ktx1(little, glFormat{0x1406, 4, 0x1908, 0x881a, 0x1908}, one, 8, words(little, 0x3c00, 0x3c00<<16)),
+		{"type of another size", ktx1(little, glFormat{0x1406, 4, 0x1908, 0x881a, 0x1908}, one, 8,
+			words(little, 0x3c00, 0x3c00<<16)),
 			"1x1 2D", red},
 		{"blocks with a type", ktx1(little, glFormat{0x1401, 1, 0x1907, 0x83f0, 0x1907}, extent{4, 4, 0, 0, 1, 1}, 8, redBC1),
 			"4x4 2D", red},
@@ -122,7 +123,8 @@ func exrEdits(file []byte, chunks int) map[string][]byte {
 	}
 	const channel = 18 // bytes, with a name of one letter
 	list := bytes.Index(file, []byte("chlist\x00")) + len("chlist\x00") + 4
-	edits["channels out of order"] = patched(file, list, slices.Concat(file[list+channel:][:channel], file[list:][:channel]))
+	edits["channels out of order"] = patched(file, list,
+		slices.Concat(file[list+channel:][:channel], file[list:][:channel]))
 	if file[5]&2 == 0 { // scanlines
 		tiles := slices.Concat([]byte("tiles\x00tiledesc\x00"), words(little, 9, 16, 16), []byte{1})
 		edits["tiles left over"] = slices.Concat(file[:8], tiles, file[8:])
@@ -147,7 +149,9 @@ func TestWrongEXRHeadersAreForgiven(t *testing.T) {
 func TestLossyWebP(t *testing.T) {
 	for name, alpha := range map[string]byte{"bars.webp": 255, "bars-alpha.webp": 128} {
 		texels := must(texture.Load("testdata/"+name, texture.Options{}))(t).Bytes(0)
-		for bar, want := range [][4]byte{{0, 0, 0, alpha}, {255, 255, 255, alpha}, {200, 30, 60, alpha}, {20, 90, 240, alpha}} {
+		for bar, want := range [][4]byte{
+			{0, 0, 0, alpha}, {255, 255, 255, alpha}, {200, 30, 60, alpha}, {20, 90, 240, alpha},
+		} {
 			got := [4]byte(texels[4*(16*bar+8):])
 			for c := range got {
 				if d := int(got[c]) - int(want[c]); d < -2 || d > 2 {

@@ -83,7 +83,8 @@ func ParseFormat(name string) (Format, error) {
 			return Format(layout.Number), nil
 		}
 	}
-	return 0, fmt.Errorf("unknown format %q; use a name like rgba8, srgba8, rgba16f, r32ui or d32, or Vulkan's name of an uncompressed format", name)
+	return 0, fmt.Errorf("unknown format %q; use a name like rgba8, srgba8, rgba16f, r32ui or d32, "+
+		"or Vulkan's name of an uncompressed format", name)
 }
 
 // regularName spells a format whose channels are whole bytes as rgba16f does, and others not at all.

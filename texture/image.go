@@ -16,10 +16,12 @@ import (
 // FromImage returns a 2D texture of img's pixels, not premultiplied: [RGBA16] if
 // they have 16 bits, and otherwise [RGBA8]. A view as [SRGBA8] reads those as sRGB.
 func FromImage(img image.Image) (*Texture, error) {
-	if v := reflect.ValueOf(img); img == nil || v.Kind() == reflect.Pointer && v.IsNil() || img.Bounds().Empty() {
+	v := reflect.ValueOf(img)
+	if img == nil || v.Kind() == reflect.Pointer && v.IsNil() || img.Bounds().Empty() {
 		return nil, errors.New("the image is nil or empty")
 	}
-	texel, shape := picture.Layout(img.ColorModel()), Shape{Width: img.Bounds().Dx(), Height: img.Bounds().Dy()}
+	texel := picture.Layout(img.ColorModel())
+	shape := Shape{Width: img.Bounds().Dx(), Height: img.Bounds().Dy()}
 	if _, err := layout.Complete(shape, texel.Bytes); err != nil {
 		return nil, err
 	}
@@ -36,7 +38,8 @@ func (t *Texture) Image() (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	pix, bounds := slices.Clone(m.Level(0)), image.Rect(0, 0, m.Shape().Width, m.Shape().Height)
+	pix := slices.Clone(m.Level(0))
+	bounds := image.Rect(0, 0, m.Shape().Width, m.Shape().Height)
 	if m.Layout().Bytes == 4 {
 		return &image.NRGBA{Pix: pix, Stride: 4 * bounds.Dx(), Rect: bounds}, nil
 	}
@@ -49,7 +52,8 @@ func (t *Texture) Image() (image.Image, error) {
 // pictureLayout is the format whose bytes a PNG holds. It keeps stored numbers where it can.
 func pictureLayout(l formats.Layout) formats.Layout {
 	wide := l.Channels[0].Bits > 8
-	switch kind := l.Kind(); {
+	kind := l.Kind()
+	switch {
 	case kind == formats.SRGB:
 		return SRGBA8.layout()
 	case kind.IsInteger() && wide:

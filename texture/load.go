@@ -120,7 +120,8 @@ func decode(data []byte, opts Options) (*layout.Image, error) {
 
 func (c Color) apply(m *layout.Image, format payload.Format) (*layout.Image, error) {
 	texel := m.Layout()
-	switch isSRGB := texel.Kind() == formats.SRGB; {
+	isSRGB := texel.Kind() == formats.SRGB
+	switch {
 	case c > Linear:
 		return nil, fmt.Errorf("%d is not a texture.Color", c)
 	case c == Linear && isSRGB:
@@ -130,7 +131,8 @@ func (c Color) apply(m *layout.Image, format payload.Format) (*layout.Image, err
 	case !format.IsUNormColor():
 		return nil, fmt.Errorf("%s cannot be read as sRGB; only UNORM colours can", format.Name)
 	}
-	if twin := texel.WithKind(formats.SRGB); twin != texel {
+	twin := texel.WithKind(formats.SRGB)
+	if twin != texel {
 		return m.WithLayout(twin)
 	}
 	conversion := convert.Of(m, RGBA32F.layout()) // Vulkan has no sRGB format of this precision
@@ -140,7 +142,8 @@ func (c Color) apply(m *layout.Image, format payload.Format) (*layout.Image, err
 
 // keepAlphaLinear widens sRGB luminance with alpha, whose alpha would otherwise go through the curve.
 func keepAlphaLinear(m *layout.Image) (*layout.Image, error) {
-	if source := m.Swizzle()[3]; m.Layout().Kind() != formats.SRGB || source != 'r' && source != 'g' {
+	source := m.Swizzle()[3]
+	if m.Layout().Kind() != formats.SRGB || source != 'r' && source != 'g' {
 		return m, nil
 	}
 	conversion := convert.Conversion{From: m.Layout().WithKind(formats.UNorm), To: RGBA8.layout(), Swizzle: m.Swizzle()}
@@ -193,9 +196,15 @@ func multisample(m *layout.Image, samples int) (*layout.Image, error) {
 	case shape.Type != Type2D && shape.Type != Type2DArray:
 		return nil, fmt.Errorf("a multisample texture is made of a 2D image or array, not %v", shape)
 	case shape.Layers > 1 && shape.Layers%samples != 0:
-		return nil, fmt.Errorf("%d layers cannot make %d samples; give one layer, or a multiple of %[2]d", shape.Layers, samples)
+		return nil, fmt.Errorf("%d layers cannot make %d samples; give one layer, or a multiple of %[2]d",
+			shape.Layers, samples)
 	}
-	out, err := layout.New(m.Layout(), Shape{Width: shape.Width, Height: shape.Height, Layers: max(1, shape.Layers/samples), Samples: samples})
+	out, err := layout.New(m.Layout(), Shape{
+		Width:   shape.Width,
+		Height:  shape.Height,
+		Layers:  max(1, shape.Layers/samples),
+		Samples: samples,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -90,7 +90,8 @@ func (t *Texture) checkLevel(level int) error {
 	if err := t.check(); err != nil {
 		return err
 	}
-	if levels := t.Shape().Levels; level < 0 || level >= levels {
+	levels := t.Shape().Levels
+	if level < 0 || level >= levels {
 		return fmt.Errorf("level %d is out of range: there are %d", level, levels)
 	}
 	return nil

@@ -19,10 +19,13 @@ type shape = texture.Shape
 func TestParseFormat(t *testing.T) {
 	for name, want := range map[string]texture.Format{
 		"r8": texture.R8, "rg8": texture.RG8, "rgb8": texture.RGB8, "srgb8": texture.SRGB8, "rgba8": texture.RGBA8,
-		"SRGBA8": texture.SRGBA8, "bgra8": texture.BGRA8, "sbgra8": texture.SBGRA8, "rgba8ui": texture.RGBA8UI, "rgba8i": texture.RGBA8I,
-		"r16": texture.R16, "r16f": texture.R16F, "rg16": texture.RG16, "rg16f": texture.RG16F, "rgba16": texture.RGBA16,
-		"rgba16ui": texture.RGBA16UI, "rgba16i": texture.RGBA16I, "rgba16f": texture.RGBA16F, "r32ui": texture.R32UI, "r32i": texture.R32I,
-		"r32f": texture.R32F, "rg32f": texture.RG32F, "rgb32f": texture.RGB32F, "rgba32ui": texture.RGBA32UI, "rgba32i": texture.RGBA32I,
+		"SRGBA8": texture.SRGBA8, "bgra8": texture.BGRA8, "sbgra8": texture.SBGRA8, "rgba8ui": texture.RGBA8UI,
+		"rgba8i": texture.RGBA8I,
+		"r16":    texture.R16, "r16f": texture.R16F, "rg16": texture.RG16, "rg16f": texture.RG16F, "rgba16": texture.RGBA16,
+		"rgba16ui": texture.RGBA16UI, "rgba16i": texture.RGBA16I, "rgba16f": texture.RGBA16F, "r32ui": texture.R32UI,
+		"r32i": texture.R32I,
+		"r32f": texture.R32F, "rg32f": texture.RG32F, "rgb32f": texture.RGB32F, "rgba32ui": texture.RGBA32UI,
+		"rgba32i": texture.RGBA32I,
 		"rgba32f": texture.RGBA32F, "rgba8_snorm": 38, "d32": 126, "A2B10G10R10_UNORM_PACK32": texture.RGB10A2,
 		"vk_format_d24_unorm_s8_uint": texture.D24S8, "VK_FORMAT_A8_UNORM_KHR": 1000470001,
 	} {
@@ -101,7 +104,8 @@ func TestConvert(t *testing.T) {
 		}
 	}
 	large := filled(t, texture.RGB8, shape{Width: 301, Height: 299}, count(0, 3*301*299))
-	if back := must(must(large.Convert(texture.RGBA16F))(t).Convert(texture.RGB8))(t); !bytes.Equal(back.Bytes(0), large.Bytes(0)) {
+	back := must(must(large.Convert(texture.RGBA16F))(t).Convert(texture.RGB8))(t)
+	if !bytes.Equal(back.Bytes(0), large.Bytes(0)) {
 		t.Error("an image of several jobs changed on its way through half floats")
 	}
 }
@@ -114,10 +118,12 @@ func TestMips(t *testing.T) {
 		base, want []byte
 	}{
 		{"box", texture.R8, shape{Width: 2, Height: 2, Layers: 2}, []byte{0, 4, 8, 12, 1, 1, 1, 5}, []byte{6, 2}},
-		{"sRGB is averaged as light", texture.SRGBA8, shape{Width: 2}, []byte{0, 0, 0, 0, 255, 255, 255, 254}, []byte{188, 188, 188, 127}},
+		{"sRGB is averaged as light", texture.SRGBA8, shape{Width: 2}, []byte{0, 0, 0, 0, 255, 255, 255, 254},
+			[]byte{188, 188, 188, 127}},
 		{"odd width", texture.R8, shape{Width: 5}, []byte{0, 0, 100, 0, 50}, []byte{20, 40}},
 		{"odd height", texture.R32F, shape{Width: 1, Height: 5}, floats(0, 0, 100, 0, 50), floats(20, 40)},
-		{"volume", texture.R8, shape{Width: 2, Height: 2, Depth: 3}, slices.Concat(make([]byte, 11), []byte{120}), []byte{10}},
+		{"volume", texture.R8, shape{Width: 2, Height: 2, Depth: 3}, slices.Concat(make([]byte, 11), []byte{120}),
+			[]byte{10}},
 		{"integers are picked", texture.R32UI, shape{Width: 3, Height: 2}, words(little, 1, 2, 3, 4, 5, 6), words(little, 5)},
 	}
 	for _, tt := range tests {
@@ -156,7 +162,8 @@ func TestKTX2KeepsEverything(t *testing.T) {
 		}
 		back := must(texture.Decode(encoded(t, tex, ".ktx2"), texture.Options{}))(t)
 		last := tex.Shape().Levels - 1
-		if back.String() != tex.String() || !bytes.Equal(back.Bytes(last), tex.Bytes(last)) || (*layout.Image)(back).Swizzle().String() != swizzle {
+		if back.String() != tex.String() || !bytes.Equal(back.Bytes(last), tex.Bytes(last)) ||
+			(*layout.Image)(back).Swizzle().String() != swizzle {
 			t.Errorf("%v came back as %v, or with other texels", tex, back)
 		}
 	}
@@ -181,7 +188,8 @@ func TestPictures(t *testing.T) {
 		{"sRGB keeps its bytes", filled(t, texture.SRGB8, shape{Width: 1}, count(1, 3)), 1, []byte{1, 2, 3, 255}},
 		{"floats are clamped", filled(t, texture.RGB32F, shape{Width: 1}, floats(-1, 0.2, 9)), 1, []byte{0, 51, 255, 255}},
 		{"integers are opaque", filled(t, 13, shape{Width: 1}, []byte{7}), 1, []byte{7, 0, 0, 255}},
-		{"depth is grey, in 16 bits", filled(t, texture.D16, shape{Width: 1}, count(1, 2)), 1, []byte{1, 2, 1, 2, 1, 2, 255, 255}},
+		{"depth is grey, in 16 bits", filled(t, texture.D16, shape{Width: 1}, count(1, 2)), 1,
+			[]byte{1, 2, 1, 2, 1, 2, 255, 255}},
 		{"contact sheet", filled(t, texture.RGBA8, shape{Width: 2, Layers: 2, Levels: 2}, count(1, 16), count(17, 8)),
 			4, slices.Concat(count(1, 24), make([]byte, 8))},
 	}
@@ -213,12 +221,17 @@ func TestLoadOptions(t *testing.T) {
 		want   string
 		level0 []byte
 	}{
-		{grey(shape{Width: 2, Height: 1}), texture.Options{Color: texture.SRGB, Mips: true}, "2x1 2D, 2 levels, R8_SRGB", count(0, 2)},
-		{filled(t, texture.SRGB8, shape{Width: 1}, count(0, 3)), texture.Options{Color: texture.Linear}, "1x1 2D, R8G8B8_UNORM", count(0, 3)},
-		{filled(t, texture.R16, shape{Width: 1}, []byte{255, 255}), texture.Options{Color: texture.SRGB}, "1x1 2D, R32G32B32A32_SFLOAT", floats(1, 0, 0, 1)},
-		{grey(shape{Width: 1, Height: 3, Layers: 2}), texture.Options{Flip: true}, "1x3 2D array, 2 layers, R8_UNORM", []byte{2, 1, 0, 5, 4, 3}},
+		{grey(shape{Width: 2, Height: 1}), texture.Options{Color: texture.SRGB, Mips: true},
+			"2x1 2D, 2 levels, R8_SRGB", count(0, 2)},
+		{filled(t, texture.SRGB8, shape{Width: 1}, count(0, 3)), texture.Options{Color: texture.Linear},
+			"1x1 2D, R8G8B8_UNORM", count(0, 3)},
+		{filled(t, texture.R16, shape{Width: 1}, []byte{255, 255}), texture.Options{Color: texture.SRGB},
+			"1x1 2D, R32G32B32A32_SFLOAT", floats(1, 0, 0, 1)},
+		{grey(shape{Width: 1, Height: 3, Layers: 2}), texture.Options{Flip: true}, "1x3 2D array, 2 layers, R8_UNORM",
+			[]byte{2, 1, 0, 5, 4, 3}},
 		{grey(shape{Width: 2, Height: 1}), texture.Options{Samples: 2}, "2x1 2D, 2 samples, R8_UNORM", []byte{0, 1, 0, 1}},
-		{grey(shape{Width: 1, Height: 1, Layers: 4}), texture.Options{Samples: 2}, "1x1 2D array, 2 layers, 2 samples, R8_UNORM", count(0, 4)},
+		{grey(shape{Width: 1, Height: 1, Layers: 4}), texture.Options{Samples: 2},
+			"1x1 2D array, 2 layers, 2 samples, R8_UNORM", count(0, 4)},
 		{grey(shape{Width: 4, Height: 3}), texture.Options{Cube: true}, "1x1 cube, R8_UNORM", []byte{6, 4, 1, 9, 5, 7}},
 		{grey(shape{Width: 6, Height: 8}), texture.Options{Cube: true}, "2x2 cube, R8_UNORM",
 			[]byte{16, 17, 22, 23, 12, 13, 18, 19, 2, 3, 8, 9, 26, 27, 32, 33, 14, 15, 20, 21, 45, 44, 39, 38}},
@@ -227,7 +240,8 @@ func TestLoadOptions(t *testing.T) {
 		{grey(shape{Width: 5, Height: 5}), texture.Options{Cube: true}, "cannot make a cube of 5x5 2D", nil},
 		{grey(shape{Width: 1, Height: 1, Layers: 3}), texture.Options{Samples: 4}, "3 layers cannot make 4 samples", nil},
 		{grey(shape{Width: 1, Height: 1}), texture.Options{Samples: 3}, "power of two", nil},
-		{filled(t, texture.R16F, shape{Width: 1}), texture.Options{Color: texture.SRGB}, "R16_SFLOAT cannot be read as sRGB", nil},
+		{filled(t, texture.R16F, shape{Width: 1}), texture.Options{Color: texture.SRGB},
+			"R16_SFLOAT cannot be read as sRGB", nil},
 	}
 	for _, tt := range tests {
 		got, err := reloaded(t, tt.tex, tt.opts)
@@ -245,7 +259,8 @@ func TestCubeFromPanorama(t *testing.T) {
 	var rgba []float32
 	for i := range 8 * size * size {
 		phi, theta := 2*math.Pi*((float64(i%(4*size))+0.5)/(4*size)-0.5), math.Pi*(0.5-(float64(i/(4*size))+0.5)/(2*size))
-		rgba = append(rgba, float32(math.Cos(theta)*math.Sin(phi)), float32(math.Sin(theta)), float32(math.Cos(theta)*math.Cos(phi)), 1)
+		rgba = append(rgba, float32(math.Cos(theta)*math.Sin(phi)), float32(math.Sin(theta)),
+			float32(math.Cos(theta)*math.Cos(phi)), 1)
 	}
 	panorama := must(texture.FromFloats(texture.RGBA32F, shape{Width: 4 * size, Height: 2 * size}, rgba))(t)
 	texels := must(must(reloaded(t, panorama, texture.Options{Cube: true}))(t).Floats(0))(t)

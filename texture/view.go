@@ -46,7 +46,9 @@ func (t *Texture) View(v View) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	part, err := t.inner().Sub(v.Type, layout.Range{First: v.FirstLevel, Count: v.Levels}, layout.Range{First: v.FirstLayer, Count: v.Layers})
+	levels := layout.Range{First: v.FirstLevel, Count: v.Levels}
+	layers := layout.Range{First: v.FirstLayer, Count: v.Layers}
+	part, err := t.inner().Sub(v.Type, levels, layers)
 	if err != nil {
 		return nil, err
 	}

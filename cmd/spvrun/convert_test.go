@@ -29,12 +29,14 @@ func TestTextureCommands(t *testing.T) {
 		want   string
 	}{
 		{"convert a.png,a.png,a.png,a.png,a.png,a.png,SRGB -o cube.ktx2", 0, ""},
-		{"inspect cube.ktx2", 0, "format       R8G8B8A8_SRGB\ntype         cube\nsize         1x1\nlayers       1\nfaces        6\n"},
+		{"inspect cube.ktx2", 0, "format       R8G8B8A8_SRGB\ntype         cube\nsize         1x1\nlayers       " +
+			"1\nfaces        6\n"},
 		{"convert cube.ktx2 -o sheet.png", 0, ""},
 		{"inspect --json sheet.png", 0, `"width": 6,`},
 		{"convert cube.ktx2,linear --layer 5 --format rgba32f -o face.exr", 0, ""},
 		{"diff face.exr a.png", 0, "0 of 1 pixels differ"},
-		{"diff a.png b,c.png,mips -o diff.png", 1, "largest difference: 2/255 at (0, 0), (51, 0, 0, 255) against (53, 0, 0, 255)"},
+		{"diff a.png b,c.png,mips -o diff.png", 1,
+			"largest difference: 2/255 at (0, 0), (51, 0, 0, 255) against (53, 0, 0, 255)"},
 		{"diff diff.png a.png", 1, "(255, 0, 0, 255) against"},
 		{"diff a.png b,c.png --tolerance 2", 0, "and 1 within it"},
 		{"diff a.png sheet.png", 1, "differ in shape: 1x1 2D against 6x1 2D"},
@@ -49,7 +51,8 @@ func TestTextureCommands(t *testing.T) {
 		{"convert a.png --level 1 -o x.png", 1, "a.png: level 1 is out of range"},
 	} {
 		var out strings.Builder
-		if status := execute(t.Context(), strings.Fields(step.line), &out, &out); status != step.status || !strings.Contains(out.String(), step.want) {
+		status := execute(t.Context(), strings.Fields(step.line), &out, &out)
+		if status != step.status || !strings.Contains(out.String(), step.want) {
 			t.Errorf("%s: status %d and\n%s\nwant %d and %q", step.line, status, &out, step.status, step.want)
 		}
 	}

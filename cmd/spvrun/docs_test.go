@@ -45,7 +45,8 @@ func TestDocumentedCommands(t *testing.T) {
 				}
 				var got bytes.Buffer
 				execute(t.Context(), strings.Fields(args), &got, &got)
-				pattern := strings.NewReplacer(`\.\.\.`+"\n", `.*`, `\.\.\.`, `.*`).Replace(regexp.QuoteMeta(strings.TrimSpace(want)))
+				pattern := strings.NewReplacer(`\.\.\.`+"\n", `.*`, `\.\.\.`,
+					`.*`).Replace(regexp.QuoteMeta(strings.TrimSpace(want)))
 				if !regexp.MustCompile(`(?s)^` + pattern + `$`).MatchString(strings.TrimSpace(got.String())) {
 					t.Errorf("%s\nprints\n%s\nbut the page has\n%s", command, &got, want)
 				}

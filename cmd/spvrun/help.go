@@ -34,7 +34,8 @@ func groupedFlags(flags *pflag.FlagSet) string {
 	flags.VisitAll(func(f *pflag.Flag) {
 		title := append(slices.Clip(f.Annotations[groupKey]), "Flags")[0]
 		if groups[title] == nil {
-			titles, groups[title] = append(titles, title), pflag.NewFlagSet(title, pflag.ContinueOnError)
+			titles = append(titles, title)
+			groups[title] = pflag.NewFlagSet(title, pflag.ContinueOnError)
 			groups[title].SortFlags = false
 		}
 		groups[title].AddFlag(f)

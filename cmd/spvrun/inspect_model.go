@@ -72,7 +72,8 @@ func attributesOf(m *mesh.Mesh) []meaning.Meaning {
 
 func reportMaterial(m mesh.Material) materialReport {
 	r := materialReport{
-		m.Name, m.BaseColor, m.Metallic, m.Roughness, m.Emissive, m.AlphaMode.String(), m.DoubleSided, map[string]string{},
+		m.Name, m.BaseColor, m.Metallic, m.Roughness, m.Emissive, m.AlphaMode.String(), m.DoubleSided,
+		map[string]string{},
 	}
 	for role, t := range m.Textures {
 		if t != nil {
@@ -100,7 +101,8 @@ func (r modelReport) text() string {
 		line("missing", name)
 	}
 	for _, m := range r.Materials {
-		facts := fmt.Sprintf("%q: baseColor %v, metallic %v, roughness %v", m.Name, m.BaseColor, m.Metallic, m.Roughness)
+		facts := fmt.Sprintf("%q: baseColor %v, metallic %v, roughness %v",
+			m.Name, m.BaseColor, m.Metallic, m.Roughness)
 		if m.Emissive != [3]float32{} {
 			facts += fmt.Sprint(", emissive ", m.Emissive)
 		}

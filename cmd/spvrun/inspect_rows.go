@@ -12,7 +12,8 @@ import (
 
 func entryRows(r inspected) []string {
 	rows := []string{fmt.Sprintf("%s entry point %q", r.Stage, r.Name)}
-	if size := r.WorkgroupSize; r.Stage == spirv.Compute {
+	size := r.WorkgroupSize
+	if r.Stage == spirv.Compute {
 		rows[0] += fmt.Sprintf(", workgroups of %dx%dx%d", size[0], size[1], size[2])
 	}
 	rows = append(append(rows, varyingRows("in", r.Inputs)...), varyingRows("out", r.Outputs)...)

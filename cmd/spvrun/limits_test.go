@@ -48,8 +48,9 @@ func repeated(n int, pattern string) string {
 // callChain returns a shader whose functions each make the given calls to the next, and the last of them its own.
 func callChain(depth int, calls, last string) string {
 	const function = "%f# = OpFunction %void None %fn\n%l# = OpLabel\nCALLS\nOpReturn\nOpFunctionEnd"
-	return computeShader(1, "", "%r = OpFunctionCall %void %f0", repeated(depth, strings.Replace(function, "CALLS", calls, 1))+
-		strings.NewReplacer("CALLS", last, "#", fmt.Sprint(depth)).Replace(function))
+	return computeShader(1, "", "%r = OpFunctionCall %void %f0",
+		repeated(depth, strings.Replace(function, "CALLS", calls, 1))+
+			strings.NewReplacer("CALLS", last, "#", fmt.Sprint(depth)).Replace(function))
 }
 
 func arrayShader(class string, length int) string {
@@ -75,19 +76,23 @@ func TestLimits(t *testing.T) {
 	tests := []struct{ name, line, shader, want string }{
 		{"module size", "--comp huge.spv", "", "huge.spv is larger than the limit of 128 MiB"},
 		{"recursion", comp, callChain(2, call, "%back = OpFunctionCall %void %f0"), "recursion: f0 calls itself"},
-		{"exploding calls", comp, callChain(60, call+"\n%b# = OpFunctionCall %void %f@", ""), "past the limit of 1073741824 instructions"},
+		{"exploding calls", comp, callChain(60, call+"\n%b# = OpFunctionCall %void %f@", ""),
+			"past the limit of 1073741824 instructions"},
 		{"deep calls", comp, callChain(2000, call, ""), "calls are nested past the limit of 1024 levels"},
 		{"deep branches", comp, nestedShader(2000), "control flow is nested past the limit of 1024 levels"},
 		{"deep types", comp, computeShader(1, "%t0 = OpTypeStruct %uint\n"+repeated(300, "%t@ = OpTypeStruct %t#"), "", ""),
 			"types are nested past the limit of 255 levels"},
-		{"exploding types", comp, computeShader(1, "%t0 = OpTypeStruct %uint\n"+repeated(60, "%t@ = OpTypeStruct %t# %t#"), "", ""),
+		{"exploding types", comp, computeShader(1, "%t0 = OpTypeStruct %uint\n"+repeated(60, "%t@ = OpTypeStruct %t# %t#"),
+			"", ""),
 			"past the limit of 262144 members"},
-		{"invocation memory", comp, arrayShader("Private", 1<<28), "arrays of one invocation are past the limit of 1048576 bytes"},
+		{"invocation memory", comp, arrayShader("Private", 1<<28),
+			"arrays of one invocation are past the limit of 1048576 bytes"},
 		{"workgroup memory", comp, arrayShader("Workgroup", 1<<28), "workgroup memory is past the limit of 4194304 bytes"},
 		{"workgroup size", comp, computeShader(4097, "", "", ""), "the limit is 1 to 4096 invocations"},
 		{"workgroups", comp + " --groups 65536,65536", computeShader(1, "", "", ""), "0 to 2147483647 in all"},
 		{"target side", "--frag uv.frag.spv --size 16385x16385 -o out.png", "", "from 1 to 16384"},
-		{"target size", "--frag uv.frag.spv --size 16384x16384 --format rgba32f -o out.ktx2", "", "the limit is just under 2 GiB"},
+		{"target size", "--frag uv.frag.spv --size 16384x16384 --format rgba32f -o out.ktx2", "",
+			"the limit is just under 2 GiB"},
 		{"image size", flat + "--tex blank:65536x65536", "", "the limit is just under 2 GiB"},
 		{"image in a file", flat + "--tex claim.hdr", "", "limit of 65536 texels a side"},
 		{"buffer size", step + "--buf 0:0=zero:2147483648", "", "from 0 to 2147483647"},
@@ -136,11 +141,13 @@ func TestExactlyAtLimits(t *testing.T) {
 		}},
 		{"members", 262144, func(n int) (string, string) { // each member of t1 counts with its 511 own
 			members := strings.Repeat(" %t0", 511) + strings.Repeat(" %uint", n-511*512)
-			return comp, computeShader(1, "%t0 = OpTypeStruct"+strings.Repeat(" %uint", 511)+"\n%t1 = OpTypeStruct"+members, "", "")
+			return comp, computeShader(1, "%t0 = OpTypeStruct"+strings.Repeat(" %uint", 511)+"\n%t1 = OpTypeStruct"+members,
+				"", "")
 		}},
 		{"entry points", 4096, func(n int) (string, string) {
 			more := repeated(n-1, `OpEntryPoint GLCompute %main "e#" %index`)
-			return comp + " --entry main", strings.Replace(computeShader(1, "", "", ""), "OpExecutionMode", more+"OpExecutionMode", 1)
+			return comp + " --entry main", strings.Replace(computeShader(1, "", "", ""), "OpExecutionMode",
+				more+"OpExecutionMode", 1)
 		}},
 		{"id bound", 4194303, func(n int) (string, string) {
 			module := must(spirv.Assemble("in", []byte(computeShader(1, "", "", "")), spirv.Version{Major: 1}))
@@ -156,7 +163,8 @@ func TestExactlyAtLimits(t *testing.T) {
 			return fmt.Sprint("--vert in.spvasm --attr 0=zeros.bin,stride=", n), inputShader("p vec4")
 		}},
 		{"nested JSON", 10000, func(n int) (string, string) {
-			return "inspect in.gltf", `{"asset":{"version":"2.0"},"extras":` + strings.Repeat("[", n-1) + strings.Repeat("]", n-1) +
+			return "inspect in.gltf", `{"asset":{"version":"2.0"},"extras":` + strings.Repeat("[", n-1) +
+				strings.Repeat("]", n-1) +
 				`,"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"componentType":5126,"count":3,"type":"VEC3"}]}`
 		}},
 		{"side in a script", 16384, func(n int) (string, string) {

@@ -23,7 +23,8 @@ func addModelFlags(cmd *cobra.Command, s *job.Spec) {
 		func(text string) error { return setCamera(&m.View, text) })
 	addFlag(cmd, "map", "say what a name in a shader wants of the model: `NAME=MEANING`, such as a_dir=tangent",
 		parsePair, intoList(&m.Map))
-	addFlag(cmd, "attr", "feed a vertex input: `INPUT=FILE`[,format=F][,stride=N][,offset=N][,instance], or INPUT=1,2,3",
+	addFlag(cmd, "attr", "feed a vertex input: `INPUT=FILE`[,format=F][,stride=N][,offset=N][,instance], "+
+		"or INPUT=1,2,3",
 		parseAttribute, intoList(&m.Attributes))
 	addFlag(cmd, "indices", "draw by the indices in `FILE`[,format=r16ui] (raw, or .json)", parseIndices,
 		intoPointer(&m.Indices))
@@ -98,7 +99,8 @@ func parseVertexFile(text string) (a job.Attribute, err error) {
 		case "raw":
 			a.Raw = true
 		default:
-			err = fmt.Errorf("unknown option %q; the options are format=F, stride=N, offset=N, instance and raw", option)
+			err = fmt.Errorf("unknown option %q; the options are format=F, stride=N, offset=N, instance and raw",
+				option)
 		}
 	}
 	if err == nil && a.Path == "" {

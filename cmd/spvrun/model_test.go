@@ -19,7 +19,8 @@ func inputShader(inputs ...string) string {
 			"%in# = OpVariable %i# Input\n%out# = OpVariable %o# Output\n")
 		copies += fill("%v# = OpLoad %TYPE %in#\nOpStore %out# %v#\n")
 	}
-	return "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Vertex %main \"main\"" + list + "\n" + names + decorations + `
+	return "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Vertex %main \"main\"" + list + "\n" +
+		names + decorations + `
 %void = OpTypeVoid
 %fn = OpTypeFunction %void
 %float = OpTypeFloat 32
@@ -38,7 +39,8 @@ func rawBytes[T uint16 | float32](values ...T) string {
 
 func TestVertexData(t *testing.T) {
 	scratch(t,
-		"one.obj", "v 0 0 0 1 0.5 0.25\nv 2 0 0\nv 0 3 0\nvt 0.25 0.75\nvt 0.25 0.5\nvt 0.5 0.75\nvn 0 0 1\nf 1/1/1 2/2/1 3/3/1\n",
+		"one.obj", "v 0 0 0 1 0.5 0.25\nv 2 0 0\nv 0 3 0\nvt 0.25 0.75\nvt 0.25 0.5\nvt 0.5 0.75\nvn 0 0 1\nf 1/1/1 "+
+			"2/2/1 3/3/1\n",
 		"named.spvasm", inputShader("aTexCoord vec2", "inColor vec3", "v_tangent vec4", "joints uvec4", "inPos vec4"),
 		"odd.spvasm", inputShader("p vec3", "q vec2", "wobble float", "flow vec3"),
 		"raw.spvasm", inputShader("place vec2", "turn mat2"),
@@ -54,15 +56,18 @@ func TestVertexData(t *testing.T) {
 		want   []string
 	}{
 		{"--mesh one.obj --vert named.spvasm", 0, []string{
-			"matched aTexCoord=texCoord, inColor=color, v_tangent=tangent (computed), joints=joints (none: all on joint 0), inPos=position",
+			"matched aTexCoord=texCoord, inColor=color, v_tangent=tangent (computed), joints=joints (none: all on joint 0), " +
+				"inPos=position",
 			"(0.25, 0.75)", "(1, 0.5, 0.25)", "(0, 1, 0, 1)", "(2, 0, 0, 1)"}},
 		{odd, 1, []string{`reads "wobble"`, "--attr"}},
-		{odd + "--attr wobble=7.5 --map flow=bitangent", 0, []string{"p=position, q=texCoord, flow=bitangent", "7.5", "(-1, 0, 0)"}},
+		{odd + "--attr wobble=7.5 --map flow=bitangent", 0,
+			[]string{"p=position, q=texCoord, flow=bitangent", "7.5", "(-1, 0, 0)"}},
 		{odd + "--auto --map 3=colour", 1, []string{`flow cannot mean "colour"; it can mean bitangent, color,`}},
 		{odd + "--auto --map flwo=normal", 1, []string{`no input, texture or member called "flwo"`}},
 		{odd + "--auto --attr flow=both.bin", 1, []string{"it has 2 elements, but the model has 3 vertices"}},
 		{raw + "--attr place=places.json --attr turn=turns.json,instance", 0, []string{"(5, 6)", "((5, 6), (7, 8))"}},
-		{raw + "--auto --attr 0=both.bin,offset=4,stride=12 --indices order.bin,format=r16ui", 0, []string{"(3, 4)", "(1, 2)"}},
+		{raw + "--auto --attr 0=both.bin,offset=4,stride=12 --indices order.bin,format=r16ui", 0,
+			[]string{"(3, 4)", "(1, 2)"}},
 		{raw + "--auto --attr place=order.bin", 1, []string{"4 bytes are no whole number of elements of 8"}},
 		{raw + "--auto --attr spot=1,2", 1, []string{"no such input; it has place, turn"}},
 		{"--frag uv.frag.spv --camera zoom=2", 2, []string{"--camera needs --mesh"}},
@@ -83,7 +88,8 @@ func TestVertexData(t *testing.T) {
 func TestModelsAndTheUsersOwnValues(t *testing.T) {
 	scratch(t, "lost.gltf", strings.Replace(readText("../../examples/model/dice.gltf"), "pips.png", "lost.png", 1))
 	// The one pixel is in the middle of the ivory die's face, away from its pip, and straight under the light.
-	const toon = "--mesh examples/model/dice.gltf --vert examples/model/toon.vert.spv --frag examples/model/toon.frag.spv --size 1x1 " +
+	const toon = "--mesh examples/model/dice.gltf --vert examples/model/toon.vert.spv --frag " +
+		"examples/model/toon.frag.spv --size 1x1 " +
 		"--camera eye=-2.2,0,9 --camera target=-2.2,0,0 --camera light=-2.2,0,9 --camera zoom=100 -o out.exr "
 	for flags, want := range map[string][4]float32{
 		"":                                   {1, 0.9, 0.7, 1},
@@ -103,7 +109,8 @@ func TestModelsAndTheUsersOwnValues(t *testing.T) {
 		t.Errorf("without its texture: status %d: %s", status, stderr)
 	}
 	succeed(t, "--mesh lost.gltf --auto -o out.png")
-	if status, _, stderr = spvrun(t.Context(), "--mesh examples/model/dice.gltf -o examples/model/pips.png"); status != 1 {
+	status, _, stderr = spvrun(t.Context(), "--mesh examples/model/dice.gltf -o examples/model/pips.png")
+	if status != 1 {
 		t.Errorf("the picture can replace the model's texture: %s", stderr)
 	}
 	succeed(t, "--mesh examples/model/dice.gltf --size 128x128 -o out.png")

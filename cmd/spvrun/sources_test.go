@@ -208,7 +208,8 @@ func TestHLSLTessellation(t *testing.T) {
 				return v;
 			}
 			float4 ps(nointerpolation float b : B, nointerpolation float a : A) : SV_Target { return float4(a, b, 0, 0); }`)
-		wantPixels(t, "--vert a.hlsl --tesc a.hlsl --tese a.hlsl --frag a.hlsl --cull back"+compiler, [4]float32{10, 2}, black)
+		wantPixels(t, "--vert a.hlsl --tesc a.hlsl --tese a.hlsl --frag a.hlsl --cull back"+compiler,
+			[4]float32{10, 2}, black)
 	})
 }
 

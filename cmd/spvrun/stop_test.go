@@ -47,7 +47,8 @@ func TestEscapesAreShownAsText(t *testing.T) {
 	const erase = "\x1b[2J"
 	scratch(t,
 		"name.amber", "#!amber\nBUFFER "+erase+" DATA_TYPE int32 DATA 1 END\nEXPECT "+erase+" IDX 0 EQ 2\n",
-		"name.spvasm", strings.Replace(computeShader(1, "", "", ""), "OpDecorate", `OpName %index "`+erase+"\"\nOpDecorate", 1))
+		"name.spvasm", strings.Replace(computeShader(1, "", "", ""), "OpDecorate",
+			`OpName %index "`+erase+"\"\nOpDecorate", 1))
 	for _, line := range []string{"test name.amber", "inspect name.spvasm", "inspect " + erase, "--" + erase} {
 		_, stdout, stderr := spvrun(t.Context(), line)
 		if all := stdout + stderr; strings.Contains(all, erase) || !strings.Contains(all, "[2J") {

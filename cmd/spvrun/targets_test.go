@@ -27,8 +27,10 @@ func TestDefaultsKeepValues(t *testing.T) {
 func TestDrawOverSavedTargets(t *testing.T) {
 	scratch(t)
 	const targets = "--depth less -o c.ktx2 --save depth=d.ktx2 "
-	succeed(t, box+targets+"--size 2x1 --format rgba16f --format depth=d16 --set corners=-1,-1,0,1 --set tint=2,0,0,1 --set depth=0.25")
-	succeed(t, cover+targets+"--load c.ktx2 --load depth=d.ktx2 --set tint=0,3,0,1 --set depth=1 --depth less-equal --depth-bias -2")
+	succeed(t, box+targets+"--size 2x1 --format rgba16f --format depth=d16 --set corners=-1,-1,0,1 --set tint=2,0,0,1 "+
+		"--set depth=0.25")
+	succeed(t, cover+targets+"--load c.ktx2 --load depth=d.ktx2 --set tint=0,3,0,1 --set depth=1 --depth less-equal "+
+		"--depth-bias -2")
 	color, depth := picture("c.ktx2"), picture("d.ktx2")
 	if color.At(0, 0) != [4]float32{2, 0, 0, 1} || color.At(1, 0) != [4]float32{0, 3, 0, 1} {
 		t.Errorf("the colours are %v and %v", color.At(0, 0), color.At(1, 0))
@@ -46,7 +48,9 @@ func TestDrawIntoACube(t *testing.T) {
 	cube := picture("cube.ktx2")
 	faces, smallest := must(cube.Floats(0)), must(cube.Floats(1))
 	// The top left texel of each face, from Vulkan's table "Cube map face selection".
-	for face, want := range [][3]float32{{1, .5, .5}, {-1, .5, -.5}, {-.5, 1, -.5}, {-.5, -1, .5}, {-.5, .5, 1}, {.5, .5, -1}} {
+	for face, want := range [][3]float32{
+		{1, .5, .5}, {-1, .5, -.5}, {-.5, 1, -.5}, {-.5, -1, .5}, {-.5, .5, 1}, {.5, .5, -1},
+	} {
 		if got := [3]float32(faces[16*face:]); got != want {
 			t.Errorf("face %d starts at %v, want %v", face, got, want)
 		}
@@ -75,7 +79,8 @@ func TestOutputsSpareOtherInputs(t *testing.T) {
 }
 
 func TestTextIsNotTakenForBytes(t *testing.T) {
-	scratch(t, "values.txt", "\ufeff {\"fallen\": 41}\r\n", "numbers.csv", "1,2\n", "broken", `{"fallen": 4,}`, "a,raw", "\x05\x00\x00\x00")
+	scratch(t, "values.txt", "\ufeff {\"fallen\": 41}\r\n", "numbers.csv", "1,2\n", "broken", `{"fallen": 4,}`,
+		"a,raw", "\x05\x00\x00\x00")
 	const run = step + "--buf particles=zero:0 --set dt=0 --buf Counts="
 	wantText(t, run+"values.txt", "fallen: u32 = 41")
 	wantText(t, run+"a,raw", "fallen: u32 = 5")

@@ -49,11 +49,13 @@ func TestTestCommand(t *testing.T) {
 	for _, tt := range tests {
 		var stdout, stderr strings.Builder
 		status := execute(t.Context(), strings.Fields("test "+tt.args), &stdout, &stderr)
-		if status != tt.status || !strings.Contains(stdout.String(), tt.stdout) || !strings.Contains(stderr.String(), tt.stderr) {
+		if status != tt.status || !strings.Contains(stdout.String(), tt.stdout) ||
+			!strings.Contains(stderr.String(), tt.stderr) {
 			t.Errorf("test %s: status %d\n%s%s", tt.args, status, &stdout, &stderr)
 		}
 	}
-	if report, err := os.ReadFile("r.xml"); err != nil || !strings.Contains(string(report), `tests="3" failures="1" skipped="1"`) {
+	report, err := os.ReadFile("r.xml")
+	if err != nil || !strings.Contains(string(report), `tests="3" failures="1" skipped="1"`) {
 		t.Errorf("the report is %s, %v", report, err)
 	}
 }
@@ -74,7 +76,8 @@ func TestTestFollowsLinks(t *testing.T) {
 }
 
 func TestTestSavesAndIllustrates(t *testing.T) {
-	const script = "#!amber\nIMAGE a FORMAT R8_UNORM WIDTH 3 HEIGHT 1 DATA 0 120 255 END\nEXPECT a IDX 1 0 SIZE 2 1 EQ_RGB 255 0 0"
+	const script = "#!amber\nIMAGE a FORMAT R8_UNORM WIDTH 3 HEIGHT 1 DATA 0 120 255 END\nEXPECT a IDX 1 0 SIZE 2 1 " +
+		"EQ_RGB 255 0 0"
 	scratch(t, "a.amber", script)
 	status, _, stderr := spvrun(t.Context(), "test a.amber --save a=a.ktx2 --save a=a.bin")
 	if status != 1 || !strings.Contains(stderr, "see a.actual.png and a.diff.png") {

@@ -33,7 +33,8 @@ func loadTexture(arg string) (*texture.Texture, error) {
 func parseTextureArg(arg string) (files []string, opts texture.Options, err error) {
 	files = strings.Split(arg, ",")
 	for len(files) > 1 {
-		if whole := strings.Join(files, ","); exists(whole) {
+		whole := strings.Join(files, ",")
+		if exists(whole) {
 			return []string{whole}, opts, nil
 		}
 		last := files[len(files)-1]
@@ -44,7 +45,8 @@ func parseTextureArg(arg string) (files []string, opts texture.Options, err erro
 		case known:
 			files = files[:len(files)-1]
 		case !strings.ContainsAny(last, `./\`) && !exists(last):
-			return nil, opts, usageErrorf("%s: unknown texture option %q; the options are srgb, linear, mips, cube, flip and samples=N", arg, last)
+			return nil, opts, usageErrorf("%s: unknown texture option %q; the options are srgb, linear, mips, "+
+				"cube, flip and samples=N", arg, last)
 		case len(files) == 6:
 			return files, opts, nil
 		case slices.ContainsFunc(files, exists):

@@ -17,7 +17,10 @@ func TestZenithIsTheTopFace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	picture := spvtest.Render(t, spvtest.Scene{Fragment: spvtest.Shader(t, "sky.frag.spv"), Inputs: spvtest.Inputs{"sky": sky}})
+	picture := spvtest.Render(t, spvtest.Scene{
+		Fragment: spvtest.Shader(t, "sky.frag.spv"),
+		Inputs:   spvtest.Inputs{"sky": sky},
+	})
 	want := spvtest.Texture(t, "sky.png").At(2*256+128, 128)
 	if got := picture.At(0, 0); got != want {
 		t.Errorf("the top row is %v, want the middle of +Y, %v", got, want)

@@ -11,7 +11,8 @@ func TestSeaIsBelowTheSky(t *testing.T) {
 		Fragment: spvtest.Shader(t, "waves.glsl.spv"),
 		Inputs:   spvtest.Inputs{"iTime": 1.5},
 	})
-	if top, bottom := picture.At(32, 0), picture.At(32, 63); top[2] < 0.85 || bottom[2] > 0.45 {
+	top, bottom := picture.At(32, 0), picture.At(32, 63)
+	if top[2] < 0.85 || bottom[2] > 0.45 {
 		t.Errorf("the top is %v and the bottom %v; want light blue over dark", top, bottom)
 	}
 }

@@ -29,7 +29,9 @@ func (c *indirectDraw) run(e *execution) error {
 	for i := uint32(0); i < count && len(arguments) > 0; i++ {
 		d := c.draw
 		d.DrawIndex = i
-		d.Count, d.Instances, d.First = wordAt(arguments, 0), wordAt(arguments, 1), wordAt(arguments, 2)
+		d.Count = wordAt(arguments, 0)
+		d.Instances = wordAt(arguments, 1)
+		d.First = wordAt(arguments, 2)
 		if d.IndexSize > 0 {
 			d.BaseVertex, d.FirstInstance = int32(wordAt(arguments, 3)), wordAt(arguments, 4)
 		} else {

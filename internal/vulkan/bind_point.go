@@ -71,7 +71,8 @@ func (b *commandBuffer) CmdBindDescriptorSets(c *vk.CmdBindDescriptorSets) error
 func (b *commandBuffer) CmdBindDescriptorSets2(c *vk.CmdBindDescriptorSets2) error {
 	info := &c.BindDescriptorSetsInfo
 	var room [maxSets]descriptor.BoundSet
-	sets, offsets := window(room[:], 0, len(info.DescriptorSets), "maxBoundDescriptorSets"), info.DynamicOffsets
+	sets := window(room[:], 0, len(info.DescriptorSets), "maxBoundDescriptorSets")
+	offsets := info.DynamicOffsets
 	for i, handle := range info.DescriptorSets {
 		set := find[*descriptor.Set](b, handle)
 		if set == nil {
@@ -81,7 +82,8 @@ func (b *commandBuffer) CmdBindDescriptorSets2(c *vk.CmdBindDescriptorSets2) err
 		if count > len(offsets) {
 			violate("the sets need more than %d dynamic offsets", len(info.DynamicOffsets))
 		}
-		sets[i], offsets = descriptor.BoundSet{Set: set, Offsets: slices.Clip(offsets[:count])}, offsets[count:]
+		sets[i] = descriptor.BoundSet{Set: set, Offsets: slices.Clip(offsets[:count])}
+		offsets = offsets[count:]
 	}
 	b.eachBindPoint(info.StageFlags, func(p *bindPoint) { p.bind(info.FirstSet, sets) })
 	return nil

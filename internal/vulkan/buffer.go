@@ -20,7 +20,8 @@ func (d *device) CreateBuffer(c *vk.CreateBuffer) error {
 }
 
 func (d *device) DestroyBuffer(c *vk.DestroyBuffer) error {
-	if b := remove[*buffer](d, c.Buffer); b != nil && b.address != 0 {
+	b := remove[*buffer](d, c.Buffer)
+	if b != nil && b.address != 0 {
 		d.gpu.Addresses.Remove(b.address)
 	}
 	return nil
@@ -29,8 +30,10 @@ func (d *device) DestroyBuffer(c *vk.DestroyBuffer) error {
 // requirementsFor returns those of any resource of a size.
 func requirementsFor(size uint64) vk.MemoryRequirements2 {
 	return vk.MemoryRequirements2{
-		Next:               vk.Chain{&vk.MemoryDedicatedRequirements{}},
-		MemoryRequirements: vk.MemoryRequirements{Size: size, Alignment: memoryAlignment, MemoryTypeBits: allMemoryTypes},
+		Next: vk.Chain{&vk.MemoryDedicatedRequirements{}},
+		MemoryRequirements: vk.MemoryRequirements{
+			Size: size, Alignment: memoryAlignment, MemoryTypeBits: allMemoryTypes,
+		},
 	}
 }
 

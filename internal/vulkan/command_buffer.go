@@ -13,7 +13,8 @@ import (
 type commandBuffer struct {
 	*device
 	commands *gpu.Commands
-	// isIncluded is set if another buffer has commands, which then never change. So no buffer can come to execute itself.
+	// isIncluded is set if another buffer has commands, which then never change. So no buffer can come to execute
+	// itself.
 	isIncluded   bool
 	isSecondary  bool
 	isExecutable bool

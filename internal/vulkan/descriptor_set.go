@@ -84,7 +84,9 @@ func (d *device) descriptorOf(write *vk.WriteDescriptorSet, i int) (element desc
 
 func (d *device) copyDescriptors(c *vk.CopyDescriptorSet) error {
 	from, to := get[*descriptor.Set](d, c.SrcSet), get[*descriptor.Set](d, c.DstSet)
-	source, destination, count := int(c.SrcArrayElement), int(c.DstArrayElement), int(c.DescriptorCount)
+	source := int(c.SrcArrayElement)
+	destination := int(c.DstArrayElement)
+	count := int(c.DescriptorCount)
 	for done := 0; done < count; {
 		if bytes, err := from.Inline(c.SrcBinding, source+done); err == nil {
 			bytes = bytes[:min(len(bytes), count-done)]

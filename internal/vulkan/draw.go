@@ -133,7 +133,10 @@ func (b *commandBuffer) CmdDrawMultiIndexedEXT(c *vk.CmdDrawMultiIndexedEXT) err
 	d := b.nextDraw(true)
 	d.FirstInstance, d.Instances = c.FirstInstance, c.InstanceCount
 	for i, info := range c.IndexInfo {
-		d.DrawIndex, d.First, d.Count, d.BaseVertex = uint32(i), info.FirstIndex, info.IndexCount, info.VertexOffset
+		d.DrawIndex = uint32(i)
+		d.First = info.FirstIndex
+		d.Count = info.IndexCount
+		d.BaseVertex = info.VertexOffset
 		if c.VertexOffset != nil {
 			d.BaseVertex = *c.VertexOffset
 		}

@@ -113,17 +113,18 @@ func (s *drawState) setVertexInput(
 		window(numbered[:], binding.Binding, 1, "maxVertexInputBindings")[0] = binding
 		s.strides[binding.Binding] = int(binding.Stride)
 	}
-	s.input = fixed.NewVertexInput(converted(attributes, func(a vk.VertexInputAttributeDescription2EXT) fixed.Attribute {
-		if a.Location >= maxVertexAttributes || formatOf(a.Format).BufferFeatures()&formats.VertexBuffer == 0 {
-			violate("there can be no vertex attribute of %v at location %d", a.Format, a.Location)
-		}
-		binding := window(numbered[:], a.Binding, 1, "maxVertexInputBindings")[0]
-		return fixed.Attribute{
-			Location: int(a.Location), Format: uint32(a.Format),
-			Buffer: int(a.Binding), Offset: int(min(a.Offset, math.MaxInt32)),
-			PerInstance: binding.InputRate == vk.VertexInputRateInstance, Divisor: binding.Divisor,
-		}
-	}))
+	s.input = fixed.NewVertexInput(converted(attributes,
+		func(a vk.VertexInputAttributeDescription2EXT) fixed.Attribute {
+			if a.Location >= maxVertexAttributes || formatOf(a.Format).BufferFeatures()&formats.VertexBuffer == 0 {
+				violate("there can be no vertex attribute of %v at location %d", a.Format, a.Location)
+			}
+			binding := window(numbered[:], a.Binding, 1, "maxVertexInputBindings")[0]
+			return fixed.Attribute{
+				Location: int(a.Location), Format: uint32(a.Format),
+				Buffer: int(a.Binding), Offset: int(min(a.Offset, math.MaxInt32)),
+				PerInstance: binding.InputRate == vk.VertexInputRateInstance, Divisor: binding.Divisor,
+			}
+		}))
 }
 
 func (s *drawState) setTopology(topology vk.PrimitiveTopology) {

@@ -248,5 +248,8 @@ var otherExtensions = []extension{
 		name:     "VK_EXT_vertex_input_dynamic_state",
 		features: &vk.PhysicalDeviceVertexInputDynamicStateFeaturesEXT{VertexInputDynamicState: true},
 	},
-	{name: "VK_EXT_ycbcr_image_arrays", features: &vk.PhysicalDeviceYcbcrImageArraysFeaturesEXT{YcbcrImageArrays: true}},
+	{
+		name:     "VK_EXT_ycbcr_image_arrays",
+		features: &vk.PhysicalDeviceYcbcrImageArraysFeaturesEXT{YcbcrImageArrays: true},
+	},
 }

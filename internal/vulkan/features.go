@@ -191,7 +191,8 @@ func withCoreFields(link vk.Link, versions vk.Chain) vk.Link {
 	merged.Elem().Set(own)
 	for field, value := range merged.Elem().Fields() {
 		for _, version := range versions {
-			if core := reflect.ValueOf(version).Elem().FieldByName(field.Name); core.IsValid() {
+			core := reflect.ValueOf(version).Elem().FieldByName(field.Name)
+			if core.IsValid() {
 				value.Set(core)
 			}
 		}
@@ -206,7 +207,8 @@ func offersFeatures(wanted vk.Link) bool {
 	}
 	asked := reflect.ValueOf(wanted).Elem()
 	for _, link := range allFeatures() {
-		if offered := reflect.ValueOf(link).Elem(); offered.Type() == asked.Type() {
+		offered := reflect.ValueOf(link).Elem()
+		if offered.Type() == asked.Type() {
 			return isSubset(asked, offered)
 		}
 	}

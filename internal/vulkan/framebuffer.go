@@ -49,7 +49,8 @@ func (b *commandBuffer) CmdBeginRenderPass2(c *vk.CmdBeginRenderPass2) error {
 		area:        renderArea(info.RenderArea, info.Next),
 		clearValues: info.ClearValues,
 	}
-	if late := vk.Find[vk.RenderPassAttachmentBeginInfo](info.Next); late != nil && len(late.Attachments) > 0 {
+	late := vk.Find[vk.RenderPassAttachmentBeginInfo](info.Next)
+	if late != nil && len(late.Attachments) > 0 {
 		p.images = b.attachmentImages(late.Attachments)
 	}
 	if len(p.images) < p.attachments {
@@ -63,7 +64,9 @@ func (b *commandBuffer) beginSubpass(p *passInstance) {
 	s := p.subpass(p.current)
 	for _, c := range s.clears {
 		target := &gpu.Target{Area: p.area, Layers: p.layers, ViewMask: c.viewMask}
-		a := p.attachment(attachmentUse{index: c.index, resolveIndex: vk.AttachmentUnused, clear: c.aspects, store: true})
+		a := p.attachment(attachmentUse{
+			index: c.index, resolveIndex: vk.AttachmentUnused, clear: c.aspects, store: true,
+		})
 		if c.aspects == formats.ColorAspect {
 			target.Colors = []gpu.Attachment{a}
 		} else {

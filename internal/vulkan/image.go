@@ -79,7 +79,8 @@ func plannedUsage(info *vk.ImageCreateInfo) layout.Usage {
 }
 
 func plannedTiling(info *vk.ImageCreateInfo) layout.Tiling {
-	if alias := vk.Find[vk.ImageSwapchainCreateInfoKHR](info.Next); alias != nil && alias.Swapchain != 0 {
+	alias := vk.Find[vk.ImageSwapchainCreateInfoKHR](info.Next)
+	if alias != nil && alias.Swapchain != 0 {
 		return layout.Linear
 	}
 	return layout.Tiling(info.Tiling)
@@ -186,7 +187,8 @@ func (d *device) BindImageMemory2(c *vk.BindImageMemory2) (err error) {
 		m := get[*deviceImage](d, info.Image)
 		allocation, offset := d.memoryToBind(info)
 		var only *imagePlane
-		if link := vk.Find[vk.BindImagePlaneMemoryInfo](info.Next); link != nil && m.isDisjoint {
+		link := vk.Find[vk.BindImagePlaneMemoryInfo](info.Next)
+		if link != nil && m.isDisjoint {
 			only = m.plane(link.PlaneAspect)
 		}
 		for i := range m.planes {

@@ -46,7 +46,8 @@ func (d *device) CreateImageView(c *vk.CreateImageView) error {
 func subresourcesOf(image *layout.Image, info *vk.ImageViewCreateInfo) (*layout.Image, error) {
 	part := &info.SubresourceRange
 	viewType := layout.Type1D + layout.Type(within(info.ViewType, vk.ImageViewTypeCubeArray))
-	levels, layers := rangeOf(part.BaseMipLevel, part.LevelCount), rangeOf(part.BaseArrayLayer, part.LayerCount)
+	levels := rangeOf(part.BaseMipLevel, part.LevelCount)
+	layers := rangeOf(part.BaseArrayLayer, part.LayerCount)
 	return image.Sub(viewType, levels, layers)
 }
 

@@ -216,7 +216,8 @@ func (d *device) GetQueryPoolResults(c *vk.GetQueryPoolResults) error {
 
 func (b *commandBuffer) CmdCopyQueryPoolResults(c *vk.CmdCopyQueryPoolResults) error {
 	b.requireNoPass()
-	part, to := b.queryRange(c.QueryPool, c.FirstQuery, c.QueryCount), b.bufferPart(c.DstBuffer, c.DstOffset, vk.WholeSize)
+	part := b.queryRange(c.QueryPool, c.FirstQuery, c.QueryCount)
+	to := b.bufferPart(c.DstBuffer, c.DstOffset, vk.WholeSize)
 	b.commands.Call(func(context.Context) error {
 		_, err := b.collect(part, to, c.Stride, c.Flags)
 		return err

@@ -106,7 +106,8 @@ func (p *passPlanner) plan(number int) subpass {
 		s.colors = append(s.colors, use)
 	}
 	for _, index := range used {
-		fresh, aspects := views&^p.viewsUsed[index], clearedAspects(&p.info.Attachments[index])
+		fresh := views &^ p.viewsUsed[index]
+		aspects := clearedAspects(&p.info.Attachments[index])
 		if fresh != 0 && aspects != 0 {
 			s.clears = append(s.clears, attachmentClear{index, aspects, fresh & info.ViewMask})
 		}

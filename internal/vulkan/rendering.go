@@ -79,7 +79,8 @@ func (b *commandBuffer) CmdBeginRendering(c *vk.CmdBeginRendering) error {
 		b.attach(&target.Colors[i], &info.ColorAttachments[i], formats.ColorAspect, info.Flags)
 	}
 	var unused vk.RenderingAttachmentInfo
-	depth, stencil := cmp.Or(info.DepthAttachment, &unused), cmp.Or(info.StencilAttachment, &unused)
+	depth := cmp.Or(info.DepthAttachment, &unused)
+	stencil := cmp.Or(info.StencilAttachment, &unused)
 	b.attach(&target.DepthStencil, depth, formats.DepthAspect, info.Flags)
 	b.attach(&target.DepthStencil, stencil, formats.StencilAspect, info.Flags)
 	b.beginPass(target, rendering{missingAspects: missingAspects(depth.ImageView, stencil.ImageView)})
@@ -113,7 +114,8 @@ func (d *device) attach(
 
 // renderArea returns the area of the one device, if the program gives an area for each.
 func renderArea(area vk.Rect2D, chain vk.Chain) image.Rectangle {
-	if group := vk.Find[vk.DeviceGroupRenderPassBeginInfo](chain); group != nil && len(group.DeviceRenderAreas) > 0 {
+	group := vk.Find[vk.DeviceGroupRenderPassBeginInfo](chain)
+	if group != nil && len(group.DeviceRenderAreas) > 0 {
 		area = group.DeviceRenderAreas[0]
 	}
 	return rectangleOf(area)

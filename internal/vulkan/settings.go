@@ -50,10 +50,12 @@ func readSettings(getenv func(string) string) (settings, error) {
 		}
 		s.engine = engines[at]
 	}
-	if text := getenv("SPVRUN_THREADS"); text != "" && text != "0" {
+	text := getenv("SPVRUN_THREADS")
+	if text != "" && text != "0" {
 		n, err := strconv.ParseUint(text, 10, 16)
 		if err != nil || n > maxThreads {
-			return s, fmt.Errorf("SPVRUN_THREADS is %q; give a number of threads up to %d, or 0 for all", text, maxThreads)
+			return s, fmt.Errorf("SPVRUN_THREADS is %q; give a number of threads up to %d, or 0 for all",
+				text, maxThreads)
 		}
 		s.threads = int(n)
 	}

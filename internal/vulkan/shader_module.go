@@ -95,7 +95,8 @@ func pipelineWideOf(flags vk.PipelineCreateFlags, chain vk.Chain) pipelineWide {
 
 // shaderOf analyses one stage of a pipeline.
 func (d *device) shaderOf(info *vk.PipelineShaderStageCreateInfo, whole pipelineWide) (*program.Shader, error) {
-	if inline := vk.Find[vk.ShaderModuleCreateInfo](info.Next); inline != nil && info.Module == 0 {
+	inline := vk.Find[vk.ShaderModuleCreateInfo](info.Next)
+	if inline != nil && info.Module == 0 {
 		return d.analyze(newShaderModule(interp.Bytes(inline.Code)), info, whole)
 	}
 	return d.analyze(get[*shaderModule](d, info.Module), info, whole)
@@ -149,7 +150,8 @@ func subgroupSizeOf(chain vk.Chain) int {
 	}
 	size := required.RequiredSubgroupSize
 	if size < minSubgroupSize || size > maxSubgroupSize || size&(size-1) != 0 {
-		violate("the subgroup size is %d, and must be a power of two from %d to %d", size, minSubgroupSize, maxSubgroupSize)
+		violate("the subgroup size is %d, and must be a power of two from %d to %d",
+			size, minSubgroupSize, maxSubgroupSize)
 	}
 	return int(size)
 }

@@ -53,7 +53,8 @@ func (d *deviceCore) CreateSwapchainKHR(c *vk.CreateSwapchainKHR) error {
 	if err := d.call(needs); err != nil {
 		return err
 	}
-	imageSize, page := int(needs.MemoryRequirements.MemoryRequirements.Size), os.Getpagesize()
+	imageSize := int(needs.MemoryRequirements.MemoryRequirements.Size)
+	page := os.Getpagesize()
 	stride := (imageSize + spareBytes + page - 1) / page * page
 	if file.Truncate(int64(count*stride)) != nil {
 		return vk.ErrorOutOfDeviceMemory
@@ -90,7 +91,8 @@ func (d *deviceCore) GetSwapchainImagesKHR(c *vk.GetSwapchainImagesKHR) error {
 
 // memoryToBind returns the memory that an image is to be bound to, which may be a swapchain's.
 func (d *deviceCore) memoryToBind(info vk.BindImageMemoryInfo) (m *memory, offset uint64) {
-	if alias := vk.Find[vk.BindImageMemorySwapchainInfoKHR](info.Next); alias != nil && alias.Swapchain != 0 {
+	alias := vk.Find[vk.BindImageMemorySwapchainInfoKHR](info.Next)
+	if alias != nil && alias.Swapchain != 0 {
 		return get[*swapchain](d, alias.Swapchain).memories[alias.ImageIndex], 0
 	}
 	return get[*memory](d, info.Memory), info.MemoryOffset

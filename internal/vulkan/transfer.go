@@ -165,7 +165,8 @@ func (b *commandBuffer) CmdResolveImage2(c *vk.CmdResolveImage2) error {
 func (b *commandBuffer) clearImage(c blit.Clear, ranges []vk.ImageSubresourceRange) error {
 	for _, r := range ranges {
 		c.Aspects = formats.Aspects(r.AspectMask)
-		c.Levels, c.Layers = rangeOf(r.BaseMipLevel, r.LevelCount), rangeOf(r.BaseArrayLayer, r.LayerCount)
+		c.Levels = rangeOf(r.BaseMipLevel, r.LevelCount)
+		c.Layers = rangeOf(r.BaseArrayLayer, r.LayerCount)
 		b.transfer(c)
 	}
 	return nil

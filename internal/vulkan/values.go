@@ -20,7 +20,8 @@ func within[E ~int32 | ~uint32](value, last E) E {
 
 // window returns count elements of an array whose length is one of the device's limits.
 func window[T any](array []T, first uint32, count int, limit string) []T {
-	if end := uint64(first) + uint64(count); end > uint64(len(array)) {
+	end := uint64(first) + uint64(count)
+	if end > uint64(len(array)) {
 		violate("it needs %s to be %d, and that is %d", limit, end, len(array))
 	}
 	return array[first:][:count]

@@ -49,7 +49,8 @@ func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 			loops = append(loops, loop{entry: r - 1, end: Ref(in.Imm)})
 		case len(loops) == 0:
 		case in.Op.IsJump():
-			if inner := &loops[len(loops)-1]; Ref(in.Imm) < inner.end {
+			inner := &loops[len(loops)-1]
+			if Ref(in.Imm) < inner.end {
 				inner.conditionalUntil = max(inner.conditionalUntil, Ref(in.Imm))
 			}
 		case in.Op == OpResult:
@@ -85,7 +86,8 @@ func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 // dropDeadJumpValues takes from each jump the values for parameters that are not live.
 func dropDeadJumpValues(c *Code, live []bool) {
 	for i := range c.Insts {
-		if in := &c.Insts[i]; in.Op.IsJump() {
+		in := &c.Insts[i]
+		if in.Op.IsJump() {
 			values, kept := c.JumpValues(Ref(i)), 0
 			for k, v := range values {
 				if live[int(in.Imm)+1+k] {

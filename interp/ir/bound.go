@@ -15,7 +15,8 @@ func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 	if len(args) == 0 {
 		return unknown
 	}
-	if slot, ok := e.Constant(args[0]); ok && in.Op == OpLoadSpan && e.isConst(args[1], 0) && in.Imm == 0 && e.regions[slot].largest != 0 {
+	slot, ok := e.Constant(args[0])
+	if ok && in.Op == OpLoadSpan && e.isConst(args[1], 0) && in.Imm == 0 && e.regions[slot].largest != 0 {
 		return e.regions[slot].largest
 	}
 	x, y := uint64(e.bound[args[0]]), uint64(e.bound[args[len(args)-1]])
@@ -84,7 +85,8 @@ func (e *emitter) zerosOf(in *Inst, args []Ref) uint8 {
 	}
 	x, y := e.zeros[args[0]], e.zeros[args[1]]
 	count, isConstant := e.Constant(args[1])
-	switch op := in.Op; {
+	op := in.Op
+	switch {
 	case op == OpAdd || op == OpSub || op == OpOr || op == OpXor || op == OpMin || op == OpMinU:
 		return min(x, y)
 	case op == OpAnd:

@@ -77,7 +77,8 @@ func (c *converger) guard(leaves Ref, uniform bool, leaving, staying scopeID) {
 		c.restore(c.survey.scopes[leaving].assigned, before)
 		c.set(activeSlot, c.op(OpMaskAndNot, entry, leaves))
 	}
-	if arm := &c.b.scopes[staying]; c.parkDepth < len(c.frames) && c.survey.worthSkipping(arm.start, arm.end) {
+	arm := &c.b.scopes[staying]
+	if c.parkDepth < len(c.frames) && c.survey.worthSkipping(arm.start, arm.end) {
 		c.skipIfEmpty(arm.start)
 	}
 	c.body(staying)
@@ -104,7 +105,8 @@ func (c *converger) arm(f *frame, id scopeID, lanes Ref) {
 	before := c.snapshot(f.vars)
 	c.masked(id, lanes, func() {
 		for i, v := range f.vars {
-			if value := c.values[varSlot(v)]; value != before[i] {
+			value := c.values[varSlot(v)]
+			if value != before[i] {
 				c.set(f.saved(i), c.choose(c.active(), value, c.values[f.saved(i)]))
 			}
 		}
@@ -119,7 +121,8 @@ func (c *converger) masked(id scopeID, lanes Ref, atEnd func()) {
 	f := &frame{scope: id, isArm: true, parked: c.slotsUsed}
 	c.frames = append(c.frames, f)
 	c.set(activeSlot, lanes)
-	if arm := &c.b.scopes[id]; c.survey.worthSkipping(arm.start, arm.end) {
+	arm := &c.b.scopes[id]
+	if c.survey.worthSkipping(arm.start, arm.end) {
 		c.jumpIfNone(lanes, &f.end)
 	}
 	c.body(id)

@@ -10,7 +10,7 @@ type Flags uint16
 const (
 	Mask      Flags = 1 << iota // the value is a truth value: all ones or zero in each lane
 	Uniform                     // the value is the same in all lanes of a strip
-	Hoisted                     // the value is the same for a whole run: in all lanes if it is uniform, and otherwise in each aligned group of MinWidth
+	Hoisted                     // the value is the same for a whole run; unless uniform, it repeats every MinWidth lanes
 	ReadOnly                    // the region does not change during a run
 	InBounds                    // the access fits the region in every lane, by its MinSize or by a test in front
 	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close
@@ -50,7 +50,8 @@ func (c *Code) Constant(r Ref) (uint32, bool) { return c.Insts[r].Imm, c.Insts[r
 
 // Results returns the number of values that r gives: r itself and the OpResult instructions behind it.
 func (c *Code) Results(r Ref) int {
-	switch in := &c.Insts[r]; {
+	in := &c.Insts[r]
+	switch {
 	case in.Op == OpLoad || in.Op == OpDouble:
 		return int(in.Words)
 	case in.Op == OpLoadRows:

@@ -59,7 +59,8 @@ func (c *converger) active() Ref { return c.values[activeSlot] }
 func (c *converger) arg(at Ref, i int) Ref { return c.value(c.b.source.Args(at)[i]) }
 
 func (c *converger) value(recorded Ref) Ref {
-	if in := &c.b.source.Insts[recorded]; in.Op == OpConst {
+	in := &c.b.source.Insts[recorded]
+	if in.Op == OpConst {
 		return c.share(Inst{Op: OpConst, Flags: in.Flags & Mask, Imm: in.Imm})
 	}
 	return c.mapped[recorded]
@@ -68,7 +69,8 @@ func (c *converger) value(recorded Ref) Ref {
 // replay emits the recorded instructions from one up to another.
 func (c *converger) replay(from, to Ref) {
 	for at := from; at < to && c.reachable && !c.overgrown(); at++ {
-		switch in := &c.b.source.Insts[at]; in.Op {
+		in := &c.b.source.Insts[at]
+		switch in.Op {
 		case OpConst:
 		case opSet:
 			c.set(varSlot(varID(in.Imm)), c.arg(at, 0))
@@ -152,7 +154,8 @@ func (c *converger) instruction(at Ref) Ref {
 func (c *converger) effect(in Inst, args []Ref) Ref {
 	switch in.Op {
 	case OpTrap:
-		if mask := c.op(OpMaskAnd, args[0], c.active()); !c.isConst(mask, 0) {
+		mask := c.op(OpMaskAnd, args[0], c.active())
+		if !c.isConst(mask, 0) {
 			c.append(in, mask)
 		}
 		return 0
@@ -160,7 +163,8 @@ func (c *converger) effect(in Inst, args []Ref) Ref {
 		c.lastWrite = c.append(in, c.op(OpMaskAnd, args[0], c.active()))
 		return 0
 	case OpPoll:
-		if loop := c.innermostLoop(); loop != nil && loop.unrolling {
+		loop := c.innermostLoop()
+		if loop != nil && loop.unrolling {
 			return 0
 		}
 	}

@@ -103,7 +103,8 @@ func (c *converger) copiesToMerge(f *frame) int {
 func (c *converger) advance(f *frame, r Ref, depth int) (step uint32, known bool) {
 	const maxDepth = 10
 	in := &c.Insts[r]
-	switch i := int(r - f.label - 1); {
+	i := int(r - f.label - 1)
+	switch {
 	case i < 0 || in.Is(Hoisted):
 		return 0, true
 	case i < len(f.vars):

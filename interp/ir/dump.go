@@ -48,7 +48,8 @@ func (p *Program) String() string {
 
 func (p *Program) name(r Ref) string {
 	const largestSubnormal = 1<<23 - 1
-	switch in := &p.Insts[r]; {
+	in := &p.Insts[r]
+	switch {
 	case in.Op == OpConst && in.Is(Mask):
 		return fmt.Sprint(in.Imm != 0)
 	case in.Op == OpConst && (in.Imm <= largestSubnormal || in.Imm&^signBit > infinityBits):

@@ -37,7 +37,8 @@ func (e *emitter) last() Ref { return Ref(len(e.Insts) - 1) }
 // append adds an instruction as it is.
 func (e *emitter) append(in Inst, args ...Ref) Ref {
 	zeros := e.zerosOf(&in, args)
-	e.bound, e.zeros = append(e.bound, e.boundOf(&in, args)>>zeros<<zeros), append(e.zeros, zeros)
+	e.bound = append(e.bound, e.boundOf(&in, args)>>zeros<<zeros)
+	e.zeros = append(e.zeros, zeros)
 	return e.add(in, args...)
 }
 
@@ -68,7 +69,9 @@ func (e *emitter) share(in Inst, args ...Ref) Ref {
 	hash := hashOf(&in, args)
 	for i := *table.bucket(hash); i != 0; i = table.entries[i].next {
 		r := table.entries[i].value
-		if old := &e.Insts[r]; old.Op == in.Op && old.Imm == in.Imm && old.Flags == in.Flags && old.Words == in.Words && slices.Equal(e.Args(r), args) {
+		old := &e.Insts[r]
+		if old.Op == in.Op && old.Imm == in.Imm && old.Flags == in.Flags && old.Words == in.Words &&
+			slices.Equal(e.Args(r), args) {
 			if in.readsChangingMemory() && r < e.lastWrite {
 				break
 			}
@@ -195,7 +198,8 @@ func (e *emitter) access(in Inst, args []Ref) Ref {
 		in.Flags |= Scattered
 	}
 	if in.Is(Indirect) { // what stands in for a region that is too short must stay zero
-		size, mask := e.share(Inst{Op: OpRegionWord, Flags: Indirect}, args[0]), &args[len(args)-1]
+		size := e.share(Inst{Op: OpRegionWord, Flags: Indirect}, args[0])
+		mask := &args[len(args)-1]
 		*mask = e.op(OpMaskAnd, *mask, e.op(OpLeU, e.word(uint32(in.Bytes())), size))
 	}
 	e.lastWrite = e.append(in, args...)

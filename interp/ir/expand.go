@@ -28,7 +28,8 @@ func (e *emitter) divideByConstant(x Ref, d uint32) Ref {
 	}
 	scale := uint64(1) << (32 + shift)
 	reciprocal := scale/uint64(d) + 1
-	if excess := reciprocal*uint64(d) - scale; excess*uint64(e.bound[x]) < scale {
+	excess := reciprocal*uint64(d) - scale
+	if excess*uint64(e.bound[x]) < scale {
 		return e.op(OpShr, e.op(OpMulHighU, x, e.word(uint32(reciprocal))), e.word(shift))
 	}
 	// The reciprocal needs 33 bits: multiply by the low 32, and add x without overflowing.
@@ -54,7 +55,8 @@ func (e *emitter) divideInDoubles(x, y Ref) Ref {
 	}
 	less := func(word Ref, c float64) pair { return double(DoubleSub, pair{word, e.word(twoTo52High)}, constant(c)) }
 	var quotient pair
-	if divisor := less(y, 0x1p52); e.uniform(y) && !e.uniform(x) {
+	divisor := less(y, 0x1p52)
+	if e.uniform(y) && !e.uniform(x) {
 		// (x + ½) / y is further from any whole number than the reciprocal errs, so less ½ it rounds to the quotient.
 		reciprocal := double(DoubleDiv, constant(1), divisor)
 		quotient = double(DoubleFMA, less(x, 0x1p52-0.5), reciprocal, constant(-0.5))

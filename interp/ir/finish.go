@@ -6,7 +6,8 @@ import (
 )
 
 // ErrTooComplex refuses a program that would take unreasonable time and memory to finish.
-var ErrTooComplex = errors.New("control flow is too complex: too many variables are live across too many breaks, returns and branches")
+var ErrTooComplex = errors.New("control flow is too complex: too many variables are live across too many breaks, " +
+	"returns and branches")
 
 // Options change how a program is finished, never what it computes.
 type Options struct {
@@ -17,7 +18,8 @@ type Options struct {
 // Finish optimises the program, and verifies the result. The builder must not be used afterwards.
 func (b *Builder) Finish(opts Options) (*Program, error) {
 	if b.minWidth > b.maxWidth {
-		return nil, fmt.Errorf("lane program needs strips of %d lanes, but they are fixed at %d", b.minWidth, b.maxWidth)
+		return nil, fmt.Errorf("lane program needs strips of %d lanes, but they are fixed at %d",
+			b.minWidth, b.maxWidth)
 	}
 	if b.loopCount.total.b != nil {
 		b.checkLoopCount() // for lanes that left an outermost loop by a break past its end

@@ -41,7 +41,8 @@ func (c *converger) pop(f *frame) { c.frames, c.slotsUsed = c.frames[:len(c.fram
 // bindEnd continues at a join that lies at the end of a construct.
 func (c *converger) bindEnd(j *join, id scopeID) {
 	c.bind(j, func(s slot) bool {
-		if v := varID(s - 1); s != activeSlot && int(v) < len(c.b.vars) {
+		v := varID(s - 1)
+		if s != activeSlot && int(v) < len(c.b.vars) {
 			return c.survey.outlives(c.b, v, id)
 		}
 		return s < c.slotsUsed

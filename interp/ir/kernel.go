@@ -25,7 +25,8 @@ type folder [4]Lanes
 func (lanes *folder) fold(op Op, args [3]uint32) uint32 {
 	lanes[1][0], lanes[2][0], lanes[3][0] = args[0], args[1], args[2]
 	op.Kernel()(&lanes[0], &lanes[1], &lanes[2], &lanes[3], 1)
-	if result := lanes[0][0]; !op.has(makesNaN) || result&^signBit <= infinityBits {
+	result := lanes[0][0]
+	if !op.has(makesNaN) || result&^signBit <= infinityBits {
 		return result
 	}
 	return CanonicalNaN

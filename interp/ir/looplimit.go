@@ -18,7 +18,8 @@ func (b *Builder) LimitLoops(limit uint32) {
 // CountIteration belongs on every path round a loop that may not end. It lets the machine notice a cancelled
 // context, and counts towards the limit if LimitLoops has set one. The failure names site, the client's own number.
 func (b *Builder) CountIteration(site uint32) {
-	if c := &b.loopCount; c.total.b != nil {
+	c := &b.loopCount
+	if c.total.b != nil {
 		c.total.Set(c.total.Get().AddConst(1))
 		c.site, c.pending = site, true
 	}

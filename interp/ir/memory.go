@@ -109,7 +109,8 @@ func (r Region) slotFor(in *Inst) Value {
 	if choices[0].ReadOnly {
 		in.Flags |= ReadOnly
 	}
-	if size := in.Bytes(); size > choices[0].MinSize {
+	size := in.Bytes()
+	if size > choices[0].MinSize {
 		for i := range choices {
 			choices[i].MinSize = size
 		}

@@ -49,7 +49,8 @@ func mergeAccesses(e *emitter, order []Ref, storesToo bool) []Ref {
 	m := merger{emitter: e, order: order}
 	firstJump := map[Ref]int{}
 	for position, r := range order {
-		switch in := &e.Insts[r]; {
+		in := &e.Insts[r]
+		switch {
 		case in.Op.has(perLane) && !in.Is(Uniform|Hoisted) && (storesToo || !in.Op.has(effect)):
 			m.note(position)
 		case in.Op.IsJump():

@@ -40,7 +40,8 @@ func (s *survey) findNaNs(b *Builder) {
 		from := work[len(work)-1]
 		work = work[:len(work)-1]
 		for e := firstEdge[from]; e != 0; e = edges[e].next {
-			if to := edges[e].to; !s.mayNaN[to] {
+			to := edges[e].to
+			if !s.mayNaN[to] {
 				s.mayNaN[to], work = true, append(work, to)
 			}
 		}

@@ -90,7 +90,8 @@ func evaluate(e *emitter, x uint32) []uint32 {
 	values := []uint32{0, x}
 	for r := Ref(2); r <= e.last(); r++ {
 		value, isConstant := e.Constant(r)
-		switch op := e.Insts[r].Op; {
+		op := e.Insts[r].Op
+		switch {
 		case op == OpLaneIndex: // hoisted
 			value = x % MinWidth
 		case op == OpFirstLane:
@@ -114,7 +115,10 @@ func smallOrLarge(rng *rand.Rand) uint32 {
 // Bounds checks are dropped on the strength of bounds, so they must hold for every input.
 func TestBoundsHoldAndSimplifyingKeepsValues(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	ops := []Op{OpAdd, OpSub, OpMul, OpMulHighU, OpAnd, OpAndNot, OpOr, OpXor, OpShl, OpShr, OpSar, OpMin, OpMax, OpMinU, OpMaxU, opDivU}
+	ops := []Op{
+		OpAdd, OpSub, OpMul, OpMulHighU, OpAnd, OpAndNot, OpOr, OpXor, OpShl, OpShr, OpSar, OpMin, OpMax,
+		OpMinU, OpMaxU, opDivU,
+	}
 	for range 20000 {
 		e := newEmitter(NewBuilder(), true)
 		x := smallOrLarge(rng)
@@ -126,7 +130,8 @@ func TestBoundsHoldAndSimplifyingKeepsValues(t *testing.T) {
 			}
 			operand := e.word(max(c, uint32(op/opDivU)))
 			c = e.Insts[operand].Imm
-			if k := rng.IntN(len(refs)); rng.IntN(3) == 0 && op.Commutes() {
+			k := rng.IntN(len(refs))
+			if rng.IntN(3) == 0 && op.Commutes() {
 				operand, c = refs[k], want[k]
 			}
 			refs, want = append(refs, e.op(op, refs[i], operand)), append(want, e.folder.fold(op, [3]uint32{want[i], c}))

@@ -21,7 +21,8 @@ func (c *converger) hoistedChoices(id uint32, index Ref) (choices []Ref, by Ref)
 
 // pickHoisted lays the choices across lanes before the run, and picks with a shuffle for each MinWidth of them.
 func (c *converger) pickHoisted(choices []Ref, by Ref) (picked Ref) {
-	lane, within := c.op(OpAnd, c.share(Inst{Op: OpLaneIndex}), c.word(MinWidth-1)), c.op(OpAnd, by, c.word(MinWidth-1))
+	lane := c.op(OpAnd, c.share(Inst{Op: OpLaneIndex}), c.word(MinWidth-1))
+	within := c.op(OpAnd, by, c.word(MinWidth-1))
 	for start := 0; start < len(choices); start += MinWidth {
 		row := choices[start]
 		for i, word := range choices[start:min(start+MinWidth, len(choices))] {

@@ -14,7 +14,8 @@ func removeTrivialParams(c *Code) {
 	}
 	var jumps, params []Ref
 	for i := range c.Insts {
-		if op := c.Insts[i].Op; op.IsJump() {
+		op := c.Insts[i].Op
+		if op.IsJump() {
 			jumps = append(jumps, Ref(i))
 		} else if op == OpParam {
 			params = append(params, Ref(i))
@@ -63,7 +64,8 @@ func liveInsts(c *Code, arrays int) []bool {
 	}
 	var label Ref
 	for i := range c.Insts {
-		switch r, in := Ref(i), &c.Insts[i]; {
+		r, in := Ref(i), &c.Insts[i]
+		switch {
 		case in.Op.IsJump():
 			link[r], link[in.Imm] = link[in.Imm], r
 			live[r] = true
@@ -85,7 +87,8 @@ func liveInsts(c *Code, arrays int) []bool {
 		for word := 1; word < c.Results(r); word++ {
 			live[r+Ref(word)] = true
 		}
-		if in := &c.Insts[r]; in.Op == OpLoadLocal {
+		in := &c.Insts[r]
+		if in.Op == OpLoadLocal {
 			mark(stores[in.Imm]...)
 			stores[in.Imm] = nil
 		} else if in.Op == OpParam {
@@ -102,7 +105,8 @@ func dropOverwrittenStores(c *Code, live []bool) {
 	type place struct{ index, mask Ref }
 	overwritten := map[place]bool{}
 	for i := range slices.Backward(c.Insts) {
-		switch op := c.Insts[i].Op; {
+		op := c.Insts[i].Op
+		switch {
 		case !live[i]:
 		case op == OpStoreLocal:
 			args := c.Args(Ref(i))

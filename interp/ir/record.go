@@ -77,7 +77,8 @@ func (m *merger) wholeRecord(r *record) (whole Inst, offset, misfit Ref) {
 		offset, displacement = m.op(OpAdd, offset, m.word(uint32(displacement))), 0
 	}
 	whole.Imm = uint32(displacement)
-	if reach := uint32(highest - lowest); reach > r.limit {
+	reach := uint32(highest - lowest)
+	if reach > r.limit {
 		return whole, offset, m.mask(true)
 	} else if reach > 0 && (!saturates || inBounds) {
 		misfit = m.op(OpLtU, m.word(r.limit-reach), m.op(OpAdd, r.index, m.word(uint32(lowest))))
@@ -105,7 +106,9 @@ func (m *merger) unlessAny(mask Ref, usual, rare func() []Ref) []Ref {
 	rejoin := m.append(Inst{Op: OpJump}, rare()...)
 	m.scoped.forgetAfter(test)
 	end := m.append(Inst{Op: OpLabel})
-	m.Insts[test].Imm, m.Insts[skip].Imm, m.Insts[rejoin].Imm = uint32(rareLabel), uint32(end), uint32(end)
+	m.Insts[test].Imm = uint32(rareLabel)
+	m.Insts[skip].Imm = uint32(end)
+	m.Insts[rejoin].Imm = uint32(end)
 	for i, v := range values {
 		values[i] = m.append(Inst{Op: OpParam, Flags: m.Insts[v].Flags & Scattered})
 	}

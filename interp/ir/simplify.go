@@ -90,7 +90,8 @@ func (e *emitter) simplifyWithConstant(op Op, x Ref, c uint32) Ref {
 
 // partOfLane returns a cheaper value that has the given bits of x, if x is the lane's number.
 func (e *emitter) partOfLane(x Ref, bits uint32) Ref {
-	switch in := e.Insts[x]; {
+	in := e.Insts[x]
+	switch {
 	case in.Op != OpLaneIndex || in.Is(Hoisted):
 	case bits < MinWidth:
 		return e.share(Inst{Op: OpLaneIndex, Flags: Hoisted})
@@ -222,7 +223,8 @@ func (e *emitter) simplifyComparison(op Op, x, y Ref) Ref {
 		return 0
 	}
 	// A truth value that went through a word.
-	if m := e.operand(OpSelect, x); m != 0 && (op == OpEq || op == OpNe) {
+	m := e.operand(OpSelect, x)
+	if m != 0 && (op == OpEq || op == OpNe) {
 		yes, yesKnown := e.Constant(e.Args(x)[1])
 		no, noKnown := e.Constant(e.Args(x)[2])
 		if yesKnown && noKnown {

@@ -8,11 +8,13 @@ func (e *emitter) simplifySelect(c, yes, no Ref) Ref {
 		return e.choose(c, yes, e.Args(no)[2])
 	}
 	// An assignment within two conditions.
-	if inner := e.operand(OpSelect, yes); inner != 0 && e.Args(yes)[2] == no {
+	inner := e.operand(OpSelect, yes)
+	if inner != 0 && e.Args(yes)[2] == no {
 		return e.choose(e.op(OpMaskAnd, c, inner), e.Args(yes)[1], no)
 	}
 	// Lanes that were parked at different times with the same value.
-	if earlier := e.operand(OpSelect, no); earlier != 0 && e.Args(no)[1] == yes {
+	earlier := e.operand(OpSelect, no)
+	if earlier != 0 && e.Args(no)[1] == yes {
 		return e.choose(e.op(OpMaskOr, c, earlier), yes, e.Args(no)[2])
 	}
 	return 0

@@ -19,11 +19,13 @@ func sink(c *Code, order []Ref) []Ref {
 	for i := len(order) - 1; i >= 0; i-- {
 		r, place := order[i], int32(i)
 		f := &of[r]
-		if block := blockAt[f.firstUse]; f.firstUse > place && canWait(c, r) &&
+		block := blockAt[f.firstUse]
+		if f.firstUse > place && canWait(c, r) &&
 			(block == blockAt[place] || !f.severalBlocks && loopOf[block] == loopOf[blockAt[place]]) {
 			extended := 0
 			for _, a := range c.Args(r) {
-				if in := &c.Insts[a]; !in.Is(Hoisted) && of[a].lastUse < f.firstUse {
+				in := &c.Insts[a]
+				if !in.Is(Hoisted) && of[a].lastUse < f.firstUse {
 					extended++
 				}
 			}
@@ -61,7 +63,8 @@ func sink(c *Code, order []Ref) []Ref {
 
 // canWait leaves slow operations where they are, and does not keep a mask alive in place of a word.
 func canWait(c *Code, r Ref) bool {
-	switch in := &c.Insts[r]; {
+	in := &c.Insts[r]
+	switch {
 	case in.Is(Hoisted) || in.Op == OpFDiv || in.Op == OpFSqrt || in.Op == OpSelect:
 		return false
 	default:

@@ -34,7 +34,8 @@ func (p *Program) Slots(lastUse []Ref) Slots {
 			}
 		}
 		for v := firstToEnd[r]; v != 0; v = nextToEnd[v] {
-			if slot := s.of[v]; s.owners[slot] == v {
+			slot := s.of[v]
+			if s.owners[slot] == v {
 				s.owners[slot], s.freed = 0, append(s.freed, slot)
 			}
 		}

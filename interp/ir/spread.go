@@ -94,7 +94,8 @@ func newSpreadFinder(c *Code) *spreadFinder {
 func (f *spreadFinder) settles() bool {
 	settled := true
 	for r := Ref(1); int(r) < len(f.Insts); r++ {
-		switch in := &f.Insts[r]; {
+		in := &f.Insts[r]
+		switch {
 		case in.Op.IsJump():
 			for i, v := range f.JumpValues(r) {
 				param := Ref(in.Imm) + 1 + Ref(i)

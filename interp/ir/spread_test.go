@@ -8,7 +8,9 @@ import (
 // Engines read whole chunks on the strength of a spread that is no guess, so it must hold in every group of lanes.
 func TestSpreadsHold(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	ops := []Op{OpAdd, OpAdd, OpSub, OpMul, OpAnd, OpAnd, OpOr, OpXor, OpShl, OpShr, OpShr, OpSar, OpMinU, OpMax, OpMulHighU}
+	ops := []Op{
+		OpAdd, OpAdd, OpSub, OpMul, OpAnd, OpAnd, OpOr, OpXor, OpShl, OpShr, OpShr, OpSar, OpMinU, OpMax, OpMulHighU,
+	}
 	for range 5000 {
 		e := newEmitter(NewBuilder(), true)
 		refs := []Ref{e.share(Inst{Op: OpLaneIndex})}

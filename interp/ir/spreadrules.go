@@ -79,7 +79,9 @@ func (f *spreadFinder) integer(op Op, x, y Ref) spread {
 
 // level is integer for operands without steps. It keeps what is known of low zeros.
 func (f *spreadFinder) level(op Op, a, b spread) spread {
-	s, x, y := f.opaque(a, b), min(a.zeros, lowZeros(a.offset)), min(b.zeros, lowZeros(b.offset))
+	s := f.opaque(a, b)
+	x := min(a.zeros, lowZeros(a.offset))
+	y := min(b.zeros, lowZeros(b.offset))
 	switch {
 	case !s.guessed && (a.guessed || b.guessed): // their zeros are a guess too
 	case op == OpAnd:

@@ -57,7 +57,8 @@ func (w *ssaWriter) jumpIfNone(mask Ref, to *join) {
 		return
 	}
 	op := OpJumpNone
-	if m := w.negated(mask); m != 0 && w.uniform(m) {
+	m := w.negated(mask)
+	if m != 0 && w.uniform(m) {
 		op, mask = OpJumpAny, m
 	}
 	to.edges = append(to.edges, edge{w.append(Inst{Op: op}, mask), len(w.changes)})
@@ -89,7 +90,9 @@ func (w *ssaWriter) bind(j *join, matters func(slot) bool) {
 		value, same, uniform, bound := w.table[i], true, Uniform, uint32(0)
 		for e := range edges {
 			v := w.table[e*n+i]
-			same, uniform, bound = same && v == value, uniform&w.Insts[v].Flags, max(bound, w.bound[v])
+			same = same && v == value
+			uniform = uniform & w.Insts[v].Flags
+			bound = max(bound, w.bound[v])
 		}
 		if !same && s >= w.hints.from && s < w.hints.to {
 			value = 0
@@ -152,7 +155,8 @@ func (w *ssaWriter) valuesAtEdges(edges []edge, matters func(slot) bool) bool {
 	w.table = append(w.table[:0], make([]Ref, n*len(edges))...)
 	for e := len(edges) - 1; e >= 0; e-- {
 		for ; undone > edges[e].changes; undone-- {
-			if c := w.changes[undone-1]; w.column[c.slot] != 0 {
+			c := w.changes[undone-1]
+			if w.column[c.slot] != 0 {
 				w.row[w.column[c.slot]-1] = c.old
 			}
 		}

@@ -113,12 +113,14 @@ func (s *Subroutine) findShared() {
 	b, start := s.b, s.b.scopes[s.scope].start
 	isSet, isFixed := map[varID]bool{}, map[Ref]bool{}
 	for at := start + 1; int(at) < b.Len(); at++ {
-		switch in := &b.source.Insts[at]; in.Op {
+		in := &b.source.Insts[at]
+		switch in.Op {
 		case opDefine: // its calls show what it shares
 			at = b.scopes[in.Imm].end
 			continue
 		case opGet, opSet:
-			if id := varID(in.Imm); b.vars[id].born < start {
+			id := varID(in.Imm)
+			if b.vars[id].born < start {
 				s.vars = append(s.vars, id)
 				isSet[id] = isSet[id] || in.Op == opSet
 			}

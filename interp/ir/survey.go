@@ -39,7 +39,8 @@ func surveyOf(b *Builder) *survey {
 	s.findNaNs(b)
 	s.findLazyArrays(b)
 	for id, v := range b.vars {
-		if in := &b.source.Insts[v.born]; in.Op.has(opensScope) {
+		in := &b.source.Insts[v.born]
+		if in.Op.has(opensScope) {
 			s.scopes[in.Imm].fresh = append(s.scopes[in.Imm].fresh, varID(id))
 		}
 	}
@@ -120,7 +121,8 @@ func (s *survey) outlives(b *Builder, id varID, in scopeID) bool {
 
 func (s *survey) noteSet(b *Builder, id varID, at Ref, varying bool) {
 	v := &s.vars[id]
-	for in := b.scopeOf[at]; in != rootScope && v.lastSet < b.scopes[in].start && s.outlives(b, id, in); in = b.scopes[in].parent {
+	for in := b.scopeOf[at]; in != rootScope && v.lastSet < b.scopes[in].start &&
+		s.outlives(b, id, in); in = b.scopes[in].parent {
 		s.scopes[in].assigned = append(s.scopes[in].assigned, id)
 	}
 	v.lastSet, v.varying = at, v.varying || varying
@@ -130,7 +132,8 @@ func (s *survey) noteBreak(b *Builder, to scopeID, at Ref) {
 	s.scopes[to].broken = true
 	for in := b.scopeOf[at]; ; in = b.scopes[in].parent {
 		facts := &s.scopes[in]
-		if start := b.scopes[to].start; facts.breaksFrom == 0 || start < facts.breaksFrom {
+		start := b.scopes[to].start
+		if facts.breaksFrom == 0 || start < facts.breaksFrom {
 			facts.breaksFrom = start
 		}
 		if b.source.Insts[b.scopes[in].start].Op == opLoop && !slices.Contains(facts.exits, to) {
@@ -144,7 +147,8 @@ func (s *survey) noteBreak(b *Builder, to scopeID, at Ref) {
 
 func (s *survey) noteStore(b *Builder, array uint32, at Ref) {
 	for in := b.scopeOf[at]; in != rootScope; in = b.scopes[in].parent {
-		if stores := &s.scopes[in].stores; b.source.Insts[b.scopes[in].start].Op == opLoop && !slices.Contains(*stores, array) {
+		stores := &s.scopes[in].stores
+		if b.source.Insts[b.scopes[in].start].Op == opLoop && !slices.Contains(*stores, array) {
 			*stores = append(*stores, array)
 		}
 	}

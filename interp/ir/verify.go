@@ -57,7 +57,8 @@ func (p *Program) verifyInst(r Ref, dominates func(Ref) bool) error {
 }
 
 func (p *Program) maskOperands(r Ref) (span struct{ from, to int }) {
-	switch op, n := p.Insts[r].Op, len(p.Args(r)); {
+	op, n := p.Insts[r].Op, len(p.Args(r))
+	switch {
 	case op.has(onMasks):
 		span.to = n
 	case op == OpSelect || op.IsJump():

@@ -47,7 +47,8 @@ func Log(x ir.Float) ir.Float { return Log2(x).MulConst(math.Ln2) }
 // zero, except for the constant exponents that become products.
 func Pow(x, y ir.Float) ir.Float {
 	if bits, ok := ir.Value(y).Constant(); ok {
-		if halves := 2 * math.Float32frombits(bits); halves >= -maxHalves && halves <= maxHalves && halves == float32(int(halves)) {
+		halves := 2 * math.Float32frombits(bits)
+		if halves >= -maxHalves && halves <= maxHalves && halves == float32(int(halves)) {
 			return powHalves(x, int(halves))
 		}
 	}

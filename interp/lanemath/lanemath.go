@@ -46,7 +46,4 @@ func signedOne(sign ir.Int) ir.Float { return sign.Or(sign.Const(oneBits)).AsFlo
 // withSignOf negates x where like's sign is set. It multiplies, so that ir sees where a NaN came from.
 func withSignOf(x, like ir.Float) ir.Float { return x.Mul(signedOne(ir.Int(like).AndConst(signBit))) }
 
-// InverseSqrt is 1 / √x.
-func InverseSqrt(x ir.Float) ir.Float { return x.Const(1).Div(x.Sqrt()) }
-
 func negativeInfinity(like ir.Float) ir.Float { return like.Const(float32(math.Inf(-1))) }

@@ -28,7 +28,8 @@ func (x Long) Add(y Long) Long {
 
 // carry is 1 where x + y, which is sum, has wrapped. For a constant y the sign bits tell, which is quicker.
 func carry(x, y, sum ir.Int) ir.Int {
-	switch c, constant := y.Constant(); {
+	c, constant := y.Constant()
+	switch {
 	case !constant:
 		return sum.LessU(x).ToInt()
 	case c == 0:

@@ -55,14 +55,16 @@ func Asin(x ir.Float) ir.Float {
 	// Above ½, asin a = π/2 − 2 asin √((1 − a) / 2).
 	a, half := x.Abs(), x.Const(0.5)
 	far := a.Greater(half)
-	angle := oddSeries(ir.Select(far, a.Neg().MulAdd(half, half).Sqrt(), a), 0.16665563, 0.0754094049, 0.0400069021, 0.0500113703)
+	angle := oddSeries(ir.Select(far, a.Neg().MulAdd(half, half).Sqrt(), a), 0.16665563, 0.0754094049,
+		0.0400069021, 0.0500113703)
 	return withSignOf(ir.Select(far, angle.MulAdd(x.Const(-2), x.Const(math.Pi/2)), angle), x)
 }
 
 // Acos is the arc cosine of x.
 func Acos(x ir.Float) ir.Float {
 	a := x.Abs()
-	ratio := polynomial(a, math.Pi/2, -0.214591622, 0.0888100788, -0.0489973687, 0.0272347089, -0.0114202313, 0.0023818058)
+	ratio := polynomial(a, math.Pi/2, -0.214591622, 0.0888100788, -0.0489973687, 0.0272347089,
+		-0.0114202313, 0.0023818058)
 	angle := x.Const(1).Sub(a).Sqrt().Mul(ratio)
 	return ir.Select(x.Less(x.Const(0)), x.Const(math.Pi).Sub(angle), angle)
 }

@@ -27,7 +27,8 @@ func TestCacheBuildsEachKeyOnce(t *testing.T) {
 	if builds.Load() != 3 {
 		t.Errorf("3 keys took %d builds", builds.Load())
 	}
-	if _, err := cache.Get(7, func(int) (int, error) { return 0, errors.ErrUnsupported }); !errors.Is(err, errors.ErrUnsupported) {
+	_, err := cache.Get(7, func(int) (int, error) { return 0, errors.ErrUnsupported })
+	if !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("got %v, want the build's error", err)
 	}
 	for key, want := range map[int]bool{2: true, 5: false, 7: false} {
@@ -49,7 +50,8 @@ func TestParamsAreReadAtEachRun(t *testing.T) {
 			return func() []ir.Float { return []ir.Float{EachLane(b, 1, 2).ToFloat().Add(params.Float(term))} }
 		}
 		fields := params.Fields
-		out.StoreStream(b.Int(0), Either(b.IfElse, params.Int(&fields.choice).NonZero(), plus(&fields.terms[1]), plus(&fields.terms[0]))[0].Bits())
+		out.StoreStream(b.Int(0), Either(b.IfElse, params.Int(&fields.choice).NonZero(), plus(&fields.terms[1]),
+			plus(&fields.terms[0]))[0].Bits())
 		var k Shared
 		if err := k.Build(b, engine); err != nil {
 			t.Fatal(err)

@@ -36,7 +36,8 @@ func TestBatchChangesAllOrNothing(t *testing.T) {
 
 	var b Batch
 	must(t, b.Add(first, []byte("new")))
-	if err := b.Add(filepath.Join(dir, "missing", "x")); err == nil || !strings.Contains(err.Error(), "missing does not exist") {
+	err := b.Add(filepath.Join(dir, "missing", "x"))
+	if err == nil || !strings.Contains(err.Error(), "missing does not exist") {
 		t.Errorf("a missing folder gives %v", err)
 	}
 	b.Discard()

@@ -16,7 +16,8 @@ func Check(size int64) error {
 	}
 	var stats runtime.MemStats
 	runtime.GC()
-	if runtime.ReadMemStats(&stats); stats.HeapIdle >= uint64(size) {
+	runtime.ReadMemStats(&stats)
+	if stats.HeapIdle >= uint64(size) {
 		return nil
 	}
 	return fmt.Errorf("out of memory: the system does not allow this process another %d MiB", size>>20)

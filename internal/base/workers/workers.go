@@ -66,7 +66,8 @@ func run(ctx context.Context, threads, count int, job Job, turns *Turns) error {
 	if turns != nil {
 		turns.reset(l.threads)
 	}
-	switch r := recorder.Load(); {
+	r := recorder.Load()
+	switch {
 	case r != nil:
 		r.run(l)
 	case l.threads == 1:

@@ -70,7 +70,8 @@ func TestHelpersOfAWiderRunStayOut(t *testing.T) {
 	for _, threads := range []int{5, 2, 3, 5, 2} {
 		var done atomic.Int32
 		err := For(t.Context(), threads, 100, func(worker, _ int) error {
-			if done.Add(1); worker >= threads {
+			done.Add(1)
+			if worker >= threads {
 				t.Errorf("worker %d joined a run of %d threads", worker, threads)
 			}
 			runtime.Gosched()

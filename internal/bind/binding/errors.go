@@ -29,7 +29,8 @@ func (e *MissingError) Error() string {
 	if e.unsuited {
 		cause = "the texture there is of another kind"
 	}
-	return fmt.Sprintf("%s: entry point %q uses %s, but %s; bind %s", e.Entry.Module.Name, e.Entry.Name, describe(e.Variable), cause, what)
+	return fmt.Sprintf("%s: entry point %q uses %s, but %s; bind %s",
+		e.Entry.Module.Name, e.Entry.Name, describe(e.Variable), cause, what)
 }
 
 func (f *Interface) missing(v *variable, element int) error {

@@ -57,7 +57,8 @@ func (v *variable) member(path string, named bool) (m member, err error) {
 	if !v.isBlock() {
 		return m, fmt.Errorf("%v takes %s, and holds no values", v, describeKind(v.Binding))
 	}
-	if m.of = v; named && v.Arrayed {
+	m.of = v
+	if named && v.Arrayed {
 		if m.element, path, err = v.element(path); err != nil {
 			return m, err
 		}

@@ -41,7 +41,8 @@ func (v *variable) view(image *layout.Image) (*layout.Image, error) {
 	case v.Kind == spirv.StorageImage && image.HasDerivedPlanes():
 		return nil, errors.New("is a storage image, but the texture is for sampling only")
 	case multi && shape.Samples == 1:
-		return nil, fmt.Errorf("is a %v and takes a multisample texture, but the texture (%v) has one sample", v.Type, shape)
+		return nil, fmt.Errorf("is a %v and takes a multisample texture, but the texture (%v) has one sample",
+			v.Type, shape)
 	case !multi && shape.Samples > 1:
 		return nil, fmt.Errorf("is a %v and takes a texture with one sample, but the texture is %v", v.Type, shape)
 	case want == shape.Type:
@@ -69,17 +70,21 @@ func component(b *spirv.Binding) *spirv.Type {
 
 func (v *variable) checkFormat(format formats.Layout) error {
 	c := component(v.Binding)
-	switch integer := format.Kind().IsInteger(); {
+	integer := format.Kind().IsInteger()
+	switch {
 	case format.Number == 0:
 		return errors.New("needs a format")
 	case integer && c.Kind == spirv.Float:
 		return fmt.Errorf("is a %v and reads floats, but the format %s holds integers", v.Type, format.Name)
 	case !integer && c.Kind == spirv.Int:
-		return fmt.Errorf("is a %v and reads integers, but the format %s holds none; use one such as %v", v.Type, format.Name, FormatFor(v.Binding))
+		return fmt.Errorf("is a %v and reads integers, but the format %s holds none; use one such as %v",
+			v.Type, format.Name, FormatFor(v.Binding))
 	case format.Is64() != (c.Width == 64):
-		return fmt.Errorf("is a %v, but the channels of the format %s have %d bits", v.Type, format.Name, format.Channels[0].Bits)
+		return fmt.Errorf("is a %v, but the channels of the format %s have %d bits",
+			v.Type, format.Name, format.Channels[0].Bits)
 	case v.use != nil && v.use.Atomic && (format.Count() != 1 || 8*format.Bytes != c.Width):
-		return fmt.Errorf("is used in atomics, which need one channel of %d bits, but the format is %s", c.Width, format.Name)
+		return fmt.Errorf("is used in atomics, which need one channel of %d bits, but the format is %s",
+			c.Width, format.Name)
 	}
 	return nil
 }
@@ -87,7 +92,8 @@ func (v *variable) checkFormat(format formats.Layout) error {
 // FormatFor returns the format that an image variable declares, or else one that suits it.
 func FormatFor(b *spirv.Binding) texture.Format {
 	image, c := b.Type.Image, component(b)
-	if declared, err := texture.ParseFormat(strings.Replace(image.Format.String(), "R11fG11f", "R11G11", 1)); err == nil {
+	declared, err := texture.ParseFormat(strings.Replace(image.Format.String(), "R11fG11f", "R11G11", 1))
+	if err == nil {
 		return declared
 	}
 	const r64ui = 110

@@ -154,7 +154,8 @@ func (v View) stand(target vector, distance float64) stance {
 func lookAlong(eye, back, up vector) stance {
 	s := stance{eye: eye, back: back.Unit()}
 	for _, up := range []vector{up.Unit(), {0, 0, -1}, {0, 1, 0}} { // the first that is not the line of sight
-		if right := up.Cross(s.back); right.Length() > 1e-9 {
+		right := up.Cross(s.back)
+		if right.Length() > 1e-9 {
 			s.right = right.Unit()
 			break
 		}

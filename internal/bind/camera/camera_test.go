@@ -15,7 +15,11 @@ var box = Shot{Min: [3]float32{1, 2, 3}, Max: [3]float32{3, 8, 4}, Aspect: 2}
 
 func TestEveryOrbitFramesTheModel(t *testing.T) {
 	for i := range 200 {
-		view := View{Orbit: &[2]float64{float64(i) * 37, float64(i%13)*15 - 90}, FieldOfView: float64(i % 150), Orthographic: i%7 == 0}
+		view := View{
+			Orbit:        &[2]float64{float64(i) * 37, float64(i%13)*15 - 90},
+			FieldOfView:  float64(i % 150),
+			Orthographic: i%7 == 0,
+		}
 		c, err := New(view, box)
 		if err != nil {
 			t.Fatal(err)
@@ -45,7 +49,8 @@ func TestGivenView(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Seen from +x, -z is to the right. At a distance of 5 the picture is 20 wide and 10 high, and y runs down.
-	if got, want := project(c.Projection.Times(c.View), vector{0, 5, -5}), (vector{0.5, -1, 1}); got.Sub(want).Length() > 1e-12 {
+	got, want := project(c.Projection.Times(c.View), vector{0, 5, -5}), (vector{0.5, -1, 1})
+	if got.Sub(want).Length() > 1e-12 {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	view.Target = view.Eye

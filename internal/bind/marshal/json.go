@@ -38,7 +38,8 @@ func syntaxError(text []byte) error {
 	case err != nil:
 		at, err = len(text), errors.New("the JSON ends too early")
 	default:
-		at, err = len(text)-len(bytes.TrimLeft(text[at:], jsonSpace)), errors.New("text follows the JSON value")
+		at = len(text) - len(bytes.TrimLeft(text[at:], jsonSpace))
+		err = errors.New("text follows the JSON value")
 	}
 	return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:at], []byte("\n")), err)
 }
@@ -84,7 +85,8 @@ func isJSON(v reflect.Value, bracket byte) bool {
 func jsonLength(text string) int {
 	depth, quoted := 0, false
 	for i := 0; ; i++ {
-		switch c := text[i]; {
+		c := text[i]
+		switch {
 		case quoted && c == '\\':
 			i++
 		case c == '"':

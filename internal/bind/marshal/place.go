@@ -55,7 +55,8 @@ func (p Place) count(size int) int {
 	case spirv.Struct:
 		return len(p.layout.Members)
 	case spirv.RuntimeArray:
-		if room := size - p.Offset - p.layout.Elem.Size; room >= 0 && p.layout.Stride > 0 {
+		room := size - p.Offset - p.layout.Elem.Size
+		if room >= 0 && p.layout.Stride > 0 {
 			return room/p.layout.Stride + 1
 		}
 		return 0

@@ -40,7 +40,8 @@ func scalarBits(t *spirv.Type, v reflect.Value) (uint64, error) {
 }
 
 func parseScalar(t *spirv.Type, text string) (uint64, error) {
-	if truth := strings.EqualFold(text, "true"); truth || strings.EqualFold(text, "false") {
+	truth := strings.EqualFold(text, "true")
+	if truth || strings.EqualFold(text, "false") {
 		return scalarBits(t, reflect.ValueOf(truth))
 	}
 	digits, negative := strings.CutPrefix(strings.ToLower(text), "-")
@@ -138,7 +139,8 @@ func scalarText(t *spirv.Type, bits uint64) string {
 		return strconv.FormatBool(bits != 0)
 	case t.Kind == spirv.Float:
 		x, style := toFloat(t, bits), byte('g')
-		if size := math.Abs(x); size >= 1e-4 && size < 1e9 {
+		size := math.Abs(x)
+		if size >= 1e-4 && size < 1e9 {
 			style = 'f'
 		}
 		return strconv.FormatFloat(x, style, -1, max(t.Width, 32))

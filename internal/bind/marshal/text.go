@@ -12,7 +12,8 @@ import (
 
 // ParseValue reads a value from a command line: a number, numbers between commas, or JSON.
 func ParseValue(text string) (any, error) {
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case strings.HasPrefix(text, "["), strings.HasPrefix(text, "{"):
 		return ParseJSON([]byte(text))
 	case strings.Contains(text, ","):
@@ -27,7 +28,8 @@ func (p Place) JSON(data []byte) []byte { return append(p.appendJSON(nil, data, 
 func (p Place) appendJSON(out, data []byte, newline string) []byte {
 	if p.isScalar() {
 		bits := p.bits(data)
-		if x := toFloat(p.Type, bits); p.Type.Kind == spirv.Float && (x != x || math.IsInf(x, 0)) {
+		x := toFloat(p.Type, bits)
+		if p.Type.Kind == spirv.Float && (x != x || math.IsInf(x, 0)) {
 			return strconv.AppendQuote(out, scalarText(p.Type, bits))
 		}
 		return append(out, scalarText(p.Type, bits)...)
@@ -77,7 +79,8 @@ func (p Place) Lines(name string, data []byte, limit int) []string {
 			}
 		}
 	}
-	if walk(p, name); len(lines) > limit {
+	walk(p, name)
+	if len(lines) > limit {
 		lines[limit] = "..."
 	}
 	return lines

@@ -26,7 +26,8 @@ func OfInputs(inputs []spirv.Varying, chosen func(spirv.Varying) Meaning) []Mean
 	}
 	for i, in := range inputs {
 		meanings[i] = chosen(in)
-		if named := Attributes.Of(in.Name); meanings[i] == "" && CanFeed(in.Type) {
+		named := Attributes.Of(in.Name)
+		if meanings[i] == "" && CanFeed(in.Type) {
 			meanings[i] = named
 		}
 	}

@@ -14,7 +14,8 @@ func TestNames(t *testing.T) {
 		want  Meaning
 		names string
 	}{
-		{Attributes, Position, "inPos a_position aPos POSITION0 in.var.POSITION input.Pos vertexPosition_modelspace inWorldPos"},
+		{Attributes, Position, "inPos a_position aPos POSITION0 in.var.POSITION input.Pos " +
+			"vertexPosition_modelspace inWorldPos"},
 		{Attributes, TexCoord, "uv inUV0 a_texcoord_0 TEXCOORD aTexCoords"},
 		{Attributes, TexCoord1, "inUV1 a_texcoord_1"},
 		{Attributes, Joints, "inJointIndices BLENDINDICES0 a_joints_0"},
@@ -48,9 +49,11 @@ func TestOfInputs(t *testing.T) {
 	}{
 		{"no names", []spirv.Varying{vec(3, ""), vec(3, ""), vec(2, "")}, []Meaning{Position, Normal, TexCoord}},
 		{"a vec2 is no normal", []spirv.Varying{vec(3, "p"), vec(2, "q")}, []Meaning{Position, TexCoord}},
-		{"names before places", []spirv.Varying{vec(2, "uv"), vec(3, "color"), vec(4, "pos")}, []Meaning{TexCoord, Color, Position}},
+		{"names before places", []spirv.Varying{vec(2, "uv"), vec(3, "color"), vec(4, "pos")},
+			[]Meaning{TexCoord, Color, Position}},
 		{"nothing twice", []spirv.Varying{vec(3, "glow"), vec(3, "pos")}, []Meaning{"", Position}},
-		{"semantics", []spirv.Varying{vec(3, "n:NORMAL0"), vec(3, "p:POSITION"), vec(3, "Tangent:TEXCOORD1")}, []Meaning{Normal, Position, Tangent}},
+		{"semantics", []spirv.Varying{vec(3, "n:NORMAL0"), vec(3, "p:POSITION"), vec(3, "Tangent:TEXCOORD1")},
+			[]Meaning{Normal, Position, Tangent}},
 		{"instances", []spirv.Varying{vec(3, "pos"), vec(3, "instanceOffset")}, []Meaning{Position, ""}},
 	}
 	for _, tt := range tests {

@@ -18,9 +18,10 @@ var Attributes = newVocabulary(
 	"in a i v f att attr attrib vert vertex vs input frag out model object local world gl",
 	"in attr attrib os ws ms l w world modelspace worldspace 0",
 	map[Meaning]string{
-		Position:  "pos vertex",
-		Normal:    "normals norm nor nrm nml",
-		TexCoord:  "texcoords texturecoord texturecoords texturecoordinate texturecoordinates multitexcoord tex tc uv uvs st",
+		Position: "pos vertex",
+		Normal:   "normals norm nor nrm nml",
+		TexCoord: "texcoords texturecoord texturecoords texturecoordinate texturecoordinates multitexcoord tex " +
+			"tc uv uvs st",
 		TexCoord1: "texcoords1 texcoord2 multitexcoord1 tex1 uv1 uv2 uvb lightmapuv",
 		Tangent:   "tangents tan tang",
 		Bitangent: "bitangents binormal bitan",
@@ -93,12 +94,13 @@ var MaterialTextures = [...]Meaning{BaseColor, MetallicRoughness, Normal, Occlus
 // Matrices are for the members of blocks that are matrices.
 var Matrices = newVocabulary("u g m mat matrix", "matrix matrices mat mtx",
 	withEachTexture(UVTransform, map[Meaning]string{
-		Identity:              "local joint joints bone bones finalbones",
-		Model:                 "world objecttoworld localtoworld",
-		InverseModel:          "invmodel worldtoobject",
-		View:                  "modelview mv worldview worldtoview",
-		Projection:            "proj",
-		ViewProjection:        "viewproj projview vp mvp wvp modelviewprojection modelviewproj worldviewprojection worldviewproj",
+		Identity:     "local joint joints bone bones finalbones",
+		Model:        "world objecttoworld localtoworld",
+		InverseModel: "invmodel worldtoobject",
+		View:         "modelview mv worldview worldtoview",
+		Projection:   "proj",
+		ViewProjection: "viewproj projview vp mvp wvp modelviewprojection modelviewproj worldviewprojection " +
+			"worldviewproj",
 		InverseView:           "invview viewinverse inversemodelview",
 		InverseProjection:     "invproj invprojection projinverse projectioninverse",
 		InverseViewProjection: "invviewproj invviewprojection",

@@ -66,7 +66,8 @@ func Camera(matrix [16]float32, passed []Passed) ([]*spirv.Module, error) {
 		fmt.Fprintf(&constants, "%%c%d%d = OpConstant %%float1 %v\n", i/4, i%4, x)
 	}
 	for column := range 4 {
-		fmt.Fprintf(&constants, "%%c%d = OpConstantComposite %%float4 %%c%[1]d0 %%c%[1]d1 %%c%[1]d2 %%c%[1]d3\n", column)
+		fmt.Fprintf(&constants, "%%c%d = OpConstantComposite %%float4 %%c%[1]d0 %%c%[1]d1 %%c%[1]d2 %%c%[1]d3\n",
+			column)
 	}
 	for i, p := range passed {
 		kind := fmt.Sprintf("%%float%d", p.Components)
@@ -76,7 +77,8 @@ func Camera(matrix [16]float32, passed []Passed) ([]*spirv.Module, error) {
 		declare := func(name, class string, location int) {
 			fmt.Fprintf(&names, " %s", name)
 			fmt.Fprintf(&decorations, "OpDecorate %s Location %d\n", name, location)
-			fmt.Fprintf(&variables, "%sPointer = OpTypePointer %s %s\n%[1]s = OpVariable %[1]sPointer %[2]s\n", name, class, kind)
+			fmt.Fprintf(&variables, "%sPointer = OpTypePointer %s %s\n%[1]s = OpVariable %[1]sPointer %[2]s\n",
+				name, class, kind)
 		}
 		in, out := "%position", fmt.Sprintf("%%out%d", i)
 		if p.From != 0 {

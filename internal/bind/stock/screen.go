@@ -105,7 +105,8 @@ func IsPanorama(fragment *spirv.Reflection) bool {
 
 // floatsIn returns the length of an input that is a vector of floats, and otherwise 0.
 func floatsIn(in spirv.Varying) int {
-	if t := in.Type; in.Location >= 0 && t.Kind == spirv.Vector && t.Elem.Kind == spirv.Float && t.Elem.Width <= 32 {
+	t := in.Type
+	if in.Location >= 0 && t.Kind == spirv.Vector && t.Elem.Kind == spirv.Float && t.Elem.Width <= 32 {
 		return t.Len
 	}
 	return 0
@@ -137,7 +138,8 @@ func (p panorama) Input(in lower.Input) ir.Value {
 }
 
 func direction(u, v ir.Float, axis int) ir.Float {
-	longitude, latitude := u.AddConst(-0.5).MulConst(2*math.Pi), v.AddConst(-0.5).MulConst(-math.Pi)
+	longitude := u.AddConst(-0.5).MulConst(2 * math.Pi)
+	latitude := v.AddConst(-0.5).MulConst(-math.Pi)
 	switch axis {
 	case 0:
 		return lanemath.Cos(latitude).Mul(lanemath.Sin(longitude))

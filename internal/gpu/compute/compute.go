@@ -67,10 +67,12 @@ func (p *Pipeline) variant(d *Dispatch, debug *program.Cache) (*variant, error) 
 	if folded {
 		recent = &p.recent[1]
 	}
-	if v := recent.Load(); debug == nil && v != nil && v.key.Resources == string(resources) {
-		return v, nil
+	last := recent.Load()
+	if debug == nil && last != nil && last.key.Resources == string(resources) {
+		return last, nil
 	}
-	k, cache := key{program.Key{Source: p.Shader, Resources: string(resources)}, folded}, p.cache
+	k := key{program.Key{Source: p.Shader, Resources: string(resources)}, folded}
+	cache := p.cache
 	if debug != nil {
 		cache = debug
 	}
@@ -146,7 +148,8 @@ func (v *variant) emit(b *program.Builder, allInTurn bool) (err error) {
 		}
 		_, err = b.Lower(config)
 	}
-	if exists := inputs.exists(); ir.Value(exists).Valid() {
+	exists := inputs.exists()
+	if ir.Value(exists).Valid() {
 		b.If(exists, body)
 	} else {
 		body()

@@ -40,7 +40,8 @@ const (
 // buildReplay returns the kernel that does a log's additions, one in each lane, and clears their offsets.
 func buildReplay(engine interp.Engine) (*interp.Kernel, error) {
 	b := ir.NewBuilder()
-	log, buffer := b.NewRegion(ir.RegionInfo{MinSize: logBytes}), b.NewRegion(ir.RegionInfo{})
+	log := b.NewRegion(ir.RegionInfo{MinSize: logBytes})
+	buffer := b.NewRegion(ir.RegionInfo{})
 	offset := log.LoadStream(b.Int(offsetsAt)).AddConst(-1)
 	buffer.Atomic(ir.AtomicFloatAdd, offset, log.LoadStream(b.Int(operandsAt)))
 	log.StoreStream(b.Int(offsetsAt), b.Int(0))

@@ -77,7 +77,9 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 }
 
 func readsGroupID(s *lower.Shader) bool {
-	return slices.ContainsFunc(s.Reads, func(w lower.Word) bool { return w.IsBuiltIn && w.BuiltIn == grammar.BuiltInWorkgroupId })
+	return slices.ContainsFunc(s.Reads, func(w lower.Word) bool {
+		return w.IsBuiltIn && w.BuiltIn == grammar.BuiltInWorkgroupId
+	})
 }
 
 // isWorthFolding reports whether a dispatch's rows are so short that runs should take several. That makes workgroup
@@ -159,7 +161,8 @@ func (v invocation) localIndex() ir.Int {
 	if v.groups == 1 {
 		return v.lane()
 	}
-	if row := v.size[0]; v.abreast > 1 {
+	row := v.size[0]
+	if v.abreast > 1 {
 		above := remainder(quotient(v.lane(), ir.MinWidth), v.lanes/row)
 		return above.MulConst(int32(row)).Add(remainder(v.lane(), row))
 	}

@@ -47,7 +47,8 @@ func newArray(r *Resources, number int, use *lower.Use, flags uint32, kinds []*k
 		isTable: flags&tableFlag != 0, isPush: use.Variable.Storage == grammar.StorageClassPushConstant,
 		isMutable: flags&mutableFlag != 0,
 	}
-	mayChange := use.Written || flags&aliasedFlag != 0 || a.role == asImage && use.Variable.Type.Innermost().Image.Storage
+	mayChange := use.Written || flags&aliasedFlag != 0 ||
+		a.role == asImage && use.Variable.Type.Innermost().Image.Storage
 	mayChange = mayChange || use.Aliased && r.sideEffects
 	a.infos[dataPart] = ir.RegionInfo{ReadOnly: !mayChange}
 	if a.role == asBuffer && flags&shortFlag == 0 {

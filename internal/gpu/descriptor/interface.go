@@ -39,7 +39,8 @@ func NewInterface(shader *lower.Shader, layout *Layout) (*Interface, error) {
 			continue
 		}
 		if err := u.place(shader.Entry, layout); err != nil {
-			return nil, fmt.Errorf("%s: entry point %q uses %q: %w", shader.Entry.Module.Name, shader.Entry.Name, u.Variable.Name, err)
+			return nil, fmt.Errorf("%s: entry point %q uses %q: %w",
+				shader.Entry.Module.Name, shader.Entry.Name, u.Variable.Name, err)
 		}
 		if !slices.Contains(f.sets, u.set) {
 			f.sets = append(f.sets, u.set)
@@ -49,7 +50,8 @@ func NewInterface(shader *lower.Shader, layout *Layout) (*Interface, error) {
 }
 
 func roleOf(v *spirv.Variable) role {
-	switch t := v.Type.Innermost(); {
+	t := v.Type.Innermost()
+	switch {
 	case v.Storage != grammar.StorageClassUniformConstant:
 		return asBuffer
 	case t.Kind == spirv.Sampler:
@@ -81,7 +83,8 @@ func (u *use) place(entry *spirv.EntryPoint, layout *Layout) error {
 	}
 	u.set, u.binding = int(set), &layout.Sets[set].bindings[i]
 	if u.binding.Type != Mutable && u.binding.Type.isBuffer() != (u.role == asBuffer) {
-		return fmt.Errorf("binding %d of set %d has descriptor type %d, which does not suit it", number, set, u.binding.Type)
+		return fmt.Errorf("binding %d of set %d has descriptor type %d, which does not suit it",
+			number, set, u.binding.Type)
 	}
 	isShort := u.Count > 0 && u.Count <= maxDirect
 	switch {
@@ -98,7 +101,8 @@ func (u *use) place(entry *spirv.EntryPoint, layout *Layout) error {
 // table returns the table of a use, or nil if the bound set does not match the pipeline's layout.
 func (u *use) table(b *Bindings) *table {
 	set := b.Sets[u.set].Set
-	if set == nil || u.binding.first >= len(set.tables) || set.tables[u.binding.first].parts != partsOf(u.binding.Type) {
+	if set == nil || u.binding.first >= len(set.tables) ||
+		set.tables[u.binding.first].parts != partsOf(u.binding.Type) {
 		return nil
 	}
 	return set.tables[u.binding.first]

@@ -132,6 +132,7 @@ func (u *use) overlaps(other *use, b *Bindings) bool {
 }
 
 func overlap(a, b []byte) bool {
-	startA, startB := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+	startA := uintptr(unsafe.Pointer(unsafe.SliceData(a)))
+	startB := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	return max(startA, startB) < min(startA+uintptr(len(a)), startB+uintptr(len(b)))
 }

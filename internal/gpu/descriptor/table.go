@@ -61,7 +61,12 @@ func newTable(owner *Set, t Type, count int) *table {
 }
 
 func (t *table) copyFor(owner *Set) *table {
-	clone := &table{owner: weak.Make(owner), elements: slices.Clone(t.elements), entries: slices.Clone(t.entries), parts: t.parts}
+	clone := &table{
+		owner:    weak.Make(owner),
+		elements: slices.Clone(t.elements),
+		entries:  slices.Clone(t.entries),
+		parts:    t.parts,
+	}
 	clone.kinds.Store(t.kinds.Load())
 	return clone
 }

@@ -23,7 +23,8 @@ type State struct {
 	Topology Topology
 	// Restart makes an index of all ones start a new strip, fan or list.
 	Restart bool
-	// PatchVertices is the size of the Patches. DomainLowerLeft turns tessellated triangles the other way, as in OpenGL.
+	// PatchVertices is the size of the Patches. DomainLowerLeft turns tessellated triangles the other way, as in
+	// OpenGL.
 	PatchVertices   uint8
 	DomainLowerLeft bool
 	// RasterizedStream is the one of a geometry shader's streams that goes on to the rasterizer.

@@ -24,7 +24,9 @@ func RunVertices(ctx context.Context, d *Draw, keep int, options Options) (*Vert
 		return nil, err
 	}
 	const runSize = 1024
-	result, run, m := &Vertices{Outputs: program.Outputs}, new(stage.VertexRun), program.NewMachine()
+	result := &Vertices{Outputs: program.Outputs}
+	run := new(stage.VertexRun)
+	m := program.NewMachine()
 	records := make([]uint32, int(min(runSize, d.Count))*program.RecordWords)
 	for instance := uint32(0); instance < d.Instances && d.Count > 0; instance++ {
 		for done := uint32(0); done < d.Count; done += min(runSize, d.Count-done) {

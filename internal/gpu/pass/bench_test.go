@@ -76,7 +76,8 @@ func BenchmarkStage(b *testing.B) {
 		b.Run(tt.name, func(b *testing.B) {
 			f := fixture{TB: b}
 			pass := pipeline.Pass{Target: colorTarget(f.texture(tt.format, benchWidth, benchHeight, 1)), Threads: 1}
-			if pass.Target.Samples = tt.samples; tt.fixed.Depth.Test {
+			pass.Target.Samples = tt.samples
+			if tt.fixed.Depth.Test {
 				pass.Target.DepthStencil = state.DepthAttachment{Format: texture.D32, ClearDepth: 1}
 			}
 			pass.Draw(f.pipeline("color.frag", tt.fixed), nil, tt.draw())

@@ -86,7 +86,9 @@ func TestEveryBlendFactorAndOperation(t *testing.T) {
 				f.run(state.Target{Colors: []state.ColorAttachment{{Texture: tex, Load: true}}}, g, nil, d)
 				f.expect(fmt.Sprintf("%+v in %v", blend, tt.format), f.read(tex), tt.tolerance, func(x, _, _ int) vec4 {
 					src := vertices[6*x].color
-					return blendInputs{src, vec4{src[1], src[2], src[3], src[0]}, dst.at(x, 0, 0), d.Dynamic.BlendConstants}.blend(blend, tt.low, tt.high)
+					return blendInputs{
+						src, vec4{src[1], src[2], src[3], src[0]}, dst.at(x, 0, 0), d.Dynamic.BlendConstants,
+					}.blend(blend, tt.low, tt.high)
 				})
 			}
 		}
@@ -128,7 +130,9 @@ func TestSeveralTargets(t *testing.T) {
 		g := f.pipeline("targets.frag", state.Fixed{Blend: []state.Blend{state.AddBlend(), keepGreen}})
 		var target state.Target
 		for _, format := range []texture.Format{texture.RGBA16F, texture.RGBA8UI, texture.RGBA8, texture.RGBA32I} {
-			target.Colors = append(target.Colors, state.ColorAttachment{Texture: f.texture(format, 5, 3, 1), Clear: [4]float64{1, 1, 0, 1}})
+			target.Colors = append(target.Colors, state.ColorAttachment{
+				Texture: f.texture(format, 5, 3, 1), Clear: [4]float64{1, 1, 0, 1},
+			})
 		}
 		f.run(target, g, nil, drawOf(cover(0, vec4{0.25, 0.5, 0.75, 1})...))
 		for i, want := range []vec4{{1.25, 1.5, 0.75, 2}, {50, 1, 150, 200}, {1, 1, 0, 1}, {-25, -50, -75, -100}} {
@@ -142,7 +146,9 @@ func TestResolveAveragesInLinearSpace(t *testing.T) {
 		for _, samples := range []int{2, 4, 8} {
 			g := f.pipeline("color.frag", state.Fixed{SkipSamples: 0x55})
 			d := drawOf(screen{256, 2}.rectangle(0, 0, 5, 2, white)...)
-			alone, kept, resolved := f.texture(texture.SRGBA8, 256, 2, 1), f.texture(texture.SRGBA8, 256, 2, samples), f.texture(texture.SRGBA8, 256, 2, 1)
+			alone := f.texture(texture.SRGBA8, 256, 2, 1)
+			kept := f.texture(texture.SRGBA8, 256, 2, samples)
+			resolved := f.texture(texture.SRGBA8, 256, 2, 1)
 			f.run(state.Target{Samples: samples, Colors: []state.ColorAttachment{{Texture: alone}}}, g, nil, d)
 			f.run(state.Target{Colors: []state.ColorAttachment{{Texture: kept, Resolve: resolved}}}, g, nil, d)
 			half := func(x, _, _ int) vec4 { return onlyIf(x < 5, vec4{0.5, 0.5, 0.5, 0.5}) }

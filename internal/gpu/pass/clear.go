@@ -43,10 +43,16 @@ type clearRow struct {
 }
 
 func (c *clearRow) set(layout formats.Layout, value ClearValue) {
-	if c.format == layout.Number && c.value == value && math.Float32bits(c.value.Depth) == math.Float32bits(value.Depth) {
+	if c.format == layout.Number && c.value == value &&
+		math.Float32bits(c.value.Depth) == math.Float32bits(value.Depth) {
 		return
 	}
-	*c = clearRow{format: layout.Number, value: value, words: layout.EncodeClear(value.Color, value.Depth, value.Stencil), row: c.row[:0]}
+	*c = clearRow{
+		format: layout.Number,
+		value:  value,
+		words:  layout.EncodeClear(value.Color, value.Depth, value.Stencil),
+		row:    c.row[:0],
+	}
 	for i := range raster.TileWidth * layout.Bytes {
 		at := i % layout.Bytes
 		c.row = append(c.row, byte(c.words[at/4]>>(at%4*8)))
@@ -109,7 +115,8 @@ func (c *clearStep) appendTouches(touches []raster.Touch, t *target) []raster.To
 func (w *worker) clearTile(index int, c *clearStep) error {
 	t, a := &w.pass.target, c.attachment
 	origin, _ := t.grid.Locate(index)
-	pixels, which := c.area.Sub(origin).Intersect(wholeTile), stage.Attachments(1)<<a.number
+	pixels := c.area.Sub(origin).Intersect(wholeTile)
+	which := stage.Attachments(1) << a.number
 	coversAll := pixels == t.area.Sub(origin).Intersect(wholeTile)
 	if coversAll && c.mask == aspectMask(a.layout, a.layout.Aspects()) {
 		w.pass.tiles[index].loaded |= which // nothing that it held would be left

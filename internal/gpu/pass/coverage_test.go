@@ -36,7 +36,10 @@ func randomTriangles(rng *rand.Rand, s screen, count int) (triangles [][3]point)
 		centre := point{rng.Float64() * float64(s.width), rng.Float64() * float64(s.height)}
 		var t [3]point
 		for i := range t {
-			t[i] = point{math.Round((centre.x+size*rng.NormFloat64())*grid) / grid, math.Round((centre.y+size*rng.NormFloat64())*grid) / grid}
+			t[i] = point{
+				math.Round((centre.x+size*rng.NormFloat64())*grid) / grid,
+				math.Round((centre.y+size*rng.NormFloat64())*grid) / grid,
+			}
 			t[i] = point{min(max(t[i].x, -8000), 8000), min(max(t[i].y, -8000), 8000)}
 		}
 		triangles = append(triangles, t)
@@ -61,15 +64,16 @@ func TestTrianglesCoverTheirSamplesAndBlendInOrder(t *testing.T) {
 			}
 			d := drawOf(vertices...)
 			d.Dynamic = state.Dynamic{BlendConstants: vec4{1, -1}, Scissor: new(image.Rect(3, 1, 251, 63))}
-			f.expect(fmt.Sprint(samples, " samples"), f.render(width, height, samples, g, nil, d), 0, func(x, y, sample int) (want vec4) {
-				px, py := samplePoint(x, y, sample, samples)
-				for i, t := range triangles {
-					if px >= min(t[0].x, t[1].x, t[2].x) && px <= max(t[0].x, t[1].x, t[2].x) && inside(point{px, py}, t[:]...) {
-						want = vec4{want[0] + 1, float32(i) - want[1]}
+			f.expect(fmt.Sprint(samples, " samples"), f.render(width, height, samples, g, nil, d), 0,
+				func(x, y, sample int) (want vec4) {
+					px, py := samplePoint(x, y, sample, samples)
+					for i, t := range triangles {
+						if px >= min(t[0].x, t[1].x, t[2].x) && px <= max(t[0].x, t[1].x, t[2].x) && inside(point{px, py}, t[:]...) {
+							want = vec4{want[0] + 1, float32(i) - want[1]}
+						}
 					}
-				}
-				return onlyIf(image.Pt(x, y).In(*d.Dynamic.Scissor), want)
-			})
+					return onlyIf(image.Pt(x, y).In(*d.Dynamic.Scissor), want)
+				})
 		}
 	})
 }
@@ -160,7 +164,8 @@ func TestClipAndCullDistances(t *testing.T) {
 	onEveryEngine(t, func(f fixture) {
 		g := f.stages("clip.vert", "color.frag", state.Fixed{})
 		triangle := func(cull ...float32) picture {
-			return f.render(16, 4, 4, g, nil, drawOf(s.at(0, 0, vec4{-5.5, cull[0]}), s.at(32, 0, vec4{26.5, cull[1]}), s.at(0, 8, vec4{-5.5, cull[2]})))
+			return f.render(16, 4, 4, g, nil, drawOf(s.at(0, 0, vec4{-5.5, cull[0]}), s.at(32, 0, vec4{26.5, cull[1]}),
+				s.at(0, 8, vec4{-5.5, cull[2]})))
 		}
 		f.expect("one vertex inside", triangle(-1, 0, -1), 0, func(x, y, sample int) vec4 {
 			px, _ := samplePoint(x, y, sample, 4)
@@ -177,7 +182,11 @@ func TestFacingAndCulling(t *testing.T) {
 			g := f.pipeline("inputs.frag", fixed)
 			for j := range 8 {
 				reversed, flipped, scale := j&1 != 0, j&2 != 0, []float32{1, 1e6}[j/4]
-				v := []vertex{{vec4{-2 * scale, -2 * scale, 0, 1}, white}, {vec4{-2 * scale, 6 * scale, 0, 1}, white}, {vec4{6 * scale, -2 * scale, 0, 1}, white}}
+				v := []vertex{
+					{vec4{-2 * scale, -2 * scale, 0, 1}, white},
+					{vec4{-2 * scale, 6 * scale, 0, 1}, white},
+					{vec4{6 * scale, -2 * scale, 0, 1}, white},
+				}
 				if reversed {
 					slices.Reverse(v)
 				}
@@ -205,7 +214,8 @@ func TestViewportAndScissor(t *testing.T) {
 			want     image.Rectangle
 		}{
 			{state.Viewport{X: 5, Y: 3, Width: 130, Height: 33, MinDepth: 1, MaxDepth: 0.5}, nil, image.Rect(5, 3, 135, 36)},
-			{state.Viewport{X: -50, Y: 10.25, Width: 900, Height: 9.5, MaxDepth: 1}, new(image.Rect(7, -5, 129, 99)), image.Rect(7, 10, 129, 20)},
+			{state.Viewport{X: -50, Y: 10.25, Width: 900, Height: 9.5, MaxDepth: 1}, new(image.Rect(7, -5, 129, 99)),
+				image.Rect(7, 10, 129, 20)},
 			{state.Viewport{Width: 140, Height: 40, MaxDepth: 1}, new(image.Rect(5, 5, 5, 9)), image.Rectangle{}},
 			{state.Viewport{}, new(image.Rect(0, 0, 4, 4).Intersect(image.Rect(8, 8, 9, 9))), image.Rectangle{}},
 		} {
@@ -224,13 +234,18 @@ func TestPointsAreSquares(t *testing.T) {
 	onEveryEngine(t, func(f fixture) {
 		g := f.pipeline("inputs.frag", state.Fixed{Topology: state.Points})
 		for _, samples := range []int{1, 4} {
-			for _, p := range [][3]float64{{3.5, 2.5, 1}, {3, 2, 1}, {127.25, 31.75, 3}, {129, 30.5, 6.5}, {1, 62, 7}, {200.125, 20, 100}} {
+			for _, p := range [][3]float64{
+				{3.5, 2.5, 1}, {3, 2, 1}, {127.25, 31.75, 3}, {129, 30.5, 6.5}, {1, 62, 7}, {200.125, 20, 100},
+			} {
 				x0, y0, x1, y1 := p[0]-p[2]/2, p[1]-p[2]/2, p[0]+p[2]/2, p[1]+p[2]/2
 				d := drawOf(s.at(float32(p[0]), float32(p[1]), vec4{3: float32(p[2])}), s.at(-1, 5, vec4{3: 20}))
-				f.expect(fmt.Sprint(p), f.render(256, 64, samples, g, showing(g, showPointCoord), d), 1e-6, func(x, y, sample int) vec4 {
-					px, py := samplePoint(x, y, sample, samples)
-					return onlyIf(px >= x0 && px < x1 && py >= y0 && py < y1, vec4{float32((float64(x) + 0.5 - x0) / p[2]), float32((float64(y) + 0.5 - y0) / p[2]), 0, 1})
-				})
+				f.expect(fmt.Sprint(p), f.render(256, 64, samples, g, showing(g, showPointCoord), d), 1e-6,
+					func(x, y, sample int) vec4 {
+						px, py := samplePoint(x, y, sample, samples)
+						return onlyIf(px >= x0 && px < x1 && py >= y0 && py < y1, vec4{
+							float32((float64(x) + 0.5 - x0) / p[2]), float32((float64(y) + 0.5 - y0) / p[2]), 0, 1,
+						})
+					})
 			}
 		}
 	})
@@ -274,6 +289,7 @@ func TestPolygonModes(t *testing.T) {
 		f.expect("corners", draw(state.Fixed{PolygonMode: state.Corners}, a, b, c), 0, func(x, y, _ int) vec4 {
 			return map[[2]int]vec4{{2, 2}: a.color, {2, 12}: b.color, {13, 4}: c.color}[[2]int{x, y}]
 		})
-		f.expect("culled", draw(state.Fixed{PolygonMode: state.Wireframe, Cull: state.CullFront}, a, b, c), 0, everywhere(vec4{}))
+		f.expect("culled", draw(state.Fixed{PolygonMode: state.Wireframe, Cull: state.CullFront}, a, b, c),
+			0, everywhere(vec4{}))
 	})
 }

@@ -14,8 +14,9 @@ import (
 
 func holds(op state.Compare, reference, stored float32) bool {
 	return map[state.Compare]bool{
-		state.Less: reference < stored, state.LessEqual: reference <= stored, state.Equal: reference == stored, state.NotEqual: reference != stored,
-		state.Greater: reference > stored, state.GreaterEqual: reference >= stored, state.Always: true,
+		state.Less: reference < stored, state.LessEqual: reference <= stored, state.Equal: reference == stored,
+		state.NotEqual: reference != stored,
+		state.Greater:  reference > stored, state.GreaterEqual: reference >= stored, state.Always: true,
 	}[op]
 }
 
@@ -49,8 +50,14 @@ func TestEveryDepthAndStencilOperation(t *testing.T) {
 				Depth:   state.Depth{Test: i%7 != 0, Write: i%11 != 0, Compare: state.Compare(rng.IntN(8)), Bounds: i%13 == 0},
 				Stencil: state.Stencil{Test: i%17 != 0, Front: face(i), Back: face(i + 27)},
 			}
-			shader, format := []string{"color.frag", "discard.frag", "late.frag"}[i%3], []texture.Format{texture.D16S8, texture.D24S8, texture.D32S8}[i/3%3]
-			dynamic := state.Dynamic{FrontReference: stencils[rng.IntN(6)], BackReference: stencils[rng.IntN(6)], MinDepthBound: 0.1, MaxDepthBound: 0.7}
+			shader := []string{"color.frag", "discard.frag", "late.frag"}[i%3]
+			format := []texture.Format{texture.D16S8, texture.D24S8, texture.D32S8}[i/3%3]
+			dynamic := state.Dynamic{
+				FrontReference: stencils[rng.IntN(6)],
+				BackReference:  stencils[rng.IntN(6)],
+				MinDepthBound:  0.1,
+				MaxDepthBound:  0.7,
+			}
 
 			var vertices []vertex
 			var before []float32
@@ -79,15 +86,18 @@ func TestEveryDepthAndStencilOperation(t *testing.T) {
 				if passes && fixed.Stencil.Test {
 					passes, stencil = stencilAfter(face, stencil, reference, depthPasses)
 				}
-				if passes = passes && depthPasses; passes && fixed.Depth.Test && fixed.Depth.Write {
+				passes = passes && depthPasses
+				if passes && fixed.Depth.Test && fixed.Depth.Write {
 					stored = z
 				}
-				wantColors, wantDepths = append(wantColors, onlyIf(passes, color)), append(wantDepths, vec4{stored, float32(stencil), 0, 1})
+				wantColors = append(wantColors, onlyIf(passes, color))
+				wantDepths = append(wantDepths, vec4{stored, float32(stencil), 0, 1})
 			}
 			depthStencil, err := texture.FromFloats(format, texture.Shape{Width: width}, before)
 			f.check(err)
 			target, d := colorTarget(f.texture(texture.RGBA32F, width, 1, 1)), drawOf(vertices...)
-			target.DepthStencil, d.Dynamic = state.DepthAttachment{Texture: depthStencil, LoadDepth: true, LoadStencil: true}, dynamic
+			target.DepthStencil = state.DepthAttachment{Texture: depthStencil, LoadDepth: true, LoadStencil: true}
+			d.Dynamic = dynamic
 			f.run(target, f.pipeline(shader, fixed), nil, d)
 			what := fmt.Sprintf("%s, %v, %+v, %+v", shader, format, fixed.Depth, fixed.Stencil)
 			f.expect(what, f.read(target.Colors[0].Texture), 0, func(x, _, _ int) vec4 { return wantColors[x] })
@@ -116,7 +126,9 @@ func TestAspectsAreClearedSeparately(t *testing.T) {
 
 var writingDepth = state.Depth{Test: true, Write: true, Compare: state.Less}
 
-func (f fixture) renderDepth(format texture.Format, g *pipeline.Graphics, b *pipeline.Bindings, draws ...pipeline.Draw) picture {
+func (f fixture) renderDepth(
+	format texture.Format, g *pipeline.Graphics, b *pipeline.Bindings, draws ...pipeline.Draw,
+) picture {
 	f.Helper()
 	tex := f.texture(format, 16, 4, 1)
 	f.run(state.Target{DepthStencil: state.DepthAttachment{Texture: tex, ClearDepth: 1}}, g, b, draws...)
@@ -139,7 +151,8 @@ func TestEarlyTestsIgnoreFragDepthAndSpareTheShader(t *testing.T) {
 func TestDepthBias(t *testing.T) {
 	// Depth is 0.25 + x/64.
 	slope := func(reach float32) pipeline.Draw {
-		return drawOf(vertex{position: vec4{-1, -1, 0.25, 1}}, vertex{position: vec4{-1, reach, 0.25, 1}}, vertex{position: vec4{3, -1, 0.75, 1}})
+		return drawOf(vertex{position: vec4{-1, -1, 0.25, 1}}, vertex{position: vec4{-1, reach, 0.25, 1}},
+			vertex{position: vec4{3, -1, 0.75, 1}})
 	}
 	onEveryEngine(t, func(f fixture) {
 		g := f.pipeline("", state.Fixed{Depth: writingDepth})
@@ -166,7 +179,8 @@ func TestDepthBias(t *testing.T) {
 
 func TestDepthClampReplacesClipping(t *testing.T) {
 	onEveryEngine(t, func(f fixture) {
-		d := drawOf(vertex{position: vec4{-1, -1, -0.5, 1}}, vertex{position: vec4{-1, 3, -0.5, 1}}, vertex{position: vec4{3, -1, 3.5, 1}})
+		d := drawOf(vertex{position: vec4{-1, -1, -0.5, 1}}, vertex{position: vec4{-1, 3, -0.5, 1}},
+			vertex{position: vec4{3, -1, 3.5, 1}})
 		d.Dynamic.Viewport = state.Viewport{Width: 16, Height: 4, MinDepth: 0.25, MaxDepth: 0.75}
 		got := f.renderDepth(texture.D32, f.pipeline("", state.Fixed{Depth: writingDepth, DepthClamp: true}), nil, d)
 		f.expect("depth", got, 1e-6, func(x, _, _ int) vec4 {

@@ -57,7 +57,10 @@ func packIndices(indices []uint32, t state.IndexType) (data []byte) {
 
 // Each topology, with and without indices and restarts, must add up to the same as the plain list that it stands for.
 func TestTopologies(t *testing.T) {
-	lists := []state.Topology{state.Triangles, state.Triangles, state.Triangles, state.Points, state.Lines, state.Lines, state.Lines, state.Lines, state.Triangles, state.Triangles}
+	lists := []state.Topology{
+		state.Triangles, state.Triangles, state.Triangles, state.Points, state.Lines, state.Lines, state.Lines,
+		state.Lines, state.Triangles, state.Triangles,
+	}
 	onEveryEngine(t, func(f fixture) {
 		rng := rand.New(rand.NewPCG(7, 7))
 		vertices := make([]vertex, 1700)
@@ -76,7 +79,8 @@ func TestTopologies(t *testing.T) {
 				want := drawOf(expanded...)
 				want.Instances = d.Instances
 				for _, which := range []int{showSmooth, showFlat, showPrimitive} {
-					f.expect(fmt.Sprint("topology ", number, ", ", what, ", input ", which), f.render(6, 6, 1, g, showing(g, which), d), 0,
+					f.expect(fmt.Sprint("topology ", number, ", ", what, ", input ", which),
+						f.render(6, 6, 1, g, showing(g, which), d), 0,
 						f.render(6, 6, 1, plain, showing(plain, which), want).at)
 				}
 			}
@@ -157,7 +161,9 @@ func TestEveryVertexFormat(t *testing.T) {
 // No position, index or stride may crash, hang, or make engines and thread counts disagree.
 func TestHostileGeometry(t *testing.T) {
 	inf := float32(math.Inf(1))
-	extremes := []float32{0, 1, -1, 0.5, 1e-45, -1e-38, 1e-30, 1e30, -1e30, 3e38, -3e38, 16384, -8192, inf, -inf, inf - inf}
+	extremes := []float32{
+		0, 1, -1, 0.5, 1e-45, -1e-38, 1e-30, 1e30, -1e30, 3e38, -3e38, 16384, -8192, inf, -inf, inf - inf,
+	}
 	for round := range 24 {
 		rng := rand.New(rand.NewPCG(8, uint64(round)))
 		vertices, indices := make([]vertex, 300), make([]uint32, 900)
@@ -173,12 +179,18 @@ func TestHostileGeometry(t *testing.T) {
 			indices[i] = []uint32{uint32(rng.IntN(300)), rng.Uint32(), math.MaxUint32}[rng.IntN(10)/8+rng.IntN(20)/19]
 		}
 		fixed := state.Fixed{
-			Topology: state.Topology(round % 6), PolygonMode: state.PolygonMode(round / 6 % 3), DepthClamp: round%4 == 0, PrimitiveRestart: round%5 == 0,
-			VertexBuffers: []state.VertexBuffer{{Stride: []int{32, 32, 33, 1 << 24}[rng.IntN(4)], Attributes: vertexLayout[0].Attributes}},
+			Topology: state.Topology(round % 6), PolygonMode: state.PolygonMode(round / 6 % 3), DepthClamp: round%4 == 0,
+			PrimitiveRestart: round%5 == 0,
+			VertexBuffers: []state.VertexBuffer{
+				{Stride: []int{32, 32, 33, 1 << 24}[rng.IntN(4)], Attributes: vertexLayout[0].Attributes},
+			},
 		}
 		d := drawOf(vertices...)
 		d.Indices, d.Count, d.BaseVertex = bytesOf(indices), len(indices), rng.IntN(3)-1
-		d.Dynamic = state.Dynamic{LineWidth: []float32{0, 1e-9, 3, inf}[round%4], DepthBias: state.DepthBias{Constant: 1e30, Slope: -1e30}}
+		d.Dynamic = state.Dynamic{
+			LineWidth: []float32{0, 1e-9, 3, inf}[round%4],
+			DepthBias: state.DepthBias{Constant: 1e30, Slope: -1e30},
+		}
 		var first []byte
 		for i, engine := range pipeline.Engines() {
 			f := fixture{t, pipeline.Options{Engine: engine, Threads: 1 + 2*i}}

@@ -33,7 +33,9 @@ func (c *capture) cornersEach() int { return 3 - int(c.step.variant.Kind) }
 
 // capture notes primitives for transform feedback.
 func (b *batch) capture(s *step, stream int, primitives shaded) {
-	c := capture{step: s, stream: stream, records: primitives.records, first: len(b.captured), primitives: primitives.count()}
+	c := capture{
+		step: s, stream: stream, records: primitives.records, first: len(b.captured), primitives: primitives.count(),
+	}
 	for i := range c.primitives {
 		for corner := range c.cornersEach() {
 			b.captured = append(b.captured, primitives.vertex(i, corner))
@@ -93,7 +95,8 @@ func (c *capture) writes(l *stage.FeedbackLayout) bool {
 
 func (c *capture) write(b *batch) {
 	sink := c.step.variant.Last
-	records, vertices := interp.Bytes(b.vertexData[c.records:]), b.captured[c.first:][:c.primitives*c.cornersEach()]
+	records := interp.Bytes(b.vertexData[c.records:])
+	vertices := b.captured[c.first:][:c.primitives*c.cornersEach()]
 	for i := range sink.Feedback {
 		layout := &sink.Feedback[i]
 		if !c.writes(layout) || len(vertices) == 0 {
@@ -102,7 +105,8 @@ func (c *capture) write(b *batch) {
 		buffer := c.step.scope.Feedback.Buffers[i][c.offsets[i]:]
 		for _, run := range layout.Runs {
 			for n, vertex := range vertices {
-				copy(buffer[n*layout.Stride+run.InBuffer:][:run.Bytes], records[4*int(vertex)*sink.RecordWords+run.InRecord:])
+				copy(buffer[n*layout.Stride+run.InBuffer:][:run.Bytes],
+					records[4*int(vertex)*sink.RecordWords+run.InRecord:])
 			}
 		}
 	}

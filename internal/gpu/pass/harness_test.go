@@ -122,7 +122,9 @@ func (p picture) at(x, y, sample int) vec4 {
 }
 
 // render draws into a new float texture.
-func (f fixture) render(width, height, samples int, g *pipeline.Graphics, b *pipeline.Bindings, draws ...pipeline.Draw) picture {
+func (f fixture) render(
+	width, height, samples int, g *pipeline.Graphics, b *pipeline.Bindings, draws ...pipeline.Draw,
+) picture {
 	f.Helper()
 	tex := f.texture(texture.RGBA32F, width, height, samples)
 	f.run(colorTarget(tex), g, b, draws...)
@@ -134,7 +136,8 @@ func (f fixture) expect(what string, p picture, tolerance float64, want func(x, 
 	f.Helper()
 	for i := range p.Samples * p.Height * p.Width {
 		x, y, sample := i%p.Width, i/p.Width%p.Height, i/p.Width/p.Height
-		if got, want := p.at(x, y, sample), want(x, y, sample); want != unknown && !near(got, want, tolerance) {
+		got, want := p.at(x, y, sample), want(x, y, sample)
+		if want != unknown && !near(got, want, tolerance) {
 			f.Fatalf("%s: sample %d of pixel (%d, %d) is %v, want %v", what, sample, x, y, got, want)
 		}
 	}
@@ -190,7 +193,10 @@ func (s screen) at(x, y float32, color vec4) vertex {
 }
 
 func (s screen) rectangle(x0, y0, x1, y1 float32, color vec4) []vertex {
-	return []vertex{s.at(x0, y0, color), s.at(x0, y1, color), s.at(x1, y0, color), s.at(x1, y0, color), s.at(x0, y1, color), s.at(x1, y1, color)}
+	return []vertex{
+		s.at(x0, y0, color), s.at(x0, y1, color), s.at(x1, y0, color), s.at(x1, y0, color), s.at(x0, y1, color),
+		s.at(x1, y1, color),
+	}
 }
 
 // samplePositions is Vulkan's table of standard sample locations.

@@ -21,7 +21,8 @@ func (s screen) weights(v []vertex, x, y float64) (weights [3]float64, inverseW 
 		p[i] = vec3{float64(v[i].position[0]), float64(v[i].position[1]), float64(v[i].position[3])}
 	}
 	for i := range p {
-		weights[i] = det(vec3{2*x/float64(s.width) - 1, 2*y/float64(s.height) - 1, 1}, p[(i+1)%3], p[(i+2)%3]) / det(p[0], p[1], p[2])
+		weights[i] = det(vec3{2*x/float64(s.width) - 1, 2*y/float64(s.height) - 1, 1}, p[(i+1)%3], p[(i+2)%3]) /
+			det(p[0], p[1], p[2])
 		inverseW += weights[i]
 	}
 	return weights, inverseW
@@ -42,7 +43,8 @@ func (s screen) expected(which int, v []vertex, x, y float64) vec4 {
 	want, depth := vec4{3: 1}, 0.0
 	for i, weight := range weights {
 		depth += weight * float64(v[i].position[2])
-		if want[i] = float32(weight / inverseW); which == showLinear || which == showLinearBarycentric {
+		want[i] = float32(weight / inverseW)
+		if which == showLinear || which == showLinearBarycentric {
 			want[i] = float32(weight * float64(v[i].position[3]))
 		}
 	}
@@ -83,15 +85,19 @@ func TestInterpolation(t *testing.T) {
 		for _, tt := range tests {
 			v := s.inPerspective(tt.corners)
 			covered := f.render(256, 64, 1, g, showing(g, showFlat), drawOf(v...))
-			for _, which := range []int{showSmooth, showFlat, showLinear, showCentroid, showFragCoord, showBarycentric, showLinearBarycentric, showAtOffset, showDerivative} {
+			for _, which := range []int{
+				showSmooth, showFlat, showLinear, showCentroid, showFragCoord, showBarycentric, showLinearBarycentric,
+				showAtOffset, showDerivative,
+			} {
 				count := 0
-				f.expect(fmt.Sprint(tt.name, ", input ", which), f.render(256, 64, 1, g, showing(g, which), drawOf(v...)), tt.tolerance, func(x, y, _ int) vec4 {
-					if covered.at(x, y, 0)[3] == 0 || which == showAtOffset && tt.name == "deep" && y == 0 {
-						return unknown
-					}
-					count++
-					return s.expected(which, v, float64(x)+0.5, float64(y)+0.5)
-				})
+				f.expect(fmt.Sprint(tt.name, ", input ", which), f.render(256, 64, 1, g, showing(g, which), drawOf(v...)),
+					tt.tolerance, func(x, y, _ int) vec4 {
+						if covered.at(x, y, 0)[3] == 0 || which == showAtOffset && tt.name == "deep" && y == 0 {
+							return unknown
+						}
+						count++
+						return s.expected(which, v, float64(x)+0.5, float64(y)+0.5)
+					})
 				if count == 0 {
 					f.Fatalf("%s covers nothing", tt.name)
 				}

@@ -73,7 +73,8 @@ func buildMover(key moverKey) (*moverKernel, error) {
 	b.WholeStrips()
 	planes := b.NewRegion(ir.RegionInfo{ReadOnly: key.way == intoImage, MinSize: divideUp(bytes, 4) * stage.PlaneBytes})
 	texels := b.NewRegion(ir.RegionInfo{ReadOnly: key.way == intoTile})
-	params, columns := routine.NewParams[moverParams](b), min(stripBytes/bytes, raster.TileWidth)
+	params := routine.NewParams[moverParams](b)
+	columns := min(stripBytes/bytes, raster.TileWidth)
 	k := &moverKernel{
 		planes: planes.Slot(), texels: texels.Slot(), params: params.Slot(),
 		rows: [...]int{intoImage: 2, intoTile: 4}[key.way], stripsAcross: raster.TileWidth / columns,
@@ -82,7 +83,8 @@ func buildMover(key moverKey) (*moverKernel, error) {
 	top := strip.DivU(b.Int(int32(k.stripsAcross))).MulConst(int32(k.rows)).Add(params.Int(&params.Fields.top))
 	left := strip.AndConst(uint32(k.stripsAcross - 1)).MulConst(int32(columns))
 	pitch := params.Int(&params.Fields.pitch)
-	inImage, inTile := top.Mul(pitch).Add(left.MulConst(int32(bytes))), raster.QuadOffset(left, top)
+	inImage := top.Mul(pitch).Add(left.MulConst(int32(bytes)))
+	inTile := raster.QuadOffset(left, top)
 
 	moveSpan := spanStorer(planes, inTile, texels, inImage, pitch, bytes)
 	if key.way == intoTile {
@@ -99,7 +101,9 @@ func buildMover(key moverKey) (*moverKernel, error) {
 // spanStorer returns what builds the move of one span of each of a strip's rows into the image.
 func spanStorer(planes ir.Region, inTile ir.Int, texels ir.Region, inImage, pitch ir.Int, bytes int) func(column int) {
 	from := quadRow{planes: planes, texelBytes: bytes}
-	from.offset = inTile.Add(spanTable(planes.Builder(), func(lane int) int { return from.firstQuad(lane) * raster.QuadStride }))
+	from.offset = inTile.Add(spanTable(planes.Builder(), func(lane int) int {
+		return from.firstQuad(lane) * raster.QuadStride
+	}))
 	picks := from.picks()
 	return func(column int) {
 		for y, row := range [2]ir.Int{inImage, inImage.Add(pitch)} {
@@ -133,12 +137,19 @@ func (w *worker) move(kernels movers, way direction, window *window, planes []by
 		return nil
 	}
 	for _, edge := range [...]image.Rectangle{
-		image.Rect(all.Min.X, all.Min.Y, all.Max.X, inner.Min.Y), image.Rect(all.Min.X, inner.Max.Y, all.Max.X, all.Max.Y),
-		image.Rect(all.Min.X, inner.Min.Y, inner.Min.X, inner.Max.Y), image.Rect(inner.Max.X, inner.Min.Y, all.Max.X, inner.Max.Y),
+		image.Rect(all.Min.X, all.Min.Y, all.Max.X, inner.Min.Y),
+		image.Rect(all.Min.X, inner.Max.Y, all.Max.X, all.Max.Y),
+		image.Rect(all.Min.X, inner.Min.Y, inner.Min.X, inner.Max.Y),
+		image.Rect(inner.Max.X, inner.Min.Y, all.Max.X, inner.Max.Y),
 	} {
 		window.moveTexels(way, edge, planes)
 	}
-	w.mover = moverParams{pitch: int32(window.pitch), top: int32(inner.Min.Y), left: int32(inner.Min.X), right: int32(inner.Max.X)}
+	w.mover = moverParams{
+		pitch: int32(window.pitch),
+		top:   int32(inner.Min.Y),
+		left:  int32(inner.Min.X),
+		right: int32(inner.Max.X),
+	}
 	m := w.machines.Get(&k.Shared)
 	k.params.Bind(m, &w.mover)
 	m.Bind(k.planes, planes)

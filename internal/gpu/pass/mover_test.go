@@ -14,7 +14,9 @@ func TestLargeTargetsSurviveTheirTiles(t *testing.T) {
 	const width, height = 389, 203
 	onEveryEngine(t, func(f fixture) {
 		g := f.pipeline("color.frag", state.Fixed{Blend: []state.Blend{{Keep: state.AllChannels}}})
-		for _, format := range []texture.Format{texture.R8, texture.RG8, texture.RGB8, texture.RGBA8, texture.RGBA16F, texture.RGB32F, texture.RGBA32F} {
+		for _, format := range []texture.Format{
+			texture.R8, texture.RG8, texture.RGB8, texture.RGBA8, texture.RGBA16F, texture.RGB32F, texture.RGBA32F,
+		} {
 			want := make([]byte, width*height*format.Size())
 			_, err := rand.NewChaCha8([32]byte{}).Read(want)
 			f.check(err)

@@ -35,7 +35,8 @@ func TestManyDrawsLandInOrder(t *testing.T) {
 			which ^= rng.IntN(3) / 2
 			x0, y0, size := rng.IntN(width), rng.IntN(height), 1<<rng.IntN(6)
 			bindings[which].Push(bytesOf([]float32{float32(i), 0, 0, 0}))
-			pass.Draw(pipelines[which], bindings[which], drawOf(screen{width, height}.rectangle(float32(x0), float32(y0), float32(x0+size), float32(y0+size), white)...))
+			pass.Draw(pipelines[which], bindings[which],
+				drawOf(screen{width, height}.rectangle(float32(x0), float32(y0), float32(x0+size), float32(y0+size), white)...))
 			for y := y0; y < min(y0+size, height); y++ {
 				for x := x0; x < min(x0+size, width); x++ {
 					want[y][x] = float32(i) + float32(1-2*which)*want[y][x]
@@ -52,12 +53,17 @@ func TestWideAndSmallTrianglesKeepTheirOrder(t *testing.T) {
 	s := screen{width, height}
 	onEveryEngine(t, func(f fixture) {
 		d := drawOf(slices.Concat(
-			s.rectangle(1, 1, 3, 3, vec4{1}), cover(0, vec4{2}), s.rectangle(2, 2, 4, 4, vec4{4}), s.rectangle(3, 3, 40, 40, vec4{8}),
+			s.rectangle(1, 1, 3, 3, vec4{1}), cover(0, vec4{2}), s.rectangle(2, 2, 4, 4, vec4{4}),
+			s.rectangle(3, 3, 40, 40, vec4{8}),
 			s.rectangle(0, 3, width, height, vec4{16}), s.rectangle(3, 0, 5, 5, vec4{32}))...)
 		d.Dynamic.BlendConstants = vec4{-1}
-		g := f.pipeline("color.frag", state.Fixed{Blend: []state.Blend{{Enable: true, Color: state.Equation{Src: state.One, Dst: state.ConstantColor}}}})
+		g := f.pipeline("color.frag", state.Fixed{
+			Blend: []state.Blend{{Enable: true, Color: state.Equation{Src: state.One, Dst: state.ConstantColor}}},
+		})
 		f.expect("sum", f.render(width, height, 1, g, nil, d), 0, func(x, y, _ int) (want vec4) {
-			for i, box := range [][4]int{{1, 1, 3, 3}, {0, 0, width, height}, {2, 2, 4, 4}, {3, 3, 40, 40}, {0, 3, width, height}, {3, 0, 5, 5}} {
+			for i, box := range [][4]int{
+				{1, 1, 3, 3}, {0, 0, width, height}, {2, 2, 4, 4}, {3, 3, 40, 40}, {0, 3, width, height}, {3, 0, 5, 5},
+			} {
 				if x >= box[0] && y >= box[1] && x < box[2] && y < box[3] {
 					want[0] = float32(int(1)<<i) - want[0]
 				}
@@ -99,7 +105,9 @@ func TestSideEffectsGoByPrimitiveThenBlock(t *testing.T) {
 func TestDepthCubeArrayIsRenderedFaceByFaceThenSampled(t *testing.T) {
 	const layers = 12
 	onEveryEngine(t, func(f fixture) {
-		cubes, err := texture.New(texture.D32, texture.Shape{Type: texture.TypeCubeArray, Width: 16, Height: 16, Layers: layers, Levels: 2})
+		cubes, err := texture.New(texture.D32, texture.Shape{
+			Type: texture.TypeCubeArray, Width: 16, Height: 16, Layers: layers, Levels: 2,
+		})
 		f.check(err)
 		depthOnly, shading := f.pipeline("", state.Fixed{Depth: writingDepth}), f.pipeline("shadow.frag", state.Fixed{})
 		level, err := cubes.View(texture.View{FirstLevel: 1})
@@ -111,9 +119,12 @@ func TestDepthCubeArrayIsRenderedFaceByFaceThenSampled(t *testing.T) {
 			for layer := range layers {
 				face, err := cubes.View(texture.View{Type: texture.Type2D, FirstLevel: 1, FirstLayer: layer})
 				f.check(err)
-				f.run(state.Target{DepthStencil: state.DepthAttachment{Texture: face, ClearDepth: 1}}, depthOnly, nil, drawOf(cover(float32(layer+shift)/16, white)...))
+				f.run(state.Target{DepthStencil: state.DepthAttachment{Texture: face, ClearDepth: 1}}, depthOnly,
+					nil, drawOf(cover(float32(layer+shift)/16, white)...))
 			}
-			f.expect("lit", f.render(layers, 16, 1, shading, b, drawOf(cover(0, white)...)), 0, func(x, y, _ int) vec4 { return onlyIf(y < x+shift, white) })
+			f.expect("lit", f.render(layers, 16, 1, shading, b, drawOf(cover(0, white)...)), 0, func(x, y, _ int) vec4 {
+				return onlyIf(y < x+shift, white)
+			})
 		}
 		f.expect("level 0", f.read(cubes), 0, everywhere(vec4{3: 1}))
 	})
@@ -132,12 +143,14 @@ func TestMultisampleTargetsAreFetchedBySample(t *testing.T) {
 			b := fetch.NewBindings()
 			b.Texture("colors", target.Colors[0].Texture)
 			b.Texture("depths", target.DepthStencil.Texture)
-			f.expect(fmt.Sprint(samples, " samples"), f.render(8*samples, 8, 1, fetch, b, drawOf(cover(0, white)...)), 1e-6, func(x, y, _ int) vec4 {
-				if px, py := samplePoint(x/samples, y, x%samples, samples); inside(point{px, py}, point{0, 0}, point{1, 8}, point{8, 3}) {
-					return vec4{1, 1, 1, float32(px / 8)}
-				}
-				return vec4{3: 1}
-			})
+			f.expect(fmt.Sprint(samples, " samples"), f.render(8*samples, 8, 1, fetch, b, drawOf(cover(0, white)...)),
+				1e-6, func(x, y, _ int) vec4 {
+					px, py := samplePoint(x/samples, y, x%samples, samples)
+					if inside(point{px, py}, point{0, 0}, point{1, 8}, point{8, 3}) {
+						return vec4{1, 1, 1, float32(px / 8)}
+					}
+					return vec4{3: 1}
+				})
 		}
 	})
 }
@@ -162,7 +175,8 @@ func TestOnlyUsedVerticesCanReachTheLoopLimit(t *testing.T) {
 		d.Indices, d.Count = bytesOf([]uint32{0, 1, 3, 0, 1, 3, 0, 1, 2}), 6
 		f.expect("unused", f.render(2, 2, 1, g, nil, d), 0, everywhere(white))
 		d.Count = 9
-		if err := g.Render(f.Context(), nil, f.texture(texture.RGBA8, 2, 2, 1), d); err == nil || !strings.Contains(err.Error(), "loop limit") {
+		err := g.Render(f.Context(), nil, f.texture(texture.RGBA8, 2, 2, 1), d)
+		if err == nil || !strings.Contains(err.Error(), "loop limit") {
 			f.Fatalf("got %v, want the loop limit", err)
 		}
 	})
@@ -184,14 +198,30 @@ func TestMistakesAreNamedBeforeAnythingIsWritten(t *testing.T) {
 	f := fixture{TB: t}
 	g := f.pipeline("color.frag", state.Fixed{})
 	for want, spoil := range map[string]func(*state.Target, *pipeline.Draw){
-		"draw 0: it reads 3 indices from index 0, but its index buffer holds 2": func(_ *state.Target, d *pipeline.Draw) { d.Indices = make([]byte, 11) },
-		"its pipeline reads 1 vertex buffers, but it has 0":                     func(_ *state.Target, d *pipeline.Draw) { d.VertexBuffers = nil },
-		"none of those may be negative":                                         func(_ *state.Target, d *pipeline.Draw) { d.First = -1 },
-		"reaches past the limit of ±32768":                                      func(_ *state.Target, d *pipeline.Draw) { d.Dynamic.Viewport.Width = 1e9 },
-		"the target has 3 samples; it must have 1, 2, 4 or 8":                   func(t *state.Target, _ *pipeline.Draw) { t.Samples = 3 },
-		"the target is 9x4, but its attachments cover only 4x4":                 func(t *state.Target, _ *pipeline.Draw) { t.Width = 9 },
-		"R8G8B8A8_UNORM is not a depth or stencil format":                       func(t *state.Target, _ *pipeline.Draw) { t.DepthStencil.Format = texture.RGBA8 },
-		"there is no format 0":                                                  func(t *state.Target, _ *pipeline.Draw) { t.DepthStencil.Texture = new(texture.Texture) },
+		"draw 0: it reads 3 indices from index 0, but its index buffer holds 2": func(_ *state.Target, d *pipeline.Draw) {
+			d.Indices = make([]byte, 11)
+		},
+		"its pipeline reads 1 vertex buffers, but it has 0": func(_ *state.Target, d *pipeline.Draw) {
+			d.VertexBuffers = nil
+		},
+		"none of those may be negative": func(_ *state.Target, d *pipeline.Draw) {
+			d.First = -1
+		},
+		"reaches past the limit of ±32768": func(_ *state.Target, d *pipeline.Draw) {
+			d.Dynamic.Viewport.Width = 1e9
+		},
+		"the target has 3 samples; it must have 1, 2, 4 or 8": func(t *state.Target, _ *pipeline.Draw) {
+			t.Samples = 3
+		},
+		"the target is 9x4, but its attachments cover only 4x4": func(t *state.Target, _ *pipeline.Draw) {
+			t.Width = 9
+		},
+		"R8G8B8A8_UNORM is not a depth or stencil format": func(t *state.Target, _ *pipeline.Draw) {
+			t.DepthStencil.Format = texture.RGBA8
+		},
+		"there is no format 0": func(t *state.Target, _ *pipeline.Draw) {
+			t.DepthStencil.Texture = new(texture.Texture)
+		},
 		"colour attachment 0: it must resolve into R8G8B8A8_UNORM": func(t *state.Target, _ *pipeline.Draw) {
 			t.Colors[0].Resolve = f.texture(texture.R8, 4, 4, 1)
 		},
@@ -211,7 +241,9 @@ func TestMistakesAreNamedBeforeAnythingIsWritten(t *testing.T) {
 // The mesh takes several waves, between which tiles must keep their samples.
 func TestLargeMeshIsTheSameOnEveryEngineAndThreadCount(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 11))
-	mesh := gridMesh(rng, 140, func(u, v float64) vec4 { return vec4{float32(1.1 * u), float32(1.1 * v), rng.Float32(), 1} })
+	mesh := gridMesh(rng, 140, func(u, v float64) vec4 {
+		return vec4{float32(1.1 * u), float32(1.1 * v), rng.Float32(), 1}
+	})
 	for i := range mesh {
 		mesh[i].color[1] = rng.Float32()
 	}
@@ -221,7 +253,8 @@ func TestLargeMeshIsTheSameOnEveryEngineAndThreadCount(t *testing.T) {
 		tex := f.texture(texture.RGBA16F, 300, 240, 1)
 		target := colorTarget(tex)
 		target.Samples, target.DepthStencil = 2, state.DepthAttachment{Format: texture.D16, ClearDepth: 1}
-		f.run(target, f.pipeline("color.frag", state.Fixed{Blend: adding, Depth: state.Depth{Test: true, Write: true}}), nil, drawOf(mesh...))
+		f.run(target, f.pipeline("color.frag", state.Fixed{Blend: adding, Depth: state.Depth{Test: true, Write: true}}),
+			nil, drawOf(mesh...))
 		got := f.read(tex)
 		f.expect(engine.String(), got, 0, func(x, y, _ int) vec4 { return vec4{1, got.at(x, y, 0)[1], 1, 1} })
 		if first == nil {

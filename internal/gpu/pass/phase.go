@@ -97,7 +97,8 @@ func (p *Pass) queueTouchedTiles() {
 		}
 		for _, index := range w.touched {
 			number := w.number
-			if t := &p.tiles[index]; t.memory != nil {
+			t := &p.tiles[index]
+			if t.memory != nil {
 				number = t.worker
 			}
 			p.phase.queues[number].add(int(index))
@@ -108,7 +109,8 @@ func (p *Pass) queueTouchedTiles() {
 // queueAllTiles queues each tile that is to be drawn or may have to be stored.
 func (p *Pass) queueAllTiles() {
 	target, drawn := &p.target, p.phase.drawn
-	columns, total := target.tiles.Dx(), target.tiles.Dx()*target.tiles.Dy()*target.grid.Layers
+	columns := target.tiles.Dx()
+	total := target.tiles.Dx() * target.tiles.Dy() * target.grid.Layers
 	for layer := range target.grid.Layers {
 		for row := 0; row < target.tiles.Dy() && target.hasLayer(layer); row++ {
 			first := target.grid.Index(target.tiles.Min.X, target.tiles.Min.Y+row, layer)
@@ -135,7 +137,8 @@ func (p *Pass) doOneTask(number, _ int) error {
 		if next >= len(q.tasks) {
 			continue
 		}
-		if task := q.tasks[next]; task < ph.failure.task.Load() {
+		task := q.tasks[next]
+		if task < ph.failure.task.Load() {
 			if err := w.do(int(task)); err != nil {
 				ph.failure.note(task, err)
 			}

@@ -63,7 +63,8 @@ func (s *step) readsPrimitiveID() bool {
 
 // weight is how many primitives of a batch each of the draw's counts for, given what later stages make of it.
 func (s *step) weight() uint32 {
-	switch g := s.variant.Geometry; {
+	g := s.variant.Geometry
+	switch {
 	case s.variant.Control != nil:
 		return patchWeight
 	case g != nil: // at least 2, since it may have twice the corners of a triangle
@@ -104,7 +105,9 @@ func (p *plan) addDraw(d *Draw, viewIndex int, scope *Scope) {
 	if d.restarts() {
 		p.spans = d.appendSpans(p.spans)
 	}
-	p.steps = append(p.steps, step{draw: d, scope: scope, viewIndex: viewIndex, firstSpan: first, endSpan: len(p.spans)})
+	p.steps = append(p.steps, step{
+		draw: d, scope: scope, viewIndex: viewIndex, firstSpan: first, endSpan: len(p.spans),
+	})
 }
 
 func divideUp(n, step int) int { return (n + step - 1) / step }
@@ -139,7 +142,8 @@ func (p *Pass) prepare() error {
 
 func (p *Pass) prepareSome(_, job int) error {
 	steps, spans := p.plan.steps, p.plan.spans
-	if stepJobs := divideUp(len(steps), stepsPerJob); job >= stepJobs {
+	stepJobs := divideUp(len(steps), stepsPerJob)
+	if job >= stepJobs {
 		first := (job - stepJobs) * spansPerJob
 		for i := first; i < min(first+spansPerJob, len(spans)); i++ {
 			spans[i].scan()
@@ -148,7 +152,8 @@ func (p *Pass) prepareSome(_, job int) error {
 	}
 	var before *step
 	for i := job * stepsPerJob; i < min((job+1)*stepsPerJob, len(steps)); i++ {
-		if s := &steps[i]; s.draw != nil {
+		s := &steps[i]
+		if s.draw != nil {
 			if err := p.prepareDraw(s, before); err != nil {
 				return err
 			}
@@ -160,7 +165,8 @@ func (p *Pass) prepareSome(_, job int) error {
 
 func (p *Pass) prepareDraw(s, before *step) (err error) {
 	d := s.draw
-	switch topology := d.State.Topology; {
+	topology := d.State.Topology
+	switch {
 	case topology > fixed.Patches:
 		return fmt.Errorf("there is no topology %d", topology)
 	case (topology == fixed.Patches) != (d.Pipeline.Control != nil):
@@ -211,7 +217,8 @@ func (p *plan) fillWave(w *wave, threads int) {
 		most = orderedWaveBatches
 	}
 	for !p.done() && len(w.batches) < most && (room > 0 || w.hasEffects) {
-		if s := &p.steps[p.next]; s != first && (w.hasEffects || s.hasEffects()) {
+		s := &p.steps[p.next]
+		if s != first && (w.hasEffects || s.hasEffects()) {
 			return
 		}
 		room -= p.fillBatch(w.addBatch())
@@ -252,7 +259,13 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 
 // cut returns the next piece of a step, with at most room primitives. If it must, it takes one span that has more.
 func (p *plan) cut(s *step, room uint32, must bool) (next piece, fits bool) {
-	next = piece{step: s, firstID: p.primitive, primitives: min(s.primitives-p.primitive, room), instance: p.instance, instances: 1}
+	next = piece{
+		step:       s,
+		firstID:    p.primitive,
+		primitives: min(s.primitives-p.primitive, room),
+		instance:   p.instance,
+		instances:  1,
+	}
 	if room == 0 {
 		return next, false
 	}

@@ -30,7 +30,8 @@ func (t *target) prepareResolves() (err error) {
 	for _, a := range t.attachments {
 		resolves := t.format.Samples > 1 && (a.Resolve != nil || a.Image != nil && a.Image.Shape().Samples == 1)
 		if resolves && !a.layout.Depth && !a.layout.Kind().IsInteger() {
-			if a.resolver, err = resolveKernels.Get(resolveKey{a.layout.Number, t.format.Samples, t.engine}, buildResolve); err != nil {
+			a.resolver, err = resolveKernels.Get(resolveKey{a.layout.Number, t.format.Samples, t.engine}, buildResolve)
+			if err != nil {
 				return err
 			}
 		}

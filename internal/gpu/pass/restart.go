@@ -37,7 +37,8 @@ func (d *Draw) appendSpans(spans []span) []span {
 // nextRestart returns the first position from start to before end that restarts, or end.
 func (d *Draw) nextRestart(start, end uint32) uint32 {
 	size := d.IndexSize
-	data, allOnes := d.indexBytes(start)[:int(end-start)*size], []byte{0xff, 0xff, 0xff, 0xff}[:size]
+	data := d.indexBytes(start)[:int(end-start)*size]
+	allOnes := []byte{0xff, 0xff, 0xff, 0xff}[:size]
 	for at := 0; ; at += size {
 		found := bytes.IndexByte(data[at:], 0xff)
 		if found < 0 {

@@ -120,8 +120,10 @@ func (t *target) attach(from *Target) error {
 }
 
 func (t *target) checkSize() error {
-	switch samples := t.format.Samples; {
-	case min(t.area.Min.X, t.area.Min.Y, t.area.Dx(), t.area.Dy()) < 0 || max(t.area.Max.X, t.area.Max.Y) > raster.MaxSize:
+	samples := t.format.Samples
+	switch {
+	case min(t.area.Min.X, t.area.Min.Y, t.area.Dx(), t.area.Dy()) < 0 ||
+		max(t.area.Max.X, t.area.Max.Y) > raster.MaxSize:
 		return fmt.Errorf("the target's area is %v; it must lie within 0 to %d pixels", t.area, raster.MaxSize)
 	case t.layers < 1 || t.layers > MaxLayers:
 		return fmt.Errorf("the target has %d layers; it must have from 1 to %d", t.layers, MaxLayers)
@@ -167,17 +169,20 @@ func (t *target) check(a *attachment) error {
 	case t.format.Samples == 0:
 		return errors.New("the target does not say how many samples it has")
 	case a.Resolve != nil && !a.canResolve():
-		return fmt.Errorf("it must resolve into %s with one sample, not %s %v", a.layout.Name, a.Resolve.Layout().Name, a.Resolve.Shape())
+		return fmt.Errorf("it must resolve into %s with one sample, not %s %v",
+			a.layout.Name, a.Resolve.Layout().Name, a.Resolve.Shape())
 	}
 	for _, m := range [...]*layout.Image{a.Image, a.Resolve} {
 		if m == nil {
 			continue
 		}
-		switch s := m.Shape(); {
+		s := m.Shape()
+		switch {
 		case s.Samples != 1 && s.Samples != t.format.Samples:
 			return fmt.Errorf("the target has %d samples, but its image has %d", t.format.Samples, s.Samples)
 		case t.area.Max.X > s.Width || t.area.Max.Y > s.Height || t.layers > s.Layers*s.Depth:
-			return fmt.Errorf("the target is %dx%d with %d layers, but its image is %v", t.area.Max.X, t.area.Max.Y, t.layers, s)
+			return fmt.Errorf("the target is %dx%d with %d layers, but its image is %v",
+				t.area.Max.X, t.area.Max.Y, t.layers, s)
 		}
 	}
 	return nil

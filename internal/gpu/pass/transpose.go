@@ -60,7 +60,8 @@ func (r quadRow) span(picks []pick, y, quad int) ir.Int {
 	for _, p := range picks {
 		var texel ir.Int
 		for i, distance := range p.sources {
-			word := ir.Shuffle(r.planes.LoadSpan(r.offset.AddConst(int32(quad*raster.QuadStride+distance)), 4), p.column.AddConst(int32(2*y)), 4)
+			word := ir.Shuffle(r.planes.LoadSpan(r.offset.AddConst(int32(quad*raster.QuadStride+distance)), 4),
+				p.column.AddConst(int32(2*y)), 4)
 			if i > 0 {
 				word = ir.Select(p.source.Eq(word.Const(int32(distance))), word, texel)
 			}

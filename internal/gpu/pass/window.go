@@ -97,7 +97,8 @@ func (w *window) storeAspects(planes []byte, from, to formats.Layout, aspects fo
 		if aspects&from.Aspects()&aspect == 0 {
 			continue
 		}
-		source, destination := from.Narrowed(aspect).Channels[0], to.Narrowed(aspect).Channels[0]
+		source := from.Narrowed(aspect).Channels[0]
+		destination := to.Narrowed(aspect).Channels[0]
 		plane := planes[source.Offset/32*stage.PlaneBytes:]
 		for y := w.pixels.Min.Y; y < w.pixels.Max.Y; y++ {
 			for x := w.pixels.Min.X; x < w.pixels.Max.X; x++ {

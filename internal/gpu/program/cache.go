@@ -91,7 +91,8 @@ func (c *Cache) find(key any) *entry {
 func (c *Cache) account(e *entry, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if found := c.entries[e.key]; found != nil && found.Value == e {
+	found := c.entries[e.key]
+	if found != nil && found.Value == e {
 		e.size += size
 		c.size += size
 		c.trim()

@@ -48,6 +48,7 @@ func (r *Reached) Take() []Reach {
 	defer r.mu.Unlock()
 	defer clear(r.set)
 	return slices.SortedFunc(maps.Keys(r.set), func(a, b Reach) int {
-		return cmp.Or(cmp.Compare(a.Entry.Model, b.Entry.Model), cmp.Compare(a.Use, b.Use), cmp.Compare(a.Index, b.Index))
+		return cmp.Or(cmp.Compare(a.Entry.Model, b.Entry.Model), cmp.Compare(a.Use, b.Use),
+			cmp.Compare(a.Index, b.Index))
 	})
 }

@@ -63,7 +63,8 @@ func (f *fragmentBuilder) writeColor(attachment int, blend fixed.Blend, outputs 
 // logic follows Vulkan, "Logical Operations".
 func logic(op fixed.LogicOp, source, destination ir.Int) ir.Int {
 	cases := [...]ir.Int{
-		source.And(destination), source.And(destination.Not()), source.Not().And(destination), source.Or(destination).Not(),
+		source.And(destination), source.And(destination.Not()), source.Not().And(destination),
+		source.Or(destination).Not(),
 	}
 	result := source.Const(0)
 	for bit, where := range cases {
@@ -99,7 +100,9 @@ func (f *fragmentBuilder) mapSamples(samples [][]ir.Int, change func([]ir.Int) [
 }
 
 // colorOutput returns the four channels at a location. Missing ones are 0, 0, 0, 1.
-func (f *fragmentBuilder) colorOutput(outputs *lower.Outputs, location, index int, layout formats.Layout) (color [4]ir.Value, written bool) {
+func (f *fragmentBuilder) colorOutput(
+	outputs *lower.Outputs, location, index int, layout formats.Layout,
+) (color [4]ir.Value, written bool) {
 	integer := layout.Kind().IsInteger()
 	for channel := range color {
 		out, found := outputs.Find(location, channel, index)
@@ -123,8 +126,10 @@ func (f *fragmentBuilder) colorOutput(outputs *lower.Outputs, location, index in
 
 // lineCoverage is the share of a pixel that a smooth line covers, as if the pixel were turned to lie along it.
 func (f *fragmentBuilder) lineCoverage() ir.Float {
-	distance, halfWidth := f.pixels.Primitive().At(raster.Across, nil).Abs(), f.params.Float(&f.params.Fields.lineWidth).MulConst(0.5)
-	far, near := distance.AddConst(0.5).Min(halfWidth), distance.AddConst(-0.5).Max(halfWidth.Neg())
+	distance := f.pixels.Primitive().At(raster.Across, nil).Abs()
+	halfWidth := f.params.Float(&f.params.Fields.lineWidth).MulConst(0.5)
+	far := distance.AddConst(0.5).Min(halfWidth)
+	near := distance.AddConst(-0.5).Max(halfWidth.Neg())
 	return far.Sub(near).Clamp(f.Float(0), f.Float(1))
 }
 

@@ -34,7 +34,8 @@ func (f *fragmentBuilder) testDepthStencil(outputs *lower.Outputs) {
 		inBounds, depthPasses, result := yes, yes, testResult{}
 		if f.output.Depth.Bounds {
 			stored, fields := layout.DecodeFloat(old)[0], f.params.Fields
-			inBounds = stored.GreaterEq(f.params.Float(&fields.minBound)).And(stored.LessEq(f.params.Float(&fields.maxBound)))
+			inBounds = stored.GreaterEq(f.params.Float(&fields.minBound))
+			inBounds = inBounds.And(stored.LessEq(f.params.Float(&fields.maxBound)))
 			f.traceBounds(s, stored, inBounds)
 		}
 		if depths != nil {
@@ -44,7 +45,8 @@ func (f *fragmentBuilder) testDepthStencil(outputs *lower.Outputs) {
 		if f.output.Stencil.Test {
 			f.testStencil(s, &result, layout.StencilAspect().Channels[0], old, outputs)
 		}
-		result.passes, result.updates = result.passes.And(inBounds), result.updates.And(inBounds)
+		result.passes = result.passes.And(inBounds)
+		result.updates = result.updates.And(inBounds)
 		s.test = result
 		if depths != nil {
 			f.traceDepth(s, depths[i], layout.DecodeFloat(old)[0], depthPasses)
@@ -63,7 +65,8 @@ func (f *fragmentBuilder) sampleDepths(outputs *lower.Outputs) []ir.Float {
 		if outputs != nil && f.Shader.WritesDepth {
 			depths[i] = builtInFloats(f.Builder.Builder, outputs, grammar.BuiltInFragDepth, 0)[0]
 		}
-		depths[i] = depths[i].Clamp(f.params.Float(&f.params.Fields.minDepth), f.params.Float(&f.params.Fields.maxDepth))
+		depths[i] = depths[i].Clamp(f.params.Float(&f.params.Fields.minDepth),
+			f.params.Float(&f.params.Fields.maxDepth))
 	}
 	return depths
 }
@@ -71,10 +74,12 @@ func (f *fragmentBuilder) sampleDepths(outputs *lower.Outputs) []ir.Float {
 // testDepth compares in the attachment's own precision. It returns the word to write if depth is written.
 func (f *fragmentBuilder) testDepth(layout formats.Layout, depth ir.Float, old ir.Int) (passes ir.Bool, word ir.Int) {
 	if layout.Kind().IsFloat() {
-		passes, word = filter.Compare(f.output.Depth.Compare, depth, old.AsFloat()), ir.Int(depth) // clamping left no NaN
+		passes = filter.Compare(f.output.Depth.Compare, depth, old.AsFloat())
+		word = ir.Int(depth) // clamping left no NaN
 	} else {
 		field, bits := layout.Channels[0], layout.Encode([4]ir.Value{ir.Value(depth)})[0]
-		passes = filter.Compare(f.output.Depth.Compare, bits.Field(field.Offset, field.Bits), old.Field(field.Offset, field.Bits))
+		passes = filter.Compare(f.output.Depth.Compare, bits.Field(field.Offset, field.Bits),
+			old.Field(field.Offset, field.Bits))
 		word = merge(old, bits, layout.Mask(0, 1))
 	}
 	if !f.output.Depth.Write {
@@ -84,7 +89,9 @@ func (f *fragmentBuilder) testDepth(layout formats.Layout, depth ir.Float, old i
 }
 
 // testStencil adds the stencil test to the result of the depth test.
-func (f *fragmentBuilder) testStencil(s *sample, r *testResult, field formats.Channel, old []ir.Int, outputs *lower.Outputs) {
+func (f *fragmentBuilder) testStencil(
+	s *sample, r *testResult, field formats.Channel, old []ir.Int, outputs *lower.Outputs,
+) {
 	word, shift, depthPasses := field.Offset/32, field.Offset%32, r.passes
 	stored := old[word].Field(shift, 8)
 	test := func(face fixed.StencilFace, params *stencilParams) (passes ir.Bool, next ir.Int) {
@@ -92,16 +99,19 @@ func (f *fragmentBuilder) testStencil(s *sample, r *testResult, field formats.Ch
 		if outputs != nil && outputs.BuiltIns[grammar.BuiltInFragStencilRefEXT] != nil {
 			reference = ir.Int(outputs.BuiltIns[grammar.BuiltInFragStencilRefEXT][0])
 		}
-		compared, written := f.params.Int(&params.compareMask), f.params.Int(&params.writeMask)
+		compared := f.params.Int(&params.compareMask)
+		written := f.params.Int(&params.writeMask)
 		passes = filter.Compare(face.Compare, reference.And(compared), stored.And(compared))
-		next = ir.Select(depthPasses, changeStencil(face.Pass, stored, reference), changeStencil(face.DepthFail, stored, reference))
+		next = ir.Select(depthPasses, changeStencil(face.Pass, stored, reference),
+			changeStencil(face.DepthFail, stored, reference))
 		next = ir.Select(passes, next, changeStencil(face.Fail, stored, reference))
 		return passes, stored.And(written.Not()).Or(next.And(written))
 	}
 	frontPasses, frontNext := test(f.output.Stencil.Front, &f.params.Fields.front)
 	backPasses, backNext := test(f.output.Stencil.Back, &f.params.Fields.back)
 	back := f.pixels.Primitive().Back()
-	passes, next := ir.Select(back, backPasses, frontPasses), ir.Select(back, backNext, frontNext)
+	passes := ir.Select(back, backPasses, frontPasses)
+	next := ir.Select(back, backNext, frontNext)
 	f.traceStencil(s, stored, next, passes)
 
 	r.passes = depthPasses.And(passes)

@@ -55,7 +55,8 @@ func recordEvaluation(cache *program.Cache, key evaluationKey, layout *patchLayo
 		u, v, places := b.NewRegion(readOnly), b.NewRegion(readOnly), b.NewRegion(readOnly)
 		lane := b.LaneIndex().ShlConst(2)
 		r := domainReader{streamReader: newStreamReader(b.Builder, nil, 1), layout: layout}
-		r.primitive, r.vertex = places.Load(lane).ShrConst(16), places.Load(lane).Field(0, 16)
+		r.primitive = places.Load(lane).ShrConst(16)
+		r.vertex = places.Load(lane).Field(0, 16)
 		r.coord = [3]ir.Float{u.Load(lane).AsFloat(), v.Load(lane).AsFloat(), b.Float(0)}
 		if key.hasW {
 			r.coord[2] = b.Float(1).Sub(r.coord[0]).Sub(r.coord[1])
@@ -97,7 +98,9 @@ func (r domainReader) BuiltIn(which grammar.BuiltIn, component int, at lower.Int
 }
 
 // Run evaluates a domain's vertices. The stream's Records are the patches that control has left.
-func (e *Evaluation) Run(ctx context.Context, m *interp.Machine, from Sources, patches *Stream, domain *Domain, to Output) error {
+func (e *Evaluation) Run(
+	ctx context.Context, m *interp.Machine, from Sources, patches *Stream, domain *Domain, to Output,
+) error {
 	e.stream.bind(m, patches)
 	m.Bind(e.u, interp.Bytes(domain.Mesh.U))
 	m.Bind(e.v, interp.Bytes(domain.Mesh.V))

@@ -45,7 +45,8 @@ func (s *Sink) layOutFeedback(entry *spirv.EntryPoint, captures []lower.Capture)
 func (l *FeedbackLayout) add(c lower.Capture, inRecord int) {
 	l.Stream, l.Stride = c.Stream, max(l.Stride, c.Stride)
 	if n := len(l.Runs); n > 0 {
-		if last := &l.Runs[n-1]; last.InRecord+last.Bytes == inRecord && last.InBuffer+last.Bytes == c.Offset {
+		last := &l.Runs[n-1]
+		if last.InRecord+last.Bytes == inRecord && last.InBuffer+last.Bytes == c.Offset {
 			last.Bytes += 4
 			return
 		}

@@ -128,8 +128,9 @@ func (g *FragmentGroup) SetState(state *fixed.State, d *fixed.Dynamic, to Destin
 	depths := [2]float32{viewport.MinDepth, viewport.MaxDepth}
 	g.params = fragmentParams{
 		minDepth: slices.Min(depths[:]), maxDepth: slices.Max(depths[:]),
-		minBound: d.MinDepthBound, maxBound: d.MaxDepthBound, constants: d.BlendConstants, lineWidth: d.UsableLineWidth(),
-		front: stencilParamsOf(d.Front), back: stencilParamsOf(d.Back),
+		minBound: d.MinDepthBound, maxBound: d.MaxDepthBound, constants: d.BlendConstants,
+		lineWidth: d.UsableLineWidth(),
+		front:     stencilParamsOf(d.Front), back: stencilParamsOf(d.Back),
 		layer: int32(to.Layer), viewport: int32(to.Viewport), viewIndex: int32(to.ViewIndex),
 	}
 	switch {
@@ -137,7 +138,8 @@ func (g *FragmentGroup) SetState(state *fixed.State, d *fixed.Dynamic, to Destin
 	case state.DepthUnrestricted:
 		g.params.minDepth, g.params.maxDepth = -math.MaxFloat32, math.MaxFloat32
 	default:
-		g.params.minDepth, g.params.maxDepth = min(g.params.minDepth, 0), max(g.params.maxDepth, 1)
+		g.params.minDepth = min(g.params.minDepth, 0)
+		g.params.maxDepth = max(g.params.maxDepth, 1)
 	}
 }
 

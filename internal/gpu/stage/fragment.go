@@ -56,7 +56,8 @@ func (s *Fragment) build(form raster.Form) (*FragmentProgram, error) {
 	}
 	f.program = &FragmentProgram{
 		pixels: f.pixels.Binder(), params: f.params.Slot(),
-		tile: f.memory.Slot(), varyings: f.records.Slot(), primitiveIDs: f.primitiveIDs.Slot(), counter: f.counter.Slot(),
+		tile: f.memory.Slot(), varyings: f.records.Slot(), primitiveIDs: f.primitiveIDs.Slot(),
+		counter: f.counter.Slot(),
 	}
 	var err error
 	if f.perSample {

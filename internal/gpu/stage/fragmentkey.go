@@ -26,7 +26,8 @@ func (l *linker) fragmentKey() fragmentKey {
 	p, state := l.Pipeline, &l.key.raster
 	k := fragmentKey{
 		engine: p.Vertex.Options.Engine, varyingsKey: l.Last.namesKey,
-		kind: l.Kind, provokingLast: state.ProvokingLast, smooth: l.Kind == raster.Line && state.LineMode == raster.SmoothLines,
+		kind: l.Kind, provokingLast: state.ProvokingLast,
+		smooth: l.Kind == raster.Line && state.LineMode == raster.SmoothLines,
 		output: l.key.output, tile: l.key.tile, counts: l.key.counts,
 	}
 	if p.Fragment != nil {

@@ -29,7 +29,8 @@ func (f *fragmentBuilder) newInputs() *fragmentInputs {
 				values[n+word+i] = f.mix(vertices, i, b1, b2)
 			}
 		}
-		values[2*n], values[2*n+1] = p.At(raster.Depth, f.sampleOffset()), p.At(raster.InverseW, f.sampleOffset())
+		values[2*n] = p.At(raster.Depth, f.sampleOffset())
+		values[2*n+1] = p.At(raster.InverseW, f.sampleOffset())
 		return values
 	})
 	return &fragmentInputs{f, values[:n], values[n : 2*n], values[2*n], values[2*n+1]}
@@ -143,7 +144,8 @@ func (in *fragmentInputs) read(which varying, at lower.Interpolation) ir.Float {
 	case at.Flat:
 		return in.flat[word]
 	}
-	if offset := in.offsetOf(at); at.NoPerspective || offset != in.usualOffset() {
+	offset := in.offsetOf(at)
+	if at.NoPerspective || offset != in.usualOffset() {
 		return in.interpolate(word, offset, at.NoPerspective)
 	}
 	return in.smooth[word]

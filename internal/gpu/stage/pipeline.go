@@ -55,7 +55,9 @@ func NewPipeline(cache *program.Cache, layout *descriptor.Layout, shaders Shader
 	}
 	p = &Pipeline{cache: cache}
 	places := [maxStages]**program.Stage{&p.Vertex, &p.Control, &p.Evaluation, &p.Geometry, &p.Fragment}
-	for i, shader := range [maxStages]*program.Shader{shaders.Vertex, shaders.Control, shaders.Evaluation, shaders.Geometry, shaders.Fragment} {
+	for i, shader := range [maxStages]*program.Shader{
+		shaders.Vertex, shaders.Control, shaders.Evaluation, shaders.Geometry, shaders.Fragment,
+	} {
 		if shader == nil {
 			continue
 		}

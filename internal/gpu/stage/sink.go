@@ -63,7 +63,8 @@ type Sink struct {
 // An Output is where a run of a program puts its vertices.
 type Output struct {
 	Records []uint32
-	// Positions is for a sink that feeds the rasterizer. The run's vertices are stored there from the one numbered First.
+	// Positions is for a sink that feeds the rasterizer. The run's vertices are stored there from the one numbered
+	// First.
 	Positions *raster.Vertices
 	First     int
 }
@@ -122,7 +123,8 @@ func chooseWords(key *sinkKey, outputs *lower.Outputs) (names varyings, words []
 	}
 	for i, which := range passedBuiltIns {
 		for component, value := range outputs.BuiltIns[which] {
-			if name := builtInWord(which, component); needs.builtIns[i] || needs.clipW && name == clipW {
+			name := builtInWord(which, component)
+			if needs.builtIns[i] || needs.clipW && name == clipW {
 				add(name, builtInBits(which, value))
 			}
 		}
@@ -149,7 +151,8 @@ func (s *Sink) layOut(entry *spirv.EntryPoint, names varyings, captures []lower.
 			entry.Stage(), entry.Name, len(names), maxVaryingWords)
 	}
 	s.names, s.namesKey, s.RecordWords = names, names.key(), names.stride()
-	s.LayerWord, s.ViewportWord = names.findBuiltIn(grammar.BuiltInLayer), names.findBuiltIn(grammar.BuiltInViewportIndex)
+	s.LayerWord = names.findBuiltIn(grammar.BuiltInLayer)
+	s.ViewportWord = names.findBuiltIn(grammar.BuiltInViewportIndex)
 	return s.layOutFeedback(entry, captures)
 }
 
@@ -158,7 +161,8 @@ func (s *Sink) project(b *ir.Builder, entry *spirv.EntryPoint, key *sinkKey, out
 		Position:      [4]ir.Float(builtInFloats(b, outputs, grammar.BuiltInPosition, 0, 0, 0, 0)),
 		CullDistances: builtInFloats(b, outputs, grammar.BuiltInCullDistance),
 	}
-	if n := len(vertex.CullDistances); n > raster.MaxCullDistances {
+	n := len(vertex.CullDistances)
+	if n > raster.MaxCullDistances {
 		return fmt.Errorf("%s entry point %q writes %d cull distances; the limit is %d",
 			entry.Stage(), entry.Name, n, raster.MaxCullDistances)
 	}
@@ -176,7 +180,9 @@ func (s *Sink) project(b *ir.Builder, entry *spirv.EntryPoint, key *sinkKey, out
 }
 
 // builtInFloats returns the words of a built-in output, followed by the defaults of those that it lacks.
-func builtInFloats(b *ir.Builder, outputs *lower.Outputs, which grammar.BuiltIn, defaults ...float32) (floats []ir.Float) {
+func builtInFloats(
+	b *ir.Builder, outputs *lower.Outputs, which grammar.BuiltIn, defaults ...float32,
+) (floats []ir.Float) {
 	for _, value := range outputs.BuiltIns[which] {
 		floats = append(floats, ir.Float(value))
 	}

@@ -27,11 +27,13 @@ func tessellatorOf(control, evaluation *lower.Shader) (config tessellate.Config,
 	domain, hasDomain := domains[cmp.Or(b.Input, a.Input)]
 	patchVertices = cmp.Or(a.Vertices, b.Vertices)
 	if !hasDomain || patchVertices == 0 {
-		return config, 0, fmt.Errorf("%s: the tessellation shaders must state a domain and the number of vertices in a patch",
+		return config, 0, fmt.Errorf("%s: the tessellation shaders must state a domain and the number of "+
+			"vertices in a patch",
 			evaluation.Entry.Module.Name)
 	}
 	config = tessellate.Config{
-		Domain: domain, Clockwise: cmp.Or(b.Order, a.Order) == grammar.ExecutionModeVertexOrderCw, Points: a.Points || b.Points,
+		Domain: domain, Clockwise: cmp.Or(b.Order, a.Order) == grammar.ExecutionModeVertexOrderCw,
+		Points: a.Points || b.Points,
 	}
 	switch cmp.Or(b.Spacing, a.Spacing) {
 	case grammar.ExecutionModeSpacingFractionalEven:
@@ -122,7 +124,9 @@ func recordControl(cache *program.Cache, key controlKey, inputs varyings) (*Cont
 		b.If(reader.invocation.LessU(b.Int(int32(key.vertices))), func() {
 			_, err = lowerWith(b, lower.Config{Inputs: reader, Patch: patch, Lockstep: true})
 		})
-		c.PatchWords, c.stream, c.patches = c.layout.words(), reader.slots(), patch.memory.Slot()
+		c.PatchWords = c.layout.words()
+		c.stream = reader.slots()
+		c.patches = patch.memory.Slot()
 		c.hold(b)
 		return c, err
 	})
@@ -161,7 +165,9 @@ func (p sharedPatch) Store(word lower.Word, vertex, bits ir.Int) {
 }
 
 // Run shades the patches of a stream, and returns their memory, for which it reuses that of patches.
-func (c *Control) Run(ctx context.Context, m *interp.Machine, from Sources, stream *Stream, patches []uint32) ([]uint32, error) {
+func (c *Control) Run(
+	ctx context.Context, m *interp.Machine, from Sources, stream *Stream, patches []uint32,
+) ([]uint32, error) {
 	patches = resized(patches, len(stream.Origins)*c.PatchWords)
 	clear(patches)
 	c.stream.bind(m, stream)

@@ -90,7 +90,9 @@ func (p *Pipeline) Variant(r *Request) (*Variant, error) {
 	}
 	v := &Variant{Pipeline: p, Kind: m.kind, key: variantKey{m, string(resources), ends}}
 	v.Ordered, v.Exact = p.hasVertexEffects, p.hasVertexEffects || r.Debug != nil
-	l := linker{Variant: v, cache: p.cacheFor(r), input: r.Input, pixelsPerVertex: r.PixelsPerVertex, threads: r.Threads}
+	l := linker{
+		Variant: v, cache: p.cacheFor(r), input: r.Input, pixelsPerVertex: r.PixelsPerVertex, threads: r.Threads,
+	}
 	if err := l.link(); err != nil {
 		return nil, err
 	}
@@ -153,7 +155,8 @@ func (l *linker) sinkOf(stage *program.Stage) sinkKey {
 		return key
 	}
 	key.captures = true
-	if r := &l.key.raster; !r.Discard {
+	r := &l.key.raster
+	if !r.Discard {
 		key.projects, key.points = true, l.Kind == raster.Point
 		key.depthClip, key.negativeOneToOne = r.DepthClip, r.NegativeOneToOne
 	}
@@ -179,7 +182,8 @@ func (l *linker) recordVertexStages() (err error) {
 	if l.Geometry, err = recordGeometry(l.cache, geometry, l.Last.names); err != nil {
 		return err
 	}
-	l.Last, l.programs = &l.Geometry.Collector.Sink, append(l.programs, &l.Geometry.recorded, &l.Geometry.Collector.recorded)
+	l.Last = &l.Geometry.Collector.Sink
+	l.programs = append(l.programs, &l.Geometry.recorded, &l.Geometry.Collector.recorded)
 	return nil
 }
 
@@ -191,26 +195,30 @@ func (l *linker) recordTessellation() (err error) {
 	}
 	patch := l.Control.layout
 	evaluation := evaluationKey{
-		Key: l.keyOf(p.Evaluation), patchOwn: patch.own.key(), patchEach: patch.each.key(), patchVertices: patch.vertices,
-		hasW: p.Tessellator.Domain == tessellate.Triangles, sink: l.sinkOf(p.Evaluation),
+		Key: l.keyOf(p.Evaluation), patchOwn: patch.own.key(), patchEach: patch.each.key(),
+		patchVertices: patch.vertices,
+		hasW:          p.Tessellator.Domain == tessellate.Triangles, sink: l.sinkOf(p.Evaluation),
 	}
 	if l.Evaluation, err = recordEvaluation(l.cache, evaluation, patch); err != nil {
 		return err
 	}
-	l.Last, l.programs = &l.Evaluation.Sink, append(l.programs, &l.Control.recorded, &l.Evaluation.recorded)
+	l.Last = &l.Evaluation.Sink
+	l.programs = append(l.programs, &l.Control.recorded, &l.Evaluation.recorded)
 	return nil
 }
 
 func (l *linker) rasterConfig() raster.Config {
 	p, state := l.Pipeline, &l.key.raster
 	config := raster.Config{
-		Kind: l.Kind, PolygonMode: state.PolygonMode, DepthClip: state.DepthClip, LineMode: state.LineMode, Stippled: state.Stippled,
-		Samples: l.key.tile.Samples, Overwrites: !readsTile(&l.key.output), Engine: p.Vertex.Options.Engine,
+		Kind: l.Kind, PolygonMode: state.PolygonMode, DepthClip: state.DepthClip, LineMode: state.LineMode,
+		Stippled: state.Stippled,
+		Samples:  l.key.tile.Samples, Overwrites: !readsTile(&l.key.output), Engine: p.Vertex.Options.Engine,
 	}
 	if p.Fragment != nil {
 		config.OrderedLanes = orderedLanes(p.Fragment.Shader.Shader, p.Fragment.Options)
 	}
-	if depth := l.key.tile.Layout(DepthStencil); depth.Depth && !depth.Channels[0].Kind.IsFloat() {
+	depth := l.key.tile.Layout(DepthStencil)
+	if depth.Depth && !depth.Channels[0].Kind.IsFloat() {
 		config.DepthBits = depth.Channels[0].Bits
 	}
 	return config

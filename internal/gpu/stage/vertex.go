@@ -103,7 +103,9 @@ func (v *Vertex) Run(ctx context.Context, m *interp.Machine, from Sources, run *
 }
 
 // run gives a machine the resources of a stage, and runs it.
-func (r *recorded) run(ctx context.Context, m *interp.Machine, stage *program.Stage, b *descriptor.Bindings, lanes int) error {
+func (r *recorded) run(
+	ctx context.Context, m *interp.Machine, stage *program.Stage, b *descriptor.Bindings, lanes int,
+) error {
 	r.Listen(m)
 	stage.Interface.Bind(m, r.Slots, b)
 	if err := m.Run(ctx, lanes); err != nil {

@@ -47,7 +47,8 @@ type Mesh struct {
 // Reset empties the mesh, and keeps its memory.
 func (m *Mesh) Reset() { m.U, m.V, m.Corners = m.U[:0], m.V[:0], m.Corners[:0] }
 
-// Add tessellates one patch. It adds nothing if an outer level that counts is not positive ("Tessellator Patch Discard").
+// Add tessellates one patch. It adds nothing if an outer level that counts is not positive ("Tessellator Patch
+// Discard").
 func (m *Mesh) Add(config Config, levels *Levels) {
 	edges := [...]int{Triangles: 3, Quads: 4, Isolines: 2}[config.Domain]
 	for i, level := range levels.Outer[:edges] {

@@ -27,15 +27,18 @@ func TestCounts(t *testing.T) {
 		{"three rings", Config{}, Levels{[4]float32{5, 5, 5}, [2]float32{5}}, 27, 37},
 		{"two triangles", Config{Domain: Quads}, Levels{[4]float32{1, 1, 1, 1}, [2]float32{nan, -3}}, 4, 2},
 		{"a full grid", Config{Domain: Quads}, Levels{[4]float32{99, 99, 99, 99}, [2]float32{99, 99}}, MaxVertices, 8192},
-		{"even spacing starts at 2", Config{Domain: Quads, Spacing: FractionalEven}, Levels{[4]float32{1, 1, 1, 1}, [2]float32{1, 1}}, 9, 8},
-		{"isolines leave out v = 1", Config{Domain: Isolines, Spacing: FractionalOdd}, Levels{Outer: [4]float32{4, 2}}, 16, 12},
+		{"even spacing starts at 2", Config{Domain: Quads, Spacing: FractionalEven},
+			Levels{[4]float32{1, 1, 1, 1}, [2]float32{1, 1}}, 9, 8},
+		{"isolines leave out v = 1", Config{Domain: Isolines, Spacing: FractionalOdd},
+			Levels{Outer: [4]float32{4, 2}}, 16, 12},
 		{"points", Config{Domain: Quads, Points: true}, Levels{[4]float32{2, 2, 2, 2}, [2]float32{2, 2}}, 9, 9},
 		{"an outer level of 0", Config{}, Levels{[4]float32{4, 0, 4}, [2]float32{4}}, 0, 0},
 		{"an outer level of NaN", Config{Domain: Quads}, Levels{[4]float32{4, 4, 4, nan}, [2]float32{4, 4}}, 0, 0},
 	}
 	for _, tt := range tests {
 		if m := meshOf(tt.config, tt.levels); len(m.U) != tt.vertices || len(m.Corners) != 3*tt.primitives {
-			t.Errorf("%s: %d vertices and %d primitives, want %d and %d", tt.name, len(m.U), len(m.Corners)/3, tt.vertices, tt.primitives)
+			t.Errorf("%s: %d vertices and %d primitives, want %d and %d",
+				tt.name, len(m.U), len(m.Corners)/3, tt.vertices, tt.primitives)
 		}
 	}
 }
@@ -55,7 +58,9 @@ func TestTrianglesTileTheDomain(t *testing.T) {
 	for range 400 {
 		config := Config{Domain: Domain(rng.IntN(2)), Spacing: Spacing(rng.IntN(3)), Clockwise: rng.IntN(2) == 0}
 		var levels Levels
-		for _, level := range []*float32{&levels.Outer[0], &levels.Outer[1], &levels.Outer[2], &levels.Outer[3], &levels.Inner[0], &levels.Inner[1]} {
+		for _, level := range []*float32{
+			&levels.Outer[0], &levels.Outer[1], &levels.Outer[2], &levels.Outer[3], &levels.Inner[0], &levels.Inner[1],
+		} {
 			*level = randomLevel(rng)
 		}
 		m, total, edges := meshOf(config, levels), 0.0, map[[2]uint32]bool{}

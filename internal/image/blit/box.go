@@ -56,7 +56,8 @@ func (b box) hasWholeTexels() bool { return b.field.bytes == b.stride }
 func (b box) hasGaps() bool { return b.rowPitch != b.size[0]*b.stride }
 
 func overlap(a, b []byte) bool {
-	startA, startB := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+	startA := uintptr(unsafe.Pointer(unsafe.SliceData(a)))
+	startB := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	return startA < startB+uintptr(len(b)) && startB < startA+uintptr(len(a))
 }
 

@@ -62,7 +62,8 @@ func clearPart(ctx context.Context, threads int, part Part, texel []byte) error 
 // texel encodes the value, by the folding of constants in the lane code that shaders' colours go through.
 func (c Clear) texel(format formats.Layout) (bytes []byte) {
 	words := c.Color[:]
-	switch stencil := c.Stencil & 0xff; {
+	stencil := c.Stencil & 0xff
+	switch {
 	case format.Depth:
 		words = []uint32{math.Float32bits(c.Depth), stencil, 0, 0}
 	case format.Stencil:

@@ -88,7 +88,8 @@ func boxesOf(to, from place, extent Point) (target, source box, err error) {
 	if source, err = from.box(blocks); err != nil {
 		return target, source, inSource(err)
 	}
-	if slices := to.blocks(extent)[2]; slices != blocks[2] {
+	slices := to.blocks(extent)[2]
+	if slices != blocks[2] {
 		return target, source, slicesDiffer(slices, blocks[2])
 	}
 	target, err = to.box(blocks)

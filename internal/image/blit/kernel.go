@@ -58,7 +58,9 @@ func compile(key kernelKey) (*kernel, error) {
 	b := ir.NewBuilder()
 	readOnly := func(size int) ir.Region { return b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: size}) }
 	target := b.NewRegion(ir.RegionInfo{})
-	source, view, sampler := readOnly(0), readOnly(filter.ViewRecordBytes), readOnly(filter.SamplerRecordBytes)
+	source := readOnly(0)
+	view := readOnly(filter.ViewRecordBytes)
+	sampler := readOnly(filter.SamplerRecordBytes)
 	key.program.build(b, regions{target, source, view, sampler, routine.NewParams[rowParams](b)})
 	built, err := interp.Build(b, key.engine)
 	if err != nil {

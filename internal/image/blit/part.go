@@ -175,7 +175,8 @@ func (b Buffer) boxes(at place, extent Point) (inImage, inBuffer box, err error)
 	}
 	// Floats cannot overflow, and are exact for what fits a buffer.
 	rows := float64(float64(size[2]-1)*down) + float64(size[1]-1)
-	if need := (float64(rows*across) + float64(size[0])) * float64(stride); need > float64(len(b.Data)) {
+	need := (float64(rows*across) + float64(size[0])) * float64(stride)
+	if need > float64(len(b.Data)) {
 		return inImage, inBuffer, fmt.Errorf("%s of %s take %.0f bytes, but there are %d",
 			at.describe(extent), at.format.Name, need, len(b.Data))
 	}

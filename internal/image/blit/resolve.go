@@ -53,7 +53,8 @@ type resolveRow struct {
 }
 
 func (p resolveRow) build(b *ir.Builder, r regions) {
-	offset, pitch := b.LaneIndex().MulConst(int32(p.format.Bytes)), r.params.Int(&r.params.Fields.samplePitch)
+	offset := b.LaneIndex().MulConst(int32(p.format.Bytes))
+	pitch := r.params.Int(&r.params.Fields.samplePitch)
 	samples := make([][]ir.Int, p.samples)
 	for i := range samples {
 		samples[i] = p.format.LoadExact(r.source, offset.Add(pitch.MulConst(int32(i))))

@@ -21,8 +21,10 @@ var benchmarks = []struct {
 	{"trilinear-srgb", "R8G8B8A8_SRGB", layout.Shape{Width: 512, Height: 512, Levels: 10}, sampler.State{}},
 	{"anisotropic", "R8G8B8A8_UNORM", layout.Shape{Width: 2048, Height: 512, Levels: 12}, sampler.State{Anisotropy: 16}},
 	{"volume", "R8G8B8A8_UNORM", layout.Shape{Width: 96, Height: 96, Depth: 96}, sampler.State{}},
-	{"cube", "R8G8B8A8_UNORM", layout.Shape{Type: layout.TypeCube, Width: 1024, Height: 1024, Levels: 11}, sampler.State{}},
-	{"cube-half", "R16G16B16A16_SFLOAT", layout.Shape{Type: layout.TypeCubeArray, Width: 1024, Height: 1024, Levels: 11}, sampler.State{}},
+	{"cube", "R8G8B8A8_UNORM", layout.Shape{Type: layout.TypeCube, Width: 1024, Height: 1024, Levels: 11},
+		sampler.State{}},
+	{"cube-half", "R16G16B16A16_SFLOAT", layout.Shape{Type: layout.TypeCubeArray, Width: 1024, Height: 1024, Levels: 11},
+		sampler.State{}},
 	{"shadow", "D32_SFLOAT", layout.Shape{Width: 512, Height: 512}, clamped},
 	{"shadow-cube", "D32_SFLOAT", layout.Shape{Type: layout.TypeCubeArray, Width: 512, Height: 512}, sampler.State{}},
 }

@@ -113,7 +113,9 @@ func (l Lookup) mapped(replace func(word ir.Int) ir.Int) Lookup {
 			*x = float(*x)
 		}
 	}
-	l.Coord, l.Dx, l.Dy = mapAll(l.Coord, float), mapAll(l.Dx, float), mapAll(l.Dy, float)
+	l.Coord = mapAll(l.Coord, float)
+	l.Dx = mapAll(l.Dx, float)
+	l.Dy = mapAll(l.Dy, float)
 	l.Offset = mapAll(l.Offset, replace)
 	l.Offsets = mapAll(l.Offsets, func(offset []ir.Int) []ir.Int { return mapAll(offset, replace) })
 	return l

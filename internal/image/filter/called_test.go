@@ -68,7 +68,8 @@ func TestSharedCodeDoesNotGrowWithTheKinds(t *testing.T) {
 		manyLookups(count, true)(shader{image, sampler, b, func(int) ir.Float { return b.LaneIndex().ToFloat() }})
 		return b.Len()
 	}
-	if few, many := size(5), size(20); many > few*3/2 {
+	few, many := size(5), size(20)
+	if many > few*3/2 {
 		t.Errorf("15 lookups take %d instructions, and 60 take %d", few, many)
 	}
 }

@@ -23,7 +23,9 @@ func near(got, want rgba) bool {
 }
 
 func colorLayouts() []formats.Layout {
-	return slices.DeleteFunc(slices.Clone(formats.All()), func(l formats.Layout) bool { return l.Is64() || l.Depth && l.Stencil })
+	return slices.DeleteFunc(slices.Clone(formats.All()), func(l formats.Layout) bool {
+		return l.Is64() || l.Depth && l.Stencil
+	})
 }
 
 func TestFetch(t *testing.T) {
@@ -55,7 +57,8 @@ func TestFetch(t *testing.T) {
 			if shape.Type >= layout.TypeCube {
 				layer = index(shape.Layers)
 			}
-			rows, want = append(rows, append(operands, float32(layer))), append(want, texelValue(texel, make([]byte, texel.Bytes)))
+			rows = append(rows, append(operands, float32(layer)))
+			want = append(want, texelValue(texel, make([]byte, texel.Bytes)))
 			if inside {
 				want[len(want)-1] = r.fetch(level, layer, sample, at)
 			}
@@ -121,7 +124,8 @@ func TestTexelBuffersInEveryFormat(t *testing.T) {
 				t.Errorf("%s, texel %d of %d: got %v, want %v", texel.Name, i, count, valueOf(got, texel), want)
 			}
 		}
-		wantResults(t, s.run(t, rows[:1], func(s shader) Texel { return texelOf(s.Size(ir.Int{})[0]) }), result{uint32(count)})
+		wantResults(t, s.run(t, rows[:1], func(s shader) Texel { return texelOf(s.Size(ir.Int{})[0]) }),
+			result{uint32(count)})
 	}
 }
 
@@ -147,7 +151,9 @@ func TestLongTexels(t *testing.T) {
 
 func TestAtomicsAndRange(t *testing.T) {
 	image := newImage("R32_UINT", square)
-	got := setup{images: []*layout.Image{image}, storage: true}.run(t, []row{{1, 1}, {2, 0}, {1, 1}, {1, 0}, {0, -1}}, func(s shader) Texel {
+	got := setup{
+		images: []*layout.Image{image}, storage: true,
+	}.run(t, []row{{1, 1}, {2, 0}, {1, 1}, {1, 0}, {0, -1}}, func(s shader) Texel {
 		clear(image.Level(0))
 		at, old := Address{Coord: s.ints(0, 2)}, ir.NewVar(s.b.Int(99))
 		s.WithTexel(at, func(memory ir.Region, offset ir.Int) { old.Set(memory.Atomic(ir.AtomicAdd, offset, s.b.Int(5))) })
@@ -165,19 +171,23 @@ func TestQueries(t *testing.T) {
 		sizes []result // of levels 0, 1 and 2; the last word is the levels times 100 plus the samples
 	}{
 		{layout.Shape{Type: layout.Type1D, Width: 5, Levels: 3}, []result{{5, 0, 0, 301}, {2, 0, 0, 301}, {1, 0, 0, 301}}},
-		{layout.Shape{Type: layout.Type1DArray, Width: 5, Layers: 7, Levels: 2}, []result{{5, 7, 0, 201}, {2, 7, 0, 201}, {0, 0, 0, 201}}},
+		{layout.Shape{Type: layout.Type1DArray, Width: 5, Layers: 7, Levels: 2},
+			[]result{{5, 7, 0, 201}, {2, 7, 0, 201}, {0, 0, 0, 201}}},
 		{layout.Shape{Width: 9, Height: 2, Levels: 4}, []result{{9, 2, 0, 401}, {4, 1, 0, 401}, {2, 1, 0, 401}}},
 		{layout.Shape{Width: 9, Height: 2, Layers: 3, Samples: 4}, []result{{9, 2, 3, 104}, {0, 0, 0, 104}, {0, 0, 0, 104}}},
 		{layout.Shape{Width: 2, Height: 4, Depth: 8, Levels: 4}, []result{{2, 4, 8, 401}, {1, 2, 4, 401}, {1, 1, 2, 401}}},
-		{layout.Shape{Type: layout.TypeCube, Width: 4, Height: 4, Levels: 3}, []result{{4, 4, 0, 301}, {2, 2, 0, 301}, {1, 1, 0, 301}}},
-		{layout.Shape{Type: layout.TypeCubeArray, Width: 4, Height: 4, Layers: 18, Levels: 3}, []result{{4, 4, 3, 301}, {2, 2, 3, 301}, {1, 1, 3, 301}}},
+		{layout.Shape{Type: layout.TypeCube, Width: 4, Height: 4, Levels: 3},
+			[]result{{4, 4, 0, 301}, {2, 2, 0, 301}, {1, 1, 0, 301}}},
+		{layout.Shape{Type: layout.TypeCubeArray, Width: 4, Height: 4, Layers: 18, Levels: 3},
+			[]result{{4, 4, 3, 301}, {2, 2, 3, 301}, {1, 1, 3, 301}}},
 	}
 	for _, tt := range tests {
 		t.Run(tt.shape.String(), func(t *testing.T) {
-			wantResults(t, with(newImage("R8_UNORM", tt.shape), sampler.State{}).run(t, []row{{0}, {1}, {2}}, func(s shader) Texel {
-				size := s.Size(s.ints(0, 1)[0])
-				return texelOf(size[0], size[1], size[2], s.Levels().MulConst(100).Add(s.Samples()))
-			}), tt.sizes...)
+			wantResults(t, with(newImage("R8_UNORM", tt.shape), sampler.State{}).run(t, []row{{0}, {1}, {2}},
+				func(s shader) Texel {
+					size := s.Size(s.ints(0, 1)[0])
+					return texelOf(size[0], size[1], size[2], s.Levels().MulConst(100).Add(s.Samples()))
+				}), tt.sizes...)
 		})
 	}
 }

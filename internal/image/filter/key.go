@@ -104,7 +104,8 @@ func (k SamplerKey) On(image ImageKey) SamplerKey {
 	case k.separateFaces:
 		k.unnormalized = false
 	default:
-		k.wrap, k.unnormalized = [3]sampler.Wrap{sampler.ClampToEdge, sampler.ClampToEdge}, false
+		k.wrap = [3]sampler.Wrap{sampler.ClampToEdge, sampler.ClampToEdge}
+		k.unnormalized = false
 	}
 	clear(k.wrap[image.dimensions():])
 	return k

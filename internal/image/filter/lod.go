@@ -44,7 +44,8 @@ func (l *lookup) derivatives() (dx, dy []ir.Float) {
 	}
 	for _, s := range l.axes {
 		first := ir.QuadLane(s, 0)
-		dx, dy = append(dx, ir.QuadLane(s, 1).Sub(first)), append(dy, ir.QuadLane(s, 2).Sub(first))
+		dx = append(dx, ir.QuadLane(s, 1).Sub(first))
+		dy = append(dy, ir.QuadLane(s, 2).Sub(first))
 	}
 	return dx, dy
 }
@@ -79,7 +80,8 @@ func lodOf(squared ir.Float) ir.Float {
 	const unit, rounder = 0x1p-23, lodStep * (3 << 22)
 	// A float's bits follow the chords of the logarithm between powers of two. A cubic in the mantissa
 	// adds the bow above them, to within 0.0011.
-	b, bits := squared.Builder(), ir.Int(squared.Min(squared.Const(float32(math.Inf(1)))))
+	b := squared.Builder()
+	bits := ir.Int(squared.Min(squared.Const(float32(math.Inf(1)))))
 	mantissa := bits.AndConst(1<<23 - 1).ToFloat()
 	bow := b.Float(0.15638 / 2 * unit * unit * unit)
 	for _, coefficient := range [...]float32{-0.57724 / 2 * unit * unit, 0.42086 / 2 * unit, -127.0 / 2} {

@@ -94,7 +94,10 @@ func randomTrial(rng *rand.Rand) trial {
 	if !depth && oneIn(rng, 4) {
 		image = image.WithSwizzle(must(layout.ParseSwizzle(pick(rng, "bgra", "rrr1", "a0gr"))))
 	}
-	tr := trial{reference: newReference(image, randomSampler(rng)), op: pick(rng, "implicit", "bias", "lod", "grad", "gather")}
+	tr := trial{
+		reference: newReference(image, randomSampler(rng)),
+		op:        pick(rng, "implicit", "bias", "lod", "grad", "gather"),
+	}
 	kind := tr.shape.Type
 	if tr.op == "gather" && kind.Dimensions() != 2 {
 		tr.op = "lod"
@@ -191,7 +194,8 @@ func (tr trial) bounds(rows []row, lane int) (low, high rgba) {
 	if tr.offset {
 		o.offset = vec(offsetColumn)
 	}
-	lod, minLod := tr.baseLod(vec3{float64(first[0]), float64(first[1]), float64(first[2])}, vec(dxColumn), vec(dyColumn)), 0.0
+	lod := tr.baseLod(vec3{float64(first[0]), float64(first[1]), float64(first[2])}, vec(dxColumn), vec(dyColumn))
+	minLod := 0.0
 	switch tr.op {
 	case "grad":
 		lod = tr.baseLod(o.p, vec(dxColumn), vec(dyColumn))
@@ -210,7 +214,8 @@ func (tr trial) bounds(rows []row, lane int) (low, high rgba) {
 	low, high = rgba{1e99, 1e99, 1e99, 1e99}, rgba{-1e99, -1e99, -1e99, -1e99}
 	for _, lod := range lods {
 		for choice := range 1 << tr.shape.Type.Dimensions() {
-			o.nudge = vec3{-texelSlop, -texelSlop, -texelSlop}.plus(2*texelSlop, vec3{float64(choice & 1), float64(choice >> 1 & 1), float64(choice >> 2)})
+			o.nudge = vec3{-texelSlop, -texelSlop, -texelSlop}.plus(2*texelSlop,
+				vec3{float64(choice & 1), float64(choice >> 1 & 1), float64(choice >> 2)})
 			var value rgba
 			if tr.op == "gather" {
 				value = tr.gather(o, tr.channel)
@@ -250,7 +255,8 @@ func TestLookupsFollowTheFormulas(t *testing.T) {
 			for k, x := range got {
 				ok = ok && x >= low[k]-tr.tolerance() && x <= high[k]+tr.tolerance()
 			}
-			if lanes++; !ok && tr.Reduction != sampler.WeightedAverage && dropped < 1+lanes/50000 {
+			lanes++
+			if !ok && tr.Reduction != sampler.WeightedAverage && dropped < 1+lanes/50000 {
 				dropped++
 			} else if !ok {
 				t.Fatalf("seed %d, %v:\nlane %d with %v gives %v, want %v to %v", seed, tr, lane, rows[lane], got, low, high)
@@ -263,8 +269,13 @@ func TestLookupsFollowTheFormulas(t *testing.T) {
 func TestTraceAddsUp(t *testing.T) {
 	for seed := range 100 {
 		rng := rand.New(rand.NewPCG(uint64(seed), 1))
-		state := sampler.State{Mag: pick(rng, sampler.Linear, sampler.Nearest), WrapU: sampler.ClampToBorder, Anisotropy: pick[float32](rng, 1, 4)}
-		image := randomImage(rng, newImage(pick(rng, "R8G8B8A8_SRGB", "R16_UNORM"), layout.Shape{Width: 1}).Layout(), randomShape(rng))
+		state := sampler.State{
+			Mag:        pick(rng, sampler.Linear, sampler.Nearest),
+			WrapU:      sampler.ClampToBorder,
+			Anisotropy: pick[float32](rng, 1, 4),
+		}
+		image := randomImage(rng, newImage(pick(rng, "R8G8B8A8_SRGB", "R16_UNORM"), layout.Shape{Width: 1}).Layout(),
+			randomShape(rng))
 		tr := trial{reference: newReference(image, state)}
 		for lane, r := range with(image, state).run(t, tr.rows(rng), func(s shader) Texel {
 			red, weight := ir.NewVar(s.b.Float(0)), ir.NewVar(s.b.Float(0))
@@ -287,7 +298,9 @@ func TestTraceAddsUp(t *testing.T) {
 // Engines must agree, and a lane's result must not depend on its neighbours.
 func TestHostileOperands(t *testing.T) {
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
-	hostile := []float32{0, float32(math.Copysign(0, -1)), nan, -nan, inf, -inf, 1e38, -1e38, 1e-44, 3e9, -3e9, 1 << 24, 0.5}
+	hostile := []float32{
+		0, float32(math.Copysign(0, -1)), nan, -nan, inf, -inf, 1e38, -1e38, 1e-44, 3e9, -3e9, 1 << 24, 0.5,
+	}
 	for seed := range 150 {
 		rng := rand.New(rand.NewPCG(uint64(seed), 2))
 		tr := randomTrial(rng)

@@ -282,7 +282,8 @@ func (r reference) compared(t rgba, dref float64) rgba {
 	}
 	passes := [...]bool{
 		sampler.Never: false, sampler.Less: dref < t[0], sampler.Equal: dref == t[0], sampler.LessEqual: dref <= t[0],
-		sampler.Greater: dref > t[0], sampler.NotEqual: dref != t[0], sampler.GreaterEqual: dref >= t[0], sampler.Always: true,
+		sampler.Greater: dref > t[0], sampler.NotEqual: dref != t[0], sampler.GreaterEqual: dref >= t[0],
+		sampler.Always: true,
 	}
 	if passes[r.Compare] {
 		return rgba{1, 0, 0, 1}

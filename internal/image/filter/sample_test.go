@@ -63,9 +63,10 @@ func TestReferenceIsClampedForFixedPointDepth(t *testing.T) {
 }
 
 func TestGatherOrder(t *testing.T) {
-	got := with(imageOf[float32]("R32_SFLOAT", square, 1, 2, 3, 4), sampler.State{}).run(t, []row{{0.5, 0.5}}, func(s shader) Texel {
-		return s.Gather(s.sampler, Lookup{Coord: s.floats(0, 2)}, 0)
-	})
+	got := with(imageOf[float32]("R32_SFLOAT", square, 1, 2, 3, 4), sampler.State{}).run(t, []row{{0.5, 0.5}},
+		func(s shader) Texel {
+			return s.Gather(s.sampler, Lookup{Coord: s.floats(0, 2)}, 0)
+		})
 	wantResults(t, got, floatResult(3, 4, 2, 1))
 }
 
@@ -73,7 +74,10 @@ func TestGatherOffsets(t *testing.T) {
 	image := imageOf[uint8]("R8_UINT", layout.Shape{Width: 3, Height: 3}, 1, 2, 3, 4, 5, 6, 7, 8, 9)
 	rows := []row{{0.4, 0.4, 0, 0, 2, 0, -1, 1, 1, 5}} // the footprint starts at texel (0, 0)
 	wantResults(t, with(image, sampler.State{}).run(t, rows, func(s shader) Texel {
-		return s.Gather(s.sampler, Lookup{Coord: s.floats(0, 2), Offsets: [][]ir.Int{s.ints(2, 2), s.ints(4, 2), s.ints(6, 2), s.ints(8, 2)}}, 0)
+		return s.Gather(s.sampler, Lookup{
+			Coord:   s.floats(0, 2),
+			Offsets: [][]ir.Int{s.ints(2, 2), s.ints(4, 2), s.ints(6, 2), s.ints(8, 2)},
+		}, 0)
 	}), result{1, 3, 6, 8})
 }
 
@@ -109,7 +113,8 @@ func TestSRGBIsRoundedToSixteenBits(t *testing.T) {
 		rows = append(rows, row{float32(n)})
 	}
 	for n, got := range (setup{}).run(t, rows, func(s shader) Texel { return texelOf(formats.SRGBToFixed(s.input(0))) }) {
-		if want := math.Round(formats.LinearOne * srgbToLinear(float64(n)/255)); float64(got.float(0)) != want || float64(formats.SRGBToFixedTable()[n]) != want {
+		want := math.Round(formats.LinearOne * srgbToLinear(float64(n)/255))
+		if float64(got.float(0)) != want || float64(formats.SRGBToFixedTable()[n]) != want {
 			t.Errorf("%d decodes to %v, want %v", n, got.float(0), want)
 		}
 	}
@@ -135,10 +140,16 @@ func randomRows(count, columns int) []row {
 
 func TestWhiteFiltersToExactlyOne(t *testing.T) {
 	whites := map[string][]byte{
-		"R8G8B8A8_UNORM": {255}, "R8G8B8A8_SRGB": {255}, "R8_SNORM": {127}, "R5G6B5_UNORM_PACK16": {255}, "R16G16_UNORM": {255},
-		"A2B10G10R10_UNORM_PACK32": {255}, "R16G16B16A16_SFLOAT": {0, 0x3c}, "R32_SFLOAT": {0, 0, 0x80, 0x3f}, "D16_UNORM": {255},
+		"R8G8B8A8_UNORM": {255}, "R8G8B8A8_SRGB": {255}, "R8_SNORM": {127}, "R5G6B5_UNORM_PACK16": {255},
+		"R16G16_UNORM":             {255},
+		"A2B10G10R10_UNORM_PACK32": {255}, "R16G16B16A16_SFLOAT": {0, 0x3c}, "R32_SFLOAT": {0, 0, 0x80, 0x3f},
+		"D16_UNORM": {255},
 	}
-	shapes := []layout.Shape{{Width: 7, Height: 5, Levels: 3}, {Width: 5, Height: 5, Depth: 3, Levels: 3}, {Type: layout.TypeCube, Width: 3, Height: 3, Levels: 2}}
+	shapes := []layout.Shape{
+		{Width: 7, Height: 5, Levels: 3},
+		{Width: 5, Height: 5, Depth: 3, Levels: 3},
+		{Type: layout.TypeCube, Width: 3, Height: 3, Levels: 2},
+	}
 	rows := randomRows(256, 4)
 	for format, white := range whites {
 		for _, shape := range shapes {
@@ -169,8 +180,12 @@ func TestTexelCentresAreExact(t *testing.T) {
 				x, y := i/4*2+i&1, i>>1&1
 				rows = append(rows, row{(float32(x) + 0.5) * (1 / float32(width)), (float32(y) + 0.5) / 2, float32(x), float32(y)})
 			}
-			sampled := with(image, sampler.State{}).run(t, rows, func(s shader) Texel { return s.Sample(s.sampler, Lookup{Coord: s.floats(0, 2)}) })
-			fetched := with(image, sampler.State{}).run(t, rows, func(s shader) Texel { return s.Fetch(Address{Coord: s.ints(2, 2)}) })
+			sampled := with(image, sampler.State{}).run(t, rows, func(s shader) Texel {
+				return s.Sample(s.sampler, Lookup{Coord: s.floats(0, 2)})
+			})
+			fetched := with(image, sampler.State{}).run(t, rows, func(s shader) Texel {
+				return s.Fetch(Address{Coord: s.ints(2, 2)})
+			})
 			if !slices.Equal(sampled, fetched) {
 				t.Errorf("%s, %d wide: sampling at texel centres differs from fetching", format, width)
 			}
@@ -183,7 +198,13 @@ func TestAnisotropy(t *testing.T) {
 		return s.Sample(s.sampler, Lookup{Coord: s.floats(0, 2), Dx: s.floats(2, 2), Dy: s.floats(4, 2)})
 	}
 	// Footprints of 16×2, 2×16, 4×4, 64×2 and 0×0 texels.
-	rows := []row{{0, 0, 0.25, 0, 0, 1. / 32}, {0, 0, 1. / 32, 0, 0, 0.25}, {0, 0, 1. / 16, 0, 0, 1. / 16}, {0, 0, 1, 0, 0, 1. / 32}, {0, 0, 0, 0, 0, 0}}
+	rows := []row{
+		{0, 0, 0.25, 0, 0, 1. / 32},
+		{0, 0, 1. / 32, 0, 0, 0.25},
+		{0, 0, 1. / 16, 0, 0, 1. / 16},
+		{0, 0, 1, 0, 0, 1. / 32},
+		{0, 0, 0, 0, 0, 0},
+	}
 	levels := levelImage(layout.Shape{Width: 64, Height: 64, Levels: 7})
 	wantRed(t, with(levels, sampler.State{}).run(t, rows, gradients), 0, 4, 4, 2, 6, 0)
 	wantRed(t, with(levels, sampler.State{Anisotropy: 4}).run(t, rows, gradients), 0, 2, 2, 2, 4, 0)
@@ -210,7 +231,9 @@ func TestQueryLod(t *testing.T) {
 	image := levelImage(layout.Shape{Width: 64, Height: 16, Levels: 3})
 	query := func(state sampler.State, texels float32) []result {
 		rows := []row{{0, 0}, {texels / 64, 0}, {0, texels / 32}, {texels / 64, texels / 32}}
-		return with(image, state).run(t, rows, func(s shader) Texel { return texelOf(s.QueryLod(s.sampler, s.floats(0, 2))) })[:1]
+		return with(image, state).run(t, rows, func(s shader) Texel {
+			return texelOf(s.QueryLod(s.sampler, s.floats(0, 2)))
+		})[:1]
 	}
 	wantResults(t, query(sampler.State{}, 2), floatResult(1, 1))
 	wantResults(t, query(sampler.State{}, 0.25), floatResult(0, -2))
@@ -231,7 +254,8 @@ func TestViews(t *testing.T) {
 	shape := layout.Shape{Width: 8, Height: 8, Layers: 9, Levels: 4}
 	image := flatImage(shape, func(level, layer int) float32 { return float32(10*level + layer) })
 	array := must(image.Sub(layout.Type2DArray, layout.Range{First: 1, Count: 2}, layout.Range{First: 3, Count: 2}))
-	wantRed(t, with(array, sampler.State{}).run(t, []row{{0, 0, 0, 0}, {0, 0, 5, 0.5}, {0, 0, -1, 9}}, explicit(3)), 0, 13, 19, 23)
+	wantRed(t, with(array, sampler.State{}).run(t, []row{{0, 0, 0, 0}, {0, 0, 5, 0.5}, {0, 0, -1, 9}}, explicit(3)),
+		0, 13, 19, 23)
 	cube := must(image.Sub(layout.TypeCube, layout.Range{First: 2}, layout.Range{First: 2}))
 	wantRed(t, with(cube, sampler.State{}).run(t, []row{{-1, 0, 0, 0}, {1, 0, -1, 1}}, explicit(3)), 0, 23, (32+37)/2.)
 
@@ -266,7 +290,10 @@ func TestDescriptorArrays(t *testing.T) {
 func TestLargeCube(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	shape := layout.Shape{Type: layout.TypeCubeArray, Width: 100, Height: 100, Layers: 12, Levels: 7}
-	tr := trial{reference: newReference(randomImage(rng, newImage("R8G8B8_SRGB", square).Layout(), shape), sampler.State{}), op: "lod"}
+	tr := trial{
+		reference: newReference(randomImage(rng, newImage("R8G8B8_SRGB", square).Layout(), shape), sampler.State{}),
+		op:        "lod",
+	}
 	rows := tr.rows(rng)
 	for lane, r := range with(tr.image, tr.State).run(t, rows, tr.build) {
 		if low, high := tr.bounds(rows, lane); float64(r.float(1)) < low[1]-1e-4 || float64(r.float(1)) > high[1]+1e-4 {
@@ -278,12 +305,18 @@ func TestLargeCube(t *testing.T) {
 func TestTracePlaces(t *testing.T) {
 	shape := layout.Shape{Type: layout.TypeCubeArray, Width: 8, Height: 8, Layers: 12, Levels: 3}
 	var taps []Tap
-	got := with(levelImage(shape), sampler.State{Mip: sampler.Nearest}).run(t, []row{{0.99, 0.5, -1, 1, 1.25}}, func(s shader) Texel {
-		taps = nil
-		s.Sample(s.sampler, Lookup{Coord: s.floats(0, 4), Lod: s.input(4), Trace: func(tap Tap) { taps = append(taps, tap) }})
-		tap := taps[2]
-		return texelOf(tap.Face.MulConst(100).Add(tap.Layer.MulConst(10)).Add(tap.Level), tap.Position[0], tap.Position[1], ir.Int(tap.Lod))
-	})
+	got := with(levelImage(shape), sampler.State{Mip: sampler.Nearest}).run(t, []row{{0.99, 0.5, -1, 1, 1.25}},
+		func(s shader) Texel {
+			taps = nil
+			s.Sample(s.sampler, Lookup{
+				Coord: s.floats(0, 4),
+				Lod:   s.input(4),
+				Trace: func(tap Tap) { taps = append(taps, tap) },
+			})
+			tap := taps[2]
+			return texelOf(tap.Face.MulConst(100).Add(tap.Layer.MulConst(10)).Add(tap.Level), tap.Position[0],
+				tap.Position[1], ir.Int(tap.Lod))
+		})
 	wantResults(t, got, result{511, math.MaxUint32, 1, math.Float32bits(1.25)})
 }
 

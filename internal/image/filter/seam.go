@@ -39,7 +39,9 @@ var seams = func() (all [2][16]uint32) {
 // ("Cube Map Edge Handling"). Beyond a corner it takes the face's own corner texel.
 func (r *reader) acrossSeams(f *footprint) []ir.Int {
 	bytes := f.level.pitch(0)
-	pitch, faceBytes, last := f.level.pitch(1), f.level.pitch(2), f.level.entry(lasts, 0)
+	pitch := f.level.pitch(1)
+	faceBytes := f.level.pitch(2)
+	last := f.level.entry(lasts, 0)
 	face := f.level.layerStart(f.place.layer)
 	var (
 		index       [2][2]ir.Int

@@ -70,7 +70,10 @@ func (r *reader) adjacentSpan(lv level, axis int, s ir.Float, offset []ir.Int) (
 	if axis < len(offset) {
 		s = offset[axis].ToFloat().MulAdd(lv.reciprocal(axis), s)
 	}
-	size, shift, mode, inward := lv.size(axis), r.shift(axis), r.modes.wrap[axis], r.turnsInward(axis)
+	size := lv.size(axis)
+	shift := r.shift(axis)
+	mode := r.modes.wrap[axis]
+	inward := r.turnsInward(axis)
 	if !r.seamless() && (!inward || mode != sampler.ClampToEdge) {
 		s = fold(s, mode)
 	}

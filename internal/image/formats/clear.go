@@ -11,7 +11,8 @@ func (l Layout) EncodeClear(color [4]uint32, depth float32, stencil uint8) (word
 		channels[i] = ir.Value(b.Uint(bits))
 	}
 	if l.Depth {
-		channels[0], channels[1] = ir.Value(b.Float(depth)), ir.Value(b.Uint(uint32(stencil)))
+		channels[0] = ir.Value(b.Float(depth))
+		channels[1] = ir.Value(b.Uint(uint32(stencil)))
 	} else if l.Stencil {
 		channels[0] = ir.Value(b.Uint(uint32(stencil)))
 	}

@@ -82,7 +82,8 @@ var compressedLayouts = sync.OnceValue(func() (all []Layout) {
 })
 
 func blockLayout(number int, name string, codec *block.Codec) Layout {
-	class, kind := name[:strings.LastIndexByte(name, '_')], name[strings.LastIndexByte(name, '_')+1:]
+	class := name[:strings.LastIndexByte(name, '_')]
+	kind := name[strings.LastIndexByte(name, '_')+1:]
 	opaque := class == "BC1_RGB" || class == "BC6H" || class == "ETC2_R8G8B8"
 	return Layout{
 		Number: uint32(number), Name: name + "_BLOCK", Bytes: codec.Bytes,

@@ -92,7 +92,8 @@ func (s Scale) Apply(x ir.Float) ir.Float {
 }
 
 func (l Layout) scale(channel int) Scale {
-	if c := l.Channels[channel]; c.Kind == UNorm || c.Kind == SNorm {
+	c := l.Channels[channel]
+	if c.Kind == UNorm || c.Kind == SNorm {
 		return Scale(c.largest())
 	}
 	return 1

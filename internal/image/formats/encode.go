@@ -29,7 +29,8 @@ func (l Layout) Encode(rgba [4]ir.Value) []ir.Int {
 	}
 	words := make([]ir.Int, l.Words())
 	put := func(offset int, bits ir.Int) {
-		if word := &words[offset/32]; *word == (ir.Int{}) {
+		word := &words[offset/32]
+		if *word == (ir.Int{}) {
 			*word = bits
 		} else {
 			*word = word.Or(bits)
@@ -128,7 +129,8 @@ func (c Channel) encode(v ir.Value) ir.Int {
 }
 
 func (c Channel) widen(v ir.Value) (low, high ir.Int) {
-	switch n := ir.Int(v); c.Kind {
+	n := ir.Int(v)
+	switch c.Kind {
 	case UInt:
 		return n, n.Const(0)
 	case SInt:

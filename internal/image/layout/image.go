@@ -48,7 +48,8 @@ func Alloc(n int) []byte { return pages.Make(n, n+Spare) }
 // Place returns the image that lies at the start of memory, which it neither copies nor clears.
 // memory may lack the last Spare bytes of the plan's size; narrow texels are then slower to sample.
 func Place(plan *Plan, memory []byte) (*Image, error) {
-	if least := plan.Size - Spare; len(memory) < least {
+	least := plan.Size - Spare
+	if len(memory) < least {
 		return nil, fmt.Errorf("%s image of %v: it takes %d bytes, but has %d",
 			plan.Format.Name, plan.Shape, least, len(memory))
 	}
@@ -71,7 +72,8 @@ func Wrap(layout formats.Layout, shape Shape, levels [][]byte) (*Image, error) {
 		return nil, fmt.Errorf("image of %v: given %d levels", plan.Shape, len(levels))
 	}
 	for i, data := range levels {
-		if want := plan.starts[i+1] - plan.starts[i]; len(data) != want {
+		want := plan.starts[i+1] - plan.starts[i]
+		if len(data) != want {
 			return nil, fmt.Errorf("%s image of %v: level %d takes %d bytes, but has %d",
 				layout.Name, plan.Shape, i, want, len(data))
 		}

@@ -129,7 +129,8 @@ func (m *Image) copyToPadded(level, layer int, area image.Rectangle, shift image
 	p, bytes := m.plan, m.plan.Format.Bytes
 	from, own := p.Subresource(level, layer)
 	from += area.Min.Y*own.Row + area.Min.X*bytes
-	to, pitch := p.paddedOffset(level, layer, area.Min.Add(shift)), p.paddedPitches(level).Row
+	to := p.paddedOffset(level, layer, area.Min.Add(shift))
+	pitch := p.paddedPitches(level).Row
 	for y := range area.Dy() {
 		target, source := m.memory[to+y*pitch:], m.memory[from+y*own.Row:][:area.Dx()*bytes]
 		if p.padded.linearized {

@@ -57,7 +57,8 @@ func (m *Image) RefreshLevel(ctx context.Context, threads, level int) error {
 
 // refresh takes a rectangle of blocks. m must be the whole image.
 func (m *Image) refresh(ctx context.Context, threads, level, slice int, blocks image.Rectangle) error {
-	if padded := &m.plan.padded; padded.end > 0 && level >= padded.first {
+	padded := &m.plan.padded
+	if padded.end > 0 && level >= padded.first {
 		return m.repad(ctx, threads, level, slice, blocks)
 	}
 	width, height, _ := m.shape.Size(level)

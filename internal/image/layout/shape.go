@@ -170,7 +170,8 @@ func allTexels(s Shape) (texels float64) {
 }
 
 func checkBytes(s Shape, texelBytes int) error {
-	if size := allTexels(s) * float64(texelBytes); size > MaxBytes {
+	size := allTexels(s) * float64(texelBytes)
+	if size > MaxBytes {
 		return tooLarge(size)
 	}
 	return nil

@@ -44,15 +44,6 @@ type Options struct {
 	Toy ToyOptions
 }
 
-// Load reads a shader file of any kind. Of a source, it compiles each entry point.
-func Load(ctx context.Context, path string, options Options) ([]*spirv.Module, error) {
-	modules, source, err := Open(path, options)
-	if err != nil || source == nil {
-		return modules, err
-	}
-	return source.Survey(ctx, options)
-}
-
 // Survey compiles each entry point, to see what it declares. A source that does not show its stage is tried as each.
 func (s *Source) Survey(ctx context.Context, options Options) (all []*spirv.Module, err error) {
 	options.Survey = true

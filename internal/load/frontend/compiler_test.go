@@ -22,7 +22,8 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	source, _ := os.ReadFile(input)
-	switch text := string(source); {
+	text := string(source)
+	switch {
 	case os.Args[1] == "--help":
 		fmt.Println("Usage: glslc [options] file...; compare glslang")
 	case strings.Contains(text, "oops"):
@@ -86,9 +87,11 @@ func TestCommandLines(t *testing.T) {
 		{"glslang", "s.comp", "", Options{Defines: []string{"A", "B=", "C=a b"}}, "-DA=1 -DB= -DC=a b"},
 		{"glslc", "s.glsl", "", Options{Stage: spirv.Vertex}, "-fshader-stage=vert"},
 		{"glslang", "s.ps.hlsl", "void shade() {}", Options{Entry: "shade"}, "-D -e shade"},
-		{"dxc", "s.hlsl", compute, Options{}, "-fspv-reflect -T cs_6_6 -E main -Fo " + outputName + " -fvk-use-dx-layout s.hlsl"},
+		{"dxc", "s.hlsl", compute, Options{},
+			"-fspv-reflect -T cs_6_6 -E main -Fo " + outputName + " -fvk-use-dx-layout s.hlsl"},
 		{"dxc", "s.hlsl", "float16_t3 x;" + compute, Options{ForVulkan: true}, outputName + " -enable-16bit-types s.hlsl"},
-		{"tint", "s.wgsl", wgsl, Options{Overrides: map[string]string{"k": "0x10"}}, "--entry-point shade --overrides 3=16 s.wgsl"},
+		{"tint", "s.wgsl", wgsl, Options{Overrides: map[string]string{"k": "0x10"}},
+			"--entry-point shade --overrides 3=16 s.wgsl"},
 		{"naga", "s.wgsl", wgsl, Options{}, "Restrict --entry-point shade"},
 		{"slangc", "s.slang", "void main() {}", Options{Stage: spirv.Compute}, "-entry main -stage compute"},
 	}
@@ -118,7 +121,8 @@ func TestErrorsArePassedOn(t *testing.T) {
 func TestBrokenCompilerIsPassedOver(t *testing.T) {
 	installFakes(t, "s.comp", "glslang", "glslc")
 	got, err := Compile(t.Context(), "s.comp", []byte("\ufeffglslang is broken\r\n"), GLSL, Options{})
-	if err != nil || !strings.Contains(string(got), "-fshader-stage") || !strings.HasSuffix(string(got), "\nglslang is broken\n") {
+	if err != nil || !strings.Contains(string(got), "-fshader-stage") ||
+		!strings.HasSuffix(string(got), "\nglslang is broken\n") {
 		t.Errorf("got %q, %v; want glslc's run on clean text", got, err)
 	}
 }
@@ -160,7 +164,8 @@ func TestStoppedCompilerLeavesNoFiles(t *testing.T) {
 func TestMissingCompiler(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	_, err := Compile(t.Context(), "s.comp.slang", []byte("void main() {}"), Slang, Options{})
-	if _, ok := errors.AsType[*MissingError](err); !ok || err.Error() != "s.comp.slang: this needs slangc on PATH; install Slang" {
+	_, ok := errors.AsType[*MissingError](err)
+	if !ok || err.Error() != "s.comp.slang: this needs slangc on PATH; install Slang" {
 		t.Errorf("got %v", err)
 	}
 }

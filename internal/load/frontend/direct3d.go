@@ -33,7 +33,8 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 		if v.Semantic == "" || v.BuiltIn != "" || v.Member >= 0 {
 			continue
 		}
-		label, s := decoration{v.Variable.ID, -1, grammar.DecorationUserSemantic}, parseSemantic(v.Semantic)
+		label := decoration{v.Variable.ID, -1, grammar.DecorationUserSemantic}
+		s := parseSemantic(v.Semantic)
 		if r.Stage != spirv.Vertex && i < len(r.Inputs) && slices.Contains(pinned[s], v.Location) {
 			p.undecorate(label) // the source asks to be linked by location
 			continue
@@ -116,7 +117,8 @@ func (p *patch) mendArithmetic() {
 // invertW gives a pixel's SV_Position the w of clip space. FragCoord has its reciprocal.
 func (p *patch) invertW(position *spirv.Variable) {
 	const w = 3
-	scalar, one := uint32(position.Type.Scalar().ID), p.newFloat(position.Type.Scalar(), 1)
+	scalar := uint32(position.Type.Scalar().ID)
+	one := p.newFloat(position.Type.Scalar(), 1)
 	p.loads(position, func(load *spirv.Instruction, part int) {
 		code, loaded := p.loadAs(load)
 		switch part {
@@ -167,7 +169,8 @@ func (p *patch) countFromZero(entry *spirv.EntryPoint) {
 func (p *patch) packStructuredBuffers(entry *spirv.EntryPoint) {
 	packer := packer{p, map[*spirv.Type]extent{}}
 	for _, b := range entry.Reflect().Bindings {
-		if b.Kind == spirv.StorageBuffer && len(b.Type.Members) == 1 && b.Type.Members[0].Type.Kind == spirv.RuntimeArray {
+		if b.Kind == spirv.StorageBuffer && len(b.Type.Members) == 1 &&
+			b.Type.Members[0].Type.Kind == spirv.RuntimeArray {
 			packer.pack(b.Type)
 		}
 	}
@@ -213,7 +216,8 @@ func (p packer) packStruct(t *spirv.Type) extent {
 		e := p.pack(member.Type)
 		offset := e.roundedUp(whole.size)
 		p.decorate(decoration{t.ID, i, grammar.DecorationOffset}, uint32(offset))
-		if matrix := member.Type.Innermost(); matrix.Kind == spirv.Matrix {
+		matrix := member.Type.Innermost()
+		if matrix.Kind == spirv.Matrix {
 			components := matrix.Elem.Len
 			if member.RowMajor {
 				components = matrix.Len

@@ -70,7 +70,8 @@ func (s *Source) Entries(options Options) []Entry {
 	for i := range all {
 		all[i].Stage = cmp.Or(all[i].Stage, options.Stage)
 	}
-	if i := slices.IndexFunc(all, isMain); i >= 0 && s.Language == HLSL {
+	i := slices.IndexFunc(all, isMain)
+	if i >= 0 && s.Language == HLSL {
 		// Others of main's stage are its helpers, or belong to a file that it includes.
 		stage := all[i].Stage
 		all = slices.DeleteFunc(all, func(e Entry) bool { return e.Stage == stage && !isMain(e) })

@@ -57,13 +57,15 @@ func (j *job) finish(binary []byte) ([]byte, error) {
 func (j *job) restoreDebugInfo(p *patch) {
 	restored := false // the text of the latest OpSource
 	for i := range p.Instructions {
-		switch in := &p.Instructions[i]; in.Op {
+		in := &p.Instructions[i]
+		switch in.Op {
 		case grammar.OpName:
 			p.restoreName(in, 1)
 		case grammar.OpMemberName:
 			p.restoreName(in, 2)
 		case grammar.OpString:
-			if f := j.source.copyNamed(p.Text(in.Result)); f != nil && f != j.source.files[0] {
+			f := j.source.copyNamed(p.Text(in.Result))
+			if f != nil && f != j.source.files[0] {
 				name := encodeString(j.source.relativePath(f))
 				p.replace(in, encode(in.Op, append([]uint32{uint32(in.Result)}, name...)...))
 			}
@@ -78,7 +80,8 @@ func (j *job) restoreDebugInfo(p *patch) {
 }
 
 func (p *patch) restoreName(in *spirv.Instruction, at int) {
-	if name := decodeString(in.Args[at:]); strings.Contains(name, renamedSuffix) {
+	name := decodeString(in.Args[at:])
+	if strings.Contains(name, renamedSuffix) {
 		restored := encodeString(strings.ReplaceAll(name, renamedSuffix, ""))
 		p.replace(in, encode(in.Op, slices.Concat(in.Args[:at], restored)...))
 	}
@@ -134,7 +137,8 @@ func (p *patch) flipY(entry *spirv.EntryPoint) {
 	}
 	var exits []*spirv.Instruction
 	for i := range p.Instructions {
-		if in := &p.Instructions[i]; in.Op == grammar.OpEmitVertex || in.Op == grammar.OpEmitStreamVertex {
+		in := &p.Instructions[i]
+		if in.Op == grammar.OpEmitVertex || in.Op == grammar.OpEmitStreamVertex {
 			exits = append(exits, in)
 		}
 	}
@@ -143,7 +147,9 @@ func (p *patch) flipY(entry *spirv.EntryPoint) {
 			exits = append(exits, block.Terminator)
 		}
 	}
-	vector, scalar, pointer := uint32(position.Type.ID), uint32(position.Type.Elem.ID), uint32(position.ID)
+	vector := uint32(position.Type.ID)
+	scalar := uint32(position.Type.Elem.ID)
+	pointer := uint32(position.ID)
 	for _, exit := range exits {
 		written, y, negated, flipped := p.newID(), p.newID(), p.newID(), p.newID()
 		p.insertBefore(exit,

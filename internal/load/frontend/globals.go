@@ -52,7 +52,12 @@ func newGlobal(code tokens, storage, end int) global {
 	if slices.Contains(precisions, code.at(storage+1)) {
 		name++
 	}
-	g := global{qualifiers: code[start : storage+1], typ: code[storage+1 : min(name, end)], end: code[end], isBare: isBare}
+	g := global{
+		qualifiers: code[start : storage+1],
+		typ:        code[storage+1 : min(name, end)],
+		end:        code[end],
+		isBare:     isBare,
+	}
 	if !isBlock && name < end {
 		g.variables = slices.DeleteFunc(eachParameter(code[name:end]), func(v tokens) bool { return len(v) == 0 })
 	}
@@ -79,7 +84,8 @@ func (w *webGL) globalEdits(code tokens) (edits []edit, err error) {
 			edits = append(edits, g.qualifiers.replacing(fmt.Sprintf("layout(location = %d) out", w.outputs[name])))
 		case g.storage() == "out":
 		case w.Toy.HasVertexStage:
-			return nil, fmt.Errorf("a shader for OpenGL or WebGL covers the target, and cannot take %s from a vertex stage; "+
+			return nil, fmt.Errorf("a shader for OpenGL or WebGL covers the target, "+
+				"and cannot take %s from a vertex stage; "+
 				"write Vulkan's GLSL, with locations and blocks", g.variables[0].at(0))
 		default:
 			edits = append(edits, inputEdits(g)...)
@@ -149,7 +155,8 @@ func (w *webGL) zeroingEdits(list tokens) (edits []edit) {
 	for i := 0; i < len(code); i++ {
 		switch code.at(i) {
 		case "struct", "uniform":
-			if open := code.until(i, ";", "{"); code.at(open) == "{" {
+			open := code.until(i, ";", "{")
+			if code.at(open) == "{" {
 				i = code.until(open + 1)
 			}
 		case ";", "{", "}":
@@ -170,7 +177,8 @@ func (w *webGL) zeroDeclaration(code tokens) (edits []edit) {
 		code = code[1:]
 	}
 	typ := code.at(0)
-	if alias := w.macros[typ]; len(alias) == 1 {
+	alias := w.macros[typ]
+	if len(alias) == 1 {
 		typ = alias.at(0)
 	}
 	if !isIdentifier(code.at(1)) || code.at(2) == "(" || !plainType.MatchString(typ) {
@@ -178,7 +186,8 @@ func (w *webGL) zeroDeclaration(code tokens) (edits []edit) {
 	}
 	for i := 1; isIdentifier(code.at(i)) && code[i].directive == code[0].directive; {
 		_, isMacro := w.macros[code.at(i)]
-		if next := code.at(i + 1); !isMacro && (next == "," || next == ";") {
+		next := code.at(i + 1)
+		if !isMacro && (next == "," || next == ";") {
 			edits = append(edits, edit{code[i].end(), code[i].end(), " = " + code.at(0) + "(0)"})
 		}
 		end := code.until(i, ",", ";")

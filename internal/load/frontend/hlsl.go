@@ -119,7 +119,9 @@ func markedStage(head tokens) spirv.Stage {
 func stageOfSemantics(inputs, outputs []string) spirv.Stage {
 	has := func(semantics []string, prefixes ...string) bool {
 		return slices.ContainsFunc(semantics, func(semantic string) bool {
-			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(semantic, prefix) })
+			return slices.ContainsFunc(prefixes, func(prefix string) bool {
+				return strings.HasPrefix(semantic, prefix)
+			})
 		})
 	}
 	switch {
@@ -173,7 +175,8 @@ func pinnedSemantics(code tokens) map[semantic][]int {
 			continue
 		}
 		location, err := strconv.Atoi(code.at(i + 5))
-		if colon := code.until(i+9, ":", ";", ",", "{"); err == nil && code.at(colon) == ":" {
+		colon := code.until(i+9, ":", ";", ",", "{")
+		if err == nil && code.at(colon) == ":" {
 			found := parseSemantic(code.at(colon + 1))
 			pinned[found] = append(pinned[found], location)
 		}

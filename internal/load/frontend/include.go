@@ -136,7 +136,8 @@ func join(folder, name string) string {
 	if err != nil || !strings.Contains(name, "..") {
 		return joined
 	}
-	if through := filepath.Join(target, name); identity(through) != identity(joined) {
+	through := filepath.Join(target, name)
+	if identity(through) != identity(joined) {
 		return through
 	}
 	return joined

@@ -22,7 +22,8 @@ const (
 // LanguageOf tells a source file's language from its name. It reports false for any other file, such as SPIR-V.
 func LanguageOf(path string) (Language, bool) {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".glsl", ".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".vs", ".fs", ".vsh", ".fsh", ".toy", ".shadertoy":
+	case ".glsl", ".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".vs", ".fs", ".vsh", ".fsh",
+		".toy", ".shadertoy":
 		return GLSL, true
 	case ".hlsl", ".hlsli", ".fx":
 		return HLSL, true

@@ -16,7 +16,8 @@ func Link(stages []*spirv.EntryPoint, standIns bool) ([]*spirv.EntryPoint, error
 	patches := make([]*patch, len(stages))
 	hasSemantics := func(e *spirv.EntryPoint) bool { return e.Module.Follows(spirv.Semantics) }
 	for i, stage := range stages {
-		flipsTooEarly := stage.Module.Follows(spirv.FlippedY) && i+1 < len(stages) && stages[i+1].Stage() != spirv.Fragment
+		flipsTooEarly := stage.Module.Follows(spirv.FlippedY) && i+1 < len(stages) &&
+			stages[i+1].Stage() != spirv.Fragment
 		if hasSemantics(stage) || flipsTooEarly {
 			patches[i] = newPatch(stage.Module)
 		}
@@ -48,7 +49,9 @@ func Link(stages []*spirv.EntryPoint, standIns bool) ([]*spirv.EntryPoint, error
 
 // linkResources lets stages without registers keep their slots, and then the later stages before the earlier.
 func linkResources(stages []*spirv.EntryPoint, patches []*patch) {
-	isDirect3D := slices.ContainsFunc(stages, func(e *spirv.EntryPoint) bool { return e.Module.Follows(spirv.Direct3D) })
+	isDirect3D := slices.ContainsFunc(stages, func(e *spirv.EntryPoint) bool {
+		return e.Module.Follows(spirv.Direct3D)
+	})
 	var fixed, movable []resource
 	for i, stage := range slices.Backward(stages) {
 		if stage.Module.Follows(spirv.Semantics) {
@@ -77,7 +80,8 @@ func linkVaryings(p *patch, from, to *spirv.Reflection, standIns bool) error {
 	}
 	locations, free := map[semantic]int{}, 0
 	for _, out := range from.Outputs {
-		s, count := parseSemantic(out.Semantic), span(out, from.Stage == spirv.TessellationControl)
+		s := parseSemantic(out.Semantic)
+		count := span(out, from.Stage == spirv.TessellationControl)
 		for i := 0; i < count && out.Semantic != "" && out.Location >= 0; i++ {
 			locations[semantic{s.name, s.index + i}] = out.Location + i
 		}

@@ -29,7 +29,8 @@ type decoration struct {
 func newPatch(m *spirv.Module) *patch {
 	p := &patch{m, uint32(m.Bound), map[int32][]uint32{}, map[int32][]uint32{}, map[decoration]*spirv.Instruction{}}
 	for i := range m.Instructions {
-		switch in := &m.Instructions[i]; in.Op {
+		in := &m.Instructions[i]
+		switch in.Op {
 		case grammar.OpDecorate, grammar.OpDecorateString:
 			p.decorated[decoration{in.ID(0), -1, grammar.Decoration(in.Args[1])}] = in
 		case grammar.OpMemberDecorate:
@@ -111,7 +112,8 @@ func (p *patch) declare(code []uint32) {
 func (p *patch) decorate(d decoration, operands ...uint32) {
 	op, head := grammar.OpDecorate, []uint32{uint32(d.target), uint32(d.kind)}
 	if d.member >= 0 {
-		op, head = grammar.OpMemberDecorate, []uint32{uint32(d.target), uint32(d.member), uint32(d.kind)}
+		op = grammar.OpMemberDecorate
+		head = []uint32{uint32(d.target), uint32(d.member), uint32(d.kind)}
 	} else if d.kind == grammar.DecorationUserSemantic {
 		op = grammar.OpDecorateString
 	}

@@ -15,8 +15,10 @@ import (
 func TestEntries(t *testing.T) {
 	for _, tt := range []struct{ path, text, want string }{
 		{"a.hlsl", `struct V { float4 p : SV_POSITION; }; V helper(float x) {} V place(float3 p : POSITION) {}
-			struct T { float4 c : SV_Target0; }; T shade(V v) {} // float4 gone() : SV_Target {}`, "place (vertex), shade (fragment)"},
-		{"a.hlsl", `cbuffer C : register(b0) { float x; } [RootSignature(R)] [NumThreads(8, 1, 1)] void fill() {}`, "fill (compute)"},
+			struct T { float4 c : SV_Target0; }; T shade(V v) {} // float4 gone() : SV_Target {}`,
+			"place (vertex), shade (fragment)"},
+		{"a.hlsl", `cbuffer C : register(b0) { float x; } [RootSignature(R)] [NumThreads(8, 1, 1)] void fill() {}`,
+			"fill (compute)"},
 		{"a.hlsl", `void main(uint i : SV_VertexID, out float4 p : SV_Position) {} void depth(float4 p : SV_Position) {}`,
 			"main (vertex), depth (fragment)"},
 		{"a.slang", `[shader("pixel")] float4 a() {} [shader("miss")] void b() {}`, "a (fragment)"},
@@ -82,7 +84,8 @@ func TestIncludesStayOutOfTheTemporaryFolder(t *testing.T) {
 	}
 	const text = "#version 450\n#include \"../lib.glsl\"\n#include NAME\n/*\n#include \"a\"\n*/"
 	got, err := Compile(t.Context(), filepath.Join(t.TempDir(), "shaders", "a.comp"), []byte(text), GLSL, Options{})
-	want := "#version 450\n#error cannot find the included file \"../lib.glsl\"\n#error an include must name its file in quotes"
+	want := "#version 450\n#error cannot find the included file \"../lib.glsl\"\n#error an include must name its " +
+		"file in quotes"
 	if err != nil || !strings.Contains(string(got), want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
@@ -115,7 +118,11 @@ func TestTintNeedsNoDepthRange(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	j := &job{Options: Options{Language: WGSL, Entry: "main"}, source: newSource(t, "a.wgsl", ""), used: tool{name: "tint"}}
+	j := &job{
+		Options: Options{Language: WGSL, Entry: "main"},
+		source:  newSource(t, "a.wgsl", ""),
+		used:    tool{name: "tint"},
+	}
 	if binary, err = j.finish(binary); err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +139,8 @@ func TestTintNeedsNoDepthRange(t *testing.T) {
 
 // FuzzSource wants no text to crash what reads it, or to move a line of it.
 func FuzzSource(f *testing.F) {
-	f.Add("#version 100\n#define V vec2\nuniform sampler2D a, b; varying V uv; void main() { for (float i; ;) { V p, q; } }")
+	f.Add("#version 100\n#define V vec2\nuniform sampler2D a, b; varying V uv; void main() { for (float i; " +
+		";) { V p, q; } }")
 	f.Add("#pragma once\n#include \"x\"\nlayout(location = 0) out vec4 c; struct S { float a; }; void mainImage() {}")
 	f.Add("struct V { float4 p : SV_Position; }; [shader(\"vertex\")] V f([[vk::location(0)]] out float x : A) {}")
 	f.Add("@id(1) override a: u32 = 2; var<private> b = a; @compute fn f() { /* */ }")

@@ -173,7 +173,8 @@ func glslangArguments(j *job) []string {
 
 func glslcArguments(j *job) []string {
 	env := j.target
-	if j.Language == HLSL && j.TargetEnv == "" { // past this, older releases make structured buffers that they then refuse
+	if j.Language == HLSL && j.TargetEnv == "" {
+		// For later targets, older releases make structured buffers that they then refuse.
 		env = target{vulkan: 1, spirv: 3}
 	}
 	return slices.Concat(

@@ -59,7 +59,8 @@ func (s *Source) Overrides() (all []Override) {
 		if code.at(i+2) == ":" {
 			o.Type = code.at(i + 3)
 		}
-		if equals := code.until(i, "=", ";"); code.at(equals) == "=" {
+		equals := code.until(i, "=", ";")
+		if code.at(equals) == "=" {
 			o.Default = strings.TrimSpace(s.files[0].text[code[equals].end():code[code.until(equals, ";")-1].end()])
 		}
 		all = append(all, o)

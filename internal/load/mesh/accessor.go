@@ -84,7 +84,8 @@ type elements struct {
 
 func (e *elements) at(i, component int) float64 {
 	var x float64
-	switch data := e.data[i*e.stride+component*e.size:]; e.kind {
+	data := e.data[i*e.stride+component*e.size:]
+	switch e.kind {
 	case float32Type:
 		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
 	case uint32Type:
@@ -172,7 +173,8 @@ func (d *document) readAccessor(a *accessor, components int) (*elements, error) 
 	}
 	d.sparseBytes += int64(max(e.count, places.count)) * int64(components*e.size)
 	if d.sparseBytes > maxSparseBytes {
-		return nil, fmt.Errorf("the sparse accessors expand to more than %d MiB, which is the limit", maxSparseBytes>>20)
+		return nil, fmt.Errorf("the sparse accessors expand to more than %d MiB, which is the limit",
+			maxSparseBytes>>20)
 	}
 	return e, e.substitute(places, values, components*e.size)
 }

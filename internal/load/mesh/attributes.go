@@ -54,7 +54,8 @@ func (d *document) attributes(p primitive) (a attributes, err error) {
 	}
 	for {
 		n := strconv.Itoa(len(a.influences))
-		joints, weights := find(p.Attributes, "JOINTS_"+n, vec4), find(p.Attributes, "WEIGHTS_"+n, vec4)
+		joints := find(p.Attributes, "JOINTS_"+n, vec4)
+		weights := find(p.Attributes, "WEIGHTS_"+n, vec4)
 		if joints == nil || weights == nil {
 			return a, err
 		}

@@ -76,7 +76,8 @@ func fileOfURI(uri string) string {
 
 func readPlainFile(folder fs.FS, name string) ([]byte, error) {
 	if !fs.ValidPath(name) || strings.Contains(name, ":") {
-		return nil, fmt.Errorf("%.200q is not in the model's folder or below it; copy it there and give its relative path", name)
+		return nil, fmt.Errorf("%.200q is not in the model's folder or below it; "+
+			"copy it there and give its relative path", name)
 	}
 	// A device or a pipe might never end.
 	if info, err := fs.Stat(folder, name); err == nil && !info.Mode().IsRegular() {

@@ -29,7 +29,8 @@ func (e *Extras) makeRoom(a *attributes, vertices int) {
 		e.TexCoords1 = make([][2]float32, vertices)
 	}
 	if a.influences != nil && e.Joints == nil {
-		e.Joints, e.Weights = make([][4]uint16, vertices), slices.Repeat([][4]float32{NoWeights}, vertices)
+		e.Joints = make([][4]uint16, vertices)
+		e.Weights = slices.Repeat([][4]float32{NoWeights}, vertices)
 	}
 }
 
@@ -47,7 +48,8 @@ func (e *Extras) copyFrom(vertex int, a *attributes, element int) {
 	if a.influences != nil {
 		a.influences[0].weights.read(e.Weights[vertex][:], element)
 		for k := range e.Joints[vertex] {
-			if joint := a.influences[0].joints.at(element, k); joint >= 0 && joint < 1<<16 {
+			joint := a.influences[0].joints.at(element, k)
+			if joint >= 0 && joint < 1<<16 {
 				e.Joints[vertex][k] = uint16(joint)
 			}
 		}

@@ -122,7 +122,8 @@ func readGLTF(r io.Reader, binaryChunk []byte, folder fs.FS) (*Mesh, error) {
 	}
 	d := document{folder: folder, files: map[string][]byte{"": binaryChunk}}
 	err = json.Unmarshal(text, &d)
-	if v := d.Asset.Version; v != "" && !strings.HasPrefix(v, "2.") {
+	v := d.Asset.Version
+	if v != "" && !strings.HasPrefix(v, "2.") {
 		return nil, fmt.Errorf("glTF version %.10q is not supported; export the model as glTF 2.0", v)
 	}
 	if err != nil {
@@ -133,7 +134,8 @@ func readGLTF(r io.Reader, binaryChunk []byte, folder fs.FS) (*Mesh, error) {
 	}
 	for _, name := range d.ExtensionsRequired {
 		if !leavesGeometryReadable(name) {
-			return nil, fmt.Errorf("the file requires the glTF extension %.60q, which is not supported; export the model without it", name)
+			return nil, fmt.Errorf("the file requires the glTF extension %.60q, which is not supported; "+
+				"export the model without it", name)
 		}
 	}
 	return d.build()

@@ -52,7 +52,8 @@ const squareJSON = `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":
 func square(edits ...string) string {
 	data, views := squareBuffer()
 	text := strings.NewReplacer(edits...).Replace(fmt.Sprintf(squareJSON, views, "URI"))
-	return strings.Replace(text, `"URI"`, `"data:application/octet-stream;base64,`+base64.StdEncoding.EncodeToString(data)+`"`, 1)
+	return strings.Replace(text, `"URI"`,
+		`"data:application/octet-stream;base64,`+base64.StdEncoding.EncodeToString(data)+`"`, 1)
 }
 
 func squareGLB() []byte {
@@ -124,24 +125,37 @@ func TestGLTFPlacement(t *testing.T) {
 		triangles []vector
 		normal    vector
 	}{
-		{"scale, then rotation, then translation", []string{node, `{"mesh":0,"scale":[4,1,3],"rotation":[0,0,0.7071,0.7071],"translation":[0,0,7]}`},
+		{"scale, then rotation, then translation", []string{
+			node,
+			`{"mesh":0,"scale":[4,1,3],"rotation":[0,0,0.7071,0.7071],"translation":[0,0,7]}`,
+		},
 			[]vector{{0, 0, 7}, {0, 4, 7}, {-1, 4, 7}}, vector{0, 0.6, -0.8}},
-		{"parent after child", []string{node, `{"children":[1],"matrix":[2,0,0,0,0,2,0,0,0,0,2,0,0,1,0,1]},{"mesh":0,"translation":[1,0,0]}`},
+		{"parent after child", []string{
+			node,
+			`{"children":[1],"matrix":[2,0,0,0,0,2,0,0,0,0,2,0,0,1,0,1]},{"mesh":0,"translation":[1,0,0]}`,
+		},
 			[]vector{{2, 1, 0}, {4, 1, 0}, {4, 3, 0}}, vector{half, 0, -half}},
 		{"a mirror keeps the front", []string{node, `{"mesh":0,"scale":[-1,1,1]}`},
 			[]vector{{0, 0, 0}, {-1, 1, 0}, {-1, 0, 0}}, vector{-half, 0, -half}},
-		{"two instances, one left out", []string{node, `{"mesh":0,"children":[2]},{"mesh":0},{"mesh":0,"translation":[0,0,1]}`},
+		{"two instances, one left out", []string{
+			node,
+			`{"mesh":0,"children":[2]},{"mesh":0},{"mesh":0,"translation":[0,0,1]}`,
+		},
 			[]vector{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 0, 1}, {1, 0, 1}, {1, 1, 1}}, vector{1, 0, -1}},
 		{"flat normals", []string{`"NORMAL":1,`, "", primitive, `"indices":4`},
 			[]vector{{0, 1, 0}, {1, 1, 0}, {1, 0, 0}}, vector{0, 0, -1}},
 		{"sparse over zeros", []string{`"POSITION":0`, `"POSITION":9`},
 			[]vector{{0, 0, 0}, {1, 1, 0}, {0, 0, 0}}, vector{1, 0, -1}},
-		{"sparse over a view", []string{`"POSITION":0`, `"POSITION":9`, `{"componentType"`, `{"bufferView":0,"componentType"`},
+		{"sparse over a view", []string{
+			`"POSITION":0`, `"POSITION":9`, `{"componentType"`, `{"bufferView":0,"componentType"`,
+		},
 			[]vector{{0, 0, 0}, {1, 1, 0}, {1, 1, 0}}, vector{1, 0, -1}},
 		{"morph target", []string{node, `{"mesh":0,"weights":[0.5]}`, primitive, `"targets":[{"POSITION":9,"NORMAL":1}]`},
 			[]vector{{0, 0, 0}, {1.5, 0.5, 0}, {1, 1, 0}}, vector{1.5, 0, -1.5}},
-		{"a skin replaces the node", []string{`[{"nodes":[0]}]`, `[{"nodes":[0,1]}],"skins":[{"joints":[1],"inverseBindMatrices":6}]`,
-			node, `{"mesh":0,"skin":0,"translation":[9,9,9]},{"scale":[2,2,2]}`, `"NORMAL"`, `"JOINTS_0":7,"WEIGHTS_0":8,"NORMAL"`},
+		{"a skin replaces the node", []string{`[{"nodes":[0]}]`,
+			`[{"nodes":[0,1]}],"skins":[{"joints":[1],"inverseBindMatrices":6}]`,
+			node, `{"mesh":0,"skin":0,"translation":[9,9,9]},{"scale":[2,2,2]}`, `"NORMAL"`,
+			`"JOINTS_0":7,"WEIGHTS_0":8,"NORMAL"`},
 			[]vector{{0, 0, 10}, {2, 0, 10}, {2, 2, 10}}, vector{half, 0, -half}},
 	}
 	near := func(got [3]float32, want vector) bool {
@@ -151,7 +165,9 @@ func TestGLTFPlacement(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			m := mustParse(t, square(tt.edits...))
-			if !slices.EqualFunc(m.Indices, tt.triangles, func(i uint32, want vector) bool { return near(m.Vertices[i].Position, want) }) ||
+			if !slices.EqualFunc(m.Indices, tt.triangles, func(i uint32, want vector) bool {
+				return near(m.Vertices[i].Position, want)
+			}) ||
 				!near(m.Vertices[0].Normal, tt.normal) {
 				t.Errorf("got %v, want corners %v and normal %v", m, tt.triangles, tt.normal)
 			}
@@ -163,22 +179,24 @@ func TestGLTFErrors(t *testing.T) {
 	requires := func(name string) string { return square(`"scenes"`, `"extensionsRequired":["`+name+`"],"scenes"`) }
 	glb := string(squareGLB())
 	for text, want := range map[string]string{
-		"{}":                                            "it has no asset.version",
-		square()[:200]:                                  "line 4: unexpected end of JSON input",
-		square(`"2.0"`, `"1.0"`):                        `glTF version "1.0" is not supported`,
-		square(`"VEC2"`, "2"):                           "line 6: Accessors.Type cannot be a JSON number",
-		square(`"mesh":0`, `"mesh":-1`):                 "-1 stands where a whole number",
-		requires("KHR_draco_mesh_compression"):          `"KHR_draco_mesh_compression", which is not supported`,
-		requires("EXT_meshopt_compression"):             `"EXT_meshopt_compression", which is not supported`,
-		square(`"mesh":0`, ""):                          "no geometry",
-		square(`"mesh":0`, `"mesh":1`):                  "there is no mesh 1; the file has 1",
-		square(`"mesh":0`, `"children":[0]`):            "node 0 has two parents or is its own ancestor",
-		square(`"mode":4`, `"mode":7`):                  "mesh 0, primitive 0: 7 is not a primitive mode",
-		square(`"NORMAL":1`, `"NORMAL":2`):              `NORMAL: accessor 2 is a "VEC2", where a "VEC3" belongs`,
-		square(`4.0`, `5`):                              "POSITION: accessor 0: it ends at byte 60, but buffer view 0 has only 48",
+		"{}":                                   "it has no asset.version",
+		square()[:200]:                         "line 4: unexpected end of JSON input",
+		square(`"2.0"`, `"1.0"`):               `glTF version "1.0" is not supported`,
+		square(`"VEC2"`, "2"):                  "line 6: Accessors.Type cannot be a JSON number",
+		square(`"mesh":0`, `"mesh":-1`):        "-1 stands where a whole number",
+		requires("KHR_draco_mesh_compression"): `"KHR_draco_mesh_compression", which is not supported`,
+		requires("EXT_meshopt_compression"):    `"EXT_meshopt_compression", which is not supported`,
+		square(`"mesh":0`, ""):                 "no geometry",
+		square(`"mesh":0`, `"mesh":1`):         "there is no mesh 1; the file has 1",
+		square(`"mesh":0`, `"children":[0]`):   "node 0 has two parents or is its own ancestor",
+		square(`"mode":4`, `"mode":7`):         "mesh 0, primitive 0: 7 is not a primitive mode",
+		square(`"NORMAL":1`, `"NORMAL":2`):     `NORMAL: accessor 2 is a "VEC2", where a "VEC3" belongs`,
+		square(`4.0`, `5`): "POSITION: accessor 0: it ends at byte 60, " +
+			"but buffer view 0 has only 48",
 		square(`4.0`, `3`, `"mode":4`, `"indices":4`):   "element 0 refers to vertex 3, but there are only 3",
 		square(`"bufferView":0,"c`, `"c`, "4.0", "2e9"): "more than 67108863 vertices",
-		square(`"POSITION":0`, `"POSITION":9`, `5126,"count":4,`, `5126,"count":6e7,`): "sparse accessors expand to more than 512 MiB",
+		square(`"POSITION":0`, `"POSITION":9`, `5126,"count":4,`,
+			`5126,"count":6e7,`): "sparse accessors expand to more than 512 MiB",
 		square("URI", "gone.bin"):          "gone.bin",
 		square("URI", "../a.bin"):          "is not in the model's folder",
 		square("URI", "data:;base64,AAAA"): "buffer view 0 ends at byte 48, but buffer 0 has only 3",
@@ -193,7 +211,8 @@ func TestGLTFErrors(t *testing.T) {
 
 func FuzzGLTF(f *testing.F) {
 	f.Add(squareGLB())
-	f.Add([]byte(square(`"mode":4`, `"mode":5,"indices":4,"targets":[{"POSITION":9}]`, `"NORMAL":1`, `"JOINTS_0":7,"WEIGHTS_0":8`,
+	f.Add([]byte(square(`"mode":4`, `"mode":5,"indices":4,"targets":[{"POSITION":9}]`, `"NORMAL":1`,
+		`"JOINTS_0":7,"WEIGHTS_0":8`,
 		`{"mesh":0}]`, `{"mesh":0,"skin":0,"weights":[1],"children":[1]},{"mesh":0,"rotation":[0,1,0,0]}],"skins":[{"joints":[1],"inverseBindMatrices":6}]`)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if m, err := read(bytes.NewReader(data), fstest.MapFS{}); err == nil {

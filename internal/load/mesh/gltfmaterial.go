@@ -107,8 +107,10 @@ func (d *document) material(g *gltfMaterial) Material {
 		pbr.BaseColorTexture, pbr.MetallicRoughnessTexture, g.NormalTexture, g.OcclusionTexture, g.EmissiveTexture,
 	}
 	// The older model of specular and glossiness is taken as a dielectric, unless the file has a translation.
-	if glossy := extensions.Glossy; glossy != nil && pbr.BaseColorFactor == nil && pbr.BaseColorTexture == nil {
-		m.BaseColor, infos[BaseColorTexture] = orElse(glossy.DiffuseFactor, white), glossy.DiffuseTexture
+	glossy := extensions.Glossy
+	if glossy != nil && pbr.BaseColorFactor == nil && pbr.BaseColorTexture == nil {
+		m.BaseColor = orElse(glossy.DiffuseFactor, white)
+		infos[BaseColorTexture] = glossy.DiffuseTexture
 		m.Metallic, m.Roughness = 0, 1-orElse(glossy.GlossinessFactor, 1)
 	}
 	for role, info := range infos {
@@ -137,7 +139,8 @@ func (d *document) texture(info *textureInfo) *Texture {
 	t := &Texture{Image: image.image, TexCoord: int(info.TexCoord), Transform: noTransform}
 	t.Sampler = orElse(optional(d.Samplers, g.Sampler), Sampler{})
 	if transform := info.Extensions.Transform; transform != nil {
-		t.TexCoord, t.Transform = int(orElse(transform.TexCoord, info.TexCoord)), transform.matrix()
+		t.TexCoord = int(orElse(transform.TexCoord, info.TexCoord))
+		t.Transform = transform.matrix()
 	}
 	return t
 }

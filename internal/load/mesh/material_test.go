@@ -24,7 +24,8 @@ func TestOBJMaterials(t *testing.T) {
 	if want := []Part{{3, 0, 3, -1}, {3, 3, 6, 1}, {3, 9, 3, 0}, {2, 0, 2, -1}}; !slices.Equal(m.Parts, want) {
 		t.Errorf("the parts are %v, want %v", m.Parts, want)
 	}
-	if got := m.Materials[0]; got.BaseColor != [4]float32{1, 0.5, 0, 0.25} || got.AlphaMode != Blend || got.Roughness != 0.5 {
+	got := m.Materials[0]
+	if got.BaseColor != [4]float32{1, 0.5, 0, 0.25} || got.AlphaMode != Blend || got.Roughness != 0.5 {
 		t.Errorf("the first material is %+v", got)
 	}
 	want := &Texture{
@@ -41,7 +42,8 @@ func TestOBJMaterials(t *testing.T) {
 
 func TestOBJColors(t *testing.T) {
 	for _, text := range []string{"v 0 0 0 1 0.2 0\nv 1 0 0", "v 0 0 0 255 51 0\nv 1 0 0"} {
-		if got, want := mustParse(t, text).Colors, [][4]float32{{1, 0.2, 0, 1}, NoColor}; !slices.Equal(got, want) {
+		got, want := mustParse(t, text).Colors, [][4]float32{{1, 0.2, 0, 1}, NoColor}
+		if !slices.Equal(got, want) {
 			t.Errorf("%q has the colours %v, want %v", text, got, want)
 		}
 	}
@@ -56,7 +58,9 @@ func TestGLTFMaterials(t *testing.T) {
 			"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4}}}],
 		"textures":[{"source":0,"sampler":0},{"extensions":{"KHR_texture_basisu":{"source":1}}}],
 		"images":[{"bufferView":3},{"uri":"maps/a%20b.ktx2"}],"samplers":[{"magFilter":9728}],"scenes"`))
-	plain := Material{BaseColor: NoColor, Metallic: 1, Roughness: 1, NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5}
+	plain := Material{
+		BaseColor: NoColor, Metallic: 1, Roughness: 1, NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
+	}
 	if m.Materials[0] != plain || !slices.Equal(m.Parts, []Part{{3, 0, 3, 1}}) {
 		t.Errorf("got %+v, and the parts %v", m.Materials[0], m.Parts)
 	}
@@ -66,7 +70,8 @@ func TestGLTFMaterials(t *testing.T) {
 		t.Errorf("got %+v", paint)
 	}
 	color := paint.Textures[BaseColorTexture]
-	if data, err := color.Image.Read(); string(data) != "\x00\x01\x02\x03" || color.TexCoord != 1 || color.Sampler.MagFilter != Nearest {
+	data, err := color.Image.Read()
+	if string(data) != "\x00\x01\x02\x03" || color.TexCoord != 1 || color.Sampler.MagFilter != Nearest {
 		t.Errorf("got %+v, which holds %q (%v)", color, data, err)
 	}
 	for i, want := range []float64{0, -2, 0, 3, 0, 0, 5, 6, 1} {
@@ -80,7 +85,8 @@ func TestGLTFExtras(t *testing.T) {
 	const extras = `"COLOR_0":0,"TEXCOORD_1":2,"JOINTS_0":7,"WEIGHTS_0":8,"TANGENT":8`
 	for _, normals := range []string{`"NORMAL":1,`, ""} { // without them, each corner is copied
 		m := mustParse(t, square(`"NORMAL":1,"TEXCOORD_0":2`, normals+extras))
-		if m.Colors[2] != [4]float32{1, 1, 0, 1} || m.TexCoords1[1] != [2]float32{0.2, 0} || m.Weights[2] != [4]float32{0.2, 0.8} {
+		if m.Colors[2] != [4]float32{1, 1, 0, 1} || m.TexCoords1[1] != [2]float32{0.2, 0} ||
+			m.Weights[2] != [4]float32{0.2, 0.8} {
 			t.Errorf("got %+v", m.Extras)
 		}
 		if (m.Tangents != nil) != (normals != "") {
@@ -88,7 +94,8 @@ func TestGLTFExtras(t *testing.T) {
 		}
 	}
 	mirrored := mustParse(t, square(`"TEXCOORD_0":2`, `"TANGENT":0`, `"mesh":0`, `"mesh":0,"scale":[-2,1,1]`))
-	if got, want := mirrored.AllTangents()[1], [4]float32{-1, 0, 0, -1}; got != want {
+	got, want := mirrored.AllTangents()[1], [4]float32{-1, 0, 0, -1}
+	if got != want {
 		t.Errorf("in a mirror the tangent is %v, want %v", got, want)
 	}
 }

@@ -136,7 +136,8 @@ func (l *materialLibrary) texture(words []string, folder string) *Texture {
 	t := &Texture{Transform: noTransform}
 	for len(words) > 2 && strings.HasPrefix(words[0], "-") {
 		values := leadingNumbers(words[1 : len(words)-1])
-		switch option := words[0]; {
+		option := words[0]
+		switch {
 		case option == "-s" && len(values) > 1:
 			t.Transform[0], t.Transform[4] = values[0], values[1]
 		case option == "-o" && len(values) > 1:

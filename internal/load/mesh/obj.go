@@ -60,7 +60,8 @@ func readOBJ(text io.Reader, folder fs.FS) (*Mesh, error) {
 	}
 	for attribute, ref := range p.furthest {
 		// Some exporters refer to texture coordinates or normals although they write none.
-		if n := p.count(attribute); int(ref.index) > n && (n > 0 || attribute == position) {
+		n := p.count(attribute)
+		if int(ref.index) > n && (n > 0 || attribute == position) {
 			return nil, fmt.Errorf("line %d: there is no %s number %d; the file has %d",
 				ref.line, attributeNames[attribute], ref.index, n)
 		}
@@ -109,11 +110,13 @@ func (p *objParser) dispatch(keyword []byte) error {
 	case "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "con", "end":
 		return fmt.Errorf("free-form curves and surfaces (%q) are not supported; export the model as polygons", keyword)
 	}
-	if lower := bytes.ToLower(keyword); !bytes.Equal(lower, keyword) && len(keyword) <= len("shadow_obj") {
+	lower := bytes.ToLower(keyword)
+	if !bytes.Equal(lower, keyword) && len(keyword) <= len("shadow_obj") {
 		return p.dispatch(lower)
 	}
 	if !extensionKeyword.Match(keyword) {
-		return fmt.Errorf("%.20q is not a Wavefront OBJ statement; meshes are read from OBJ, glTF and GLB files", keyword)
+		return fmt.Errorf("%.20q is not a Wavefront OBJ statement; meshes are read from OBJ, glTF and GLB files",
+			keyword)
 	}
 	if p.unknown == nil {
 		p.unknown = fmt.Errorf("line %d: %.20q is not a Wavefront OBJ statement", p.line, keyword)
@@ -207,7 +210,8 @@ func (p *objParser) resolve(attribute int, index uint64, negative bool) (uint32,
 	case negative:
 		n := p.count(attribute)
 		if int(index) > n {
-			return 0, fmt.Errorf("there is no %s number -%d; only %d come before this line", attributeNames[attribute], index, n)
+			return 0, fmt.Errorf("there is no %s number -%d; only %d come before this line",
+				attributeNames[attribute], index, n)
 		}
 		return uint32(n + 1 - int(index)), nil
 	case uint32(index) > p.furthest[attribute].index:

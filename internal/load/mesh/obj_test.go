@@ -59,20 +59,21 @@ func TestOBJSpellings(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, text := range map[string]string{
-		"plain":                   quad,
-		"CR LF":                   strings.ReplaceAll(quad, "\n", "\r\n"),
-		"CR":                      strings.ReplaceAll(quad, "\n", "\r"),
-		"byte-order mark":         "\ufeff" + quad,
-		"UTF-16":                  utf16,
-		"capitals":                strings.ToUpper(quad),
-		"no last line break":      strings.TrimSpace(quad),
-		"last line continues":     strings.TrimSpace(quad) + "\\",
-		"tabs and blanks":         strings.NewReplacer(" ", " \t", "\n", " \n\n  ").Replace(quad),
-		"comments":                "# C:\\models\\\n" + strings.ReplaceAll(quad, "\n", "# note\n"),
-		"continuations":           "g a \\\n b\n" + strings.ReplaceAll(quad, " ", "\\ \r\n"),
-		"materials":               "mtllib a\\b.mtl\no caf\xe9\n" + quadData + "usemtl red\ns off\n" + quadFace,
-		"negative indices":        quadData + "f -4/-2/-1 -3/-1/-1 -2/-1/-1 -1/-2/-1\n",
-		"colours and weights":     strings.NewReplacer("v 2 0 0", "v 2 0 0 1", "v 2 1 0", "v 2 1 0 .5 .5 1", "vt 1 0", "vt 1").Replace(quad),
+		"plain":               quad,
+		"CR LF":               strings.ReplaceAll(quad, "\n", "\r\n"),
+		"CR":                  strings.ReplaceAll(quad, "\n", "\r"),
+		"byte-order mark":     "\ufeff" + quad,
+		"UTF-16":              utf16,
+		"capitals":            strings.ToUpper(quad),
+		"no last line break":  strings.TrimSpace(quad),
+		"last line continues": strings.TrimSpace(quad) + "\\",
+		"tabs and blanks":     strings.NewReplacer(" ", " \t", "\n", " \n\n  ").Replace(quad),
+		"comments":            "# C:\\models\\\n" + strings.ReplaceAll(quad, "\n", "# note\n"),
+		"continuations":       "g a \\\n b\n" + strings.ReplaceAll(quad, " ", "\\ \r\n"),
+		"materials":           "mtllib a\\b.mtl\no caf\xe9\n" + quadData + "usemtl red\ns off\n" + quadFace,
+		"negative indices":    quadData + "f -4/-2/-1 -3/-1/-1 -2/-1/-1 -1/-2/-1\n",
+		"colours and weights": strings.NewReplacer("v 2 0 0", "v 2 0 0 1", "v 2 1 0", "v 2 1 0 .5 .5 1",
+			"vt 1 0", "vt 1").Replace(quad),
 		"a tool's own statements": "t crease 2/1/0 1 2 3\nKd 1 1 1\n" + quad,
 		"faces of no area":        quad + "f 1/1/1 2/2/1\nf\nl 1/1/1\n",
 		"commas between numbers":  strings.Replace(quad, "v 2 1 0", "v 2, 1, 0", 1),
@@ -97,7 +98,8 @@ func TestOBJIndices(t *testing.T) {
 		triangles, lines, points []uint32
 	}{
 		{"file order", corners + "f 4 3 1", 4, []uint32{3, 2, 0}, nil, nil},
-		{"a seam splits once", quadData + "f 1/1 2/1 3/1\nf 1/2 3/1 4/1\nf 1/2 2/1 4/1", 5, []uint32{0, 1, 2, 4, 2, 3, 4, 1, 3}, nil, nil},
+		{"a seam splits once", quadData + "f 1/1 2/1 3/1\nf 1/2 3/1 4/1\nf 1/2 2/1 4/1", 5,
+			[]uint32{0, 1, 2, 4, 2, 3, 4, 1, 3}, nil, nil},
 		{"face first", "f 1 2 3\n" + corners, 7, []uint32{4, 5, 6}, nil, nil},
 		{"lines and points", corners + "l 1 2 3\np 4 1", 4, nil, []uint32{0, 1, 1, 2}, []uint32{3, 0}},
 		{"point cloud", corners, 4, nil, nil, []uint32{0, 1, 2, 3}},
@@ -105,7 +107,8 @@ func TestOBJIndices(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			m := mustParse(t, tt.text)
-			if len(m.Vertices) != tt.vertices || !slices.Equal(m.Indices, tt.triangles) || !slices.Equal(m.Lines, tt.lines) || !slices.Equal(m.Points, tt.points) {
+			if len(m.Vertices) != tt.vertices || !slices.Equal(m.Indices, tt.triangles) || !slices.Equal(m.Lines, tt.lines) ||
+				!slices.Equal(m.Points, tt.points) {
 				t.Errorf("got %d vertices, triangles %v, lines %v, points %v", len(m.Vertices), m.Indices, m.Lines, m.Points)
 			}
 		})
@@ -158,13 +161,16 @@ func checkPolygon(t *testing.T, outline [][2]int) {
 	}
 	m, got := mustParse(t, text.String()+"f"+face.String()), 0.0
 	for c := range slices.Chunk(m.Indices, 3) {
-		area := areaNormal(widen(m.Vertices[c[0]].Position), widen(m.Vertices[c[1]].Position), widen(m.Vertices[c[2]].Position))[0]
-		if got += area; area*float64(want) < 0 {
+		area := areaNormal(widen(m.Vertices[c[0]].Position), widen(m.Vertices[c[1]].Position),
+			widen(m.Vertices[c[2]].Position))[0]
+		got += area
+		if area*float64(want) < 0 {
 			t.Fatalf("polygon %v: triangle %v is turned over", outline[:min(len(outline), 40)], c)
 		}
 	}
 	if got != float64(want) || len(m.Indices) != 3*(len(outline)-2) {
-		t.Fatalf("polygon %v: %d triangles with twice the area %v, want %d", outline[:min(len(outline), 40)], len(m.Indices)/3, got, want)
+		t.Fatalf("polygon %v: %d triangles with twice the area %v, want %d",
+			outline[:min(len(outline), 40)], len(m.Indices)/3, got, want)
 	}
 }
 
@@ -306,7 +312,8 @@ func TestLoadAcrossBuffersAndPages(t *testing.T) {
 			t.Fatalf("got %d vertices and %d indices", len(m.Vertices), len(m.Indices))
 		}
 		for i, v := range m.Vertices {
-			if want := [2]float32{float32(i%(side+1)) / 8, float32(i/(side+1)) / 8}; v.TexCoord != want || [2]float32(v.Position[:]) != want {
+			want := [2]float32{float32(i%(side+1)) / 8, float32(i/(side+1)) / 8}
+			if v.TexCoord != want || [2]float32(v.Position[:]) != want {
 				t.Fatalf("vertex %d is %v, want it at %v", i, v, want)
 			}
 		}

@@ -72,7 +72,8 @@ func (b *objBuilder) vertexColors(vertices int) [][4]float32 {
 	}
 	colors := slices.Repeat([][4]float32{NoColor}, vertices)
 	for i := range colors {
-		if at := int(b.source(uint32(i))[position] - 1); at < len(given) {
+		at := int(b.source(uint32(i))[position] - 1)
+		if at < len(given) {
 			colors[i] = [4]float32{given[at][0] / one, given[at][1] / one, given[at][2] / one, 1}
 		}
 	}
@@ -187,7 +188,8 @@ func (b *objBuilder) indices(l *list[uint32]) []uint32 {
 
 // source returns the attributes of vertex i. A normal that is not finite, as of a face with no area, counts as none.
 func (b *objBuilder) source(i uint32) (c corner) {
-	if n := uint32(b.positions.n); i >= n {
+	n := uint32(b.positions.n)
+	if i >= n {
 		c = *b.extras.at(i - n)
 	} else {
 		c = *b.firstUse.at(i)
@@ -232,7 +234,8 @@ func (b *objBuilder) computeNormals(m *Mesh) {
 		}
 	}
 	for i := range m.Vertices {
-		if c := b.source(uint32(i)); c[normal] == 0 {
+		c := b.source(uint32(i))
+		if c[normal] == 0 {
 			m.Vertices[i].Normal = sums[c[position]-1].Unit().Narrow()
 		}
 	}

@@ -41,7 +41,9 @@ func (p *objParser) divide(m *Mesh) {
 	for _, next := range append(p.uses, end) {
 		for list, first := range use.starts {
 			if count := next.starts[list] - first; count > 0 {
-				m.Parts = append(m.Parts, Part{Corners: list + 1, First: first, Count: count, Material: indexOf[use.name] - 1})
+				m.Parts = append(m.Parts, Part{
+					Corners: list + 1, First: first, Count: count, Material: indexOf[use.name] - 1,
+				})
 			}
 		}
 		use = next

@@ -32,7 +32,8 @@ func (r fullReader) Read(buffer []byte) (n int, err error) {
 
 // splitStatements is a bufio.SplitFunc that yields runs of whole statements, each ending in a line break.
 func splitStatements(data []byte, atEOF bool) (int, []byte, error) {
-	if _, rest, found := bytes.Cut(data, []byte{0}); found && len(bytes.Trim(rest, "\x00\r\n")) > 0 { // not mere padding
+	_, rest, found := bytes.Cut(data, []byte{0})
+	if found && len(bytes.Trim(rest, "\x00\r\n")) > 0 { // not mere padding
 		return 0, nil, errNotText
 	}
 	if len(data) > maxStatementBytes && !bytes.ContainsAny(data[:maxStatementBytes+1], "\r\n") {
@@ -70,7 +71,8 @@ func endsWord(c byte) bool { return c <= ' ' || c == '#' || c == '\\' }
 // more skips spaces and continuations, and reports whether the statement has another word.
 func (s *scanner) more() bool {
 	for {
-		switch c := s.text[s.pos]; {
+		c := s.text[s.pos]
+		switch {
 		case c == '\n' || c == '\r' || c == '#':
 			return false
 		case c <= ' ':
@@ -146,7 +148,8 @@ func (s *scanner) number() (float32, error) {
 	if s.accept('.') {
 		mantissa, fraction = s.digits(mantissa)
 	}
-	if n := whole + fraction; n > 0 && n < len(powersOfTen) && endsWord(s.text[s.pos]) && s.text[s.pos] != '#' {
+	n := whole + fraction
+	if n > 0 && n < len(powersOfTen) && endsWord(s.text[s.pos]) && s.text[s.pos] != '#' {
 		// Both operands are exact, so narrowing the quotient can only go wrong halfway between two float32s.
 		x := float64(int64(mantissa)) / powersOfTen[fraction]
 		if math.Float64bits(x)&(1<<29-1) != 1<<28 {

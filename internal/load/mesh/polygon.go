@@ -62,7 +62,9 @@ func (t *triangulator) load(triangles []uint32, vertices []Vertex) {
 	t.ring = t.ring[:0]
 	for i := range n {
 		v := triangles[max(i, 3*i-4)]
-		t.ring = append(t.ring, ringCorner{vertex: v, at: project.apply(at(v)), prev: (i + n - 1) % n, next: (i + 1) % n})
+		t.ring = append(t.ring, ringCorner{
+			vertex: v, at: project.apply(at(v)), prev: (i + n - 1) % n, next: (i + 1) % n,
+		})
 	}
 }
 

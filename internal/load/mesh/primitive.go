@@ -209,7 +209,9 @@ func (m *Mesh) addShape(s shape, a *attributes, vertices []Vertex, base int, mir
 	corners, count := s.measure()
 	list := m.list(corners)
 	if count > 0 {
-		m.Parts = append(m.Parts, Part{Corners: corners, First: len(*list), Count: corners * count, Material: s.material})
+		m.Parts = append(m.Parts, Part{
+			Corners: corners, First: len(*list), Count: corners * count, Material: s.material,
+		})
 	}
 	for i := range count {
 		element := s.element(i)
@@ -240,6 +242,7 @@ func (m *Mesh) addFlatTriangle(corners [3]Vertex) {
 	n := areaNormal(widen(corners[0].Position), widen(corners[1].Position), widen(corners[2].Position)).Unit().Narrow()
 	for _, v := range corners {
 		v.Normal = n
-		m.Indices, m.Vertices = append(m.Indices, uint32(len(m.Vertices))), append(m.Vertices, v)
+		m.Indices = append(m.Indices, uint32(len(m.Vertices)))
+		m.Vertices = append(m.Vertices, v)
 	}
 }

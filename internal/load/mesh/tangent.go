@@ -37,7 +37,8 @@ func (m *Mesh) Bitangents(tangents [][4]float32) [][3]float32 {
 func (m *Mesh) sumDirections(part Part, rights, ups []vector) {
 	texCoord := func(i uint32) [2]float32 { return m.Vertices[i].TexCoord }
 	if part.Material >= 0 && m.TexCoords1 != nil {
-		if normals := m.Materials[part.Material].Textures[NormalTexture]; normals != nil && normals.TexCoord == 1 {
+		normals := m.Materials[part.Material].Textures[NormalTexture]
+		if normals != nil && normals.TexCoord == 1 {
 			texCoord = func(i uint32) [2]float32 { return m.TexCoords1[i] }
 		}
 	}

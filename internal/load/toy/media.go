@@ -36,7 +36,8 @@ func newMedia(toy string, files Files) *media {
 func (m *media) loader(r request) loader {
 	if _, known := m.loaders[r]; !known {
 		m.loaders[r] = nil
-		if file := m.find(r.source); file != "" && r.kind != "video" && r.kind != "webcam" {
+		file := m.find(r.source)
+		if file != "" && r.kind != "video" && r.kind != "webcam" {
 			m.loaders[r] = sync.OnceValues(func() (*texture.Texture, error) { return r.load(file, m.files) })
 		}
 	}
@@ -93,7 +94,9 @@ func loadVolume(file string, files Files) (*texture.Texture, error) {
 		Format               uint16
 	}
 	size, err := binary.Decode(data, binary.LittleEndian, &header)
-	format := map[uint8]texture.Format{1: texture.R8, 2: texture.RG8, 3: texture.RGB8, 4: texture.RGBA8}[header.Channels]
+	format := map[uint8]texture.Format{
+		1: texture.R8, 2: texture.RG8, 3: texture.RGB8, 4: texture.RGBA8,
+	}[header.Channels]
 	texels := float64(header.Width) * float64(header.Height) * float64(header.Depth)
 	if err != nil || string(header.Mark[:3]) != "BIN" || header.Format != 0 || format == 0 ||
 		texels*float64(header.Channels) != float64(len(data)-size) {

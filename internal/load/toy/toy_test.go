@@ -67,7 +67,8 @@ func TestExports(t *testing.T) {
 
 func TestDirectives(t *testing.T) {
 	toy, err := LoadFile("main.glsl", inMemory(map[string]string{
-		"main.glsl": "#iChannel0 \"file://blur.glsl\"\r\n#iChannel0::MinFilter \"LinearMipMapLinear\"\n#iChannel0::WrapMode 'Mirror'\ncode",
+		"main.glsl": "#iChannel0 \"file://blur.glsl\"\r\n#iChannel0::MinFilter " +
+			"\"LinearMipMapLinear\"\n#iChannel0::WrapMode 'Mirror'\ncode",
 		"blur.glsl": "#iChannel1 \"self\"\n#iChannel2 \"file://x.png\"\n#iChannel3 \"https://example.com/y.png\"",
 	}))
 	if err != nil {

@@ -190,7 +190,8 @@ func (a *analysis) listUses() {
 }
 
 func (a *analysis) addUse(v *spirv.Variable, uses access) {
-	t, use := a.shape(v.Type), Use{Variable: v, Count: 1, Read: uses&(reads|atomics) != 0}
+	t := a.shape(v.Type)
+	use := Use{Variable: v, Count: 1, Read: uses&(reads|atomics) != 0}
 	for ; t.isArray(); t = t.elem {
 		use.Count = product(use.Count, t.count)
 	}

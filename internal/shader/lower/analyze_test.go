@@ -29,7 +29,8 @@ func TestAnalysisOfEffects(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			entry, err := source{body: tt.body, types: "%clearing = OpTypeFunction %void %pWord", functions: `%clear = OpFunction %void None %clearing
+			entry, err := source{body: tt.body, types: "%clearing = OpTypeFunction %void %pWord",
+				functions: `%clear = OpFunction %void None %clearing
 %p = OpFunctionParameter %pWord
 %clears = OpLabel
 OpStore %p %c0

@@ -176,7 +176,8 @@ func (l *lowerer) texelFlaw(image filter.Image, at filter.Address) diagnose.Flaw
 	if !l.checks {
 		return diagnose.Flaw{}
 	}
-	operands, size := diagnose.Say("texel ").Then(intList(at.Coord)), image.Size(ir.Int{})
+	operands := diagnose.Say("texel ").Then(intList(at.Coord))
+	size := image.Size(ir.Int{})
 	if at.Offset != nil {
 		operands = operands.Say(", offset ").Then(intList(at.Offset))
 	}

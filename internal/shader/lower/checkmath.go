@@ -39,7 +39,8 @@ func (l *lowerer) checkArithmetic(op numeric.Instruction, operands [][]cell, res
 		if c.why == "" {
 			c.outside = l.b.Bool(false)
 		}
-		c.notFinite, c.flaw = l.anyFloat(isNotFinite, scalarsOf(c.results)), ir.NewVar(c.inherited.Finite().Word(l.b))
+		c.notFinite = l.anyFloat(isNotFinite, scalarsOf(c.results))
+		c.flaw = ir.NewVar(c.inherited.Finite().Word(l.b))
 		suspects, unusual = append(suspects, c), unusual.Or(c.outside).Or(c.notFinite)
 	}
 	if len(suspects) == 0 {
@@ -93,7 +94,8 @@ func computations(op numeric.Instruction, operands [][]cell, results []cell) []*
 		c.Result, c.Operands = op.Result.Scalar(), nil
 		for _, operand := range operands {
 			x := operand[min(i, len(operand)-1)]
-			c.Operands, c.inherited = append(c.Operands, []numeric.Scalar{x.Scalar}), c.inherited.With(x.flaw)
+			c.Operands = append(c.Operands, []numeric.Scalar{x.Scalar})
+			c.inherited = c.inherited.With(x.flaw)
 		}
 		list[i] = c
 	}
@@ -131,7 +133,9 @@ func (l *lowerer) anyFloat(test func(numeric.Scalar) ir.Bool, scalars []numeric.
 
 // examine finds what is born in a computation, unless an operand was spoilt already.
 func (l *lowerer) examine(c *computation) diagnose.Flaw {
-	name, operands, results := c.name(), slices.Concat(c.Operands...), scalarsOf(c.results)
+	name := c.name()
+	operands := slices.Concat(c.Operands...)
+	results := scalarsOf(c.results)
 	text, sound := l.spellOperands(c), c.inherited.Finite().Word(l.b).Eq(l.zero())
 	flaw := diagnose.Choose(c.notFinite, c.inherited, c.inherited.Finite())
 	flaw = flaw.With(l.flawWhere(sound.And(c.outside), diagnose.Domain, name+": "+c.why, text))
@@ -155,7 +159,8 @@ func (c *computation) name() string {
 }
 
 func (l *lowerer) spellOperands(c *computation) diagnose.Text {
-	first, text := extOperand*count(c.Op == grammar.OpExtInst), diagnose.Say("operands ")
+	first := extOperand * count(c.Op == grammar.OpExtInst)
+	text := diagnose.Say("operands ")
 	if len(c.Operands) == 1 {
 		text = diagnose.Say("operand ")
 	}

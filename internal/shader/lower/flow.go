@@ -57,7 +57,9 @@ type source struct{ node, next int32 }
 
 func newFlow(s *Shader) flow {
 	nodes := len(s.module.Instructions) + 1
-	s.accesses, s.tables, s.members = make([]access, nodes), map[spirv.ID]spirv.ID{}, map[spirv.ID]uint64{}
+	s.accesses = make([]access, nodes)
+	s.tables = map[spirv.ID]spirv.ID{}
+	s.members = map[spirv.ID]uint64{}
 	return flow{Shader: s, latest: make([]int32, nodes), spilled: int32(nodes - 1), storeCounts: map[spirv.ID]int{}}
 }
 
@@ -221,7 +223,8 @@ func (f *flow) noteChain(in *spirv.Instruction) {
 // A loop's counter has just two stores, and unrolling may yet make it a constant.
 func (f *flow) markStacks() {
 	for _, c := range f.longChains {
-		if index := f.module.Def(c.index); index.Op == grammar.OpLoad && f.storeCounts[index.ID(0)] > 2 {
+		index := f.module.Def(c.index)
+		if index.Op == grammar.OpLoad && f.storeCounts[index.ID(0)] > 2 {
 			f.mark(c.chain, indexesWidely)
 		}
 	}

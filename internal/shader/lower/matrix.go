@@ -18,7 +18,8 @@ type cooperativeType struct {
 
 func (s *Shader) shapeCooperative(made *shape, constants *evaluator) {
 	in := s.module.Def(made.ID)
-	component, scope := s.module.Type(in.ID(0)), grammar.Scope(constants.integer(in.ID(1)))
+	component := s.module.Type(in.ID(0))
+	scope := grammar.Scope(constants.integer(in.ID(1)))
 	if component == nil || component.Kind != spirv.Int && component.Kind != spirv.Float {
 		s.refuse(in, "its components must be integers or floats")
 	}
@@ -125,7 +126,9 @@ func (l *lowerer) matrixMulAdd(in *spirv.Instruction) {
 
 func (l *lowerer) checkMatrixProduct() {
 	result := l.resultShape()
-	a, b, c := l.matrixType(l.operand(0).shape), l.matrixType(l.operand(1).shape), l.matrixType(l.operand(2).shape)
+	a := l.matrixType(l.operand(0).shape)
+	b := l.matrixType(l.operand(1).shape)
+	c := l.matrixType(l.operand(2).shape)
 	if a.Rows != c.Rows || a.Columns != b.Rows || b.Columns != c.Columns || c.Shape != l.matrixType(result).Shape {
 		l.fail("the sizes of its matrices do not fit")
 	}
@@ -139,7 +142,9 @@ func (l *lowerer) checkMatrixProduct() {
 // checkMatrixMulAdd gives each component of a product the flaws of all that went into it.
 func (l *lowerer) checkMatrixMulAdd(results []cell) {
 	highest := func(mark func(cell) numeric.Scalar) []numeric.Scalar {
-		a, b, c := l.matrixOperand(0, mark), l.matrixOperand(1, mark), l.matrixOperand(2, mark)
+		a := l.matrixOperand(0, mark)
+		b := l.matrixOperand(1, mark)
+		c := l.matrixOperand(2, mark)
 		return cooperative.MulAdd(a, b, c, func(x, y, sum numeric.Scalar) numeric.Scalar {
 			return numeric.MaxU(numeric.MaxU(x, y), sum)
 		})
@@ -157,7 +162,8 @@ func (l *lowerer) checkMatrixMulAdd(results []cell) {
 			return numeric.OfInt(l.anyFloat(isNotFinite, []numeric.Scalar{c.Scalar}).ToInt())
 		})
 		for i, c := range results {
-			notFinite, flaw := l.anyFloat(isNotFinite, []numeric.Scalar{c.Scalar}), diagnose.Flaw{Int: flaws[i].Uint()}
+			notFinite := l.anyFloat(isNotFinite, []numeric.Scalar{c.Scalar})
+			flaw := diagnose.Flaw{Int: flaws[i].Uint()}
 			born := notFinite.And(inherited[i].Uint().Eq(l.zero()))
 			c.flaw = diagnose.Choose(notFinite, flaw, flaw.Finite()).With(l.overflowFlaw(born))
 			held.slots[i].set(l, c)

@@ -224,13 +224,16 @@ func (l *lowerer) decode(cells []cell, t *shape) *pointer {
 	p := &pointer{shape: l.shape(t.Elem), layout: layout{explicit: true}}
 	if t.isAddress() {
 		low, high := cells[0].Bits()
-		p.storage, p.descriptor, p.terms = l.addressedMemory(), high, []term{{index: low, stride: 1}}
+		p.storage = l.addressedMemory()
+		p.descriptor = high
+		p.terms = []term{{index: low, stride: 1}}
 		return p
 	}
 	p.descriptor, p.terms = cells[1].word(), []term{{index: cells[2].word(), stride: 1}}
 	switch t.Storage {
 	case grammar.StorageClassWorkgroup:
-		p.storage, p.layout.explicit = l.workgroupMemory(cells[0].word(), nil), l.workgroupExplicit
+		p.storage = l.workgroupMemory(cells[0].word(), nil)
+		p.layout.explicit = l.workgroupExplicit
 	case grammar.StorageClassStorageBuffer, grammar.StorageClassUniform:
 		p.storage, p.descriptors = l.anyBuffer(cells[0].word()), holdsBlocks(t.Elem)
 	default:

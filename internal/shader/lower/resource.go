@@ -51,7 +51,8 @@ func (r *resource) load(l *lowerer, p *pointer, leaves []leaf) []cell {
 		first = first.MulConst(int32(len(cells) / each))
 	}
 	for i := 0; i+1 < len(cells); i += handleWords {
-		cells[i], cells[i+1] = intCell(l.b.Int(int32(r.number))), intCell(displace(first, uint32(i/each)))
+		cells[i] = intCell(l.b.Int(int32(r.number)))
+		cells[i+1] = intCell(displace(first, uint32(i/each)))
 	}
 	return cells
 }

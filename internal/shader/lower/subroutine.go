@@ -50,7 +50,8 @@ func (a *analysis) chooseSubroutines() {
 			atSite[f] = size
 			return size
 		}
-		if size := inlinedSize(a.Entry.Function); sum(total, size) <= comfortableSize {
+		size := inlinedSize(a.Entry.Function)
+		if sum(total, size) <= comfortableSize {
 			return
 		}
 	}
@@ -219,7 +220,9 @@ func nameResource(v value) (name string, fixed bool) {
 }
 
 func (l *lowerer) newSubroutine(f *spirv.Function, args []value) *subroutine {
-	s, arrays, words := &subroutine{bulky: make([]*pointer, len(args)+1)}, len(l.arrays), 0
+	s := &subroutine{bulky: make([]*pointer, len(args)+1)}
+	arrays := len(l.arrays)
+	words := 0
 	for i, arg := range args {
 		t := passedShape(arg)
 		switch {
@@ -230,7 +233,8 @@ func (l *lowerer) newSubroutine(f *spirv.Function, args []value) *subroutine {
 			words += t.size/4 + count(l.checks)*len(t.leaves)
 		}
 	}
-	if t := l.shape(f.Type.Elem); t.bulky() {
+	t := l.shape(f.Type.Elem)
+	if t.bulky() {
 		s.bulky[len(args)] = l.allocate(t, true)
 	}
 	l.nested(func() {

@@ -118,7 +118,10 @@ func (l *lowerer) watchAccess(m *memory, y layout, leaves []leaf, r ir.Region, a
 	if l.watch == nil || len(leaves) == 0 {
 		return
 	}
-	a.At, a.Name, a.Workgroup, a.Texel = l.place(), m.name(), m.isWorkgroup, !m.isWorkgroup && !m.isBuffer
+	a.At = l.place()
+	a.Name = m.name()
+	a.Workgroup = m.isWorkgroup
+	a.Texel = !m.isWorkgroup && !m.isBuffer
 	a.Atomic = a.Atomic || l.in.Op == grammar.OpAtomicLoad || l.in.Op == grammar.OpAtomicStore
 	end := uint32(0)
 	for _, f := range leaves {

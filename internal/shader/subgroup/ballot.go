@@ -35,7 +35,8 @@ func allEqual(c *call) []numeric.Scalar {
 func ballot(c *call) []numeric.Scalar {
 	zero := c.Builder.Int(0)
 	bit := c.predicate().ToInt().Shl(c.Invocation())
-	low, high := c.reduceWord(grammar.OpGroupNonUniformBitwiseOr, bit, min(c.Size, 32)), zero
+	low := c.reduceWord(grammar.OpGroupNonUniformBitwiseOr, bit, min(c.Size, 32))
+	high := zero
 	if c.Size > 32 {
 		low, high = ir.Shuffle(low, zero, c.Size), ir.Shuffle(low, zero.Const(32), c.Size)
 	}

@@ -30,7 +30,8 @@ func ValueOperand(op grammar.Op) int {
 // is just one. undefined holds in the lanes that read one which is inactive or outside the subgroup.
 // Eval must have accepted the instruction.
 func (g Group) Spread(in *spirv.Instruction, operand Operands, marks []ir.Int) (spread []ir.Int, undefined ir.Bool) {
-	b, c := g.Builder, call{Group: g, in: in, lookUp: operand, read: count(hasScope(in.Op))}
+	b := g.Builder
+	c := call{Group: g, in: in, lookUp: operand, read: count(hasScope(in.Op))}
 	for _, mark := range marks {
 		c.standIn = append(c.standIn, numeric.OfInt(mark))
 	}
@@ -79,7 +80,8 @@ func votersOf(op grammar.Op, subgroupSize int) int {
 
 // readsOutside holds where a shuffle's last operand names a lane that the subgroup or quad does not have.
 func (g Group) readsOutside(in *spirv.Instruction, operand Operands) ir.Bool {
-	index, size := operand(in.ID(len(in.Args) - 1))[0].Uint(), g.Builder.Int(int32(g.Size))
+	index := operand(in.ID(len(in.Args) - 1))[0].Uint()
+	size := g.Builder.Int(int32(g.Size))
 	switch in.Op {
 	case grammar.OpGroupNonUniformBroadcast, grammar.OpGroupNonUniformShuffle, grammar.OpGroupNonUniformShuffleXor,
 		grammar.OpSubgroupReadInvocationKHR:

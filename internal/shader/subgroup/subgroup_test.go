@@ -231,13 +231,27 @@ func TestMasks(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for want, c := range map[string]testCase{
-		"OpGroupNonUniformElect has scope Workgroup, but only Subgroup is supported": {op: grammar.OpGroupNonUniformElect, args: []uint32{2}},
-		"OpGroupNonUniformAll needs a bool as operand 2":                             {op: grammar.OpGroupNonUniformAll, args: []uint32{scope, value}},
-		"OpGroupNonUniformFAdd cannot combine values of int32":                       {op: grammar.OpGroupNonUniformFAdd, args: []uint32{scope, 0, value}},
-		"OpGroupNonUniformIAdd has cluster size 3, which is not a power of two":      {op: grammar.OpGroupNonUniformIAdd, args: []uint32{scope, 3, value, 3}},
-		"OpGroupNonUniformIAdd has too few operands":                                 {op: grammar.OpGroupNonUniformIAdd, args: []uint32{scope, 3, value}},
-		"OpGroupNonUniformQuadSwap needs a constant as the direction":                {op: grammar.OpGroupNonUniformQuadSwap, args: []uint32{scope, value, index}},
-		"OpGroupNonUniformElect cannot give u32 from its operands":                   {op: grammar.OpGroupNonUniformElect, args: []uint32{scope}},
+		"OpGroupNonUniformElect has scope Workgroup, but only Subgroup is supported": {
+			op: grammar.OpGroupNonUniformElect, args: []uint32{2},
+		},
+		"OpGroupNonUniformAll needs a bool as operand 2": {
+			op: grammar.OpGroupNonUniformAll, args: []uint32{scope, value},
+		},
+		"OpGroupNonUniformFAdd cannot combine values of int32": {
+			op: grammar.OpGroupNonUniformFAdd, args: []uint32{scope, 0, value},
+		},
+		"OpGroupNonUniformIAdd has cluster size 3, which is not a power of two": {
+			op: grammar.OpGroupNonUniformIAdd, args: []uint32{scope, 3, value, 3},
+		},
+		"OpGroupNonUniformIAdd has too few operands": {
+			op: grammar.OpGroupNonUniformIAdd, args: []uint32{scope, 3, value},
+		},
+		"OpGroupNonUniformQuadSwap needs a constant as the direction": {
+			op: grammar.OpGroupNonUniformQuadSwap, args: []uint32{scope, value, index},
+		},
+		"OpGroupNonUniformElect cannot give u32 from its operands": {
+			op: grammar.OpGroupNonUniformElect, args: []uint32{scope},
+		},
 	} {
 		b := ir.NewBuilder()
 		c.result = lanetest.Type(i32)

@@ -47,9 +47,10 @@ func arithmetic(t *trial, part int) {
 func together(t *trial, part int) {
 	const groups, invocations = 23, 23 * 70
 	counters, image := make([]byte, 112), t.blank(texture.R32UI, texture.Shape{Width: 2, Height: 2})
-	t.dispatch(t.shader("together.comp").WithConstant("0", part), groups, 4*invocations, 8*16*invocations, func(b *pipeline.Bindings) {
-		b.Buffer("0:2", counters)
-		b.Texture("0:3", image)
-	})
+	t.dispatch(t.shader("together.comp").WithConstant("0", part), groups, 4*invocations, 8*16*invocations,
+		func(b *pipeline.Bindings) {
+			b.Buffer("0:2", counters)
+			b.Texture("0:3", image)
+		})
 	t.record(counters, image.Bytes(0))
 }

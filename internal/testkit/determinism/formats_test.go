@@ -41,7 +41,8 @@ var blockFormats = []struct {
 	name                 string
 	number, width, bytes uint32
 }{
-	{"bc1", 0x83f1, 4, 8}, {"bc2", 0x83f2, 4, 16}, {"bc3", 0x83f3, 4, 16}, {"bc4-signed", 0x8dbc, 4, 8}, {"bc5", 0x8dbd, 4, 16},
+	{"bc1", 0x83f1, 4, 8}, {"bc2", 0x83f2, 4, 16}, {"bc3", 0x83f3, 4, 16}, {"bc4-signed", 0x8dbc, 4, 8},
+	{"bc5", 0x8dbd, 4, 16},
 	{"bc6h", 0x8e8f, 4, 16}, {"bc6h-signed", 0x8e8e, 4, 16}, {"bc7", 0x8e8c, 4, 16},
 	{"etc2", 0x9278, 4, 16}, {"etc2-punch", 0x9276, 4, 8}, {"eac-signed", 0x9273, 4, 16},
 	{"astc-4x4", 0x93b0, 4, 16}, {"astc-8x8-srgb", 0x93d7, 8, 16},
@@ -65,7 +66,8 @@ func fileScenes() []scene {
 	for _, f := range blockFormats {
 		scenes = append(scenes, scene{"file/" + f.name, func(t *trial) {
 			const across = 32
-			t.recordTexture(texture.Decode(ktx(f.number, across*f.width, t.noise(int(across*across*f.bytes))), texture.Options{}))
+			t.recordTexture(texture.Decode(ktx(f.number, across*f.width, t.noise(int(across*across*f.bytes))),
+				texture.Options{}))
 		}})
 	}
 	return scenes

@@ -78,7 +78,8 @@ func (t *trial) blank(format texture.Format, shape texture.Shape) *texture.Textu
 	return tex
 }
 
-// filled returns a texture of random bits, or of words if it holds floats, whose random bits would be mostly huge or tiny.
+// filled returns a texture of random bits, or of words if it holds floats, whose random bits would be mostly huge or
+// tiny.
 func (t *trial) filled(format texture.Format, shape texture.Shape) *texture.Texture {
 	tex := t.blank(format, shape)
 	for level := range tex.Shape().Levels {

@@ -19,7 +19,9 @@ var kinds = []struct {
 	{"1d-array", 1, texture.RGBA16F, texture.Shape{Type: texture.Type1DArray, Width: 13, Layers: 3, Levels: 4}},
 	{"2d", 2, texture.RGBA32F, texture.Shape{Width: 19, Height: 16, Levels: 5}},
 	{"3d", 3, texture.RGBA8, texture.Shape{Width: 8, Height: 5, Depth: 6, Levels: 3}},
-	{"cube-array", 4, texture.SRGBA8, texture.Shape{Type: texture.TypeCubeArray, Width: 8, Height: 8, Layers: 12, Levels: 4}},
+	{"cube-array", 4, texture.SRGBA8, texture.Shape{
+		Type: texture.TypeCubeArray, Width: 8, Height: 8, Layers: 12, Levels: 4,
+	}},
 	{"shadow", 5, texture.D32, texture.Shape{Width: 9, Height: 8, Layers: 2, Levels: 2}},
 	{"multisample", 7, texture.RGB10A2, texture.Shape{Width: 7, Height: 7, Samples: 4}},
 }
@@ -45,7 +47,9 @@ func samplingScenes() (scenes []scene) {
 	return scenes
 }
 
-func (t *trial) graphics(vertex, fragment *pipeline.Shader, fixed state.Fixed) (*pipeline.Graphics, *pipeline.Bindings) {
+func (t *trial) graphics(
+	vertex, fragment *pipeline.Shader, fixed state.Fixed,
+) (*pipeline.Graphics, *pipeline.Bindings) {
 	g, err := pipeline.NewGraphics(vertex, fragment, fixed, t.options)
 	t.check(err)
 	return g, g.NewBindings()

@@ -29,7 +29,8 @@ func Run(t testing.TB, inputs []Column, build func(b *ir.Builder, in []numeric.S
 		for k, column := range got {
 			for lane, bits := range column.Bits {
 				if bits != want[k].Bits[lane] {
-					t.Fatalf("result %d of lane %d is %#x on %v, but %#x on %v", k, lane, bits, engine, want[k].Bits[lane], interp.Engines()[0])
+					t.Fatalf("result %d of lane %d is %#x on %v, but %#x on %v",
+						k, lane, bits, engine, want[k].Bits[lane], interp.Engines()[0])
 				}
 			}
 		}
@@ -37,7 +38,9 @@ func Run(t testing.TB, inputs []Column, build func(b *ir.Builder, in []numeric.S
 	return want
 }
 
-func runOn(t testing.TB, engine interp.Engine, inputs []Column, build func(*ir.Builder, []numeric.Scalar) []numeric.Scalar) []Column {
+func runOn(
+	t testing.TB, engine interp.Engine, inputs []Column, build func(*ir.Builder, []numeric.Scalar) []numeric.Scalar,
+) []Column {
 	t.Helper()
 	b, lanes := ir.NewBuilder(), len(inputs[0].Bits)
 	offset, memory := b.LaneIndex().MulConst(8), map[int][]uint64{}
@@ -45,12 +48,15 @@ func runOn(t testing.TB, engine interp.Engine, inputs []Column, build func(*ir.B
 	for _, column := range inputs {
 		region := b.NewRegion(ir.RegionInfo{ReadOnly: true})
 		words := region.LoadWords(offset, 2)
-		in, memory[region.Slot()] = append(in, numeric.FromBits(column.Type, words[0], words[1])), column.Bits
+		in = append(in, numeric.FromBits(column.Type, words[0], words[1]))
+		memory[region.Slot()] = column.Bits
 	}
 	var outputs []Column
 	for _, x := range build(b, in) {
-		region, column := b.NewRegion(ir.RegionInfo{}), Column{x.Type, make([]uint64, lanes)}
-		if low, high := x.Bits(); x.Type.Wide() {
+		region := b.NewRegion(ir.RegionInfo{})
+		column := Column{x.Type, make([]uint64, lanes)}
+		low, high := x.Bits()
+		if x.Type.Wide() {
 			region.Store(offset, low, high)
 		} else {
 			region.Store(offset, low)

@@ -42,7 +42,9 @@ func (l *list) float(t numeric.Type) {
 	if t != numeric.Float16 {
 		l.add(grammar.GLSLFma, t, fused, t, t, t)
 	}
-	l.add(grammar.GLSLLdexp, t, func(x []uint64) uint64 { return ldexp(t, Decode(t, x[0]), Signed(numeric.Int32, x[1])) }, t, numeric.Int32)
+	l.add(grammar.GLSLLdexp, t, func(x []uint64) uint64 {
+		return ldexp(t, Decode(t, x[0]), Signed(numeric.Int32, x[1]))
+	}, t, numeric.Int32)
 }
 
 func pick(c bool, yes, no float64) float64 {
@@ -56,7 +58,8 @@ func pick(c bool, yes, no float64) float64 {
 func ordinary(x float64) bool { return math.Abs(x) > 0 && !math.IsInf(x, 0) }
 
 func mulAdd(t numeric.Type, x, y, z float64) uint64 {
-	if rounded := math.FMA(x, y, z); t == numeric.Float64 || !ordinary(rounded) {
+	rounded := math.FMA(x, y, z)
+	if t == numeric.Float64 || !ordinary(rounded) {
 		return Encode(t, rounded)
 	}
 	const enough = 1024
@@ -105,8 +108,12 @@ func (l *list) conversions(t numeric.Type) {
 		}
 	}
 	for _, i := range Ints {
-		l.add(grammar.OpConvertUToF, t, func(x []uint64) uint64 { return encodeExact(t, new(big.Float).SetUint64(x[0])) }, i)
-		l.add(grammar.OpConvertSToF, t, func(x []uint64) uint64 { return encodeExact(t, new(big.Float).SetInt64(Signed(i, x[0]))) }, i)
+		l.add(grammar.OpConvertUToF, t, func(x []uint64) uint64 {
+			return encodeExact(t, new(big.Float).SetUint64(x[0]))
+		}, i)
+		l.add(grammar.OpConvertSToF, t, func(x []uint64) uint64 {
+			return encodeExact(t, new(big.Float).SetInt64(Signed(i, x[0])))
+		}, i)
 		l.add(grammar.OpConvertFToU, i, func(x []uint64) uint64 {
 			n, _ := orZero(Decode(t, x[0])).Uint64()
 			return min(n, Cut(i, math.MaxUint64))

@@ -34,7 +34,9 @@ func (l *list) integer(t numeric.Type) {
 	l.add(grammar.GLSLSAbs, t, func(x []uint64) uint64 { return uint64(max(s(x[0]), -s(x[0]))) }, t)
 	l.add(grammar.GLSLSSign, t, func(x []uint64) uint64 { return uint64(cmp.Compare(s(x[0]), 0)) }, t)
 	l.add(grammar.GLSLUClamp, t, func(x []uint64) uint64 { return min(max(x[0], x[1]), x[2]) }, t, t, t)
-	l.add(grammar.GLSLSClamp, t, func(x []uint64) uint64 { return uint64(min(max(s(x[0]), s(x[1])), s(x[2]))) }, t, t, t)
+	l.add(grammar.GLSLSClamp, t, func(x []uint64) uint64 {
+		return uint64(min(max(s(x[0]), s(x[1])), s(x[2])))
+	}, t, t, t)
 	for _, r := range []struct {
 		signed, unsigned grammar.Op
 		holds            [3]bool // when less, equal, greater
@@ -46,9 +48,13 @@ func (l *list) integer(t numeric.Type) {
 		{grammar.OpSGreaterThan, grammar.OpUGreaterThan, [3]bool{false, false, true}},
 		{grammar.OpSGreaterThanEqual, grammar.OpUGreaterThanEqual, [3]bool{false, true, true}},
 	} {
-		l.add(r.signed, numeric.Bool, func(x []uint64) uint64 { return truth(r.holds[1+cmp.Compare(s(x[0]), s(x[1]))]) }, t, t)
+		l.add(r.signed, numeric.Bool, func(x []uint64) uint64 {
+			return truth(r.holds[1+cmp.Compare(s(x[0]), s(x[1]))])
+		}, t, t)
 		if r.unsigned != r.signed {
-			l.add(r.unsigned, numeric.Bool, func(x []uint64) uint64 { return truth(r.holds[1+cmp.Compare(x[0], x[1])]) }, t, t)
+			l.add(r.unsigned, numeric.Bool, func(x []uint64) uint64 {
+				return truth(r.holds[1+cmp.Compare(x[0], x[1])])
+			}, t, t)
 		}
 	}
 	for _, to := range Ints {
@@ -90,7 +96,9 @@ func (l *list) bitwise(t numeric.Type) {
 	for _, count := range []numeric.Type{numeric.Int8, numeric.Int32, numeric.Int64} {
 		l.add(grammar.OpShiftLeftLogical, t, func(x []uint64) uint64 { return x[0] << (x[1] % width) }, t, count)
 		l.add(grammar.OpShiftRightLogical, t, func(x []uint64) uint64 { return x[0] >> (x[1] % width) }, t, count)
-		l.add(grammar.OpShiftRightArithmetic, t, func(x []uint64) uint64 { return uint64(Signed(t, x[0]) >> (x[1] % width)) }, t, count)
+		l.add(grammar.OpShiftRightArithmetic, t, func(x []uint64) uint64 {
+			return uint64(Signed(t, x[0]) >> (x[1] % width))
+		}, t, count)
 	}
 	l.add(grammar.OpBitReverse, t, func(x []uint64) uint64 { return bits.Reverse64(x[0]) >> (64 - width) }, t)
 	l.add(grammar.OpBitCount, numeric.Int32, func(x []uint64) uint64 { return uint64(bits.OnesCount64(x[0])) }, t)

@@ -40,7 +40,8 @@ func Decode(t numeric.Type, bits uint64) float64 {
 func Encode(t numeric.Type, x float64) uint64 {
 	switch t {
 	case numeric.Float16:
-		if ulp := ULP(t, x); math.Abs(x) < 1e6 {
+		ulp := ULP(t, x)
+		if math.Abs(x) < 1e6 {
 			x = math.RoundToEven(x/ulp) * ulp
 		}
 		return uint64(float16.Fromfloat32(float32(x)).Bits())
@@ -80,7 +81,8 @@ func Random(r *rand.Rand, t numeric.Type) uint64 {
 	if t.IsFloat() {
 		return randomFloat(r, t) ^ r.Uint64N(2)<<(t.Width()-1)
 	}
-	choices := []uint64{r.Uint64(), r.Uint64() >> r.IntN(64), r.Uint64N(9) - 3, nearPower, -nearPower, 1 << (t.Width() - 1),
+	choices := []uint64{r.Uint64(), r.Uint64() >> r.IntN(64), r.Uint64N(9) - 3, nearPower, -nearPower,
+		1 << (t.Width() - 1),
 		nearTie(r, 24) << r.IntN(40), nearTie(r, 24)<<r.IntN(40) + 1, nearTie(r, 53) << r.IntN(11)}
 	return Cut(t, choices[r.IntN(len(choices))])
 }

@@ -53,7 +53,9 @@ func TestEnginesAgreeWithPlainEvaluation(t *testing.T) {
 	}
 }
 
-func dispatch(t *testing.T, name string, p *shadergen.Program, options pipeline.Options, groups int, input, output []uint32) error {
+func dispatch(
+	t *testing.T, name string, p *shadergen.Program, options pipeline.Options, groups int, input, output []uint32,
+) error {
 	shader, err := pipeline.ParseShader(name, []byte(p.Source))
 	if err != nil {
 		return err
@@ -73,5 +75,6 @@ func difference(got, want []uint32) string {
 	for got[i] == want[i] {
 		i++
 	}
-	return fmt.Sprintf("word %d of invocation %d is %#x, want %#x", i%shadergen.OutputWords, i/shadergen.OutputWords-1, got[i], want[i])
+	return fmt.Sprintf("word %d of invocation %d is %#x, want %#x",
+		i%shadergen.OutputWords, i/shadergen.OutputWords-1, got[i], want[i])
 }

@@ -47,7 +47,8 @@ func (g *generator) constant(t numeric.Type, bits uint64) *value {
 
 func (g *generator) anyConstant(t numeric.Type) *value {
 	for {
-		if bits := oracle.Random(g.random, t); isFinite(t, bits) {
+		bits := oracle.Random(g.random, t)
+		if isFinite(t, bits) {
 			return g.constant(t, bits)
 		}
 	}
@@ -57,7 +58,8 @@ func (g *generator) anyConstant(t numeric.Type) *value {
 func (g *generator) existing(scope []*value, t numeric.Type, uniform bool) (found *value) {
 	for _, v := range slices.Backward(scope) {
 		if v.typ == t && (v.uniform || !uniform) {
-			if found = v; g.oneIn(4) {
+			found = v
+			if g.oneIn(4) {
 				break
 			}
 		}
@@ -67,7 +69,8 @@ func (g *generator) existing(scope []*value, t numeric.Type, uniform bool) (foun
 
 // available picks a value from a scope or a constant, and emits nothing.
 func (g *generator) available(scope []*value, t numeric.Type) *value {
-	if v := g.existing(scope, t, false); v != nil && !g.oneIn(6) {
+	v := g.existing(scope, t, false)
+	if v != nil && !g.oneIn(6) {
 		return v
 	}
 	return g.anyConstant(t)
@@ -80,7 +83,8 @@ func (g *generator) operandOf(t numeric.Type, uniform bool) *value {
 	if g.oneIn(6) {
 		return g.anyConstant(t)
 	}
-	if v := g.existing(g.block.scope, t, uniform); v != nil && !g.oneIn(6) {
+	v := g.existing(g.block.scope, t, uniform)
+	if v != nil && !g.oneIn(6) {
 		return v
 	}
 	if uniform {
@@ -105,7 +109,8 @@ func (g *generator) convert(x *value, to numeric.Type) *value {
 // apply emits the operation that has this opcode and these types.
 func (g *generator) apply(op grammar.Op, result numeric.Type, args ...*value) *value {
 	i := slices.IndexFunc(operations(), func(o oracle.Operation) bool {
-		return o.Op == op && o.Result == result && slices.EqualFunc(o.Operands, args, func(t numeric.Type, v *value) bool { return t == v.typ })
+		return o.Op == op && o.Result == result &&
+			slices.EqualFunc(o.Operands, args, func(t numeric.Type, v *value) bool { return t == v.typ })
 	})
 	return g.perform(operations()[i], args)
 }
@@ -174,13 +179,17 @@ func (g *generator) choose(c, yes, no *value) *value {
 
 // component builds a vector, and picks from it at run time.
 func (g *generator) component(t numeric.Type) {
-	parts, index, vector := []*value{g.operand(t), g.operand(t), g.operand(t)}, g.below(g.operand(word), 3), g.newValue(t)
+	parts := []*value{g.operand(t), g.operand(t), g.operand(t)}
+	index := g.below(g.operand(word), 3)
+	vector := g.newValue(t)
 	typ := "%xyz"
 	if t != word {
 		typ = g.declare("OpTypeVector %s 3", typeName(t))
 	}
 	g.emit(func(*invocation) {}, "%v = OpCompositeConstruct %s %v %v %v", vector, typ, parts[0], parts[1], parts[2])
-	g.compute(t, func(in *invocation) uint64 { return in.values[parts[in.values[index.id]].id] }, "OpVectorExtractDynamic", vector, index)
+	g.compute(t, func(in *invocation) uint64 {
+		return in.values[parts[in.values[index.id]].id]
+	}, "OpVectorExtractDynamic", vector, index)
 }
 
 // digest returns a word that depends on all bits of x, except those of a NaN.
@@ -193,7 +202,9 @@ func (g *generator) digest(x *value) *value {
 	case x.typ.IsFloat():
 		number := g.choose(g.apply(grammar.OpIsNan, numeric.Bool, x), g.constant(x.typ, 1), x)
 		sameWidth := oracle.Ints[1+slices.Index(oracle.Floats, x.typ)]
-		return g.digest(g.compute(sameWidth, func(in *invocation) uint64 { return in.values[number.id] }, "OpBitcast", number))
+		return g.digest(g.compute(sameWidth, func(in *invocation) uint64 {
+			return in.values[number.id]
+		}, "OpBitcast", number))
 	case x.typ == numeric.Int64:
 		x = g.apply(grammar.OpIAdd, x.typ, x, g.apply(grammar.OpShiftRightLogical, x.typ, x, g.constant(word, 32)))
 	}

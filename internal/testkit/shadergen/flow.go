@@ -56,13 +56,15 @@ func (g *generator) addPhis() {
 
 func (g *generator) addPhi(from ...*value) *phi {
 	p := &phi{g.newValue(from[0].typ), from}
-	g.block.phis, g.block.scope = append(g.block.phis, p), append(g.block.scope, p.result)
+	g.block.phis = append(g.block.phis, p)
+	g.block.scope = append(g.block.scope, p.result)
 	return p
 }
 
 // join enters a merge block, or closes it if nothing reaches it.
 func (g *generator) join(b *block) {
-	if g.enter(b); len(b.preds) == 0 {
+	g.enter(b)
+	if len(b.preds) == 0 {
 		b.exit, g.block = "OpUnreachable", nil
 	} else if len(b.phis) > 0 {
 		g.remember(pick(g, b.phis...).result)
@@ -95,7 +97,8 @@ func (g *generator) branch(c *value, yes, no *block) {
 func (g *generator) statement(c context) {
 	g.budget--
 	g.function.cost += c.repeats
-	switch n, v := g.random.IntN(24), pick(g, g.variables...); {
+	n, v := g.random.IntN(24), pick(g, g.variables...)
+	switch {
 	case n < 7 && c.depth < maxDepth:
 		c.depth++
 		pick(g, g.ifElse, g.ifElse, g.loop, g.loop, g.switchCase)(c)
@@ -178,7 +181,10 @@ func (g *generator) switchCase(c context) {
 		cases[i] = g.newBlock()
 	}
 	cases = append(cases, c.caseExit)
-	fallback, unused, targets, list := pick(g, cases...), g.random.Perm(labels), map[uint64]*block{}, ""
+	fallback := pick(g, cases...)
+	unused := g.random.Perm(labels)
+	targets := map[uint64]*block{}
+	list := ""
 	for _, b := range cases[:len(cases)-1] {
 		for n := 1 + g.random.IntN(2); n > 0 && b != fallback; n, unused = n-1, unused[1:] {
 			targets[uint64(unused[0])], list = b, list+fmt.Sprint(" ", unused[0], " ", b)
@@ -207,7 +213,8 @@ const (
 )
 
 func (g *generator) loop(c context) {
-	if c.repeats *= maxTrips; c.repeats > maxRepeats {
+	c.repeats *= maxTrips
+	if c.repeats > maxRepeats {
 		return
 	}
 	trips := g.constant(word, g.random.Uint64N(maxTrips))
@@ -234,7 +241,8 @@ func (g *generator) loop(c context) {
 	g.body(c, 12)
 	g.jump(c.loopNext)
 	g.closeLoop(c, header, counter, trips, test == atBottom)
-	if g.join(c.loopExit); g.block != nil {
+	g.join(c.loopExit)
+	if g.block != nil {
 		for _, p := range header.phis {
 			g.remember(p.result)
 		}
@@ -250,7 +258,8 @@ func (g *generator) closeLoop(c context, header *block, counter *phi, trips *val
 		next = g.apply(grammar.OpIAdd, word, counter.result, g.constant(word, 1))
 	}
 	for _, p := range header.phis {
-		switch other := pick(g, header.phis...).result; {
+		other := pick(g, header.phis...).result
+		switch {
 		case p == counter:
 			p.from = append(p.from, next)
 		case other.typ == p.result.typ && g.oneIn(2): // phis that feed each other must change all at once

@@ -64,7 +64,8 @@ func runEverywhere(t *testing.T, module []byte, seed uint64) (refusal, fault err
 	if fault == nil && seed%4 != 0 {
 		return refusal, nil
 	}
-	ctx, report := pipeline.WithDebug(t.Context(), pipeline.Debug{Check: true, Trace: true, Print: true, Chosen: &[3]int{}})
+	ctx, report := pipeline.WithDebug(t.Context(),
+		pipeline.Debug{Check: true, Trace: true, Print: true, Chosen: &[3]int{}})
 	if _, err := r.run(ctx, pipeline.Auto); isFault(err) {
 		return nil, err
 	}
@@ -74,7 +75,8 @@ func runEverywhere(t *testing.T, module []byte, seed uint64) (refusal, fault err
 	return refusal, fault
 }
 
-// loopLimit is lower for large workgroups, so that a checked run of an endless loop ends before the fuzzer calls it a hang.
+// loopLimit is lower for large workgroups, so that a checked run of an endless loop ends before the fuzzer calls it a
+// hang.
 func loopLimit(entry *spirv.EntryPoint) int {
 	iterations := 1 << 18
 	for _, side := range entry.Reflect().WorkgroupSize {
@@ -101,7 +103,9 @@ type runnable interface {
 
 // run returns all that the shader may have written.
 func (r trial) run(ctx context.Context, engine pipeline.Engine) ([]byte, error) {
-	options := pipeline.Options{Engine: engine, Threads: 1, StandIns: true, MaxLoops: r.loops, SubgroupSize: 4 << (r.seed % 5)}
+	options := pipeline.Options{
+		Engine: engine, Threads: 1, StandIns: true, MaxLoops: r.loops, SubgroupSize: 4 << (r.seed % 5),
+	}
 	if r.stage == spirv.Compute {
 		c, err := pipeline.NewCompute(r.shader, options)
 		if err != nil {
@@ -169,7 +173,8 @@ func (r trial) replace(b *pipeline.Bindings, v *spirv.Binding, random *rand.Rand
 	if v.Arrayed {
 		slot += "[0]"
 	}
-	switch standIn, err := b.Lookup(slot); {
+	standIn, err := b.Lookup(slot)
+	switch {
 	case err != nil || len(standIn.Buffer) > hugeBytes:
 	case standIn.Texture != nil:
 		tex := r.guardedLike(standIn.Texture, random)
@@ -198,7 +203,10 @@ func (r trial) hostile(n int, random *rand.Rand) []byte {
 	data := guarded.Bytes(r.t, n, random.IntN(4) != 0)
 	for i := 0; i+4 <= n; i += 4 {
 		power := uint32(1) << random.IntN(32)
-		choices := [...]uint32{0, random.Uint32N(20), random.Uint32N(20), math.Float32bits(4*random.Float32() - 2), random.Uint32(), power - 1, -power, 0x7f800000}
+		choices := [...]uint32{
+			0, random.Uint32N(20), random.Uint32N(20), math.Float32bits(4*random.Float32() - 2), random.Uint32(),
+			power - 1, -power, 0x7f800000,
+		}
 		binary.LittleEndian.PutUint32(data[i:], choices[random.IntN(len(choices))])
 	}
 	return data

@@ -139,7 +139,8 @@ func (g *generator) call(c context) {
 		args = append(args, g.operand(p.typ))
 	}
 	if f.reference != nil {
-		params, args = append(params, f.reference.pointer), append(args, g.variables[0].pointer)
+		params = append(params, f.reference.pointer)
+		args = append(args, g.variables[0].pointer)
 	}
 	for _, arg := range args {
 		operands = append(operands, arg)

@@ -16,7 +16,8 @@ func (g *generator) newVariable(storage string, t numeric.Type, length int) *var
 	first, end := g.cells, g.cells+max(length, 1)
 	g.cells = end
 	g.constants = append(g.constants, &value{id: v.pointer.id, bits: uint64(first)})
-	text := fmt.Sprint(v.pointer, " = OpVariable ", g.pointerType(storage, typ), " ", storage, " ", g.declare("OpConstantNull %s", typ))
+	text := fmt.Sprint(v.pointer, " = OpVariable ", g.pointerType(storage, typ), " ", storage, " ",
+		g.declare("OpConstantNull %s", typ))
 	if storage == "Private" {
 		fmt.Fprintln(&g.declarations, text)
 	} else {
@@ -30,7 +31,8 @@ func (g *generator) element(v *variable) *value {
 	if v.length == 0 {
 		return v.pointer
 	}
-	index, p := g.constant(word, g.random.Uint64N(uint64(v.length))), g.newValue(v.pointer.typ)
+	index := g.constant(word, g.random.Uint64N(uint64(v.length)))
+	p := g.newValue(v.pointer.typ)
 	if !g.oneIn(3) {
 		index = g.below(g.operand(word), uint64(v.length))
 	}
@@ -53,7 +55,8 @@ func (g *generator) store(v *variable, x *value) {
 func (g *generator) bufferWord(buffer string, index *value) *value {
 	p := g.newValue(word)
 	g.emit(func(in *invocation) { in.values[p.id] = in.values[index.id] },
-		"%v = OpAccessChain %s %s %v %v", p, g.pointerType("StorageBuffer", typeName(word)), buffer, g.constant(word, 0), index)
+		"%v = OpAccessChain %s %s %v %v",
+		p, g.pointerType("StorageBuffer", typeName(word)), buffer, g.constant(word, 0), index)
 	return p
 }
 
@@ -69,7 +72,8 @@ const hashFactor = 31
 
 // output mixes x into one of the invocation's words of the output.
 func (g *generator) output(x *value) {
-	p := g.bufferWord("%output", g.apply(grammar.OpIAdd, word, g.own, g.below(g.available(g.block.scope, word), OutputWords)))
+	p := g.bufferWord("%output", g.apply(grammar.OpIAdd, word, g.own,
+		g.below(g.available(g.block.scope, word), OutputWords)))
 	old := g.compute(word, func(in *invocation) uint64 { return uint64(in.output[in.values[p.id]]) }, "OpLoad", p)
 	mixed := g.multiplyAdd(old, hashFactor, g.digest(x))
 	g.emit(func(in *invocation) { in.output[in.values[p.id]] = uint32(in.values[mixed.id]) }, "OpStore %v %v", p, mixed)
@@ -85,5 +89,6 @@ func (g *generator) remember(x *value) {
 func (g *generator) count(x *value) {
 	p := g.bufferWord("%output", g.below(g.operand(word), OutputWords))
 	g.emit(func(in *invocation) { in.output[in.values[p.id]] += uint32(in.values[x.id]) },
-		"%v = OpAtomicIAdd %%int32 %v %v %v %v", g.newValue(word), p, g.constant(word, uint64(grammar.ScopeDevice)), g.constant(word, 0), x)
+		"%v = OpAtomicIAdd %%int32 %v %v %v %v",
+		g.newValue(word), p, g.constant(word, uint64(grammar.ScopeDevice)), g.constant(word, 0), x)
 }

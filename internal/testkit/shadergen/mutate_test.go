@@ -47,7 +47,12 @@ func originals(t testing.TB) (all []original) {
 	for seed := range uint64(16) {
 		add("random", []byte(shadergen.Generate(seed).Source))
 	}
-	for _, folders := range []string{"../../*/*/testdata", "../../../*/testdata", "../../../testdata/*", "../../../examples/*"} {
+	for _, folders := range []string{
+		"../../*/*/testdata",
+		"../../../*/testdata",
+		"../../../testdata/*",
+		"../../../examples/*",
+	} {
 		paths, err := filepath.Glob(folders + "/*.spv*")
 		must(t, err)
 		for _, path := range paths {
@@ -81,10 +86,13 @@ func (o original) mutate(edits []byte) []byte {
 	m.instructions = slices.Clone(o.instructions)
 	for edits = edits[:min(len(edits), maxEdits*editBytes)]; len(edits) >= editBytes; edits = edits[editBytes:] {
 		m.Rand = rand.New(rand.NewPCG(uint64(binary.LittleEndian.Uint32(edits)), 0))
-		change := []func(words []uint32) bool{m.rewire, m.rewire, m.rewire, m.rewireFreely, m.setLiteral, m.setLiteral, m.swapOpcode, m.nudge, m.move}[m.IntN(9)]
+		change := []func(words []uint32) bool{
+			m.rewire, m.rewire, m.rewire, m.rewireFreely, m.setLiteral, m.setLiteral, m.swapOpcode, m.nudge, m.move,
+		}[m.IntN(9)]
 		for range 100 {
 			at := m.IntN(len(m.instructions))
-			if m.instructions[at] = slices.Clone(m.instructions[at]); change(m.instructions[at]) {
+			m.instructions[at] = slices.Clone(m.instructions[at])
+			if change(m.instructions[at]) {
 				break
 			}
 		}
@@ -137,8 +145,10 @@ func (m *mutant) rewireFreely(words []uint32) bool {
 // setLiteral gives a constant, stride, offset, size or index an extreme value.
 func (m *mutant) setLiteral(words []uint32) bool {
 	switch opcode(words) {
-	case grammar.OpConstant, grammar.OpSpecConstant, grammar.OpDecorate, grammar.OpMemberDecorate, grammar.OpExecutionMode, grammar.OpTypeInt,
-		grammar.OpTypeFloat, grammar.OpTypeVector, grammar.OpTypeMatrix, grammar.OpCompositeExtract, grammar.OpCompositeInsert, grammar.OpVectorShuffle:
+	case grammar.OpConstant, grammar.OpSpecConstant, grammar.OpDecorate, grammar.OpMemberDecorate,
+		grammar.OpExecutionMode, grammar.OpTypeInt,
+		grammar.OpTypeFloat, grammar.OpTypeVector, grammar.OpTypeMatrix, grammar.OpCompositeExtract,
+		grammar.OpCompositeInsert, grammar.OpVectorShuffle:
 		power := uint32(1) << m.IntN(32)
 		extremes := []uint32{0, m.Uint32N(40), power, power - 1, -power, m.Uint32(), 0x7f800000, 0x7fffffff, 0xffffffff}
 		words[len(words)-1] = extremes[m.IntN(len(extremes))]

@@ -111,7 +111,8 @@ func (g *generator) writeFunction(w *strings.Builder, f *function) {
 	if r := f.reference; r != nil {
 		parameter(r.pointer, g.pointerType(r.storage, typeName(r.pointer.typ)))
 	}
-	fmt.Fprintln(w, f, "= OpFunction", typeName(f.result), "None", g.declare("OpTypeFunction %s%s", typeName(f.result), types))
+	fmt.Fprintln(w, f, "= OpFunction", typeName(f.result), "None",
+		g.declare("OpTypeFunction %s%s", typeName(f.result), types))
 	w.WriteString(params)
 	for _, b := range f.blocks {
 		b.write(w)

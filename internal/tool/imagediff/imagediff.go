@@ -23,7 +23,8 @@ type Options struct {
 
 // Check returns an error if an option is negative or NaN.
 func (o Options) Check() error {
-	if least := min(o.Tolerance, o.Relative, float64(o.MaxPixels)); least < 0 || math.IsNaN(least) {
+	least := min(o.Tolerance, o.Relative, float64(o.MaxPixels))
+	if least < 0 || math.IsNaN(least) {
 		return fmt.Errorf("a tolerance must be zero or more, not %v", least)
 	}
 	return nil
@@ -170,7 +171,8 @@ func (r *Result) String() string {
 		unit = "/255"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d of %d pixels differ (%.3g%%)", r.Different, r.Pixels, 100*float64(r.Different)/float64(r.Pixels))
+	fmt.Fprintf(&text, "%d of %d pixels differ (%.3g%%)",
+		r.Different, r.Pixels, 100*float64(r.Different)/float64(r.Pixels))
 	if r.Tolerated > 0 {
 		fmt.Fprintf(&text, " beyond the tolerance, and %d within it", r.Tolerated)
 	}

@@ -44,7 +44,9 @@ all lie within:     (1, 0) to (1, 1)`
 		t.Errorf("got\n%v\nwant\n%s", result, want)
 	}
 	picture, err := result.Picture()
-	if want := []byte{10, 10, 10, 255, 255, 0, 0, 255, 255, 208, 0, 255, 255, 0, 0, 255}; !bytes.Equal(picture.Bytes(0), want) {
+	if want := []byte{
+		10, 10, 10, 255, 255, 0, 0, 255, 255, 208, 0, 255, 255, 0, 0, 255,
+	}; !bytes.Equal(picture.Bytes(0), want) {
 		t.Errorf("the picture is %v (%v), want %v", picture.Bytes(0), err, want)
 	}
 }
@@ -62,21 +64,25 @@ func TestVerdicts(t *testing.T) {
 		opts  imagediff.Options
 		match bool
 	}{
-		{"sRGB and its PNG", fromBytes(t, texture.SBGRA8, one, 3, 2, 1, 4), fromBytes(t, texture.RGBA8, one, 1, 2, 3, 4), imagediff.Options{}, true},
-		{"depth and its PNG", fromBytes(t, texture.D16, one, 1, 2), fromBytes(t, texture.RGBA16, one, 1, 2, 1, 2, 1, 2, 255, 255), imagediff.Options{}, true},
+		{"sRGB and its PNG", fromBytes(t, texture.SBGRA8, one, 3, 2, 1, 4), fromBytes(t, texture.RGBA8, one, 1, 2, 3, 4),
+			imagediff.Options{}, true},
+		{"depth and its PNG", fromBytes(t, texture.D16, one, 1, 2),
+			fromBytes(t, texture.RGBA16, one, 1, 2, 1, 2, 1, 2, 255, 255), imagediff.Options{}, true},
 		{"by value", grey(51), float(0.2), imagediff.Options{}, true},
 		{"in 255ths", grey(0), grey(3), imagediff.Options{Tolerance: 3}, true},
 		{"just past it", grey(0), grey(3), imagediff.Options{Tolerance: 2.99}, false},
 		{"255ths below 1 too", grey(26), grey(230), imagediff.Options{Tolerance: 0.9}, false},
 		{"255ths of 16 bits", grey(200), fromBytes(t, texture.R16, one, 203, 203), imagediff.Options{Tolerance: 3}, true},
-		{"stencil", fromBytes(t, texture.D24S8, one, 1, 9, 9, 9), fromBytes(t, texture.D24S8, one, 2, 9, 9, 9), imagediff.Options{}, false},
+		{"stencil", fromBytes(t, texture.D24S8, one, 1, 9, 9, 9), fromBytes(t, texture.D24S8, one, 2, 9, 9, 9),
+			imagediff.Options{}, false},
 		{"allowed pixels", grey(0), grey(3), imagediff.Options{MaxPixels: 1}, true},
 		{"floats have no steps", float(10), float(12), imagediff.Options{Tolerance: 2}, true},
 		{"relative", float(1000), float(1001), imagediff.Options{Relative: 1e-3}, true},
 		{"two NaNs", float(math.NaN()), fromBytes(t, texture.R16F, one, 1, 0xfe), imagediff.Options{}, true},
 		{"one NaN", float(math.NaN()), float(0), imagediff.Options{Tolerance: 1e30}, false},
 		{"infinity", float(math.Inf(1)), float(1), imagediff.Options{Relative: 1}, false},
-		{"the last bit of an integer", fromBytes(t, texture.R32UI, one, 0, 0, 0, 255), fromBytes(t, texture.R32UI, one, 1, 0, 0, 255), imagediff.Options{}, false},
+		{"the last bit of an integer", fromBytes(t, texture.R32UI, one, 0, 0, 0, 255),
+			fromBytes(t, texture.R32UI, one, 1, 0, 0, 255), imagediff.Options{}, false},
 	}
 	for _, tt := range tests {
 		if result := compare(t, tt.a, tt.b, tt.opts); result.Match() != tt.match {
@@ -88,7 +94,8 @@ func TestVerdicts(t *testing.T) {
 func TestLevelsAndShapes(t *testing.T) {
 	shape := texture.Shape{Width: 2, Layers: 2, Levels: 2}
 	a := fromBytes(t, texture.R8, shape, 0, 0)
-	if got := compare(t, a, fromBytes(t, texture.R8, shape, 0, 1), imagediff.Options{}).First.String(); !strings.HasPrefix(got, "(0, 0) layer 1 level 1,") {
+	got := compare(t, a, fromBytes(t, texture.R8, shape, 0, 1), imagediff.Options{}).First.String()
+	if !strings.HasPrefix(got, "(0, 0) layer 1 level 1,") {
 		t.Errorf("the first difference is at %s", got)
 	}
 	_, err := imagediff.Compare(a, fromBytes(t, texture.R8, texture.Shape{Width: 1}, 0), imagediff.Options{})

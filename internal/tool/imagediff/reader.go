@@ -43,9 +43,11 @@ func newReaders(a, b *layout.Image) (left, right *reader) {
 		grey := layout.Swizzle{'r', 'r', 'r', '1'}
 		a, b = a.WithSwizzle(grey), b.WithSwizzle(grey)
 	}
-	left, right = &reader{image: a, layout: a.Layout()}, &reader{image: b, layout: b.Layout()}
+	left = &reader{image: a, layout: a.Layout()}
+	right = &reader{image: b, layout: b.Layout()}
 	if left.eightBit() && right.eightBit() {
-		left.layout, right.layout = left.layout.WithKind(formats.UNorm), right.layout.WithKind(formats.UNorm)
+		left.layout = left.layout.WithKind(formats.UNorm)
+		right.layout = right.layout.WithKind(formats.UNorm)
 	}
 	left.steps = left.normalized() && right.normalized()
 	left.withStencil = left.layout.Depth && left.layout.Stencil && right.layout.Depth && right.layout.Stencil
@@ -74,14 +76,16 @@ func (r *reader) sameBytes(other *reader, part run) bool {
 
 // read returns values that are valid until the next call.
 func (r *reader) read(part run) ([][4]float64, error) {
-	format, value := texture.RGBA32F, func(word uint32) float64 { return float64(math.Float32frombits(word)) }
+	format := texture.RGBA32F
+	value := func(word uint32) float64 { return float64(math.Float32frombits(word)) }
 	switch {
 	case r.steps:
 		value = inSteps
 	case r.layout.Kind() == formats.UInt:
 		format, value = texture.RGBA32UI, func(word uint32) float64 { return float64(word) }
 	case r.layout.Kind() == formats.SInt:
-		format, value = texture.RGBA32I, func(word uint32) float64 { return float64(int32(word)) }
+		format = texture.RGBA32I
+		value = func(word uint32) float64 { return float64(int32(word)) }
 	}
 	row, err := layout.Wrap(r.layout, layout.Shape{Width: part.count}, [][]byte{r.bytes(part)})
 	if err != nil {
@@ -104,7 +108,8 @@ func (r *reader) read(part run) ([][4]float64, error) {
 func inSteps(word uint32) float64 {
 	x := math.Float32frombits(word)
 	steps := float64(x) * 255
-	if whole := math.Round(steps); float32(whole/255) == x {
+	whole := math.Round(steps)
+	if float32(whole/255) == x {
 		return whole
 	}
 	return steps
@@ -119,7 +124,8 @@ func (r *reader) addWhatShadersMiss(texels []byte) {
 		return
 	}
 	for i := range len(texels) / 8 {
-		bits, value := binary.LittleEndian.Uint64(texels[8*i:]), &r.values[i/r.layout.Count()][i%r.layout.Count()]
+		bits := binary.LittleEndian.Uint64(texels[8*i:])
+		value := &r.values[i/r.layout.Count()][i%r.layout.Count()]
 		switch r.layout.Kind() {
 		case formats.UInt:
 			*value = float64(bits)

@@ -43,7 +43,8 @@ func checkRange(m *layout.Image, low, high float64, holds string) error {
 			return err
 		}
 		for i, texel := range texels {
-			least, most := min(texel[0], texel[1], texel[2], texel[3]), max(texel[0], texel[1], texel[2], texel[3])
+			least := min(texel[0], texel[1], texel[2], texel[3])
+			most := max(texel[0], texel[1], texel[2], texel[3])
 			if least < low || most > high || math.IsNaN(least) {
 				p := locate(m.Shape(), part.level, part.first+i)
 				return fmt.Errorf("%s, but the pixel at %s is %s", holds, p.place(), spell(texel))

@@ -146,7 +146,8 @@ func (d *draw) addAttribute(vertex *pipeline.Shader, a Attribute, c contents) (c
 // formatOf returns the format that holds a number or a vector as it is.
 func formatOf(t *spirv.Type) (texture.Format, error) {
 	suffix := "f"
-	if component := t.Scalar(); component.Kind == spirv.Int {
+	component := t.Scalar()
+	if component.Kind == spirv.Int {
 		suffix = map[bool]string{false: "ui", true: "i"}[component.Signed]
 	}
 	channels := meaning.Components(t)

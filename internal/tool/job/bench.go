@@ -31,7 +31,8 @@ func (j *job) bench(ctx context.Context) error {
 		frames = append(frames, frame)
 	}
 	slices.SortFunc(frames, func(a, b workers.Recording) int { return cmp.Compare(a.Wall, b.Wall) })
-	median, info := (frames[len(frames)/2].Wall+frames[(len(frames)-1)/2].Wall)/2, j.Info()
+	median := (frames[len(frames)/2].Wall + frames[(len(frames)-1)/2].Wall) / 2
+	info := j.Info()
 	first := cmp.Or(j.firstFrame.elapsed, median) // one frame cannot be timed anew if the clock missed it
 	scaling := ""
 	if j.Scaling {

@@ -98,7 +98,8 @@ func (d *draw) applyFlags(hasVertexStage bool) {
 // fragment returns the reflection of the fragment shader, or nil.
 func (d *draw) fragment() *spirv.Reflection {
 	stages := d.Info().Stages
-	if last := stages[len(stages)-1]; last.Stage == spirv.Fragment {
+	last := stages[len(stages)-1]
+	if last.Stage == spirv.Fragment {
 		return last
 	}
 	return nil
@@ -112,7 +113,8 @@ func (d *draw) rasterizes() bool {
 // outputAt returns the type of the components that the fragment shader writes at a location, or nil.
 func (d *draw) outputAt(location int) *spirv.Type {
 	for _, out := range d.fragment().Outputs {
-		if out.Location >= 0 && out.Index == 0 && location >= out.Location && location-out.Location < out.Type.Locations() {
+		if out.Location >= 0 && out.Index == 0 && location >= out.Location &&
+			location-out.Location < out.Type.Locations() {
 			return out.Type.Innermost().Scalar()
 		}
 	}

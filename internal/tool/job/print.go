@@ -66,7 +66,8 @@ func (d *draw) describePixels() (lines []string, err error) {
 		prefix := fmt.Sprintf("pixel %d,%d: ", p.X, p.Y)
 		lines = append(lines, describeOutputs(prefix, outputs, func(location int) (words [4]uint32) {
 			if data := texels[location]; data != nil {
-				_, _ = binary.Decode(data[16*(p.Y*d.width+p.X):], binary.LittleEndian, words[:]) // it holds the whole target
+				texel := data[16*(p.Y*d.width+p.X):]
+				_, _ = binary.Decode(texel, binary.LittleEndian, words[:]) // data holds the whole target
 			}
 			return words
 		})...)
@@ -75,7 +76,8 @@ func (d *draw) describePixels() (lines []string, err error) {
 }
 
 func exactTexels(t *texture.Texture, component *spirv.Type) (_ []byte, err error) {
-	if format := exactFormat(component); t.Format() != format {
+	format := exactFormat(component)
+	if t.Format() != format {
 		t, err = t.Convert(format)
 	}
 	return t.Bytes(0), err
@@ -113,7 +115,8 @@ func (j *job) describeWritten() (lines []string) {
 			case v.Layout != nil:
 				lines = append(lines, marshal.Root(v.Layout).Lines(name, r.Buffer, screenLines)...)
 			case r.Texture != nil:
-				lines = append(lines, fmt.Sprintf("%s: %v = %v; write it with --save %s=FILE", name, v.Type, r.Texture, name))
+				lines = append(lines, fmt.Sprintf("%s: %v = %v; write it with --save %s=FILE",
+					name, v.Type, r.Texture, name))
 			default:
 				lines = append(lines, fmt.Sprintf("%s: %v = %d bytes; write them with --save %s=FILE",
 					name, v.Type, len(r.Buffer), name))

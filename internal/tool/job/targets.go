@@ -112,7 +112,8 @@ func (d *draw) allocateColor(location int) error {
 	}
 	holdsIntegers := output != nil && output.Kind == spirv.Int
 	format := s.Formats[name]
-	if all := s.Formats[""]; format == 0 && (location == 0 || output == nil || all.IsInteger() == holdsIntegers) {
+	all := s.Formats[""]
+	if format == 0 && (location == 0 || output == nil || all.IsInteger() == holdsIntegers) {
 		format = all
 	}
 	t, err := d.addTarget(name, format, d.defaultFormat(name, output))
@@ -138,7 +139,8 @@ func (d *draw) allocateColor(location int) error {
 func (d *draw) allocateDepth() error {
 	s, depth := d.spec, &d.pass.Target.DepthStencil
 	*depth = state.DepthAttachment{Format: cmp.Or(s.Formats[DepthTarget], texture.D32), ClearDepth: 1}
-	if compare := d.fixed.Depth.Compare; compare == state.Greater || compare == state.GreaterEqual {
+	compare := d.fixed.Depth.Compare
+	if compare == state.Greater || compare == state.GreaterEqual {
 		depth.ClearDepth = 0 // or nothing could pass
 	}
 	value, isGiven := s.Clears[DepthTarget]

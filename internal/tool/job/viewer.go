@@ -21,7 +21,8 @@ func (j *job) planViewer(f *shaderFile) {
 	loose := 0
 	for i := range j.Textures {
 		t := &j.Textures[i]
-		if name := fmt.Sprint("u_tex", loose); t.Slot == "" && f.source.Mentions(name) {
+		name := fmt.Sprint("u_tex", loose)
+		if t.Slot == "" && f.source.Mentions(name) {
 			t.Slot = name
 			loose++
 		}
@@ -74,7 +75,9 @@ func (j *job) sizeFromComment(source []byte) {
 // blackenViewerTextures lets a shader run without a texture whose size it asks for. That is how it finds out that
 // there is none, and so the size stays zero.
 func (j *job) blackenViewerTextures() error {
-	for _, v := range j.variables(func(v *spirv.Binding) bool { return j.isViewer && v.Used && binding.TakesTexture(v) }) {
+	for _, v := range j.variables(func(v *spirv.Binding) bool {
+		return j.isViewer && v.Used && binding.TakesTexture(v)
+	}) {
 		r, err := j.lookup(v, 0)
 		if err != nil || r.Texture != nil || j.Options.StandIns || j.looseUniform(v.Name+"Resolution") == nil {
 			continue

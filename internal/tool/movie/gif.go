@@ -150,8 +150,11 @@ func dither(out *image.Paletted, img *image.NRGBA, palette []rgb) {
 func nearest(palette []rgb, wanted rgb) (index uint8) {
 	least := math.MaxInt
 	for i, c := range palette {
-		r, g, b := int(c[0])-int(wanted[0]), int(c[1])-int(wanted[1]), int(c[2])-int(wanted[2])
-		if distance := r*r + g*g + b*b; distance < least {
+		r := int(c[0]) - int(wanted[0])
+		g := int(c[1]) - int(wanted[1])
+		b := int(c[2]) - int(wanted[2])
+		distance := r*r + g*g + b*b
+		if distance < least {
 			least, index = distance, uint8(i)
 		}
 	}

@@ -53,7 +53,8 @@ func TestAnimatedPNG(t *testing.T) {
 		big.Uint32(chunks["acTL"]) != 2 || big.Uint32(chunks["fdAT"]) != 2 {
 		t.Errorf("the chunks are %s: %v", kinds, chunks)
 	}
-	second := slices.Concat([]byte(pngMagic), chunk("IHDR", chunks["IHDR"]), chunk("IDAT", chunks["fdAT"][4:]), chunk("IEND"))
+	second := slices.Concat([]byte(pngMagic), chunk("IHDR", chunks["IHDR"]),
+		chunk("IDAT", chunks["fdAT"][4:]), chunk("IEND"))
 	for i, file := range [][]byte{file, second} {
 		img, err := png.Decode(bytes.NewReader(file))
 		if err != nil {
@@ -103,7 +104,8 @@ func TestStream(t *testing.T) {
 	if err := s.Add(row(t, []byte{255, 255, 255, 0, 0, 0, 0, 255, 255, 0, 0, 255})); err != nil {
 		t.Fatal(err)
 	}
-	want := "YUV4MPEG2 W3 H1 F2997:100 Ip A1:1 C444 XCOLORRANGE=LIMITED\nFRAME\n" + string([]byte{235, 16, 81, 128, 128, 90, 128, 128, 240})
+	want := "YUV4MPEG2 W3 H1 F2997:100 Ip A1:1 C444 XCOLORRANGE=LIMITED\nFRAME\n" +
+		string([]byte{235, 16, 81, 128, 128, 90, 128, 128, 240})
 	if out.String() != want {
 		t.Errorf("got %q, want %q", &out, want)
 	}

@@ -69,7 +69,12 @@ func packTar(root string, files []file) ([]byte, error) {
 	compressor := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressor)
 	for _, f := range files {
-		header := tar.Header{Name: path.Join(root, f.name), Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: fixedTime}
+		header := tar.Header{
+			Name:    path.Join(root, f.name),
+			Mode:    int64(f.mode),
+			Size:    int64(len(f.data)),
+			ModTime: fixedTime,
+		}
 		if err := archive.WriteHeader(&header); err != nil {
 			return nil, err
 		}

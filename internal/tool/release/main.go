@@ -84,7 +84,8 @@ func (p platform) build(version string) ([]byte, error) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	path := filepath.Join(folder, "spvrun")
-	if _, err := p.goCommand("build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", path, command); err != nil {
+	if _, err := p.goCommand("build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o",
+		path, command); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)

@@ -42,7 +42,8 @@ func TestBadArguments(t *testing.T) {
 		{"v1.2.3 beta", "linux/amd64", "not a version"},
 		{"v1.2.3", "linux", "not a platform"},
 	} {
-		if err := release(tt.version, t.TempDir(), []string{tt.platform}); err == nil || !strings.Contains(err.Error(), tt.want) {
+		err := release(tt.version, t.TempDir(), []string{tt.platform})
+		if err == nil || !strings.Contains(err.Error(), tt.want) {
 			t.Errorf("%s for %s: got %v, want %q", tt.version, tt.platform, err, tt.want)
 		}
 	}

@@ -60,7 +60,12 @@ type findingKey struct {
 
 // NewCollector returns a collector that prints findings when it is closed, and all else at once.
 func NewCollector(options Options, out io.Writer) *Collector {
-	return &Collector{options: options, out: out, known: map[findingKey]*finding{}, report: report{Findings: []*finding{}}}
+	return &Collector{
+		options: options,
+		out:     out,
+		known:   map[findingKey]*finding{},
+		report:  report{Findings: []*finding{}},
+	}
 }
 
 // Join implements Sink.
@@ -157,7 +162,8 @@ func (c *Collector) Close() error {
 	case r.Commands == 0:
 		c.failures = append(c.failures, errors.New("the program never came to that frame or draw; --list numbers them"))
 	case len(r.Findings) > 0:
-		c.failures = append(c.failures, fmt.Errorf("findings: %d, in %d draws and dispatches", len(r.Findings), r.Commands))
+		c.failures = append(c.failures,
+			fmt.Errorf("findings: %d, in %d draws and dispatches", len(r.Findings), r.Commands))
 	case len(r.Unchecked) > 0:
 		c.failures = append(c.failures, errors.New("the check was not complete"))
 	case o.Check && r.Accepted > 0:

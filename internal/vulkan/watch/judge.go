@@ -138,7 +138,10 @@ func (o *Objects) faultOfBuffer(use *lower.Use, bytes []byte) fault {
 		return fault{diagnose.BadDescriptor, "holds a buffer that has been destroyed"}
 	case alive != 0 && isUnwritten:
 		name := quoted(o.names[alive])
-		return fault{diagnose.Uninitialised, "holds the buffer" + name + ", which is read before anything has written it"}
+		return fault{
+			diagnose.Uninitialised,
+			"holds the buffer" + name + ", which is read before anything has written it",
+		}
 	}
 	return fault{}
 }

@@ -39,7 +39,8 @@ func ReadOptions(getenv func(string) string) (o Options, err error) {
 	if frame := r.numbers("SPVRUN_FRAME", ",", 1, 1, 1, "a frame's number, from 1"); frame != nil {
 		o.Frame = frame[0]
 	}
-	switch draw := r.numbers("SPVRUN_DRAW", ":", 1, 2, 1, "N or PROCESS:N, each from 1"); len(draw) {
+	draw := r.numbers("SPVRUN_DRAW", ":", 1, 2, 1, "N or PROCESS:N, each from 1")
+	switch len(draw) {
 	case 1:
 		o.Draw = draw[0]
 	case 2:

@@ -47,10 +47,12 @@ func (set *spans) remove(s span) {
 		return
 	}
 	var rest []span
-	if start := (*set)[first].start; start < s.start {
+	start := (*set)[first].start
+	if start < s.start {
 		rest = append(rest, span{start, s.start})
 	}
-	if last := (*set)[end-1].end; last > s.end {
+	last := (*set)[end-1].end
+	if last > s.end {
 		rest = append(rest, span{s.end, last})
 	}
 	*set = slices.Replace(*set, first, end, rest...)

@@ -103,7 +103,8 @@ func MapPrivate(size int) ([]byte, error) {
 
 // PreferHugePages advises the system on the whole huge pages at the start of private memory.
 func PreferHugePages(memory []byte) {
-	if whole := memory[:len(memory)&^(hugePage-1)]; len(whole) > 0 {
+	whole := memory[:len(memory)&^(hugePage-1)]
+	if len(whole) > 0 {
 		_ = unix.Madvise(whole, unix.MADV_HUGEPAGE) // only a hint
 	}
 }

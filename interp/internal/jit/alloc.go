@@ -51,8 +51,10 @@ func (c *Compiler) Constant(p Part) (uint32, bool) { return c.Program.Constant(p
 
 // BitsOfLane returns the constant if a part is the lane's number, or the first lane's, ANDed with one.
 func (c *Compiler) BitsOfLane(p Part) (uint32, bool) {
-	if in, args := c.Inst(p), c.Program.Args(p.ref()); in.Op == ir.OpAnd && !in.Is(ir.Hoisted) {
-		if of := c.Program.Insts[args[0]].Op; of == ir.OpLaneIndex || of == ir.OpFirstLane {
+	in, args := c.Inst(p), c.Program.Args(p.ref())
+	if in.Op == ir.OpAnd && !in.Is(ir.Hoisted) {
+		of := c.Program.Insts[args[0]].Op
+		if of == ir.OpLaneIndex || of == ir.OpFirstLane {
 			return c.Program.Constant(args[1])
 		}
 	}
@@ -95,7 +97,8 @@ func (c *Compiler) drop(r Reg) {
 }
 
 func (c *Compiler) save(r Reg) {
-	if p := c.holds[r]; c.dirty.has(r) {
+	p := c.holds[r]
+	if c.dirty.has(r) {
 		c.target.Move(c.home(p), In(r), c.isMask(p))
 		c.dirty &^= r.set()
 	}
@@ -157,7 +160,8 @@ func (c *Compiler) Load(p Part) Reg {
 func (c *Compiler) Anywhere(p Part) Place {
 	if c.RegOf(p) == NoReg {
 		// A load pays if the part is needed again and there is room to spare.
-		if spare := bits.OnesCount64(uint64(c.classOf(p) &^ c.used &^ c.pinned)); spare <= c.teamSize || c.Dies(p) {
+		spare := bits.OnesCount64(uint64(c.classOf(p) &^ c.used &^ c.pinned))
+		if spare <= c.teamSize || c.Dies(p) {
 			return c.home(p)
 		}
 	}
@@ -166,7 +170,8 @@ func (c *Compiler) Anywhere(p Part) Place {
 
 // InMemory returns a part's home, having stored it there.
 func (c *Compiler) InMemory(p Part) Place {
-	if r := c.RegOf(p); r != NoReg {
+	r := c.RegOf(p)
+	if r != NoReg {
 		c.save(r)
 	}
 	return c.home(p)
@@ -214,7 +219,8 @@ func (c *Compiler) define(r Reg, word int) Reg {
 // Fresh returns the register for a word of the result. It is none of the operands'.
 func (c *Compiler) Fresh(word int) Reg {
 	p := partOf(c.ref+ir.Ref(word), c.Index)
-	if r := c.wanted(p); r != NoReg && !(c.used | c.pinned).has(r) {
+	r := c.wanted(p)
+	if r != NoReg && !(c.used | c.pinned).has(r) {
 		return c.define(r, word)
 	}
 	return c.define(c.take(c.classOf(p)), word)
@@ -226,7 +232,8 @@ func (c *Compiler) Result() Reg {
 	p := partOf(c.ref, c.Index)
 	wanted, reuse := c.wanted(p), NoReg
 	for i := range c.Args {
-		if r := c.RegOf(c.Arg(i)); r != NoReg && c.classOf(p).has(r) && c.Dies(c.Arg(i)) && (reuse == NoReg || r == wanted) {
+		r := c.RegOf(c.Arg(i))
+		if r != NoReg && c.classOf(p).has(r) && c.Dies(c.Arg(i)) && (reuse == NoReg || r == wanted) {
 			reuse = r
 		}
 	}
@@ -262,7 +269,8 @@ func (c *Compiler) wanted(p Part) Reg {
 // settle ends a pattern: it frees what has died, and notes when the rest is needed next.
 func (c *Compiler) settle() {
 	note := func(p Part) {
-		if r := c.RegOf(p); r != NoReg {
+		r := c.RegOf(p)
+		if r != NoReg {
 			c.nextUse[r] = c.nextRead(p)
 			if c.nextUse[r] == never {
 				c.drop(r)
@@ -273,7 +281,8 @@ func (c *Compiler) settle() {
 		note(c.Arg(i))
 	}
 	for word := range ir.Ref(c.Program.Results(c.ref)) {
-		if p := partOf(c.ref+word, c.Index); c.useCount(p.ref()) == 0 {
+		p := partOf(c.ref+word, c.Index)
+		if c.useCount(p.ref()) == 0 {
 			c.drop(c.RegOf(p))
 		} else {
 			note(p)

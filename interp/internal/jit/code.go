@@ -24,7 +24,9 @@ func newCode(c *Compiler, text []byte, body int) (*Code, error) {
 		return nil, fmt.Errorf("cannot get executable memory: %w", err)
 	}
 	start := uint64(uintptr(unsafe.Pointer(&pages[0])))
-	code := &Code{Layout: c.Layout, Stepped: c.stepped, Text: pages[:len(text)], Start: start, Body: start + uint64(body)}
+	code := &Code{
+		Layout: c.Layout, Stepped: c.stepped, Text: pages[:len(text)], Start: start, Body: start + uint64(body),
+	}
 	code.pool = Aligned(len(c.pool.data) + 1)
 	copy(code.pool, c.pool.data)
 	runtime.AddCleanup(code, unmap, pages)

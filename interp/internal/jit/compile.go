@@ -68,7 +68,8 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 	vectors, teamSize := chooseShape(p, live, traits)
 	c.Vectors, c.schedule = vectors, newSchedule(p, live, t, vectors, teamSize)
 	c.Layout = newLayout(p, c.lasting(p, lastUse), traits, vectors*traits.Lanes)
-	c.where, c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors), make([]Reg, len(p.Insts)*c.Vectors)
+	c.where = make([]Reg, len(p.Insts)*c.Vectors)
+	c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors)
 	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)
 	c.pool = pool{splats: map[uint32]int32{}, vectors: map[[16]uint32]int32{}}
 	c.vectors = make([]uint8, len(p.Insts))
@@ -114,7 +115,8 @@ func (c *Compiler) emit(from, to ir.Ref) {
 func (c *Compiler) emitFor(team int) {
 	c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
 	c.Index, c.lastIndex = team*c.teamSize, min((team+1)*c.teamSize, c.vectorsOf(c.ref))-1
-	switch op := c.Current.Op; {
+	op := c.Current.Op
+	switch {
 	case op.HasCode() && !op.IsJump() && !op.CallsOut() && !op.Links() && c.target.Has(c.Current):
 		for ; c.Index <= c.lastIndex; c.Index++ {
 			c.target.Lower()
@@ -180,7 +182,8 @@ func (c *Compiler) InLoop() bool {
 // all loops is that of a subroutine.
 func (c *Compiler) loopSize() int32 {
 	for n := len(c.loops) - 1; n >= 0; n-- {
-		if end := ir.Ref(c.Program.Insts[c.loops[n]].Imm); end > c.ref {
+		end := ir.Ref(c.Program.Insts[c.loops[n]].Imm)
+		if end > c.ref {
 			return int32(end - c.loops[n])
 		}
 		c.loops = c.loops[:n]

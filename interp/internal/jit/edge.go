@@ -78,7 +78,8 @@ func (c *Compiler) newDestination(label ir.Ref) *destination {
 	loopEnd := ir.Ref(c.Program.Insts[label].Imm)
 	for r := range c.used.all {
 		// A loop leaves behind what it does not read, so that it need not fetch it again on each turn.
-		if value := c.holds[r].ref(); c.lastUse[value] > label && (loopEnd == 0 || c.readerAfter(value) <= loopEnd) {
+		value := c.holds[r].ref()
+		if c.lastUse[value] > label && (loopEnd == 0 || c.readerAfter(value) <= loopEnd) {
 			to.holds[r], to.used = c.holds[r], to.used|r.set()
 		}
 	}
@@ -92,8 +93,12 @@ func (c *Compiler) newDestination(label ir.Ref) *destination {
 			if anyFree {
 				r = free.first()
 			}
-			if chosen := &c.paramRegs[int(param.ref())*c.Vectors+param.vector()]; *chosen == 0 && r != NoReg && free != 0 && free.has(r) {
-				to.holds[r], to.used, to.dirty, *chosen = param, to.used|r.set(), to.dirty|r.set(), r+1
+			chosen := &c.paramRegs[int(param.ref())*c.Vectors+param.vector()]
+			if *chosen == 0 && r != NoReg && free != 0 && free.has(r) {
+				to.holds[r] = param
+				to.used = to.used | r.set()
+				to.dirty = to.dirty | r.set()
+				*chosen = r + 1
 			}
 		})
 	}
@@ -110,7 +115,8 @@ func (c *Compiler) eachParam(label ir.Ref, visit func(param, value Part)) {
 }
 
 func (c *Compiler) placeOf(p Part) Place {
-	if r := c.RegOf(p); r != NoReg {
+	r := c.RegOf(p)
+	if r != NoReg {
 		return In(r)
 	}
 	return c.home(p)
@@ -120,26 +126,31 @@ func (c *Compiler) placeOf(p Part) Place {
 func (c *Compiler) movesTo(to *destination, label ir.Ref) []move {
 	var moves []move
 	add := func(to Place, from Part) {
-		if at := c.placeOf(from); at != to {
+		at := c.placeOf(from)
+		if at != to {
 			moves = append(moves, move{to, at, c.isMask(from)})
 		}
 	}
 	var staysDirty RegSet
 	for r := range to.used.all {
-		if p := to.holds[r]; p.ref() < to.firstJump {
+		p := to.holds[r]
+		if p.ref() < to.firstJump {
 			add(In(r), p)
-			if now := c.RegOf(p); now != NoReg && to.dirty.has(r) {
+			now := c.RegOf(p)
+			if now != NoReg && to.dirty.has(r) {
 				staysDirty |= now.set()
 			}
 		}
 	}
 	for r := range (c.dirty &^ staysDirty).all {
-		if p := c.holds[r]; p.ref() < to.firstJump && c.lastUse[p.ref()] > label {
+		p := c.holds[r]
+		if p.ref() < to.firstJump && c.lastUse[p.ref()] > label {
 			add(c.home(p), p)
 		}
 	}
 	c.eachParam(label, func(param, value Part) {
-		if r := c.paramRegs[int(param.ref())*c.Vectors+param.vector()] - 1; r != NoReg {
+		r := c.paramRegs[int(param.ref())*c.Vectors+param.vector()] - 1
+		if r != NoReg {
 			add(In(r), value)
 		} else {
 			add(c.home(param), value)

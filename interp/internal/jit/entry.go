@@ -87,12 +87,15 @@ func Zeros() []byte { return zeros[:] }
 func Bind(e *Entry, data, bound []byte) {
 	e.point(data)
 	address := AddressOf(bound)
-	e.size, e.Tag[0], e.Tag[1] = uint32(len(bound)), uint32(address), uint32(address>>32)
+	e.size = uint32(len(bound))
+	e.Tag[0] = uint32(address)
+	e.Tag[1] = uint32(address >> 32)
 }
 
 // PropertyOffset returns where an entry keeps the word that an ir.OpRegionWord gives.
 func PropertyOffset(in *ir.Inst) int32 {
-	switch word := ir.RegionWord(in.Imm); {
+	word := ir.RegionWord(in.Imm)
+	switch {
 	case word == ir.RegionSize:
 		return SizeOffset
 	case in.Is(ir.Indirect):

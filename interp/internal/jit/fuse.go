@@ -15,14 +15,16 @@ import (
 //   - An OpMaskAnd with a comparison becomes that comparison, with the mask as a third operand.
 func fused(p *ir.Program, funnels bool) *ir.Program {
 	f := fuser{Program: *p, uses: make([]uint8, len(p.Insts))}
-	f.Insts, f.Operands = slices.Clone(p.Insts), slices.Grow(slices.Clip(p.Operands), len(p.Operands)/8)
+	f.Insts = slices.Clone(p.Insts)
+	f.Operands = slices.Grow(slices.Clip(p.Operands), len(p.Operands)/8)
 	for r := range ir.Ref(len(p.Insts)) {
 		for _, a := range p.Args(r) {
 			f.uses[a] = min(f.uses[a]+1, 2)
 		}
 	}
 	for r := p.Body; int(r) < len(f.Insts); r++ {
-		switch op := f.Insts[r].Op; {
+		op := f.Insts[r].Op
+		switch {
 		case op.HasEffect():
 			f.start = r
 		case op == ir.OpOr && f.fuseFunnel(r, funnels):
@@ -61,7 +63,8 @@ func (f *fuser) fuseLogic(r ir.Ref) {
 	const x, y, z = 0xf0, 0xcc, 0xaa // the truth tables of OpLogic's operands
 	args := f.Args(r)
 	for i, inner := range args {
-		if op := f.Insts[inner].Op; op.IsBitwise() && f.canAbsorb(r, inner) {
+		op := f.Insts[inner].Op
+		if op.IsBitwise() && f.canAbsorb(r, inner) {
 			tables := [2]uint32{z, z}
 			tables[i] = f.onBits(op, x, y)
 			f.Insts[r].Imm = f.onBits(f.Insts[r].Op, tables[0], tables[1])

@@ -60,7 +60,8 @@ func newLayout(p *ir.Program, lastUse []ir.Ref, t Traits, width int) Layout {
 	l.Ring = p.HasBarrier && !slices.ContainsFunc(p.Insts, func(in ir.Inst) bool { return in.Op == ir.OpTurn })
 	l.ContextBytes = int(RegionsOffset) + len(p.Regions)*ir.EntryBytes
 	for i := range p.Insts {
-		if in := &p.Insts[i]; !in.Is(ir.Hoisted) {
+		in := &p.Insts[i]
+		if !in.Is(ir.Hoisted) {
 			l.homes[i] = valuesOffset + l.homes[i]*int32(4*width)
 		} else if in.Op != ir.OpConst {
 			l.homes[i] = int32(l.ContextBytes)

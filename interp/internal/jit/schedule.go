@@ -56,7 +56,8 @@ func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
 	return best
 }
 
-// staysInVector reports whether an instruction may run for some vectors before those in front of it have run for the rest.
+// staysInVector reports whether an instruction may run for some vectors before those in front of it have run for the
+// rest.
 func staysInVector(p *ir.Program, r ir.Ref, t Target) bool {
 	in := &p.Insts[r]
 	switch in.Op {
@@ -89,7 +90,8 @@ func (s *schedule) lasting(p *ir.Program, lastUse []ir.Ref) []ir.Ref {
 	}
 	longer := slices.Clone(lastUse)
 	for r := p.Body; int(r) < len(p.Insts); r++ {
-		if seg := s.segments[lastUse[r]]; p.Insts[r].Is(ir.Uniform) && seg.to > seg.from+1 {
+		seg := s.segments[lastUse[r]]
+		if p.Insts[r].Is(ir.Uniform) && seg.to > seg.from+1 {
 			longer[r] = min(seg.to, ir.Ref(len(p.Insts)-1))
 		}
 	}

@@ -46,7 +46,8 @@ func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) 
 // gathersInLoop reports whether each lane may be following a cache line of its own.
 func gathersInLoop(p *ir.Program) bool {
 	for r, repeats := range p.Repeats {
-		if in := &p.Insts[r]; repeats > 1 && in.IsGather() && !in.Is(ir.InBounds) {
+		in := &p.Insts[r]
+		if repeats > 1 && in.IsGather() && !in.Is(ir.InBounds) {
 			return true
 		}
 	}
@@ -79,7 +80,8 @@ func waiting(p *ir.Program) float32 {
 		}
 		done[r] = start + in.Latency()
 		allDone[r] = max(allDone[r-1], done[r])
-		cycles, weight = cycles+repeats*int(allDone[r]-allDone[r-1]), weight+repeats*in.Weight()
+		cycles = cycles + repeats*int(allDone[r]-allDone[r-1])
+		weight = weight + repeats*in.Weight()
 	}
 	return float32(cycles) * issuedPerCycle / float32(2*weight)
 }

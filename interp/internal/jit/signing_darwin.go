@@ -11,6 +11,7 @@ import (
 func needsSignedCode() bool {
 	const csops, getStatus, hardenedRuntime = 169, 0, 0x10000
 	var status uint32
-	_, _, errno := syscall.Syscall6(csops, uintptr(os.Getpid()), getStatus, uintptr(unsafe.Pointer(&status)), unsafe.Sizeof(status), 0, 0)
+	_, _, errno := syscall.Syscall6(csops, uintptr(os.Getpid()), getStatus, uintptr(unsafe.Pointer(&status)),
+		unsafe.Sizeof(status), 0, 0)
 	return errno == 0 && status&hardenedRuntime != 0
 }

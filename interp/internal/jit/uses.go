@@ -80,7 +80,8 @@ func (c *Compiler) nextReadByTeam(p Part) position {
 func (c *Compiler) nextSharedRead(p Part) position {
 	team, end := c.Index/c.teamSize, c.segments[c.ref].to
 	next := never
-	if last := c.lastUse[p.ref()]; last >= end {
+	last := c.lastUse[p.ref()]
+	if last >= end {
 		next = c.positionOf(last+1, 0) // in the next iteration
 	}
 	for _, reader := range c.readersFrom(p.ref()) {
@@ -102,7 +103,8 @@ func (c *Compiler) readAgain(p Part) bool { return c.Index+c.vectorsOf(p.ref()) 
 
 // Dies reports whether the current pattern is the last to read a part.
 func (c *Compiler) Dies(p Part) bool {
-	if to := c.lastUse[p.ref()]; to >= c.segments[c.ref].to || c.vectorsOf(p.ref()) == c.Vectors {
+	to := c.lastUse[p.ref()]
+	if to >= c.segments[c.ref].to || c.vectorsOf(p.ref()) == c.Vectors {
 		return to == c.ref
 	}
 	return c.nextRead(p) == never

@@ -47,7 +47,8 @@ func NewETC1S(globalData []byte, images int, video bool) (*ETC1S, error) {
 			size = uint64(le.Uint32(globalData[4*i:]))
 		}
 		if size > uint64(len(rest)) {
-			return nil, fmt.Errorf("the BasisLZ %s need %d bytes, but the global data has only %d left", name, size, len(rest))
+			return nil, fmt.Errorf("the BasisLZ %s need %d bytes, but the global data has only %d left",
+				name, size, len(rest))
 		}
 		sections[i], rest = rest[:size], rest[size:]
 	}

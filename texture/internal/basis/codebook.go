@@ -19,7 +19,10 @@ const referenceBytes = 4
 
 func (c *codebooks) readEndpoints(data []byte, count int) error {
 	r := bitReader{data: data}
-	dark, middle, bright, intensities := r.huffman(), r.huffman(), r.huffman(), r.huffman()
+	dark := r.huffman()
+	middle := r.huffman()
+	bright := r.huffman()
+	intensities := r.huffman()
 	next := func(previous int32) int32 {
 		model := bright
 		if previous <= 9 {
@@ -34,7 +37,8 @@ func (c *codebooks) readEndpoints(data []byte, count int) error {
 	c.endpoints = make([][4]uint32, count)
 	for i := range c.endpoints {
 		table = (table + int32(r.symbol(intensities))) & 7
-		if red = next(red); gray {
+		red = next(red)
+		if gray {
 			green, blue = red, red
 		} else {
 			green, blue = next(green), next(blue)
@@ -67,7 +71,8 @@ func (c *codebooks) readSelectors(data []byte, count int) error {
 }
 
 func (c *codebooks) lookUp(texels *[16]uint32, reference []byte) {
-	block.Paint(texels, &c.endpoints[binary.LittleEndian.Uint16(reference)], c.selectors[binary.LittleEndian.Uint16(reference[2:])])
+	block.Paint(texels, &c.endpoints[binary.LittleEndian.Uint16(reference)],
+		c.selectors[binary.LittleEndian.Uint16(reference[2:])])
 }
 
 func (c *codebooks) paintOpaque(dst []byte, pitch int, src []byte) {

@@ -36,7 +36,8 @@ func (s *stream) table(symbols, length int) *stream {
 	return s.code(5, slices.Repeat([]int{length}, symbols)...)
 }
 
-// shades are the colours of the test codebook: (16, 16, 16) with table 0, (31, 0, 17) with table 1, and (0, 4, 17) with table 7.
+// shades are the colours of the test codebook: (16, 16, 16) with table 0, (31, 0, 17) with table 1, and (0, 4, 17)
+// with table 7.
 var shades = [3][4]texel{
 	{{124, 124, 124, 255}, {130, 130, 130, 255}, {134, 134, 134, 255}, {140, 140, 140, 255}},
 	{{238, 0, 123, 255}, {250, 0, 135, 255}, {255, 5, 145, 255}, {255, 17, 157, 255}},
@@ -62,8 +63,10 @@ func globalData(descriptors ...int) []byte {
 	for i := 4; i < 16; i++ {
 		selectors.code(8, selectorRows[i/4][i%4]^selectorRows[i/4-1][i%4])
 	}
-	tables.table(257, predictionBits).table(3, deltaBits).table(selectorRun+1, selectorBits).table(64, runBits).Put(13, historySize)
-	header := new(blocktest.Writer).Put(16, 3, 4).Put(32, len(endpoints.Data), len(selectors.Data), len(tables.Data), 0).Put(32, descriptors...)
+	tables.table(257, predictionBits).table(3, deltaBits).table(selectorRun+1, selectorBits).table(64,
+		runBits).Put(13, historySize)
+	header := new(blocktest.Writer).Put(16, 3, 4).Put(32, len(endpoints.Data), len(selectors.Data), len(tables.Data),
+		0).Put(32, descriptors...)
 	return slices.Concat(header.Data, endpoints.Data, selectors.Data, tables.Data)
 }
 
@@ -122,7 +125,8 @@ func TestETC1S(t *testing.T) {
 	mixed, mixedBlocks := mixedSlice()
 	runs, runBlocks := runSlice()
 	var change stream // of the first block only
-	change.code(predictionBits, group(fromDelta, fromAboveLeft, fromAboveLeft, fromAboveLeft)).code(deltaBits, 0).code(selectorBits, 0)
+	change.code(predictionBits, group(fromDelta, fromAboveLeft, fromAboveLeft, fromAboveLeft)).code(deltaBits,
+		0).code(selectorBits, 0)
 	change.code(predictionBits, group(fromAboveLeft, 0, fromAboveLeft, 0))
 	changed := append([]reference{{0, 0}}, mixedBlocks[1:]...)
 	level := slices.Concat(mixed, runs, change.Data)
@@ -135,7 +139,8 @@ func TestETC1S(t *testing.T) {
 		{"predictions and history", []int{0, 0, len(mixed), 0, 0}, 11, 7, mixedBlocks, nil},
 		{"runs", []int{0, len(mixed), len(runs), 0, 0}, 32, 8, runBlocks, nil},
 		{"alpha", []int{0, len(mixed), len(runs), len(mixed), len(runs)}, 32, 8, runBlocks, runBlocks},
-		{"P-frame", []int{0, 0, len(mixed), 0, 0, pFrameFlag, len(mixed) + len(runs), len(change.Data), 0, 0}, 12, 8, changed, nil},
+		{"P-frame", []int{0, 0, len(mixed), 0, 0, pFrameFlag, len(mixed) + len(runs), len(change.Data), 0, 0},
+			12, 8, changed, nil},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -196,7 +201,8 @@ func TestHuffmanCodesAreCanonical(t *testing.T) {
 		}
 	}
 	var r bitReader
-	if r.newHuffman([]uint8{1, 1, 2}); r.err == nil {
+	r.newHuffman([]uint8{1, 1, 2})
+	if r.err == nil {
 		t.Error("a table with too many codes is accepted")
 	}
 }
@@ -207,7 +213,8 @@ func FuzzETC1S(f *testing.F) {
 	f.Add(globalData(0, 0, len(mixed), 0, 0, pFrameFlag, 0, len(mixed), 0, 0), mixed, uint8(12), uint8(8))
 	f.Add(globalData(0, 0, len(runs), 0, len(runs), 0, 0, len(runs), 0, 0), runs, uint8(32), uint8(8))
 	f.Fuzz(func(t *testing.T, global, level []byte, width, height uint8) {
-		if _, err := decodeETC1S(global, level, 2, int(width), int(height)); err != nil && !strings.Contains(err.Error(), "BasisLZ") {
+		_, err := decodeETC1S(global, level, 2, int(width), int(height))
+		if err != nil && !strings.Contains(err.Error(), "BasisLZ") {
 			t.Errorf("the error %q does not name the format", err)
 		}
 	})

@@ -77,7 +77,8 @@ type huffman struct {
 
 func (r *bitReader) symbol(h *huffman) int {
 	next := r.peek()
-	if entry := h.short[next%(1<<shortCodeBits)]; entry.length != 0 {
+	entry := h.short[next%(1<<shortCodeBits)]
+	if entry.length != 0 {
 		r.skip(uint(entry.length))
 		return int(entry.symbol)
 	}
@@ -102,7 +103,8 @@ func (r *bitReader) newHuffman(lengths []uint8) *huffman {
 	}
 	var code, place [maxCodeBits + 1]int // of the next symbol of each length
 	for length := 2; length <= maxCodeBits; length++ {
-		code[length], place[length] = (code[length-1]+h.counts[length-1])<<1, place[length-1]+h.counts[length-1]
+		code[length] = (code[length-1] + h.counts[length-1]) << 1
+		place[length] = place[length-1] + h.counts[length-1]
 	}
 	if code[maxCodeBits]+h.counts[maxCodeBits] > 1<<maxCodeBits {
 		r.fail(errors.New("a Huffman table has more codes than its lengths allow"))
@@ -113,7 +115,8 @@ func (r *bitReader) newHuffman(lengths []uint8) *huffman {
 			continue
 		}
 		h.symbols[place[length]] = uint16(symbol)
-		for i := int(bits.Reverse16(uint16(code[length])) >> (16 - length)); length <= shortCodeBits && i < len(h.short); i += 1 << length {
+		for i := int(bits.Reverse16(uint16(code[length])) >> (16 - length)); length <= shortCodeBits &&
+			i < len(h.short); i += 1 << length {
 			h.short[i].symbol, h.short[i].length = uint16(symbol), uint16(length)
 		}
 		code[length]++

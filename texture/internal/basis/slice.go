@@ -60,7 +60,8 @@ func (s *slice) decode(blocks []byte, stride, down int) error {
 				s.groups[x/2] = s.nextGroup()
 			}
 			reference := blocks[(y*len(s.row)+x)*stride:]
-			if prediction := s.groups[x/2] >> (y%2*4 + x%2*2) & 3; prediction == fromAboveLeft && s.pFrame {
+			prediction := s.groups[x/2] >> (y%2*4 + x%2*2) & 3
+			if prediction == fromAboveLeft && s.pFrame {
 				s.lastEndpoint = int(binary.LittleEndian.Uint16(reference))
 			} else {
 				s.lastEndpoint = s.nextEndpoint(prediction, x, y)
@@ -81,7 +82,10 @@ func (s *slice) nextGroup() uint8 {
 	const repeat, leastRepeats = 256, 3
 	if s.groupRepeats > 0 {
 		s.groupRepeats--
-	} else if symbol := s.symbol(s.predictions); symbol == repeat {
+		return s.lastGroup
+	}
+	symbol := s.symbol(s.predictions)
+	if symbol == repeat {
 		s.groupRepeats = s.count(4) + leastRepeats - 1
 	} else {
 		s.lastGroup = uint8(symbol)
@@ -108,7 +112,8 @@ func (s *slice) nextEndpoint(prediction uint8, x, y int) int {
 	return 0
 }
 
-// nextSelector reads a symbol that is an entry of the codebook, one of the history, or starts a run of the history's first.
+// nextSelector reads a symbol that is an entry of the codebook, one of the history, or starts a run of the history's
+// first.
 func (s *slice) nextSelector() int {
 	const longRun, leastRepeats = 63, 3
 	if s.selectorRepeats > 0 {
@@ -120,7 +125,8 @@ func (s *slice) nextSelector() int {
 		s.remember(symbol)
 		return symbol
 	}
-	if i := symbol - len(s.selectors); i != len(s.history) {
+	i := symbol - len(s.selectors)
+	if i != len(s.history) {
 		return s.recall(i)
 	}
 	run := int64(s.symbol(s.selectorRuns))
@@ -137,7 +143,8 @@ func (s *slice) remember(selector int) {
 		return
 	}
 	s.history[s.historyEnd] = selector
-	if s.historyEnd++; s.historyEnd == len(s.history) {
+	s.historyEnd++
+	if s.historyEnd == len(s.history) {
 		s.historyEnd /= 2
 	}
 }

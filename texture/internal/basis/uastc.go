@@ -68,7 +68,8 @@ var uastcLayouts = sync.OnceValue(func() *[128]*uastcLayout {
 	for _, m := range uastcModes {
 		l := &uastcLayout{uastcMode: m}
 		if m.components != 0 {
-			l.endpoints, l.weights = astc.EndpointValues(m.endpointLevels), astc.WeightValues(1<<m.weightBits)
+			l.endpoints = astc.EndpointValues(m.endpointLevels)
+			l.weights = astc.WeightValues(1 << m.weightBits)
 		}
 		for _, seed := range m.seeds {
 			l.patterns = append(l.patterns, newPattern(int(m.subsets), seed))
@@ -96,7 +97,8 @@ func uastcCodec(srgb bool) block.Codec {
 		layouts := uastcLayouts()
 		return func(dst []byte, pitch int, src []byte) {
 			var texels [16]uint32
-			if l := layouts[src[0]&127]; l == nil || !l.decode(&texels, block.Load(src), srgb) {
+			l := layouts[src[0]&127]
+			if l == nil || !l.decode(&texels, block.Load(src), srgb) {
 				const magenta = 0xffff00ff
 				fill(&texels, magenta)
 			}
@@ -150,7 +152,8 @@ func (l *uastcLayout) readEndpoints(values *[20]uint8, b block.Bits, at uint) ui
 		for i := uint(0); i < count; i += 5 {
 			size := (8*min(count-i, 5) + 4) / 5
 			t := uint8(b.Field(at, size))
-			*(*[5]uint8)(values[i:]), at = [5]uint8{t % 3, t / 3 % 3, t / 9 % 3, t / 27 % 3, t / 81 % 3}, at+size
+			*(*[5]uint8)(values[i:]) = [5]uint8{t % 3, t / 3 % 3, t / 9 % 3, t / 27 % 3, t / 81 % 3}
+			at = at + size
 		}
 	case 5:
 		for i := uint(0); i < count; i += 3 {

@@ -13,7 +13,8 @@ var magenta = texel{255, 0, 255, 255}
 
 func TestWorkedUASTCBlocks(t *testing.T) {
 	fields := func() *blocktest.Writer { return new(blocktest.Writer) }
-	blocktest.Want(t, "solid", UASTC, fields().Put(5, 0x17).Put(8, 1, 2, 3, 4).Block(), slices.Repeat([]texel{{1, 2, 3, 4}}, 16)...)
+	blocktest.Want(t, "solid", UASTC, fields().Put(5, 0x17).Put(8, 1, 2, 3, 4).Block(),
+		slices.Repeat([]texel{{1, 2, 3, 4}}, 16)...)
 	blocktest.Want(t, "reserved mode", UASTC, fields().Put(7, 0x45).Block(), magenta)
 	blocktest.Want(t, "pattern 11 of mode 3", UASTC, fields().Put(5, 3).Put(15, 0).Put(4, 11).Block(), magenta)
 

@@ -19,15 +19,20 @@ type net struct {
 }
 
 var nets = [...]net{
-	{4, 3, [6]cell{{column: 2, row: 1}, {row: 1}, {column: 1}, {column: 1, row: 2}, {column: 1, row: 1}, {column: 3, row: 1}}},
-	{3, 4, [6]cell{{column: 2, row: 1}, {row: 1}, {column: 1}, {column: 1, row: 2}, {column: 1, row: 1}, {1, 3, true, true}}},
+	{4, 3, [6]cell{
+		{column: 2, row: 1}, {row: 1}, {column: 1}, {column: 1, row: 2}, {column: 1, row: 1}, {column: 3, row: 1},
+	}},
+	{3, 4, [6]cell{
+		{column: 2, row: 1}, {row: 1}, {column: 1}, {column: 1, row: 2}, {column: 1, row: 1}, {1, 3, true, true},
+	}},
 	{6, 1, [6]cell{{}, {column: 1}, {column: 2}, {column: 3}, {column: 4}, {column: 5}}},
 	{1, 6, [6]cell{{}, {row: 1}, {row: 2}, {row: 3}, {row: 4}, {row: 5}}},
 }
 
 // mirroredColumn is OpenEXR's cube map.
 var mirroredColumn = net{1, 6, [6]cell{
-	{0, 0, true, false}, {0, 1, true, false}, {0, 2, false, true}, {0, 3, false, true}, {0, 4, true, false}, {0, 5, true, false},
+	{0, 0, true, false}, {0, 1, true, false}, {0, 2, false, true}, {0, 3, false, true}, {0, 4, true, false},
+	{0, 5, true, false},
 }}
 
 // Cube makes a cube of six layers, or of the first level of a 2D image whose
@@ -58,7 +63,8 @@ func Cube(m *layout.Image, mirrored bool) (cube *layout.Image, err error) {
 	case err != nil:
 		return nil, err
 	case cube == nil:
-		return nil, fmt.Errorf("cannot make a cube of %v: it takes six layers, a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a panorama (2:1)", s)
+		return nil, fmt.Errorf("cannot make a cube of %v: it takes six layers, a cross (4:3 or 3:4), "+
+			"a strip (6:1 or 1:6) or a panorama (2:1)", s)
 	}
 	return cube.WithSwizzle(m.Swizzle()), nil
 }

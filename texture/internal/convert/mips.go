@@ -57,7 +57,8 @@ func shrink(m *layout.Image, level int) error {
 		for k := range taps(d) {
 			for j := range taps(h) {
 				offset := ((layer*d+2*z+k)*h + 2*y + j) * w * texel.Bytes
-				worker.params = append(worker.params, uint32(offset), math.Float32bits(float32(weight(h, y, j)*weight(d, z, k))))
+				worker.params = append(worker.params, uint32(offset),
+					math.Float32bits(float32(weight(h, y, j)*weight(d, z, k))))
 			}
 		}
 		return worker.run(m.Level(level)[row*pitch:][:pitch], m.Level(level-1), width)
@@ -67,7 +68,8 @@ func shrink(m *layout.Image, level int) error {
 func (p shrinkRow) build(b *ir.Builder, r regions) {
 	x, l := b.LaneIndex(), p.layout
 	load := func(column, row int) []ir.Int {
-		return l.LoadExact(r.src, r.params.LoadAt(8+8*row).Add(x.MulConst(int32(2*l.Bytes))).AddConst(int32(column*l.Bytes)))
+		return l.LoadExact(r.src, r.params.LoadAt(8+
+			8*row).Add(x.MulConst(int32(2*l.Bytes))).AddConst(int32(column*l.Bytes)))
 	}
 	if l.Kind().IsInteger() || l.Stencil {
 		row := p.rows / 2

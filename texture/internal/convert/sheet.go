@@ -48,7 +48,9 @@ func arrange(s layout.Shape) (grids []grid, size layout.Shape) {
 			}
 		}
 		right, bottom := x+g.columns*w, y+(g.images+g.columns-1)/g.columns*h
-		grids, size.Width, size.Height = append(grids, g), max(size.Width, right), max(size.Height, bottom)
+		grids = append(grids, g)
+		size.Width = max(size.Width, right)
+		size.Height = max(size.Height, bottom)
 		if level == 0 {
 			y = bottom
 		} else {

@@ -53,7 +53,8 @@ func (b *body) expandMasks(p pixelFormat) bool {
 		return false
 	}
 	for _, mask := range masks {
-		if field := mask >> bits.TrailingZeros32(mask); field&(field+1) != 0 || bits.Len32(mask) > int(p.Bits) {
+		field := mask >> bits.TrailingZeros32(mask)
+		if field&(field+1) != 0 || bits.Len32(mask) > int(p.Bits) {
 			return false
 		}
 	}

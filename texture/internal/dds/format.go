@@ -25,7 +25,8 @@ const (
 var dxgiNames = [...]string{
 	1: "R32G32B32A32_SFLOAT", "R32G32B32A32_SFLOAT", "R32G32B32A32_UINT", "R32G32B32A32_SINT",
 	5: "R32G32B32_SFLOAT", "R32G32B32_SFLOAT", "R32G32B32_UINT", "R32G32B32_SINT",
-	9: "R16G16B16A16_SFLOAT", "R16G16B16A16_SFLOAT", "R16G16B16A16_UNORM", "R16G16B16A16_UINT", "R16G16B16A16_SNORM", "R16G16B16A16_SINT",
+	9: "R16G16B16A16_SFLOAT", "R16G16B16A16_SFLOAT", "R16G16B16A16_UNORM", "R16G16B16A16_UINT", "R16G16B16A16_SNORM",
+	"R16G16B16A16_SINT",
 	15: "R32G32_SFLOAT", "R32G32_SFLOAT", "R32G32_UINT", "R32G32_SINT",
 	19: "D32_SFLOAT_S8_UINT", "D32_SFLOAT_S8_UINT", "D32_SFLOAT_S8_UINT", "D32_SFLOAT_S8_UINT",
 	23: "A2B10G10R10_UNORM_PACK32", "A2B10G10R10_UNORM_PACK32", "A2B10G10R10_UINT_PACK32", "B10G11R11_UFLOAT_PACK32",
@@ -170,7 +171,9 @@ func (p pixelFormat) maskedFormat() (payload.Format, string, error) {
 			continue
 		}
 		if swizzle, score := match(l, masks); score > bestScore {
-			best, bestSwizzle, bestScore = payload.Format{Name: l.Name, Layout: l}, swizzle, score
+			best = payload.Format{Name: l.Name, Layout: l}
+			bestSwizzle = swizzle
+			bestScore = score
 		}
 	}
 	if bestScore < 0 {

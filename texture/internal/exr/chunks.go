@@ -139,7 +139,8 @@ func (r *reader) bySearch(data []byte) finder {
 // tableLength counts the chunks of all levels, those that are not read included.
 func (r *reader) tableLength() (total uint64) {
 	stepX, stepY := r.step()
-	columns, rows := r.chunksByLevel(r.shape.Width, stepX), r.chunksByLevel(r.shape.Height, stepY)
+	columns := r.chunksByLevel(r.shape.Width, stepX)
+	rows := r.chunksByLevel(r.shape.Height, stepY)
 	switch r.tile.mode {
 	case oneLevel:
 		return columns[0] * rows[0]

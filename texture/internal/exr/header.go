@@ -179,7 +179,8 @@ func (h *header) setChannels(list []byte) error {
 		case len(h.channels) == maxChannels:
 			return fmt.Errorf("more than the limit of %d channels", maxChannels)
 		}
-		h.channels, list = append(h.channels, channel{string(name), sampleType(little.Uint32(rest)), rest[4] != 0}), rest[16:]
+		h.channels = append(h.channels, channel{string(name), sampleType(little.Uint32(rest)), rest[4] != 0})
+		list = rest[16:]
 	}
 	return nil
 }
@@ -196,10 +197,12 @@ func (h *header) sources() [4]int {
 	}
 	for _, layer := range layers {
 		find := func(name string) int { return index[layer+name] - 1 }
-		if r, g, b := find("R"), find("G"), find("B"); max(r, g, b) >= 0 {
+		r, g, b := find("R"), find("G"), find("B")
+		if max(r, g, b) >= 0 {
 			return [4]int{r, g, b, find("A")}
 		}
-		if x, y, z := find("X"), find("Y"), find("Z"); min(x, y) >= 0 {
+		x, y, z := find("X"), find("Y"), find("Z")
+		if min(x, y) >= 0 {
 			return [4]int{x, y, z, find("A")}
 		} else if y >= 0 {
 			return [4]int{y, y, y, find("A")}

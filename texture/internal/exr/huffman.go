@@ -46,7 +46,9 @@ func (h *huffman) decode(words []uint16, src []byte) error {
 	if len(src) < huffmanHeader {
 		return errCorrupt
 	}
-	lowest, run, size := little.Uint32(src), little.Uint32(src[4:]), uint64(little.Uint32(src[12:]))
+	lowest := little.Uint32(src)
+	run := little.Uint32(src[4:])
+	size := uint64(little.Uint32(src[12:]))
 	r := bitReader{data: src[huffmanHeader:]}
 	if lowest > run || run >= symbolLimit || !h.readTable(&r, lowest, run) {
 		return errCorrupt
@@ -84,7 +86,8 @@ func (h *huffman) next(r *bitReader) (symbol uint32, ok bool) {
 		return entry >> 8, true
 	}
 	for length := uint64(quickBits + 1); length <= maxCodeBits; length++ {
-		if n := bits>>(64-length) - h.first[length]; n < uint64(len(h.symbols[length])) {
+		n := bits>>(64-length) - h.first[length]
+		if n < uint64(len(h.symbols[length])) {
 			r.at += length
 			return h.symbols[length][n], true
 		}
@@ -98,7 +101,8 @@ func (h *huffman) readTable(r *bitReader, lowest, highest uint32) bool {
 		h.symbols[length] = h.symbols[length][:0]
 	}
 	for symbol := lowest; symbol <= highest; symbol++ {
-		switch length := r.read(6); {
+		length := r.read(6)
+		switch {
 		case r.at > 8*uint64(len(r.data)):
 			return false
 		case length == 63:

@@ -66,7 +66,8 @@ func (r *reader) commonType() sampleType {
 
 // levels counts the mip levels that have Vulkan's sizes. Rounding up gives others.
 func (h *header) levels(s layout.Shape) int {
-	if h.tile.mode != mipmap || h.tile.rounding == 1 && bits.OnesCount(uint(s.Width))+bits.OnesCount(uint(s.Height)) > 2 {
+	if h.tile.mode != mipmap || h.tile.rounding == 1 &&
+		bits.OnesCount(uint(s.Width))+bits.OnesCount(uint(s.Height)) > 2 {
 		return 1
 	}
 	return s.MaxLevels()
@@ -80,7 +81,8 @@ func (r *reader) decode(chunks []chunk) ([][]byte, error) {
 	return levels, workers.Each(len(chunks), func(s *scratch, i int) error {
 		c := chunks[i]
 		lines := c.data
-		if size := int(r.chunkBytes(c)); len(lines) < size { // else it did not shrink, and is stored as it is
+		size := int(r.chunkBytes(c))
+		if len(lines) < size { // else it did not shrink, and is stored as it is
 			lines = resize(&s.lines, size)
 			if err := r.method.expand(s, lines, c, r.channels); err != nil {
 				return fmt.Errorf("chunk %d: %s: %w", i, r.method.name, err)

@@ -51,7 +51,8 @@ func encodeHeader(s layout.Shape, kind sampleType) []byte {
 	for _, name := range []byte("ABGR") {
 		channels = appendWords(append(channels, name, 0), uint32(kind), 0, 1, 1)
 	}
-	window, one := appendWords(nil, 0, 0, uint32(s.Width-1), uint32(s.Height-1)), appendWords(nil, math.Float32bits(1))
+	window := appendWords(nil, 0, 0, uint32(s.Width-1), uint32(s.Height-1))
+	one := appendWords(nil, math.Float32bits(1))
 	head := appendWords([]byte(Magic), 2)
 	for _, a := range []struct {
 		name, kind string

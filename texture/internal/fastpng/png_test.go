@@ -41,7 +41,9 @@ func encode(t *testing.T, pix []byte, width, height, bits int) []byte {
 
 func TestStandardDecoderAgrees(t *testing.T) {
 	for name := range patterns {
-		for _, size := range [][3]int{{1, 1, 8}, {1, 1, 16}, {3, 5, 8}, {64, 64, 8}, {31, 17, 16}, {257, 300, 8}, {131, 400, 16}, {60000, 2, 8}} {
+		for _, size := range [][3]int{
+			{1, 1, 8}, {1, 1, 16}, {3, 5, 8}, {64, 64, 8}, {31, 17, 16}, {257, 300, 8}, {131, 400, 16}, {60000, 2, 8},
+		} {
 			width, height, bits := size[0], size[1], size[2]
 			pix := paint(name, width*bits/2, height)
 			img, err := png.Decode(bytes.NewReader(encode(t, pix, width, height, bits)))
@@ -79,7 +81,8 @@ func TestBytesDoNotDependOnCores(t *testing.T) {
 
 func TestAdlerAtItsLargest(t *testing.T) {
 	data := bytes.Repeat([]byte{255}, 1<<19+77)
-	if got, want := adlerOf(data).then(adlerOf(data[:999])).value(), adler32.Checksum(append(data, data[:999]...)); got != want {
+	got, want := adlerOf(data).then(adlerOf(data[:999])).value(), adler32.Checksum(append(data, data[:999]...))
+	if got != want {
 		t.Errorf("checksum is %#x, want %#x", got, want)
 	}
 }

@@ -31,7 +31,8 @@ func basisFormat(dfd []byte, scheme uint32) (payload.Format, error) {
 	if srgb {
 		kind, uastc = "SRGB", basis.UASTCSRGB
 	}
-	switch model := dfd[dfdModel]; {
+	model := dfd[dfdModel]
+	switch {
 	case model == modelETC1S && scheme == schemeBasisLZ:
 		format, err := payload.Named("R8G8B8A8_" + kind)
 		format.Name = "ETC1S_" + kind
@@ -41,7 +42,8 @@ func basisFormat(dfd []byte, scheme uint32) (payload.Format, error) {
 	case model == modelUASTCHDR:
 		return payload.Format{}, payload.Unsupported("UASTC HDR with no VkFormat")
 	default:
-		return payload.Format{}, payload.Unsupported(fmt.Sprintf("colour model %d with no VkFormat and supercompression scheme %d", model, scheme))
+		return payload.Format{}, payload.Unsupported(fmt.Sprintf(
+			"colour model %d with no VkFormat and supercompression scheme %d", model, scheme))
 	}
 }
 

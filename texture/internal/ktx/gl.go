@@ -25,7 +25,8 @@ func (h header1) internalFormat() (payload.Format, string, error) {
 	}
 	number := compressedFormat(h.InternalFormat)
 	if number == 0 {
-		return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("OpenGL's internal format %#04x", h.InternalFormat))
+		return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("OpenGL's internal format %#04x",
+			h.InternalFormat))
 	}
 	format, err := payload.Vulkan(number)
 	return format, latcSwizzle(h.InternalFormat), err
@@ -180,7 +181,8 @@ func compressedFormat(internal uint32) uint32 {
 		{0x9137, 2, payload.FirstPVRTC, 0},
 		{0x93f0, 2, payload.FirstPVRTC, 0},
 	} {
-		if n := internal - run.first; n < run.count {
+		n := internal - run.first
+		if n < run.count {
 			return run.vulkan + n*run.step
 		}
 	}

@@ -58,7 +58,8 @@ func metadata(section []byte, order binary.ByteOrder) map[string]string {
 			break
 		}
 		key, value, _ := bytes.Cut(section[:size], []byte{0})
-		if name := strings.ToLower(string(key)); strings.HasPrefix(name, "ktx") {
+		name := strings.ToLower(string(key))
+		if strings.HasPrefix(name, "ktx") {
 			values[name] = string(bytes.TrimRight(value, "\x00"))
 		}
 		section = section[min(roundUp(int(size), 4), len(section)):]

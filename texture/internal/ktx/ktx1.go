@@ -99,7 +99,8 @@ func swapped(data []byte, word int) []byte {
 
 // wordBytes is the size of the units that have a byte order: KTX's typeSize.
 func wordBytes(f payload.Format) int {
-	switch l := f.Layout; {
+	l := f.Layout
+	switch {
 	case f.Codec != nil:
 		return 1
 	case l.Pack > 0:

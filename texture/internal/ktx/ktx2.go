@@ -61,7 +61,8 @@ func Parse2(data []byte) (*payload.File, error) {
 		return nil, err
 	}
 	values := metadata(section, little)
-	f.Orientation, f.Swizzle = orientation(values["ktxorientation"]), values["ktxswizzle"]
+	f.Orientation = orientation(values["ktxorientation"])
+	f.Swizzle = values["ktxswizzle"]
 	if f.Format.Layout.Depth || f.Format.Layout.Stencil { // "no effect on depth or stencil texture formats"
 		f.Swizzle = ""
 	}
@@ -123,7 +124,8 @@ func (h header2) levels(f *payload.File, data []byte) ([][]byte, error) {
 			schemeNone: 1, schemeBasisLZ: 1 << 31, schemeZstd: payload.MaxZstdRatio, schemeZlib: payload.MaxZlibRatio,
 		}[h.Scheme]
 		if has*ratio < int64(needs) || h.Scheme == schemeNone && has != int64(needs) {
-			return nil, fmt.Errorf("level %d has %d bytes, but in %s and %v it takes %d", i, has, f.Format.Name, f.Shape, needs)
+			return nil, fmt.Errorf("level %d has %d bytes, but in %s and %v it takes %d",
+				i, has, f.Format.Name, f.Shape, needs)
 		}
 	}
 	return levels, nil
@@ -133,7 +135,8 @@ func (h header2) levels(f *payload.File, data []byte) ([][]byte, error) {
 // It must not be padding after each row, which would move the texels.
 func isPadded(f *payload.File, level int, length int64) bool {
 	width, _, _ := f.Shape.Size(level)
-	row, size := f.Format.ImageBytes(width, 1), int64(f.LayerBytes(level)*f.Shape.Layers)
+	row := f.Format.ImageBytes(width, 1)
+	size := int64(f.LayerBytes(level) * f.Shape.Layers)
 	mayPadRows := size > row && length == size/row*int64(roundUp(int(row), 4))
 	return length > size && length < size+16 && !mayPadRows
 }

@@ -89,7 +89,8 @@ func extentOf(s layout.Shape) extent {
 	if s.Type.IsCube() {
 		e.Faces = 6
 	}
-	if layers := uint32(s.Layers*s.Samples) / e.Faces; layers > 1 || s.Type.IsArray() {
+	layers := uint32(s.Layers*s.Samples) / e.Faces
+	if layers > 1 || s.Type.IsArray() {
 		e.Layers = layers
 	}
 	return e

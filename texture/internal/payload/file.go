@@ -52,7 +52,8 @@ func (f *File) Check(fileBytes int) error {
 		return fmt.Errorf("image of %v: its blocks are over the limit of %d bytes", shape, layout.MaxBytes)
 	}
 	if total > baseAllowance+maxRatio*int64(fileBytes) {
-		return fmt.Errorf("%d bytes would expand to %d MiB (%v), over the limit of %d MiB plus %d times the file's size",
+		return fmt.Errorf("%d bytes would expand to %d MiB (%v), over the limit of %d MiB plus %d times the "+
+			"file's size",
 			fileBytes, total>>20, shape, baseAllowance>>20, maxRatio)
 	}
 	return memlimit.Check(total)
@@ -106,8 +107,10 @@ func (f *File) decodeBlocks(level int, blocks []byte) ([]byte, error) {
 
 // Part returns length bytes at offset, or an error that says what the file lacks.
 func Part(data []byte, offset, length uint64, what string) ([]byte, error) {
-	if size := uint64(len(data)); offset > size || length > size-offset {
-		return nil, fmt.Errorf("truncated: %s takes %d bytes at offset %d, but the file ends at %d", what, length, offset, size)
+	size := uint64(len(data))
+	if offset > size || length > size-offset {
+		return nil, fmt.Errorf("truncated: %s takes %d bytes at offset %d, but the file ends at %d",
+			what, length, offset, size)
 	}
 	return data[offset : offset+length], nil
 }

@@ -52,7 +52,8 @@ func fromLimitedRange(planes *image.YCbCr) *image.NRGBA {
 			luma := (int(planes.Y[y*planes.YStride+x]) - 16) * lumaScale
 			cb, cr := chroma(planes.Cb), chroma(planes.Cr)
 			*(*[4]byte)(rgba.Pix[rgba.PixOffset(x, y):]) = [4]byte{
-				toByte(luma + redFromCr*cr), toByte(luma - greenFromCb*cb - greenFromCr*cr), toByte(luma + blueFromCb*cb), 255,
+				toByte(luma + redFromCr*cr), toByte(luma - greenFromCb*cb - greenFromCr*cr),
+				toByte(luma + blueFromCb*cb), 255,
 			}
 		}
 	}

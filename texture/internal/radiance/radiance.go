@@ -76,7 +76,8 @@ func parseResolution(f *payload.File, line string) error {
 	var down, across string
 	_, err := fmt.Sscan(line, &down, &f.Shape.Height, &across, &f.Shape.Width)
 	letters := strings.NewReplacer("+X", "r", "-X", "l", "-Y", "d", "+Y", "u")
-	if f.Orientation = letters.Replace(across + down); err != nil || len(f.Orientation) != 2 || f.Shape.Height < 1 {
+	f.Orientation = letters.Replace(across + down)
+	if err != nil || len(f.Orientation) != 2 || f.Shape.Height < 1 {
 		return fmt.Errorf("bad resolution line %q", line)
 	}
 	return nil
@@ -104,7 +105,8 @@ func isRunLength(src []byte, width int) bool {
 
 // readRuns reads a scanline in which each component is run-length coded on its own.
 func readRuns(row, src []byte) ([]byte, error) {
-	if n := int(binary.BigEndian.Uint16(src[2:])); 4*n != len(row) {
+	n := int(binary.BigEndian.Uint16(src[2:]))
+	if 4*n != len(row) {
 		return nil, fmt.Errorf("it has %d pixels, not %d", n, len(row)/4)
 	}
 	src = src[4:]

@@ -12,7 +12,11 @@ import (
 
 type texel = [4]int
 
-var errorColors = map[Profile]texel{LDR: {0x3c00, 0, 0x3c00, 0x3c00}, SRGB: {255, 0, 255, 255}, HDR: {0x3c00, 0, 0x3c00, 0x3c00}}
+var errorColors = map[Profile]texel{
+	LDR:  {0x3c00, 0, 0x3c00, 0x3c00},
+	SRGB: {255, 0, 255, 255},
+	HDR:  {0x3c00, 0, 0x3c00, 0x3c00},
+}
 
 // The digests are of what astcenc 4.2.0 makes of the same blocks with -ds and -dH,
 // with magenta in place of the NaNs that it gives illegal blocks in HDR.
@@ -60,7 +64,8 @@ func TestWorkedBlock(t *testing.T) {
 	// A 4×4 grid of 2-bit weights, and direct RGB. From the top bit down, the weights are 0, 21, 43 and 64.
 	src := new(blocktest.Writer).Put(11, 66).Put(2, 0).Put(4, 8).Put(8, 0, 255, 128, 128, 255, 0).Block()
 	src[15] = 0b00_10_01_11
-	blocktest.Want(t, "sRGB", New(4, 4, SRGB), src, texel{0, 128, 255, 255}, texel{84, 128, 171, 255}, texel{171, 128, 84, 255}, texel{255, 128, 0, 255})
+	blocktest.Want(t, "sRGB", New(4, 4, SRGB), src, texel{0, 128, 255, 255}, texel{84, 128, 171, 255},
+		texel{171, 128, 84, 255}, texel{255, 128, 0, 255})
 	blocktest.Want(t, "LDR", New(4, 4, LDR), src, texel{0, 0x3804, 0x3c00, 0x3c00}, texel{0x3540, 0x3804, 0x395f, 0x3c00})
 }
 
@@ -69,8 +74,10 @@ func TestVoidExtents(t *testing.T) {
 		return new(blocktest.Writer).Put(9, 0x1fc).Put(3, flags).Put(13, extent...).Put(16, 0xffff, 0x8000, 0x4200, 3).Block()
 	}
 	const ldr, hdr, all = 6, 7, 0x1fff
-	blocktest.Want(t, "no extent", New(5, 4, SRGB), void(ldr, all, all, all, all), slices.Repeat([]texel{{255, 128, 66, 0}}, 20)...)
-	blocktest.Want(t, "LDR", New(12, 10, HDR), void(ldr, 0, 1, 0, 1), slices.Repeat([]texel{{0x3c00, 0x3800, 0x3420, 0x300}}, 120)...)
+	blocktest.Want(t, "no extent", New(5, 4, SRGB), void(ldr, all, all, all, all),
+		slices.Repeat([]texel{{255, 128, 66, 0}}, 20)...)
+	blocktest.Want(t, "LDR", New(12, 10, HDR), void(ldr, 0, 1, 0, 1),
+		slices.Repeat([]texel{{0x3c00, 0x3800, 0x3420, 0x300}}, 120)...)
 	blocktest.Want(t, "HDR", New(4, 4, HDR), void(hdr, 0, 1, 0, 1), texel{0xffff, 0x8000, 0x4200, 3})
 	blocktest.Want(t, "HDR in LDR", New(4, 4, LDR), void(hdr, 0, 1, 0, 1), errorColors[LDR])
 	for profile, magenta := range errorColors {
@@ -87,7 +94,8 @@ func TestUnormHalfRoundsTowardsZero(t *testing.T) {
 		return math.Ldexp(float64(half&0x3ff+0x400), int(half>>10)-25)
 	}
 	for c := range uint16(0xffff) {
-		if half, x := unormHalf(c), float64(c)/65536; value(half) > x || value(half+1) <= x {
+		half, x := unormHalf(c), float64(c)/65536
+		if value(half) > x || value(half+1) <= x {
 			t.Fatalf("unormHalf(%d) = %#x", c, half)
 		}
 	}

@@ -51,7 +51,12 @@ func (f *footprint) newMode(field int) *blockMode {
 	if precision < 2 || width == 0 || width > f.width || height > f.height {
 		return &blockMode{}
 	}
-	m := &blockMode{width: width, height: height, planes: flags>>1 + 1, weightRange: &f.weightRanges[flags&1*6+precision-2]}
+	m := &blockMode{
+		width:       width,
+		height:      height,
+		planes:      flags>>1 + 1,
+		weightRange: &f.weightRanges[flags&1*6+precision-2],
+	}
 	m.weights = uint(width * height * m.planes)
 	m.weightBits = m.weightRange.size(m.weights)
 	if m.weights > maxWeights || m.weightBits < 24 || m.weightBits > 96 {

@@ -109,11 +109,16 @@ var directModes = [8]struct {
 func hdrDirect(v *[8]int32) (e0, e1 rgba) {
 	major := v[4]>>7 | v[5]>>7<<1
 	if major == 3 {
-		return rgba{v[0] << 4, v[2] << 4, v[4] & 0x7f << 5, hdrOne}, rgba{v[1] << 4, v[3] << 4, v[5] & 0x7f << 5, hdrOne}
+		return rgba{
+			v[0] << 4, v[2] << 4, v[4] & 0x7f << 5, hdrOne,
+		}, rgba{v[1] << 4, v[3] << 4, v[5] & 0x7f << 5, hdrOne}
 	}
 	submode := v[1]>>7 | v[2]>>7<<1 | v[3]>>7<<2
 	m := &directModes[submode]
-	f := [...]int32{va: v[0] | v[1]&0x40<<2, vb0: v[2] & 0x3f, vb1: v[3] & 0x3f, vc: v[1] & 0x3f, vd0: v[4] & 0x1f, vd1: v[5] & 0x1f}
+	f := [...]int32{
+		va: v[0] | v[1]&0x40<<2, vb0: v[2] & 0x3f, vb1: v[3] & 0x3f, vc: v[1] & 0x3f,
+		vd0: v[4] & 0x1f, vd1: v[5] & 0x1f,
+	}
 	for i, x := range [...]int32{v[2] >> 6, v[3] >> 6, v[4] >> 6, v[5] >> 6, v[4] >> 5, v[5] >> 5} {
 		f[m.extra[i].field] |= x & 1 << m.extra[i].bit
 	}

@@ -19,7 +19,10 @@ func (f *footprint) newInfill(width, height int) *[]infillTap {
 			jt, ft := position(y, f.height, height)
 			w11 := (fs*ft + 8) >> 4
 			w00, w01, w10 := 16-fs-ft+w11, fs-w11, ft-w11
-			taps = append(taps, infillTap{uint64(w00)<<48 | uint64(w01)<<32 | uint64(w10)<<16 | uint64(w11), uint8(jt*width + js)})
+			taps = append(taps, infillTap{
+				uint64(w00)<<48 | uint64(w01)<<32 | uint64(w10)<<16 | uint64(w11),
+				uint8(jt*width + js),
+			})
 		}
 	}
 	return &taps

@@ -55,7 +55,8 @@ func (d *decoder) paint(dst []byte, pitch int) {
 	}
 	var ramps [4]block.Ramp
 	for i := range d.pairs {
-		switch p := &d.endpoints[i]; {
+		p := &d.endpoints[i]
+		switch {
 		case !p.hdrColor:
 			ramps[i] = block.NewRamp(p.e0.color(), p.e1.color(), second)
 		case d.profile == HDR:
@@ -70,7 +71,8 @@ func (d *decoder) paint(dst []byte, pitch int) {
 		if d.profile == SRGB {
 			paintBytes(dst[y*pitch:], &ramps, d.subsets[from:to], d.weights[0][from:to], d.weights[1][from:to])
 		} else {
-			paintHalves(dst[y*pitch:], &ramps, d.subsets[from:to], d.weights[0][from:to], d.weights[1][from:to], d.halves)
+			paintHalves(dst[y*pitch:], &ramps, d.subsets[from:to], d.weights[0][from:to],
+				d.weights[1][from:to], d.halves)
 		}
 	}
 }
@@ -88,7 +90,8 @@ func paintHalves(row []byte, ramps *[4]block.Ramp, subsets, first, second []uint
 	first, second = first[:len(subsets)], second[:len(subsets)]
 	for x, subset := range subsets {
 		r, g, b, a := ramps[subset&3].AtBoth(first[x], second[x]).Components()
-		binary.LittleEndian.PutUint64(row[8*x:8*x+8], packHalves(halves[r&inTable], halves[g&inTable], halves[b&inTable], halves[a&inTable]))
+		binary.LittleEndian.PutUint64(row[8*x:8*x+8],
+			packHalves(halves[r&inTable], halves[g&inTable], halves[b&inTable], halves[a&inTable]))
 	}
 }
 
@@ -110,8 +113,10 @@ func newWideRamp(e0, e1 int32, hdr bool) wideRamp {
 func (d *decoder) paintHDR(dst []byte, pitch int) {
 	var ramps [4]wideRamps
 	for i, p := range d.endpoints[:d.pairs] {
-		ramps[0][i], ramps[1][i] = newWideRamp(p.e0.r, p.e1.r, p.hdrColor), newWideRamp(p.e0.g, p.e1.g, p.hdrColor)
-		ramps[2][i], ramps[3][i] = newWideRamp(p.e0.b, p.e1.b, p.hdrColor), newWideRamp(p.e0.a, p.e1.a, p.hdrAlpha)
+		ramps[0][i] = newWideRamp(p.e0.r, p.e1.r, p.hdrColor)
+		ramps[1][i] = newWideRamp(p.e0.g, p.e1.g, p.hdrColor)
+		ramps[2][i] = newWideRamp(p.e0.b, p.e1.b, p.hdrColor)
+		ramps[3][i] = newWideRamp(p.e0.a, p.e1.a, p.hdrAlpha)
 	}
 	for component := range uint(4) {
 		weights := &d.weights[0]
@@ -134,7 +139,8 @@ type wideRamps [4]wideRamp
 func (ramps *wideRamps) paint(halves *[maxTexels]uint16, subsets []uint8, weights *[maxTexels]uint8) {
 	for i, subset := range subsets {
 		r := &ramps[subset&3]
-		if c := uint16((r.start + r.step*int32(weights[i])) >> 6); r.hdr {
+		c := uint16((r.start + r.step*int32(weights[i])) >> 6)
+		if r.hdr {
 			halves[i] = logHalf(c)
 		} else {
 			halves[i] = unormHalf(c)

@@ -25,10 +25,13 @@ func Partition(width, height, count, seed int) []uint8 {
 	subsets := make([]uint8, width*height)
 	var highest [maxTexels]int
 	for subset := range count {
-		dx, dy, offset := slope(2*subset, shiftX), slope(2*subset+1, shiftY), int(random>>(14-4*subset))
+		dx := slope(2*subset, shiftX)
+		dy := slope(2*subset+1, shiftY)
+		offset := int(random >> (14 - 4*subset))
 		for y := range height {
 			for x := range width {
-				if i, level := y*width+x, (dx*x+dy*y+offset)&63; level > highest[i] {
+				i, level := y*width+x, (dx*x+dy*y+offset)&63
+				if level > highest[i] {
 					subsets[i], highest[i] = uint8(subset), level
 				}
 			}

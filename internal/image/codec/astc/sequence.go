@@ -49,9 +49,13 @@ func (r *valueRange) read(values *sequence, b block.Bits, at, count uint) {
 			m2 := m1 >> n >> 2
 			m3 := m2 >> n >> 1
 			m4 := m3 >> n >> 2
-			t, v := &r.digits[m0>>n&3|m1>>n&3<<2|m2>>n&1<<4|m3>>n&3<<5|m4>>n&1<<7], (*[5]uint8)(values[i:])
-			v[0], v[1], v[2] = table[t[0]<<n|uint8(m0&mask)], table[t[1]<<n|uint8(m1&mask)], table[t[2]<<n|uint8(m2&mask)]
-			v[3], v[4] = table[t[3]<<n|uint8(m3&mask)], table[t[4]<<n|uint8(m4&mask)]
+			t := &r.digits[m0>>n&3|m1>>n&3<<2|m2>>n&1<<4|m3>>n&3<<5|m4>>n&1<<7]
+			v := (*[5]uint8)(values[i:])
+			v[0] = table[t[0]<<n|uint8(m0&mask)]
+			v[1] = table[t[1]<<n|uint8(m1&mask)]
+			v[2] = table[t[2]<<n|uint8(m2&mask)]
+			v[3] = table[t[3]<<n|uint8(m3&mask)]
+			v[4] = table[t[4]<<n|uint8(m4&mask)]
 		}
 	case 5:
 		for i := uint(0); i < count; i, at = i+3, at+3*n+7 {
@@ -59,12 +63,17 @@ func (r *valueRange) read(values *sequence, b block.Bits, at, count uint) {
 			m1 := m0 >> n >> 3
 			m2 := m1 >> n >> 2
 			q, v := &r.digits[m0>>n&7|m1>>n&3<<3|m2>>n&3<<5], (*[3]uint8)(values[i:])
-			v[0], v[1], v[2] = table[q[0]<<n|uint8(m0&mask)], table[q[1]<<n|uint8(m1&mask)], table[q[2]<<n|uint8(m2&mask)]
+			v[0] = table[q[0]<<n|uint8(m0&mask)]
+			v[1] = table[q[1]<<n|uint8(m1&mask)]
+			v[2] = table[q[2]<<n|uint8(m2&mask)]
 		}
 	default:
 		for i := uint(0); i < count; i, at = i+4, at+4*n {
 			m, v := b.From(at), (*[4]uint8)(values[i:])
-			v[0], v[1], v[2], v[3] = table[uint8(m&mask)], table[uint8(m>>n&mask)], table[uint8(m>>n>>n&mask)], table[uint8(m>>n>>n>>n&mask)]
+			v[0] = table[uint8(m&mask)]
+			v[1] = table[uint8(m>>n&mask)]
+			v[2] = table[uint8(m>>n>>n&mask)]
+			v[3] = table[uint8(m>>n>>n>>n&mask)]
 		}
 	}
 }

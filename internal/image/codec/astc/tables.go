@@ -23,7 +23,8 @@ type tables struct {
 var sharedTables = sync.OnceValue(func() *tables {
 	t := new(tables)
 	for packed := range 256 {
-		t.trits[packed], t.quints[packed] = unpackTrits(uint8(packed)), unpackQuints(uint8(packed))
+		t.trits[packed] = unpackTrits(uint8(packed))
+		t.quints[packed] = unpackQuints(uint8(packed))
 	}
 	for i, levels := range weightLevels {
 		r := &t.weightRanges[i]
@@ -70,7 +71,9 @@ var (
 		24: {"cb000cbcb", 44}, 40: {"cb0000cbc", 26}, 48: {"dcb000dcb", 22}, 80: {"dcb0000dc", 13},
 		96: {"edcb000ed", 11}, 160: {"edcb0000e", 6}, 192: {"fedcb000f", 5},
 	}
-	weightScrambles = [33]scramble{6: {"", 50}, 10: {"", 28}, 12: {"b000b0b", 23}, 20: {"b0000b0", 13}, 24: {"cb000cb", 11}}
+	weightScrambles = [33]scramble{
+		6: {"", 50}, 10: {"", 28}, 12: {"b000b0b", 23}, 20: {"b0000b0", 13}, 24: {"cb000cb", 11},
+	}
 )
 
 // unquantize scales a stored value to width bits.

@@ -26,12 +26,17 @@ func decodeFloat(dst []byte, pitch int, b block.Bits, signed bool) {
 	var e [12]int32 // left zero by a reserved mode, which is black
 	m.endpoints(&e, b, at, signed)
 
-	subsets, indices, weights := p.subsets, p.indices(b.From(indicesAt), indexBits), &indexWeights[indexBits]
+	subsets := p.subsets
+	indices := p.indices(b.From(indicesAt), indexBits)
+	weights := &indexWeights[indexBits]
 	for y := range 4 {
 		row := (*[32]byte)(dst[y*pitch:])
 		for x := range 4 {
-			w, pair := int32(weights[indices&block.Mask(indexBits)&15]), (*[6]int32)(e[subsets&1*6:])
-			r, g, b := blendHalf(pair[0], pair[3], w, signed), blendHalf(pair[1], pair[4], w, signed), blendHalf(pair[2], pair[5], w, signed)
+			w := int32(weights[indices&block.Mask(indexBits)&15])
+			pair := (*[6]int32)(e[subsets&1*6:])
+			r := blendHalf(pair[0], pair[3], w, signed)
+			g := blendHalf(pair[1], pair[4], w, signed)
+			b := blendHalf(pair[2], pair[5], w, signed)
 			binary.LittleEndian.PutUint64(row[8*x:], r|g<<16|b<<32|halfOne<<48)
 			subsets, indices = subsets>>2, indices>>(indexBits&7)
 		}

@@ -60,7 +60,10 @@ func (m *bc7Mode) decode(texels *[16]uint32, b block.Bits, at uint) {
 func (m *bc7Mode) endpoints(endpoints *[6]block.Color, b block.Bits, at uint) uint {
 	n := 2 * m.subsets
 	channel, mask := n*m.color, block.Mask(m.color)
-	red, green, blue, alpha := b.From(at), b.From(at+channel), b.From(at+2*channel), b.From(at+3*channel)
+	red := b.From(at)
+	green := b.From(at + channel)
+	blue := b.From(at + 2*channel)
+	alpha := b.From(at + 3*channel)
 	at += 3*channel + n*m.alpha
 	pBits, extra := b.From(at), m.endpointP|m.sharedP
 	for i := range n {
@@ -71,7 +74,10 @@ func (m *bc7Mode) endpoints(endpoints *[6]block.Color, b block.Bits, at uint) ui
 			a = widenAll(c, m.alpha+extra) & block.SecondPlane(3)
 		}
 		endpoints[i] = widenAll(c, m.color+extra)&^block.SecondPlane(3) | a
-		red, green, blue, alpha = red>>(m.color&63), green>>(m.color&63), blue>>(m.color&63), alpha>>(m.alpha&63)
+		red = red >> (m.color & 63)
+		green = green >> (m.color & 63)
+		blue = blue >> (m.color & 63)
+		alpha = alpha >> (m.alpha & 63)
 	}
 	return at + n*m.endpointP + m.subsets*m.sharedP
 }
@@ -87,13 +93,16 @@ func (m *bc7Mode) paintTwoPlanes(texels *[16]uint32, e0, e1 block.Color, b block
 	component := (choice + 3) & 3 // rotation 0 leaves alpha in place
 	ramp := block.NewRamp(swapAlpha(e0, component), swapAlpha(e1, component), block.SecondPlane(component))
 	colorBits, alphaBits := m.index, m.secondIndex
-	colors, alphas := whole.indices(b.From(at), colorBits), whole.indices(b.From(at+16*colorBits-1), alphaBits)
+	colors := whole.indices(b.From(at), colorBits)
+	alphas := whole.indices(b.From(at+16*colorBits-1), alphaBits)
 	if choice&4 != 0 {
 		colors, alphas, colorBits, alphaBits = alphas, colors, alphaBits, colorBits
 	}
 	colorWeights, alphaWeights := &indexWeights[colorBits], &indexWeights[alphaBits]
 	for i := range texels {
-		texels[i] = ramp.AtBoth(colorWeights[colors&block.Mask(colorBits)&15], alphaWeights[alphas&block.Mask(alphaBits)&15]).Round()
+		colorWeight := colorWeights[colors&block.Mask(colorBits)&15]
+		alphaWeight := alphaWeights[alphas&block.Mask(alphaBits)&15]
+		texels[i] = ramp.AtBoth(colorWeight, alphaWeight).Round()
 		colors, alphas = colors>>(colorBits&7), alphas>>(alphaBits&7)
 	}
 }

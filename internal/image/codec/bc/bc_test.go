@@ -61,11 +61,22 @@ func TestBC1ToBC5AreNearestToTheFormulas(t *testing.T) {
 		{"BC2", BC2, 255, func(b []byte, i int) texel {
 			return withAlpha(realColor(b[8:], i, true), float64(b[i/2]>>(i%2*4)&15)/15)
 		}},
-		{"BC3", BC3, 255, func(b []byte, i int) texel { return withAlpha(realColor(b[8:], i, true), realChannel(b, i, false)) }},
+		{"BC3", BC3, 255, func(b []byte, i int) texel {
+			return withAlpha(realColor(b[8:], i, true),
+				realChannel(b, i, false))
+		}},
 		{"BC4", BC4, 65535, func(b []byte, i int) texel { return texel{realChannel(b, i, false)} }},
 		{"BC4 signed", BC4Signed, 32767, func(b []byte, i int) texel { return texel{realChannel(b, i, true)} }},
-		{"BC5", BC5, 65535, func(b []byte, i int) texel { return texel{realChannel(b, i, false), realChannel(b[8:], i, false)} }},
-		{"BC5 signed", BC5Signed, 32767, func(b []byte, i int) texel { return texel{realChannel(b, i, true), realChannel(b[8:], i, true)} }},
+		{"BC5", BC5, 65535, func(b []byte, i int) texel {
+			return texel{
+				realChannel(b, i, false), realChannel(b[8:], i, false),
+			}
+		}},
+		{"BC5 signed", BC5Signed, 32767, func(b []byte, i int) texel {
+			return texel{
+				realChannel(b, i, true), realChannel(b[8:], i, true),
+			}
+		}},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -86,9 +97,11 @@ func TestBC1ToBC5AreNearestToTheFormulas(t *testing.T) {
 func TestWorkedBPTCBlocks(t *testing.T) {
 	fields := func() *blocktest.Writer { return new(blocktest.Writer) }
 	// The P-bits make the endpoints (0, 254, 128, 2) and (255, 1, 129, 255); the weights are 0, 64 and 34.
-	blocktest.Want(t, "BC7 mode 6", BC7, fields().Put(7, 1<<6, 0, 127, 127, 0, 64, 64, 1, 127).Put(1, 0, 1).Put(3, 0).Put(4, 15, 8).Block(),
+	blocktest.Want(t, "BC7 mode 6", BC7,
+		fields().Put(7, 1<<6, 0, 127, 127, 0, 64, 64, 1, 127).Put(1, 0, 1).Put(3, 0).Put(4, 15, 8).Block(),
 		[4]int{0, 254, 128, 2}, [4]int{255, 1, 129, 255}, [4]int{135, 120, 129, 136})
-	blocktest.Want(t, "BC7 mode 5, red and alpha swapped", BC7, fields().Put(6, 1<<5).Put(2, 1).Put(7, 127, 0, 0, 0, 0, 0).Put(8, 7, 0).Block(),
+	blocktest.Want(t, "BC7 mode 5, red and alpha swapped", BC7,
+		fields().Put(6, 1<<5).Put(2, 1).Put(7, 127, 0, 0, 0, 0, 0).Put(8, 7, 0).Block(),
 		[4]int{7, 0, 0, 255})
 	blocktest.Want(t, "BC7 reserved", BC7, fields().Put(8, 0, 255, 255).Block(), [4]int{})
 
@@ -111,7 +124,9 @@ func FuzzBlocks(f *testing.F) {
 }
 
 func BenchmarkDecode(b *testing.B) {
-	for name, c := range map[string]block.Codec{"BC1": BC1RGBA, "BC2": BC2, "BC3": BC3, "BC4": BC4, "BC5": BC5, "BC6H": BC6H, "BC7": BC7} {
+	for name, c := range map[string]block.Codec{
+		"BC1": BC1RGBA, "BC2": BC2, "BC3": BC3, "BC4": BC4, "BC5": BC5, "BC6H": BC6H, "BC7": BC7,
+	} {
 		blocktest.Benchmark(b, name, c, blocktest.Noise(c, 1<<16))
 	}
 }

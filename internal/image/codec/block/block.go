@@ -51,7 +51,8 @@ const blocksPerTask = 4096
 // Rows of dst begin pitch bytes apart; bytes between them are left alone.
 func (c Codec) Decode(dst []byte, pitch int, src []byte, width, height int) error {
 	across, down := (width+c.Width-1)/c.Width, (height+c.Height-1)/c.Height
-	if need := int64(across) * int64(down) * int64(c.Bytes); int64(len(src)) < need {
+	need := int64(across) * int64(down) * int64(c.Bytes)
+	if int64(len(src)) < need {
 		return fmt.Errorf("%d×%d texels need %d bytes of blocks, but there are %d", width, height, need, len(src))
 	}
 	return c.DecodePart(dst, pitch, src, across*c.Bytes, width, height)

@@ -66,14 +66,18 @@ func Shades(r, g, b, table int32) [4]uint32 {
 // palette lists the colours of a subblock by pixel index.
 func (c rgb) palette(p *[4]uint32, table int32) {
 	small, large := modifiers[table&7][0], modifiers[table&7][1]
-	p[0], p[1], p[2], p[3] = c.plus(small), c.plus(large), c.plus(-small), c.plus(-large)
+	p[0] = c.plus(small)
+	p[1] = c.plus(large)
+	p[2] = c.plus(-small)
+	p[3] = c.plus(-large)
 }
 
 // colors decodes any mode. With punchthrough, bit 33 says "opaque" and there is no individual mode.
 func (w word) colors(texels *[16]uint32, punchthrough bool) {
 	bit33 := w.bits(33, 33) == 1
 	if !bit33 && !punchthrough {
-		first, second := rgb{w.bits(63, 60), w.bits(55, 52), w.bits(47, 44)}, rgb{w.bits(59, 56), w.bits(51, 48), w.bits(43, 40)}
+		first := rgb{w.bits(63, 60), w.bits(55, 52), w.bits(47, 44)}
+		second := rgb{w.bits(59, 56), w.bits(51, 48), w.bits(43, 40)}
 		w.subblocks(texels, first.widen(4), second.widen(4), true)
 		return
 	}

@@ -120,7 +120,8 @@ func constants(g grammar) []byte {
 		if len(k.Enumerants) == 0 {
 			continue
 		}
-		fmt.Fprintf(&b, "\ntype %[1]s uint32\n\nfunc (v %[1]s) String() string { return Kind%[1]s.Format(uint32(v)) }\n\nconst (\n", k.Kind)
+		fmt.Fprintf(&b, "\ntype %[1]s uint32\n\nfunc (v %[1]s) String() string { return "+
+			"Kind%[1]s.Format(uint32(v)) }\n\nconst (\n", k.Kind)
 		for _, e := range k.Enumerants {
 			fmt.Fprintf(&b, "%[1]s%[2]s %[1]s = %[3]d\n", k.Kind,
 				strings.TrimPrefix(e.Enumerant, namePrefix(k.Kind)), e.Value)

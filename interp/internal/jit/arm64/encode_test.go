@@ -37,8 +37,12 @@ func TestOpcodes(t *testing.T) {
 			"fadd": fadd, "fsub": fsub, "fmul": fmul, "fdiv": fdiv, "fmla": fmla, "fmls": fmls, "fcmeq": fcmeq,
 			"fcmge": fcmge, "fcmgt": fcmgt, "facgt": facgt, "zip1": zip1, "zip2": zip2, "uzp1": uzp1, "uzp2": uzp2,
 		},
-		"v1.16b, v18.16b, v27.16b":           {"and": and, "bic": bic, "orr": orr, "orn": orn, "eor": eor, "bsl": bsl, "bit": bit, "bif": bif},
-		"v1.2d, v18.2d, v27.2d":              {"fadd": fadd | wide, "fdiv": fdiv | wide, "fmla": fmla | wide, "fcmgt": fcmgt | wide},
+		"v1.16b, v18.16b, v27.16b": {
+			"and": and, "bic": bic, "orr": orr, "orn": orn, "eor": eor, "bsl": bsl, "bit": bit, "bif": bif,
+		},
+		"v1.2d, v18.2d, v27.2d": {
+			"fadd": fadd | wide, "fdiv": fdiv | wide, "fmla": fmla | wide, "fcmgt": fcmgt | wide,
+		},
 		"v1.2d, v18.2s, v27.2s":              {"umull": umull},
 		"v1.2d, v18.4s, v27.4s":              {"umull2": umull2},
 		"v1.16b, {v18.16b}, v27.16b":         {"tbl": tbl},
@@ -72,7 +76,8 @@ func TestOpcodes(t *testing.T) {
 			y = 27
 		}
 		for name, op := range ops {
-			if got, want := disassemble(t, func(a *assembler) { a.op(op, 1, 18, y) }), name+" "+operands; got != want {
+			got, want := disassemble(t, func(a *assembler) { a.op(op, 1, 18, y) }), name+" "+operands
+			if got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}
@@ -143,7 +148,8 @@ func TestJumpsBeyondAPlainBranch(t *testing.T) {
 		}
 		for _, way := range [][2]int{{1023, 3*plainReach + 77}, {5*plainReach + 1, 1025}} {
 			code := encodeJump(op, size, way[0], way[1])
-			if got := follow(t, func(at int) opcode { return code[at-way[0]] }, way[0], name); got != way[1] || len(code) != size {
+			got := follow(t, func(at int) opcode { return code[at-way[0]] }, way[0], name)
+			if got != way[1] || len(code) != size {
 				t.Errorf("%s from %d: %d instructions go to %d, want %d", name, way[0], len(code), got, way[1])
 			}
 		}

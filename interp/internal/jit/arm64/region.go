@@ -37,7 +37,8 @@ func (t *target) tableEntry() address {
 	if !t.Current.Is(ir.Indirect) {
 		return t.indexedByFirst(inContext(jit.RegionsOffset), ir.EntryBytes)
 	}
-	if r := t.RegOf(t.Arg(0)); r != jit.NoReg {
+	r := t.RegOf(t.Arg(0))
+	if r != jit.NoReg {
 		t.toGeneral(umovLow, regionEntry, r)
 	} else {
 		t.transfer(ldrX, int8(regionEntry), addressOf(t.InMemory(t.Arg(0))))

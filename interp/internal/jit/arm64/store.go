@@ -72,7 +72,8 @@ func (t *target) atomic() {
 		}
 		t.element(ld1Lane, found, 4*lane, 4, at)
 		next := scratch0
-		switch op := ir.AtomicOp(t.Current.Imm); op {
+		op := ir.AtomicOp(t.Current.Imm)
+		switch op {
 		case ir.AtomicExchange:
 			next = x
 		case ir.AtomicFloatAdd:

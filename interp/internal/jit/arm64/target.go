@@ -51,7 +51,8 @@ func (t *target) Traits() jit.Traits {
 
 func (t *target) Begin(c *jit.Compiler) {
 	const codePerInst = 3
-	t.Compiler, t.Code = c, make([]opcode, 0, codePerInst*c.Vectors*len(c.Program.Insts))
+	t.Compiler = c
+	t.Code = make([]opcode, 0, codePerInst*c.Vectors*len(c.Program.Insts))
 }
 
 func (t *target) Has(in *ir.Inst) bool { return patterns[in.Op] != nil }
@@ -99,7 +100,8 @@ func (t *target) shared(scratch reg, p jit.Place) reg {
 
 // peek returns the register that a part is in, or else loads it into a scratch register.
 func (t *target) peek(p jit.Part, scratch reg) reg {
-	if r := t.RegOf(p); r != jit.NoReg {
+	r := t.RegOf(p)
+	if r != jit.NoReg {
 		return r
 	}
 	return t.constant(scratch, t.InMemory(p))

@@ -105,7 +105,9 @@ func (t *target) lockedUpdate(kind ir.AtomicOp, address rm) {
 
 // accumulate is the atomic of lanes that share a word, such as a counter: a scan across the vector, and one update.
 func (t *target) accumulate(op opcode, base rm, offsets, mask, x, found reg) {
-	identity, running, done := t.splat(ir.AtomicOp(t.Current.Imm).Identity()), t.Temp(), t.NewLabel()
+	identity := t.splat(ir.AtomicOp(t.Current.Imm).Identity())
+	running := t.Temp()
+	done := t.NewLabel()
 	// moveUp fills d with the running value of the lane that is some below, or the identity if there is none.
 	moveUp := func(d reg, by int) {
 		if t.avx512 {

@@ -123,13 +123,15 @@ func (t *target) assemble(d reg, chunks []chunk, size int32, from *chunkFinder) 
 
 // storeChunks carries out a plan for the words of all lanes. It overwrites temp.
 func (t *target) storeChunks(p *plan, to chunkFinder, words []reg, temp reg) {
-	picks, perRegister := p.sources(t.Lanes, len(words)), int(t.vectorBytes()/p.chunkBytes)
+	picks := p.sources(t.Lanes, len(words))
+	perRegister := int(t.vectorBytes() / p.chunkBytes)
 	for i, c := range p.chunks {
 		part := i % perRegister
 		if part == 0 {
 			t.permute(temp, words, &picks[i/perRegister])
 		}
-		switch address := to.address(c); {
+		address := to.address(c)
+		switch {
 		case perRegister == 1:
 			t.store(address, temp)
 		case p.chunkBytes == 16:

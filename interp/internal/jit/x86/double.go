@@ -10,7 +10,8 @@ func findInterleaved(p *ir.Program) []bool {
 		in, args := &p.Insts[r], p.Args(r)
 		takesDoubles := in.Op == ir.OpDouble && ir.DoubleOp(in.Imm) != ir.DoubleFromFloat
 		for k, a := range args {
-			if in.Op == ir.OpResult || takesDoubles && args[k|1] == args[k&^1]+1 && p.Insts[args[k&^1]].Op == ir.OpDouble {
+			if in.Op == ir.OpResult || takesDoubles && args[k|1] == args[k&^1]+1 &&
+				p.Insts[args[k&^1]].Op == ir.OpDouble {
 				continue
 			}
 			marks[a] = false

@@ -127,7 +127,8 @@ func (a *assembler) modRM(r int8, m rm, shift int) {
 
 func (a *assembler) vex(op opcode, l length, r, v int8, m rm) {
 	last := byte(op>>12&1)<<7 | ^byte(v)&15<<3 | byte(l)<<2 | byte(op>>10&3)
-	if rxb := extensions(r, m); rxb&3 == 0 && op&(3<<8|w1) == t0F {
+	rxb := extensions(r, m)
+	if rxb&3 == 0 && op&(3<<8|w1) == t0F {
 		a.bytes(0xc5, ^rxb<<5&0x80|last, byte(op))
 	} else {
 		a.bytes(0xc4, ^rxb<<5|byte(op>>8&3), last, byte(op))
@@ -136,7 +137,10 @@ func (a *assembler) vex(op opcode, l length, r, v int8, m rm) {
 }
 
 func (a *assembler) evex(op opcode, l length, r, v int8, m rm, k writeMask) {
-	rxb, high, last, shift := extensions(r, m), byte(v)>>4&1, byte(k)|byte(l)<<5, 4+int(l)
+	rxb := extensions(r, m)
+	high := byte(v) >> 4 & 1
+	last := byte(k) | byte(l)<<5
+	shift := 4 + int(l)
 	switch {
 	case m.direct:
 		rxb |= byte(m.base) >> 4 << 1
@@ -148,7 +152,8 @@ func (a *assembler) evex(op opcode, l length, r, v int8, m rm, k writeMask) {
 	if op&vectorIndex != 0 {
 		high = byte(m.index) >> 4
 	}
-	a.bytes(0x62, ^(rxb<<5|byte(r)&16)&0xf0|byte(op>>8&3), byte(op>>12&1)<<7|^byte(v)&15<<3|4|byte(op>>10&3), last|^high&1<<3, byte(op))
+	a.bytes(0x62, ^(rxb<<5|byte(r)&16)&0xf0|byte(op>>8&3), byte(op>>12&1)<<7|^byte(v)&15<<3|4|byte(op>>10&3),
+		last|^high&1<<3, byte(op))
 	a.modRM(r, m, shift)
 }
 

@@ -30,7 +30,8 @@ func (t *target) quad() {
 
 func (t *target) shuffle() {
 	lane, isFixed := t.Constant(t.Arg(1))
-	switch size := int(t.Current.Imm); {
+	size := int(t.Current.Imm)
+	switch {
 	case isFixed && size >= t.Lanes:
 		word := rmOf(t.Group(t.Args[0], size)).plus(4 * int32(lane))
 		t.op(vpbroadcastd, t.Fresh(0), 0, word)

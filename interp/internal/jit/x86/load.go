@@ -52,7 +52,8 @@ func (t *target) newGathering(words int, p *plan) *gathering {
 	if p != nil {
 		temps = t.registers(p)
 	}
-	if laneByLane := p == nil || p.steps != nil; laneByLane && words == 1 {
+	laneByLane := p == nil || p.steps != nil
+	if laneByLane && words == 1 {
 		g.mask = t.MaskTemp()
 		if p == nil && t.triesNearby(p) {
 			temps = 2

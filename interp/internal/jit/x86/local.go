@@ -51,7 +51,9 @@ func (t *target) loadLocal() {
 		return
 	}
 	index, mask, d := t.Load(t.Arg(0)), t.MaskTemp(), t.Fresh(0)
-	t.ifSameIndex(index, func(address rm) { t.load(d, address) }, func(locals rm, offsets reg) { t.gather(d, locals, offsets, mask) })
+	t.ifSameIndex(index, func(address rm) { t.load(d, address) }, func(locals rm, offsets reg) {
+		t.gather(d, locals, offsets, mask)
+	})
 }
 
 func (t *target) storeLocal() {

@@ -61,7 +61,8 @@ func (t *target) planAccess(words int) *plan {
 // often lie one after another. For single words of that kind there are loadNearby and ifConsecutive.
 func (t *target) likelySpread(words int) *ir.Spread {
 	spread := ir.Spread{Depends: ir.AllLaneBits, Guessed: true}
-	switch fromData := t.Inst(t.Arg(1)).Is(ir.Scattered); {
+	fromData := t.Inst(t.Arg(1)).Is(ir.Scattered)
+	switch {
 	case t.InRare() || t.Program.FewLanes:
 	case fromData && t.Current.IsGather() && t.InLoop():
 		return &spread
@@ -118,7 +119,8 @@ func (p *plan) cover(steps []int32, words, limit int) bool {
 		var room [ir.MinWidth]chunk
 		tied := room[:0]
 		for lane, step := range steps {
-			if at := step - steps[leader]; int(ir.LaneBits(lane)&p.free) == leader {
+			at := step - steps[leader]
+			if int(ir.LaneBits(lane)&p.free) == leader {
 				tied = append(tied, chunk{lane, max(min(at, farApart), -farApart)})
 			}
 		}

@@ -6,7 +6,9 @@ import "github.com/spvrun/spvrun/interp/ir"
 const secondRow = r10
 
 func (t *target) loadRows() {
-	base, words, uniformPitch := t.openRegion(), int(t.Current.Words), t.Inst(t.Arg(2)).Is(ir.Uniform)
+	base := t.openRegion()
+	words := int(t.Current.Words)
+	uniformPitch := t.Inst(t.Arg(2)).Is(ir.Uniform)
 	offsets, pitch, temps := t.displaced(), t.Load(t.Arg(2)), [2]reg{t.Temp(), t.Temp()}
 	bases, lists := []rm{base, base}, []rm{scratchMemory(0), scratchMemory(1)}
 	if uniformPitch {
@@ -29,7 +31,8 @@ func (t *target) loadRows() {
 		}
 	}
 	limit := t.limit(4 * words)
-	if hasHint := len(t.Args) > 3; hasHint && t.avx512 && !t.Current.Is(ir.Uniform) {
+	hasHint := len(t.Args) > 3
+	if hasHint && t.avx512 && !t.Current.Is(ir.Uniform) {
 		rows := t.freshRows(words, 0, 2)
 		if words == 2 {
 			rows[0][2], rows[1][2] = temps[0], temps[1]

@@ -121,7 +121,8 @@ func (t *target) storeRecords(base rm, offsets, mask reg, words []reg, temps [4]
 
 // storeNarrow writes the low byte or half of each lane, one after another.
 func (t *target) storeNarrow(address rm, x reg) {
-	switch bytes := t.Current.Bytes(); {
+	bytes := t.Current.Bytes()
+	switch {
 	case t.avx512 && bytes == 1:
 		t.op(vpmovdb, x, 0, address)
 	case t.avx512:
@@ -167,7 +168,8 @@ func (t *target) maskOrAll(mask jit.Part) reg {
 	return t.Load(mask)
 }
 
-// storeMasked writes the lanes of a mask, or all if there is none. On AVX2 it rewrites the others, by way of the scratch register.
+// storeMasked writes the lanes of a mask, or all if there is none. On AVX2 it rewrites the others, by way of the
+// scratch register.
 func (t *target) storeMasked(address rm, x, mask reg) {
 	switch {
 	case mask == jit.NoReg:

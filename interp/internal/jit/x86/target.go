@@ -47,7 +47,8 @@ func (t *target) Traits() jit.Traits {
 func (t *target) Begin(c *jit.Compiler) {
 	const bytesPerInst = 16
 	t.Compiler, t.Code = c, make([]byte, 0, bytesPerInst*c.Vectors*len(c.Program.Insts))
-	t.interleaved, t.scatters = findInterleaved(c.Program), map[scatterKind][2]jit.Label{}
+	t.interleaved = findInterleaved(c.Program)
+	t.scatters = map[scatterKind][2]jit.Label{}
 	t.plans = map[planKey]*plan{}
 }
 

@@ -17,7 +17,11 @@ func (t *target) loadWindow(offsets, pitch reg, temps [2]reg, rows [][4]reg, apa
 	if t.Current.Words == 4 {
 		planes = append(planes, [4]reg{t.Temp(), t.Temp(), t.Temp(), t.Temp()})
 	}
-	hint, high, low, place, done := t.Load(t.Arg(3)), t.MaskTemp(), t.MaskTemp(), rows[0][0], t.NewLabel()
+	hint := t.Load(t.Arg(3))
+	high := t.MaskTemp()
+	low := t.MaskTemp()
+	place := rows[0][0]
+	done := t.NewLabel()
 	miss := t.Aside(func() {
 		apart()
 		t.Jump(done)
@@ -43,7 +47,8 @@ func (t *target) loadWindow(offsets, pitch reg, temps [2]reg, rows [][4]reg, apa
 	t.Bind(done)
 }
 
-// proposeWindow gives each lane its column and row, as two halves, in a window centred between the first lane and the last.
+// proposeWindow gives each lane its column and row, as two halves, in a window centred between the first lane and the
+// last.
 func (t *target) proposeWindow(place, hint reg) {
 	t.load(place, t.splat(uint32(t.Lanes-1)))
 	t.op(vpermd, place, place, direct(hint))

@@ -93,7 +93,8 @@ const Side = 128
 func WantDigest(t *testing.T, name string, c block.Codec, src []byte, want string) {
 	t.Helper()
 	sum := sha256.Sum256(Image(t, c, src, Side*c.Width, Side*c.Height))
-	if got := hex.EncodeToString(sum[:8]); got != want {
+	got := hex.EncodeToString(sum[:8])
+	if got != want {
 		t.Errorf("%s: the texels have digest %s, want %s", name, got, want)
 	}
 }
