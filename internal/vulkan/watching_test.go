@@ -158,3 +158,39 @@ func TestAListCountsAndAHistoryFollowsAPixel(t *testing.T) {
 		}
 	}
 }
+
+func TestABufferThatIsNeverStoredToNeedsNoDescriptor(t *testing.T) {
+	s := newWatchedScene(t, watch.Options{Check: true})
+	binding := vk.DescriptorSetLayoutBinding{DescriptorType: vk.DescriptorTypeStorageBuffer, DescriptorCount: 1}
+	info := s.pipelineInfo(s.assemble(`
+		OpEntryPoint Fragment %main "main" %out
+		OpExecutionMode %main OriginUpperLeft
+		OpDecorate %out Location 0
+		OpDecorate %log DescriptorSet 0
+		OpDecorate %log Binding 0
+		OpDecorate %Log BufferBlock
+		OpMemberDecorate %Log 0 Offset 0`, `
+		%bool = OpTypeBool
+		%never = OpSpecConstantFalse %bool
+		%one = OpConstant %float 1
+		%Log = OpTypeStruct %float
+		%logBlock = OpTypePointer Uniform %Log
+		%logFloat = OpTypePointer Uniform %float
+		%log = OpVariable %logBlock Uniform
+		%out = OpVariable %outFloat Output`, `
+		OpStore %out %one
+		OpSelectionMerge %end None
+		OpBranchConditional %never %store %end
+		%store = OpLabel
+		%at = OpAccessChain %logFloat %log %zero
+		OpStore %at %one
+		OpBranch %end
+		%end = OpLabel`), 1)
+	info.Layout = s.newLayout(do(s.scene, &vk.CreateDescriptorSetLayout{CreateInfo: vk.DescriptorSetLayoutCreateInfo{
+		Bindings: []vk.DescriptorSetLayoutBinding{binding},
+	}}).SetLayout)
+	s.record(&vk.CmdBindPipeline{Pipeline: s.newPipeline(info)})
+	if said, err := s.finish(0); err != nil {
+		t.Errorf("the error is %v, and the watcher said:\n%s", err, said)
+	}
+}

@@ -45,6 +45,14 @@ func Declare(b *ir.Builder, shader *lower.Shader, key string) *Resources {
 	return r
 }
 
+// Inspect builds code that does not count as reaching the descriptors which it looks at.
+func (r *Resources) Inspect(build func()) {
+	onUnbound, onReach := r.OnUnbound, r.OnReach
+	r.OnUnbound, r.OnReach = nil, nil
+	build()
+	r.OnUnbound, r.OnReach = onUnbound, onReach
+}
+
 // Slots returns what to keep beside the compiled program.
 func (r *Resources) Slots() *Slots { return new(r.slots) }
 

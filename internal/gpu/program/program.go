@@ -124,7 +124,7 @@ func (b *Builder) Aliased() bool { return b.resources.Slots().Aliased }
 
 // Lower emits the shader. It fills in the resources and options of config.
 func (b *Builder) Lower(config lower.Config) (*lower.Outputs, error) {
-	config.Resources = b.resources
+	config.Resources, config.Inspect = b.resources, b.resources.Inspect
 	config.SubgroupSize = b.source.Options.SubgroupSize
 	config.ZeroPastEnd = b.source.Options.Robust
 	if b.source.Options.ViewIsDevice {

@@ -15,6 +15,8 @@ import (
 type Config struct {
 	Inputs    Inputs
 	Resources Resources
+	// Inspect, if set, is given the code with which a check looks at resources that the shader may never reach.
+	Inspect func(build func())
 
 	// SubgroupSize is a power of two from 4 to 64. Zero means 32.
 	SubgroupSize int

@@ -60,6 +60,14 @@ func (l *lowerer) startWatching() {
 	}
 	l.watch = &watch{Watcher: l.probe.Watch(shape), quiet: l.quietAccesses()}
 	l.watch.anywhere = l.WritesAddresses || l.othersWrite
+	if l.config.Inspect != nil {
+		l.config.Inspect(l.noteAllWritten)
+	} else {
+		l.noteAllWritten()
+	}
+}
+
+func (l *lowerer) noteAllWritten() {
 	for i := range l.Uses {
 		if l.Uses[i].Written {
 			l.noteWritten(&l.Uses[i], &l.resources[i])
