@@ -40,6 +40,7 @@ var assets = map[string]func() ([]byte, error){
 	"depth.ktx2":       waves{texture.D32, texture.Shape{Width: 2048, Height: 2048}, 0.3, 1}.ktx2,
 	"albedo.ktx2":      waves{texture.SRGBA8, texture.Shape{Width: 1024, Height: 1024, Levels: 11}, 0.03, 0.7}.ktx2,
 	"detail.ktx2":      waves{texture.RGBA8, texture.Shape{Width: 1024, Height: 1024, Levels: 11}, 0, 1}.ktx2,
+	"heights.ktx2":     waves{texture.R32F, texture.Shape{Width: 1024, Height: 1024}, 0, 1}.ktx2,
 	"frame.ktx2":       waves{texture.RGBA8, texture.Shape{Width: 1920, Height: 1080}, 0, 1}.ktx2,
 	"layers.ktx2":      waves{texture.SRGBA8, texture.Shape{Width: 512, Height: 512, Layers: 4, Levels: 10}, 0.03, 0.7}.ktx2,
 	"volume.ktx2":      waves{texture.RGBA8, texture.Shape{Width: 96, Height: 96, Depth: 96}, 0, 1}.ktx2,
@@ -47,7 +48,8 @@ var assets = map[string]func() ([]byte, error){
 	"knot-100k.obj":    knot{1000, 50}.obj,
 	"knot-1m.obj":      knot{2500, 200}.obj,
 	"camera.bin":       camera,
-	"floats.bin":       randomFloats,
+	"floats.bin":       randomFloats(512 * 512).bin,
+	"particles.bin":    randomFloats(8 * 500_000).bin,
 	"halves.bin":       randomHalves,
 }
 
@@ -152,8 +154,11 @@ func camera() ([]byte, error) {
 	})
 }
 
-func randomFloats() ([]byte, error) {
-	random, values := rand.New(rand.NewPCG(1, 1)), make([]float32, 512*512)
+// randomFloats is a number of floats between -1 and 1.
+type randomFloats int
+
+func (n randomFloats) bin() ([]byte, error) {
+	random, values := rand.New(rand.NewPCG(1, 1)), make([]float32, n)
 	for i := range values {
 		values[i] = random.Float32()*2 - 1
 	}

@@ -18,7 +18,7 @@ import (
 
 func TestScenesNameWhatExists(t *testing.T) {
 	var scenes []scene
-	for _, dir := range []string{"scenes", "ordered", "kernels"} {
+	for _, dir := range []string{"scenes", "ordered", "kernels", "stages"} {
 		more, err := readScenes(dir)
 		if err != nil || len(more) == 0 {
 			t.Fatalf("read %d scenes from %s: %v", len(more), dir, err)

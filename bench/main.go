@@ -20,6 +20,7 @@ const (
 	sceneDir   = "bench/scenes"
 	kernelDir  = "bench/kernels"
 	orderedDir = "bench/ordered"
+	stageDir   = "bench/stages"
 	pagePath   = "docs/performance.md"
 	chartPath  = "docs/performance.svg"
 )
@@ -39,6 +40,7 @@ var sections = []section{
 	{"many-cores", (*suite).manyCoresTable},
 	{"engine", (*suite).engineTable},
 	{"kernels", (*suite).kernelTable},
+	{"stages", (*suite).stageTable},
 	{"ordered", (*suite).orderedTable},
 	{"build", (*suite).buildTable},
 	{"command", (*suite).commandTable},

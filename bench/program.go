@@ -18,6 +18,7 @@ type program struct {
 	name, path string
 	flags, env []string
 	isLavapipe bool
+	isOurs     bool
 	slow       bool // it gets one round of one frame
 }
 
@@ -47,7 +48,7 @@ func (s *suite) compare(programs []program, sc scene) ([]sample, error) {
 	samples, fastestDriver := make([]sample, len(programs)), 0.0
 	for round := range s.rounds {
 		for i, p := range programs {
-			isDriver := p.path != s.spvrun
+			isDriver := !p.isOurs
 			if round > 0 && (p.slow || isDriver && samples[i].Frame > hopeless*fastestDriver) {
 				continue
 			}
@@ -75,7 +76,7 @@ func (s *suite) timeFrames(p program, sc scene) (sample, error) {
 	}
 	sc = sc.with("--bench", strconv.Itoa(frames))
 	m, err := s.runOnce(p, sc)
-	if err != nil || !p.isLavapipe || sc.kind == picture || s.engines[0].name != "AVX-512" {
+	if err != nil || !p.isLavapipe || !slices.Contains(sc.flags, "--comp") || s.engines[0].name != "AVX-512" {
 		return m, err
 	}
 	p.env = append(slices.Clone(p.env), "LP_NATIVE_VECTOR_WIDTH=512")

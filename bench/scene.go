@@ -67,7 +67,7 @@ func (sc scene) with(name, value string) scene {
 }
 
 func isShader(flag string) bool {
-	return slices.Contains([]string{".vert", ".frag", ".comp"}, filepath.Ext(flag))
+	return slices.Contains([]string{".vert", ".tesc", ".tese", ".geom", ".frag", ".comp"}, filepath.Ext(flag))
 }
 
 // arguments makes the scene's shaders and assets, and returns its command line and its result file.

@@ -124,7 +124,7 @@ func (s *suite) prepareEngines() error {
 }
 
 func (s *suite) ours(name string, flags ...string) program {
-	return program{name: name, path: s.spvrun, flags: flags}
+	return program{name: name, path: s.spvrun, flags: flags, isOurs: true}
 }
 
 func (s *suite) scene(name string) (scene, error) {
