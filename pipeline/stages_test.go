@@ -47,6 +47,17 @@ func TestAGeometryShaderPicksLayers(t *testing.T) {
 	})
 }
 
+func TestStripsThatLeaveTheViewKeepTheirFacingAndIDs(t *testing.T) {
+	eachWay(t, func(t *testing.T, options pipeline.Options) {
+		stages := pipeline.Stages{Vertex: load("corner.vert"), Geometry: load("ribbon.geom"), Fragment: load("numbered.frag")}
+		g := must(pipeline.NewStages(stages, withCorners(state.Fixed{Topology: state.Points}), options))
+		target := must(texture.New(texture.R32F, texture.Shape{Width: 2, Height: 1, Layers: 3}))
+		check(t, g.Render(t.Context(), nil, target, corners(make([]float32, 2*300)...)))
+		// Each layer has the last ribbon that went to it, and odd ones face away.
+		wantReds(t, target, -297, -297, 298, 298, -299, -299)
+	})
+}
+
 func TestFeedbackKeepsTheOrderOfPrimitivesUntilItIsFull(t *testing.T) {
 	const points, room = 30000, 29000
 	var want []uint32

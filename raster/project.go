@@ -103,11 +103,22 @@ func withFlag(flags ir.Int, when ir.Bool, flag int32) ir.Int {
 	return ir.Select(when, flags.Or(flags.Const(flag)), flags)
 }
 
+// SidesOutside has a bit for each side of the view volume that a position lies beyond. A triangle whose corners
+// all share one is never drawn.
+func SidesOutside(position [4]ir.Float) ir.Int {
+	x, y, w := position[0], position[1], position[3]
+	sides := x.Builder().Int(0)
+	for side, isOutside := range []ir.Bool{x.Less(w.Neg()), x.Greater(w), y.Less(w.Neg()), y.Greater(w)} {
+		sides = withFlag(sides, isOutside, 1<<side)
+	}
+	return sides
+}
+
 // clipFlags classifies a position, which lands at the subpixel (sx, sy).
 func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClip bool) ir.Int {
 	x, y, z, w := position[0], position[1], position[2], position[3]
 	b := x.Builder()
-	outside := []ir.Bool{x.Less(w.Neg()), x.Greater(w), y.Less(w.Neg()), y.Greater(w)}
+	flags := SidesOutside(position)
 
 	// The margin makes sure that the clipper, which rounds differently, leaves alone what is whole here.
 	const centre, reach = (guardMin + guardMax) / 2, (guardMax-guardMin)/2 - pixel
@@ -115,12 +126,10 @@ func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClip bool) ir.Int {
 	whole := inGuard(sx).And(inGuard(sy)).And(w.GreaterEq(b.Float(minW)))
 	if depthClip {
 		near, far := z.Less(b.Float(0)), z.Greater(w)
-		outside, whole = append(outside, near, far), whole.AndNot(near.Or(far))
+		flags = withFlag(withFlag(flags, near, 1<<4), far, 1<<5)
+		whole = whole.AndNot(near.Or(far))
 	}
-	flags := ir.Select(whole, b.Int(0), b.Int(needsClipping))
-	for plane, isOutside := range outside {
-		flags = withFlag(flags, isOutside, 1<<plane)
-	}
+	flags = ir.Select(whole, flags, flags.Or(b.Int(needsClipping)))
 	magnitude := func(c ir.Float) ir.Int { return ir.Int(c).AndConst(math.MaxInt32) }
 	largest := magnitude(x).Max(magnitude(y)).Max(magnitude(z).Max(magnitude(w)))
 	return withFlag(flags, largest.GreaterEq(b.Int(exponentBits)), notFinite)

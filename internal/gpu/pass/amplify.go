@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"slices"
-
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/gpu/stage"
 	"github.com/spvrun/spvrun/internal/gpu/tessellate"
@@ -35,9 +33,6 @@ type amplifier struct {
 type emittedStream struct {
 	corners []uint32
 	origins []stage.Origin
-	// strip has the last three vertices of the strip so far, the latest last, and length how many it has.
-	strip  [3]uint32
-	length int
 }
 
 // amplify takes pieces that share a group through all stages.
@@ -123,6 +118,9 @@ func (w *worker) runGeometry(b *batch, s *step, from *stage.Stream) error {
 	// Whole strips, where they fit, so that how runs are cut does not show in subgroups.
 	most := min(max(slotWords/max(g.SlotsEach*g.SlotWords, 1)&^63, 64), raster.MaxVertices/g.SlotsEach)
 	s.scope.Count(GeometryInvocations, uint64(total))
+	if s.scope == nil { // so no query counts them, and no feedback captures them
+		from.Params.DropsOutside = 1
+	}
 	for first := 0; first < total; first += most {
 		from.Params.FirstLane = int32(first)
 		if err := g.Run(ctx, w.machines.Get(&g.Shared), s.draw.sources(), from, min(most, total-first), &w.emitted); err != nil {
@@ -148,38 +146,34 @@ func (w *worker) runGeometry(b *batch, s *step, from *stage.Stream) error {
 	return nil
 }
 
-// assembleEmitted lists the slots that a run has used, and the primitives that their strips make.
+// emittedTopologies has what a geometry shader emits, for each kind of primitive.
+var emittedTopologies = [...]fixed.Topology{
+	raster.Triangle: fixed.TriangleStrip, raster.Line: fixed.LineStrip, raster.Point: fixed.Points,
+}
+
+// assembleEmitted lists the primitives that a run has marked, and the slots that they use.
 func (a *amplifier) assembleEmitted(s *step, from *stage.Stream) {
 	g := s.variant.Geometry
-	strip := &topologies[[...]fixed.Topology{raster.Triangle: fixed.TriangleStrip, raster.Line: fixed.LineStrip, raster.Point: fixed.Points}[s.variant.Kind]]
-	patterns := strip.patterns(s.draw.State)
-	a.usedSlots = slices.Grow(a.usedSlots[:0], len(a.emitted.Marks))
+	strip := &topologies[emittedTopologies[s.variant.Kind]]
+	patterns, size := strip.patterns(s.draw.State), uint32(strip.size)
 	for i := range a.streams {
 		a.streams[i].corners, a.streams[i].origins = a.streams[i].corners[:0], a.streams[i].origins[:0]
 	}
+	used, unlisted := a.usedSlots[:0], uint32(0)
 	for lane, count := range a.emitted.Counts {
 		origin := from.Origins[(int(from.Params.FirstLane)+lane)/g.Invocations]
-		for slot := lane * g.SlotsEach; slot < lane*g.SlotsEach+int(count); slot++ {
-			mark := a.emitted.Marks[slot]
-			stream := &a.streams[mark.Stream()]
-			if mark.StartsStrip() {
-				for i := range a.streams {
-					a.streams[i].length = 0
-				}
+		for _, mark := range a.emitted.Marks[lane*g.SlotsEach:][:count] {
+			// Slots only go up, so the primitive's are now the last in the list.
+			end := mark.LastSlot() + 1
+			for slot := max(unlisted, end-size); slot < end; slot++ {
+				used = append(used, slot)
 			}
-			stream.add(uint32(len(a.usedSlots)), int(strip.size), patterns, origin)
-			a.usedSlots = append(a.usedSlots, uint32(slot))
+			unlisted = end
+
+			stream, pattern, first := &a.streams[mark.Stream()], &patterns[mark.Parity()], uint32(len(used))-size
+			stream.corners = append(stream.corners, first+pattern[0], first+pattern[1], first+pattern[2])
+			stream.origins = append(stream.origins, origin)
 		}
 	}
-}
-
-// add extends the strip by a vertex, which ends a primitive once the strip has size.
-func (s *emittedStream) add(vertex uint32, size int, patterns *[2][3]uint32, origin stage.Origin) {
-	s.strip = [3]uint32{s.strip[1], s.strip[2], vertex}
-	s.length++
-	if s.length >= size {
-		last, pattern := s.strip[3-size:], &patterns[(s.length-size)%2]
-		s.corners = append(s.corners, last[pattern[0]], last[pattern[1]], last[pattern[2]])
-		s.origins = append(s.origins, origin)
-	}
+	a.usedSlots = used
 }

@@ -47,6 +47,9 @@ func (w *worker) deliver(b *batch, s *step, stream int, primitives shaded) error
 	}
 	s.scope.Count(ClippingInvocations, count)
 	s.scope.Count(ClippingPrimitives, count)
+	if s.maySortByLayer() {
+		primitives = w.sortByLayer(b, s, primitives)
+	}
 	for primitives.count() > 0 {
 		if w.roomInPart == 0 {
 			w.endPart()
@@ -63,10 +66,7 @@ func (w *worker) deliver(b *batch, s *step, stream int, primitives shaded) error
 
 // nextDestination returns the layer and viewport of the first primitive, and how many of the first most share them.
 func (b *batch) nextDestination(s *step, primitives *shaded, most int) (to stage.Destination, n int) {
-	sink, provoking := s.variant.Last, 0
-	if s.draw.State.Raster.ProvokingLast {
-		provoking = 2
-	}
+	sink, provoking := s.variant.Last, s.provokingCorner()
 	destinationOf := func(primitive int) stage.Destination {
 		record := b.vertexData[primitives.records+int(primitives.vertex(primitive, provoking))*sink.RecordWords:]
 		to := stage.Destination{ViewIndex: s.viewIndex}
@@ -86,6 +86,13 @@ func (b *batch) nextDestination(s *step, primitives *shaded, most int) (to stage
 		n++
 	}
 	return to, n
+}
+
+func (s *step) provokingCorner() int {
+	if s.draw.State.Raster.ProvokingLast {
+		return 2
+	}
+	return 0
 }
 
 func (s *step) views() []fixed.View {

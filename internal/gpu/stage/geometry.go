@@ -30,22 +30,29 @@ type Geometry struct {
 	slots, marks, counts int
 }
 
-// A Mark describes an emitted vertex: its stream, and above that whether it starts a strip.
+// A Mark describes an emitted primitive. From the lowest bit up, it has the stream, whether the primitive is an odd
+// one of its strip, and the slot of its last vertex. Its other vertices are in the slots just before.
 type Mark uint32
 
-const startsStrip = 1 << 8
+const (
+	markOdd  = MaxStreams
+	markSlot = 2 * markOdd
+)
 
-// Stream returns the vertex's stream.
-func (m Mark) Stream() int { return int(m % MaxStreams) }
+// Stream returns the primitive's stream.
+func (m Mark) Stream() int { return int(m % markOdd) }
 
-// StartsStrip reports whether the vertex is the first of its strip.
-func (m Mark) StartsStrip() bool { return m&startsStrip != 0 }
+// Parity is 1 for the odd primitives of a strip, and 0 for the even ones.
+func (m Mark) Parity() int { return int(m / markOdd % 2) }
+
+// LastSlot returns the slot of the vertex that ended the primitive.
+func (m Mark) LastSlot() uint32 { return uint32(m / markSlot) }
 
 // Emitted is what a run of a geometry shader leaves.
 type Emitted struct {
 	Slots  []uint32
-	Marks  []Mark   // for each slot
-	Counts []uint32 // of the slots that each lane has used
+	Marks  []Mark   // each lane has room for as many as it has slots
+	Counts []uint32 // of the marks that each lane has left
 }
 
 // A Collector makes the vertices of listed slots.
@@ -73,55 +80,19 @@ func recordGeometry(cache *program.Cache, key geometryKey, inputs varyings) (*Ge
 		b := newBuilder(cache, key.Key)
 		modes := &b.Shader.Modes
 		g := &Geometry{Invocations: max(modes.Invocations, 1), SlotsEach: max(modes.Vertices, 1)}
-		reader, e := newStreamReader(b.Builder, inputs, g.Invocations), newEmitter(b.Builder, modes.Vertices, key.sink)
+		reader := newStreamReader(b.Builder, inputs, g.Invocations)
+		e := newEmitter(reader, modes, key.sink)
 		if _, err := lowerWith(b, lower.Config{Inputs: reader, Emitter: e}); err != nil {
 			return nil, err
 		}
 		counts := b.NewRegion(ir.RegionInfo{})
-		counts.Store(b.LaneIndex().ShlConst(2), e.count.Get())
+		counts.Store(b.LaneIndex().ShlConst(2), e.primitives.Get())
 		g.stream, g.slots, g.marks, g.counts = reader.slots(), e.slots.Slot(), e.marks.Slot(), counts.Slot()
 		g.SlotWords = e.names.stride()
 		g.hold(b)
 		return g, g.Collector.record(cache, key, e.names)
 	})
 }
-
-// An emitter stores the vertices of a geometry shader.
-type emitter struct {
-	b            *ir.Builder
-	most         int
-	keep         sinkKey
-	slots, marks ir.Region
-	names        varyings // the same for every vertex
-	// count is the vertices so far, and start is startsStrip if the next is the first of a strip.
-	count, start ir.Var[ir.Int]
-}
-
-func newEmitter(b *ir.Builder, most int, sink sinkKey) *emitter {
-	keep := sinkKey{consumer: sink.consumer, captures: true}
-	keep.consumer.need(passedBuiltIns[:]...)
-	return &emitter{
-		b: b, most: most, keep: keep, slots: b.NewRegion(ir.RegionInfo{}), marks: b.NewRegion(ir.RegionInfo{}),
-		count: ir.NewVar(b.Int(0)), start: ir.NewVar(b.Int(startsStrip)),
-	}
-}
-
-// Vertex drops a vertex past the most that the shader declares.
-func (e *emitter) Vertex(stream int, outputs *lower.Outputs) {
-	var words []ir.Int
-	e.names, words = chooseWords(&e.keep, outputs)
-	count := e.count.Get()
-	e.b.If(count.LessU(e.b.Int(int32(e.most))), func() {
-		slot := e.b.LaneIndex().MulConst(int32(e.most)).Add(count)
-		storeRecord(e.slots, slot, padded(e.b, words, e.names.stride()))
-		e.marks.Store(slot.ShlConst(2), e.start.Get().AddConst(int32(stream)))
-		e.count.Set(count.AddConst(1))
-	})
-	e.start.Set(e.b.Int(0))
-}
-
-// EndPrimitive need not tell streams apart, since a shader that has several emits points.
-func (e *emitter) EndPrimitive(int) { e.start.Set(e.b.Int(startsStrip)) }
 
 // record turns a slot back into the outputs that it was made of, and ends as any other last stage does.
 func (c *Collector) record(cache *program.Cache, key geometryKey, names varyings) error {

@@ -31,6 +31,8 @@ type StreamParams struct {
 	ViewIndex   int32
 	// FirstLane is added to the number of each lane, so that one stream can take several runs.
 	FirstLane int32
+	// DropsOutside is 1 if a geometry shader may leave out triangles that miss the view volume.
+	DropsOutside int32
 }
 
 type streamSlots struct {
