@@ -21,7 +21,13 @@ type Debug struct {
 	Chosen *[3]int
 	// Stage is the stage of Chosen. If it is empty, every stage has a chosen invocation.
 	Stage spirv.Stage
+	// Only, unless it is empty, narrows a trace to these regions. Steps outside them do not count towards its limit.
+	Only []Region
 }
+
+// A Region is the Function of that name with the calls of it, or else the lines from First to Last, of one File
+// or of any.
+type Region = diagnose.Region
 
 // A Report is what debugging has learnt. It has a JSON form, String gives one for people, and Affected
 // yields the pixels that have findings. Its fields are
@@ -48,11 +54,15 @@ type debugKey struct{}
 // reports on them once they have returned, even with an error. Such runs have programs of their own,
 // which the context keeps.
 func WithDebug(ctx context.Context, d Debug) (context.Context, func() *Report) {
-	log := diagnose.NewLog(diagnose.Options{Check: d.Check, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen, Stage: d.Stage})
-	if ctx != nil {
-		ctx = context.WithValue(ctx, debugKey{}, &program.Cache{Log: log})
+	options := diagnose.Options{
+		Check: d.Check, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen, Stage: d.Stage, Only: d.Only,
 	}
-	return ctx, log.Result
+	if ctx == nil { // the run will refuse it
+		return nil, diagnose.NewLog(options).Result
+	}
+	options.Recorder = diagnose.RecorderOf(ctx)
+	log := diagnose.NewLog(options)
+	return context.WithValue(ctx, debugKey{}, &program.Cache{Log: log}), log.Result
 }
 
 // queueOf returns the queue for a run, which reports to the context's log if it has one.

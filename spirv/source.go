@@ -2,6 +2,8 @@ package spirv
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -57,6 +59,39 @@ func (m *Module) SourceLine(p Position) string {
 	}
 	s.once.Do(s.split)
 	return s.lines[p.Line]
+}
+
+// SourceText returns a source file as its lines are numbered, or "" if the module does not hold it.
+func (m *Module) SourceText(file string) string {
+	s := m.sources[file]
+	if s == nil {
+		return ""
+	}
+	s.once.Do(s.split)
+	const longestGap = 1 << 20 // a #line can give any number
+	var text strings.Builder
+	previous := 0
+	for _, number := range slices.Sorted(maps.Keys(s.lines)) {
+		if number > previous && number < len(s.lines)+longestGap {
+			text.WriteString(strings.Repeat("\n", number-previous-1) + s.lines[number] + "\n")
+			previous = number
+		}
+	}
+	return text.String()
+}
+
+// Runs reports whether an instruction of a block does something, rather than declare or describe it.
+func (m *Module) Runs(in *Instruction) bool {
+	switch in.Op {
+	case grammar.OpNop, grammar.OpLine, grammar.OpNoLine:
+		return false
+	case grammar.OpVariable:
+		return len(in.Args) > 1
+	case grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR:
+		set := m.Text(in.ID(0))
+		return set == SetGLSL || set == SetDebugPrintf
+	}
+	return true
 }
 
 // Locate names the place of an instruction: its source line, else its line of assembly, else its index.

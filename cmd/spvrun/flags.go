@@ -173,6 +173,7 @@ func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
 	}
 	addFlag(cmd, "trace",
 		"print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX", parseInvocation, choose(true))
+	addNarrowingFlags(cmd, &s.Debug)
 	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace",
 		parseInvocation, choose(false))
 	cmd.Flags().BoolVar(&s.Debug.Check, "check", false,

@@ -36,7 +36,7 @@ func main() {
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := newRunCommand()
 	root.AddCommand(newInspectCommand(), newConvertCommand(), newDiffCommand(), newTestCommand())
-	root.AddCommand(newDriverCommand(), newExecCommand())
+	root.AddCommand(newDriverCommand(), newExecCommand(), newDebugCommand())
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args)

@@ -128,7 +128,7 @@ func completeSpec(cmd *cobra.Command, spec *job.Spec, output string) error {
 	if given("groups") && spec.Comp == "" {
 		return errors.New("--groups needs --comp")
 	}
-	return nil
+	return checkDebugFlags(spec.Debug)
 }
 
 func consoleOf(cmd *cobra.Command, spec *job.Spec) job.Console {

@@ -165,6 +165,7 @@ func (p *Probe) Flaw(f Fault) Flaw {
 func (p *Probe) Explain(f Fault, where ir.Bool, operands Text) {
 	number := p.number(f)
 	p.b.If(where.And(p.identity.Real), func() {
+		p.record(Site{Kind: Faulted, At: f.At.Instruction, value: operands, fault: number}, operands.words(nil))
 		p.report(operands.words(nil), func(m *machine, lane int, who Invocation, words []uint32) {
 			b := m.birth(number, lane, who, p.log)
 			if !b.counted {
@@ -217,6 +218,7 @@ func (p *Probe) Sink(at Place, effective ir.Bool, flaws ...Flaw) {
 	}
 	p.b.If(all.NonZero().And(effective).And(p.identity.Real), func() {
 		p.spoilt.Set(p.b.Bool(true))
+		p.record(Site{Kind: Spoilt, At: at.Instruction}, slices.Clone(words))
 		p.report(words, func(m *machine, lane int, who Invocation, flaws []uint32) {
 			for _, flaw := range flaws {
 				if flaw != 0 {
@@ -266,14 +268,17 @@ func (g *Log) collectFindings(result *Result) {
 			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Message, b.Message), a.first.compare(b.first))
 	})
 	for _, s := range found {
-		f := Finding{
-			Kind: s.Kind, Message: s.Message, Location: s.At.location(), First: s.first,
-			Operands: s.operands, Count: s.count,
-		}
-		f.Other = s.other.location()
-		if s.reaches != s.At {
-			f.Reaches = s.reaches.destination()
-		}
-		result.Findings = append(result.Findings, f)
+		result.Findings = append(result.Findings, s.finding())
 	}
+}
+
+func (s *site) finding() Finding {
+	f := Finding{
+		Kind: s.Kind, Message: s.Message, Location: s.At.location(), First: s.first,
+		Operands: s.operands, Count: s.count, Other: s.other.location(),
+	}
+	if s.reaches != s.At {
+		f.Reaches = s.reaches.destination()
+	}
+	return f
 }

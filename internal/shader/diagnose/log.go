@@ -31,6 +31,11 @@ type Options struct {
 	Chosen *[3]int
 	// Stage is the stage of Chosen. If it is empty, every stage has a chosen invocation.
 	Stage spirv.Stage
+
+	// Only, unless it is empty, narrows a trace to these regions.
+	Only []Region
+	// Recorder, if set, gets the trace and its prints in place of the Result.
+	Recorder *Recorder
 }
 
 // An Invocation names one run of a shader.
@@ -119,7 +124,8 @@ func (p Place) destination() Location {
 
 // A Log collects the reports of programs. It is safe for concurrent use.
 type Log struct {
-	options Options
+	options       Options
+	hidesFindings bool // they are looked for only for the recorder
 
 	mu        sync.Mutex
 	listeners []listener // by the ID of a report
@@ -151,13 +157,18 @@ type machine struct {
 // NewLog returns an empty log.
 func NewLog(options Options) *Log {
 	g := &Log{options: options, siteIndex: map[siteKey]uint32{}}
-	if options.Check {
+	if g.isRecorded() {
+		options.Recorder.attach(g)
+	}
+	if g.options.Check {
 		g.marks = marks{blocks: map[[2]int]*pixelBlock{}, hints: make([]byte, 4*hintSide*hintSide)}
 		g.coverage.ran = map[*spirv.EntryPoint][]byte{}
 		g.races.log, g.races.command = g, newCommand()
 	}
 	return g
 }
+
+func (g *Log) isRecorded() bool { return g.options.Trace && g.options.Recorder != nil }
 
 // Checks reports whether undefined behaviour is looked for. It may be called on nil.
 func (g *Log) Checks() bool { return g != nil && g.options.Check }
@@ -189,7 +200,11 @@ func (g *Log) Handler() func(interp.Report) error {
 func (g *Log) Result() *Result {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	r := &Result{Truncated: g.lines > maxLines, affected: g.marks.blocks}
+	if g.hidesFindings {
+		return &Result{Recorded: true}
+	}
+	_, limit := g.limits()
+	r := &Result{Truncated: g.lines > limit, Recorded: g.isRecorded(), affected: g.marks.blocks}
 	if g.options.Check {
 		g.coverage.collect(r)
 	}

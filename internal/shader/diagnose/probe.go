@@ -27,8 +27,10 @@ type Probe struct {
 	chosen   ir.Bool
 	traces   bool
 	prints   bool
-	lines    ir.Var[ir.Int]  // that the lane has reported
-	spoilt   ir.Var[ir.Bool] // whether the lane has a finding
+	records  bool
+	entry    *spirv.EntryPoint // set if it records
+	lines    ir.Var[ir.Int]    // that the lane has reported
+	spoilt   ir.Var[ir.Bool]   // whether the lane has a finding
 
 	subgroupSize int // set if flaws pass between lanes
 }
@@ -45,6 +47,7 @@ func (g *Log) NewProbe(b *ir.Builder, identity Identity) *Probe {
 	}
 	ours := g.options.Stage == "" || g.options.Stage == identity.Stage
 	p.traces, p.prints = ours && g.options.Trace, ours && p.prints
+	p.records = p.traces && g.isRecorded()
 	axes := 2
 	if identity.Stage == spirv.Compute {
 		axes = 3
@@ -57,6 +60,9 @@ func (g *Log) NewProbe(b *ir.Builder, identity Identity) *Probe {
 
 // Traces reports whether Step records anything.
 func (p *Probe) Traces() bool { return p != nil && p.traces }
+
+// Chosen holds in the lanes of the chosen invocation.
+func (p *Probe) Chosen() ir.Bool { return p.chosen }
 
 // Prints reports whether Print records anything.
 func (p *Probe) Prints() bool { return p != nil && p.prints }

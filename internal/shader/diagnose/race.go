@@ -71,6 +71,9 @@ func (r *races) withinLimits() bool {
 // It may be called on nil.
 func (g *Log) Command(run func() error) error {
 	if !g.Checks() {
+		if g != nil {
+			defer g.commands.Add(1)
+		}
 		return run()
 	}
 	g.races.running.Lock()

@@ -17,6 +17,8 @@ type Result struct {
 	Unchecked []string `json:"unchecked,omitempty"`
 	// Truncated is set if steps or prints were left out: there may be 100,000 from an invocation, and a million in all.
 	Truncated bool `json:"truncated,omitempty"`
+	// Recorded is set if a debugger took the traces.
+	Recorded bool `json:"-"`
 
 	affected map[[2]int]*pixelBlock
 }

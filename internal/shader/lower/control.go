@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -21,6 +22,7 @@ func (l *lowerer) call(in *spirv.Instruction) {
 	for i := range args {
 		args[i] = l.operand(i + 1)
 	}
+	l.recordRun(diagnose.Called, in)
 	result, called := l.callSubroutine(f, args)
 	if !called {
 		result = l.inline(f, args)
@@ -93,6 +95,7 @@ func (l *lowerer) steps(steps []step) {
 			for i := range s.block.Body {
 				l.instruction(&s.block.Body[i])
 			}
+			l.recordRun(diagnose.Ran, s.block.Terminator)
 			l.checkTerminator(s.block.Terminator)
 		case jumpStep:
 			l.b.Break(l.frame.labels[s.to.number])

@@ -70,6 +70,7 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 	}
 	l.startFragment()
 	l.declareGlobals()
+	l.recordEntry()
 	var results []ir.Int
 	l.untilKilled(func() { results = l.callEntry() })
 	outputs = l.outputs()
@@ -119,7 +120,9 @@ func (l *lowerer) check(err error) {
 func (l *lowerer) instruction(in *spirv.Instruction) {
 	l.in = in
 	l.handler(in)(l, in)
-	if l.probe.Traces() {
+	if l.probe.Records() {
+		l.record(in)
+	} else if l.probe.Traces() {
 		l.trace(in)
 	}
 	l.checkSize()

@@ -155,6 +155,12 @@ func (l *lowerer) trace(in *spirv.Instruction) {
 func (l *lowerer) remark(text string) { l.probe.Step(l.place(), diagnose.Say(text), diagnose.Text{}) }
 
 func (l *lowerer) traceCall(f *spirv.Function) {
+	if l.probe.Records() {
+		for _, param := range f.Params {
+			l.recordResult(param)
+		}
+		return
+	}
 	l.remark("call " + f.Name)
 	for _, param := range f.Params {
 		v := l.values[param.Index]

@@ -46,10 +46,27 @@ func (j *job) checkDebug() error {
 	if j.JSON && j.Bench == 0 && !j.Debug.Check && !j.Debug.Trace && !j.callsPrintf {
 		return errors.New("--json has nothing to print without --trace, --check or a shader that calls debugPrintfEXT")
 	}
+	if err := j.checkRegions(); err != nil {
+		return err
+	}
 	d, draws := j.runner.(*draw)
 	at := j.Debug.Chosen
 	if at != nil && draws && d.fragment() != nil && j.Debug.Stage == "" && (at[0] >= d.width || at[1] >= d.height) {
 		return fmt.Errorf("pixel %d,%d is outside the target of %dx%d", at[0], at[1], d.width, d.height)
+	}
+	return nil
+}
+
+// checkRegions refuses to narrow a trace to code that no shader has.
+func (j *job) checkRegions() error {
+	for _, region := range j.Debug.Only {
+		switch {
+		case slices.ContainsFunc(j.modules, region.IsIn):
+		case region.Function != "":
+			return fmt.Errorf("--trace-function: no shader has a function %s", region.Function)
+		default:
+			return fmt.Errorf("--trace-lines: no shader has code at %v; lines need debug information", region)
+		}
 	}
 	return nil
 }
@@ -66,7 +83,11 @@ func (j *job) writeReport(w io.Writer, r *pipeline.Report, finished bool) error 
 		return e.Encode(r)
 	}
 	var lines []string
-	if finished && j.Debug.Trace && len(r.Traces) == 0 {
+	switch {
+	case !finished || !j.Debug.Trace || len(r.Traces) > 0 || r.Recorded:
+	case len(j.Debug.Only) > 0:
+		lines = append(lines, "no invocation ran that part of the shader there")
+	default:
 		lines = append(lines, "no invocation ran there")
 	}
 	if text := r.String(); text != "" {

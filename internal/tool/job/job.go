@@ -56,6 +56,7 @@ type job struct {
 	runner
 	toyPass
 	bindings    *pipeline.Bindings
+	modules     []*spirv.Module // of all its stages
 	callsPrintf bool
 	findings    error // of the first frame that had any
 }

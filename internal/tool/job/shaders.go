@@ -122,6 +122,7 @@ func (j *job) parse() (map[spirv.Stage]*pipeline.Shader, error) {
 			return nil, err
 		}
 		shader, stage := pipeline.NewShader(modules...), f.options.Stage
+		j.modules = append(j.modules, modules...)
 		j.callsPrintf = j.callsPrintf || callsPrintf(modules)
 		for i, name := range j.Entries {
 			if _, err := shader.WithEntry(name).EntryPoint(stage); entries.taken(i, err) {
