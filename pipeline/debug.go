@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spvrun/spvrun/internal/gpu"
 	"github.com/spvrun/spvrun/internal/gpu/program"
@@ -13,6 +14,8 @@ import (
 type Debug struct {
 	// Check looks for undefined behaviour and for the birth of NaNs, in every invocation.
 	Check bool
+	// Accept leaves out the findings that are known to be harmless.
+	Accept Rules
 	// Trace records each step of the chosen invocation.
 	Trace bool
 	// Print records the lines of debugPrintfEXT: in the chosen invocation if there is one, and otherwise in all.
@@ -23,6 +26,15 @@ type Debug struct {
 	Stage spirv.Stage
 	// Only, unless it is empty, narrows a trace to these regions. Steps outside them do not count towards its limit.
 	Only []Region
+}
+
+// Rules accept findings.
+type Rules = diagnose.Rules
+
+// ParseRules reads rules of the form KIND, PLACE or KIND@PLACE, as in "data race@sort.comp:40". Each text may have
+// several, one on each line, and lines of comment that start with #.
+func ParseRules(texts ...string) (Rules, error) {
+	return diagnose.ParseRules("rules", strings.Join(texts, "\n"))
 }
 
 // A Region is the Function of that name with the calls of it, or else the lines from First to Last, of one File
@@ -55,7 +67,7 @@ type debugKey struct{}
 // which the context keeps.
 func WithDebug(ctx context.Context, d Debug) (context.Context, func() *Report) {
 	options := diagnose.Options{
-		Check: d.Check, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen, Stage: d.Stage, Only: d.Only,
+		Check: d.Check, Accept: d.Accept, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen, Stage: d.Stage, Only: d.Only,
 	}
 	if ctx == nil { // the run will refuse it
 		return nil, diagnose.NewLog(options).Result

@@ -120,6 +120,16 @@ func TestCheckFailsTheTest(t *testing.T) {
 	}
 }
 
+func TestAcceptedFindingsPass(t *testing.T) {
+	for rule, passes := range map[string]bool{"ball.frag:8": true, "outside the domain": true, "ball.frag:7": false} {
+		r := &recorder{TB: t}
+		Render(r, Scene{Fragment: Shader(t, "../examples/nan/ball.frag.spv"), Check: true, Accept: []string{rule}})
+		if (r.failures == "") != passes {
+			t.Errorf("with %q accepted, the failures are %q", rule, r.failures)
+		}
+	}
+}
+
 func TestCallWithInputsAndNoResult(t *testing.T) {
 	shader := Shader(t, "../pipeline/testdata/functions.frag.spv")
 	if got := Call[float32](t, shader, "scaled", 4, Inputs{"scale": 0.5}); got != 2 {

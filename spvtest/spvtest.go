@@ -91,6 +91,8 @@ type Scene struct {
 	Format        texture.Format
 	// Check fails the test on undefined behaviour or the birth of a NaN.
 	Check bool
+	// Accept has [pipeline.ParseRules] rules for the findings that are harmless.
+	Accept []string
 	// Options choose the subgroup size, the engine and so on.
 	Options pipeline.Options
 }
@@ -124,7 +126,7 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 	}
 	target, err := texture.New(cmp.Or(s.Format, format), shape)
 	must(t, target, err)
-	run(t, s.Check, func(ctx context.Context) error { return model.Render(ctx, g, b, target) })
+	run(t, s.Check, s.Accept, func(ctx context.Context) error { return model.Render(ctx, g, b, target) })
 	return target
 }
 
@@ -136,6 +138,8 @@ type Kernel struct {
 	Groups [3]int
 	// Check fails the test on undefined behaviour, data races included, or the birth of a NaN.
 	Check bool
+	// Accept has [pipeline.ParseRules] rules for the findings that are harmless.
+	Accept []string
 	// Options choose the subgroup size, the engine and so on.
 	Options pipeline.Options
 }
@@ -145,7 +149,7 @@ func Dispatch(t testing.TB, k Kernel) *pipeline.Bindings {
 	t.Helper()
 	c, err := pipeline.NewCompute(k.Shader, k.Options)
 	b := k.Inputs.bind(must(t, c, err).NewBindings())
-	run(t, k.Check, func(ctx context.Context) error {
+	run(t, k.Check, k.Accept, func(ctx context.Context) error {
 		return c.Dispatch(ctx, b, cmp.Or(k.Groups[0], 1), cmp.Or(k.Groups[1], 1), cmp.Or(k.Groups[2], 1))
 	})
 	return b
@@ -179,19 +183,21 @@ func Call[T any](t testing.TB, shader *pipeline.Shader, name string, args ...any
 }
 
 // Check runs work with a context in which shaders are checked, and fails the test for each finding and for each
-// thing that could not be checked.
-func Check(t testing.TB, work func(context.Context) error) {
+// thing that could not be checked. Findings that a rule in accept names are left out.
+func Check(t testing.TB, work func(context.Context) error, accept ...string) {
 	t.Helper()
-	run(t, true, work)
+	run(t, true, accept, work)
 }
 
-func run(t testing.TB, check bool, work func(context.Context) error) {
+func run(t testing.TB, check bool, accept []string, work func(context.Context) error) {
 	t.Helper()
+	rules, err := pipeline.ParseRules(accept...)
+	must(t, rules, err)
 	ctx, report := t.Context(), func() *pipeline.Report { return new(pipeline.Report) }
 	if check {
-		ctx, report = pipeline.WithDebug(ctx, pipeline.Debug{Check: true})
+		ctx, report = pipeline.WithDebug(ctx, pipeline.Debug{Check: true, Accept: rules})
 	}
-	err := work(ctx)
+	err = work(ctx)
 	for _, finding := range report().Findings {
 		t.Error(finding)
 	}

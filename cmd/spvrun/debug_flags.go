@@ -7,12 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/pipeline"
 )
 
 // addNarrowingFlags adds the flags that keep a part of a trace.
-func addNarrowingFlags(cmd *cobra.Command, d *pipeline.Debug) {
-	keep := func(r pipeline.Region) { d.Only = append(d.Only, r) }
+func addNarrowingFlags(cmd *cobra.Command, only *[]pipeline.Region) {
+	keep := func(r pipeline.Region) { *only = append(*only, r) }
 	addFlag(cmd, "trace-function", "trace only the steps of the function `NAME`", parseFunctionRegion, keep)
 	addFlag(cmd, "trace-lines", "trace only the steps of `[FILE:]FIRST[-LAST]`", parseLineRegion, keep)
 }
@@ -39,9 +40,24 @@ func parseLineRegion(text string) (r pipeline.Region, err error) {
 	return r, nil
 }
 
-// checkDebugFlags refuses flags that could have no effect.
-func checkDebugFlags(d pipeline.Debug) error {
-	if len(d.Only) > 0 && !d.Trace {
+// addAcceptFlags adds the flags that leave findings out of a check.
+func addAcceptFlags(cmd *cobra.Command, rules *pipeline.Rules) {
+	addFlag(cmd, "accept", "accept the findings that a `RULE` names: KIND, PLACE or KIND@PLACE", diagnose.ParseRule,
+		func(r diagnose.Rule) { *rules = append(*rules, r) })
+	addFlag(cmd, "accept-file", "accept the findings that a `FILE` names, with a rule on each line", parseRuleFile,
+		func(more pipeline.Rules) { *rules = append(*rules, more...) })
+}
+
+func parseRuleFile(path string) (pipeline.Rules, error) {
+	text, err := readRules(path)
+	if err != nil {
+		return nil, err
+	}
+	return diagnose.ParseRules(path, text)
+}
+
+func checkNarrowing(only []pipeline.Region, traces bool) error {
+	if len(only) > 0 && !traces {
 		return errors.New("--trace-function and --trace-lines need --trace")
 	}
 	return nil

@@ -238,6 +238,42 @@ func TestDebuggerSaysWhyItCannotLaunch(t *testing.T) {
 	}
 }
 
+func TestAcceptedFindingHidesNoOther(t *testing.T) {
+	folder := t.TempDir()
+	shader, rules := filepath.Join(folder, "two.spvasm"), filepath.Join(folder, "rules")
+	check(t, os.WriteFile(shader, []byte(`OpCapability Shader
+%glsl = OpExtInstImport "GLSL.std.450"
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %out
+OpExecutionMode %main OriginUpperLeft
+OpDecorate %out Location 0
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%float = OpTypeFloat 32
+%ptr = OpTypePointer Output %float
+%out = OpVariable %ptr Output
+%minus = OpConstant %float -1
+%main = OpFunction %void None %fn
+%top = OpLabel
+%root = OpExtInst %float %glsl Sqrt %minus
+%log = OpExtInst %float %glsl Log %minus
+%sum = OpFAdd %float %root %log
+OpStore %out %sum
+OpReturn
+OpFunctionEnd`), 0o600))
+	check(t, os.WriteFile(rules, []byte("\ufeff# both\r\ntwo.spvasm:15\r\ntwo.spvasm:16\r\n"), 0o600))
+	for flag, want := range map[string]string{
+		"--accept=two.spvasm:15": "two.spvasm:16: outside", "--accept=two.spvasm:16": "two.spvasm:15: outside",
+		"--accept=outside-the-domain": "no findings", "--accept-file=" + rules: "no findings", "--accept=nonsense": "no kind",
+	} {
+		var out strings.Builder
+		status := execute(t.Context(), []string{"--frag", shader, "--size", "1x1", "--check", flag}, &out, &out)
+		if !strings.Contains(out.String(), want) || (status == 0) != (want == "no findings") {
+			t.Errorf("%s exits with %d and prints\n%s\nwant %q", flag, status, &out, want)
+		}
+	}
+}
+
 func TestTraceIsNarrowed(t *testing.T) {
 	for _, tt := range []struct{ flag, has, lacks string }{
 		{"--trace-function=square", "result = 9", "light.power ="},

@@ -173,11 +173,12 @@ func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
 	}
 	addFlag(cmd, "trace",
 		"print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX", parseInvocation, choose(true))
-	addNarrowingFlags(cmd, &s.Debug)
+	addNarrowingFlags(cmd, &s.Debug.Only)
 	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace",
 		parseInvocation, choose(false))
 	cmd.Flags().BoolVar(&s.Debug.Check, "check", false,
 		"report undefined behaviour and the birth of NaNs; -o paints their pixels magenta")
+	addAcceptFlags(cmd, &s.Debug.Accept)
 	cmd.Flags().BoolVar(&s.JSON, "json", false, "print traces, findings and debugPrintfEXT as JSON")
 }
 

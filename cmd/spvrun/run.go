@@ -128,7 +128,7 @@ func completeSpec(cmd *cobra.Command, spec *job.Spec, output string) error {
 	if given("groups") && spec.Comp == "" {
 		return errors.New("--groups needs --comp")
 	}
-	return checkDebugFlags(spec.Debug)
+	return checkNarrowing(spec.Debug.Only, spec.Debug.Trace)
 }
 
 func consoleOf(cmd *cobra.Command, spec *job.Spec) job.Console {

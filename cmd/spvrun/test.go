@@ -26,6 +26,7 @@ type testCommand struct {
 	shard, junit string
 	timeout      time.Duration
 	verbose      bool
+	regions      []pipeline.Region
 }
 
 func newTestCommand() *cobra.Command {
@@ -55,6 +56,8 @@ func newTestCommand() *cobra.Command {
 			show := func(r *pipeline.Report) { showTrace(cmd.OutOrStdout(), r) }
 			c.options.Trace = &amber.Trace{Chosen: v.id, Stage: v.stage, Show: show}
 		})
+	addAcceptFlags(cmd, &c.options.Accept)
+	addNarrowingFlags(cmd, &c.regions)
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list the scripts that pass too")
 	addEngineFlags(cmd, &c.options.Pipeline)
 	return cmd
@@ -71,6 +74,9 @@ func (c *testCommand) scripts(args []string) ([]string, error) {
 	}
 	if _, err := frontend.TargetVersion(c.options.TargetEnv); err != nil {
 		return nil, usageErrorf("--target-env: %v", err)
+	}
+	if err := checkNarrowing(c.regions, c.options.Trace != nil); err != nil {
+		return nil, usageError{err}
 	}
 	first, second, _ := strings.Cut(c.shard, "/")
 	index, _ := strconv.Atoi(first)
@@ -115,6 +121,9 @@ func (c *testCommand) run(ctx context.Context, args []string, stdout, stderr io.
 	paths, err := c.scripts(args)
 	if err != nil {
 		return err
+	}
+	if c.options.Trace != nil {
+		c.options.Trace.Only = c.regions
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

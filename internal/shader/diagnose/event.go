@@ -120,7 +120,7 @@ func (e Event) Text() (name, value string) {
 	return name, value
 }
 
-// Faults returns the fault of a Faulted event, or those of a Spoilt one that are not accepted.
+// Faults returns the fault of a Faulted event, or those of a Spoilt one.
 func (e Event) Faults() (faults []Fault) {
 	g := e.record.probe.log
 	if e.Kind == Faulted {

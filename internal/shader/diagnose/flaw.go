@@ -150,8 +150,15 @@ func (p *Probe) number(f Fault) uint32 {
 	return p.log.siteNumber(siteKey{Fault: f})
 }
 
+func (g *Log) accepts(key siteKey) bool {
+	return len(g.options.Accept) > 0 && g.options.Accept.Accepts((&site{siteKey: key}).finding())
+}
+
 // Flaw returns the flaw that stands for a fault.
 func (p *Probe) Flaw(f Fault) Flaw {
+	if p.log.accepts(siteKey{Fault: f}) {
+		return Flaw{p.b.Uint(0)}
+	}
 	switch f.Kind {
 	case Infinity:
 		return Flaw{p.b.Uint(p.number(f) | written)}
@@ -258,7 +265,7 @@ func (s *site) add(who Invocation, count int) bool {
 func (g *Log) collectFindings(result *Result) {
 	var found []*site
 	for _, s := range g.sites {
-		if s.count > 0 {
+		if s.count > 0 && !g.accepts(s.siteKey) {
 			found = append(found, s)
 		}
 	}

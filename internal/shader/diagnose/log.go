@@ -32,6 +32,8 @@ type Options struct {
 	// Stage is the stage of Chosen. If it is empty, every stage has a chosen invocation.
 	Stage spirv.Stage
 
+	// Accept leaves findings out. Their values count as sound, so they hide no others and mark no pixels.
+	Accept Rules
 	// Only, unless it is empty, narrows a trace to these regions.
 	Only []Region
 	// Recorder, if set, gets the trace and its prints in place of the Result.

@@ -79,7 +79,7 @@ func (g *Log) replays() (replays []Replay) {
 	defer g.mu.Unlock()
 	var shared []SharedFinding
 	for _, s := range g.sites {
-		if s.count > 0 && (s.Kind == DataRace || s.Kind == DivergentBarrier) {
+		if s.count > 0 && (s.Kind == DataRace || s.Kind == DivergentBarrier) && !g.accepts(s.siteKey) {
 			shared = append(shared, SharedFinding{s.finding(), s.At.Instruction, s.other.Instruction})
 		}
 	}

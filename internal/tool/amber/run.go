@@ -21,6 +21,8 @@ type Options struct {
 	Pipeline  pipeline.Options
 	// Check makes a script fail if its shaders have undefined behaviour.
 	Check bool
+	// Accept leaves harmless findings out of that.
+	Accept pipeline.Rules
 	// Trace, if set, records the steps of one invocation in each draw and dispatch.
 	Trace *Trace
 	// Saves are written once every command has run, whether or not the expectations held.
@@ -35,6 +37,8 @@ type Trace struct {
 	Chosen [3]int
 	// Stage, if it is empty, is the last one of the script's last pipeline.
 	Stage spirv.Stage
+	// Only, unless it is empty, narrows the trace.
+	Only []pipeline.Region
 	// Show gets the result, even of a script that fails.
 	Show func(*pipeline.Report)
 }
@@ -67,14 +71,15 @@ func Run(ctx context.Context, path string, options Options) error {
 
 // debug runs the script with its shaders checked or traced.
 func (s *script) debug(ctx context.Context, options Options) error {
-	debug := pipeline.Debug{Check: options.Check}
+	debug := pipeline.Debug{Check: options.Check, Accept: options.Accept}
 	if t := options.Trace; t != nil {
 		debug.Trace, debug.Print, debug.Chosen, debug.Stage = true, true, &t.Chosen, cmp.Or(t.Stage, s.lastStage())
+		debug.Only = t.Only
 	}
 	ctx, finish := pipeline.WithDebug(ctx, debug)
 	failures := []error{s.run(ctx, options)}
 	report := finish()
-	if options.Trace != nil {
+	if options.Trace != nil && !report.Recorded {
 		options.Trace.Show(&pipeline.Report{Traces: report.Traces, Prints: report.Prints, Truncated: report.Truncated})
 	}
 	for _, finding := range report.Findings {

@@ -86,6 +86,7 @@ func (r *runner) compile(st stage, kind spirv.Stage) ([]*spirv.Module, error) {
 	case err != nil, s.format == "SPIRV-BIN":
 	case s.format != "SPIRV-ASM":
 		options := frontend.Options{Stage: kind, Entry: st.entry, TargetEnv: env, Includes: r.virtualFiles, ForVulkan: true}
+		options.Debug = r.options.Check || r.options.Trace != nil
 		module, err = frontend.Compile(r.ctx, s.path, module, frontend.Language(s.format), options)
 	case len(st.passes) > 0:
 		module, err = spirv.Assemble(s.path, module, version)

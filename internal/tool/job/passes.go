@@ -104,7 +104,7 @@ func (j *job) runPasses(ctx context.Context, findings *[]pipeline.Finding) error
 			}
 			continue
 		}
-		checked, collect := pipeline.WithDebug(ctx, pipeline.Debug{Check: true})
+		checked, collect := pipeline.WithDebug(ctx, pipeline.Debug{Check: true, Accept: j.Debug.Accept})
 		if err := p.runPass(checked); err != nil {
 			return err
 		}
