@@ -12,13 +12,39 @@ func (r *reader) readAdjacent(f *footprint) [][]ir.Int {
 	start := f.level.layerStart(f.place.layer)
 	switch len(f.spans) {
 	case 1:
-		columns := r.wrappedOffsets(f, 0)
-		return [][]ir.Int{r.load(r.codec.layout, start.Add(columns[0])), r.load(r.codec.layout, start.Add(columns[1]))}
+		return r.readLine(f, start)
 	case 2:
 		return r.readSquares(f, start)
 	}
 	depths := r.wrappedOffsets(f, 2)
 	return r.readSquares(f, start.Add(depths[0]), start.Add(depths[1]))
+}
+
+// readLine reads the two texels of a 1D image. Unless it repeats, the second is the first or the one behind it.
+func (r *reader) readLine(f *footprint, start ir.Int) [][]ir.Int {
+	format, columns := r.codec.layout, r.wrappedOffsets(f, 0)
+	if r.tight || format.Bytes > 4 && format.Bytes != 8 || r.modes.wrap[0] == sampler.Repeat {
+		return [][]ir.Int{r.load(format, start.Add(columns[0])), r.load(format, start.Add(columns[1]))}
+	}
+	first, second := r.loadPair(start.Add(columns[0]))
+	for i := range second {
+		second[i] = ir.Select(columns[0].Eq(columns[1]), first[i], second[i])
+	}
+	return [][]ir.Int{first, second}
+}
+
+// loadPair reads a texel of up to four bytes, or of eight, and the one behind it.
+func (r *reader) loadPair(offset ir.Int) (first, second []ir.Int) {
+	bytes := r.codec.layout.Bytes
+	words := r.texels.LoadWords(offset, (2*bytes+3)/4)
+	if bytes >= 4 {
+		return words[: bytes/4 : bytes/4], words[bytes/4:]
+	}
+	next := words[0].ShrConst(8 * bytes)
+	if len(words) > 1 {
+		next = next.Or(words[1].ShlConst(32 - 8*bytes))
+	}
+	return words[:1:1], []ir.Int{next}
 }
 
 // readSquares reads 2×2 texels from each of some slices. Nearly all footprints are two pairs in adjacent
@@ -109,12 +135,8 @@ func (r *reader) readPairs(f *footprint, start ir.Int) (texels [][]ir.Int) {
 	}
 	upper := start.Add(y.Mul(pitch)).Add(x.MulConst(int32(bytes)))
 	for _, offset := range []ir.Int{upper, upper.Add(pitch)} {
-		pair := r.texels.LoadWords(offset, (2*bytes+3)/4)
-		second := pair[0].ShrConst(8 * bytes)
-		if len(pair) > 1 {
-			second = second.Or(pair[1].ShlConst(32 - 8*bytes))
-		}
-		texels = append(texels, pair[:1:1], []ir.Int{second})
+		first, second := r.loadPair(offset)
+		texels = append(texels, first, second)
 	}
 	return texels
 }

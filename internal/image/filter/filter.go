@@ -1,13 +1,43 @@
 package filter
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/interp/ir"
+	"github.com/spvrun/spvrun/interp/routine"
 	"github.com/spvrun/spvrun/sampler"
 )
 
 // filterLevel is "Texel Nearest Filtering" or "Texel Linear Filtering". The codec's late scale is still to come.
 func (r *reader) filterLevel(p place, lv level, share ir.Float) color {
-	f := r.footprint(p, lv, r.Offset)
+	f := r.undecoded(p, lv, r.Offset)
+	if !r.expectsCentres() {
+		return r.filterFootprint(f, share)
+	}
+	between := f.spans[0].fraction.Add(f.spans[1].fraction).Eq(r.b.Float(0)).Not()
+	first := r.codec.decode(f.words[0])
+	filtered := func() []ir.Float {
+		c := r.filterFootprint(f, share)
+		for _, k := range r.channels() {
+			// What inactive lanes get must not depend on the other lanes of the strip.
+			c[k] = ir.Select(r.b.Active(), c[k], first[k])
+		}
+		return c[:]
+	}
+	return color(routine.Either(r.b.IfAny, between, filtered, func() []ir.Float { return first[:] }))
+}
+
+// expectsCentres reports whether a strip that samples only the centres of texels should decode one texel, not four.
+// Compositors and post-processing do so, in images of one level that have been drawn. The other three must be finite
+// for their weights of zero to hide them, which rules out floats and borders.
+func (r *reader) expectsCentres() bool {
+	isBilinear := r.linear && r.averages && r.dimensions() == 2 && !r.kind.IsCube() && !r.compares()
+	isFinite := !r.layout.Kind().IsFloat() && !slices.Contains(r.modes.wrap[:], sampler.ClampToBorder)
+	return isBilinear && isFinite && !r.mipped && !r.allPadded
+}
+
+func (r *reader) filterFootprint(f *footprint, share ir.Float) color {
+	r.decode(f)
 	if r.Trace != nil {
 		r.traceFilter(f, share)
 	}

@@ -36,11 +36,19 @@ type footprint struct {
 	place  place
 	level  level
 	spans  []span
+	words  [][]ir.Int
 	stored []color // after "Border Replacement"
 	texels []color // and after "Depth Compare Operation"
 }
 
 func (r *reader) footprint(p place, lv level, offset []ir.Int) *footprint {
+	f := r.undecoded(p, lv, offset)
+	r.decode(f)
+	return f
+}
+
+// undecoded returns a footprint that has only the words of its texels.
+func (r *reader) undecoded(p place, lv level, offset []ir.Int) *footprint {
 	lv.padded = r.adjacent
 	f := &footprint{place: p, level: lv}
 	find, read := r.nearestSpan, r.readEach
@@ -52,11 +60,15 @@ func (r *reader) footprint(p place, lv level, offset []ir.Int) *footprint {
 	for axis, s := range p.coord {
 		f.spans = append(f.spans, find(lv, axis, s, offset))
 	}
-	for n, words := range read(f) {
+	f.words = read(f)
+	return f
+}
+
+func (r *reader) decode(f *footprint) {
+	for n, words := range f.words {
 		stored := r.bordered(r.codec.decode(words), f, n)
 		f.stored, f.texels = append(f.stored, stored), append(f.texels, r.compared(stored))
 	}
-	return f
 }
 
 func (r *reader) readEach(f *footprint) [][]ir.Int {
