@@ -1,6 +1,8 @@
 package pass
 
 import (
+	"encoding/binary"
+
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 )
@@ -137,10 +139,41 @@ func (d *Draw) orderAdjacent(corners *[6]uint32, base, i uint32) {
 // assemble fills corners with the indices of each primitive of one instance of a piece.
 func (p *piece) assemble(corners []uint32) {
 	d := p.step.draw
+	if indices := p.listedIndices(2); indices != nil {
+		widen(corners, indices)
+		return
+	}
 	if p.spans == nil {
 		d.assembleStrip(corners, 0, p.firstID)
 	} else {
 		d.assembleSpans(corners, p.spans, p.step.cornersEach())
 	}
 	d.lookUp(corners)
+}
+
+func (p *piece) isTriangleList() bool {
+	return p.spans == nil && p.step.draw.State.Topology == fixed.Triangles
+}
+
+// listedIndices returns those of one instance of a triangle list, if the buffer has them all and they are of that size.
+func (p *piece) listedIndices(size int) []byte {
+	d, length := p.step.draw, 3*size*int(p.primitives)
+	if d.IndexSize != size || !p.isTriangleList() {
+		return nil
+	}
+	indices := d.indexBytes(3 * p.firstID)
+	if len(indices) < length {
+		return nil
+	}
+	return indices[:length]
+}
+
+// widen turns the 16-bit indices of triangles into corners.
+func widen(corners []uint32, indices []byte) {
+	le := binary.LittleEndian
+	for ; len(corners) >= 3 && len(indices) >= 6; corners, indices = corners[3:], indices[6:] {
+		corners[0] = uint32(le.Uint16(indices))
+		corners[1] = uint32(le.Uint16(indices[2:]))
+		corners[2] = uint32(le.Uint16(indices[4:]))
+	}
 }

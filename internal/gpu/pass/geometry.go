@@ -5,8 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
-	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/internal/gpu/stage"
 	"github.com/spvrun/spvrun/internal/shader/lower"
@@ -152,15 +152,10 @@ func (w *worker) shadeChosen(records *[]uint32, pieces []piece, exact bool) (ras
 
 // plainList returns the piece's indices if they can serve as corners where they lie, and otherwise nil.
 func (p *piece) plainList() []byte {
-	d := p.step.draw
-	if p.instances != 1 || d.IndexSize != 4 || p.spans != nil || d.State.Topology != fixed.Triangles || d.Pipeline.Geometry != nil {
+	if p.instances != 1 || p.step.draw.Pipeline.Geometry != nil {
 		return nil
 	}
-	indices := d.indexBytes(3 * p.firstID)
-	if len(indices) < 12*p.count() {
-		return nil
-	}
-	return indices[:12*p.count()]
+	return p.listedIndices(4)
 }
 
 // indexRange returns the least and the greatest of some corners.
@@ -185,6 +180,11 @@ func isDense(low, high uint32, corners int) bool {
 // choose sets the run to the vertices of a piece, and fills corners with their numbers in the group, from first on.
 func (g *geometry) choose(p *piece, corners []uint32, first int, exact bool) {
 	one := corners[:p.step.cornersEach()*int(p.primitives)]
+	if d := p.step.draw; d.IndexSize == 0 && p.isTriangleList() {
+		copy(corners, counting()[first:])
+		g.chooseRange(p, d.First+3*p.firstID, len(one))
+		return
+	}
 	p.assemble(one)
 	low, high := indexRange(interp.Bytes(one))
 	count := int(high-low) + 1
@@ -204,6 +204,15 @@ func (g *geometry) choose(p *piece, corners []uint32, first int, exact bool) {
 		corners[i] = corners[i-len(one)] + uint32(count)
 	}
 }
+
+// counting has the corners of triangles that share no vertex.
+var counting = sync.OnceValue(func() []uint32 {
+	corners := make([]uint32, raster.MaxVertices)
+	for i := range corners {
+		corners[i] = uint32(i)
+	}
+	return corners
+})
 
 // chooseRange sets the run to consecutive indices, in each of the piece's instances.
 func (g *geometry) chooseRange(p *piece, first uint32, count int) {

@@ -57,9 +57,9 @@ func (f *fetcher) bind(m *interp.Machine, run *VertexRun, input *fixed.VertexInp
 			buffer = buffers[a.Buffer]
 		}
 		data := buffer.Data[min(uint(a.Offset), uint(len(buffer.Data))):]
-		params := attributeParams{stride: int32(buffer.Stride), last: math.MaxUint32}
+		params := attributeParams{stride: int32(buffer.Stride)}
 		if len(data) >= fetched.bytes {
-			params.mask = math.MaxUint32
+			params.mask, params.last = math.MaxUint32, math.MaxUint32
 			if buffer.Stride > 0 {
 				params.last = uint32(min(len(data)-fetched.bytes, math.MaxInt32)) / uint32(buffer.Stride)
 			}
@@ -108,14 +108,14 @@ func fetchVertex(b *program.Builder, attributes []fixed.Attribute) (*vertexInput
 	}
 	for i, a := range attributes {
 		layout, _ := formats.Lookup(a.Format)
-		buffer := b.NewRegion(ir.RegionInfo{ReadOnly: true})
+		buffer := newVertexBuffer(b.Builder, layout)
 		f.attributes = append(f.attributes, fetchedAttribute{buffer.Slot(), layout.Bytes})
 		param := func(offset uintptr) ir.Int { return perAttribute.LoadAt(i*paramsSize + int(offset)) }
 
 		element := in.element(a)
 		last, stride := param(unsafe.Offsetof(attributeParams{}.last)), param(unsafe.Offsetof(attributeParams{}.stride))
 		// An element past the end reads the last whole one, and not a mixture of its neighbours' bytes.
-		words := layout.LoadExact(buffer, element.MinU(last).Mul(stride))
+		words := loadElement(layout, buffer, element.MinU(last).Mul(stride))
 		if b.Options().Robust {
 			keep := ir.Select(last.LessU(element), b.Int(0), param(unsafe.Offsetof(attributeParams{}.mask)))
 			for k := range words {
@@ -127,6 +127,31 @@ func fetchVertex(b *program.Builder, attributes []fixed.Attribute) (*vertexInput
 		}
 	}
 	return in, f
+}
+
+// threeWords is the size of the commonest attributes, which take about twice as long to load as four words do.
+const threeWords = 12
+
+func newVertexBuffer(b *ir.Builder, layout formats.Layout) ir.Region {
+	info := ir.RegionInfo{ReadOnly: true}
+	if layout.Bytes == threeWords {
+		info.MinSize = threeWords + 8 // for an element that starts within the first word
+	}
+	return b.NewRegion(info)
+}
+
+// loadElement reads three words along with the word before them, since the buffer may end behind them.
+// Where there is none before, it takes the one behind.
+func loadElement(layout formats.Layout, buffer ir.Region, offset ir.Int) []ir.Int {
+	if layout.Bytes != threeWords {
+		return layout.LoadExact(buffer, offset)
+	}
+	isFirst := offset.LessU(offset.Const(4))
+	words := buffer.LoadWords(offset.MinU(offset.AddConst(-4)), 4)
+	for i := range 3 {
+		words[i] = ir.Select(isFirst, words[i], words[i+1])
+	}
+	return words[:3]
 }
 
 // element follows Vulkan, "Vertex Input Address Calculation".
