@@ -113,7 +113,9 @@ func (w *Binner) Add(ctx context.Context, group Group, view *View, primitives Pr
 	default:
 		err = w.setUp(ctx)
 	}
-	w.tally(w.blocks[firstBlock:])
+	if err == nil { // a kernel that is cancelled leaves stale blocks
+		w.tally(w.blocks[firstBlock:])
+	}
 	group.end = len(b.records)
 	b.groups = append(b.groups, group)
 	w.rasterizer, w.primitives = nil, Primitives{}
