@@ -105,7 +105,7 @@ func (e *emitter) inherited(in *Inst, args []Ref) Flags {
 	case in.readsChangingMemory() || !e.optimize && in.Op != OpConst:
 		all &^= Hoisted
 	}
-	if all&Uniform == 0 && (in.Op.IsAccess() || in.Op == OpFToInt || in.Op == OpFRoundToInt) {
+	if all&Uniform == 0 && in.Op.IsAccess() {
 		some = Scattered
 	}
 	return all | some

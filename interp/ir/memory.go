@@ -13,6 +13,8 @@ type RegionInfo struct {
 	// MinSize promises that many bytes, which lets the optimiser drop bounds checks below it.
 	// It grows to the size of the largest access. Machines pad what is shorter, at the cost of a copy.
 	MinSize int
+	// Texels hints that it holds an image, whose rows the strips of a run tend to read from left to right.
+	Texels bool
 	// Data, if set, is bound already.
 	Data []byte
 

@@ -50,7 +50,7 @@ func newArray(r *Resources, number int, use *lower.Use, flags uint32, kinds []*k
 	mayChange := use.Written || flags&aliasedFlag != 0 ||
 		a.role == asImage && use.Variable.Type.Innermost().Image.Storage
 	mayChange = mayChange || use.Aliased && r.sideEffects
-	a.infos[dataPart] = ir.RegionInfo{ReadOnly: !mayChange}
+	a.infos[dataPart] = ir.RegionInfo{ReadOnly: !mayChange, Texels: a.role != asBuffer}
 	if a.role == asBuffer && flags&shortFlag == 0 {
 		a.infos[dataPart].MinSize = use.MinSize
 	}

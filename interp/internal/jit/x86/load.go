@@ -15,6 +15,9 @@ func (t *target) loadWords() {
 		return
 	}
 	base, p := t.openRegion(), t.planAccess(words)
+	if p == nil {
+		t.readAhead(base)
+	}
 	if p != nil && p.steps == nil && t.Current.Is(ir.InBounds) {
 		from := t.findListedChunks(p, base)
 		g := t.newGathering(words, p)

@@ -9,6 +9,7 @@ func (t *target) loadRows() {
 	base := t.openRegion()
 	words := int(t.Current.Words)
 	uniformPitch := t.Inst(t.Arg(2)).Is(ir.Uniform)
+	t.readAhead(base)
 	offsets, pitch, temps := t.displaced(), t.Load(t.Arg(2)), [2]reg{t.Temp(), t.Temp()}
 	bases, lists := []rm{base, base}, []rm{scratchMemory(0), scratchMemory(1)}
 	if uniformPitch {

@@ -24,6 +24,7 @@ type target struct {
 	interleaved []bool
 	scatters    map[scatterKind][2]jit.Label
 	plans       map[planKey]*plan
+	readsAhead  map[uint32][]*ir.Inst // the loads that prefetch, by their slot
 }
 
 // AVX2 returns a target that needs AVX2, FMA, F16C and BMI1.
@@ -50,6 +51,7 @@ func (t *target) Begin(c *jit.Compiler) {
 	t.interleaved = findInterleaved(c.Program)
 	t.scatters = map[scatterKind][2]jit.Label{}
 	t.plans = map[planKey]*plan{}
+	t.readsAhead = map[uint32][]*ir.Inst{}
 }
 
 func (t *target) Has(in *ir.Inst) bool { return patterns[in.Op] != nil }
