@@ -15,6 +15,7 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -72,8 +73,10 @@ func Serve(protocol, version string, extract watch.Extractor) error {
 	}
 	go s.loop()
 	// Each call leaves a little garbage, and with so small a heap the collector would run many times a frame.
-	// These bytes count as live, and cost no memory since they are never touched.
-	ballast := make([]byte, 24<<20)
+	// These bytes count as live, and cost no memory since they are never touched. So garbage may reach 18 MiB,
+	// and a quarter of what is really live.
+	ballast := make([]byte, 72<<20)
+	debug.SetGCPercent(25)
 	connection.AwaitHangUp()
 	runtime.KeepAlive(ballast)
 	if s.watcher != nil {

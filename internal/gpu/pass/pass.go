@@ -44,16 +44,16 @@ type Pass struct {
 	spare [][]byte   // memory for tiles
 }
 
-var idle = sync.Pool{New: func() any {
+func newPass() *Pass {
 	p := new(Pass)
 	p.prepareJob, p.phaseJob = p.prepareSome, p.doOneTask
 	p.waves[1].parity = 1
 	return p
-}}
+}
 
 // Begin starts a pass. Nothing is written before the first barrier or the end.
 func Begin(ctx context.Context, target *Target, options Options) (*Pass, error) {
-	p := idle.Get().(*Pass)
+	p := idle.take()
 	p.ctx, p.options, p.threads = ctx, options, workers.Threads(options.Threads)
 	if err := p.target.attach(target); err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (p *Pass) End() error {
 	}
 	p.target.detach()
 	p.ctx, p.options = nil, Options{}
-	idle.Put(p)
+	idle.keep(p)
 	return nil
 }
 
