@@ -70,8 +70,9 @@ type Options struct {
 	// StandIns gives a test pattern or zeros to each variable that is unbound and each input that is
 	// unconnected. Otherwise those are errors.
 	StandIns bool
+	// ShortBuffers accepts a buffer that ends before its block does, as Vulkan does. Otherwise that is an error.
+	ShortBuffers bool
 	// Robust makes reads past the end of a buffer give zeros, as Vulkan's robustBufferAccess2 does.
-	// A buffer may then be shorter than its block.
 	Robust bool
 }
 
@@ -132,7 +133,7 @@ func newCommon(options Options, shaders ...*lower.Shader) (c common, err error) 
 	if c.variables, err = binding.NewInterface(options.StandIns, shaders...); err != nil {
 		return c, err
 	}
-	c.variables.TakesShortBuffers = options.Robust
+	c.variables.TakesShortBuffers = options.ShortBuffers
 	return c, nil
 }
 

@@ -34,6 +34,18 @@ func (s Step) Add() error {
 	return s.e.gather(s.dispatch)
 }
 
+// Feedback returns what is left, after a Flush, of the buffers of transform feedback. All are nil unless it is active.
+func (s Step) Feedback() (rest FeedbackMemory) {
+	feedback := s.e.feedback()
+	if feedback == nil {
+		return rest
+	}
+	for i, buffer := range feedback.Buffers {
+		rest[i] = buffer[min(uint64(feedback.Offsets[i]), uint64(len(buffer))):]
+	}
+	return rest
+}
+
 // Flush ends the commands before the step, so that buffers and attachments hold their results.
 func (s Step) Flush() error {
 	if s.draw != nil {

@@ -159,6 +159,13 @@ func TestExpectations(t *testing.T) {
 	}
 }
 
+func sparseArrays(count int) (text string) {
+	for binding := range count {
+		text += fmt.Sprintf("BIND NULL DESCRIPTOR_SET 0 BINDING %d ELEMENT 65535\n", binding)
+	}
+	return text
+}
+
 func TestRefusals(t *testing.T) {
 	const graphics = "SHADER vertex v PASSTHROUGH\nPIPELINE graphics p\nATTACH v\n"
 	compute := readScript(t, "compute.amber")
@@ -179,6 +186,9 @@ func TestRefusals(t *testing.T) {
 		{"unbound", strings.Replace(compute, "BINDING 0\n", "BINDING 1\n", 1), "(set 0, binding 0): the shader uses this storage buffer, but pipeline doubler has no BIND", Failed},
 		{"endless failures", "BUFFER a DATA_TYPE int8 DATA 1 END\nREPEAT 2000000000\nEXPECT a IDX 0 EQ 2\nEND", "too many expectations have failed", Failed},
 		{"a channel that is not there", "IMAGE a FORMAT R8_UNORM WIDTH 1 FILL 9\nEXPECT a IDX 0 0 SIZE 1 1 EQ_RGB 9 9 9", "expected 9 9 9, got 9 0 0", Failed},
+		{"address", "BUFFER a FORMAT R8_UNORM\n" + graphics + "BIND BUFFER a AS device_address 16", `t:6: expected an address that is from 1 to 65536 times 0x100000000, found "16"`, Failed},
+		{"gaps", graphics + sparseArrays(17), "past the limit of 1048576 elements", Failed},
+		{"switch", graphics + "CLOCKWISE yes", `t:5: expected one of off, on, found "yes"`, Failed},
 		{"stage", "SHADER any_hit g GLSL\nEND\n" + graphics + "ATTACH g\nEND", "t:7: the any hit stage is not supported", Unsupported},
 		{"rays", "PIPELINE raytracing p", "ray tracing is not supported", Unsupported},
 		{"advanced blend", graphics + "BLEND COLOR_OP screen END\nEND", "the advanced blend operation screen is not supported", Unsupported},

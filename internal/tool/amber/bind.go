@@ -15,9 +15,7 @@ import (
 
 // bind fills the slots that the shaders use. As in Vulkan, a script may bind more.
 func (d *pipelineDecl) bind(bindings *pipeline.Bindings, stages []*spirv.Reflection) error {
-	if !d.robust {
-		d.makeRoom(stages)
-	}
+	d.makeRoom(stages)
 	d.bindPushConstants(bindings, stages)
 	if err := d.bindAddresses(bindings); err != nil {
 		return err
@@ -101,7 +99,7 @@ func (d *pipelineDecl) bindVariable(bindings *pipeline.Bindings, variable spirv.
 		if !e.serves(variable.Kind) {
 			return fmt.Errorf("the shader wants a %s, but pipeline %s binds a %s", variable.Kind, d.name, e.kind)
 		}
-		if err := d.bindElement(bindings, name, variable, e); err != nil {
+		if err := e.bind(bindings, name, variable); err != nil {
 			return err
 		}
 	}
@@ -134,12 +132,12 @@ func (e descriptor) bytes() ([]byte, error) {
 	return data, nil
 }
 
-func (d *pipelineDecl) bindElement(bindings *pipeline.Bindings, name string, variable spirv.Binding, e descriptor) error {
+func (e descriptor) bind(bindings *pipeline.Bindings, name string, variable spirv.Binding) error {
 	switch variable.Kind {
 	case spirv.SamplerDescriptor:
 		bindings.Sampler(name, *e.sampler)
 	case spirv.SampledTexture, spirv.CombinedImageSampler, spirv.StorageImage, spirv.InputAttachment:
-		image, err := e.buffer.texture(texture.View{FirstLevel: e.level, Aspect: e.aspect})
+		image, err := e.buffer.texture(texture.View{FirstLevel: e.level, Aspect: e.aspect, Swizzle: e.swizzle})
 		if err != nil {
 			return err
 		}
@@ -158,7 +156,7 @@ func (d *pipelineDecl) bindElement(bindings *pipeline.Bindings, name string, var
 		if err != nil {
 			return err
 		}
-		if !d.robust {
+		if e.size < 0 { // a range that is given is exact
 			data = data[:max(len(data), min(variable.Layout.Size, cap(data)))]
 		}
 		bindings.Buffer(name, data)

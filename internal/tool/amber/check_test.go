@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/spvrun/spvrun/pipeline"
 )
 
 // Each invocation stores its number in the one word of a buffer.
@@ -60,5 +62,17 @@ func TestCheckFailsAScriptWithARace(t *testing.T) {
 		if (err != nil) != tt.fails || err != nil && !strings.Contains(err.Error(), "data race") {
 			t.Errorf("%+v: got %v", tt, err)
 		}
+	}
+}
+
+func TestTraceShowsTheChosenInvocation(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "store.amber")
+	if err := os.WriteFile(path, fmt.Appendf(nil, racingScript, 2), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	var shown string
+	trace := &Trace{Chosen: [3]int{1}, Show: func(r *pipeline.Report) { shown = r.String() }}
+	if err := Run(t.Context(), path, Options{Trace: trace}); err != nil || !strings.Contains(shown, "number = 1") {
+		t.Errorf("got %v, and the trace\n%s", err, shown)
 	}
 }

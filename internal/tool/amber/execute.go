@@ -13,7 +13,7 @@ import (
 func (r *runner) pipelineOptions(d *pipelineDecl) pipeline.Options {
 	options := r.options.Pipeline
 	options.StandIns = true // as on a GPU, an input that nothing feeds is no error; a missing BIND still is
-	options.Robust = d.robust
+	options.Robust, options.ShortBuffers = d.robust, true
 	for _, kind := range stageKinds {
 		options.SubgroupSize = cmp.Or(d.stages[kind].subgroupSize, options.SubgroupSize)
 	}
@@ -98,9 +98,30 @@ func (r *runner) draw(d *pipelineDecl, call drawCall) error {
 		return err
 	}
 	defer d.noteStores(g.Info().Stages)
+	if draw.Feedback, err = d.feedbackBuffers(); err != nil {
+		return err
+	}
 	pass := new(pipeline.Pass)
 	pass.Draw(g, bindings, draw)
 	return r.runPass(d, pass, true)
+}
+
+// feedbackBuffers returns nil if the pipeline binds none.
+func (d *pipelineDecl) feedbackBuffers() (_ *pipeline.Feedback, err error) {
+	if d.feedback == [maxFeedback]descriptor{} {
+		return nil, nil
+	}
+	buffers := make([][]byte, maxFeedback)
+	for i, e := range d.feedback {
+		if e.buffer == nil {
+			continue
+		}
+		if buffers[i], err = e.bytes(); err != nil {
+			return nil, fmt.Errorf("feedback buffer %d: %w", i, err)
+		}
+		e.buffer.dataIsNewer = true
+	}
+	return &pipeline.Feedback{Buffers: buffers}, nil
 }
 
 func (call drawCall) resolve() (pipeline.Draw, error) {

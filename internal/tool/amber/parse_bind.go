@@ -65,6 +65,11 @@ func (p *parser) bindToPipeline(d *pipelineDecl, b *buffer) bool {
 		}
 	case p.accept("push_constant"):
 		d.push = b
+	case p.accept("feedback"):
+		p.expect("LOCATION")
+		list := d.feedback[p.integer(0, maxFeedback-1):][:1]
+		list[0] = descriptor{buffer: b, size: -1}
+		p.descriptorOptions(list)
 	case p.accept("device_address"):
 		p.bindAddress(d, b)
 	default:
@@ -91,14 +96,13 @@ func (p *parser) bindAddress(d *pipelineDecl, b *buffer) {
 	list := []descriptor{{buffer: b, size: -1}}
 	p.descriptorOptions(list)
 	d.addressed[int(number)] = list[0]
-	p.noteGaps(int(number))
 }
 
 // noteGaps bounds the descriptors that a script can ask for without writing them out.
 func (p *parser) noteGaps(count int) {
 	p.gaps += count
 	if p.gaps > maxGaps {
-		p.fail("the script's arrays of descriptors are past the limit of %d elements", maxGaps)
+		p.fail("the gaps and copies in the script's arrays of descriptors are past the limit of %d elements", maxGaps)
 	}
 }
 
@@ -146,7 +150,7 @@ func (p *parser) bindBuffers(d *pipelineDecl, list []descriptor) {
 // descriptorOptions takes the rest of a BIND, where each option has a value for each descriptor.
 func (p *parser) descriptorOptions(list []descriptor) {
 	for p.more() {
-		option := p.keyword("OFFSET DESCRIPTOR_OFFSET DESCRIPTOR_RANGE FORMAT ASPECT")
+		option := p.keyword("OFFSET DESCRIPTOR_OFFSET DESCRIPTOR_RANGE FORMAT ASPECT SWIZZLE")
 		for i := range list {
 			e := &list[i]
 			switch option {
@@ -154,6 +158,8 @@ func (p *parser) descriptorOptions(list []descriptor) {
 				e.size = p.integer(-1, math.MaxInt32)
 			case "FORMAT":
 				e.format = p.elementType().format
+			case "SWIZZLE":
+				e.swizzle = p.word("four of r, g, b, a, 0 and 1")
 			case "ASPECT":
 				e.aspect = texture.DepthAspect + texture.Aspect(p.oneOf("depth stencil"))
 			default:

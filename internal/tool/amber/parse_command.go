@@ -158,7 +158,7 @@ func (p *parser) drawArray(d *pipelineDecl) drawCall {
 	case counted == nil && call.count == 0:
 		p.fail("pipeline %s has no VERTEX_DATA, so the draw needs a COUNT", d.name)
 	case counted == nil:
-	case call.count > 0 && call.indices == nil && !stepsByVertex(d.vertexInputs[0].layout):
+	case call.count > 0 && call.indices == nil && !d.vertexInputs[0].hasElementPerVertex():
 	case call.count > counted.elements()-call.first:
 		p.fail("the draw runs past the %d elements of %s", counted.elements(), counted.name)
 	case call.count == 0:
@@ -167,7 +167,9 @@ func (p *parser) drawArray(d *pipelineDecl) drawCall {
 	return call
 }
 
-func stepsByVertex(layout state.VertexBuffer) bool { return layout.Stride > 0 && !layout.PerInstance }
+func (in vertexInput) hasElementPerVertex() bool {
+	return in.layout.Stride == in.buffer.element.stride() && !in.layout.PerInstance
+}
 
 func (p *parser) expectation() action {
 	b := p.buffers.use(p.scanner)

@@ -50,6 +50,7 @@ func (p *parser) derivedPipeline() {
 	}
 	d.name, d.stages, d.descriptors = name, maps.Clone(d.stages), maps.Clone(d.descriptors)
 	d.addressed = maps.Clone(d.addressed)
+	p.noteGaps(len(d.addressed))
 	for at, list := range d.descriptors {
 		d.descriptors[at] = slices.Clone(list)
 		p.noteGaps(len(list) - 1)

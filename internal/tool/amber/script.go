@@ -22,11 +22,12 @@ const (
 	maxPadding     = 1 << 20 // the largest block that a short buffer is padded to
 	maxSide        = 1 << 14
 	maxGridCells   = 1 << 20
+	maxFeedback    = 4 // buffers
 	maxLocation    = 63
 	maxElements    = 1 << 16 // in an array of descriptors; also the buffers that have addresses
 	maxPipelines   = 4096
 	maxDescriptors = 4096    // slots in one pipeline
-	maxGaps        = 1 << 20 // elements that all of a script's ELEMENTs pass over
+	maxGaps        = 1 << 20 // elements that ELEMENT passes over or DERIVE_PIPELINE copies, in all
 )
 
 // Error is a fault in a script, an expectation that failed, or a run that did.
@@ -93,6 +94,7 @@ type descriptor struct {
 	size    int            // negative for all that follows the offset
 	format  texture.Format // of a texel buffer, if it is not the buffer's own
 	aspect  texture.Aspect
+	swizzle string
 }
 
 type attachment struct {
@@ -125,6 +127,7 @@ type pipelineDecl struct {
 	depthStencil  *buffer
 	vertexInputs  []vertexInput
 	indices       *buffer
+	feedback      [maxFeedback]descriptor
 	fixed         state.Fixed
 	dynamic       state.Dynamic
 	blends        [maxLocation + 1]state.Blend

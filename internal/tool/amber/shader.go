@@ -86,7 +86,8 @@ func (r *runner) compile(st stage, kind spirv.Stage) ([]*spirv.Module, error) {
 	case err != nil, s.format == "SPIRV-BIN":
 	case s.format != "SPIRV-ASM":
 		options := frontend.Options{Stage: kind, Entry: st.entry, TargetEnv: env, Includes: r.virtualFiles, ForVulkan: true}
-		options.Debug = r.options.Check || r.options.Trace != nil
+		// Names and lines serve only reports, and an optimizer would make other code of a shader that has them.
+		options.Debug = (r.options.Trace != nil || r.options.Check) && len(st.passes) == 0
 		module, err = frontend.Compile(r.ctx, s.path, module, frontend.Language(s.format), options)
 	case len(st.passes) > 0:
 		module, err = spirv.Assemble(s.path, module, version)

@@ -50,10 +50,11 @@ func (s *script) locate(memory []byte) (name, within string) {
 	start := startOf(memory)
 	i := slices.IndexFunc(s.buffers, func(b *buffer) bool { return startOf(b.memory) <= start && start < b.end() })
 	b := s.buffers[i]
-	if len(memory) == len(b.memory) {
-		return b.name, ""
+	if offset := start - startOf(b.memory); offset > 0 {
+		within = fmt.Sprint(" DESCRIPTOR_OFFSET ", offset)
 	}
-	return b.name, fmt.Sprintf(" DESCRIPTOR_OFFSET %d DESCRIPTOR_RANGE %d", start-startOf(b.memory), len(memory))
+	// With no range, a script would pad a buffer that is shorter than its block, and hide reads past its end.
+	return b.name, within + fmt.Sprint(" DESCRIPTOR_RANGE ", len(memory))
 }
 
 // declareBuffer counts in words where it can.

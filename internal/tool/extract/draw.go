@@ -55,8 +55,6 @@ func (s *script) checkDraw() {
 	for _, stage := range s.stages {
 		reflection := stage.Reflect()
 		switch {
-		case len(stage.Captures) > 0:
-			s.refuse("transform feedback")
 		case len(d.Dynamic.Views) > 1 && uses(reflection.Outputs, grammar.BuiltInViewportIndex):
 			s.refuse("%d viewports", len(d.Dynamic.Views))
 		case d.DrawIndex != 0 && uses(reflection.Inputs, grammar.BuiltInDrawIndex):

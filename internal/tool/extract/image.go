@@ -22,15 +22,15 @@ type picture struct {
 
 // An imageKey is the same for views that one IMAGE can stand for, such as an attachment that is also an input.
 type imageKey struct {
-	start   uintptr
-	format  uint32
-	shape   layout.Shape
-	swizzle layout.Swizzle
+	start  uintptr
+	format uint32
+	shape  layout.Shape
 }
 
 // picture returns the name of a view's IMAGE, and declares it if it is new.
 func (s *script) picture(name string, image *layout.Image, isWritten bool) string {
-	key := imageKey{startOf(image.Level(0)), image.Layout().Number, image.Shape(), image.Swizzle()}
+	image = image.WithoutSwizzle()
+	key := imageKey{startOf(image.Level(0)), image.Layout().Number, image.Shape()}
 	if key.shape.Type == layout.Type2DArray && key.shape.Layers == 1 {
 		key.shape.Type = layout.Type2D
 	}
@@ -54,14 +54,14 @@ func (s *script) declareImage(name string, image *layout.Image) {
 	s.declarations.line("IMAGE %s FILE %s%s", name, s.addFile(name+".ktx2", parts...), samples)
 }
 
-// firstLevel returns all that a pass or a storage image sees of a view: one level, with no swizzle.
+// firstLevel returns all that a pass or a storage image sees of a view: one level.
 func (s *script) firstLevel(image *layout.Image) *layout.Image {
 	level, err := image.Sub(0, layout.Range{Count: 1}, layout.Range{})
 	if err != nil {
 		s.check(err)
 		return image
 	}
-	return level.WithoutSwizzle()
+	return level
 }
 
 func (s *script) bindImage(r *resource) {
@@ -70,13 +70,13 @@ func (s *script) bindImage(r *resource) {
 	case r.View.Key.Converts():
 		s.refuse("the Y'CbCr conversion at %s", r.slot())
 		return
-	case image == nil:
-		s.refuse("the image at %s, which has been destroyed", r.slot())
+	case image == nil: // Vulkan lets a descriptor outlive its view, if no invocation reaches it
+		s.pipeline.line("BIND NULL %s # its view has been destroyed", r.slot())
 		return
 	}
 	// A compressed image is written as the texels that shaders read.
 	image = image.Decoded()
-	var role, aspect string
+	var role, options string
 	switch {
 	case r.kind == spirv.StorageImage:
 		role, image = "storage_image", s.firstLevel(image)
@@ -90,9 +90,12 @@ func (s *script) bindImage(r *resource) {
 		role = "sampled_image"
 	}
 	if image.Layout().Aspects() == formats.StencilAspect {
-		aspect = " ASPECT stencil"
+		options = " ASPECT stencil"
 	}
-	s.pipeline.line("BIND BUFFER %s AS %s %s%s", s.picture(r.name(), image, r.isWritten), role, r.slot(), aspect)
+	if image.Swizzle() != layout.Identity { // KTX 2 has swizzles too, but not for depth
+		options += " SWIZZLE " + image.Swizzle().String()
+	}
+	s.pipeline.line("BIND BUFFER %s AS %s %s%s", s.picture(r.name(), image, r.isWritten), role, r.slot(), options)
 }
 
 // sampler returns the name of a SAMPLER, and declares it if it is new.

@@ -95,12 +95,26 @@ func (s *script) findResources(found map[place]*resource, stage *program.Stage, 
 				found[at] = &resource{Descriptor: d, place: at, kind: variable.Kind}
 			}
 			r := found[at]
+			if descriptorClass(r.kind) != descriptorClass(variable.Kind) {
+				s.refuse("a mutable descriptor that is both a %s and a %s, at %s", r.kind, variable.Kind, r.slot())
+			}
 			if r.kind == spirv.SamplerDescriptor { // another variable may take the image of the same descriptor
 				r.kind = variable.Kind
 			}
 			r.isArrayed, r.isWritten = r.isArrayed || variable.Arrayed, r.isWritten || use.Written
 		}
 	}
+}
+
+// descriptorClass is the same for the kinds of variable that one BIND can serve.
+func descriptorClass(kind spirv.DescriptorKind) spirv.DescriptorKind {
+	switch kind {
+	case spirv.UniformBuffer, spirv.StorageBuffer:
+		return spirv.StorageBuffer
+	case spirv.UniformTexelBuffer, spirv.StorageTexelBuffer:
+		return spirv.StorageTexelBuffer
+	}
+	return spirv.CombinedImageSampler
 }
 
 func (s *script) bindResources() {
@@ -115,6 +129,11 @@ func (s *script) bindResources() {
 	for _, a := range addressed {
 		parts = append(parts, a.part)
 	}
+	for i, memory := range s.Feedback {
+		if len(memory) > 0 {
+			parts = append(parts, part{fmt.Sprint("feedback", i), memory, true})
+		}
+	}
 	s.declareBuffers(parts)
 
 	for _, r := range all {
@@ -123,6 +142,12 @@ func (s *script) bindResources() {
 	for _, a := range addressed {
 		name, within := s.locate(a.memory)
 		s.pipeline.line("BIND BUFFER %s AS device_address %#x%s", name, a.address, within)
+	}
+	for i, memory := range s.Feedback {
+		if len(memory) > 0 {
+			name, within := s.locate(memory)
+			s.pipeline.line("BIND BUFFER %s AS feedback LOCATION %d%s", name, i, within)
+		}
 	}
 	if len(push) > 0 {
 		s.declareBuffer("push", push)

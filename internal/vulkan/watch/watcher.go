@@ -22,6 +22,8 @@ type Work struct {
 	Target   *gpu.Target
 	Draw     *gpu.Draw
 	Dispatch *gpu.Dispatch
+	// Feedback is where a draw's captured vertices go.
+	Feedback gpu.FeedbackMemory
 	// Images returns the view behind a descriptor, or nil for a texel buffer.
 	Images func(*filter.ViewRecord) *layout.Image
 }
