@@ -11,7 +11,8 @@ const (
 	PolygonModes = "fill line point"
 	CullModes    = "none front back front_and_back"
 	LineModes    = "rectangular bresenham smooth"
-	StencilOps   = "keep zero replace increment_and_clamp decrement_and_clamp invert increment_and_wrap decrement_and_wrap"
+	StencilOps   = `keep zero replace increment_and_clamp decrement_and_clamp
+		invert increment_and_wrap decrement_and_wrap`
 	BlendOps     = "add subtract reverse_subtract min max"
 	BlendFactors = `zero one src_color one_minus_src_color dst_color one_minus_dst_color
 		src_alpha one_minus_src_alpha dst_alpha one_minus_dst_alpha

@@ -81,7 +81,8 @@ type addressedPart struct {
 // in the specialization constants, in the bound parts, or in one another.
 func (s *script) addressedParts(bound []part, push []byte) (found []addressedPart) {
 	addresses := s.bindings.Addresses
-	if addresses == nil || !slices.ContainsFunc(s.stages, func(stage *program.Stage) bool { return stage.Addresses }) {
+	hasPointers := slices.ContainsFunc(s.stages, func(stage *program.Stage) bool { return stage.Addresses })
+	if addresses == nil || !hasPointers {
 		return nil
 	}
 	isWritten := slices.ContainsFunc(s.stages, func(stage *program.Stage) bool { return stage.WritesAddresses })

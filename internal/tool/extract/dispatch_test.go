@@ -76,7 +76,8 @@ func TestDispatchKeepsItsMemory(t *testing.T) {
 func TestOtherResultIsRefused(t *testing.T) {
 	h := newHost(t, 0)
 	skipped := func() error { return nil }
-	h.expectRefusal(Write(h.folder, h.memoryDispatch(), skipped), "does not give what it gave in the program: draw.amber:")
+	err := Write(h.folder, h.memoryDispatch(), skipped)
+	h.expectRefusal(err, "does not give what it gave in the program: draw.amber:")
 
 	work := h.memoryDispatch()
 	work.Dispatch.Base[1] = 4
@@ -88,7 +89,8 @@ func TestFailedWorkExpectsNothing(t *testing.T) {
 	if err := Write(h.folder, h.memoryDispatch(), func() error { return errors.New("endless") }); err != nil {
 		t.Fatal(err)
 	}
-	if text := string(h.read(scriptName)); !strings.Contains(text, "RUN work 1 1 1") || strings.Contains(text, "EXPECT") {
+	text := string(h.read(scriptName))
+	if !strings.Contains(text, "RUN work 1 1 1") || strings.Contains(text, "EXPECT") {
 		t.Errorf("the script is\n%s", text)
 	}
 }

@@ -33,27 +33,39 @@ func (h *host) floats(count int, low, high float32) []float32 {
 
 func (h *host) randomState() *fixed.State {
 	equation := func() fixed.Equation {
-		return fixed.Equation{Src: pick[fixed.Factor](h, 15), Dst: pick[fixed.Factor](h, 15), Op: pick[fixed.BlendOp](h, 5)}
+		return fixed.Equation{
+			Src: pick[fixed.Factor](h, 15), Dst: pick[fixed.Factor](h, 15), Op: pick[fixed.BlendOp](h, 5),
+		}
 	}
 	face := func() fixed.StencilFace {
 		operation := func() fixed.StencilOp { return pick[fixed.StencilOp](h, 8) }
-		return fixed.StencilFace{Compare: pick[sampler.Compare](h, 8), Fail: operation(), DepthFail: operation(), Pass: operation()}
+		return fixed.StencilFace{
+			Compare: pick[sampler.Compare](h, 8), Fail: operation(), DepthFail: operation(), Pass: operation(),
+		}
 	}
 	s := &fixed.State{
-		Topology: pick[fixed.Topology](h, 10), Restart: h.oneIn(2), Cull: pick[raster.Cull](h, 3), Clockwise: h.oneIn(2),
+		Topology: pick[fixed.Topology](h, 10), Restart: h.oneIn(2), Cull: pick[raster.Cull](h, 3),
+		Clockwise: h.oneIn(2),
 		Raster: fixed.Raster{
-			Discard: h.oneIn(20), PolygonMode: pick[raster.PolygonMode](h, 3), DepthClip: h.oneIn(2), DepthClamp: h.oneIn(2),
-			NegativeOneToOne: h.oneIn(2), ProvokingLast: h.oneIn(2), LineMode: pick[raster.LineMode](h, 4), Stippled: h.oneIn(3),
+			Discard: h.oneIn(20), PolygonMode: pick[raster.PolygonMode](h, 3), DepthClip: h.oneIn(2),
+			DepthClamp:       h.oneIn(2),
+			NegativeOneToOne: h.oneIn(2), ProvokingLast: h.oneIn(2), LineMode: pick[raster.LineMode](h, 4),
+			Stippled: h.oneIn(3),
 		},
 		Output: fixed.Output{
-			SampleMask: pick[uint8](h, 256) | 1, SampleShading: h.oneIn(2), AlphaToCoverage: h.oneIn(4), AlphaToOne: h.oneIn(4),
-			Depth:   fixed.Depth{Test: h.oneIn(2), Write: h.oneIn(2), Bounds: h.oneIn(4), Compare: pick[sampler.Compare](h, 8)},
+			SampleMask: pick[uint8](h, 256) | 1, SampleShading: h.oneIn(2), AlphaToCoverage: h.oneIn(4),
+			AlphaToOne: h.oneIn(4),
+			Depth: fixed.Depth{
+				Test: h.oneIn(2), Write: h.oneIn(2), Bounds: h.oneIn(4), Compare: pick[sampler.Compare](h, 8),
+			},
 			Stencil: fixed.Stencil{Test: h.oneIn(2), Front: face(), Back: face()},
 			Logic:   h.oneIn(5), LogicOp: pick[fixed.LogicOp](h, 16),
 		},
 	}
 	for i := range 2 {
-		s.Output.Blend[i] = fixed.Blend{Enable: h.oneIn(2), Color: equation(), Alpha: equation(), WriteMask: pick[uint8](h, 16)}
+		s.Output.Blend[i] = fixed.Blend{
+			Enable: h.oneIn(2), Color: equation(), Alpha: equation(), WriteMask: pick[uint8](h, 16),
+		}
 	}
 	if h.oneIn(4) {
 		s.Output.Locations.Set(0, 1)
@@ -64,16 +76,20 @@ func (h *host) randomState() *fixed.State {
 
 func (h *host) randomNumbers() *fixed.Dynamic {
 	values := func() fixed.StencilValues {
-		return fixed.StencilValues{Reference: pick[uint8](h, 256), CompareMask: pick[uint8](h, 256), WriteMask: pick[uint8](h, 256)}
+		return fixed.StencilValues{
+			Reference: pick[uint8](h, 256), CompareMask: pick[uint8](h, 256), WriteMask: pick[uint8](h, 256),
+		}
 	}
 	view := fixed.View{
 		Viewport: raster.Viewport{X: h.Float32(), Y: 20, Width: 23.5, Height: -19, MinDepth: 0.125, MaxDepth: 0.9},
 		Scissor:  image.Rect(h.IntN(4), h.IntN(4), 15+h.IntN(20), 15+h.IntN(20)),
 	}
 	return &fixed.Dynamic{
-		Views: []fixed.View{view}, LineWidth: float32(1 + h.IntN(3)), Stipple: raster.Stipple{Factor: 2, Pattern: 0xa5f3},
+		Views: []fixed.View{view}, LineWidth: float32(1 + h.IntN(3)), Stipple: raster.Stipple{Factor: 2,
+			Pattern: 0xa5f3},
 		DepthBias:     raster.DepthBias{Constant: 300, Slope: h.Float32(), Clamp: 0.01},
-		MinDepthBound: 0.2, MaxDepthBound: 0.8, BlendConstants: [4]float32(h.floats(4, 0, 1)), Front: values(), Back: values(),
+		MinDepthBound: 0.2, MaxDepthBound: 0.8, BlendConstants: [4]float32(h.floats(4, 0, 1)),
+		Front: values(), Back: values(),
 	}
 }
 
@@ -85,7 +101,8 @@ func (h *host) randomTexture() descriptor.Descriptor {
 	state := sampler.State{
 		Mag: pick[sampler.Filter](h, 2), Min: pick[sampler.Filter](h, 2), Mip: pick[sampler.Filter](h, 2),
 		WrapU: pick[sampler.Wrap](h, 5), WrapV: pick[sampler.Wrap](h, 5), Border: sampler.Color(h.floats(4, 0, 1)),
-		Bias: h.Float32(), MinLOD: h.Float32(), Anisotropy: float32(4 * h.IntN(2)), Reduction: pick[sampler.Reduction](h, 3),
+		Bias: h.Float32(), MinLOD: h.Float32(), Anisotropy: float32(4 * h.IntN(2)),
+		Reduction: pick[sampler.Reduction](h, 3),
 	}
 	return descriptor.Descriptor{View: h.view(m), Sampler: filter.NewSamplerRecord(state)}
 }
@@ -115,10 +132,13 @@ func (h *host) randomDraw() watch.Work {
 		State:    h.randomState(), Dynamic: h.randomNumbers(), Bindings: bindings,
 		Input: fixed.NewVertexInput([]fixed.Attribute{
 			{Format: format("R32G32B32A32_SFLOAT").Number},
-			{Location: 1, Buffer: 1, Offset: 4, Format: format("R8G8B8A8_UNORM").Number, PerInstance: h.oneIn(2), Divisor: h.Uint32N(3)},
+			{
+				Location: 1, Buffer: 1, Offset: 4, Format: format("R8G8B8A8_UNORM").Number, PerInstance: h.oneIn(2), Divisor: h.Uint32N(3),
+			},
 		}),
 		VertexBuffers: []fixed.VertexBuffer{
-			{Data: interp.Bytes(positions), Stride: 16}, {Data: h.fill(make([]byte, 8*vertices)), Stride: 8 * h.IntN(2)},
+			{
+				Data: interp.Bytes(positions), Stride: 16}, {Data: h.fill(make([]byte, 8*vertices)), Stride: 8 * h.IntN(2)},
 		},
 		First: h.Uint32N(5), Count: 24, FirstInstance: h.Uint32N(3), Instances: 1 + h.Uint32N(3),
 	}

@@ -48,8 +48,10 @@ func newHost(t *testing.T, seed uint64) *host {
 func (h *host) shader(name string, constants lower.Specialization) *program.Shader {
 	module := must(spirv.Load(filepath.Join("testdata", name+".spv")))[0]
 	return &program.Shader{
-		Shader:  must(lower.Analyze(module.EntryPoints[0], constants)),
-		Options: program.Options{Engine: interp.Interpreter, SubgroupSize: pipeline.DefaultSubgroupSize, Robust: h.isRobust},
+		Shader: must(lower.Analyze(module.EntryPoints[0], constants)),
+		Options: program.Options{
+			Engine: interp.Interpreter, SubgroupSize: pipeline.DefaultSubgroupSize, Robust: h.isRobust,
+		},
 	}
 }
 

@@ -113,7 +113,8 @@ func (s *script) sampler(state sampler.State) string {
 	wrap := func(w sampler.Wrap) string { return amber.Word(amber.AddressModes, w) }
 	var t text
 	t.line("MAG_FILTER %s MIN_FILTER %s MIP_FILTER %s", filter(state.Mag), filter(state.Min), filter(state.Mip))
-	t.line("ADDRESS_MODE_U %s ADDRESS_MODE_V %s ADDRESS_MODE_W %s", wrap(state.WrapU), wrap(state.WrapV), wrap(state.WrapW))
+	t.line("ADDRESS_MODE_U %s ADDRESS_MODE_V %s ADDRESS_MODE_W %s",
+		wrap(state.WrapU), wrap(state.WrapV), wrap(state.WrapW))
 	t.lineIf(state.Unnormalized, "UNNORMALIZED_COORDS")
 	t.line("MIN_LOD %v MAX_LOD %v COMPARE_OP %s", state.MinLOD, maxLOD, amber.Word(amber.CompareOps, state.Compare))
 	t.lineIf(state.Bias != 0, "LOD_BIAS %v", state.Bias)
