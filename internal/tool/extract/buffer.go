@@ -97,7 +97,8 @@ func (s *script) addressedParts(bound []part, push []byte) (found []addressedPar
 			memory, address := addresses.Lookup(binary.LittleEndian.Uint64(rest))
 			if len(memory) > 0 && !isFound[address] {
 				isFound[address] = true
-				found = append(found, addressedPart{part{fmt.Sprint("address", address>>32), memory, isWritten}, address})
+				name := fmt.Sprint("address", address>>32)
+				found = append(found, addressedPart{part{name, memory, isWritten}, address})
 				waiting = append(waiting, memory)
 			}
 		}

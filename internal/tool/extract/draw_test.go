@@ -133,12 +133,13 @@ func (h *host) randomDraw() watch.Work {
 		Input: fixed.NewVertexInput([]fixed.Attribute{
 			{Format: format("R32G32B32A32_SFLOAT").Number},
 			{
-				Location: 1, Buffer: 1, Offset: 4, Format: format("R8G8B8A8_UNORM").Number, PerInstance: h.oneIn(2), Divisor: h.Uint32N(3),
+				Location: 1, Buffer: 1, Offset: 4, Format: format("R8G8B8A8_UNORM").Number,
+				PerInstance: h.oneIn(2), Divisor: h.Uint32N(3),
 			},
 		}),
 		VertexBuffers: []fixed.VertexBuffer{
-			{
-				Data: interp.Bytes(positions), Stride: 16}, {Data: h.fill(make([]byte, 8*vertices)), Stride: 8 * h.IntN(2)},
+			{Data: interp.Bytes(positions), Stride: 16},
+			{Data: h.fill(make([]byte, 8*vertices)), Stride: 8 * h.IntN(2)},
 		},
 		First: h.Uint32N(5), Count: 24, FirstInstance: h.Uint32N(3), Instances: 1 + h.Uint32N(3),
 	}
