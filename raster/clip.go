@@ -4,7 +4,7 @@ import "math"
 
 // A corner is a vertex of a primitive, or one that clipping made.
 type corner struct {
-	// clip has x and y in subpixels times w, then z and w, then the share of vertices 1 and 2 in it.
+	// clip has x and y in subpixels times w, then z and w, then the barycentric weights of vertices 1 and 2.
 	clip [6]float64
 	// Once it is projected, it has a position and the value of each Plane.
 	projected bool
@@ -21,8 +21,11 @@ func (w *Binner) clip(primitive int) {
 	inAll, inAny, culled := int32(outsideVolume), int32(0), int32(allFlags)
 	for _, number := range vertices {
 		v := &w.Vertices.screen[number]
-		inAll, inAny, culled = inAll&v.x, inAny|v.x, culled&v.y
+		inAll &= v.x
+		inAny |= v.x
+		culled &= v.y
 	}
+	// Trivial rejection: all vertices are outside one plane or culled by one distance, or one is not finite.
 	if inAll|culled|inAny&notFinite != 0 {
 		return
 	}
@@ -89,7 +92,8 @@ var clipPlanes = [...]clipPlane{
 func (p clipPlane) limit(c *corner) float64    { return mul(p.slope, c.clip[3]) + p.offset }
 func (p clipPlane) distance(c *corner) float64 { return mul(p.side, c.clip[p.axis]-p.limit(c)) }
 
-// crossing goes by which end is inside, not by which comes first, so that both polygons at an edge agree.
+// crossing returns where an edge meets the plane. It takes the ends by side rather than in order, so that both
+// polygons that share the edge get the same point.
 func (p clipPlane) crossing(inside, outside *corner) (c corner) {
 	near, far := inside, outside
 	if p.distance(inside) > -p.distance(outside) {
@@ -103,7 +107,7 @@ func (p clipPlane) crossing(inside, outside *corner) (c corner) {
 	return c
 }
 
-// clipPolygon clips and projects polygons[0], which is a line or a point unless it is closed.
+// clipPolygon clips polygons[0] by Sutherland and Hodgman's method, and projects it. A line or a point is not closed.
 func (w *Binner) clipPolygon(closed bool) []corner {
 	planes := clipPlanes[:]
 	if !w.rasterizer.DepthClip {

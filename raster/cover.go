@@ -33,7 +33,7 @@ func (p Pattern) blockHeight() int32 {
 	return 4
 }
 
-// storeBlock writes a block, and marks its place if it covers anything.
+// storeBlock writes a block whose coverage is the words low and high. It sets the flag covers unless both are zero.
 func storeBlock(blocks ir.Region, index, tile, at, low, high ir.Int) {
 	blocks.Store(index.MulConst(blockSize), tile, at.Or(low.Or(high).MinU(at.Const(int32(covers)))), low, high)
 }
@@ -76,11 +76,12 @@ func (p Pattern) coverSample(edges []laneEdge, row []ir.Int) [2]ir.Int {
 		for x := range int32(BlockWidth) {
 			signs := zero
 			for k, e := range edges {
-				signs, walk[k] = signs.Or(walk[k]), walk[k].Add(e.a)
+				signs = signs.Or(walk[k])
+				walk[k] = walk[k].Add(e.a)
 			}
 			word, bit := p.bitOf(x, y)/32, int(p.bitOf(x, y)%32)
 			outside[word] = outside[word].Or(signs.ShrConst(31 - bit).AndConst(1 << bit))
-			all[word] = all[word] | 1<<bit
+			all[word] |= 1 << bit
 		}
 		for k, e := range edges {
 			row[k] = row[k].Add(e.b)
@@ -110,19 +111,20 @@ func (p Pattern) inBox(box, x, y ir.Int) [2]ir.Int {
 // coverageOfLines returns a word of the coverage of each set of a block's columns, or rows.
 func (p Pattern) coverageOfLines(axis, word int) []uint32 {
 	table := make([]uint32, 1<<BlockWidth)
+	allSamples := uint64(0x1111_1111) >> (32 - coverageStride*p.Samples) // of the first pixel
 	for lines := range table {
 		for i := range BlockWidth * p.blockHeight() {
 			pixel := [2]int32{i % BlockWidth, i / BlockWidth}
 			if lines>>pixel[axis]&1 != 0 {
-				table[lines] |= uint32(uint64(0x1111_1111) >> (32 - coverageStride*p.Samples) <<
-					p.bitOf(pixel[0], pixel[1]) >> (32 * word))
+				coverage := allSamples << p.bitOf(pixel[0], pixel[1])
+				table[lines] |= uint32(coverage >> (32 * word))
 			}
 		}
 	}
 	return table
 }
 
-// An outline is a shape as one tile sees it, with the tile's corner as the origin.
+// An outline is a shape's edges and box relative to the corner of one tile, where they fit in 32 bits.
 type outline struct {
 	edges  [4]tileEdge
 	box    [4]uint8 // the least x and y, and those after the greatest
@@ -144,7 +146,8 @@ const (
 // coverWork is the memory of the kernel that finds the coverage of shapes, with a block in each lane.
 type coverWork struct {
 	outlines [maxOutlines]outline
-	// places has the number of each block's outline in place of its record. An outline's start at a multiple of 4.
+	// places lists the blocks to test, with the number of the outline where a place has its record. The blocks of each
+	// outline start at a multiple of 4.
 	places [maxBlocks + rowStep]place
 	blocks [maxBlocks]block
 }
@@ -168,28 +171,20 @@ func buildCover(key kernelKey) (*coverKernel, error) {
 	at := places.LoadStream(b.Int(0))
 	x := at.AndConst(columnBits).ShrConst(columnShift)
 	y := scaledRow(at).ShrConst(rowShift)
-	w := loadOutline(outlines, ir.QuadLane(at,
-		0).ShrConst(recordShift).AndConst(maxOutlines-1).MulConst(int32(outlineSize)), key.edges)
+	// Each four lanes have blocks of the same outline.
+	number := ir.QuadLane(at, 0).ShrConst(recordShift).AndConst(maxOutlines - 1)
+	offset := number.MulConst(int32(outlineSize))
 	edges := make([]laneEdge, key.edges)
 	for k := range edges {
-		edges[k] = laneEdge{w[4*k], w[4*k+1], w[4*k+2], w[4*k+3]}
+		w := loadForQuad(outlines, offset.AddConst(int32(k)*int32(unsafe.Sizeof(tileEdge{}))))
+		edges[k] = laneEdge{w[0], w[1], w[2], w[3]}
 	}
-	box, record := w[4*key.edges], w[4*key.edges+1]
+	rest := loadForQuad(outlines, offset.AddConst(int32(unsafe.Offsetof(outline{}.box))))
+	box, record := rest[0], rest[1]
 	covered, inside := pattern.coverBlock(edges, x, y), pattern.inBox(box, x, y)
 	storeBlock(blocks, b.LaneIndex().AndConst(maxBlocks-1), b.Int(0), at.AndConst(quadBits).Or(record),
 		covered[0].And(inside[0]), covered[1].And(inside[1]))
 
 	k := &coverKernel{outlines: outlines.Slot(), places: places.Slot(), blocks: blocks.Slot()}
 	return k, k.Build(b, key.engine)
-}
-
-// loadOutline returns the words of an outline's edges, its box and its record. The lanes of a quad share one.
-func loadOutline(outlines ir.Region, offset ir.Int, edges int) (words []ir.Int) {
-	for k := range len(outline{}.edges) + 1 {
-		span := outlines.LoadSpan(offset.AddConst(int32(16*k)), 4)
-		for i := 0; i < 4 && (k < edges || k == len(outline{}.edges)); i++ {
-			words = append(words, ir.QuadLane(span, i))
-		}
-	}
-	return words
 }

@@ -27,15 +27,15 @@ const (
 	buildCost = 5000 // of building each instruction of a program
 )
 
-// Forms knows in which forms a fragment program exists. The second is built only once going without it
-// has cost as much as building it will. It is safe for concurrent use.
+// Forms tracks in which forms a fragment program has been built. The second is built lazily: once the time lost by
+// going without it equals the time that building it will take. It is safe for concurrent use.
 type Forms struct {
 	ready  [NumForms]atomic.Bool
 	weight atomic.Int64 // the instructions that shade a block
-	// patience is how much more may be lost before the second form is built.
-	patience atomic.Int64
-	building atomic.Bool
-	build    func(Form) (weight int, ok bool)
+	// buildBudget is how many more instructions may be lost before the second form is built.
+	buildBudget atomic.Int64
+	building    atomic.Bool
+	build       func(Form) (weight int, ok bool)
 }
 
 // Start records the program that was built first, which has size instructions. build makes the other form,
@@ -43,14 +43,14 @@ type Forms struct {
 func (f *Forms) Start(first Form, size, weight int, build func(Form) (weight int, ok bool)) {
 	f.ready[first].Store(true)
 	f.weight.Store(int64(weight))
-	f.patience.Store(int64(size) * buildCost)
+	f.buildBudget.Store(int64(size) * buildCost)
 	f.build = build
 }
 
-// allow notes a loss that a form would have spared, and reports whether it may be used. The goroutine whose loss
-// ends the patience builds the form, while the others go on without it.
+// allow records a loss that a form would have avoided, and reports whether the form may be used. The goroutine that
+// exhausts the budget builds the form, while the others go on without it.
 func (f *Forms) allow(form Form, loss int64) bool {
-	if f.build == nil || f.ready[form].Load() || f.patience.Add(-loss) >= 0 || f.building.Swap(true) {
+	if f.build == nil || f.ready[form].Load() || f.buildBudget.Add(-loss) >= 0 || f.building.Swap(true) {
 		return f.ready[form].Load()
 	}
 	weight, ok := f.build(form)
@@ -61,11 +61,11 @@ func (f *Forms) allow(form Form, loss int64) bool {
 	return ok
 }
 
-// A chooser picks the form for each primitive that one goroutine meets. A change ends a run, so it waits
-// until keeping the form has cost as much as that.
+// A chooser picks the form for each primitive that one goroutine meets. It has hysteresis: a switch ends a run, so it
+// waits until the present form has lost as much as that costs.
 type chooser struct {
-	form   Form
-	regret int64
+	form Form
+	lost int64 // instructions, by keeping form
 }
 
 // choose returns the form for a primitive's blocks. If they are ragged, those at the edges have quads that cover
@@ -75,16 +75,17 @@ func (c *chooser) choose(forms *Forms, blocks int, ragged bool) Form {
 		*c = chooser{form: c.form.other()}
 	}
 	weight := forms.weight.Load()
-	loss := int64(blocks)*quadsCost - runCost
+	loss := int64(blocks)*quadsCost - runCost // how much more ByQuads costs than ByBlocks
 	if ragged {
-		// Lanes idle at the end of the last strip, and along the edges: about as many blocks as the root of all.
+		// ByBlocks leaves lanes idle in the last strip, and in the blocks along the edges. Those number about the
+		// square root of all blocks.
 		loss -= weight * (2 + 1<<(bits.Len(uint(blocks))/2))
 	}
 	if c.form == ByBlocks {
 		loss = -loss
 	}
-	c.regret = max(c.regret+loss, 0)
-	if loss > 0 && c.regret > runCost+2*weight && forms.allow(c.form.other(), loss) {
+	c.lost = max(c.lost+loss, 0)
+	if loss > 0 && c.lost > runCost+2*weight && forms.allow(c.form.other(), loss) {
 		*c = chooser{form: c.form.other()}
 	}
 	return c.form

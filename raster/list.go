@@ -12,8 +12,8 @@ const (
 	// stripQuads is the most quads that an engine shades at once.
 	stripQuads = ir.MaxWidth / 4
 	// Whole tiles are shaded in square cells of a strip each, so that a strip's lanes lie close together.
-	cellSize    = 8
-	aloneBlocks = 48 // from which a shape has a run to itself
+	cellSize     = 8
+	ownRunBlocks = 48 // a shape with this many blocks in a tile has a run to itself
 )
 
 // inBlock has the distance from a block's first quad to each of its quads.
@@ -31,7 +31,7 @@ func (l *quadList) set(i int, at place, coverage uint32) {
 
 func (l *quadList) place(i int) place { return place(l[i*quadWords]) }
 
-// wholeTiles has the blocks of a tile that record 0 covers, for blocks of two rows and of four.
+// wholeTiles has the blocks of a fully covered tile, with record 0: for blocks of two rows, and of four.
 var wholeTiles = [2]func() []block{
 	sync.OnceValue(func() []block { return wholeTile(2) }), sync.OnceValue(func() []block { return wholeTile(4) }),
 }
@@ -43,27 +43,26 @@ func wholeTile(blockHeight int) []block {
 		for square := range 4 {
 			x, y := left+square%2*BlockWidth, top+square/2*BlockWidth
 			for row := y; row < y+BlockWidth; row += blockHeight {
-				blocks = append(blocks, block{
-					place: rowPlace(row) | place(x<<columnShift) | covers, coverage: 1<<64 - 1,
-				})
+				at := rowPlace(row) | place(x<<columnShift)
+				blocks = append(blocks, block{place: at | covers, coverage: 1<<64 - 1})
 			}
 		}
 	}
 	return blocks
 }
 
-// take lists or shades the blocks of a step.
-func (s *Scanner) take(step *step) {
+// consume lists or shades the blocks of a step.
+func (s *Scanner) consume(step *step) {
 	// A large shape has a run to itself, in which each strip reads one record. Which pixels share a
 	// subgroup follows from these rules, so changing them changes results.
-	alone := step.kind == wholeRows || step.kind == oneShape && len(step.blocks) >= aloneBlocks
-	if step.group != s.run.Group || alone {
+	ownRun := step.kind == wholeRows || step.kind == oneShape && len(step.blocks) >= ownRunBlocks
+	if step.group != s.run.Group || ownRun {
 		s.flush()
 	}
 	s.run.Group, s.base = step.group, step.base
 	group := &s.batch.groups[step.group]
 	if lanes := group.Rasterizer.OrderedLanes; lanes != 0 {
-		s.listApart(step.blocks, lanes/4)
+		s.listInOwnStrips(step.blocks, lanes/4)
 		return
 	}
 	for blocks := step.blocks; len(blocks) > 0; {
@@ -73,7 +72,7 @@ func (s *Scanner) take(step *step) {
 		}
 		if s.chooser.choose(group.Forms, n, step.kind != wholeRows) == ByQuads {
 			s.listBlocks(blocks, group.Rasterizer.Overwrites)
-			if alone {
+			if ownRun {
 				s.flush()
 			}
 			return
@@ -93,6 +92,8 @@ func firstPrimitive(blocks []block) int {
 	return n
 }
 
+// listBlocks adds the blocks' quads to the list. It shades the list when that is full or, unless mayOverlap, before
+// two quads of one strip would cover the same sample.
 func (s *Scanner) listBlocks(blocks []block, mayOverlap bool) {
 	for {
 		n := min(len(blocks), (maxQuads-s.count)/4)
@@ -115,7 +116,7 @@ func (s *Scanner) listBlocks(blocks []block, mayOverlap bool) {
 // A recentBlock has the samples of a block that were listed lately.
 type recentBlock struct {
 	coverage uint64
-	until    uint64 // the clock at which they are a whole strip behind
+	until    uint64 // the Scanner.clock from which they can no longer share a strip with a new quad
 }
 
 // untilOverlap returns how many blocks can be listed before a strip might cover a sample twice.
@@ -123,8 +124,10 @@ func (s *Scanner) untilOverlap(blocks []block) int {
 	now := s.clock
 	for i := range blocks {
 		b := &blocks[i]
+		// Each block of the tile has an entry: blocks in lower quads take the odd ones.
 		recent := &s.recent[(b.place&(quadBits&^nextColumn)+lowerQuad)/nextColumn%tileBlocks]
-		taken := recent.coverage & uint64(int64(now-recent.until)>>63)
+		isFresh := uint64(int64(now-recent.until) >> 63) // all ones if now < until, without a branch
+		taken := recent.coverage & isFresh
 		if taken&b.coverage != 0 {
 			return i
 		}
@@ -135,8 +138,8 @@ func (s *Scanner) untilOverlap(blocks []block) int {
 	return len(blocks)
 }
 
-// listFours lists the quads that cover something. It writes the others too and then overwrites them, since a
-// branch could not be predicted. There must be room.
+// listFours lists the quads that cover something, from blocks of four. To avoid an unpredictable branch, it writes
+// every quad and advances only past those. The list must have room.
 func listFours(list *quadList, count int, blocks []block) int {
 	n := uint(count) * quadWords
 	put := func(at place, coverage uint32) {
@@ -166,8 +169,8 @@ func listPairs(list *quadList, count int, blocks []block) int {
 	return count
 }
 
-// listApart gives each block that covers anything a strip of size quads.
-func (s *Scanner) listApart(blocks []block, size int) {
+// listInOwnStrips gives each block that covers anything a strip of size quads.
+func (s *Scanner) listInOwnStrips(blocks []block, size int) {
 	bits := 64 / int(s.batch.pattern.blockHeight())
 	for _, b := range blocks {
 		if s.count+size > maxQuads {
@@ -183,17 +186,22 @@ func (s *Scanner) listApart(blocks []block, size int) {
 // flush shades the listed quads.
 func (s *Scanner) flush() {
 	if s.count > 0 {
-		// A Reader takes whole strips, and the last record of one from its end.
+		// Pad to whole strips with empty quads. They repeat the last record, since Reader.Quickly compares the records
+		// at both ends of a strip.
 		for i, last := s.count, s.list.place(s.count-1); i%stripQuads != 0; i++ {
 			s.list.set(i, last, 0)
 		}
 		s.shade(ByQuads, interp.Bytes(s.list[:]), 4*s.count)
-		s.count, s.clock = 0, s.clock+2*maxQuads
+		s.count = 0
+		s.clock += 2 * maxQuads // which expires every recentBlock
 	}
 }
 
 func (s *Scanner) shade(form Form, list []byte, lanes int) {
-	s.run.Form, s.run.list, s.run.Lanes, s.run.records = form, list, lanes, s.batch.records[s.base:]
+	s.run.Form = form
+	s.run.list = list
+	s.run.Lanes = lanes
+	s.run.records = s.batch.records[s.base:]
 	if s.err == nil {
 		s.err = s.Shader.Shade(&s.run)
 	}

@@ -5,10 +5,10 @@ import (
 	"image"
 )
 
-// Fragment shaders with side effects run in an order that owes nothing to tiles: by primitive, and within one by
-// rows of blocks. An Order walks a batch that way, and cuts it into stretches that workers can scan side by side.
+// Fragment shaders with side effects run in an order that does not depend on tiles: by primitive, and within one by
+// rows of blocks. An Order walks a batch that way, and cuts it into stretches that workers can scan in parallel.
 
-// An Order is a place in a batch: the part of one shape that is in one row of blocks and one tile.
+// An Order is a cursor over a batch. Each position is the part of one shape that is in one row of blocks and one tile.
 // The zero Order is the start.
 type Order struct {
 	shape int
@@ -16,17 +16,17 @@ type Order struct {
 	row, column int
 }
 
-// A Stretch is consecutive places of an Order, all in one tile. It makes at most one run for each group.
+// A Stretch is consecutive positions of an Order, all in one tile. It makes at most one run for each group.
 type Stretch struct {
-	Tile   int
-	start  Order
-	places int
+	Tile      int
+	start     Order
+	positions int
 }
 
 // stretchBlocks is how many blocks of its shapes' boxes a stretch may have: one row of a tile.
 const stretchBlocks = TileWidth / BlockWidth
 
-// Done reports whether the whole batch lies behind.
+// Done reports whether the cursor is past the end of the batch.
 func (o *Order) Done(b *Batch) bool { return o.shape == len(b.shapes) }
 
 // Next returns the stretch that starts at o, and moves past it.
@@ -35,11 +35,11 @@ func (o *Order) Next(b *Batch) Stretch {
 	for blocks := 0; !o.Done(b); o.advance(b) {
 		tile, pixels := o.locate(b)
 		blocks += (pixels.Dx() + BlockWidth - 1) / BlockWidth
-		if s.places > 0 && (tile != s.Tile || blocks > stretchBlocks) {
+		if s.positions > 0 && (tile != s.Tile || blocks > stretchBlocks) {
 			break
 		}
 		s.Tile = tile
-		s.places++
+		s.positions++
 	}
 	return s
 }
@@ -71,7 +71,7 @@ func (o *Order) advance(b *Batch) {
 func (s *Scanner) ScanStretch(ctx context.Context, b *Batch, stretch Stretch) error {
 	s.enter(ctx, b, stretch.Tile)
 	at := stretch.start
-	for range stretch.places {
+	for range stretch.positions {
 		_, pixels := at.locate(b)
 		s.queueShape(&b.shapes[at.shape], pixels.Min.Y-s.origin.Y, pixels.Max.Y-s.origin.Y)
 		at.advance(b)

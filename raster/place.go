@@ -2,10 +2,11 @@ package raster
 
 import "github.com/spvrun/spvrun/interp/ir"
 
-// A place names a quad of a tile, and a record. Its quadBits are the quad's offset in a plane.
+// A place packs into one word a quad of a tile and the number of a record. Its quadBits are the quad's byte offset in
+// a plane, the record is above recordShift, and the lowest four bits are flags.
 //
-// A plane has a word for each pixel of a tile. It lies in rows of squares of 4×4 pixels, a square has
-// two columns of two quads, and a quad has two rows of two pixels.
+// A plane is a tile's storage for one word of each pixel, in swizzled order: rows of squares of 4×4 pixels, in each
+// square two columns of two quads, and in each quad two rows of two pixels.
 type place uint32
 
 const (

@@ -2,8 +2,9 @@ package raster
 
 import "github.com/spvrun/spvrun/interp/ir"
 
-// storeRecord puts the origin by the farthest vertex, where 1/w is least and so needs the most precision.
-// Planes are built from differences, so that what is the same at all vertices is exactly constant.
+// storeRecord writes the primitive's plane equations. Their origin is by the farthest vertex, where 1/w is least and
+// so needs the most precision. They are built from differences, so that a value that is the same at all vertices is
+// exactly constant.
 func (s *setupBuilder) storeRecord(records ir.Region) {
 	far1 := s.q[1].Less(s.q[0])
 	far2 := s.q[2].Less(s.q[0].Min(s.q[1]))
@@ -22,11 +23,12 @@ func (s *setupBuilder) storeRecord(records ir.Region) {
 		a, b := s.side(i)
 		dx[i], dy[i] = a.ToFloat().Mul(scale), b.ToFloat().Mul(scale)
 	}
-	through := func(v [3]ir.Float) (p [3]ir.Float) {
-		p[0] = farthest(v)
-		d0, d1, d2 := v[0].Sub(p[0]), v[1].Sub(p[0]), v[2].Sub(p[0])
+	// A plane is its value at the farthest vertex, and its slopes along x and y.
+	through := func(v [3]ir.Float) [3]ir.Float {
+		base := farthest(v)
+		d0, d1, d2 := v[0].Sub(base), v[1].Sub(base), v[2].Sub(base)
 		return [3]ir.Float{
-			p[0],
+			base,
 			d0.MulAdd(dx[0], d1.MulAdd(dx[1], d2.Mul(dx[2]))),
 			d0.MulAdd(dy[0], d1.MulAdd(dy[1], d2.Mul(dy[2]))),
 		}
@@ -43,8 +45,8 @@ func (s *setupBuilder) storeRecord(records ir.Region) {
 	}
 	store := func(which Plane, p [3]ir.Float, extra ir.Int) {
 		c := toOrigin[0].MulAdd(p[1], toOrigin[1].MulAdd(p[2], p[0]))
-		records.Store(s.LaneIndex().MulConst(recordSize).AddConst(int32(which)*planeSize), ir.Int(c),
-			ir.Int(p[1]), ir.Int(p[2]), extra)
+		offset := s.LaneIndex().MulConst(recordSize).AddConst(int32(which) * planeSize)
+		records.Store(offset, ir.Int(c), ir.Int(p[1]), ir.Int(p[2]), extra)
 	}
 	back := s.area.Mul(s.params.Float(&s.params.Fields.backSign)).Greater(s.Float(0))
 	store(Depth, s.biased(through(s.z)), withFlag(s.LaneIndex(), back, 1<<16))
@@ -53,6 +55,7 @@ func (s *setupBuilder) storeRecord(records ir.Region) {
 	store(InverseW, through(s.q), halves(origin[0], origin[1]))
 }
 
+// biased adds the depth bias to the depth plane. [Binner.bias] does the same for clipped polygons.
 func (s *setupBuilder) biased(depth [3]ir.Float) [3]ir.Float {
 	terms, param := &s.params.Fields.bias, s.params.Float
 	power := ir.Int(s.z[0].Abs().Max(s.z[1].Abs()).Max(s.z[2].Abs())).AndConst(exponentBits).AsFloat()

@@ -11,8 +11,8 @@ func (l Link) blocks() []block { return l.Batch.blocks[l.Touch.first:l.Touch.end
 // With more blocks than this in a tile, a batch is likely a mesh, whose vertices lie together.
 const scatteredBlocks = 64
 
-// Prefetch reads what scanning and shading a tile will need, one level of indirection at a time, so that cache
-// misses overlap. Later each would be waited for in turn.
+// Prefetch reads what scanning and shading a tile will need, one level of indirection at a time, so that the cache
+// misses overlap rather than come one after another.
 func (s *Scanner) Prefetch(links []Link) {
 	const blocksInLine = 64 / blockSize
 	var sum uint32

@@ -13,7 +13,7 @@ type source struct {
 // addPolygon culls and adds what clipping left of a triangle.
 func (w *Binner) addPolygon(s source, polygon []corner) {
 	r := w.rasterizer
-	// The planes go through the largest triangle of the fan, where snapping bends them least.
+	// The planes go through the largest triangle of the fan, where snapping causes the least error.
 	var area, largest int64
 	widest := 1
 	for i := 1; i+1 < len(polygon); i++ {
@@ -43,19 +43,21 @@ func (w *Binner) addPolygon(s source, polygon []corner) {
 	}
 }
 
-// addFan cuts a polygon into triangles. Snapping can dent it a little, so this looks for a corner that sees all sides.
+// addFan cuts a polygon into a fan of triangles. Snapping can make it slightly concave, so this looks for an apex from
+// which no triangle is flipped.
 func (w *Binner) addFan(record int, polygon []corner, area int64) {
 	triangle := func(apex, i int) (p, q, r point, flipped bool) {
 		p = polygon[apex].point
 		q = polygon[(apex+i)%len(polygon)].point
 		r = polygon[(apex+i+1)%len(polygon)].point
 		part := cross(p, q, r)
-		return p, q, r, part != 0 && part < 0 != (area < 0)
+		return p, q, r, part != 0 && (part < 0) != (area < 0)
 	}
 	apex := 0
 	for i := 1; i+1 < len(polygon) && apex+1 < len(polygon); i++ {
 		if _, _, _, flipped := triangle(apex, i); flipped {
-			apex, i = apex+1, 0
+			apex++
+			i = 0 // start over
 		}
 	}
 	for i := 1; i+1 < len(polygon); i++ {
@@ -108,8 +110,8 @@ func (w *Binner) bias(polygon []corner, t [3]*corner) float64 {
 	terms := w.view.Bias.terms(w.rasterizer.DepthBits)
 	power := math.Float32frombits(math.Float32bits(deepest) & exponentBits)
 	dx, dy := slopes(t)
-	bias := mul(max(math.Abs(dx[Depth]), math.Abs(dy[Depth])), float64(terms.slope)) + mul(float64(power),
-		float64(terms.floating)) + float64(terms.fixed)
+	maxSlope := max(math.Abs(dx[Depth]), math.Abs(dy[Depth]))
+	bias := mul(maxSlope, float64(terms.slope)) + mul(float64(power), float64(terms.floating)) + float64(terms.fixed)
 	return min(max(bias, float64(terms.low)), float64(terms.high))
 }
 
@@ -117,7 +119,8 @@ func (w *Binner) bias(polygon []corner, t [3]*corner) float64 {
 func (w *Binner) addRecord(s source, t [3]*corner) int {
 	b, number := w.batch, w.firstRecord+s.primitive
 	if w.rasterizer.setup == nil {
-		number, b.records = len(b.records), append(b.records, record{})
+		number = len(b.records)
+		b.records = append(b.records, record{})
 	}
 	far := t[0]
 	for _, c := range t[1:] {

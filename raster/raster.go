@@ -4,6 +4,14 @@
 // clips, culls and sets up the primitives, and notes which tiles they touch. For one tile at a time, a
 // [Scanner] then lists the covered quads in primitive order, and a [Reader] starts the program that shades them.
 //
+// The words used here:
+//
+//   - A quad is 2×2 pixels, a block is 4×4 (4×2 at eight samples), and a tile is TileWidth×TileHeight.
+//   - A record is a primitive's plane equations, from which its values are interpolated.
+//   - A small primitive gets its coverage at set-up, as a list of blocks.
+//   - Any other becomes shapes: convex polygons, whose edge functions are evaluated in each tile that they touch.
+//   - A run is the pixels that one call of a fragment program shades.
+//
 // This package is for spvrun's own use, and may change in any release.
 //
 // Coverage is exact: vertices snap to 1/256 of a pixel, and edges are integer functions with the top-left rule.
@@ -129,15 +137,16 @@ func New(config Config) (r *Rasterizer, jobs []func() error) {
 		r.LineMode, r.Stippled = DefaultLines, false
 	}
 	centred := r.LineMode == BresenhamLines || r.LineMode == SmoothLines
-	return r, []func() error{func() (err error) {
+	findSetup := func() (err error) {
 		if r.PolygonMode == Fill && !centred && !r.Stippled {
 			r.setup, err = setupKernels.Get(kernelKey{r.Engine, r.Samples, r.edges, r.Kind, false}, buildSetup)
 		}
 		return err
-	}, func() (err error) {
-		r.cover, err = coverKernels.Get(kernelKey{
-			engine: r.Engine, samples: r.Samples, edges: r.edges, centred: centred,
-		}, buildCover)
+	}
+	findCover := func() (err error) {
+		key := kernelKey{engine: r.Engine, samples: r.Samples, edges: r.edges, centred: centred}
+		r.cover, err = coverKernels.Get(key, buildCover)
 		return err
-	}}
+	}
+	return r, []func() error{findSetup, findCover}
 }

@@ -36,14 +36,14 @@ type Reader struct {
 	origin             routine.Params[tileOrigin]
 	list, records      ir.Region
 	place              ir.Int
-	coverage, firstBit ir.Int // a word of a block's, and the number in it of the pixel's first sample
+	coverage, firstBit ir.Int // a word of coverage, and the bit in it of the pixel's sample 0
 	shared             ir.Int // the record of the whole run, if it has only one
 }
 
 // NewReader reads the lane's pixel.
 func NewReader(b *ir.Builder, form Form) *Reader {
 	r := &Reader{b: b, origin: routine.NewParams[tileOrigin](b), records: b.NewRegion(ir.RegionInfo{ReadOnly: true})}
-	b.WholeStrips() // quads past the end cover nothing, and blocks repeat the last, in step with it
+	b.WholeStrips() // lanes past the end are harmless: quads cover nothing, and blocks repeat the last one's writes
 	if form == ByBlocks {
 		r.readBlock()
 	} else {
@@ -67,8 +67,8 @@ func (r *Reader) readBlock() {
 	r.Span = blockLanes
 	r.list = r.b.NewRegion(ir.RegionInfo{ReadOnly: true, MinSize: blockSize})
 	const placeAt = int(unsafe.Offsetof(block{}.place))
-	words := r.list.LoadWords(r.b.LaneIndex().And(r.b.Int(-blockLanes)).MulConst(blockSize/
-		blockLanes).AddConst(int32(placeAt)), 3)
+	offset := r.b.LaneIndex().And(r.b.Int(-blockLanes)).MulConst(blockSize / blockLanes) // of the lane's block
+	words := r.list.LoadWords(offset.AddConst(int32(placeAt)), 3)                        // its place and its coverage
 	r.place, r.shared = words[0], r.list.LoadAt(placeAt).ShrConst(recordShift)
 	var bits []uint32
 	for lane := range blockLanes {
@@ -104,7 +104,7 @@ func (r *Reader) Covers(sample ir.Int) ir.Bool {
 	return r.coverage.And(bit).Eq(bit)
 }
 
-// A Binder is what to keep of a Reader once the program is built.
+// A Binder has the slots through which a built program gets its runs.
 type Binder struct {
 	origin        routine.ParamSlot[tileOrigin]
 	list, records int
@@ -123,8 +123,8 @@ func (s Binder) Bind(m *interp.Machine, run *Run) {
 // Primitive returns the primitive of each lane.
 func (r *Reader) Primitive() Primitive { return Primitive{r, r.shared} }
 
-// Quickly returns the results of read. For quads it emits it twice: for a strip of one primitive, whose data
-// is broadcast, and for any other.
+// Quickly returns the results of read, with a fast path. For quads it emits read twice: for a strip that has only one
+// primitive, whose data is broadcast, and for any other.
 func (r *Reader) Quickly(read func(Primitive) []ir.Float) []ir.Float {
 	if ir.Value(r.shared).Valid() {
 		return read(r.Primitive())
@@ -145,10 +145,15 @@ type Primitive struct {
 }
 
 // Load reads four words at an offset that depends on the primitive alone.
-func (p Primitive) Load(from ir.Region, offset ir.Int) (words [4]ir.Int) {
+func (p Primitive) Load(from ir.Region, offset ir.Int) [4]ir.Int {
 	if ir.Value(p.shared).Valid() {
 		return [4]ir.Int(from.LoadWords(offset, 4))
 	}
+	return loadForQuad(from, offset)
+}
+
+// loadForQuad reads four words at an offset that each four lanes share: one load and four broadcasts, not a gather.
+func loadForQuad(from ir.Region, offset ir.Int) (words [4]ir.Int) {
 	span := from.LoadSpan(offset, 4)
 	for i := range words {
 		words[i] = ir.QuadLane(span, i)
@@ -165,14 +170,16 @@ func (p Primitive) plane(which Plane) [4]ir.Int {
 func (p Primitive) At(which Plane, offset *[2]ir.Float) ir.Float {
 	origin, words := p.plane(InverseW)[3], p.plane(which)
 	c, dx, dy := words[0].AsFloat(), words[1].AsFloat(), words[2].AsFloat()
-	value := p.r.X.Sub(origin.Field(0, 16).ToFloat()).MulAdd(dx, p.r.Y.Sub(origin.ShrConst(16).ToFloat()).MulAdd(dy, c))
+	x := p.r.X.Sub(origin.Field(0, 16).ToFloat())
+	y := p.r.Y.Sub(origin.ShrConst(16).ToFloat())
+	value := x.MulAdd(dx, y.MulAdd(dy, c))
 	if offset != nil {
 		value = offset[0].MulAdd(dx, offset[1].MulAdd(dy, value))
 	}
 	return value
 }
 
-// W returns the clip-space w, where At would. Without perspective, one division serves a whole run.
+// W returns the clip-space w at the same position as At. Without perspective, one division serves a whole run.
 func (p Primitive) W(offset *[2]ir.Float) ir.Float {
 	b := p.r.b
 	reciprocal := func(q ir.Float) []ir.Float { return []ir.Float{b.Float(1).Div(q)} }
@@ -181,8 +188,9 @@ func (p Primitive) W(offset *[2]ir.Float) ir.Float {
 		return each()[0]
 	}
 	words, zero := p.plane(InverseW), b.Float(0)
-	level := words[1].AsFloat().Eq(zero).And(words[2].AsFloat().Eq(zero)).And(words[0].AsFloat().NotEq(zero))
-	return routine.Either(b.IfElse, level, func() []ir.Float { return reciprocal(words[0].AsFloat()) }, each)[0]
+	isConstant := words[1].AsFloat().Eq(zero).And(words[2].AsFloat().Eq(zero)).And(words[0].AsFloat().NotEq(zero))
+	once := func() []ir.Float { return reciprocal(words[0].AsFloat()) }
+	return routine.Either(b.IfElse, isConstant, once, each)[0]
 }
 
 // Vertices returns the numbers in the group of the three vertices. Lines and points repeat their last.

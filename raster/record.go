@@ -24,7 +24,7 @@ const (
 	Weight2               // extra: vertex 2
 	InverseW              // extra: the origin's x and y
 
-	// Across is how many pixels a place lies beside a smooth line, which has no third vertex to weigh.
+	// Across is the distance in pixels from a smooth line's axis. A line has no third vertex, so Weight2 is free.
 	Across = Weight2
 )
 

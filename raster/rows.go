@@ -2,12 +2,13 @@ package raster
 
 import "math"
 
-// A rowWalk finds the blocks of a box that a shape may cover, a row at a time.
+// A rowWalk is a conservative scan conversion: it finds the blocks of a box that a shape may cover, a row at a time.
 type rowWalk struct {
-	left, top, bottom int // in pixels
-	last              int64
+	left, top, bottom int   // in pixels
+	last              int64 // the index of a row's last block
 	blockHeight       int
-	// sides has two reaches to the left and two to the right. A third edge on one side is left out.
+	// sides has up to two left edges and two right edges. A third on one side is ignored, which only lists more
+	// blocks.
 	sides [2][2]reach
 	found [2]uint
 }
@@ -19,7 +20,7 @@ type reach struct{ blocks, perRow int64 }
 const (
 	reachBits  = 32
 	reachSlack = TileHeight/2 + 2 // more than rounding can lose over a tile's rows
-	// rowStep is how many places are written at a time, since the end of a shorter loop could not be predicted.
+	// rowStep is how many places are written at a time. Writing too many is cheaper than a mispredicted branch.
 	rowStep = 8
 )
 
@@ -35,7 +36,8 @@ func (w *rowWalk) limit(a, b, c int64) {
 	if a == 0 {
 		return
 	}
-	side, scale := uint64(a)>>63, (1<<reachBits)/(BlockWidth*16)/math.Abs(float64(a))
+	side := uint64(a) >> 63 // 0 for a left edge, 1 for a right one
+	scale := (1 << reachBits) / (BlockWidth * 16) / math.Abs(float64(a))
 	r := &w.sides[side][w.found[side]%2]
 	// Half a unit more of c keeps the quotient away from whole numbers.
 	r.blocks = int64(float64(2*c+1)*(scale/2)) + reachSlack
@@ -50,7 +52,8 @@ func (s *Scanner) queueBlocks(w *rowWalk) {
 	corner := place(s.outlines<<recordShift | w.left<<columnShift)
 	for y := w.top; y < w.bottom; y += w.blockHeight {
 		from := max(-(min(left[0].blocks, left[1].blocks) >> reachBits), 0)
-		end := n + uint(max(min(min(right[0].blocks, right[1].blocks)>>reachBits, w.last)+1-from, 0))
+		last := min(min(right[0].blocks, right[1].blocks)>>reachBits, w.last)
+		end := n + uint(max(last+1-from, 0))
 		for at := corner + rowPlace(y) + place(from)*next; ; at += rowStep * next {
 			p := (*[rowStep]place)(s.work.places[n%maxBlocks:])
 			p[0] = at
@@ -67,8 +70,10 @@ func (s *Scanner) queueBlocks(w *rowWalk) {
 			}
 		}
 		n = end
-		left[0].blocks, left[1].blocks = left[0].blocks+left[0].perRow, left[1].blocks+left[1].perRow
-		right[0].blocks, right[1].blocks = right[0].blocks+right[0].perRow, right[1].blocks+right[1].perRow
+		left[0].blocks += left[0].perRow
+		left[1].blocks += left[1].perRow
+		right[0].blocks += right[0].perRow
+		right[1].blocks += right[1].perRow
 	}
 	s.blocks = int(n)
 }

@@ -16,8 +16,9 @@ type Shader interface {
 
 // A Scanner finds the pixels that batches cover, for one goroutine.
 //
-// It queues steps in primitive order, so that one run of the cover kernel serves the shapes of many, and
-// then turns them into runs.
+// It has two queues. Steps wait, in primitive order, so that one run of the cover kernel serves many shapes; drain
+// empties that queue. Their quads then wait in a list, so that one run of the fragment program serves many primitives;
+// flush empties that one.
 type Scanner struct {
 	Machines *routine.Machines
 	Shader   Shader
@@ -30,13 +31,13 @@ type Scanner struct {
 
 	list  quadList
 	count int
-	// clock counts the listed blocks that cover something, each of which is a quad at least.
+	// clock counts the listed blocks that cover something, and so is a lower bound on the quads listed.
 	clock      uint64
 	recent     [tileBlocks]recentBlock
 	chooser    chooser
 	run        Run
 	base       int    // of the records of the listed quads
-	prefetched uint32 // keeps the loads of Prefetch
+	prefetched uint32 // keeps the compiler from dropping the loads of Prefetch
 
 	ctx    context.Context
 	batch  *Batch
@@ -57,9 +58,9 @@ type step struct {
 type stepKind uint8
 
 const (
-	smallPrimitives stepKind = iota
-	oneShape
-	wholeRows // of the tile, from its top, which one shape covers
+	smallPrimitives stepKind = iota // blocks that got their coverage at set-up
+	oneShape                        // blocks that get it from the cover kernel
+	wholeRows                       // the top rows of the tile, which one shape covers fully
 )
 
 const maxSteps = 256
@@ -112,7 +113,7 @@ func (s *Scanner) begin(record int) {
 	}
 }
 
-// groupOf returns the group of a record, which is no earlier than first. Most often that is the one.
+// groupOf returns the group of a record. The search starts at the group first, which is the usual answer.
 func (b *Batch) groupOf(record, first int) int {
 	if record < b.groups[first].end {
 		return first
@@ -129,7 +130,8 @@ func (s *Scanner) queue(kind stepKind, blocks []block, base int) {
 // queueSmall queues blocks up to a shape, another group or the record numbered end, and returns the rest.
 func (s *Scanner) queueSmall(blocks []block, end int) []block {
 	s.begin(blocks[0].place.record())
-	limit, n := place(min(end, s.batch.groups[s.group].end))<<recordShift, 1
+	limit := place(min(end, s.batch.groups[s.group].end)) << recordShift
+	n := 1
 	for n < len(blocks) && blocks[n].place < limit && blocks[n].place&isShape == 0 {
 		n++
 	}
@@ -154,7 +156,7 @@ func (s *Scanner) queueShape(shape *shape, top, bottom int) {
 	}
 	var rows rowWalk
 	rows.begin(x0, y0, x1, y1, int(s.batch.pattern.blockHeight()))
-	cuts, visible := s.trace(shape, x0, y0, x1, y1, &rows)
+	cuts, visible := s.fillOutline(shape, x0, y0, x1, y1, &rows)
 	switch {
 	case !visible:
 	case !cuts && x0|y0 == 0 && x1 == TileWidth && y1%cellSize == 0:
@@ -164,12 +166,14 @@ func (s *Scanner) queueShape(shape *shape, top, bottom int) {
 		first := s.blocks
 		s.queueBlocks(&rows)
 		s.queue(oneShape, s.work.blocks[first:s.blocks], 0)
-		s.outlines, s.blocks = s.outlines+1, (s.blocks+3)&-4
+		s.outlines++
+		s.blocks = (s.blocks + 3) &^ 3 // each four lanes of the cover kernel share an outline
 	}
 }
 
-// trace fills the next outline with the edges that cut through a box of the tile. It also limits rows by them.
-func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, visible bool) {
+// fillOutline fills the next outline with the edges that cut through a box of the tile, and limits rows by them. An
+// edge with the whole box outside rejects the shape, and one with the whole box inside is dropped.
+func (s *Scanner) fillOutline(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, visible bool) {
 	pattern, o := s.batch.pattern, &s.work.outlines[s.outlines]
 	low, high := int64(pattern.low), int64(pattern.high)
 	// The samples of the box lie from (x, y) to (x + width, y + height), in sixteenths.
@@ -181,7 +185,9 @@ func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, 
 		e, to := &shape.edges[k], &o.edges[k]
 		a, b := int64(e.a), int64(e.b)
 		c := e.c + (a*int64(s.origin.X)+b*int64(s.origin.Y))*16
-		risesX, risesY, atBox := max(a, 0), max(b, 0), c+a*x+b*y
+		// The edge function is greatest at the corner of the box that it rises towards, and least opposite.
+		risesX, risesY := max(a, 0), max(b, 0)
+		atBox := c + a*x + b*y
 		if atBox+risesX*width+risesY*height < 0 {
 			return false, false
 		}
@@ -194,7 +200,8 @@ func (s *Scanner) trace(shape *shape, x0, y0, x1, y1 int, rows *rowWalk) (cuts, 
 		to.b = e.b
 		to.whole = int32(c >> sixteenthBits)
 		to.part = int32(c & 15)
-		rows.limit(a, b, c+a*(int64(rows.left)*16+low)+b*(int64(rows.top)*16+low)+risesX*across+risesY*down)
+		atFirstBlock := c + a*(int64(rows.left)*16+low) + b*(int64(rows.top)*16+low)
+		rows.limit(a, b, atFirstBlock+risesX*across+risesY*down)
 	}
 	o.box[0], o.box[1], o.box[2], o.box[3] = uint8(x0), uint8(y0), uint8(x1), uint8(y1)
 	o.record = place(shape.record) << recordShift
@@ -212,7 +219,7 @@ func (s *Scanner) drain() {
 		s.err = m.Run(s.ctx, s.blocks)
 	}
 	for i := 0; i < s.queued && s.err == nil; i++ {
-		s.take(&s.steps[i])
+		s.consume(&s.steps[i])
 	}
 	s.outlines, s.blocks, s.queued = 0, 0, 0
 }

@@ -5,17 +5,18 @@ import (
 	"github.com/spvrun/spvrun/interp/routine"
 )
 
-// The setup kernel takes a primitive in each lane. It culls it and writes its record. For a small
-// primitive it then lists the blocks of its box with their coverage. Any other gets one block, as a note to the binner.
+// The setup kernel takes a primitive in each lane. It culls it and writes its record. For a small primitive it then
+// lists the blocks of its bounding box, with their coverage. Any other gets one marker block, whose flags ask the
+// binner to clip it or to make it a shape.
 
-// A small primitive's edge functions fit in 32 bits, and finding its coverage holds up few other lanes.
+// These limit a small primitive, so that its edge functions fit in 32 bits and its lane does not hold up the others.
 const maxSmallSide, maxSmallBlocks = 64, 30
 
 // The low bits of a block's place.
 const (
 	covers     place = 1 // it has coverage
 	needsShape place = 2 // the primitive has its record, but is not small
-	needsClip  place = 4
+	needsClip  place = 4 // the primitive must go through the clipper
 	isShape    place = 8 // in a tile's list: the block stands for the shape numbered by its coverage
 )
 
@@ -31,7 +32,7 @@ type setupParams struct {
 	firstRecord      int32 // in the batch
 	firstTile        int32 // of the layer
 	tilesAcross      int32
-	spare            int32 // a block that nothing reads
+	spare            int32 // a block that nothing reads, where idle lanes write
 }
 
 type setupKernel struct {
@@ -85,19 +86,19 @@ func buildSetup(key kernelKey) (*setupKernel, error) {
 	case Point:
 		s.widenPoint(sizes.Load(s.vertex[0].ShlConst(2)).AsFloat())
 	}
-	facing := s.facesViewer()
-	visible, small := s.measure()
-	note := ir.Select(clipped, b.Uint(uint32(needsClip)), ir.Select(small, b.Int(0), b.Uint(uint32(needsShape))))
+	facing := s.survivesCulling()
+	visible, small := s.findBounds()
+	request := ir.Select(clipped, b.Uint(uint32(needsClip)), ir.Select(small, b.Int(0), b.Uint(uint32(needsShape))))
 	wanted := clipped.Or(facing.And(visible)).AndNot(rejected).And(b.Active())
-	size := ir.Select(wanted, ir.Select(note.NonZero(), b.Int(1), s.boxBlocks()), b.Int(0))
+	size := ir.Select(wanted, ir.Select(request.NonZero(), b.Int(1), s.boxBlocks()), b.Int(0))
 
 	// Whole strips go through what follows, since stores are quickest with all lanes.
-	most := ir.First(scan(size, ir.Int.Max).last())
-	ends := scan(size, ir.Int.Add).Add(count.LoadAt(0))
-	count.StoreSpan(b.Int(0), setupLanes, running{ends}.last())
+	most := ir.First(prefixScan(size, ir.Int.Max).last())
+	ends := prefixScan(size, ir.Int.Add).Add(count.LoadAt(0))
+	count.StoreSpan(b.Int(0), setupLanes, prefix{ends}.last())
 	b.If(most.NonZero(), func() {
 		s.storeRecord(records)
-		s.storeBlocks(blocks, ends.Sub(size), size, most, note)
+		s.storeBlocks(blocks, ends.Sub(size), size, most, request)
 	})
 	k := &setupKernel{
 		params: s.params.Slot(), corners: corners.Slot(), screen: screen.Slot(), sizes: sizes.Slot(),
@@ -108,11 +109,11 @@ func buildSetup(key kernelKey) (*setupKernel, error) {
 
 const setupLanes = 16
 
-// A running value joins those of a strip's lanes up to each lane.
-type running struct{ ir.Int }
+// A prefix holds in each lane the sum, or the like, of a strip's lanes up to and including that one.
+type prefix struct{ ir.Int }
 
-// scan needs a join for which 0 is the identity.
-func scan(x ir.Int, join func(x, y ir.Int) ir.Int) running {
+// prefixScan is an inclusive scan across a strip. 0 must be the identity of join.
+func prefixScan(x ir.Int, join func(x, y ir.Int) ir.Int) prefix {
 	b := x.Builder()
 	for distance := 1; distance < setupLanes; distance *= 2 {
 		from, reach := make([]uint32, setupLanes), make([]uint32, setupLanes)
@@ -121,10 +122,10 @@ func scan(x ir.Int, join func(x, y ir.Int) ir.Int) running {
 		}
 		x = join(x, ir.Shuffle(x, routine.EachLane(b, from...), setupLanes).And(routine.EachLane(b, reach...)))
 	}
-	return running{x}
+	return prefix{x}
 }
 
-func (r running) last() ir.Int { return ir.Shuffle(r.Int, r.Const(setupLanes-1), setupLanes) }
+func (r prefix) last() ir.Int { return ir.Shuffle(r.Int, r.Const(setupLanes-1), setupLanes) }
 
 func (s *setupBuilder) load(corners, screen ir.Region) (rejected, clipped ir.Bool) {
 	inAll, inAny, culled := s.Int(outsideVolume), s.Int(0), s.Int(allFlags)
@@ -134,7 +135,9 @@ func (s *setupBuilder) load(corners, screen ir.Region) (rejected, clipped ir.Boo
 		s.at[i] = [2]ir.Int{w[0].SarConst(flagBits), w[1].SarConst(flagBits)}
 		s.z[i] = w[2].AsFloat()
 		s.q[i] = w[3].AsFloat()
-		inAll, inAny, culled = inAll.And(w[0]), inAny.Or(w[0]), culled.And(w[1])
+		inAll = inAll.And(w[0])
+		inAny = inAny.Or(w[0])
+		culled = culled.And(w[1])
 	}
 	for i := 3 - s.kind; i < 3; i++ {
 		// Vulkan, "Barycentric Interpolation": a missing vertex has the values of the last one.
@@ -143,7 +146,7 @@ func (s *setupBuilder) load(corners, screen ir.Region) (rejected, clipped ir.Boo
 	return inAll.Or(culled).Or(inAny.AndConst(notFinite)).NonZero(), inAny.AndConst(needsClipping).NonZero()
 }
 
-// widenLine is [lineCorners].
+// widenLine makes a line's rectangle. It must give the same corners as [lineCorners].
 func (s *setupBuilder) widenLine() {
 	from, to := s.at[0], s.at[1]
 	a, b := gradient(from, to)
@@ -159,7 +162,7 @@ func (s *setupBuilder) widenLine() {
 	}
 }
 
-// widenPoint is [pointCorners].
+// widenPoint makes a point's square. It must give the same corners as [pointCorners].
 func (s *setupBuilder) widenPoint(size ir.Float) {
 	s.pointSize = size.Clamp(s.Float(1), s.Float(MaxWidth))
 	x, y, half := s.at[0][0], s.at[0][1], s.pointSize.MulConst(pixel/2).RoundToInt()
@@ -178,8 +181,8 @@ func gradient(from, to lanePoint) (a, b ir.Int) { return from[1].Sub(to[1]), to[
 // side returns the gradient of the triangle's side opposite vertex i.
 func (s *setupBuilder) side(i int) (a, b ir.Int) { return gradient(s.at[(i+1)%3], s.at[(i+2)%3]) }
 
-// facesViewer finds twice the area, and whether culling keeps the triangle.
-func (s *setupBuilder) facesViewer() ir.Bool {
+// survivesCulling sets s.area to twice the signed area, and returns whether culling keeps the triangle.
+func (s *setupBuilder) survivesCulling() ir.Bool {
 	a1, b1 := s.side(1)
 	a2, b2 := s.side(2)
 	// Kahan's determinant has the exact sign, and is zero only where the true one is.
@@ -192,8 +195,8 @@ func (s *setupBuilder) facesViewer() ir.Bool {
 	return keep.And(s.area.LessEq(s.params.Float(&fields.maxArea)))
 }
 
-// measure finds the box, within the bounds. A primitive that the bounds cut is never small.
-func (s *setupBuilder) measure() (visible, small ir.Bool) {
+// findBounds sets the bounding box, clamped to the bounds. A primitive that the bounds cut is never small.
+func (s *setupBuilder) findBounds() (visible, small ir.Bool) {
 	visible, small = s.Bool(true), s.Bool(true)
 	fields := s.params.Fields
 	for axis := range 2 {
@@ -227,9 +230,9 @@ func (s *setupBuilder) boxBlocks() ir.Int {
 }
 
 // storeBlocks writes size blocks from the one numbered first. No lane has more than most.
-func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, note ir.Int) {
+func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, request ir.Int) {
 	edges, fields := s.smallEdges(), s.params.Fields
-	header := s.LaneIndex().Add(s.params.Int(&fields.firstRecord)).ShlConst(recordShift).Or(note)
+	header := s.LaneIndex().Add(s.params.Int(&fields.firstRecord)).ShlConst(recordShift).Or(request)
 	atX, atY := ir.NewVar(s.corner(0)), ir.NewVar(s.corner(1))
 	s.For(most, func(i ir.Int) {
 		x, y := atX.Get(), atY.Get()
@@ -237,8 +240,8 @@ func (s *setupBuilder) storeBlocks(blocks ir.Region, first, size, most, note ir.
 		tile := y.ShrConst(tileHeightBits).Mul(s.params.Int(&fields.tilesAcross)).Add(x.ShrConst(tileWidthBits))
 		tile = tile.Add(s.params.Int(&fields.firstTile))
 		at := QuadOffset(x, y).Or(header)
-		storeBlock(blocks, ir.Select(i.Less(size), first.Add(i), s.params.Int(&fields.spare)), tile,
-			at, coverage[0], coverage[1])
+		index := ir.Select(i.Less(size), first.Add(i), s.params.Int(&fields.spare))
+		storeBlock(blocks, index, tile, at, coverage[0], coverage[1])
 
 		inRow := x.AddConst(BlockWidth).Less(s.end[0])
 		atX.Set(ir.Select(inRow, x.AddConst(BlockWidth), s.corner(0)))

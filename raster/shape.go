@@ -35,7 +35,7 @@ type edge struct {
 func newEdge(from, to point) edge {
 	a, b := from.y-to.y, to.x-from.x
 	c := -int64(a)*int64(from.x) - int64(b)*int64(from.y)
-	// The sign bit of this is set unless a > 0, or a = 0 and b > 0.
+	// The top-left rule, without a branch: subtract 1 unless a > 0, or a = 0 and b > 0.
 	c += (int64(a)<<32 + int64(b) - 1) >> 63
 	return edge{a, b, c >> (subpixelBits - sixteenthBits)}
 }

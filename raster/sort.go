@@ -2,10 +2,11 @@ package raster
 
 import "image"
 
-// maxListedTiles bounds the memory that one shape takes.
+// maxListedTiles is the most tiles whose lists a shape is added to. A larger one goes in Batch.wide, which every tile
+// reads.
 const maxListedTiles = 12
 
-// shapesNote returns the block that stands for the shapes from first to before end, until they are sorted.
+// shapesNote returns a marker block that stands for the shapes [first, end) until they are sorted.
 func shapesNote(first, end int) block {
 	return block{place: isShape, coverage: uint64(first) | uint64(end)<<32}
 }
@@ -16,11 +17,11 @@ func (b *block) shapes() (first, end int) { return int(uint32(b.coverage)), int(
 func (w *Binner) tally(blocks []block) {
 	for rest := blocks; len(rest) > 0; {
 		first := &rest[0]
-		if first.place&notes != 0 {
+		if first.place&markerFlags != 0 {
 			w.tallyShapes(first)
 			rest = rest[1:]
 		} else {
-			length, covering := measureRun(rest)
+			length, covering := countSameTile(rest)
 			w.touch(int(first.tile), covering)
 			rest = rest[length:]
 		}
@@ -29,25 +30,27 @@ func (w *Binner) tally(blocks []block) {
 
 // sort gives the batch its blocks, by a counting sort.
 //
-// A block that covers nothing is written all the same, and then overwritten: a branch there could not be
-// predicted. So each tile's list has room for one more, and the tally of a tile that is touched starts at 1.
+// To avoid an unpredictable branch, a block that covers nothing is written all the same, and then overwritten. So each
+// tile's list has room for one more, and the tally of a touched tile starts at 1.
 func (w *Binner) sort() {
 	b := w.batch
 	var total int32
 	for i := range b.Touches {
 		t := &b.Touches[i]
 		t.first, t.end = total, total+w.tallies[t.Tile]-1
-		w.tallies[t.Tile], total = t.first, t.end+1
+		w.tallies[t.Tile] = t.first // from here on, where the tile's next block goes
+		total = t.end + 1
 	}
 	b.blocks = extend(b.blocks, int(total))
 	for rest := w.blocks; len(rest) > 0; {
 		first := &rest[0]
-		if first.place&notes != 0 {
-			w.spreadShapes(first.shapes())
+		if first.place&markerFlags != 0 {
+			w.binShapes(first.shapes())
 			rest = rest[1:]
 		} else {
-			length, next := moveRun(b.blocks, int(w.tallies[first.tile]), rest)
-			w.tallies[first.tile], rest = int32(next), rest[length:]
+			length, next := copySameTile(b.blocks, int(w.tallies[first.tile]), rest)
+			w.tallies[first.tile] = int32(next)
+			rest = rest[length:]
 		}
 	}
 	for _, t := range b.Touches {
@@ -55,29 +58,30 @@ func (w *Binner) sort() {
 	}
 }
 
-const notes = needsShape | needsClip | isShape
+// A block with one of markerFlags has no coverage of its own. It stands for a large or clipped primitive.
+const markerFlags = needsShape | needsClip | isShape
 
-// runKey is the same for consecutive blocks that go to one tile.
-func (b *block) runKey() uint64 {
-	return (uint64(b.tile) | uint64(b.place)<<32) & (1<<32 - 1 | uint64(notes)<<32)
+// tileKey is the same for blocks that go to one tile, and differs for markers.
+func (b *block) tileKey() uint64 {
+	return (uint64(b.tile) | uint64(b.place)<<32) & (1<<32 - 1 | uint64(markerFlags)<<32)
 }
 
-// measureRun returns how many blocks go where the first does, and how many of those cover something.
-// Inlined, its loop and that of moveRun would be short of registers.
+// countSameTile returns how many blocks go where the first does, and how many of those cover something.
+// Inlined, its loop and that of copySameTile would be short of registers.
 //
 //go:noinline
-func measureRun(blocks []block) (length int, covering int32) {
-	for key := blocks[0].runKey(); length < len(blocks) && blocks[length].runKey() == key; length++ {
+func countSameTile(blocks []block) (length int, covering int32) {
+	for key := blocks[0].tileKey(); length < len(blocks) && blocks[length].tileKey() == key; length++ {
 		covering += int32(blocks[length].place & covers)
 	}
 	return length, covering
 }
 
-// moveRun copies those blocks to sorted from at on, and returns their number and where the next goes.
+// copySameTile copies those blocks to sorted from at on, and returns their number and where the next goes.
 //
 //go:noinline
-func moveRun(sorted []block, at int, blocks []block) (length, next int) {
-	for key := blocks[0].runKey(); length < len(blocks) && blocks[length].runKey() == key; length++ {
+func copySameTile(sorted []block, at int, blocks []block) (length, next int) {
+	for key := blocks[0].tileKey(); length < len(blocks) && blocks[length].tileKey() == key; length++ {
 		b := &blocks[length]
 		sorted[at] = *b
 		at += int(b.place & covers)
@@ -93,23 +97,25 @@ func (w *Binner) touch(tile int, blocks int32) {
 	w.tallies[tile] += blocks
 }
 
-func (w *Binner) tallyShapes(note *block) {
+// tallyShapes makes the shapes that a marker asks for, unless they exist, and counts them for each tile.
+func (w *Binner) tallyShapes(marker *block) {
 	b := w.batch
 	first := len(b.shapes)
-	if note.place&isShape == 0 {
-		primitive := note.place.record() - w.firstRecord
-		if note.place&needsClip != 0 {
+	if marker.place&isShape == 0 {
+		primitive := marker.place.record() - w.firstRecord
+		if marker.place&needsClip != 0 {
 			w.clip(primitive)
 		} else {
 			w.addWhole(primitive)
 		}
-		*note = shapesNote(first, len(b.shapes))
+		*marker = shapesNote(first, len(b.shapes))
 	}
-	for number, end := note.shapes(); number < end; number++ {
+	for number, end := marker.shapes(); number < end; number++ {
 		tiles, listed := b.shapes[number].tiles()
 		blocks := int32(1)
 		if !listed {
-			blocks, b.wide = 0, append(b.wide, uint32(number))
+			blocks = 0
+			b.wide = append(b.wide, uint32(number))
 		}
 		for y := tiles.Min.Y; y < tiles.Max.Y; y++ {
 			for x := tiles.Min.X; x < tiles.Max.X; x++ {
@@ -119,7 +125,7 @@ func (w *Binner) tallyShapes(note *block) {
 	}
 }
 
-func (w *Binner) spreadShapes(first, end int) {
+func (w *Binner) binShapes(first, end int) {
 	b := w.batch
 	for number := first; number < end; number++ {
 		tiles, listed := b.shapes[number].tiles()

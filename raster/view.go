@@ -52,7 +52,7 @@ func (v *View) keeps(back bool) bool {
 }
 
 // isBack reports whether a polygon faces back, given a multiple of its area that is positive if it is clockwise.
-func (v *View) isBack(area int64) bool { return area == 0 || area > 0 != v.Clockwise }
+func (v *View) isBack(area int64) bool { return area == 0 || (area > 0) != v.Clockwise }
 
 // A transform is a viewport's scale and offset for x and y in subpixels, and for depth.
 type transform struct{ scale, offset [3]float32 }

@@ -8,16 +8,16 @@ import (
 	"time"
 )
 
-// A helperPool lends goroutines to the loops that have room for them. Helpers start when a loop wants them and
-// end when none has for a moment, so an idle process has none.
+// A helperPool is the worker pool: it lends goroutines, its helpers, to the parallel loops that want more threads.
+// Helpers start on demand and exit after a short idle time, so an idle process has none.
 type helperPool struct {
 	mu      sync.Mutex
-	loops   []*loop // that have room for a helper, oldest first
-	helpers int     // alive
+	loops   []*loop // the open loops, which want more helpers, oldest first
+	helpers int     // running
 	idle    int     // of those, the ones that are looking for a loop
-	asleep  int     // callers that wait for their last jobs, and so leave a CPU to one more helper
+	asleep  int     // callers asleep in close; each frees a CPU for one more helper
 
-	hasLoops atomic.Bool // for idle helpers to watch without the mutex
+	hasLoops atomic.Bool // lets idle helpers poll without the mutex
 }
 
 var pool helperPool
@@ -47,7 +47,8 @@ func (p *helperPool) recruit() {
 	}
 }
 
-// close waits until the helpers of a loop, which has handed out all its jobs, have left it.
+// close waits until the helpers have left a loop, all of whose jobs have been handed out. If the caller has to sleep
+// for that, the pool may start another helper on its CPU.
 func (p *helperPool) close(l *loop) {
 	p.mu.Lock()
 	p.withdraw(l)
@@ -73,7 +74,7 @@ func (p *helperPool) withdraw(l *loop) {
 	p.hasLoops.Store(len(p.loops) > 0)
 }
 
-// help is the life of a helper.
+// help is a helper's main loop. It joins one parallel loop after another, and exits when none opens for a while.
 func help() {
 	for {
 		invited := spinUntil(pool.hasLoops.Load, giveWay)
@@ -120,21 +121,22 @@ func (p *helperPool) leave(l *loop) {
 	l.helping.RUnlock()
 }
 
-// A thread spins for about as long as waking it would take. maxSpinRounds holds where the clock is coarse.
+// A thread spins for about as long as waking it from sleep would take. maxSpinRounds bounds the wait on systems whose
+// clock is too coarse to measure that.
 const (
 	spinTime      = 60 * time.Microsecond
 	maxSpinRounds = 512
 )
 
-// spinUntil reports whether ready came to hold within a short time. It calls pause now and then.
+// spinUntil polls ready for a short time, and reports whether it became true. It calls pause between rounds.
 func spinUntil(ready func() bool, pause func()) bool {
-	const looksPerRound = 256
+	const pollsPerRound = 256
 	if ready() {
 		return true
 	}
 	start := time.Now()
 	for round := 0; round < maxSpinRounds && time.Since(start) < spinTime; round++ {
-		for range looksPerRound {
+		for range pollsPerRound {
 			if ready() {
 				return true
 			}

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A Recording holds the times of a piece of work that ran on one thread, from which its time on many follows.
+// A Recording is a profile of work that ran on one thread, from which [Recording.TimeOn] predicts its time on many.
 type Recording struct {
 	Wall  time.Duration
 	Loops []LoopTimes
@@ -15,7 +15,7 @@ type Recording struct {
 // LoopTimes are the times of one call of For. A loop inside a job counts as part of that job.
 type LoopTimes struct {
 	Wall    time.Duration
-	Threads int // that it could have used
+	Threads int // the most that it could have used
 	Jobs    []JobTimes
 }
 
@@ -32,7 +32,7 @@ type recording struct {
 	Recording
 	current  atomic.Pointer[loop]  // being timed
 	turns    atomic.Pointer[Turns] // of the current loop
-	turnTime time.Time             // when its current job first waited
+	turnTime time.Time             // when the current job first called Wait
 }
 
 // Record times the loops of work. Meanwhile all loops of the process run on their callers alone, so that no job
@@ -79,8 +79,8 @@ func (r *recording) noteTurn(t *Turns) {
 	}
 }
 
-// KeepQuickest takes from another recording of the same work each part that was quicker there, which removes the time
-// that other programs had the CPU. It ignores a recording with other loops.
+// KeepQuickest merges in another recording of the same work, keeping the shorter time of each job. That removes the
+// time lost to other programs. It ignores a recording whose loops differ.
 func (r *Recording) KeepQuickest(other Recording) {
 	if !slices.EqualFunc(r.Loops, other.Loops, func(a, b LoopTimes) bool { return len(a.Jobs) == len(b.Jobs) }) {
 		return
@@ -126,8 +126,8 @@ func (r *Recording) SerialShare() float64 {
 // ForkJoinCost is a generous allowance for handing a loop to many threads and collecting them.
 const ForkJoinCost = 10 * time.Microsecond
 
-// TimeOn computes how long the work would take on some cores, if each job took as long as it did alone.
-// Handing a loop to helpers and collecting them costs forkJoin.
+// TimeOn predicts how long the work would take on that many cores, if each job took as long as it did alone. Handing a
+// loop to helpers and collecting them costs forkJoin.
 func (r *Recording) TimeOn(cores int, forkJoin time.Duration) time.Duration {
 	total := r.Wall
 	for _, l := range r.Loops {
@@ -141,7 +141,7 @@ func (r *Recording) TimeOn(cores int, forkJoin time.Duration) time.Duration {
 // timeOn gives each job to the worker that is free first, as For does.
 func (l *LoopTimes) timeOn(threads int) time.Duration {
 	freeAt := make([]time.Duration, threads)
-	var allEnded time.Duration // when the jobs so far have
+	var allEnded time.Duration // when the last of the jobs so far ends
 	for _, job := range l.Jobs {
 		worker := slices.Index(freeAt, slices.Min(freeAt))
 		end := freeAt[worker] + job.Total

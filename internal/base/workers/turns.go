@@ -10,26 +10,26 @@ import (
 	"sync/atomic"
 )
 
-// Turns runs a loop whose jobs start side by side, but do the part whose order matters one after another.
-// The zero value is ready, and may be used for one loop after another.
+// Turns runs a parallel loop with an ordered section: jobs start in parallel, and from their call of Wait on they run
+// one at a time, in order. The zero value is ready, and may be used for one loop after another.
 type Turns struct {
-	places      []place // by worker
+	progress    []progress // by worker
 	firstFailed atomic.Int64
 
 	sleepers atomic.Int32
 	mu       sync.Mutex
-	moved    sync.Cond // some worker holds a later job than before
+	advanced sync.Cond // some worker has moved on to a later job
 }
 
-// A place says which job a worker has. Jobs are handed out in ascending order, so a job's turn has come
-// when all other workers hold later ones.
-type place struct {
+// A progress is the index of the job that a worker is running. Jobs are handed out in ascending order, so a job's turn
+// has come when all other workers are running later ones.
+type progress struct {
 	job atomic.Int64
 	_   cacheLine
 }
 
 const (
-	unknownJob = -1
+	unknownJob = -1 // the worker is taking its next job, and does not know the index yet
 	noJob      = math.MaxInt64
 )
 
@@ -47,9 +47,9 @@ func (t *Turns) Wait(worker int) error {
 	if r := recorder.Load(); r != nil {
 		r.noteTurn(t)
 	}
-	mine := t.places[worker].job.Load()
-	for i := range t.places {
-		other := &t.places[i].job
+	mine := t.progress[worker].job.Load()
+	for i := range t.progress {
+		other := &t.progress[i].job
 		isPast := func() bool { return other.Load() >= mine }
 		if !spinUntil(isPast, runtime.Gosched) {
 			t.sleepUntil(isPast)
@@ -62,22 +62,22 @@ func (t *Turns) Wait(worker int) error {
 }
 
 // Pass lets later jobs go ahead before a worker's job returns. The job must not call Wait after it.
-func (t *Turns) Pass(worker int) { t.hold(worker, noJob) }
+func (t *Turns) Pass(worker int) { t.setJob(worker, noJob) }
 
 func (t *Turns) reset(threads int) {
-	t.places = slices.Grow(t.places[:0], threads)[:threads]
-	for i := range t.places {
-		t.places[i].job.Store(noJob)
+	t.progress = slices.Grow(t.progress[:0], threads)[:threads]
+	for i := range t.progress {
+		t.progress[i].job.Store(noJob)
 	}
 	t.firstFailed.Store(noJob)
-	t.moved.L = &t.mu
+	t.advanced.L = &t.mu
 }
 
-func (t *Turns) hold(worker int, job int64) {
-	t.places[worker].job.Store(job)
+func (t *Turns) setJob(worker int, job int64) {
+	t.progress[worker].job.Store(job)
 	if job != unknownJob && t.sleepers.Load() > 0 {
 		t.mu.Lock()
-		t.moved.Broadcast()
+		t.advanced.Broadcast()
 		t.mu.Unlock()
 	}
 }
@@ -87,7 +87,7 @@ func (t *Turns) sleepUntil(ready func() bool) {
 	defer t.mu.Unlock()
 	t.sleepers.Add(1)
 	for !ready() {
-		t.moved.Wait()
+		t.advanced.Wait()
 	}
 	t.sleepers.Add(-1)
 }

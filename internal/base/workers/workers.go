@@ -42,7 +42,7 @@ type loop struct {
 	threads int
 
 	joined  int          // workers so far; the pool's mutex guards it
-	helping sync.RWMutex // each helper holds it for reading
+	helping sync.RWMutex // each helper holds a read lock, so Lock waits for all of them
 
 	_    cacheLine
 	next atomic.Int64
@@ -53,7 +53,7 @@ type loop struct {
 	errIndex int64
 }
 
-// A cacheLine keeps a word that one thread writes away from what others read.
+// A cacheLine is padding against false sharing.
 type cacheLine [64]byte
 
 var idleLoops = sync.Pool{New: func() any { return new(loop) }}
@@ -115,9 +115,9 @@ func (l *loop) take(worker int) int64 {
 		return l.next.Add(1) - 1
 	}
 	// Until the index is known, later jobs must assume that it comes before theirs.
-	l.turns.hold(worker, unknownJob)
+	l.turns.setJob(worker, unknownJob)
 	index := l.next.Add(1) - 1
-	l.turns.hold(worker, index)
+	l.turns.setJob(worker, index)
 	return index
 }
 

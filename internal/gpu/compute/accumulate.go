@@ -13,26 +13,28 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// An accumulator is a buffer that gets nothing but atomics of one kind, whose results go unused. No worker has to
-// wait for another to do them.
+// An accumulator is a buffer that the shader only updates with one kind of atomic, whose results go unused. No worker
+// has to wait for its turn to do those.
 //
-// If they commute, each worker has a window: its own copy of the buffer's first bytes, where counters and
-// histograms lie and threads would contend. Words past it take locked atomics. Otherwise each worker has a log.
+// If the atomics commute (lower.Use.Reduced), the buffer is privatized: each worker has its own copy of the first
+// bytes, where counters and histograms lie and threads would contend, and the copies are merged at the end. Words past
+// the copy take locked atomics. Float additions do not commute (lower.Use.Deferred), so each worker logs them, and
+// replays its log in its turn.
 type accumulator struct {
 	*lower.Use
 	index  int       // among the shader's uses
-	region ir.Region // the window or log; it serves only while the program is built
+	region ir.Region // the private copy or the log; valid only while the program is built
 	slot   int
 }
 
 // accumulatorState is what one worker has of an accumulator.
 type accumulatorState struct {
-	window []uint32 // between dispatches, all are the operation's identity
-	log    *atomicLog
+	private []uint32 // between dispatches, every word is the operation's identity
+	log     *atomicLog
 }
 
-// maxWindowBytes keeps a window in the cache, and the cost of merging it small.
-const maxWindowBytes = 256 << 10
+// maxPrivateBytes keeps a private copy in the cache, and the cost of merging it small.
+const maxPrivateBytes = 256 << 10
 
 func isAccumulator(use lower.Use) bool { return use.Reduced || use.Deferred }
 
@@ -67,7 +69,7 @@ func (c accumulation) emit(use *lower.Use, buffer ir.Region, offset, x ir.Int) {
 	switch {
 	case use.Deferred:
 		b.IfElse(inputs.isShared(), func() { appendToLog(a.region, inputs.width, offset, x) }, inPlace)
-	case !a.hasWindow():
+	case !a.isPrivatized():
 		b.IfElse(inputs.isShared(), locked, inPlace)
 	default:
 		a.region.Atomic(use.Reduction, offset, x)
@@ -76,11 +78,11 @@ func (c accumulation) emit(use *lower.Use, buffer ir.Region, offset, x ir.Int) {
 	}
 }
 
-func (a *accumulator) hasWindow() bool { return a.Reduced && a.Count == 1 }
+func (a *accumulator) isPrivatized() bool { return a.Reduced && a.Count == 1 }
 
-// windowOf returns the part of a buffer that workers have copies of.
-func (a *accumulator) windowOf(buffer []byte) []byte {
-	size := maxWindowBytes
+// privatizedPart returns the part of a buffer that workers have copies of.
+func (a *accumulator) privatizedPart(buffer []byte) []byte {
+	size := maxPrivateBytes
 	members := a.Variable.Type.Innermost().Members
 	if len(members) > 0 && members[len(members)-1].Type.Kind != spirv.RuntimeArray {
 		size = min(size, a.MinSize)
@@ -115,36 +117,36 @@ func (w *worker) bindAccumulators() {
 				state.log = newAtomicLog(s.replay)
 			}
 			state.log.bind(w.machine, a.slot, s.buffer(a))
-		case !a.hasWindow():
-		case w.params.isShared == 0:
+		case !a.isPrivatized():
+		case w.params.isShared == 0: // the only worker
 			w.machine.Bind(a.slot, s.buffer(a))
-		case w.thread == 0: // the buffer itself serves one worker
-			w.machine.Bind(a.slot, a.windowOf(s.buffer(a)))
+		case w.thread == 0: // the first worker needs no copy, since no other touches these bytes
+			w.machine.Bind(a.slot, a.privatizedPart(s.buffer(a)))
 		default:
-			words := len(a.windowOf(s.buffer(a))) / 4
-			if len(state.window) < words {
-				state.window = slices.Repeat([]uint32{a.Reduction.Identity()}, words)
+			words := len(a.privatizedPart(s.buffer(a))) / 4
+			if len(state.private) < words {
+				state.private = slices.Repeat([]uint32{a.Reduction.Identity()}, words)
 			}
-			w.machine.Bind(a.slot, interp.Bytes(state.window[:words]))
+			w.machine.Bind(a.slot, interp.Bytes(state.private[:words]))
 		}
 	}
 }
 
-// mergeWindows combines the workers' windows into the buffers. It writes only the words that the shader has changed,
-// since the host may own the others.
-func (s *schedule) mergeWindows(ctx context.Context, held []*worker) error {
+// mergePrivateCopies combines the workers' private copies into the buffers. It writes only the words that the shader
+// has changed, since the host may own the others.
+func (s *schedule) mergePrivateCopies(ctx context.Context, active []*worker) error {
 	const jobBytes = 32 << 10
 	for i := range s.accumulators {
 		a := &s.accumulators[i]
-		if !a.hasWindow() || len(held) == 1 {
+		if !a.isPrivatized() || len(active) == 1 {
 			continue
 		}
-		whole := a.windowOf(s.buffer(a))
-		err := workers.For(ctx, len(held), (len(whole)+jobBytes-1)/jobBytes, func(_, job int) error {
+		whole := a.privatizedPart(s.buffer(a))
+		err := workers.For(ctx, len(active), (len(whole)+jobBytes-1)/jobBytes, func(_, job int) error {
 			from, to := job*jobBytes, min((job+1)*jobBytes, len(whole))
-			for _, w := range held[1:] {
+			for _, w := range active[1:] {
 				if w != nil {
-					merge(a.Reduction, whole[from:to], w.accumulators[i].window[from/4:to/4])
+					merge(a.Reduction, whole[from:to], w.accumulators[i].private[from/4:to/4])
 				}
 			}
 			return nil
@@ -156,14 +158,14 @@ func (s *schedule) mergeWindows(ctx context.Context, held []*worker) error {
 	return nil
 }
 
-// merge moves the words of a window into a buffer, and leaves the window as new.
-func merge(op ir.AtomicOp, buffer []byte, window []uint32) {
+// merge applies a private copy to a buffer, and resets the copy to the operation's identity.
+func merge(op ir.AtomicOp, buffer []byte, private []uint32) {
 	le, identity := binary.LittleEndian, op.Identity()
-	for i, x := range window {
+	for i, x := range private {
 		if x != identity {
 			word := buffer[4*i:]
 			le.PutUint32(word, op.Eval(le.Uint32(word), x, 0))
-			window[i] = identity
+			private[i] = identity
 		}
 	}
 }

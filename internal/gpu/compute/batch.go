@@ -22,7 +22,7 @@ type Batch struct {
 	schedules []schedule
 	jobs      int
 	work      float64   // of all schedules
-	held      []*worker // by thread
+	active    []*worker // the worker that each thread is using, or nil
 	turns     workers.Turns
 	job       workers.Job // runJob, bound once so that a loop allocates nothing
 }
@@ -62,7 +62,7 @@ func (b *Batch) Add(d *Dispatch) error {
 	if err != nil || s.jobs == 0 {
 		return err
 	}
-	// Atomics hold among the workers of one dispatch only, and a debugger must see each command apart.
+	// Turns and accumulators serve one dispatch at a time, and a debugger must see each command separately.
 	alone := s.ordered || len(s.accumulators) > 0 || b.debug != nil
 	if alone {
 		if err := b.Run(); err != nil {
@@ -86,24 +86,24 @@ func (b *Batch) Run() (err error) {
 	}
 	defer b.clear()
 	first, threads := &b.schedules[0], min(b.threads, b.jobs)
-	if b.work < worthThreads || first.mostlyReplays || !first.canShareAccumulators() {
+	if b.work < minParallelWork || first.mostlyReplays || !first.canShareAccumulators() {
 		threads = 1
 	}
-	b.held = slices.Grow(b.held[:0], threads)[:threads]
+	b.active = slices.Grow(b.active[:0], threads)[:threads]
 	if first.ordered && threads > 1 {
 		err = b.turns.For(b.ctx, threads, b.jobs, b.job)
 	} else {
 		err = workers.For(b.ctx, threads, b.jobs, b.job)
 	}
 	if err == nil {
-		err = first.mergeWindows(b.ctx, b.held)
+		err = first.mergePrivateCopies(b.ctx, b.active)
 	}
-	for i, w := range b.held {
+	for i, w := range b.active {
 		// After a failure, a worker may hold atomics that were never applied.
 		if w != nil && (err == nil || len(first.accumulators) == 0) {
 			w.release()
 		}
-		b.held[i] = nil
+		b.active[i] = nil
 	}
 	return err
 }
@@ -113,13 +113,13 @@ func (b *Batch) runJob(thread, job int) error {
 	if !found {
 		at--
 	}
-	s, w := &b.schedules[at], b.held[thread]
+	s, w := &b.schedules[at], b.active[thread]
 	if w == nil || w.schedule != s {
 		if w != nil {
 			w.release()
 		}
 		w = s.takeWorker(b, thread)
-		b.held[thread] = w
+		b.active[thread] = w
 	}
 	return s.Explain(w.runJob(b.ctx, job-s.firstJob))
 }

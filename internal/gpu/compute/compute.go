@@ -1,4 +1,12 @@
 // Package compute runs the workgroups of compute shaders.
+//
+// A dispatch is cut up in three steps. A run is one call of a machine, over one workgroup or several, and a [packing]
+// says which invocation goes in which lane. A job is consecutive runs, which one worker thread takes. A [Batch] is the
+// jobs of all dispatches between two barriers, which run as one parallel loop.
+//
+// Results must not depend on the number of threads. A shader whose memory accesses could tell is ordered: its jobs
+// start in parallel, and wait for their turns before the first such access. Atomics whose results go unused need no
+// turn; see [accumulator].
 package compute
 
 //go:generate go run ../../load/frontend/precompile testdata
@@ -39,18 +47,18 @@ type variant struct {
 	packing
 	key key
 
-	ordered       bool // the order of its effects can show
-	takesTurns    bool // and its runs wait for each other, not only its jobs' logs
+	ordered       bool // the result may depend on the order of invocations
+	takesTurns    bool // it is ordered, and the shader itself waits for turns: no atomics are logged
 	accumulators  []accumulator
 	replay        *interp.Kernel // set if an accumulator has a log
-	groupWork     float64        // infinite if loops make it unknown
+	groupWork     float64        // instructions for each workgroup; infinite if loops make it unknown
 	runGroups     int            // the most workgroups that a run should have
-	mostlyReplays bool           // so more threads would only pass the buffer from cache to cache
+	mostlyReplays bool           // most of its time goes to replaying logs, which threads cannot share
 
 	paramSlot  routine.ParamSlot[params]
 	memorySlot int
 	groupBytes int
-	idle       sync.Pool // of workers
+	idle       sync.Pool // of *worker
 }
 
 type key struct {
@@ -87,7 +95,7 @@ func build(cache *program.Cache, k key) (*variant, error) {
 	b := cache.NewBuilder(k.Key)
 	s := b.Shader
 	v := &variant{key: k, groupBytes: s.WorkgroupBytes}
-	// An atomic cannot be put off if another variable may lead to the same word.
+	// An atomic cannot be deferred if another variable may alias the same word.
 	inPlace := b.Aliased() && slices.ContainsFunc(s.Uses, isAccumulator)
 	v.ordered = s.Ordered || inPlace
 	if !inPlace && b.Log == nil {
@@ -98,10 +106,10 @@ func build(cache *program.Cache, k key) (*variant, error) {
 	v.packing = pack(s, b.Options().SubgroupSize, v.ordered)
 	v.folded = k.folded
 	if k.folded {
-		v.abreast = 1
+		v.interleaved = 1
 	}
-	if b.Log != nil && v.spans {
-		v.groups, v.spans = 1, false
+	if b.Log != nil && v.groupBarriers { // a debugged run has one workgroup
+		v.groups, v.groupBarriers = 1, false
 	}
 	if err := v.emit(b, inPlace); err != nil {
 		return nil, err
@@ -123,7 +131,7 @@ func (v *variant) estimateCosts(s *lower.Shader) {
 	if !s.MayRunLong() {
 		v.groupWork = float64(weight) * float64(v.stride) / ir.MinWidth
 	}
-	v.mostlyReplays = v.replay != nil && weight < worthLogging*v.Count(ir.OpAtomic)
+	v.mostlyReplays = v.replay != nil && weight < minWorkPerLogged*v.Count(ir.OpAtomic)
 	v.runGroups = v.groups
 	if v.takesTurns {
 		w := v.newWorker()

@@ -12,17 +12,17 @@ import (
 )
 
 const (
-	jobsPerThread  = 16 // so that uneven workgroups even out
-	turnsPerThread = 4  // fewer, since each job passes the turn on
-	runsPerJob     = 16 // at most
-	runsPerLog     = 4
+	jobsPerThread  = 16 // enough to balance the load when workgroups take unequal times
+	turnsPerThread = 4  // the same for jobs that take turns: fewer, since passing a turn costs time
+	maxRunsPerJob  = 16 // at most
+	maxRunsPerLog  = 4  // at most, in a job that logs atomics
 	maxGroups      = math.MaxInt32
 	maxJobs        = 1 << 30
 
 	// Work is in machine instructions, as interp.Kernel.Cost guesses them.
-	worthJob     = 4_000  // hides the cost of handing out a job
-	worthThreads = 40_000 // hides the cost of waking a helper
-	worthLogging = 30     // for each atomic instruction, hides the cost of passing its log to another CPU
+	minJobWork       = 4_000  // amortises handing out a job
+	minParallelWork  = 40_000 // amortises waking a helper
+	minWorkPerLogged = 30     // for each logged atomic; amortises moving the log to another CPU
 )
 
 // A Dispatch is one run of a compute shader.
@@ -38,12 +38,12 @@ type Dispatch struct {
 type schedule struct {
 	*variant
 	Dispatch
-	work           float64 // infinite if loops make it unknown
-	rowGroups      int
-	perRun         int // workgroups
-	rowRuns, runs  int
-	perJob         int // runs
-	firstJob, jobs int
+	work             float64 // infinite if loops make it unknown
+	groupsPerRow     int
+	groupsPerRun     int
+	runsPerRow, runs int
+	runsPerJob       int
+	firstJob, jobs   int // in the batch
 }
 
 func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, err error) {
@@ -58,9 +58,9 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 		return s, err
 	}
 	s.work = s.groupWork * float64(total)
-	s.rowGroups = int(x)
+	s.groupsPerRow = int(x)
 	if s.folded {
-		s.rowGroups = total
+		s.groupsPerRow = total
 	}
 	jobs := 1
 	switch {
@@ -68,20 +68,22 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 	case s.takesTurns:
 		jobs = threads * turnsPerThread
 	default:
-		jobs = int(max(min(float64(threads*jobsPerThread), s.work/worthJob), 1))
+		jobs = int(max(min(float64(threads*jobsPerThread), s.work/minJobWork), 1))
 	}
-	s.perRun = roundUp(min(s.runGroups, max(total/jobs, divideUp(ir.MaxWidth, s.stride))), s.abreast)
-	s.rowRuns = divideUp(s.rowGroups, s.perRun)
-	s.runs = s.rowRuns * (total / s.rowGroups)
-	s.perJob = max(min(s.runs/jobs, runsPerJob), 1)
+	groupsPerStrip := divideUp(ir.MaxWidth, s.stride)
+	groupsPerJob := max(total/jobs, groupsPerStrip)
+	s.groupsPerRun = roundUp(min(s.runGroups, groupsPerJob), s.interleaved)
+	s.runsPerRow = divideUp(s.groupsPerRow, s.groupsPerRun)
+	s.runs = s.runsPerRow * (total / s.groupsPerRow)
+	s.runsPerJob = max(min(s.runs/jobs, maxRunsPerJob), 1)
 	switch {
-	case s.takesTurns && threads > 1: // a job's later runs would all hold the turn
-		s.perJob = 1
+	case s.takesTurns && threads > 1: // a job keeps the turn until it ends, so a second run would be serial
+		s.runsPerJob = 1
 	case s.replay != nil: // a job's atomics should fit its log
-		s.perJob = min(s.perJob, runsPerLog)
+		s.runsPerJob = min(s.runsPerJob, maxRunsPerLog)
 	}
-	s.perJob = max(s.perJob, divideUp(s.runs, maxJobs/2))
-	s.jobs = divideUp(s.runs, s.perJob)
+	s.runsPerJob = max(s.runsPerJob, divideUp(s.runs, maxJobs/2))
+	s.jobs = divideUp(s.runs, s.runsPerJob)
 	return s, nil
 }
 
@@ -95,12 +97,12 @@ type worker struct {
 	params       params
 	onTurn       func() error // awaitTurn, bound once
 
-	// These are set while it is taken.
+	// These are set from takeWorker until release.
 	schedule *schedule
 	batch    *Batch
 	thread   int
 
-	_ [64]byte // keeps other workers off the cache line
+	_ [64]byte // padding against false sharing
 }
 
 func (v *variant) newWorker() *worker {
@@ -124,7 +126,7 @@ func (s *schedule) takeWorker(b *Batch, thread int) *worker {
 	w.schedule, w.batch, w.thread = s, b, thread
 	w.params = params{base: signed(s.Base), groupCount: signed(s.Groups)}
 	w.machine.OnTurn = nil
-	if len(b.held) > 1 {
+	if len(b.active) > 1 {
 		w.params.isShared = 1
 		w.machine.OnTurn = w.onTurn
 	}
@@ -145,10 +147,11 @@ func (w *worker) awaitTurn() error { return w.batch.turns.Wait(w.thread) }
 
 func (w *worker) runJob(ctx context.Context, job int) error {
 	s := w.schedule
-	first := job * s.perJob
-	for run := first; run < first+min(s.perJob, s.runs-first); run++ {
-		row, x := uint32(run/s.rowRuns), run%s.rowRuns*s.perRun
-		groups := min(s.perRun, s.rowGroups-x)
+	first := job * s.runsPerJob
+	for run := first; run < first+min(s.runsPerJob, s.runs-first); run++ {
+		row := uint32(run / s.runsPerRow)
+		x := run % s.runsPerRow * s.groupsPerRun
+		groups := min(s.groupsPerRun, s.groupsPerRow-x)
 		w.params.firstGroup = signed([3]uint32{uint32(x), row % s.Groups[1], row / s.Groups[1]})
 		w.params.runGroups = int32(groups)
 		clear(w.memory[:groups*s.groupBytes])

@@ -7,17 +7,17 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
-// A log holds a job's float additions until its turn comes. It starts with the bytes in use of each of two columns.
-// The first has each addition's offset plus one, so that zero marks a lane that was not active, and the second
-// has its operand.
+// A log holds a job's atomic float additions until its turn comes. It has two arrays, or columns, with a word for each
+// lane of each addition. The first holds the offset plus one, so that zero marks an inactive lane, and the second the
+// operand. The log's first word is how many bytes of each column are in use.
 const (
 	columnBytes = 1 << 20
 	offsetsAt   = 64
-	operandsAt  = offsetsAt + columnBytes + 2048 // off the first column's cache sets
+	operandsAt  = offsetsAt + columnBytes + 2048 // the gap keeps the columns in different cache sets
 	logBytes    = operandsAt + columnBytes
 )
 
-// fullLogReport is the ID of the report that asks for room in a log.
+// fullLogReport is the ID of the report by which a program asks for its full log to be replayed.
 const fullLogReport = math.MaxUint32 - 1
 
 // appendToLog emits the logging of a strip's additions.
@@ -82,6 +82,7 @@ func (w *worker) replayLogs() error {
 	return nil
 }
 
+// listenForFullLogs makes the worker answer fullLogReport, and pass other reports on as before.
 func (w *worker) listenForFullLogs() {
 	others := w.machine.OnReport
 	w.machine.OnReport = func(r interp.Report) error {

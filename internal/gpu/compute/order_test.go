@@ -122,7 +122,7 @@ func TestReductions(t *testing.T) {
 	everywhere(t, func(f fixture) {
 		counts, least, sums := make([]uint32, bins), []uint32{math.MaxUint32, untouched}, make([]uint32, 2)
 		d := f.load("reduce", nil, one(counts), one(least), [][]uint32{sums[:1], sums[1:]})
-		for range 2 { // the second finds the workers' windows used
+		for range 2 { // the second finds the workers' private copies used
 			f.dispatch(d, groups, 1, 1)
 		}
 		f.expect("the counts", counts, wantCounts)

@@ -12,31 +12,44 @@ import (
 )
 
 const (
-	runLanes      = 1024      // enough to hide the cost of starting a run
-	turnLanes     = 4096      // and of passing a turn from one CPU to another
-	runBytes      = 32 << 10  // of workgroup memory in a run of several workgroups, so that it stays in cache
-	turnBytes     = 128 << 10 // the same, in a run that takes a turn
-	lockstepLanes = 32        // wider strips cost more in registers than barriers do
+	runLanes  = 1024 // enough to amortise the start of a run
+	turnLanes = 4096 // enough to amortise passing a turn from one CPU to another
+
+	// A run of several workgroups has at most this much workgroup memory, so that it stays in cache.
+	runBytes  = 32 << 10
+	turnBytes = 128 << 10 // for a run that takes a turn
+
+	// lockstepLanes is the largest workgroup that runs as one strip. A wider strip would lose more by spilling
+	// registers than it saves in barriers.
+	lockstepLanes = 32
 )
 
 // A packing says how workgroups lie in the lanes of a run. The workgroups of a run are neighbours along x,
 // unless rows are folded.
 type packing struct {
-	size     [3]int
-	lanes    int  // invocations in a workgroup
-	stride   int  // lanes from one workgroup to the next
-	groups   int  // the most workgroups in a run
-	width    int  // of every strip, if the order of effects can show; otherwise 0
-	narrow   int  // the same, if that only serves to make the workgroup ID uniform
-	abreast  int  // workgroups whose rows are interleaved, so that a vector's lanes are neighbours along x
-	lockstep bool // a workgroup fits in a strip, so its barriers have nothing to wait for
-	spans    bool // a run has several workgroups, each with barriers of its own
-	folded   bool // a run goes on from one row of workgroups into the next
+	size   [3]int
+	lanes  int // invocations in a workgroup
+	stride int // lanes from one workgroup to the next
+	groups int // the most workgroups in a run
+
+	// width, unless 0, is the strip width that every engine must use, because results depend on it.
+	width int
+	// preferredWidth, unless 0, keeps each strip within one workgroup, whose ID is then uniform.
+	preferredWidth int
+	// interleaved is how many narrow workgroups have their rows side by side, so that a vector's lanes are neighbours
+	// along x.
+	interleaved int
+
+	lockstep      bool // a workgroup fits in a strip, so its barriers have nothing to wait for
+	groupBarriers bool // a run has several workgroups, each with barriers of its own
+	folded        bool // a run goes on from one row of workgroups into the next
 }
 
+// pack chooses the packing of a shader's workgroups. With ordered, the result may depend on the order of invocations.
 func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
-	p := packing{size: s.WorkgroupSize, lanes: s.WorkgroupSize[0] * s.WorkgroupSize[1] * s.WorkgroupSize[2]}
-	p.stride, p.abreast = p.lanes, 1
+	size := s.WorkgroupSize
+	p := packing{size: size, lanes: size[0] * size[1] * size[2], interleaved: 1}
+	p.stride = p.lanes
 	if s.Subgroups {
 		p.stride = roundUp(p.stride, subgroupSize)
 	}
@@ -54,24 +67,24 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	p.lockstep = cooperates && (p.stride <= lockstepLanes && p.width == 0 || p.stride <= p.width)
 	switch {
 	case !cooperates:
-		// What follows from a workgroup's ID is loaded once for a vector, if that holds no other workgroup.
-		alone := readsGroupID(s) && p.stride%ir.MinWidth == 0
+		// Interleaving would make the workgroup ID, and all that is loaded by it, differ between a vector's lanes.
+		uniformID := readsGroupID(s) && p.stride%ir.MinWidth == 0
 		row := p.size[0]
-		if (row == 4 || row == 8) && p.lanes > row && !s.Subgroups && !ordered && !alone {
-			p.abreast = ir.MinWidth / row
+		if (row == 4 || row == 8) && p.lanes > row && !s.Subgroups && !ordered && !uniformID {
+			p.interleaved = ir.MinWidth / row
 		}
-		p.groups = roundUp(max(1, lanes/p.stride), p.abreast)
+		p.groups = roundUp(max(1, lanes/p.stride), p.interleaved)
 	case p.lockstep && !ordered:
-		p.stride = powerOfTwo(p.stride)
+		p.stride = nextPowerOfTwo(p.stride)
 		p.groups = max(1, min(lanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
 	case ordered: // taking a turn for each workgroup would cost too much
 		p.groups = max(1, min(lanes/p.stride, turnBytes/max(s.WorkgroupBytes, 1)))
-		p.spans = true
+		p.groupBarriers = true
 	default:
 		p.groups = 1
 	}
 	if readsGroupID(s) && p.width == 0 && p.groups > 1 && p.stride%ir.MaxWidth == lockstepLanes {
-		p.narrow = lockstepLanes
+		p.preferredWidth = lockstepLanes
 	}
 	return p
 }
@@ -101,32 +114,34 @@ func (p packing) constrain(b *ir.Builder) {
 	switch {
 	case p.width > 0:
 		b.FixWidth(p.width)
-	case p.narrow > 0:
-		b.ChooseWidth(p.narrow)
+	case p.preferredWidth > 0:
+		b.ChooseWidth(p.preferredWidth)
 	case p.lockstep:
 		b.NeedWidth(p.stride)
 	}
 	if p.lanes == p.stride || p.groups == 1 {
 		b.CountIsMultipleOf(p.lanes)
 	}
-	if p.spans {
+	if p.groupBarriers {
 		b.BarrierSpan(p.stride)
 	}
 }
 
 // runLength returns the number of lanes in a run of that many workgroups.
-func (p packing) runLength(groups int) int { return (roundUp(groups, p.abreast)-1)*p.stride + p.lanes }
+func (p packing) runLength(groups int) int {
+	return (roundUp(groups, p.interleaved)-1)*p.stride + p.lanes
+}
 
 func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
-func powerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
+func nextPowerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 
-// params are what a program is told of each run.
+// params are the program's parameters, which are set for each run.
 type params struct {
 	base, groupCount [3]int32 // of the dispatch
-	firstGroup       [3]int32 // counted from base; with folded rows, x alone counts all workgroups
+	firstGroup       [3]int32 // relative to base; with folded rows, x is a linear index over the whole dispatch
 	runGroups        int32
-	isShared         int32 // other workers run the same dispatch
+	isShared         int32 // 1 if other workers run the same dispatch
 }
 
 // invocation supplies the built-ins of a compute shader.
@@ -138,20 +153,20 @@ type invocation struct {
 
 // lane is the lane's number, in a form whose bound the optimiser can see.
 func (v invocation) lane() ir.Int {
-	return v.b.LaneIndex().AndConst(uint32(powerOfTwo(v.groups*v.stride) - 1))
+	return v.b.LaneIndex().AndConst(uint32(nextPowerOfTwo(v.groups*v.stride) - 1))
 }
 
-// group counts the workgroups of the run before this lane's.
+// group is the index, within the run, of the lane's workgroup.
 func (v invocation) group() ir.Int {
 	if v.groups == 1 {
 		return v.b.Int(0)
 	}
-	if v.abreast > 1 {
-		before := quotient(v.lane(), v.abreast*v.stride).MulConst(int32(v.abreast))
-		return before.Add(remainder(quotient(v.lane(), v.size[0]), v.abreast))
+	if v.interleaved > 1 {
+		before := quotient(v.lane(), v.interleaved*v.stride).MulConst(int32(v.interleaved))
+		return before.Add(remainder(quotient(v.lane(), v.size[0]), v.interleaved))
 	}
 	group := quotient(v.lane(), v.stride)
-	if v.stride%cmp.Or(v.width, v.narrow, ir.MaxWidth) == 0 {
+	if v.stride%cmp.Or(v.width, v.preferredWidth, ir.MaxWidth) == 0 {
 		return ir.First(group)
 	}
 	return group
@@ -162,17 +177,17 @@ func (v invocation) localIndex() ir.Int {
 		return v.lane()
 	}
 	row := v.size[0]
-	if v.abreast > 1 {
+	if v.interleaved > 1 {
 		above := remainder(quotient(v.lane(), ir.MinWidth), v.lanes/row)
 		return above.MulConst(int32(row)).Add(remainder(v.lane(), row))
 	}
 	return remainder(v.lane(), v.stride)
 }
 
-// exists holds in the lanes that have an invocation. It is unset if all of a run's do.
+// exists is true in the lanes that hold an invocation rather than padding. It is unset if a run has no padding.
 func (v invocation) exists() (inside ir.Bool) {
 	switch {
-	case v.abreast > 1:
+	case v.interleaved > 1:
 		return v.group().LessU(v.params.Int(&v.params.Fields.runGroups))
 	case v.groups > 1 && v.lanes < v.stride:
 		return v.localIndex().LessU(v.b.Int(int32(v.lanes)))
@@ -249,14 +264,14 @@ func (v invocation) BuiltIn(which grammar.BuiltIn, axis int, _ lower.Interpolati
 }
 
 func quotient(x ir.Int, n int) ir.Int {
-	if n == powerOfTwo(n) {
+	if n == nextPowerOfTwo(n) {
 		return x.ShrConst(bits.TrailingZeros(uint(n)))
 	}
 	return x.DivU(x.Const(int32(n)))
 }
 
 func remainder(x ir.Int, n int) ir.Int {
-	if n == powerOfTwo(n) {
+	if n == nextPowerOfTwo(n) {
 		return x.AndConst(uint32(n - 1))
 	}
 	return x.RemU(x.Const(int32(n)))

@@ -47,7 +47,7 @@ func RunVertices(ctx context.Context, d *Draw, keep int, options Options) (*Vert
 	return result, nil
 }
 
-// appendIndices appends to an empty list those of some positions that do not restart.
+// appendIndices appends to an empty list the indices at count positions from first, leaving out restart indices.
 func (d *Draw) appendIndices(list []uint32, first, count uint32) []uint32 {
 	for i := range count {
 		list = append(list, first+i)

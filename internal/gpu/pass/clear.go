@@ -119,7 +119,7 @@ func (w *worker) clearTile(index int, c *clearStep) error {
 	which := stage.Attachments(1) << a.number
 	coversAll := pixels == t.area.Sub(origin).Intersect(wholeTile)
 	if coversAll && c.mask == aspectMask(a.layout, a.layout.Aspects()) {
-		w.pass.tiles[index].loaded |= which // nothing that it held would be left
+		w.pass.tiles[index].loaded |= which // the clear overwrites it all, so there is no need to load it
 	}
 	memory, err := w.openTile(index, which, which)
 	if err != nil {

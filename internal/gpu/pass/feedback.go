@@ -6,8 +6,9 @@ import (
 	"github.com/spvrun/spvrun/interp"
 )
 
-// Where a primitive lands in a buffer depends on all those before it. So batches only note what they have to capture.
-// Once a wave is made, one walk over the notes hands out the places, and workers then copy side by side.
+// Where transform feedback writes a primitive depends on all those before it. So batches only record what they have to
+// capture. Once a wave is made, a serial prefix sum over those records assigns the offsets, and workers then copy in
+// parallel.
 
 // Feedback is the buffers of transform feedback while it is active.
 type Feedback struct {
@@ -24,7 +25,7 @@ type capture struct {
 	stream int
 	// records is where their vertices start in the batch's vertexData.
 	records int
-	// The numbers of their vertices are the batch's captured from first on.
+	// batch.captured has the numbers of their vertices, from index first on.
 	first, primitives int
 	offsets           [stage.MaxFeedbackBuffers]uint32
 }
@@ -65,7 +66,7 @@ func (p *Pass) writeFeedback(w *wave) error {
 	})
 }
 
-// reserve cuts the capture down to the primitives that fit, and gives them their places.
+// reserve cuts the capture down to the primitives that fit, and assigns their offsets in the buffers.
 func (c *capture) reserve() {
 	scope, offered := c.step.scope, c.primitives
 	f, layouts := scope.Feedback, &c.step.variant.Last.Feedback

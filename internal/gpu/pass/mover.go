@@ -12,11 +12,12 @@ import (
 )
 
 const (
-	spanLanes = 16
+	spanLanes = 16 // a span is the words of one vector load or store
 	spanBytes = 4 * spanLanes
 	// stripBytes is the most of a row that one strip moves.
 	stripBytes = 4 * spanBytes
-	// Until passes have had minMoverPixels in all, building a kernel takes longer than it saves.
+	// The kernels are built only once the process has drawn this many pixels. Until then, that costs more than it
+	// saves.
 	minMoverPixels = 1 << 16
 )
 
@@ -54,9 +55,10 @@ func (t *target) prepareMovers() error {
 	}
 	for _, a := range t.attachments {
 		bytes := a.layout.Bytes
+		isPowerOfTwo := bytes&(bytes-1) == 0
 		needed := [...]bool{intoImage: a.Image != nil || a.Resolve != nil, intoTile: a.loads()}
 		for way := range a.movers {
-			if !needed[way] || bytes&(bytes-1) != 0 {
+			if !needed[way] || !isPowerOfTwo {
 				continue
 			}
 			if a.movers[way], err = moverKernels.Get(moverKey{direction(way), bytes, engine}, buildMover); err != nil {
@@ -98,7 +100,7 @@ func buildMover(key moverKey) (*moverKernel, error) {
 	return k, k.Build(b, key.engine)
 }
 
-// spanStorer returns what builds the move of one span of each of a strip's rows into the image.
+// spanStorer returns a function that emits the copy of one span of each of a strip's rows from the tile to the image.
 func spanStorer(planes ir.Region, inTile ir.Int, texels ir.Region, inImage, pitch ir.Int, bytes int) func(column int) {
 	from := quadRow{planes: planes, texelBytes: bytes}
 	from.offset = inTile.Add(spanTable(planes.Builder(), func(lane int) int {
@@ -112,7 +114,7 @@ func spanStorer(planes ir.Region, inTile ir.Int, texels ir.Region, inImage, pitc
 	}
 }
 
-// spanLoader is spanStorer the other way.
+// spanLoader is like spanStorer, from the image to the tile.
 func spanLoader(planes ir.Region, inTile ir.Int, texels ir.Region, inImage, pitch ir.Int, bytes int) func(column int) {
 	from := newBlockRows(texels, inImage, pitch, bytes)
 	return func(column int) {

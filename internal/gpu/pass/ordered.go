@@ -5,8 +5,8 @@ import (
 	"github.com/spvrun/spvrun/raster"
 )
 
-// The effects of fragments happen in the order of a raster.Order. Workers take its stretches one each, shade them
-// side by side up to their first effect, and take turns from there.
+// Fragment shaders with side effects run in the order of a raster.Order. Each worker takes one stretch of it at a
+// time, shades it in parallel with the others as far as its first side effect, and there waits for its turn.
 
 // maxStretches bounds the memory of the stretches that are listed at a time.
 const maxStretches = 1 << 12
@@ -54,7 +54,8 @@ func (p *Pass) drawPartInOrder(part *part, threads int) error {
 	return nil
 }
 
-// listStretches also opens their tiles, since several workers may be in one tile at once.
+// listStretches lists the next stretches. It opens their tiles beforehand, since several workers may then be in one
+// tile at once.
 func (p *Pass) listStretches(b *part, at *raster.Order) error {
 	fragment := b.groups[0].step.variant.Fragment
 	p.order.stretches = p.order.stretches[:0]

@@ -1,9 +1,17 @@
 // Package pass runs render passes: it turns draws into pixels in tiles, and tiles into images.
 //
-// A pass cuts its draws into batches of primitives, and takes a wave of batches at a time, which bounds its
-// memory. Workers first shade the vertices of a wave's batches, and set up and bin their primitives. Then each takes
-// a tile, and runs the fragment programs over what the batches cover there, while others start on the next wave.
-// A tile stays in the target's own encoding from its first use to the end of the pass, when it is resolved and stored.
+// This is a sort-middle, tile-based renderer. From small to large, its units of work are:
+//
+//   - A step is one draw into one view, or one clear.
+//   - A piece is the primitives of one step that are in one batch.
+//   - A group is consecutive pieces with the same state, which one run of a fragment program can shade together.
+//   - A batch is consecutive pieces, which one worker takes through vertex shading, set-up and binning. The result is
+//     one part, or several if tessellation or a geometry shader multiplies the primitives.
+//   - A wave is the consecutive batches that are in memory at once. Its size bounds the memory of a pass.
+//
+// Each phase is one parallel loop, in which workers draw the tiles of one wave and make the batches of the next. One
+// worker has a tile at a time, and draws its batches in order. A tile stays in the target's own encoding from its
+// first use to the end of the pass, when it is resolved and stored.
 package pass
 
 import (
@@ -46,7 +54,7 @@ type Pass struct {
 
 func newPass() *Pass {
 	p := new(Pass)
-	p.prepareJob, p.phaseJob = p.prepareSome, p.doOneTask
+	p.prepareJob, p.phaseJob = p.prepareRange, p.doOneTask
 	p.waves[1].parity = 1
 	return p
 }
@@ -102,6 +110,7 @@ func (p *Pass) End() error {
 	return nil
 }
 
+// run draws all steps that have been added, a wave at a time, and stores the tiles as store says.
 func (p *Pass) run(store storeMode) error {
 	defer p.forget()
 	if err := p.prepare(); err != nil {
@@ -125,7 +134,8 @@ func (p *Pass) run(store storeMode) error {
 	return p.drawWave(current, store)
 }
 
-// advance draws one wave and makes the batches of the next: at the same time, unless shaders could tell.
+// advance draws one wave and makes the batches of the next. The two overlap, unless a shader's side effects could
+// reveal it.
 func (p *Pass) advance(current, next *wave) error {
 	if !current.hasEffects && !next.hasEffects {
 		return p.runPhase(current, next, storeNothing)
@@ -146,7 +156,7 @@ func (p *Pass) drawWave(w *wave, store storeMode) error {
 	return p.runPhase(nil, nil, store)
 }
 
-// forget drops what belongs to the caller.
+// forget drops all references to the caller's draws and resources, which a pooled Pass would keep alive.
 func (p *Pass) forget() {
 	for _, w := range p.workers {
 		if w != nil {

@@ -17,16 +17,18 @@ type phase struct {
 	failure     failure
 }
 
-// A queue is the tasks that one worker does first, since their memory is likely in its cache.
+// A queue is the tasks that are assigned to one worker, whose cache likely holds their memory. Others steal from it
+// once their own are empty.
 type queue struct {
 	tasks []int32
 	next  atomic.Int32
-	_     [64]byte // keeps each counter in a cache line of its own
+	_     [64]byte // padding against false sharing
 }
 
 func (q *queue) add(task int) { q.tasks = append(q.tasks, int32(task)) }
 
-// A failure is the error of the lowest task that has failed. Lower tasks still run, so timing does not choose it.
+// A failure is the error of the lowest task that has failed. Lower tasks still run, so the error that is reported does
+// not depend on timing.
 type failure struct {
 	mu   sync.Mutex
 	task atomic.Int32
@@ -67,7 +69,8 @@ func (p *Pass) runPhase(drawn, made *wave, store storeMode) error {
 			tasks += len(ph.queues[i].tasks)
 		}
 	}
-	if err := workers.For(p.ctx, min(p.threadsFor(drawn), p.threadsFor(made)), tasks, p.phaseJob); err != nil {
+	threads := min(p.threadsFor(drawn), p.threadsFor(made))
+	if err := workers.For(p.ctx, threads, tasks, p.phaseJob); err != nil {
 		return err
 	}
 	for i := range ph.queues {
@@ -80,7 +83,7 @@ func (p *Pass) runPhase(drawn, made *wave, store storeMode) error {
 	return p.writeFeedback(made)
 }
 
-// threadsFor returns how many threads may work on a wave, which may be nil. The search for races follows only one.
+// threadsFor returns how many threads may work on a wave, which may be nil. The race checker needs a single thread.
 func (p *Pass) threadsFor(w *wave) int {
 	if w != nil && w.hasEffects && p.options.Debug.Checks() {
 		return 1
@@ -88,8 +91,8 @@ func (p *Pass) threadsFor(w *wave) int {
 	return p.threads
 }
 
-// queueTouchedTiles queues those of the last wave that was made. A tile goes to the worker that has drawn in it
-// before, or else to the one that made its first batch.
+// queueTouchedTiles queues the tiles that the latest wave touches. A tile goes to the worker that has drawn in it
+// before, or else to the first that binned a batch to it.
 func (p *Pass) queueTouchedTiles() {
 	for _, w := range p.workers {
 		if w == nil {
@@ -128,7 +131,7 @@ func (p *Pass) queueAllTiles() {
 	}
 }
 
-// doOneTask is called once for each task. A worker that has emptied its own queue helps with the others.
+// doOneTask is called once for each task. It takes the next from the worker's own queue, or steals one.
 func (p *Pass) doOneTask(number, _ int) error {
 	ph, w := &p.phase, p.worker(number)
 	for ; w.emptiedQueues < len(ph.queues); w.emptiedQueues++ {

@@ -10,23 +10,26 @@ import (
 	"github.com/spvrun/spvrun/raster"
 )
 
-// The size of a batch shows in the order of side effects and in which pixels share a subgroup, so it depends on the
-// draws alone. The size of a wave shows in nothing, and follows the number of threads.
+// The size of a batch hasAnyResult in the order of side effects and in which pixels share a subgroup, so it depends on the
+// draws alone. The size of a wave hasAnyResult in nothing, and follows the number of threads.
 const (
 	minBatch       = 256 // primitives
 	batchesPerPass = 16  // at least, if they are not too small
 	// A batch ends after this many draws, since even a small one takes about a microsecond.
 	maxBatchPieces = 128
 
-	maxWaveBatches = 256
-	waveBytes      = 3 << 19
-	waveBytesEach  = 3 << 18 // for each thread, if that is more
-	primitiveBytes = 80      // besides those of its vertices
-	// orderedWaveBatches is the size of a wave whose fragments have side effects, which its vertices might see.
+	maxWaveBatches     = 256
+	waveBytes          = 3 << 19
+	waveBytesPerThread = 3 << 18 // for each thread, if that is more
+	primitiveBytes     = 80      // what a binned primitive takes, besides its vertices
+	// orderedWaveBatches is the size of a wave whose fragment shader has side effects. It is fixed, since the vertex
+	// shaders of later waves can see those.
 	orderedWaveBatches = 8
 
+	// patchWeight is a guess at how many primitives a patch becomes.
 	patchWeight = 64
 
+	// The sizes of the jobs of Pass.prepare.
 	stepsPerJob = 64
 	spansPerJob = 32
 )
@@ -37,10 +40,10 @@ type step struct {
 	clear     *clearStep
 	scope     *Scope
 	viewIndex int
-	// Its spans, if it may restart, are those of the plan from firstSpan to before endSpan.
+	// With primitive restart, the step's spans are plan.spans[firstSpan:endSpan].
 	firstSpan, endSpan int
 
-	// What preparing finds:
+	// Set by Pass.prepare:
 	variant    *stage.Variant
 	primitives uint32 // in each instance
 }
@@ -51,17 +54,19 @@ func (s *step) hasOrderedFragments() bool {
 
 func (s *step) hasOrderedVertices() bool { return s.variant != nil && s.variant.Ordered }
 
-// hasEffects reports whether other steps could see in what order it runs.
+// hasEffects reports whether its shaders have side effects, through which the order of work could be observed.
 func (s *step) hasEffects() bool { return s.hasOrderedVertices() || s.hasOrderedFragments() }
 
-// shows reports whether drawing it can change or count anything.
-func (s *step) shows() bool { return s.variant.Fragment != nil || s.variant.Exact || s.scope != nil }
+// hasAnyResult reports whether drawing it can change or count anything. If not, it is skipped.
+func (s *step) hasAnyResult() bool {
+	return s.variant.Fragment != nil || s.variant.Exact || s.scope != nil
+}
 
 func (s *step) readsPrimitiveID() bool {
 	return s.variant.Fragment != nil && s.variant.Fragment.ReadsPrimitiveID
 }
 
-// weight is how many primitives of a batch each of the draw's counts for, given what later stages make of it.
+// weight estimates how many primitives tessellation or a geometry shader makes of each of the draw's.
 func (s *step) weight() uint32 {
 	g := s.variant.Geometry
 	switch {
@@ -73,7 +78,7 @@ func (s *step) weight() uint32 {
 	return 1
 }
 
-// A piece is the same primitives from each of some instances of a draw.
+// A piece is the part of a draw that is in one batch: a range of primitives in each of a range of instances.
 type piece struct {
 	step                *step
 	spans               []span // nil unless the draw restarts
@@ -89,7 +94,7 @@ type plan struct {
 	spans     []span
 	batchSize uint32
 
-	// What comes next:
+	// The cursor: the next step, and the span, primitive and instance within it.
 	next, span          int
 	primitive, instance uint32
 }
@@ -140,7 +145,8 @@ func (p *Pass) prepare() error {
 	return nil
 }
 
-func (p *Pass) prepareSome(_, job int) error {
+// prepareRange is one job of prepare. The first jobs take steps, and the rest scan spans for restart indices.
+func (p *Pass) prepareRange(_, job int) error {
 	steps, spans := p.plan.steps, p.plan.spans
 	stepJobs := divideUp(len(steps), stepsPerJob)
 	if job >= stepJobs {
@@ -163,6 +169,7 @@ func (p *Pass) prepareSome(_, job int) error {
 	return nil
 }
 
+// prepareDraw finds the programs of a draw. It reuses those of the draw before, if that is not nil and has the same.
 func (p *Pass) prepareDraw(s, before *step) (err error) {
 	d := s.draw
 	topology := d.State.Topology
@@ -196,7 +203,7 @@ func (p *plan) done() bool { return p.next == len(p.steps) }
 func (p *plan) skipEmpty() {
 	for ; !p.done(); p.next++ {
 		s := &p.steps[p.next]
-		if s.clear != nil || s.primitives > 0 && s.draw.Instances > 0 && s.shows() {
+		if s.clear != nil || s.primitives > 0 && s.draw.Instances > 0 && s.hasAnyResult() {
 			return
 		}
 	}
@@ -210,7 +217,7 @@ func (p *plan) fillWave(w *wave, threads int) {
 	}
 	first := &p.steps[p.next]
 	w.hasEffects, w.isOrdered = first.hasEffects(), first.hasOrderedFragments()
-	most, room := maxWaveBatches, max(waveBytes, threads*waveBytesEach)
+	most, room := maxWaveBatches, max(waveBytes, threads*waveBytesPerThread)
 	if first.hasOrderedVertices() {
 		most = 1
 	} else if w.isOrdered {
@@ -240,7 +247,7 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 			break
 		}
 		if s == first && s.draw.State.Raster.Stippled && len(b.pieces) == 0 {
-			room = raster.MaxPrimitives // a stipple starts anew in each batch
+			room = raster.MaxPrimitives // the stipple pattern restarts in each batch, so cut as seldom as possible
 		}
 		weight := s.weight()
 		next, fits := p.cut(s, room/weight, len(b.pieces) == 0)
@@ -252,13 +259,14 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 			room -= min(room, uint32(next.count())*weight)
 			bytes += next.count() * int(weight) * (primitiveBytes + 4*s.variant.Last.RecordWords)
 		}
-		p.pass(&next)
+		p.movePast(&next)
 	}
 	return bytes
 }
 
-// cut returns the next piece of a step, with at most room primitives. If it must, it takes one span that has more.
-func (p *plan) cut(s *step, room uint32, must bool) (next piece, fits bool) {
+// cut returns the next piece of a step, with at most room primitives. Spans are never split, so an empty batch takes
+// one even if it has more.
+func (p *plan) cut(s *step, room uint32, isBatchEmpty bool) (next piece, fits bool) {
 	next = piece{
 		step:       s,
 		firstID:    p.primitive,
@@ -270,8 +278,14 @@ func (p *plan) cut(s *step, room uint32, must bool) (next piece, fits bool) {
 		return next, false
 	}
 	if s.endSpan > s.firstSpan {
-		rest, n := p.spans[s.firstSpan+p.span:s.endSpan], 0
-		for next.primitives = 0; n < len(rest) && (next.primitives+rest[n].primitives <= room || must && n == 0); n++ {
+		rest := p.spans[s.firstSpan+p.span : s.endSpan]
+		next.primitives = 0
+		n := 0
+		for ; n < len(rest); n++ {
+			required := isBatchEmpty && n == 0
+			if next.primitives+rest[n].primitives > room && !required {
+				break
+			}
 			next.primitives += rest[n].primitives
 		}
 		if n == 0 {
@@ -285,8 +299,8 @@ func (p *plan) cut(s *step, room uint32, must bool) (next piece, fits bool) {
 	return next, true
 }
 
-// pass moves past a piece.
-func (p *plan) pass(taken *piece) {
+// movePast advances the cursor past a piece that a batch has taken.
+func (p *plan) movePast(taken *piece) {
 	p.primitive += taken.primitives
 	p.span += len(taken.spans)
 	if p.primitive < taken.step.primitives {

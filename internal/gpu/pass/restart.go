@@ -2,22 +2,22 @@ package pass
 
 import "bytes"
 
-// With primitive restart, only the indices tell how many primitives a draw has and where its strips start.
-// Workers read them side by side, a span each, and one quick walk over the spans then joins what they found.
+// With primitive restart, only the indices tell how many primitives a draw has and where its strips start. So the
+// indices are cut into spans, which workers scan in parallel. A quick serial pass then joins the results.
 
 // spanIndices is the length of a span. A batch takes whole spans, so it is below raster.MaxPrimitives.
 const spanIndices = 1024
 
-// A span is the positions of a draw from start to before end. Its primitives are those whose last vertex it has.
+// A span is the positions [start, end) of a draw. A primitive belongs to the span that has its last vertex.
 type span struct {
 	draw       *Draw
 	start, end uint32
 
-	// What a worker finds:
+	// Set by scan:
 	firstRestart uint32 // or end, if it has none
 	lastStrip    uint32 // the position after its last restart, or 0
 
-	// primitives first counts those after firstRestart, and once the spans are joined all.
+	// primitives counts only those after firstRestart, until joinSpans adds the others.
 	primitives uint32
 	// strip is where the strip that reaches into the span starts.
 	strip uint32

@@ -73,7 +73,7 @@ type attachment struct {
 	number int
 	layout formats.Layout
 	offset int // in a tile
-	// The pass starts with the bits of loaded from the image, and the others from clear.
+	// loaded masks the bits of a texel that start from the image. The others start from the clear value.
 	loaded texel
 	clear  clearRow
 

@@ -13,9 +13,9 @@ import (
 
 // A tile is part of one layer of a target. One worker has it at a time.
 type tile struct {
-	// links has the batches that touch it, for waves of each parity.
+	// links has the tile's bins: for each parity of wave, the list of the parts that touch it.
 	links [2]atomic.Pointer[link]
-	// memory is nil until an attachment is used. worker is the last that did so.
+	// memory is nil until an attachment is used. worker is the one that allocated it, whose cache likely holds it.
 	memory []byte
 	worker int
 	// loaded has the attachments that memory holds, and changed those that differ from their images since then.
@@ -35,7 +35,7 @@ func (a *attachment) planes(tile []byte, sample int) []byte {
 }
 
 // openTile returns a tile's memory, in which it clears or loads an attachment on its first use.
-// If all is as asked already it writes nothing, so then several workers may call it.
+// For a tile that is already open in the same way it writes nothing, so several workers may then call it at once.
 func (w *worker) openTile(index int, uses, writes stage.Attachments) ([]byte, error) {
 	t := &w.pass.tiles[index]
 	if t.memory == nil && uses != 0 {

@@ -9,8 +9,8 @@ import (
 	"github.com/spvrun/spvrun/raster"
 )
 
-// A tile has its pixels by quads and its words in planes, and an image has whole texels in rows. The code here turns
-// one into the other with plain vector loads, shuffles and stores.
+// A tile is planar and swizzled: it has a plane for each word of a texel, with the pixels in quads. An image has whole
+// texels in linear rows. The code here converts between them with plain vector loads, shuffles and stores.
 
 func spanTable(b *ir.Builder, value func(lane int) int) ir.Int {
 	var words [spanLanes]uint32
@@ -29,7 +29,7 @@ type quadRow struct {
 
 func (r quadRow) firstQuad(lane int) int { return lane / 4 * 16 / r.texelBytes / 2 }
 
-// A pick says where each lane finds one texel's share of its word. Texels smaller than a word need several.
+// A pick is a shuffle: where each lane finds one texel of its output word. A word of smaller texels needs several.
 type pick struct {
 	shift   int
 	column  ir.Int // in the quad
@@ -60,8 +60,8 @@ func (r quadRow) span(picks []pick, y, quad int) ir.Int {
 	for _, p := range picks {
 		var texel ir.Int
 		for i, distance := range p.sources {
-			word := ir.Shuffle(r.planes.LoadSpan(r.offset.AddConst(int32(quad*raster.QuadStride+distance)), 4),
-				p.column.AddConst(int32(2*y)), 4)
+			pixels := r.planes.LoadSpan(r.offset.AddConst(int32(quad*raster.QuadStride+distance)), 4)
+			word := ir.Shuffle(pixels, p.column.AddConst(int32(2*y)), 4)
 			if i > 0 {
 				word = ir.Select(p.source.Eq(word.Const(int32(distance))), word, texel)
 			}

@@ -7,10 +7,10 @@ import (
 
 // A wave is consecutive batches that are in memory at once.
 type wave struct {
-	batches []*batch
-	made    []*batch // every batch that it has ever had, for reuse
-	used    int      // of those, since forget
-	// parity tells it from the wave before and the wave after, which may be at work at the same time.
+	batches   []*batch
+	allocated []*batch // every batch that it has allocated, for reuse
+	used      int      // how many of those have been used since forget
+	// parity is 0 or 1, and selects the wave's list in each tile. One wave is drawn while the next is being binned.
 	parity int
 	// hasEffects is set if it is one draw with side effects, and isOrdered if its fragment shader has them.
 	hasEffects, isOrdered bool
@@ -22,9 +22,9 @@ type batch struct {
 	pieces []piece
 	clear  *clearStep
 
-	// parts has one, unless tessellation or a geometry shader makes more primitives than that can hold.
-	parts     []*part
-	madeParts []*part // for reuse
+	// There is one part, unless tessellation or a geometry shader makes more than raster.MaxPrimitives.
+	parts          []*part
+	allocatedParts []*part // for reuse
 	// vertexData has the records of the vertices, and primitiveIDs what fragment shaders read of the primitives.
 	vertexData, primitiveIDs []uint32
 
@@ -32,7 +32,7 @@ type batch struct {
 	captured []uint32 // the numbers of their vertices
 }
 
-// A part is binned primitives.
+// A part is up to raster.MaxPrimitives of a batch, set up and binned.
 type part struct {
 	raster.Batch
 	batch  *batch
@@ -45,11 +45,11 @@ type part struct {
 type group struct {
 	stage.FragmentGroup
 	step *step
-	// These are places in the batch's vertexData and primitiveIDs, which may move while it is made.
+	// These are indices into the batch's vertexData and primitiveIDs, which may be reallocated while it is made.
 	records, firstID int
 }
 
-// A link puts a part on the list of one tile.
+// A link is a node of a tile's bin: the lock-free list of the parts that touch the tile.
 type link struct {
 	part  *part
 	touch raster.Touch
@@ -58,25 +58,25 @@ type link struct {
 
 func (w *wave) addBatch() *batch {
 	n := len(w.batches)
-	if n == len(w.made) {
-		w.made = append(w.made, &batch{number: n})
+	if n == len(w.allocated) {
+		w.allocated = append(w.allocated, &batch{number: n})
 	}
-	w.batches, w.used = w.made[:n+1], max(w.used, n+1)
+	w.batches, w.used = w.allocated[:n+1], max(w.used, n+1)
 	return w.batches[n]
 }
 
 func (b *batch) addPart() *part {
 	n := len(b.parts)
-	if n == len(b.madeParts) {
-		b.madeParts = append(b.madeParts, &part{batch: b, number: n})
+	if n == len(b.allocatedParts) {
+		b.allocatedParts = append(b.allocatedParts, &part{batch: b, number: n})
 	}
-	b.parts = b.madeParts[:n+1]
+	b.parts = b.allocatedParts[:n+1]
 	return b.parts[n]
 }
 
 func (w *wave) forget() {
-	for _, b := range w.made[:w.used] {
-		for _, p := range b.madeParts {
+	for _, b := range w.allocated[:w.used] {
+		for _, p := range b.allocatedParts {
 			p.Forget()
 			clear(p.groups[:cap(p.groups)])
 		}

@@ -19,11 +19,11 @@ type worker struct {
 	machines routine.Machines
 	scanner  raster.Scanner
 
-	emptiedQueues int
-	// touched has the tiles that this worker was first to link a batch of the latest wave to.
+	emptiedQueues int // of this phase, counting from its own
+	// touched has the tiles of the latest wave whose bins were empty until this worker added to them.
 	touched []int32
 
-	// part is the one that it is making or scanning. roomInPart is for the primitives of one that it is making.
+	// part is the one that it is binning or drawing. While binning, roomInPart is how many more primitives fit.
 	part       *part
 	roomInPart int
 
@@ -34,13 +34,13 @@ type worker struct {
 	counts      stage.FragmentCounts // of the last run
 	awaitTurn   func() error
 
-	// scratch is the memory for the next tile that it opens, if it has any.
+	// scratch is a freed tile's memory, kept for the next tile without taking the pass's lock.
 	scratch  []byte
 	resolved []byte
 	mover    moverParams
 }
 
-// shading remembers what a machine was last given, since most runs are of the same group as the one before.
+// shading is the fragment program that is bound. Most runs are of the same group as the one before, and reuse it.
 type shading struct {
 	group   *group
 	form    raster.Form
@@ -51,7 +51,9 @@ type shading struct {
 func (p *Pass) worker(number int) *worker {
 	if p.workers[number] == nil {
 		w := &worker{pass: p, number: number}
-		w.binner.Machines, w.scanner.Machines, w.scanner.Shader = &w.machines, &w.machines, w
+		w.binner.Machines = &w.machines
+		w.scanner.Machines = &w.machines
+		w.scanner.Shader = w
 		w.awaitTurn = func() error { return p.order.turns.Wait(number) }
 		p.workers[number] = w
 	}
@@ -96,7 +98,7 @@ func (w *worker) drawTile(from *wave, index int) error {
 	return nil
 }
 
-// collectLinks puts a tile's list, to which workers added as they finished, in the order of the batches.
+// collectLinks sorts a tile's bin into primitive order. Workers added to it in the order in which they finished.
 func (w *worker) collectLinks(latest *link) {
 	w.links, w.rasterLinks = w.links[:0], w.rasterLinks[:0]
 	for l := latest; l != nil; l = l.next {
