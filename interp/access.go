@@ -155,7 +155,8 @@ func (a *area) gather(offsets *ir.Lanes, results [][]uint32) {
 
 func (a *area) store(op ir.Op, offsets []uint32, words [][]uint32, mask []uint32) {
 	for i, offset := range offsets {
-		switch to := a.exact(offset); {
+		to := a.exact(offset)
+		switch {
 		case mask[i] == 0 || to == nil:
 		case op == ir.OpStore8:
 			to[0] = byte(words[0][i])

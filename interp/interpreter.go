@@ -38,7 +38,7 @@ func (s *script) start(m *Machine) runner {
 	return t
 }
 
-// words returns the size of the registers of some strips. A narrow last register must still pass for ir.Lanes.
+// words returns the size of the registers of some strips, with padding so that the last can be cast to ir.Lanes.
 func (s *script) words(strips int) int { return s.hoistedWords + strips*s.stripWords + ir.MaxWidth }
 
 func (t *interpreter) runRing(span) (bool, error) { return false, nil }

@@ -52,7 +52,7 @@ func (k *Kernel) Engine() Engine { return k.engine }
 
 // Cost is [ir.Program.Cost], with the weight scaled to the kernel's engine.
 func (k *Kernel) Cost() (size, weight int) {
-	const interpreted = 8 // less than the truth, since it makes gathers dearer too
+	const interpreted = 8 // less than the real slowdown, since the gathers that it is weighed against slow down too
 	size, weight = k.program.Cost()
 	if k.engine == Interpreter {
 		weight *= interpreted

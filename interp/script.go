@@ -13,10 +13,10 @@ type script struct {
 	maxOperands  int
 }
 
-// A register is the place of a value's lanes.
+// A register says where the interpreter keeps a value's lanes: at + (the strip's offset & own).
 type register struct {
 	at  int32
-	own int32 // all ones if each strip has its own, so that it can mask the strip's offset
+	own int32 // all ones if each strip has its own, and 0 if it is hoisted
 }
 
 type step struct {
@@ -103,15 +103,16 @@ func (s *script) linkSubroutines() {
 	}
 }
 
-// dropIdleCopies takes from a jump the values that are in their parameters' registers already, and finds
-// whether it overwrites some of the rest.
+// dropIdleCopies removes a jump's copies of a register to itself, and finds whether one of the others overwrites the
+// source of a later one.
 func (st *step) dropIdleCopies() {
 	skipped, kept := len(st.args)-len(st.results), 0
 	values, written := st.args[skipped:], make(map[register]bool, len(st.results))
 	for i, param := range st.results {
 		if values[i] != param {
 			st.overlaps = st.overlaps || written[values[i]]
-			values[kept], st.results[kept], written[param] = values[i], param, true
+			values[kept], st.results[kept] = values[i], param
+			written[param] = true
 			kept++
 		}
 	}

@@ -16,7 +16,8 @@ type runner interface {
 	launch(frame, first, end int)
 	// resume runs a frame until it has to stop.
 	resume(frame int) (status, error)
-	// runRing runs the frames of a span from barrier to barrier up to their ends, if it has a quick way to.
+	// runRing runs the frames of a span to their ends, if the runner can switch between them at barriers by itself.
+	// Otherwise it does nothing.
 	runRing(s span) (ran bool, err error)
 	// detach makes a frame end with its current strip, and returns the first lane of the next.
 	detach(frame int) int
@@ -32,10 +33,10 @@ const (
 	ended
 )
 
-// A span is the frames of some strips that wait for each other at barriers.
+// A span is the frames of the strips that wait for each other at barriers: those of one workgroup.
 type span struct{ from, to int }
 
-// maxSuspendedBytes keeps the frames that await the turn in the cache.
+// maxSuspendedBytes bounds the frames that wait for the turn, so that they stay in the cache.
 const maxSuspendedBytes = 512 << 10
 
 // SuspendableLanes returns how many lanes of a run may go ahead as far as their turns. The rest start only once
@@ -47,7 +48,8 @@ func (m *Machine) measureFrames() {
 	m.width, m.suspendable = width, max(maxSuspendedBytes/max(frameBytes, 1), 1)
 }
 
-// runStrips runs lanes 0 to count-1. Strips that reach a turn keep their frames until it has come.
+// runStrips runs lanes 0 to count-1. A strip that reaches a turn is suspended in its frame, and the next starts in
+// another. Once the turn has come, they finish in order.
 func (m *Machine) runStrips(count int) (err error) {
 	m.turnPending[0] = 0
 	if m.OnTurn != nil {

@@ -3,6 +3,8 @@ package raster
 import (
 	"context"
 	"image"
+
+	"github.com/spvrun/spvrun/internal/base/ceil"
 )
 
 // Fragment shaders with side effects run in an order that does not depend on tiles: by primitive, and within one by
@@ -34,7 +36,7 @@ func (o *Order) Next(b *Batch) Stretch {
 	s := Stretch{start: *o}
 	for blocks := 0; !o.Done(b); o.advance(b) {
 		tile, pixels := o.locate(b)
-		blocks += (pixels.Dx() + BlockWidth - 1) / BlockWidth
+		blocks += ceil.Div(pixels.Dx(), BlockWidth)
 		if s.positions > 0 && (tile != s.Tile || blocks > stretchBlocks) {
 			break
 		}

@@ -3,6 +3,8 @@ package raster
 import (
 	"image"
 	"math"
+
+	"github.com/spvrun/spvrun/internal/base/ceil"
 )
 
 // View is the state that may change from one group of primitives to the next without another kernel.
@@ -98,7 +100,7 @@ type Grid struct{ Across, Down, Layers int }
 
 // GridOf returns the tiles of a target of the given size.
 func GridOf(size image.Point, layers int) Grid {
-	return Grid{(size.X + TileWidth - 1) / TileWidth, (size.Y + TileHeight - 1) / TileHeight, layers}
+	return Grid{ceil.Div(size.X, TileWidth), ceil.Div(size.Y, TileHeight), layers}
 }
 
 // Len returns the number of tiles.

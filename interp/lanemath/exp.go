@@ -11,7 +11,7 @@ func Exp2(x ir.Float) ir.Float {
 	x = limit(x, -exponentBias, exponentBias+1) // whose powers have the bits of 0 and ∞
 	whole := x.Floor()
 	scale := ir.Int(whole.AddConst(rounder + exponentBias)).ShlConst(mantissaBits).AsFloat()
-	return polynomial(x.Sub(whole), 1, 0.693152964, 0.240147248, 0.0558549725, 0.00894809421, 0.00189672129).Mul(scale)
+	return Polynomial(x.Sub(whole), 1, 0.693152964, 0.240147248, 0.0558549725, 0.00894809421, 0.00189672129).Mul(scale)
 }
 
 // Exp is eˣ.
@@ -25,7 +25,7 @@ func logParts(x ir.Float) (exponent, s, p ir.Float) {
 	factor := offset.AndConst(mantissaMask).AddConst(rootHalfBits).AsFloat()
 	minusOne := x.Sqrt().MulAdd(x.Const(minNormal), x.Const(-1)) // exactly -1 unless x is special
 	s = factor.Add(minusOne).Div(factor.AddConst(1))
-	return offset.SarConst(mantissaBits).ToFloat(), s, polynomial(s.Mul(s), 2.88539052, 0.961552978, 0.597297668)
+	return offset.SarConst(mantissaBits).ToFloat(), s, Polynomial(s.Mul(s), 2.88539052, 0.961552978, 0.597297668)
 }
 
 // normalized returns x, times 2²⁴ if it is denormal, and the exponent that undoes that.

@@ -22,8 +22,8 @@ const (
 	rounder = 0x1.8p23
 )
 
-// polynomial is c[0] + c[1]·x + c[2]·x² + …
-func polynomial(x ir.Float, c ...float32) ir.Float {
+// Polynomial is c[0] + c[1]·x + c[2]·x² + …
+func Polynomial(x ir.Float, c ...float32) ir.Float {
 	sum := x.Const(c[len(c)-1])
 	for i := len(c) - 2; i >= 0; i-- {
 		sum = sum.MulAdd(x, x.Const(c[i]))
@@ -34,7 +34,7 @@ func polynomial(x ir.Float, c ...float32) ir.Float {
 // oddSeries is x + c[0]·x³ + c[1]·x⁵ + …
 func oddSeries(x ir.Float, c ...float32) ir.Float {
 	square := x.Mul(x)
-	return polynomial(square, c...).MulAdd(square.Mul(x), x)
+	return Polynomial(square, c...).MulAdd(square.Mul(x), x)
 }
 
 // limit clamps x, and lets a NaN through.

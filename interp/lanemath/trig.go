@@ -28,7 +28,7 @@ func sinNearZero(x ir.Float) ir.Float {
 
 // cosNearZero is the same for cos x. Its polynomial never exceeds 1.
 func cosNearZero(x ir.Float) ir.Float {
-	return x.Const(-1).Max(polynomial(x.Mul(x), 1, -0.5, 0.041666653, -0.00138885097, 2.47654152e-05, -2.61144436e-07))
+	return x.Const(-1).Max(Polynomial(x.Mul(x), 1, -0.5, 0.041666653, -0.00138885097, 2.47654152e-05, -2.61144436e-07))
 }
 
 // Sin is the sine of x. Past |x| = 10⁷, where floats are a radian apart, it is only some value within ±1.
@@ -63,7 +63,7 @@ func Asin(x ir.Float) ir.Float {
 // Acos is the arc cosine of x.
 func Acos(x ir.Float) ir.Float {
 	a := x.Abs()
-	ratio := polynomial(a, math.Pi/2, -0.214591622, 0.0888100788, -0.0489973687, 0.0272347089,
+	ratio := Polynomial(a, math.Pi/2, -0.214591622, 0.0888100788, -0.0489973687, 0.0272347089,
 		-0.0114202313, 0.0023818058)
 	angle := x.Const(1).Sub(a).Sqrt().Mul(ratio)
 	return ir.Select(x.Less(x.Const(0)), x.Const(math.Pi).Sub(angle), angle)

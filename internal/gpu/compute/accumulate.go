@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp"
@@ -142,7 +143,7 @@ func (s *schedule) mergePrivateCopies(ctx context.Context, active []*worker) err
 			continue
 		}
 		whole := a.privatizedPart(s.buffer(a))
-		err := workers.For(ctx, len(active), (len(whole)+jobBytes-1)/jobBytes, func(_, job int) error {
+		err := workers.For(ctx, len(active), ceil.Div(len(whole), jobBytes), func(_, job int) error {
 			from, to := job*jobBytes, min((job+1)*jobBytes, len(whole))
 			for _, w := range active[1:] {
 				if w != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/interp"
@@ -70,10 +71,10 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 	default:
 		jobs = int(max(min(float64(threads*jobsPerThread), s.work/minJobWork), 1))
 	}
-	groupsPerStrip := divideUp(ir.MaxWidth, s.stride)
+	groupsPerStrip := ceil.Div(ir.MaxWidth, s.stride)
 	groupsPerJob := max(total/jobs, groupsPerStrip)
-	s.groupsPerRun = roundUp(min(s.runGroups, groupsPerJob), s.interleaved)
-	s.runsPerRow = divideUp(s.groupsPerRow, s.groupsPerRun)
+	s.groupsPerRun = ceil.Multiple(min(s.runGroups, groupsPerJob), s.interleaved)
+	s.runsPerRow = ceil.Div(s.groupsPerRow, s.groupsPerRun)
 	s.runs = s.runsPerRow * (total / s.groupsPerRow)
 	s.runsPerJob = max(min(s.runs/jobs, maxRunsPerJob), 1)
 	switch {
@@ -82,12 +83,10 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 	case s.replay != nil: // a job's atomics should fit its log
 		s.runsPerJob = min(s.runsPerJob, maxRunsPerLog)
 	}
-	s.runsPerJob = max(s.runsPerJob, divideUp(s.runs, maxJobs/2))
-	s.jobs = divideUp(s.runs, s.runsPerJob)
+	s.runsPerJob = max(s.runsPerJob, ceil.Div(s.runs, maxJobs/2))
+	s.jobs = ceil.Div(s.runs, s.runsPerJob)
 	return s, nil
 }
-
-func divideUp(n, step int) int { return (n-1)/step + 1 }
 
 // A worker is the state with which one thread runs a variant.
 type worker struct {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -51,13 +52,13 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 	p := packing{size: size, lanes: size[0] * size[1] * size[2], interleaved: 1}
 	p.stride = p.lanes
 	if s.Subgroups {
-		p.stride = roundUp(p.stride, subgroupSize)
+		p.stride = ceil.Multiple(p.stride, subgroupSize)
 	}
 	if ordered || s.OrderedWorkgroup {
 		p.width = max(subgroupSize, ir.MinWidth)
 	}
 	if ordered { // workgroups that shared a strip would interleave their effects
-		p.stride = roundUp(p.stride, p.width)
+		p.stride = ceil.Multiple(p.stride, p.width)
 	}
 	lanes := runLanes
 	if ordered {
@@ -73,7 +74,7 @@ func pack(s *lower.Shader, subgroupSize int, ordered bool) packing {
 		if (row == 4 || row == 8) && p.lanes > row && !s.Subgroups && !ordered && !uniformID {
 			p.interleaved = ir.MinWidth / row
 		}
-		p.groups = roundUp(max(1, lanes/p.stride), p.interleaved)
+		p.groups = ceil.Multiple(max(1, lanes/p.stride), p.interleaved)
 	case p.lockstep && !ordered:
 		p.stride = nextPowerOfTwo(p.stride)
 		p.groups = max(1, min(lanes/p.stride, runBytes/max(s.WorkgroupBytes, 1)))
@@ -129,10 +130,8 @@ func (p packing) constrain(b *ir.Builder) {
 
 // runLength returns the number of lanes in a run of that many workgroups.
 func (p packing) runLength(groups int) int {
-	return (roundUp(groups, p.interleaved)-1)*p.stride + p.lanes
+	return (ceil.Multiple(groups, p.interleaved)-1)*p.stride + p.lanes
 }
-
-func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
 func nextPowerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/spvrun/spvrun/internal/base/alias"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/spirv"
@@ -169,7 +170,7 @@ func (u use) isAttachment() bool {
 func (f *Interface) ReadsAttachment(b *Bindings, memory []byte) bool {
 	for _, u := range f.uses {
 		for index := 0; u.isAttachment() && index < u.direct; index++ {
-			if overlap(u.data(b, index), memory) {
+			if alias.Overlap(u.data(b, index), memory) {
 				return true
 			}
 		}

@@ -2,8 +2,8 @@ package descriptor
 
 import (
 	"encoding/binary"
-	"unsafe"
 
+	"github.com/spvrun/spvrun/internal/base/alias"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -123,16 +123,10 @@ func (f *Interface) isAliased(u *use, b *Bindings) bool {
 func (u *use) overlaps(other *use, b *Bindings) bool {
 	for i := range u.direct {
 		for k := range other.direct {
-			if (u != other || i != k) && overlap(u.data(b, i), other.data(b, k)) {
+			if (u != other || i != k) && alias.Overlap(u.data(b, i), other.data(b, k)) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func overlap(a, b []byte) bool {
-	startA := uintptr(unsafe.Pointer(unsafe.SliceData(a)))
-	startB := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
-	return max(startA, startB) < min(startA+uintptr(len(a)), startB+uintptr(len(b)))
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"sync/atomic"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/gpu/stage"
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -73,7 +74,7 @@ func buildMover(key moverKey) (*moverKernel, error) {
 	b, bytes := ir.NewBuilder(), key.texelBytes
 	b.FixWidth(spanLanes)
 	b.WholeStrips()
-	planes := b.NewRegion(ir.RegionInfo{ReadOnly: key.way == intoImage, MinSize: divideUp(bytes, 4) * stage.PlaneBytes})
+	planes := b.NewRegion(ir.RegionInfo{ReadOnly: key.way == intoImage, MinSize: ceil.Div(bytes, 4) * stage.PlaneBytes})
 	texels := b.NewRegion(ir.RegionInfo{ReadOnly: key.way == intoTile})
 	params := routine.NewParams[moverParams](b)
 	columns := min(stripBytes/bytes, raster.TileWidth)
@@ -119,7 +120,7 @@ func spanLoader(planes ir.Region, inTile ir.Int, texels ir.Region, inImage, pitc
 	from := newBlockRows(texels, inImage, pitch, bytes)
 	return func(column int) {
 		for x := column; x < column+spanBytes/bytes; x += raster.BlockWidth {
-			for word := range divideUp(bytes, 4) {
+			for word := range ceil.Div(bytes, 4) {
 				at := inTile.AddConst(int32(raster.ColumnOffset(x) + word*stage.PlaneBytes))
 				planes.StoreSpan(at, spanLanes, from.block(x/raster.BlockWidth, word))
 			}

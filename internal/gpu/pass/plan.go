@@ -4,14 +4,15 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/gpu/stage"
 	"github.com/spvrun/spvrun/raster"
 )
 
-// The size of a batch hasAnyResult in the order of side effects and in which pixels share a subgroup, so it depends on the
-// draws alone. The size of a wave hasAnyResult in nothing, and follows the number of threads.
+// Where batches end affects results: the order of side effects, and which pixels share a subgroup. So it must depend
+// on the draws alone. Where waves end affects no result, so their size may follow the number of threads.
 const (
 	minBatch       = 256 // primitives
 	batchesPerPass = 16  // at least, if they are not too small
@@ -115,12 +116,10 @@ func (p *plan) addDraw(d *Draw, viewIndex int, scope *Scope) {
 	})
 }
 
-func divideUp(n, step int) int { return (n + step - 1) / step }
-
 // prepare finds the programs of the steps, and counts their primitives.
 func (p *Pass) prepare() error {
 	plan := &p.plan
-	jobs := divideUp(len(plan.steps), stepsPerJob) + divideUp(len(plan.spans), spansPerJob)
+	jobs := ceil.Div(len(plan.steps), stepsPerJob) + ceil.Div(len(plan.spans), spansPerJob)
 	if err := workers.For(p.ctx, p.threads, jobs, p.prepareJob); err != nil {
 		return err
 	}
@@ -148,7 +147,7 @@ func (p *Pass) prepare() error {
 // prepareRange is one job of prepare. The first jobs take steps, and the rest scan spans for restart indices.
 func (p *Pass) prepareRange(_, job int) error {
 	steps, spans := p.plan.steps, p.plan.spans
-	stepJobs := divideUp(len(steps), stepsPerJob)
+	stepJobs := ceil.Div(len(steps), stepsPerJob)
 	if job >= stepJobs {
 		first := (job - stepJobs) * spansPerJob
 		for i := first; i < min(first+spansPerJob, len(spans)); i++ {

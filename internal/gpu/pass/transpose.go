@@ -3,6 +3,7 @@ package pass
 import (
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/gpu/stage"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/interp/routine"
@@ -113,7 +114,7 @@ func (r blockRows) block(number, word int) ir.Int {
 	pick, blockBytes := r.picks[number%len(r.picks)], raster.BlockWidth*r.texelBytes
 	first := number * blockBytes / chunkBytes
 	var words ir.Int
-	for chunk := range divideUp(blockBytes, chunkBytes) {
+	for chunk := range ceil.Div(blockBytes, chunkBytes) {
 		loaded := r.texels.LoadSpan(r.offset.AddConst(int32((first+chunk)*chunkBytes)), 4)
 		picked := ir.Shuffle(loaded, pick.lane.AddConst(int32(word)), spanLanes)
 		if chunk > 0 {

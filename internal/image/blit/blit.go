@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/alias"
 	"github.com/spvrun/spvrun/internal/image/filter"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
@@ -217,7 +218,7 @@ func (s *scaling) sampledView() (*filter.ViewRecord, error) {
 		return nil, err
 	}
 	view := filter.NewViewRecord(level, false)
-	if overlap(level.Level(0), s.target.data) {
+	if alias.Overlap(level.Level(0), s.target.data) {
 		view.Texels = slices.Clone(view.Texels)
 	}
 	return view, nil

@@ -4,8 +4,9 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
-	"unsafe"
 
+	"github.com/spvrun/spvrun/internal/base/alias"
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/image/formats"
 )
@@ -55,15 +56,9 @@ func (b box) hasWholeTexels() bool { return b.field.bytes == b.stride }
 
 func (b box) hasGaps() bool { return b.rowPitch != b.size[0]*b.stride }
 
-func overlap(a, b []byte) bool {
-	startA := uintptr(unsafe.Pointer(unsafe.SliceData(a)))
-	startB := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
-	return startA < startB+uintptr(len(b)) && startB < startA+uintptr(len(a))
-}
-
 // apartFrom returns the box, or a copy of it if writing to target could change it.
 func (b box) apartFrom(target box) box {
-	if !overlap(b.data, target.data) {
+	if !alias.Overlap(b.data, target.data) {
 		return b
 	}
 	saved := b
@@ -84,7 +79,7 @@ const jobBytes = 256 << 10
 // eachBand shares the box's rows among threads, in bands that each lie in one slice.
 func (b box) eachBand(ctx context.Context, threads int, do func(y, z, count int) error) error {
 	total, each := b.size[1]*b.size[2], max(1, jobBytes/(b.size[0]*b.stride))
-	return workers.For(ctx, threads, (total+each-1)/each, func(_, job int) error {
+	return workers.For(ctx, threads, ceil.Div(total, each), func(_, job int) error {
 		for row, end := job*each, min(total, (job+1)*each); row < end; {
 			y := row % b.size[1]
 			count := min(end-row, b.size[1]-y)

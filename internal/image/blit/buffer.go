@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/alias"
 	"github.com/spvrun/spvrun/internal/base/workers"
 )
 
@@ -16,7 +17,7 @@ func (c CopyBuffer) Run(ctx context.Context, threads int) error {
 	if len(c.From) > len(c.To) {
 		return fmt.Errorf("%d bytes do not fit a buffer of %d", len(c.From), len(c.To))
 	}
-	if overlap(c.To[:len(c.From)], c.From) {
+	if alias.Overlap(c.To[:len(c.From)], c.From) {
 		copy(c.To, c.From)
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/codec/astc"
 	"github.com/spvrun/spvrun/internal/image/codec/bc"
 	"github.com/spvrun/spvrun/internal/image/codec/block"
@@ -130,7 +131,7 @@ func (l Layout) BlockSize() (width, height int) {
 // Blocks returns the blocks across and down that cover so many texels.
 func (l Layout) Blocks(width, height int) (across, down int) {
 	if c := l.Compression; c != nil {
-		return (width + c.Codec.Width - 1) / c.Codec.Width, (height + c.Codec.Height - 1) / c.Codec.Height
+		return ceil.Div(width, c.Codec.Width), ceil.Div(height, c.Codec.Height)
 	}
 	return width, height
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"image"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/image/formats"
 )
@@ -100,7 +101,7 @@ func (m *Image) PaddedLevel(level int) (offset int, pitches Pitches) {
 func (m *Image) repad(ctx context.Context, threads, level, layer int, area image.Rectangle) error {
 	const jobTexels = 1 << 16
 	rows := max(1, jobTexels/area.Dx())
-	err := workers.For(ctx, threads, (area.Dy()+rows-1)/rows, func(_, job int) error {
+	err := workers.For(ctx, threads, ceil.Div(area.Dy(), rows), func(_, job int) error {
 		band := image.Rect(area.Min.X, area.Min.Y+job*rows, area.Max.X, area.Min.Y+(job+1)*rows)
 		m.copyToPadded(level, layer, band.Intersect(area), image.Point{})
 		return nil

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"math"
 	"slices"
 
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
@@ -39,7 +38,7 @@ func (l *lowerer) checkArithmetic(op numeric.Instruction, operands [][]cell, res
 		if c.why == "" {
 			c.outside = l.b.Bool(false)
 		}
-		c.notFinite = l.anyFloat(isNotFinite, scalarsOf(c.results))
+		c.notFinite = l.anyFloat(numeric.IsNotFinite, scalarsOf(c.results))
 		c.flaw = ir.NewVar(c.inherited.Finite().Word(l.b))
 		suspects, unusual = append(suspects, c), unusual.Or(c.outside).Or(c.notFinite)
 	}
@@ -113,14 +112,6 @@ func worksByComponent(op numeric.Instruction, results int) bool {
 	return !slices.ContainsFunc(op.Operands, func(x []numeric.Scalar) bool { return len(x) != 1 && len(x) != results })
 }
 
-func isNotFinite(x numeric.Scalar) ir.Bool {
-	if x.Type == numeric.Float32 {
-		// As integers, the bits of an infinity and of every NaN are above those of the largest float.
-		return ir.Int(x.Float().Abs()).Greater(x.Builder().Uint(math.Float32bits(math.MaxFloat32)))
-	}
-	return numeric.IsNaN(x).Or(numeric.IsInf(x))
-}
-
 func (l *lowerer) anyFloat(test func(numeric.Scalar) ir.Bool, scalars []numeric.Scalar) ir.Bool {
 	found := l.b.Bool(false)
 	for _, x := range scalars {
@@ -147,7 +138,7 @@ func (l *lowerer) examine(c *computation) diagnose.Flaw {
 	nan := l.anyFloat(numeric.IsNaN, results)
 	flaw = flaw.With(l.flawWhere(sound.And(nan).AndNot(l.anyFloat(numeric.IsNaN, operands)), diagnose.NaN,
 		name+" gives a NaN", text))
-	overflows := sound.And(c.notFinite).AndNot(nan).AndNot(l.anyFloat(isNotFinite, operands))
+	overflows := sound.And(c.notFinite).AndNot(nan).AndNot(l.anyFloat(numeric.IsNotFinite, operands))
 	return flaw.With(l.flawWhere(overflows, diagnose.Infinity, name+" gives an infinity", text))
 }
 

@@ -28,7 +28,7 @@ func (l *lowerer) checkSubgroup(in *spirv.Instruction, results []cell) {
 	for i, c := range results {
 		flaw := diagnose.Flaw{Int: spread[min(i, len(spread)-1)]}
 		if c.Type.IsFloat() {
-			flaw = diagnose.Choose(isNotFinite(c.Scalar), flaw, flaw.Finite())
+			flaw = diagnose.Choose(numeric.IsNotFinite(c.Scalar), flaw, flaw.Finite())
 		}
 		results[i].flaw = flaw.With(own)
 	}
@@ -44,11 +44,11 @@ func (l *lowerer) checkReduction(in *spirv.Instruction, operands, results []cell
 	}
 	var marks []ir.Int
 	for _, c := range operands {
-		marks = append(marks, isNotFinite(c.Scalar).ToInt())
+		marks = append(marks, numeric.IsNotFinite(c.Scalar).ToInt())
 	}
 	inherited, _ := l.group.Spread(in, l.subgroupOperand, marks)
 	for i, c := range results {
-		born := isNotFinite(c.Scalar).And(inherited[i].Eq(l.zero()))
+		born := numeric.IsNotFinite(c.Scalar).And(inherited[i].Eq(l.zero()))
 		results[i].flaw = c.flaw.With(l.overflowFlaw(born))
 	}
 }

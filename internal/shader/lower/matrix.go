@@ -149,7 +149,7 @@ func (l *lowerer) checkMatrixMulAdd(results []cell) {
 			return numeric.MaxU(numeric.MaxU(x, y), sum)
 		})
 	}
-	unusual := l.anyFloat(isNotFinite, scalarsOf(results))
+	unusual := l.anyFloat(numeric.IsNotFinite, scalarsOf(results))
 	for i := range 3 {
 		unusual = unusual.Or(flawOf(l.operand(i).cells).Word(l.b).NonZero())
 	}
@@ -159,10 +159,10 @@ func (l *lowerer) checkMatrixMulAdd(results []cell) {
 			return numeric.OfInt(l.probe.Export(c.flaw, l.group.Size).Word(l.b))
 		})
 		inherited := highest(func(c cell) numeric.Scalar {
-			return numeric.OfInt(l.anyFloat(isNotFinite, []numeric.Scalar{c.Scalar}).ToInt())
+			return numeric.OfInt(l.anyFloat(numeric.IsNotFinite, []numeric.Scalar{c.Scalar}).ToInt())
 		})
 		for i, c := range results {
-			notFinite := l.anyFloat(isNotFinite, []numeric.Scalar{c.Scalar})
+			notFinite := l.anyFloat(numeric.IsNotFinite, []numeric.Scalar{c.Scalar})
 			flaw := diagnose.Flaw{Int: flaws[i].Uint()}
 			born := notFinite.And(inherited[i].Uint().Eq(l.zero()))
 			c.flaw = diagnose.Choose(notFinite, flaw, flaw.Finite()).With(l.overflowFlaw(born))

@@ -106,8 +106,8 @@ func (m *portMap) addVector(t *shape, at port) port {
 		}
 		p.Flat = p.Flat || p.Kind != Float
 		m.leaves, m.ports = append(m.leaves, leaf{m.size, f.typ}), append(m.ports, p)
-		m.size = m.size + uint32(packedSize(f.typ))
-		p.Component = p.Component + packedSize(f.typ)/4
+		m.size += uint32(packedSize(f.typ))
+		p.Component += packedSize(f.typ) / 4
 	}
 	at.Location = p.Location + 1
 	if at.isBuiltIn {

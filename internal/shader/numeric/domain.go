@@ -1,6 +1,10 @@
 package numeric
 
-import "github.com/spvrun/spvrun/interp/ir"
+import (
+	"math"
+
+	"github.com/spvrun/spvrun/interp/ir"
+)
 
 // This file has the conditions under which SPIR-V leaves a result undefined. A NaN operand meets none that
 // compares it: that is reported where it was born.
@@ -19,7 +23,6 @@ func boundsCross(below func(x, y Scalar) ir.Bool) formula {
 
 func divisorIsZero(_, y Scalar) ir.Bool { return isZero(y) }
 func bothAreZero(x, y Scalar) ir.Bool   { return isZero(x).And(isZero(y)) }
-func isNotFinite(x Scalar) ir.Bool      { return IsNaN(x).Or(IsInf(x)) }
 
 func quotientIsUndefined(x, y Scalar) ir.Bool {
 	lowest, _ := signed.limits(x.Type)
@@ -54,4 +57,13 @@ func lengthIsZero(in *Instruction, dst []Scalar) []Scalar {
 func isSingular(in *Instruction, dst []Scalar) []Scalar {
 	m, _ := squareOf(in.widened().Operands[0])
 	return append(dst, OfBool(isZero(m.determinant())))
+}
+
+// IsNotFinite holds for an infinity or a NaN.
+func IsNotFinite(x Scalar) ir.Bool {
+	if x.Type == Float32 {
+		// As integers, the bits of an infinity and of every NaN are above those of the largest float.
+		return ir.Int(x.Float().Abs()).Greater(x.Builder().Uint(math.Float32bits(math.MaxFloat32)))
+	}
+	return IsNaN(x).Or(IsInf(x))
 }

@@ -20,11 +20,16 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		grammar.OpISub:    binary(ints, Sub),
 		grammar.OpIMul:    binary(ints, Mul),
 		grammar.OpUDiv: binary(ints, divU).
-			unless(byZero, test2(divisorIsZero)), grammar.OpUMod: binary(ints, remU).
-			unless(byZero, test2(divisorIsZero)), grammar.OpSDiv: binary(ints, div).
-			unless(signedByZero, test2(quotientIsUndefined)), grammar.OpSRem: binary(ints, rem).
-			unless(signedByZero, test2(quotientIsUndefined)), grammar.OpSMod: binary(ints, mod).
-			unless(signedByZero, test2(quotientIsUndefined)), grammar.OpIAddCarry: extended(addCarry),
+			unless(byZero, test2(divisorIsZero)),
+		grammar.OpUMod: binary(ints, remU).
+			unless(byZero, test2(divisorIsZero)),
+		grammar.OpSDiv: binary(ints, div).
+			unless(signedByZero, test2(quotientIsUndefined)),
+		grammar.OpSRem: binary(ints, rem).
+			unless(signedByZero, test2(quotientIsUndefined)),
+		grammar.OpSMod: binary(ints, mod).
+			unless(signedByZero, test2(quotientIsUndefined)),
+		grammar.OpIAddCarry:    extended(addCarry),
 		grammar.OpISubBorrow:   extended(subBorrow),
 		grammar.OpUMulExtended: extended(mulExtendedU),
 		grammar.OpSMulExtended: extended(mulExtended),
@@ -42,8 +47,10 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		grammar.OpFMul:    binary(floats, Mul),
 		grammar.OpFDiv:    binary(floats, div),
 		grammar.OpFRem: binary(floats, floatRem).
-			unless(byZero, test2(divisorIsZero)), grammar.OpFMod: binary(floats, floatMod).
-			unless(byZero, test2(divisorIsZero)), grammar.OpFmaKHR: ternary(floats, mulAdd).keepingHalves(),
+			unless(byZero, test2(divisorIsZero)),
+		grammar.OpFMod: binary(floats, floatMod).
+			unless(byZero, test2(divisorIsZero)),
+		grammar.OpFmaKHR: ternary(floats, mulAdd).keepingHalves(),
 
 		grammar.OpVectorTimesScalar: whole(floats, each2(Mul), oneAlike),
 		grammar.OpMatrixTimesScalar: whole(ints|floats, each2(Mul), oneAlike),
@@ -59,16 +66,19 @@ var coreRules = sync.OnceValue(func() map[grammar.Op]*rule {
 		grammar.OpBitwiseOr:  binary(ints, Or),
 		grammar.OpBitwiseXor: binary(ints, Xor),
 		grammar.OpShiftLeftLogical: whole(ints, shifting(shl), intEach).
-			unless(longShift, test2(shiftIsTooLong)), grammar.OpShiftRightLogical: whole(ints, shifting(shr), intEach).
+			unless(longShift, test2(shiftIsTooLong)),
+		grammar.OpShiftRightLogical: whole(ints, shifting(shr), intEach).
 			unless(longShift, test2(shiftIsTooLong)),
 		grammar.OpShiftRightArithmetic: whole(ints, shifting(sar), intEach).
 			unless(longShift, test2(shiftIsTooLong)),
 		grammar.OpBitFieldInsert: whole(ints, each(insertField), alike, oneInt, oneInt).
 			unless(longField, fieldIsTooLong),
 		grammar.OpBitFieldSExtract: whole(ints, extracting(sar), oneInt, oneInt).
-			unless(longField, fieldIsTooLong), grammar.OpBitFieldUExtract: whole(ints, extracting(shr), oneInt, oneInt).
-			unless(longField, fieldIsTooLong), grammar.OpBitReverse: unary(ints, reverse),
-		grammar.OpBitCount: whole(ints, counting(onesCount)),
+			unless(longField, fieldIsTooLong),
+		grammar.OpBitFieldUExtract: whole(ints, extracting(shr), oneInt, oneInt).
+			unless(longField, fieldIsTooLong),
+		grammar.OpBitReverse: unary(ints, reverse),
+		grammar.OpBitCount:   whole(ints, counting(onesCount)),
 
 		grammar.OpAny:             whole(bools, folding(Or)),
 		grammar.OpAll:             whole(bools, folding(And)),

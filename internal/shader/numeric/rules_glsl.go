@@ -30,8 +30,10 @@ var glslRules = sync.OnceValue(func() map[grammar.GLSL]*rule {
 		grammar.GLSLModf:       whole(floats, eachPair(modf)).storingSecond(),
 		grammar.GLSLModfStruct: whole(floats, eachPair(modf)),
 		grammar.GLSLFrexp: whole(floats, eachPair(frexp)).storingSecond().
-			unless(notFinite, test1(isNotFinite)), grammar.GLSLFrexpStruct: whole(floats, eachPair(frexp)).
-			unless(notFinite, test1(isNotFinite)), grammar.GLSLLdexp: whole(floats, each2(ldexp), intEach).
+			unless(notFinite, test1(IsNotFinite)),
+		grammar.GLSLFrexpStruct: whole(floats, eachPair(frexp)).
+			unless(notFinite, test1(IsNotFinite)),
+		grammar.GLSLLdexp: whole(floats, each2(ldexp), intEach).
 			unless("the exponent is too large", test2(exponentIsTooLarge)),
 
 		grammar.GLSLFMin: binary(floats, quickMin),
@@ -43,10 +45,14 @@ var glslRules = sync.OnceValue(func() map[grammar.GLSL]*rule {
 		grammar.GLSLSMax: binary(ints, Max),
 		grammar.GLSLUMax: binary(ints, MaxU),
 		grammar.GLSLFClamp: ternary(floats, clamp).
-			unless(crossedBounds, boundsCross(less)), grammar.GLSLNClamp: ternary(floats, clampNumber).
-			unless(crossedBounds, boundsCross(less)), grammar.GLSLSClamp: ternary(ints, clamp).
-			unless(crossedBounds, boundsCross(less)), grammar.GLSLUClamp: ternary(ints, clampU).
-			unless(crossedBounds, boundsCross(lessU)), grammar.GLSLFMix: ternary(floats, mix),
+			unless(crossedBounds, boundsCross(less)),
+		grammar.GLSLNClamp: ternary(floats, clampNumber).
+			unless(crossedBounds, boundsCross(less)),
+		grammar.GLSLSClamp: ternary(ints, clamp).
+			unless(crossedBounds, boundsCross(less)),
+		grammar.GLSLUClamp: ternary(ints, clampU).
+			unless(crossedBounds, boundsCross(lessU)),
+		grammar.GLSLFMix: ternary(floats, mix),
 		grammar.GLSLStep: binary(floats, step),
 		grammar.GLSLSmoothStep: ternary(floats, smoothStep).
 			unless("the first edge is not below the second", test2(swapped(lessEq))),
@@ -58,23 +64,29 @@ var glslRules = sync.OnceValue(func() map[grammar.GLSL]*rule {
 		grammar.GLSLCos:     elementary(lanemath.Cos),
 		grammar.GLSLTan:     elementary(lanemath.Tan),
 		grammar.GLSLAsin: elementary(lanemath.Asin).
-			unless(beyondOne, magnitudeIs(swapped(less), 1)), grammar.GLSLAcos: elementary(lanemath.Acos).
-			unless(beyondOne, magnitudeIs(swapped(less), 1)), grammar.GLSLAtan: elementary(lanemath.Atan),
+			unless(beyondOne, magnitudeIs(swapped(less), 1)),
+		grammar.GLSLAcos: elementary(lanemath.Acos).
+			unless(beyondOne, magnitudeIs(swapped(less), 1)),
+		grammar.GLSLAtan: elementary(lanemath.Atan),
 		grammar.GLSLAtan2: binary(shorter, atan2).
-			unless("both operands are zero", test2(bothAreZero)), grammar.GLSLSinh: elementary(lanemath.Sinh),
+			unless("both operands are zero", test2(bothAreZero)),
+		grammar.GLSLSinh:  elementary(lanemath.Sinh),
 		grammar.GLSLCosh:  elementary(lanemath.Cosh),
 		grammar.GLSLTanh:  elementary(lanemath.Tanh),
 		grammar.GLSLAsinh: elementary(lanemath.Asinh),
 		grammar.GLSLAcosh: elementary(lanemath.Acosh).
-			unless("the operand is below 1", operandIs(less, 1)), grammar.GLSLAtanh: elementary(lanemath.Atanh).
+			unless("the operand is below 1", operandIs(less, 1)),
+		grammar.GLSLAtanh: elementary(lanemath.Atanh).
 			unless("the operand is outside (-1, 1)", magnitudeIs(swapped(lessEq), 1)),
 		grammar.GLSLPow: binary(shorter, pow).
 			unless("the base is negative, or zero with an exponent that is not positive", test2(powIsUndefined)),
 		grammar.GLSLExp:  elementary(lanemath.Exp),
 		grammar.GLSLExp2: elementary(lanemath.Exp2),
 		grammar.GLSLLog: elementary(lanemath.Log).
-			unless(notPositive, operandIs(lessEq, 0)), grammar.GLSLLog2: elementary(lanemath.Log2).
-			unless(notPositive, operandIs(lessEq, 0)), grammar.GLSLSqrt: unary(floats, sqrt).
+			unless(notPositive, operandIs(lessEq, 0)),
+		grammar.GLSLLog2: elementary(lanemath.Log2).
+			unless(notPositive, operandIs(lessEq, 0)),
+		grammar.GLSLSqrt: unary(floats, sqrt).
 			unless(negative, operandIs(less, 0)),
 		grammar.GLSLInverseSqrt: unary(floats, inverseSqrt).unless(notPositive, operandIs(lessEq, 0)),
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture"
 	"github.com/x448/float16"
@@ -28,9 +29,7 @@ type dataType struct {
 	format      texture.Format // zero if no format matches
 }
 
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
-
-func (t dataType) stride() int { return max(roundUp(t.size, max(t.align, 1)), 1) }
+func (t dataType) stride() int { return max(ceil.Multiple(t.size, max(t.align, 1)), 1) }
 
 // field returns the place of the buffer's i-th number.
 func (t dataType) field(i int) field {

@@ -1,6 +1,10 @@
 package amber
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/internal/base/ceil"
+)
 
 // dataType lays out a format, a struct or a numeric type. After an error it returns a harmless one.
 func (p *parser) dataType(name string, rules typeRules) dataType {
@@ -66,7 +70,7 @@ func (p *parser) member(s *structDecl, typeName string) {
 		t, part := s.layout(rules.std140), p.dataType(typeName, rules)
 		at := offset
 		if at < 0 {
-			at = roundUp(t.size, part.align)
+			at = ceil.Multiple(t.size, part.align)
 		}
 		p.fields += len(part.fields)
 		if p.fields > 2*maxFields || at+part.size > maxFileSize {

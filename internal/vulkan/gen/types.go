@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/spvrun/spvrun/internal/base/ceil"
 )
 
 type kind int
@@ -120,19 +122,18 @@ func (a *api) define(t *dataType, x xmlType) {
 const pointerSize = 8
 
 func (t *dataType) layOut() {
-	roundUp := func(n, to int) int { return (n + to - 1) / to * to }
 	for _, f := range t.fields {
 		align := f.typ.align
 		if f.pointers > 0 {
 			align = pointerSize
 		}
 		if t.kind == structure {
-			f.offset = roundUp(t.size, align)
+			f.offset = ceil.Multiple(t.size, align)
 		}
 		t.size = max(t.size, f.offset+f.size())
 		t.align = max(t.align, align)
 	}
-	t.size = roundUp(t.size, t.align)
+	t.size = ceil.Multiple(t.size, t.align)
 }
 
 func (t *dataType) addValue(e xmlEnum) {

@@ -7,8 +7,8 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
-// A Part is one vector of a value. The allocator's rule is that a live part which is in no register is at
-// its home, and that the part whose next use is furthest away gives up its register first.
+// A Part is one vector of a value, and the unit of register allocation. A live part that is in no register is at its
+// home. The part whose next use is furthest away is spilled first (Belady's rule).
 type Part int32
 
 const maxVectorsLog = 4
@@ -49,7 +49,7 @@ func (c *Compiler) Inst(p Part) *ir.Inst { return &c.Program.Insts[p.ref()] }
 // Constant returns a part's bits if it is a constant.
 func (c *Compiler) Constant(p Part) (uint32, bool) { return c.Program.Constant(p.ref()) }
 
-// BitsOfLane returns the constant if a part is the lane's number, or the first lane's, ANDed with one.
+// BitsOfLane returns c if a part is OpLaneIndex & c or OpFirstLane & c, for a constant c.
 func (c *Compiler) BitsOfLane(p Part) (uint32, bool) {
 	in, args := c.Inst(p), c.Program.Args(p.ref())
 	if in.Op == ir.OpAnd && !in.Is(ir.Hoisted) {
@@ -86,17 +86,20 @@ func (c *Compiler) home(p Part) Place {
 }
 
 func (c *Compiler) hold(r Reg, p Part) {
-	c.holds[r], c.used, *c.whereIs(p) = p, c.used|r.set(), r+1
+	c.holds[r] = p
+	c.used |= r.set()
+	*c.whereIs(p) = r + 1
 }
 
 func (c *Compiler) drop(r Reg) {
 	if c.used.has(r) {
 		*c.whereIs(c.holds[r]) = 0
-		c.used, c.dirty = c.used&^r.set(), c.dirty&^r.set()
+		c.used &^= r.set()
+		c.dirty &^= r.set()
 	}
 }
 
-func (c *Compiler) save(r Reg) {
+func (c *Compiler) spill(r Reg) {
 	p := c.holds[r]
 	if c.dirty.has(r) {
 		c.target.Move(c.home(p), In(r), c.isMask(p))
@@ -104,7 +107,7 @@ func (c *Compiler) save(r Reg) {
 	}
 }
 
-// take returns an empty register of a class, which is the caller's until Release.
+// take returns an empty register of a class, spilling one if it must. The register is pinned until Release.
 func (c *Compiler) take(class RegSet) Reg {
 	class &^= c.pinned
 	if class == 0 {
@@ -116,13 +119,13 @@ func (c *Compiler) take(class RegSet) Reg {
 		for candidate := range class.all {
 			distance := c.nextUse[candidate] - c.now
 			if !c.dirty.has(candidate) {
-				distance *= 3 // it needs no store, and can often be read where it is
+				distance *= 3 // prefer it: it needs no store, and can often be a memory operand
 			}
 			if distance > furthest {
 				r, furthest = candidate, distance
 			}
 		}
-		c.save(r)
+		c.spill(r)
 		c.drop(r)
 	}
 	c.pinned |= r.set()
@@ -172,13 +175,13 @@ func (c *Compiler) Anywhere(p Part) Place {
 func (c *Compiler) InMemory(p Part) Place {
 	r := c.RegOf(p)
 	if r != NoReg {
-		c.save(r)
+		c.spill(r)
 	}
 	return c.home(p)
 }
 
-// Group returns memory that holds a value's aligned group of that many lanes, the one with the current vector.
-// A value that repeats more often than that is spread over the context's scratch memory.
+// Group returns memory that holds that many lanes of a value: the aligned group that has the current vector. A value
+// with fewer distinct vectors than that is first repeated into the context's scratch memory.
 func (c *Compiler) Group(r ir.Ref, lanes int) Place {
 	count := lanes / c.Lanes
 	first := c.Index &^ (count - 1)
@@ -212,7 +215,8 @@ func (c *Compiler) define(r Reg, word int) Reg {
 	c.drop(r)
 	p := partOf(c.ref+ir.Ref(word), c.Index)
 	c.hold(r, p)
-	c.dirty, c.pinned = c.dirty|r.set(), c.pinned|r.set()
+	c.dirty |= r.set()
+	c.pinned |= r.set()
 	return r
 }
 
@@ -258,7 +262,7 @@ func (c *Compiler) Overwrite(p Part) Reg {
 	return r
 }
 
-// wanted returns the register in which a jump will need a part, if that is known.
+// wanted returns a hint that saves a move: the register in which a jump will need a part, or NoReg.
 func (c *Compiler) wanted(p Part) Reg {
 	if param := c.passedTo[p.ref()]; param != 0 {
 		return c.paramRegs[int(param)*c.Vectors+p.vector()] - 1
@@ -266,7 +270,8 @@ func (c *Compiler) wanted(p Part) Reg {
 	return NoReg
 }
 
-// settle ends a pattern: it frees what has died, and notes when the rest is needed next.
+// settle ends a pattern: it frees the registers of dead operands and unused results, and records the next use of the
+// others.
 func (c *Compiler) settle() {
 	note := func(p Part) {
 		r := c.RegOf(p)

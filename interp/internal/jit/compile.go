@@ -67,7 +67,7 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 	live := countLive(p, lastUse)
 	vectors, teamSize := chooseShape(p, live, traits)
 	c.Vectors, c.schedule = vectors, newSchedule(p, live, t, vectors, teamSize)
-	c.Layout = newLayout(p, c.lasting(p, lastUse), traits, vectors*traits.Lanes)
+	c.Layout = newLayout(p, c.homeLastUses(p, lastUse), traits, vectors*traits.Lanes)
 	c.where = make([]Reg, len(p.Insts)*c.Vectors)
 	c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors)
 	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)
@@ -87,7 +87,8 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 
 func (c *Compiler) vectorsOf(r ir.Ref) int { return int(c.vectors[r]) }
 
-// Aside emits code that is rarely run, and returns its label. It must end in a jump, and may not allocate registers.
+// Aside emits cold code, and returns its label. The code must end in a jump, and may not allocate registers; see
+// startDetour for code that does.
 func (c *Compiler) Aside(emit func()) Label {
 	label := c.target.NewLabel()
 	c.target.EnterRare()
@@ -111,7 +112,8 @@ func (c *Compiler) emit(from, to ir.Ref) {
 	}
 }
 
-// emitFor emits the current instruction for a team. The first stands for all in those that take a whole strip at once.
+// emitFor emits the current instruction for a team. One that acts on the whole strip, such as a jump, is emitted for
+// the first team only.
 func (c *Compiler) emitFor(team int) {
 	c.Current, c.Args = &c.Program.Insts[c.ref], c.Program.Args(c.ref)
 	c.Index, c.lastIndex = team*c.teamSize, min((team+1)*c.teamSize, c.vectorsOf(c.ref))-1
@@ -149,7 +151,7 @@ func (c *Compiler) emitFor(team int) {
 	}
 }
 
-// Leads reports whether the current vector is the first in a row of patterns for the current instruction.
+// Leads reports whether the current vector is the first of its team, and so may emit what the team shares.
 func (c *Compiler) Leads() bool { return c.Index%c.teamSize == 0 }
 
 // exit leaves the current instruction to Go, which finds the operands at their homes and puts the results at theirs.

@@ -55,7 +55,7 @@ func (c *Compiler) jump() {
 	c.dropDead()
 }
 
-// startDetour lays the code up to a label out of the way, so that the usual code falls into the label.
+// startDetour sends the code from here to a label to a cold section, so that the hot path falls into the label.
 func (c *Compiler) startDetour(end ir.Ref) {
 	c.target.EnterRare()
 	c.detourEnds = append(c.detourEnds, end)
@@ -77,10 +77,11 @@ func (c *Compiler) newDestination(label ir.Ref) *destination {
 	c.destinations[label] = to
 	loopEnd := ir.Ref(c.Program.Insts[label].Imm)
 	for r := range c.used.all {
-		// A loop leaves behind what it does not read, so that it need not fetch it again on each turn.
+		// A value that a loop does not read gives up its register there, so that it is not reloaded in each iteration.
 		value := c.holds[r].ref()
 		if c.lastUse[value] > label && (loopEnd == 0 || c.readerAfter(value) <= loopEnd) {
-			to.holds[r], to.used = c.holds[r], to.used|r.set()
+			to.holds[r] = c.holds[r]
+			to.used |= r.set()
 		}
 	}
 	if loopEnd == 0 {
@@ -96,8 +97,8 @@ func (c *Compiler) newDestination(label ir.Ref) *destination {
 			chosen := &c.paramRegs[int(param.ref())*c.Vectors+param.vector()]
 			if *chosen == 0 && r != NoReg && free != 0 && free.has(r) {
 				to.holds[r] = param
-				to.used = to.used | r.set()
-				to.dirty = to.dirty | r.set()
+				to.used |= r.set()
+				to.dirty |= r.set()
 				*chosen = r + 1
 			}
 		})
@@ -122,7 +123,7 @@ func (c *Compiler) placeOf(p Part) Place {
 	return c.home(p)
 }
 
-// movesTo lists the moves, all at once, that turn the registers into what a destination expects.
+// movesTo lists the parallel moves that turn the registers into what a destination expects.
 func (c *Compiler) movesTo(to *destination, label ir.Ref) []move {
 	var moves []move
 	add := func(to Place, from Part) {
@@ -159,7 +160,8 @@ func (c *Compiler) movesTo(to *destination, label ir.Ref) []move {
 	return moves
 }
 
-// emitMoves orders the moves so that none overwrites what another has yet to read.
+// emitMoves emits parallel moves in an order in which none overwrites what another has yet to read. It breaks each
+// cycle through memory.
 func (c *Compiler) emitMoves(moves []move) {
 	if len(moves) == 0 {
 		return
@@ -172,10 +174,16 @@ func (c *Compiler) emitMoves(moves []move) {
 	done := make([]bool, len(moves))
 	// Each move may free its source for the move that writes it.
 	unwind := func(i int) {
-		for ok := true; ok && !done[i] && readers[moves[i].to] == 0; i, ok = writer[moves[i].from] {
-			c.target.Move(moves[i].to, moves[i].from, moves[i].mask)
+		for !done[i] && readers[moves[i].to] == 0 {
+			m := moves[i]
+			c.target.Move(m.to, m.from, m.mask)
 			done[i] = true
-			readers[moves[i].from]--
+			readers[m.from]--
+			next, ok := writer[m.from]
+			if !ok {
+				return
+			}
+			i = next
 		}
 	}
 	for i := range moves {
@@ -213,7 +221,7 @@ func (c *Compiler) arrive() {
 // flush stores and empties all registers.
 func (c *Compiler) flush() {
 	for r := range c.used.all {
-		c.save(r)
+		c.spill(r)
 		c.drop(r)
 	}
 }

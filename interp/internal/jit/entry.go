@@ -12,7 +12,7 @@ import (
 type Entry struct {
 	address uint64
 	size    uint32                  // before padding
-	limits  [len(accessSizes)]int32 // the highest offset at which an access of each size fits, or the lowest number
+	limits  [len(accessSizes)]int32 // the highest offset at which an access of each size fits, or MinInt32
 	// Tag is the owner's, and lane code reads it with a plain load. In the context's table, it starts with the
 	// address before padding.
 	Tag [5]uint32
@@ -43,7 +43,8 @@ var zeros [ir.EntryBytes]byte
 // Fallback returns the entry that stands in for a stored one whose region is too short.
 func Fallback() Entry { return Entry{address: AddressOf(zeros[:])} }
 
-// escape keeps memory off goroutines' stacks, which move. It is never enabled.
+// escape makes the compiler think that AddressOf's argument escapes, which keeps it off goroutine stacks, since those
+// move. It is never enabled.
 var escape struct {
 	enabled bool
 	data    []byte

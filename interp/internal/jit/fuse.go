@@ -46,8 +46,8 @@ type fuser struct {
 	start ir.Ref      // of the straight code that is being looked at
 }
 
-// canAbsorb reports whether an operand can be computed in its reader.
-// One from far back would hold its own operands too long.
+// canAbsorb reports whether an operand can be fused into its reader. It must be near, or its own operands would stay
+// live for too long.
 func (f *fuser) canAbsorb(reader, operand ir.Ref) bool {
 	const reach = 16
 	asOften := f.Insts[operand].Flags&(ir.Uniform|ir.Hoisted) == f.Insts[reader].Flags&ir.Uniform

@@ -41,7 +41,7 @@ func newSchedule(p *ir.Program, live []int32, t Target, vectors, teamSize int) s
 	return s
 }
 
-// segmentEnd cuts where the fewest values are live, since those go by way of memory.
+// segmentEnd cuts where the fewest values are live, since those are spilled between teams.
 func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
 	best, weight := from, 0
 	for r := from; weight < segmentWeight*3/2 && r < from+maxSegment; r++ {
@@ -56,16 +56,14 @@ func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
 	return best
 }
 
-// staysInVector reports whether an instruction may run for some vectors before those in front of it have run for the
-// rest.
+// staysInVector reports whether an instruction reads only its own vector's lanes and has no effect that others could
+// see, so that one team may run it before the next has run the instructions before it.
 func staysInVector(p *ir.Program, r ir.Ref, t Target) bool {
 	in := &p.Insts[r]
 	switch in.Op {
 	case ir.OpNone, ir.OpResult:
 		return true
-	case ir.OpFirst, ir.OpParam:
-		return false
-	case ir.OpGroup:
+	case ir.OpFirst, ir.OpParam, ir.OpGroup:
 		return false
 	case ir.OpFMALane:
 		return ir.MinWidth <= t.Traits().Lanes && t.Has(in)
@@ -83,8 +81,9 @@ func (s *schedule) positionOf(r ir.Ref, team int) position {
 	return position(int(seg.from)*(s.teams-1) + team*int(seg.to-seg.from) + int(r))
 }
 
-// lasting returns the last uses of homes: later teams read a uniform value from where the first left it.
-func (s *schedule) lasting(p *ir.Program, lastUse []ir.Ref) []ir.Ref {
+// homeLastUses returns how long each home is needed. That of a uniform value lasts to the end of its last segment,
+// since later teams read it too.
+func (s *schedule) homeLastUses(p *ir.Program, lastUse []ir.Ref) []ir.Ref {
 	if s.teams == 1 {
 		return lastUse
 	}

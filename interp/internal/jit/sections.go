@@ -42,7 +42,7 @@ func (s *Sections[T]) NewLabel() Label {
 // Bind implements Target.
 func (s *Sections[T]) Bind(l Label) { s.labels[l] = s.Here() }
 
-// Join ends the emitting, and makes Code the whole.
+// Join ends the emitting, and concatenates all sections into Code.
 func (s *Sections[T]) Join() {
 	s.switchTo(0)
 	s.starts = []int{0}

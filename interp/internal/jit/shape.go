@@ -24,16 +24,18 @@ func countLive(p *ir.Program, lastUse []ir.Ref) []int32 {
 // chooseShape returns the vectors of a strip, and of a team. Four hide more latency than two, but cost
 // spills, code, and lanes that idle while others branch.
 func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) {
-	const waitsMuch = 1.45
-	usual, total := 0, 0
+	const latencyBound = 1.45
+	hot, totalLive := 0, 0
 	for r, repeats := range p.Repeats {
 		if repeats > 0 {
-			usual, total = usual+1, total+int(live[r])
+			hot++
+			totalLive += int(live[r])
 		}
 	}
-	fitting := bits.OnesCount64(uint64(t.Registers)) * usual / max(total, 1)
+	// How many vectors fit in the registers, at the mean register pressure of the hot path.
+	fitting := bits.OnesCount64(uint64(t.Registers)) * hot / max(totalLive, 1)
 	vectors = 2
-	if !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || waiting(p) > waitsMuch) {
+	if !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || latencyRatio(p) > latencyBound) {
 		vectors = 4
 	}
 	vectors = min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth) / t.Lanes
@@ -43,7 +45,7 @@ func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) 
 	return vectors, min(t.TeamSize, vectors)
 }
 
-// gathersInLoop reports whether each lane may be following a cache line of its own.
+// gathersInLoop reports whether a loop gathers from memory. Each lane may then walk a cache line of its own.
 func gathersInLoop(p *ir.Program) bool {
 	for r, repeats := range p.Repeats {
 		in := &p.Insts[r]
@@ -54,9 +56,10 @@ func gathersInLoop(p *ir.Program) bool {
 	return false
 }
 
-// waiting estimates the cycles that a strip of two vectors takes, over those in which a CPU could issue its
-// instructions. An instruction starts when its operands are done, and all that is a window before it.
-func waiting(p *ir.Program) float32 {
+// latencyRatio estimates how latency-bound a strip of two vectors is: the cycles that it takes, divided by those that
+// the CPU needs just to issue it. In this model of out-of-order execution, an instruction starts once its operands are
+// done, and so is everything more than a window before it.
+func latencyRatio(p *ir.Program) float32 {
 	const window, issuedPerCycle = 80, 3.5
 	done, allDone := make([]int32, len(p.Insts)), make([]int32, len(p.Insts))
 	weights := make([]int, len(p.Insts))
@@ -80,8 +83,8 @@ func waiting(p *ir.Program) float32 {
 		}
 		done[r] = start + in.Latency()
 		allDone[r] = max(allDone[r-1], done[r])
-		cycles = cycles + repeats*int(allDone[r]-allDone[r-1])
-		weight = weight + repeats*in.Weight()
+		cycles += repeats * int(allDone[r]-allDone[r-1])
+		weight += repeats * in.Weight()
 	}
 	return float32(cycles) * issuedPerCycle / float32(2*weight)
 }

@@ -1,9 +1,17 @@
 // Package jit turns lane programs into machine code. It holds all that does not depend on the CPU:
 // the layout of memory, register allocation, control flow, and executable pages.
 //
-// A strip is several vectors wide, and each instruction is emitted once for each of them. Interleaving
-// independent vectors in that way hides the latency of dependent operations. Where the registers cannot hold
-// them all, teams of vectors take turns at some instructions at a time.
+// A strip is several vectors wide, and each instruction is emitted once for each of them. Interleaving independent
+// vectors in that way hides the latency of dependent operations. Where the registers cannot hold them all, the vectors
+// are divided into teams: a segment of straight code is emitted for one team, and then again for the next.
+//
+// The words used here:
+//
+//   - A pattern is the machine code that a target emits for one operation on one vector.
+//   - A part is one vector of a value, and its home is its spill slot.
+//   - A label's parameters are the phis of SSA form: each jump to the label passes values for them.
+//   - Rare code is cold code, which is laid out after the hot path.
+//   - An instruction is stepped if it has no pattern, so that the code exits to the interpreter for it.
 package jit
 
 import "github.com/spvrun/spvrun/interp/ir"
@@ -26,7 +34,8 @@ type Target interface {
 	NewLabel() Label
 	Bind(Label)
 	Jump(Label)
-	// EnterRare lays the code that follows out of the way, until LeaveRare. It must end in a jump. They nest.
+	// EnterRare sends the code that follows to a cold section, until LeaveRare. That code must end in a jump. Calls
+	// may nest.
 	EnterRare()
 	LeaveRare()
 	// Test looks at all vectors of a mask, for the Branch that follows.

@@ -153,7 +153,7 @@ func (l *uastcLayout) readEndpoints(values *[20]uint8, b block.Bits, at uint) ui
 			size := (8*min(count-i, 5) + 4) / 5
 			t := uint8(b.Field(at, size))
 			*(*[5]uint8)(values[i:]) = [5]uint8{t % 3, t / 3 % 3, t / 9 % 3, t / 27 % 3, t / 81 % 3}
-			at = at + size
+			at += size
 		}
 	case 5:
 		for i := uint(0); i < count; i += 3 {

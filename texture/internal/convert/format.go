@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/blit"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
@@ -42,7 +43,7 @@ func (c Conversion) Texels(dst, src []byte) error {
 		return nil
 	}
 	count := len(src) / c.From.Bytes
-	return each(c, (count+texelsPerJob-1)/texelsPerJob, texelsPerJob, func(w *worker, job int) error {
+	return each(c, ceil.Div(count, texelsPerJob), texelsPerJob, func(w *worker, job int) error {
 		first := job * texelsPerJob
 		n := min(texelsPerJob, count-first)
 		return w.run(dst[first*c.To.Bytes:][:n*c.To.Bytes], src[first*c.From.Bytes:][:n*c.From.Bytes], n)

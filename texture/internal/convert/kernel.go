@@ -5,6 +5,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -57,7 +58,7 @@ func each(p program, count, texels int, do func(w *worker, item int) error) erro
 		return err
 	}
 	batch := max(1, texelsPerJob/texels)
-	return workers.Each((count+batch-1)/batch, func(w *worker, job int) error {
+	return workers.Each(ceil.Div(count, batch), func(w *worker, job int) error {
 		if w.machine == nil {
 			w.machine = kernel.NewMachine()
 		}

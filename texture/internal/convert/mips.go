@@ -68,8 +68,8 @@ func shrink(m *layout.Image, level int) error {
 func (p shrinkRow) build(b *ir.Builder, r regions) {
 	x, l := b.LaneIndex(), p.layout
 	load := func(column, row int) []ir.Int {
-		return l.LoadExact(r.src, r.params.LoadAt(8+
-			8*row).Add(x.MulConst(int32(2*l.Bytes))).AddConst(int32(column*l.Bytes)))
+		pair := r.params.LoadAt(8 + 8*row).Add(x.MulConst(int32(2 * l.Bytes)))
+		return l.LoadExact(r.src, pair.AddConst(int32(column*l.Bytes)))
 	}
 	if l.Kind().IsInteger() || l.Stencil {
 		row := p.rows / 2

@@ -3,6 +3,7 @@ package convert
 import (
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
@@ -47,7 +48,7 @@ func arrange(s layout.Shape) (grids []grid, size layout.Shape) {
 				g.columns++
 			}
 		}
-		right, bottom := x+g.columns*w, y+(g.images+g.columns-1)/g.columns*h
+		right, bottom := x+g.columns*w, y+ceil.Div(g.images, g.columns)*h
 		grids = append(grids, g)
 		size.Width = max(size.Width, right)
 		size.Height = max(size.Height, bottom)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
@@ -31,7 +32,7 @@ func typeOf(l formats.Layout) sampleType {
 func Encode(m *layout.Image) ([][]byte, error) {
 	s, kind := m.Shape(), typeOf(m.Layout())
 	step, pitch := methods[zipMethod].lines, s.Width*m.Layout().Bytes
-	parts := make([][]byte, 1+(s.Height+step-1)/step)
+	parts := make([][]byte, 1+ceil.Div(s.Height, step))
 	err := workers.Each(len(parts)-1, func(w *chunkWriter, i int) (err error) {
 		rows := m.Level(0)[i*step*pitch : min((i+1)*step, s.Height)*pitch]
 		parts[1+i], err = w.encode(rows, pitch, kind.bytes(), i*step)

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 )
 
@@ -26,7 +27,7 @@ func Encode(pix []byte, width, height, bits int) ([][]byte, error) {
 	const colourRGBA = 6
 	pitch := width * bits / 2
 	rows := max(1, bandBytes/pitch)
-	bands := make([][]byte, (height+rows-1)/rows)
+	bands := make([][]byte, ceil.Div(height, rows))
 	sums := make([]adler, len(bands))
 	err := workers.Each(len(bands), func(e *bandEncoder, i int) error {
 		e.filter(pix, pitch, i*rows, min(rows, height-i*rows), bits)

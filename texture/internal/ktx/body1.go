@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -101,7 +102,7 @@ func (b body) read(p padding) (r reading) {
 			return r
 		}
 		l.data = rest[:size]
-		rest = rest[min(roundUp(int(size), 4), len(rest)):]
+		rest = rest[min(ceil.Multiple(int(size), 4), len(rest)):]
 		r.levels = append(r.levels, l)
 	}
 	r.spare = len(rest)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -62,7 +63,7 @@ func metadata(section []byte, order binary.ByteOrder) map[string]string {
 		if strings.HasPrefix(name, "ktx") {
 			values[name] = string(bytes.TrimRight(value, "\x00"))
 		}
-		section = section[min(roundUp(int(size), 4), len(section)):]
+		section = section[min(ceil.Multiple(int(size), 4), len(section)):]
 	}
 	return values
 }
@@ -76,8 +77,6 @@ func orientation(value string) string {
 		return -1
 	}, value)
 }
-
-func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
 // readHeader decodes the fixed-size header that follows the magic bytes.
 func readHeader[H header1 | header2](data []byte, order binary.ByteOrder) (H, error) {

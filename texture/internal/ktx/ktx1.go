@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -106,7 +107,7 @@ func wordBytes(f payload.Format) int {
 	case l.Pack > 0:
 		return l.Pack
 	case l.Depth:
-		return roundUp(l.Channels[0].Bits/8, 2)
+		return ceil.Multiple(l.Channels[0].Bits/8, 2)
 	default:
 		return l.Bytes / l.Count()
 	}

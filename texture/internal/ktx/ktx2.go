@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -137,7 +138,7 @@ func isPadded(f *payload.File, level int, length int64) bool {
 	width, _, _ := f.Shape.Size(level)
 	row := f.Format.ImageBytes(width, 1)
 	size := int64(f.LayerBytes(level) * f.Shape.Layers)
-	mayPadRows := size > row && length == size/row*int64(roundUp(int(row), 4))
+	mayPadRows := size > row && length == size/row*int64(ceil.Multiple(int(row), 4))
 	return length > size && length < size+16 && !mayPadRows
 }
 

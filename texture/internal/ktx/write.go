@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
@@ -31,7 +32,7 @@ func Encode(m *layout.Image) ([][]byte, error) {
 	parts, index := [][]byte{nil}, make([]levelEntry, shape.Levels)
 	at := dfdAt + len(dfd) + len(pairs)
 	for level := shape.Levels - 1; level >= 0; level-- {
-		data, start := m.Level(level), roundUp(at, lcmWith4(texel.Bytes))
+		data, start := m.Level(level), ceil.Multiple(at, lcmWith4(texel.Bytes))
 		parts = append(parts, make([]byte, start-at), data)
 		index[level] = levelEntry{uint64(start), uint64(len(data)), uint64(len(data))}
 		at = start + len(data)

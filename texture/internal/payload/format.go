@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/image/codec/block"
 	"github.com/spvrun/spvrun/internal/image/formats"
 )
@@ -18,7 +19,7 @@ type Format struct {
 // ImageBytes returns the stored size of one 2D image.
 func (f Format) ImageBytes(width, height int) int64 {
 	if c := f.Codec; c != nil {
-		return int64((width+c.Width-1)/c.Width) * int64((height+c.Height-1)/c.Height) * int64(c.Bytes)
+		return int64(ceil.Div(width, c.Width)) * int64(ceil.Div(height, c.Height)) * int64(c.Bytes)
 	}
 	return int64(width) * int64(height) * int64(f.Layout.Bytes)
 }

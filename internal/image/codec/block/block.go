@@ -4,6 +4,7 @@ package block
 import (
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 )
 
@@ -50,7 +51,7 @@ const blocksPerTask = 4096
 // Decode decodes one 2D image of width × height texels, on all cores if it is large.
 // Rows of dst begin pitch bytes apart; bytes between them are left alone.
 func (c Codec) Decode(dst []byte, pitch int, src []byte, width, height int) error {
-	across, down := (width+c.Width-1)/c.Width, (height+c.Height-1)/c.Height
+	across, down := ceil.Div(width, c.Width), ceil.Div(height, c.Height)
 	need := int64(across) * int64(down) * int64(c.Bytes)
 	if int64(len(src)) < need {
 		return fmt.Errorf("%d×%d texels need %d bytes of blocks, but there are %d", width, height, need, len(src))
@@ -60,12 +61,12 @@ func (c Codec) Decode(dst []byte, pitch int, src []byte, width, height int) erro
 
 // DecodePart is Decode for rows of blocks that begin srcPitch bytes apart, all of which src must hold.
 func (c Codec) DecodePart(dst []byte, pitch int, src []byte, srcPitch, width, height int) error {
-	across, down := (width+c.Width-1)/c.Width, (height+c.Height-1)/c.Height
+	across, down := ceil.Div(width, c.Width), ceil.Div(height, c.Height)
 	if across == 0 {
 		return nil
 	}
-	rowsPerTask := (blocksPerTask + across - 1) / across
-	return workers.Each((down+rowsPerTask-1)/rowsPerTask, func(d *rowDecoder, task int) error {
+	rowsPerTask := ceil.Div(blocksPerTask, across)
+	return workers.Each(ceil.Div(down, rowsPerTask), func(d *rowDecoder, task int) error {
 		if d.decode == nil {
 			*d = rowDecoder{Codec: c, decode: c.NewFunc(), pitch: pitch, width: width}
 		}
