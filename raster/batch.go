@@ -92,6 +92,14 @@ func (w *Binner) Begin(b *Batch, grid Grid, samples int) {
 	}
 }
 
+// Reach returns the pixels that primitives of a kind can cover.
+func (v *View) Reach(kind Kind) image.Rectangle {
+	if kind == Point {
+		return v.Bounds
+	}
+	return v.clipBounds()
+}
+
 // Add clips, culls and sets up the next group. Groups are numbered from 0 in the order of these calls.
 func (w *Binner) Add(ctx context.Context, group Group, view *View, primitives Primitives) (err error) {
 	b, firstBlock := w.batch, len(w.blocks)
@@ -99,10 +107,7 @@ func (w *Binner) Add(ctx context.Context, group Group, view *View, primitives Pr
 	w.primitives = primitives
 	w.view = *view
 	w.firstRecord = len(b.records)
-	w.bounds = view.Bounds
-	if w.rasterizer.Kind != Point {
-		w.bounds = view.clipBounds()
-	}
+	w.bounds = view.Reach(w.rasterizer.Kind)
 	if w.rasterizer.Kind != Triangle {
 		w.view.Cull = 0
 	}

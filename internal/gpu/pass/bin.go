@@ -47,9 +47,7 @@ func (w *worker) deliver(b *batch, s *step, stream int, primitives shaded) error
 	}
 	s.scope.Count(ClippingInvocations, count)
 	s.scope.Count(ClippingPrimitives, count)
-	if s.maySortByLayer() {
-		primitives = w.sortByLayer(b, s, primitives)
-	}
+	primitives = w.sortByDestination(b, s, primitives)
 	for primitives.count() > 0 {
 		if w.roomInPart == 0 {
 			w.endPart()

@@ -17,7 +17,7 @@ import (
 // A geometry turns pieces into binned primitives, for one worker.
 type geometry struct {
 	binner  raster.Binner
-	sorter  layerSorter
+	sorter  sorter
 	run     stage.VertexRun
 	corners [raster.MaxVertices]uint32
 	// cache finds the vertices that a piece has listed already, by their index modulo its size.
