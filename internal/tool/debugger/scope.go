@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/spirv"
@@ -139,8 +140,10 @@ func (v view) globalBindings() (globals []binding) {
 func (v view) lookUp(name string) (*node, error) {
 	m := v.entry.Module
 	isNamed := func(id spirv.ID) bool {
-		own := m.NameOf(id)
-		return own == name || name[0] == '%' && (own == name[1:] || fmt.Sprintf("%%%d", id) == name)
+		if name[0] == '%' {
+			return strings.HasPrefix(m.Disassemble(m.Def(id)), name+" = ")
+		}
+		return m.NameOf(id) == name
 	}
 	if ids := v.ids(isNamed); len(ids) > 0 {
 		return v.values[v.inScope(ids)], nil

@@ -117,7 +117,11 @@ func (s *sources) find(m *spirv.Module, name string, used []spirv.Position) *sou
 		folder := filepath.Dir(hint)
 		paths = append(paths, filepath.Join(folder, name), filepath.Join(folder, base), filepath.Join(hint, name))
 	}
-	for _, path := range slices.Insert(paths, 1, name) {
+	paths = slices.Insert(paths, 1, name)
+	for _, path := range paths { // a compiler is given the shader in a.amber as a.amber.glsl
+		paths = append(paths, strings.TrimSuffix(path, filepath.Ext(path)))
+	}
+	for _, path := range paths {
 		found := s.open(path)
 		if found != nil && agrees(found.text, m, used) {
 			return found
