@@ -21,7 +21,8 @@ function compile(flag) {
 }
 
 // At pixel (1, 0) of 4x4, uv is (0.375, 0.125).
-const flags = (shader) => ["--frag", shader, "--size", "4x4", "--tex", "blank:2x2", "--set", "gain=6", "--trace", "1,0"];
+const flags = (shader) =>
+  ["--frag", shader, "--size", "4x4", "--tex", "blank:2x2", "--set", "gain=6", "--trace", "1,0"];
 
 function connect(t) {
   const server = spawn(spvrun, ["debug"], { stdio: ["pipe", "pipe", "inherit"] });
@@ -80,7 +81,9 @@ test("steps the disassembly of GLSL without debug information", async (t) => {
   const client = connect(t);
   const args = flags(compile("-g0")).map((arg) => arg.replace("gain=6", "0:1=[6,0]"));
   await Promise.all([
-    client.configurationSequence(), client.launch({ args, stopOnEntry: true }), client.assertStoppedLocation("entry", {}),
+    client.configurationSequence(),
+    client.launch({ args, stopOnEntry: true }),
+    client.assertStoppedLocation("entry", {}),
   ]);
   const listing = (await stack(client))[0].source;
   const lines = (await client.sourceRequest({ sourceReference: listing.sourceReference })).body.content.split("\n");

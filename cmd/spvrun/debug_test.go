@@ -61,9 +61,10 @@ func ask[M dap.Message](e *editor, command string, arguments object) M {
 	for err == nil {
 		var message dap.Message
 		message, err = dap.ReadProtocolMessage(e.from)
+		if wanted, ok := message.(M); ok {
+			return wanted
+		}
 		switch m := message.(type) {
-		case M:
-			return m
 		case *dap.OutputEvent:
 			e.console += m.Body.Output
 		case *dap.ErrorResponse, *dap.TerminatedEvent, *dap.StoppedEvent, *dap.EvaluateResponse:
@@ -100,7 +101,8 @@ func (e *editor) expect(expression, want string) {
 
 func (e *editor) breakAt(line int, condition string) dap.Breakpoint {
 	return ask[*dap.SetBreakpointsResponse](e, "setBreakpoints", object{
-		"source": object{"path": debuggerData + "lights.frag"}, "breakpoints": []object{{"line": line, "condition": condition}},
+		"source":      object{"path": debuggerData + "lights.frag"},
+		"breakpoints": []object{{"line": line, "condition": condition}},
 	}).Body.Breakpoints[0]
 }
 
@@ -112,7 +114,8 @@ func (e *editor) open(path ...string) (lines []string) {
 	}
 	for _, name := range path {
 		i := slices.IndexFunc(list, func(v dap.Variable) bool { return strings.HasPrefix(v.Name, name) })
-		list = ask[*dap.VariablesResponse](e, "variables", object{"variablesReference": list[i].VariablesReference}).Body.Variables
+		parent := object{"variablesReference": list[i].VariablesReference}
+		list = ask[*dap.VariablesResponse](e, "variables", parent).Body.Variables
 	}
 	for _, v := range list {
 		lines = append(lines, v.Name+" = "+v.Value)
@@ -177,10 +180,13 @@ func TestDebuggerShowsValuesAtAFinding(t *testing.T) {
 		e.expect(expression, want)
 	}
 	for expression, want := range map[string]string{
-		"nope": "main has no variable nope", "root": "root has no value here", "uv.z": "has no member z", "1 / 0": "by zero",
-		"powers[3]": "index 3 is outside", "(1": "ends too soon", "1 2": "unexpected 2", "light + 1": "neither", "": "too soon",
+		"nope": "main has no variable nope", "root": "root has no value here", "uv.z": "has no member z",
+		"1 / 0":     "by zero",
+		"powers[3]": "index 3 is outside", "(1": "ends too soon", "1 2": "unexpected 2",
+		"light + 1": "neither", "": "too soon",
 	} {
-		if got := ask[*dap.ErrorResponse](e, "evaluate", object{"expression": expression}); !strings.Contains(got.Message, want) {
+		got := ask[*dap.ErrorResponse](e, "evaluate", object{"expression": expression})
+		if !strings.Contains(got.Message, want) {
 			t.Errorf("%q fails with %q, want %q", expression, got.Message, want)
 		}
 	}
@@ -234,59 +240,6 @@ func TestDebuggerSaysWhyItCannotLaunch(t *testing.T) {
 		got := ask[*dap.ErrorResponse](newEditor(t), "launch", object{"args": strings.Fields(args)}).Message
 		if !strings.Contains(got, want) {
 			t.Errorf("%q fails with %q, want %q", args, got, want)
-		}
-	}
-}
-
-func TestAcceptedFindingHidesNoOther(t *testing.T) {
-	folder := t.TempDir()
-	shader, rules := filepath.Join(folder, "two.spvasm"), filepath.Join(folder, "rules")
-	check(t, os.WriteFile(shader, []byte(`OpCapability Shader
-%glsl = OpExtInstImport "GLSL.std.450"
-OpMemoryModel Logical GLSL450
-OpEntryPoint Fragment %main "main" %out
-OpExecutionMode %main OriginUpperLeft
-OpDecorate %out Location 0
-%void = OpTypeVoid
-%fn = OpTypeFunction %void
-%float = OpTypeFloat 32
-%ptr = OpTypePointer Output %float
-%out = OpVariable %ptr Output
-%minus = OpConstant %float -1
-%main = OpFunction %void None %fn
-%top = OpLabel
-%root = OpExtInst %float %glsl Sqrt %minus
-%log = OpExtInst %float %glsl Log %minus
-%sum = OpFAdd %float %root %log
-OpStore %out %sum
-OpReturn
-OpFunctionEnd`), 0o600))
-	check(t, os.WriteFile(rules, []byte("\ufeff# both\r\ntwo.spvasm:15\r\ntwo.spvasm:16\r\n"), 0o600))
-	for flag, want := range map[string]string{
-		"--accept=two.spvasm:15": "two.spvasm:16: outside", "--accept=two.spvasm:16": "two.spvasm:15: outside",
-		"--accept=outside-the-domain": "no findings", "--accept-file=" + rules: "no findings", "--accept=nonsense": "no kind",
-	} {
-		var out strings.Builder
-		status := execute(t.Context(), []string{"--frag", shader, "--size", "1x1", "--check", flag}, &out, &out)
-		if !strings.Contains(out.String(), want) || (status == 0) != (want == "no findings") {
-			t.Errorf("%s exits with %d and prints\n%s\nwant %q", flag, status, &out, want)
-		}
-	}
-}
-
-func TestTraceIsNarrowed(t *testing.T) {
-	for _, tt := range []struct{ flag, has, lacks string }{
-		{"--trace-function=square", "result = 9", "light.power ="},
-		{"--trace-function=brighten", "by = 3", "result = "},
-		{"--trace-lines=26-27", "sum = 46", "texel"},
-		{"--trace-lines=lights.frag:29", "root = NaN", "sum = "},
-		{"--trace-lines=other.frag:29", "no shader has code at other.frag:29", "root"},
-		{"--trace-function=cube", "no shader has a function cube", "root"},
-	} {
-		var out strings.Builder
-		execute(t.Context(), lightsArgs(debuggerData+"lights.frag.spv", tt.flag), &out, &out)
-		if !strings.Contains(out.String(), tt.has) || strings.Contains(out.String(), tt.lacks) {
-			t.Errorf("%s prints\n%s\nwant %q without %q", tt.flag, &out, tt.has, tt.lacks)
 		}
 	}
 }

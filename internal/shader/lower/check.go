@@ -63,6 +63,9 @@ func (l *lowerer) operandFlaw() (all diagnose.Flaw) {
 		return all
 	}
 	l.module.EachID(l.in, func(id spirv.ID) {
+		if l.module.Def(id).Op == grammar.OpExtInstImport {
+			return
+		}
 		v := l.value(id)
 		all = all.With(flawOf(v.cells))
 		if v.at != nil {

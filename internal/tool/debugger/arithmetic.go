@@ -155,7 +155,8 @@ func binary(operator string, left, right expression) expression {
 		}
 		results := make([]number, max(len(a), len(b)))
 		for i := range results {
-			if results[i], err = operate(operator, a[i%len(a)], b[i%len(b)]); err != nil {
+			results[i], err = operate(operator, a[i%len(a)], b[i%len(b)])
+			if err != nil {
 				return nil, err
 			}
 		}

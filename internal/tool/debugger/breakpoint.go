@@ -53,7 +53,9 @@ func (s *session) setBreakpoints(a dap.SetBreakpointsArguments) (dap.SetBreakpoi
 	return dap.SetBreakpointsResponseBody{Breakpoints: placed}, nil
 }
 
-func (s *session) setFunctionBreakpoints(a dap.SetFunctionBreakpointsArguments) (dap.SetBreakpointsResponseBody, error) {
+func (s *session) setFunctionBreakpoints(
+	a dap.SetFunctionBreakpointsArguments,
+) (dap.SetBreakpointsResponseBody, error) {
 	s.all = slices.DeleteFunc(s.all, func(b *breakpoint) bool { return b.function != "" })
 	placed := []dap.Breakpoint{}
 	for _, b := range a.Breakpoints {

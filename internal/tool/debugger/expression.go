@@ -65,7 +65,8 @@ func (p *parser) sees(tokens ...string) bool {
 // enclosed parses an expression and the bracket that closes it.
 func (p *parser) enclosed(closer string) expression {
 	e := p.binary(0)
-	if token := p.next(); token != closer {
+	token := p.next()
+	if token != closer {
 		p.fail(fmt.Errorf("want %s, not %s", closer, token))
 	}
 	return e
@@ -154,7 +155,8 @@ func field(of expression, name string) expression {
 		if err != nil {
 			return nil, err
 		}
-		if member := n.member(name); member != nil {
+		member := n.member(name)
+		if member != nil {
 			return member, nil
 		}
 		var components []*node

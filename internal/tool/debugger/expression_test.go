@@ -8,7 +8,8 @@ import (
 
 // FuzzExpression checks that any text is refused or has a value that can be shown.
 func FuzzExpression(f *testing.F) {
-	for _, seed := range []string{"1+2*3", "any(isnan(.5/0))", "%", "%1.x", "a[1].xy", "~0x1u>>-1", "1e999", "(1).", "1[0]"} {
+	seeds := []string{"1+2*3", "any(isnan(.5/0))", "%", "%1.x", "a[1].xy", "~0x1u>>-1", "1e999", "(1).", "1[0]"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	who := &invocation{entry: &spirv.EntryPoint{Module: new(spirv.Module)}}

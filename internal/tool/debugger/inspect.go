@@ -75,7 +75,8 @@ func (s *session) scopes(a dap.ScopesArguments) (dap.ScopesResponseBody, error) 
 	}
 	scopes := []dap.Scope{scope("Locals", s.list(v.locals)), scope("Globals", s.list(v.globalBindings))}
 	scopes[0].PresentationHint = "locals"
-	if samples := s.launched.recentSamples(v); len(samples) > 0 {
+	samples := s.launched.recentSamples(v)
+	if len(samples) > 0 {
 		scopes = append(scopes, scope("Samples", func() []dap.Variable { return s.samples(v, samples) }))
 	}
 	return dap.ScopesResponseBody{Scopes: append(scopes, scope("Results", s.list(v.results)))}, nil
@@ -152,7 +153,8 @@ func (s *session) evaluate(a dap.EvaluateArguments) (body dap.EvaluateResponseBo
 		return body, err
 	}
 	shown := s.variable("", "("+a.Expression+")", n)
-	return dap.EvaluateResponseBody{Result: shown.Value, Type: shown.Type, VariablesReference: shown.VariablesReference}, nil
+	body.Result, body.Type, body.VariablesReference = shown.Value, shown.Type, shown.VariablesReference
+	return body, nil
 }
 
 func (s *session) exceptionInfo() (dap.ExceptionInfoResponseBody, error) {

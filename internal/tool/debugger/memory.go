@@ -127,7 +127,8 @@ func (n *node) member(name string) *node {
 func (n *node) text(step int) string {
 	const longest = 200 // characters, past which no further part is begun
 	if !n.isComposite() {
-		if value, known := n.before(step); known {
+		value, known := n.before(step)
+		if known {
 			return value.String()
 		}
 		return unknown

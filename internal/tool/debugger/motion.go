@@ -82,7 +82,8 @@ func (s *session) interruption(at int) (why dap.StoppedEventBody, stops bool) {
 	if s.launched.NoDebug {
 		return why, false
 	}
-	if findings := s.launched.findings[at]; s.stopsAtFindings && len(findings) > 0 {
+	findings := s.launched.findings[at]
+	if s.stopsAtFindings && len(findings) > 0 {
 		text := string(findings[0].Kind) + ": " + findings[0].Message
 		s.print("stderr", s.findingsText(at))
 		return dap.StoppedEventBody{Reason: "exception", Description: text, Text: text}, true

@@ -145,7 +145,8 @@ func (v view) lookUp(name string) (*node, error) {
 		}
 		return m.NameOf(id) == name
 	}
-	if ids := v.ids(isNamed); len(ids) > 0 {
+	ids := v.ids(isNamed)
+	if len(ids) > 0 {
 		return v.values[v.inScope(ids)], nil
 	}
 	for _, variable := range v.entry.Used {

@@ -105,7 +105,8 @@ func (s *session) answer(ctx context.Context, r request) {
 	}
 	reply.ProtocolMessage = s.header("response")
 	s.send(&reply)
-	if rest := s.afterReply; rest != nil {
+	rest := s.afterReply
+	if rest != nil {
 		s.afterReply = nil
 		rest()
 	}

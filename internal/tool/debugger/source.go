@@ -102,7 +102,8 @@ func (s *sources) listingOf(m *spirv.Module) *listing {
 	}
 	l.assembly = s.assemblyOf(m)
 	eachRunning(m, func(in *spirv.Instruction) {
-		if at := l.stopAt(in); at.source != nil {
+		at := l.stopAt(in)
+		if at.source != nil {
 			at.source.lines[at.line] = true
 		}
 	})
@@ -127,7 +128,8 @@ func (s *sources) find(m *spirv.Module, name string, used []spirv.Position) *sou
 			return found
 		}
 	}
-	if text := m.SourceText(name); text != "" {
+	text := m.SourceText(name)
+	if text != "" {
 		return s.serve(base, text)
 	}
 	return nil
@@ -144,7 +146,8 @@ func agrees(text string, m *spirv.Module, used []spirv.Position) bool {
 
 func (s *sources) assemblyOf(m *spirv.Module) *source {
 	if m.Instructions[0].Line > 0 {
-		if found := s.open(m.Name); found != nil {
+		found := s.open(m.Name)
+		if found != nil {
 			return found
 		}
 	}
@@ -168,7 +171,8 @@ func (s *sources) open(path string) *source {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > largest {
 		return nil
 	}
-	if known := s.lookUp(dap.Source{Path: path}); known != nil {
+	known := s.lookUp(dap.Source{Path: path})
+	if known != nil {
 		return known
 	}
 	text, err := os.ReadFile(path)
