@@ -155,7 +155,7 @@ var emittedTopologies = [...]fixed.Topology{
 func (a *amplifier) assembleEmitted(s *step, from *stage.Stream) {
 	g := s.variant.Geometry
 	strip := &topologies[emittedTopologies[s.variant.Kind]]
-	patterns, size := strip.patterns(s.draw.State), uint32(strip.size)
+	patterns, size := strip.patterns(s.draw.State), strip.size
 	for i := range a.streams {
 		a.streams[i].corners, a.streams[i].origins = a.streams[i].corners[:0], a.streams[i].origins[:0]
 	}
