@@ -39,7 +39,6 @@ type report struct {
 	// Commands counts the draws and dispatches that were looked at.
 	Commands  int        `json:"commands"`
 	Findings  []*finding `json:"findings"`
-	Accepted  int        `json:"accepted"`
 	Unchecked []string   `json:"unchecked,omitempty"`
 	Events    []*Event   `json:"events,omitempty"` // costs, traces and prints
 }
@@ -49,8 +48,6 @@ type finding struct {
 	diagnose.Finding
 	Place
 	Commands int `json:"commands"`
-
-	isAccepted bool
 }
 
 type findingKey struct {
@@ -123,12 +120,8 @@ func (c *Collector) addFinding(f diagnose.Finding, at *Place) {
 		known.Commands++
 		return
 	}
-	first := &finding{Finding: f, Place: *at, Commands: 1, isAccepted: c.options.Accepted.Accepts(f)}
+	first := &finding{Finding: f, Place: *at, Commands: 1}
 	c.known[key] = first
-	if first.isAccepted {
-		c.report.Accepted++
-		return
-	}
 	c.report.Findings = append(c.report.Findings, first)
 	if c.printsAtOnce {
 		c.print(first.String())
@@ -166,8 +159,6 @@ func (c *Collector) Close() error {
 			fmt.Errorf("findings: %d, in %d draws and dispatches", len(r.Findings), r.Commands))
 	case len(r.Unchecked) > 0:
 		c.failures = append(c.failures, errors.New("the check was not complete"))
-	case o.Check && r.Accepted > 0:
-		c.print(fmt.Sprintf("no findings in %d draws and dispatches, but for %d accepted", r.Commands, r.Accepted))
 	case o.Check:
 		c.print(fmt.Sprintf("no findings in %d draws and dispatches", r.Commands))
 	}

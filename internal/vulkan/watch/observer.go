@@ -149,7 +149,8 @@ func (o *observer) run(c *command, event *Event) error {
 		result := debug.Log.Take()
 		event.Findings, event.Traces, event.Prints = result.Findings, result.Traces, result.Prints
 		event.Unchecked, event.Truncated = result.Unchecked, result.Truncated
-		event.Findings = append(event.Findings, o.judge(c, debug.Reached.Take())...)
+		ofDescriptors := o.judge(c, debug.Reached.Take())
+		event.Findings = append(event.Findings, slices.DeleteFunc(ofDescriptors, o.options.Accepted.Accepts)...)
 	}
 	if o.options.Draw == 0 {
 		event.Traces = historyOf(event.Traces)

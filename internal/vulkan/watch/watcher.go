@@ -55,7 +55,7 @@ func newInstruments(o *Options, traced spirv.Stage) instruments {
 		return instruments{}
 	}
 	log := diagnose.NewLog(diagnose.Options{
-		Check: o.Check, Print: true, Trace: o.Trace != nil, Chosen: o.Trace, Stage: traced,
+		Check: o.Check, Print: true, Trace: o.Trace != nil, Chosen: o.Trace, Stage: traced, Accept: o.Accepted,
 	})
 	return instruments{&program.Cache{Log: log}, &program.Cache{Log: log, Reached: new(program.Reached)}}
 }
