@@ -34,23 +34,43 @@ func asset(cache, name string) (string, error) {
 }
 
 var assets = map[string]func() ([]byte, error){
-	"cube.ktx":         waves{texture.RGBA8, texture.Shape{Type: texture.TypeCube, Width: 1024, Height: 1024, Levels: 11}, 0, 1}.ktx1,
-	"probes.ktx2":      waves{texture.RGBA16F, texture.Shape{Type: texture.TypeCubeArray, Width: 128, Height: 128, Layers: 8 * 6, Levels: 8}, 0, 2}.ktx2,
-	"depth-cubes.ktx2": waves{texture.D32, texture.Shape{Type: texture.TypeCubeArray, Width: 512, Height: 512, Layers: 4 * 6}, 0, 1}.ktx2,
-	"depth.ktx2":       waves{texture.D32, texture.Shape{Width: 2048, Height: 2048}, 0.3, 1}.ktx2,
-	"albedo.ktx2":      waves{texture.SRGBA8, texture.Shape{Width: 1024, Height: 1024, Levels: 11}, 0.03, 0.7}.ktx2,
-	"detail.ktx2":      waves{texture.RGBA8, texture.Shape{Width: 1024, Height: 1024, Levels: 11}, 0, 1}.ktx2,
-	"heights.ktx2":     waves{texture.R32F, texture.Shape{Width: 1024, Height: 1024}, 0, 1}.ktx2,
-	"frame.ktx2":       waves{texture.RGBA8, texture.Shape{Width: 1920, Height: 1080}, 0, 1}.ktx2,
-	"layers.ktx2":      waves{texture.SRGBA8, texture.Shape{Width: 512, Height: 512, Layers: 4, Levels: 10}, 0.03, 0.7}.ktx2,
-	"volume.ktx2":      waves{texture.RGBA8, texture.Shape{Width: 96, Height: 96, Depth: 96}, 0, 1}.ktx2,
-	"knot-20k.obj":     knot{400, 25}.obj,
-	"knot-100k.obj":    knot{1000, 50}.obj,
-	"knot-1m.obj":      knot{2500, 200}.obj,
-	"camera.bin":       camera,
-	"floats.bin":       randomFloats(512 * 512).bin,
-	"particles.bin":    randomFloats(8 * 500_000).bin,
-	"halves.bin":       randomHalves,
+	"cube.ktx": waves{
+		texture.RGBA8,
+		texture.Shape{Type: texture.TypeCube, Width: 1024, Height: 1024, Levels: 11},
+		0,
+		1,
+	}.ktx1,
+	"probes.ktx2": waves{
+		texture.RGBA16F,
+		texture.Shape{Type: texture.TypeCubeArray, Width: 128, Height: 128, Layers: 8 * 6, Levels: 8},
+		0,
+		2,
+	}.ktx2,
+	"depth-cubes.ktx2": waves{
+		texture.D32,
+		texture.Shape{Type: texture.TypeCubeArray, Width: 512, Height: 512, Layers: 4 * 6},
+		0,
+		1,
+	}.ktx2,
+	"depth.ktx2":   waves{texture.D32, texture.Shape{Width: 2048, Height: 2048}, 0.3, 1}.ktx2,
+	"albedo.ktx2":  waves{texture.SRGBA8, texture.Shape{Width: 1024, Height: 1024, Levels: 11}, 0.03, 0.7}.ktx2,
+	"detail.ktx2":  waves{texture.RGBA8, texture.Shape{Width: 1024, Height: 1024, Levels: 11}, 0, 1}.ktx2,
+	"heights.ktx2": waves{texture.R32F, texture.Shape{Width: 1024, Height: 1024}, 0, 1}.ktx2,
+	"frame.ktx2":   waves{texture.RGBA8, texture.Shape{Width: 1920, Height: 1080}, 0, 1}.ktx2,
+	"layers.ktx2": waves{
+		texture.SRGBA8,
+		texture.Shape{Width: 512, Height: 512, Layers: 4, Levels: 10},
+		0.03,
+		0.7,
+	}.ktx2,
+	"volume.ktx2":   waves{texture.RGBA8, texture.Shape{Width: 96, Height: 96, Depth: 96}, 0, 1}.ktx2,
+	"knot-20k.obj":  knot{400, 25}.obj,
+	"knot-100k.obj": knot{1000, 50}.obj,
+	"knot-1m.obj":   knot{2500, 200}.obj,
+	"camera.bin":    camera,
+	"floats.bin":    randomFloats(512 * 512).bin,
+	"particles.bin": randomFloats(8 * 500_000).bin,
+	"halves.bin":    randomHalves,
 }
 
 // waves is a pattern with detail at several scales, which fades down the mip chain as a filtered image's does.
@@ -69,11 +89,16 @@ func (w waves) texture() (*texture.Texture, error) {
 }
 
 func (w waves) level(s texture.Shape, level int) []float32 {
-	width, height, depth := max(s.Width>>level, 1), max(s.Height>>level, 1), max(s.Depth>>level, 1)
+	width := max(s.Width>>level, 1)
+	height := max(s.Height>>level, 1)
+	depth := max(s.Depth>>level, 1)
 	centre := func(index, size int) float64 { return (float64(index%size) + 0.5) / float64(size) }
 	rgba := make([]float32, 4*width*height*depth*s.Layers)
 	for i := range len(rgba) / 4 {
-		x, y, z, layer := centre(i, width), centre(i/width, height), centre(i/(width*height), depth), i/(width*height*depth)
+		x := centre(i, width)
+		y := centre(i/width, height)
+		z := centre(i/(width*height), depth)
+		layer := i / (width * height * depth)
 		for channel := 0; channel < 4 && (channel == 0 || !w.format.HasDepth()); channel++ {
 			v, phase := 0.5, float64(channel)*1.7+float64(layer)*0.9
 			for k, weight := 2.0, 0.24; k < float64(width)/4; k, weight = k*3, weight*0.55 {
@@ -129,7 +154,8 @@ func (k knot) obj() ([]byte, error) {
 			v := float64(j) / float64(k.sides)
 			n := side.Mul(math.Cos(2 * math.Pi * v)).Add(side.Cross(along).Mul(math.Sin(2 * math.Pi * v)))
 			p := centre.Add(n.Mul(0.6))
-			fmt.Fprintf(&b, "v %.5f %.5f %.5f\nvn %.4f %.4f %.4f\nvt %.5f %.5f\n", p[0], p[1], p[2], n[0], n[1], n[2], u*8, v)
+			fmt.Fprintf(&b, "v %.5f %.5f %.5f\nvn %.4f %.4f %.4f\nvt %.5f %.5f\n",
+				p[0], p[1], p[2], n[0], n[1], n[2], u*8, v)
 		}
 	}
 	for i := range k.rings {

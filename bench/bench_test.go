@@ -43,7 +43,8 @@ func TestPageHasAPlaceForEachSection(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, part := range sections {
-		if text, err := fillIn(string(page), map[string]string{part.name: "new figures"}); err != nil || !strings.Contains(text, "new figures") {
+		text, err := fillIn(string(page), map[string]string{part.name: "new figures"})
+		if err != nil || !strings.Contains(text, "new figures") {
 			t.Errorf("section %s was not filled in: %v", part.name, err)
 		}
 	}
@@ -103,7 +104,8 @@ func TestRatiosAreAgainstTheFastestDriver(t *testing.T) {
 }
 
 func TestBenchmarkRows(t *testing.T) {
-	rows := benchmarkRows("goos: linux\nBenchmarkBuild/1000-2 \t 50\t 2500 ns/op\t 3.5 ns/instruction\t 64 B/op\t 2 allocs/op\nPASS\n")
+	rows := benchmarkRows("goos: linux\nBenchmarkBuild/1000-2 \t 50\t 2500 ns/op\t 3.5 ns/instruction\t 64 B/op\t 2 " +
+		"allocs/op\nPASS\n")
 	if want := []string{"Build/1000", "2.50", "64", "2"}; len(rows) != 2 || !slices.Equal(rows[1], want) {
 		t.Errorf("got %q, want a header and %q", rows, want)
 	}

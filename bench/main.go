@@ -72,7 +72,8 @@ func parseFlags() (o options) {
 	for _, s := range sections {
 		names = append(names, s.name)
 	}
-	flag.Func("driver", "a Vulkan driver, as `NAME=ICD.json`; may be repeated (default: lavapipe and SwiftShader, where installed)", func(value string) error {
+	flag.Func("driver", "a Vulkan driver, as `NAME=ICD.json`; may be repeated (default: lavapipe and SwiftShader, "+
+		"where installed)", func(value string) error {
 		driver, err := parseDriver(value)
 		o.drivers = append(o.drivers, driver)
 		return err
@@ -81,13 +82,16 @@ func parseFlags() (o options) {
 		o.only, err = regexp.Compile(value)
 		return err
 	})
-	flag.Func("section", "measure only this `section`; may be repeated: "+strings.Join(names, ", "), func(value string) error {
-		if o.sections = append(o.sections, value); !slices.Contains(names, value) {
-			return errors.New("there is no such section")
-		}
-		return nil
-	})
-	flag.StringVar(&o.cache, "cache", "", "the `folder` for programs, assets and results (default: spvrun-bench in the user's cache)")
+	flag.Func("section", "measure only this `section`; may be repeated: "+strings.Join(names, ", "),
+		func(value string) error {
+			o.sections = append(o.sections, value)
+			if !slices.Contains(names, value) {
+				return errors.New("there is no such section")
+			}
+			return nil
+		})
+	flag.StringVar(&o.cache, "cache", "",
+		"the `folder` for programs, assets and results (default: spvrun-bench in the user's cache)")
 	flag.StringVar(&o.spvrun, "spvrun", "", "the `binary` to measure (default: a build of ./cmd/spvrun)")
 	flag.IntVar(&o.rounds, "rounds", 3, "how often the programs take turns; the best round of each counts")
 	flag.IntVar(&o.frames, "frames", 5, "timed frames in a round; their median counts")
@@ -127,7 +131,8 @@ func run(o options) error {
 
 func (s *suite) publish(report map[string]string) error {
 	for _, path := range []string{pagePath, "README.md"} {
-		if err := rewritePage(filepath.FromSlash(path), report); err != nil && (path == pagePath || !errors.Is(err, os.ErrNotExist)) {
+		err := rewritePage(filepath.FromSlash(path), report)
+		if err != nil && (path == pagePath || !errors.Is(err, os.ErrNotExist)) {
 			return err
 		}
 	}

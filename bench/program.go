@@ -36,7 +36,10 @@ type sample struct {
 }
 
 func (m sample) best(other sample) sample {
-	m.First, m.Frame, m.Wall, m.PeakBytes = min(m.First, other.First), min(m.Frame, other.Frame), min(m.Wall, other.Wall), min(m.PeakBytes, other.PeakBytes)
+	m.First = min(m.First, other.First)
+	m.Frame = min(m.Frame, other.Frame)
+	m.Wall = min(m.Wall, other.Wall)
+	m.PeakBytes = min(m.PeakBytes, other.PeakBytes)
 	return m
 }
 
@@ -59,7 +62,8 @@ func (s *suite) compare(programs []program, sc scene) ([]sample, error) {
 			if round > 0 {
 				m = m.best(samples[i])
 			}
-			if samples[i] = m; isDriver && (fastestDriver == 0 || m.Frame < fastestDriver) {
+			samples[i] = m
+			if isDriver && (fastestDriver == 0 || m.Frame < fastestDriver) {
 				fastestDriver = m.Frame
 			}
 		}

@@ -42,7 +42,8 @@ func newSuite(o options) (s *suite, err error) {
 	}
 	if s.glslang, err = exec.LookPath("glslang"); err != nil {
 		if s.glslang, err = exec.LookPath("glslangValidator"); err != nil {
-			return nil, errors.New("the scenes are GLSL, and glslang is not on PATH; install it (Debian: glslang-tools)")
+			return nil, errors.New("the scenes are GLSL, and glslang is not on PATH; install it (Debian: " +
+				"glslang-tools)")
 		}
 	}
 	if err := s.prepareDrivers(); err != nil {
@@ -87,9 +88,11 @@ func (s *suite) prepareDrivers() error {
 		s.drivers = installedDrivers()
 	}
 	if s.drivers == nil {
-		return errors.New("found no Vulkan driver; install one (Debian: mesa-vulkan-drivers) or pass -driver NAME=ICD.json")
+		return errors.New("found no Vulkan driver; install one (Debian: " +
+			"mesa-vulkan-drivers) or pass -driver NAME=ICD.json")
 	}
-	source, peer := filepath.FromSlash("bench/vkpeer/vkpeer.cpp"), filepath.Join(s.cache, "vkpeer")
+	source := filepath.FromSlash("bench/vkpeer/vkpeer.cpp")
+	peer := filepath.Join(s.cache, "vkpeer")
 	for i := range s.drivers {
 		s.drivers[i].path = peer
 	}
@@ -97,7 +100,8 @@ func (s *suite) prepareDrivers() error {
 		return nil
 	}
 	if _, err := output(exec.Command("c++", "-std=c++17", "-O2", "-o", peer, source, "-lvulkan", "-lz")); err != nil {
-		return fmt.Errorf("building vkpeer takes a C++ compiler, Vulkan's headers and zlib (Debian: g++ libvulkan-dev zlib1g-dev): %w", err)
+		return fmt.Errorf("building vkpeer takes a C++ compiler, Vulkan's headers and zlib (Debian: "+
+			"g++ libvulkan-dev zlib1g-dev): %w", err)
 	}
 	return nil
 }
@@ -137,7 +141,8 @@ func (s *suite) scene(name string) (scene, error) {
 func (s *suite) machine() (string, error) {
 	cpu := cpuid.CPU
 	text := fmt.Sprintf("- CPU: %s (family %d, model %d), %d cores\n- Go: %s, %s/%s\n",
-		strings.TrimSpace(cpu.BrandName), cpu.Family, cpu.Model, runtime.NumCPU(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		strings.TrimSpace(cpu.BrandName), cpu.Family, cpu.Model, runtime.NumCPU(), runtime.Version(),
+		runtime.GOOS, runtime.GOARCH)
 	sc, err := s.scene("raymarch")
 	if err != nil {
 		return "", err

@@ -67,7 +67,8 @@ type debugKey struct{}
 // which the context keeps.
 func WithDebug(ctx context.Context, d Debug) (context.Context, func() *Report) {
 	options := diagnose.Options{
-		Check: d.Check, Accept: d.Accept, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen, Stage: d.Stage, Only: d.Only,
+		Check: d.Check, Accept: d.Accept, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen,
+		Stage: d.Stage, Only: d.Only,
 	}
 	if ctx == nil { // the run will refuse it
 		return nil, diagnose.NewLog(options).Result

@@ -29,8 +29,17 @@ func stateOf(s *state.Fixed) *fixed.State {
 	output := fixed.Output{
 		SampleMask: ^uint8(s.SkipSamples), SampleShading: s.SampleShading,
 		AlphaToCoverage: s.AlphaToCoverage, AlphaToOne: s.AlphaToOne,
-		Depth:   fixed.Depth{Test: s.Depth.Test, Write: s.Depth.Write, Bounds: s.Depth.Bounds, Compare: s.Depth.Compare},
-		Stencil: fixed.Stencil{Test: s.Stencil.Test, Front: stencilFaceOf(s.Stencil.Front), Back: stencilFaceOf(s.Stencil.Back)},
+		Depth: fixed.Depth{
+			Test:    s.Depth.Test,
+			Write:   s.Depth.Write,
+			Bounds:  s.Depth.Bounds,
+			Compare: s.Depth.Compare,
+		},
+		Stencil: fixed.Stencil{
+			Test:  s.Stencil.Test,
+			Front: stencilFaceOf(s.Stencil.Front),
+			Back:  stencilFaceOf(s.Stencil.Back),
+		},
 	}
 	for i := range output.Blend {
 		var blend state.Blend
@@ -56,14 +65,16 @@ func stateOf(s *state.Fixed) *fixed.State {
 		Raster: fixed.Raster{
 			Discard: s.Discard, PolygonMode: raster.PolygonMode(s.PolygonMode),
 			DepthClip: depthClip, DepthClamp: s.DepthClamp, NegativeOneToOne: s.NegativeOneToOne,
-			ProvokingLast: s.ProvokingLast, LineMode: raster.RectangularLines + raster.LineMode(s.LineMode), Stippled: s.Stippled,
+			ProvokingLast: s.ProvokingLast, LineMode: raster.RectangularLines + raster.LineMode(s.LineMode),
+			Stippled: s.Stippled,
 		},
 	}
 }
 
 func stencilFaceOf(f state.StencilFace) fixed.StencilFace {
 	return fixed.StencilFace{
-		Compare: f.Compare, Fail: fixed.StencilOp(f.Fail), DepthFail: fixed.StencilOp(f.DepthFail), Pass: fixed.StencilOp(f.Pass),
+		Compare: f.Compare, Fail: fixed.StencilOp(f.Fail), DepthFail: fixed.StencilOp(f.DepthFail),
+		Pass: fixed.StencilOp(f.Pass),
 	}
 }
 
@@ -96,8 +107,16 @@ var noScissor = image.Rect(0, 0, raster.MaxSize, raster.MaxSize)
 func dynamicKeyOf(d *state.Dynamic, stencil *state.Stencil) dynamicKey {
 	key := dynamicKey{
 		Dynamic: *d, scissor: noScissor,
-		front: fixed.StencilValues{Reference: d.FrontReference, CompareMask: ^stencil.Front.IgnoreBits, WriteMask: ^stencil.Front.KeepBits},
-		back:  fixed.StencilValues{Reference: d.BackReference, CompareMask: ^stencil.Back.IgnoreBits, WriteMask: ^stencil.Back.KeepBits},
+		front: fixed.StencilValues{
+			Reference:   d.FrontReference,
+			CompareMask: ^stencil.Front.IgnoreBits,
+			WriteMask:   ^stencil.Front.KeepBits,
+		},
+		back: fixed.StencilValues{
+			Reference:   d.BackReference,
+			CompareMask: ^stencil.Back.IgnoreBits,
+			WriteMask:   ^stencil.Back.KeepBits,
+		},
 	}
 	if d.Scissor != nil {
 		key.scissor, key.Scissor = *d.Scissor, nil

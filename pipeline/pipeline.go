@@ -85,8 +85,10 @@ func checkThreads(n int) error {
 
 // complete checks the options and fills in their defaults.
 func (o Options) complete() (Options, error) {
-	o.SubgroupSize, o.MaxLoops = cmp.Or(o.SubgroupSize, DefaultSubgroupSize), cmp.Or(o.MaxLoops, DefaultMaxLoops)
-	switch n := o.SubgroupSize; {
+	o.SubgroupSize = cmp.Or(o.SubgroupSize, DefaultSubgroupSize)
+	o.MaxLoops = cmp.Or(o.MaxLoops, DefaultMaxLoops)
+	n := o.SubgroupSize
+	switch {
 	case n < 4 || n > 64 || n&(n-1) != 0:
 		return o, fmt.Errorf("the subgroup size must be 4, 8, 16, 32 or 64, not %d", n)
 	case o.MaxLoops < 0 || o.MaxLoops > math.MaxInt32:

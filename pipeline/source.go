@@ -79,7 +79,9 @@ func (s *source) modules(
 	ctx context.Context, entry frontend.Entry, overrides map[string]string,
 ) ([]*spirv.Module, error) {
 	options := s.options
-	options.Stage, options.Entry, options.Overrides = entry.Stage, entry.Name, maps.Clone(overrides)
+	options.Stage = entry.Stage
+	options.Entry = entry.Name
+	options.Overrides = maps.Clone(overrides)
 	entry, err := s.FindEntry(options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Path, err)
@@ -111,7 +113,8 @@ func (s *Shader) compiledFor(stage spirv.Stage) (*Shader, error) {
 		compiled.constants = nil
 	}
 	var err error
-	compiled.modules, err = s.source.modules(context.Background(), frontend.Entry{Name: s.entry, Stage: stage}, overrides)
+	compiled.modules, err = s.source.modules(context.Background(), frontend.Entry{Name: s.entry, Stage: stage},
+		overrides)
 	return compiled, err
 }
 

@@ -78,11 +78,14 @@ func Project(b *ir.Builder, v Vertex, depthClip bool) Projector {
 	}
 	toScreen := func(axis int, normalized ir.Float) ir.Float {
 		first := &params.Fields.transforms[0]
-		return normalized.MulAdd(params.FloatAfter(&first.scale[axis], toViewport), params.FloatAfter(&first.offset[axis], toViewport))
+		return normalized.MulAdd(params.FloatAfter(&first.scale[axis], toViewport),
+			params.FloatAfter(&first.offset[axis], toViewport))
 	}
 	w := v.Position[3]
 	q := b.Float(1).Div(w)
-	x, y, z := toScreen(0, v.Position[0].Mul(q)), toScreen(1, v.Position[1].Mul(q)), toScreen(2, v.Position[2].Div(w))
+	x := toScreen(0, v.Position[0].Mul(q))
+	y := toScreen(1, v.Position[1].Mul(q))
+	z := toScreen(2, v.Position[2].Div(w))
 
 	flags, culled := clipFlags(v.Position, x, y, depthClip), b.Int(0)
 	for i, distance := range v.CullDistances {
@@ -137,7 +140,8 @@ func clipFlags(position [4]ir.Float, sx, sy ir.Float, depthClip bool) ir.Int {
 
 // SetViewport gives the vertices that are projected from now on one of their viewports, and makes it the last.
 func (v *Vertices) SetViewport(index int, viewport *Viewport) {
-	v.params.transforms[index], v.params.lastViewport = viewport.transform(), int32(index)
+	v.params.transforms[index] = viewport.transform()
+	v.params.lastViewport = int32(index)
 }
 
 // Bind makes the next run store its vertices in v, from the one numbered first.

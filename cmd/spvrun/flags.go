@@ -53,7 +53,8 @@ func addChoice[T any](cmd *cobra.Command, name, usage string, choices []choice[T
 		}
 		return none, errors.New("want one of " + list)
 	}, set)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name,
+		cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 func named[T interface{ String() string }](values ...T) (choices []choice[T]) {
@@ -98,12 +99,15 @@ func addSourceFlags(cmd *cobra.Command, o *frontend.Options) {
 func addResourceFlags(cmd *cobra.Command, s *job.Spec) {
 	addFlag(cmd, "tex", "bind a texture: `[SLOT=]FILE`[,OPTION...], or [SLOT=]blank:WxH[xD][,FORMAT]",
 		parseTexture, intoList(&s.Textures))
-	addFlag(cmd, "sampler", "set sampler state, for a slot or for all: `[SLOT=]K=V,...` such as filter=nearest,wrap=clamp",
+	addFlag(cmd, "sampler", "set sampler state, for a slot or for all: "+
+		"`[SLOT=]K=V,...` such as filter=nearest,wrap=clamp",
 		parseSampler, intoList(&s.Samplers))
-	addFlag(cmd, "buf", "bind a buffer: `SLOT=FILE` (raw, or JSON), or SLOT=zero:BYTES", parseBuffer, intoList(&s.Buffers))
+	addFlag(cmd, "buf", "bind a buffer: `SLOT=FILE` (raw, or JSON), or SLOT=zero:BYTES", parseBuffer,
+		intoList(&s.Buffers))
 	addFlag(cmd, "address", "point a member at a buffer: `NAME=FILE`, or NAME=zero:BYTES",
 		parseBuffer, intoList(&s.Addressed))
-	addFlag(cmd, "set", "set a member of a block: `NAME=VALUE`, such as light.dir=0,1,0", parsePair, intoList(&s.Values))
+	addFlag(cmd, "set", "set a member of a block: `NAME=VALUE`, such as light.dir=0,1,0", parsePair,
+		intoList(&s.Values))
 	addFlag(cmd, "push", "read the push constants from `FILE` (raw, or JSON)", parsePush, intoPointer(&s.Push))
 	cmd.Flags().BoolVar(&s.Options.StandIns, "auto", false, "give whatever is unbound a test pattern or zeros")
 }
@@ -115,12 +119,14 @@ func addDrawFlags(cmd *cobra.Command, s *job.Spec) {
 		{"triangles", state.Triangles}, {"triangle-strip", state.TriangleStrip}, {"triangle-fan", state.TriangleFan},
 		{"points", state.Points}, {"lines", state.Lines}, {"line-strip", state.LineStrip},
 		{"lines-adjacency", state.LinesWithAdjacency}, {"line-strip-adjacency", state.LineStripWithAdjacency},
-		{"triangles-adjacency", state.TrianglesWithAdjacency}, {"triangle-strip-adjacency", state.TriangleStripWithAdjacency},
+		{"triangles-adjacency", state.TrianglesWithAdjacency},
+		{"triangle-strip-adjacency", state.TriangleStripWithAdjacency},
 	}, intoPointer(&s.Topology))
 	addFlag(cmd, "patch", "`N` vertices in a patch (default: as many as --tesc puts out)",
 		between(1, lower.MaxPatchVertices), into(&s.Patch))
-	addChoice(cmd, "depth", "test and write depth, with `OP`", named(state.Never, state.Less, state.Equal, state.LessEqual,
-		state.Greater, state.NotEqual, state.GreaterEqual, state.Always), intoPointer(&s.Depth))
+	addChoice(cmd, "depth", "test and write depth, with `OP`",
+		named(state.Never, state.Less, state.Equal, state.LessEqual,
+			state.Greater, state.NotEqual, state.GreaterEqual, state.Always), intoPointer(&s.Depth))
 	addFlag(cmd, "depth-bias", "add to the depth of triangles: `CONSTANT[,SLOPE[,CLAMP]]`",
 		parseDepthBias, into(&s.DepthBias))
 	addChoice(cmd, "cull", "the `FACES` to drop", []choice[state.Cull]{
@@ -160,7 +166,8 @@ const maxFrames = math.MaxInt32 / 2
 func addResultFlags(cmd *cobra.Command, s *job.Spec) {
 	addFlag(cmd, "save", "write a buffer (raw, or .json), an image or a target: `SLOT=FILE`",
 		parsePair, intoList(&s.Saves))
-	addFlag(cmd, "bench", "run `N` more times, and print the timings as JSON", between(1, math.MaxInt32), into(&s.Bench))
+	addFlag(cmd, "bench", "run `N` more times, and print the timings as JSON",
+		between(1, math.MaxInt32), into(&s.Bench))
 	cmd.Flags().BoolVar(&s.Scaling, "scaling", false,
 		"with --bench, time each task and compute the frame's time on --threads cores")
 }
@@ -172,7 +179,8 @@ func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
 		}
 	}
 	addFlag(cmd, "trace",
-		"print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX", parseInvocation, choose(true))
+		"print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX",
+		parseInvocation, choose(true))
 	addNarrowingFlags(cmd, &s.Debug.Only)
 	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace",
 		parseInvocation, choose(false))
@@ -191,7 +199,8 @@ func addEngineFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addChoice(cmd, "subgroup-size", "`N` invocations in a subgroup (default 32)",
 		numbers(4, 8, 16, 32, 64), into(&o.SubgroupSize))
 	addFlag(cmd, "max-loops",
-		"fail if an invocation makes more than `N` loop iterations (default "+strconv.Itoa(pipeline.DefaultMaxLoops)+")",
+		"fail if an invocation makes more than `N` loop iterations (default "+
+			strconv.Itoa(pipeline.DefaultMaxLoops)+")",
 		between(1, math.MaxInt32), into(&o.MaxLoops))
 	cmd.Flags().BoolFunc("dump-ir", "list each lane program on standard error as it is made", func(value string) error {
 		wanted, err := strconv.ParseBool(value)

@@ -54,7 +54,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	status, hint := exitFailure, ""
 	if _, isUsage := errors.AsType[usageError](err); isUsage || !accepted {
-		status, hint = exitUsage, fmt.Sprintf("Run '%s --help' for usage.\n", cmd.CommandPath())
+		status = exitUsage
+		hint = fmt.Sprintf("Run '%s --help' for usage.\n", cmd.CommandPath())
 	}
 	if failed, ok := errors.AsType[statusError](err); ok {
 		status = failed.status

@@ -50,8 +50,10 @@ func newTestCommand() *cobra.Command {
 		func(p job.Pair) { c.options.Saves = append(c.options.Saves, amber.Save{Buffer: p.Name, Path: p.Value}) })
 	flags.BoolVar(&c.options.Pictures, "pictures", true, "let a failed comparison leave pictures beside its script")
 	flags.DurationVar(&c.timeout, "timeout", 0, "fail a script that takes longer, such as 10s")
-	flags.BoolVar(&c.options.Check, "check", false, "fail a script whose shaders have undefined behaviour, or make a NaN")
-	addFlag(cmd, "trace", "print each step of one script's pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX",
+	flags.BoolVar(&c.options.Check, "check", false,
+		"fail a script whose shaders have undefined behaviour, or make a NaN")
+	addFlag(cmd, "trace", "print each step of one script's pixel or invocation, `X,Y[,Z]`, or of another stage's, "+
+		"as in vertex:INDEX",
 		parseInvocation, func(v invocation) {
 			show := func(r *pipeline.Report) { showTrace(cmd.OutOrStdout(), r) }
 			c.options.Trace = &amber.Trace{Chosen: v.id, Stage: v.stage, Show: show}
@@ -64,7 +66,7 @@ func newTestCommand() *cobra.Command {
 }
 
 func showTrace(w io.Writer, r *pipeline.Report) {
-	_, _ = fmt.Fprintln(w, cmp.Or(r.String(), "no invocation ran there")) // the tally that follows reports a broken stream
+	_, _ = fmt.Fprintln(w, cmp.Or(r.String(), "no invocation ran there")) // the tally reports a broken stream
 }
 
 // scripts checks the arguments, and returns this shard's scripts.

@@ -40,7 +40,8 @@ func TestShadertoyRunsAsOnItsSite(t *testing.T) {
 		}`)
 	wantPixels(t, "--frag toy.glsl --tex column.png", [4]float32{200, 100, 1.5, 7}, [4]float32{0, 100, 0.5, 7})
 
-	write(t, "clear.glsl", "#define mainImage(color, pixel) color = vec4(0)", "bad.glsl", "\nvoid mainImage() { float sample = x; }")
+	write(t, "clear.glsl", "#define mainImage(color, pixel) color = vec4(0)", "bad.glsl",
+		"\nvoid mainImage() { float sample = x; }")
 	succeed(t, "--frag clear.glsl --size 1x1 -o out.png")
 	if got := picture("out.png").At(0, 0); got != [4]float32{0, 0, 0, 1} {
 		t.Errorf("an 8-bit picture has %v, and should be opaque", got)
@@ -72,7 +73,8 @@ func TestShadertoyExport(t *testing.T) {
 	const head, a, b = "void mainImage(out vec4 c, vec2 p) { ", "4dXGR8", "XsXGR8"
 	write(t, "toy.json", exportOf(
 		[5]string{"image", "Image", "4dfGRr", head + "c = vec4(AT(iChannel0).xw, AT(iChannel1).x, AT(iChannel2).x); }",
-			inputOf(0, "buffer", a, "") + "," + inputOf(1, "buffer", b, "") + "," + inputOf(2, "texture", "x", "/media/a/x.png")},
+			inputOf(0, "buffer", a, "") + "," + inputOf(1, "buffer", b, "") + "," + inputOf(2, "texture", "x",
+				"/media/a/x.png")},
 		[5]string{"buffer", "Buffer B", b, head + "c = 10. * AT(iChannel3); }", inputOf(3, "buffer", a, "")},
 		[5]string{"buffer", "Buffer A", a, head + "c = AT(iChannel0) + vec4(1, 0, 0, p.y); }", inputOf(0, "buffer", a, "")},
 		[5]string{"common", "Common", "", "#define AT(channel) texelFetch(channel, ivec2(p), 0)", ""},
@@ -103,7 +105,8 @@ func TestRipplesExample(t *testing.T) {
 	height, pond := picture("height.exr"), picture("pond.png")
 	const dropRow = 48 // from the top
 	if height.At(32, dropRow-8)[0] == 0 || height.At(32, dropRow-17)[0] != 0 {
-		t.Errorf("after 10 steps the heights are %v at 8 texels and %v at 17", height.At(32, dropRow-8), height.At(32, dropRow-17))
+		t.Errorf("after 10 steps the heights are %v at 8 texels and %v at 17",
+			height.At(32, dropRow-8), height.At(32, dropRow-17))
 	}
 	if still := [4]float32{0.2, 0.4, 0.6, 1}; pond.At(32, 0) != still || pond.At(32, dropRow-8) == still {
 		t.Errorf("the picture has %v far from the drop and %v near it", pond.At(32, 0), pond.At(32, dropRow-8))
@@ -130,6 +133,7 @@ func TestGlslViewerDialect(t *testing.T) {
 				u_time + u_mouse.x, round(0.0) + 10.0 * u_resolution.y + u_tex0Resolution.y);
 		#endif
 		}`)
-	wantPixels(t, "--frag a.frag --tex column.png --set gain=2 --skip 1 --fps 4", [4]float32{1, 6, 0.25, 122}, [4]float32{0, 2, 0.25, 122})
+	wantPixels(t, "--frag a.frag --tex column.png --set gain=2 --skip 1 --fps 4", [4]float32{1, 6, 0.25, 122},
+		[4]float32{0, 2, 0.25, 122})
 	wantPixels(t, "--frag a.frag", [4]float32{0, 0, 0, 110})
 }

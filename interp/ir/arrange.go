@@ -27,7 +27,8 @@ func arrange(c *Code, live []bool, optimize bool) ([]Ref, Ref) {
 	return order, body
 }
 
-// findInvariants lists, for the jump into each loop, the instructions that every iteration would compute alike.
+// findInvariants is loop-invariant code motion. It lists, for the jump into each loop, the instructions that every
+// iteration would compute alike.
 func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 	type loop struct {
 		entry, end       Ref
@@ -66,7 +67,7 @@ func findInvariants(c *Code, live, moved []bool, before map[Ref][]Ref) {
 			}
 		}
 	}
-	// Masks have few registers, so one moves only for the sake of a word that does.
+	// There are few mask registers, so a mask is moved out only if a word that is moved needs it.
 	needed := make([]bool, len(c.Insts))
 	for i := range slices.Backward(c.Insts) {
 		moved[i] = moved[i] && (needed[i] || !c.Insts[i].Is(Mask))

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// boundOf returns a number that no lane of the instruction's value exceeds, unsigned. Bounds checks are
-// dropped on the strength of it, so it must hold in inactive lanes too.
+// boundOf returns an unsigned upper bound on the instruction's value. Bounds checks are dropped on the strength of it,
+// so it must hold in inactive lanes too.
 func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 	const unknown = math.MaxUint32
 	if in.Op == OpConst {
@@ -66,7 +66,7 @@ func (e *emitter) boundOf(in *Inst, args []Ref) uint32 {
 	return uint32(min(bound, unknown))
 }
 
-// leastOf returns a number that no lane of a value is below, unsigned.
+// leastOf returns an unsigned lower bound on a value, in all lanes.
 func (e *emitter) leastOf(r Ref) uint32 {
 	x, c := e.withoutConst(r)
 	if x != 0 && e.bound[x]+c < c {

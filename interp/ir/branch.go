@@ -38,7 +38,7 @@ func (c *converger) branch(id scopeID, cond Ref, anyLane bool) {
 
 func (c *converger) isEmpty(arm scopeID) bool { return c.b.scopes[arm].end == c.b.scopes[arm].start+1 }
 
-// noteAvoided tells a loop being unrolled when a constant has kept its lanes from leaving.
+// noteAvoided tells a loop that is being unrolled that a constant condition has skipped an arm which would leave it.
 func (c *converger) noteAvoided(arm scopeID) {
 	loop, from := c.innermostLoop(), c.survey.scopes[arm].breaksFrom
 	if loop != nil && from != 0 && from <= c.b.scopes[loop.scope].start {

@@ -8,6 +8,16 @@
 // Engines execute the lanes in strips of 16, 32 or 64, in ascending order. Four lanes from a multiple of
 // four form a quad. Arithmetic is computed in every lane of a strip; effects happen in active lanes only.
 // Every memory operation is bounds-checked by the engine, so no program can leave its regions.
+//
+// The words used here:
+//
+//   - A value is uniform if it is the same in all lanes of a strip, and hoisted if it is computed once for a run.
+//   - To share is common subexpression elimination, by value numbering.
+//   - A label's parameters are the phis of SSA form: each jump to the label passes values for them.
+//   - To converge is if-conversion: the recorded code is replayed with masks in place of divergent branches.
+//   - A lane that has left a construct early is parked until the others reach its end.
+//   - A rolled loop is one that is not unrolled.
+//   - A spread is what is known of how an address differs between lanes, for coalescing loads and stores.
 package ir
 
 import "math"
@@ -91,7 +101,7 @@ func (b *Builder) Float(x float32) Float { return Float(b.constant(math.Float32b
 // Bool returns a constant.
 func (b *Builder) Bool(x bool) Bool { return Bool(b.constant(truth(x), Mask)) }
 
-// constantSet finds the one instruction of each constant.
+// constantSet interns constants, so that each has one instruction.
 type constantSet map[uint64]Ref
 
 func constantKey(bits uint32, kind Flags) uint64 { return uint64(bits) | uint64(kind&Mask)<<32 }

@@ -10,7 +10,7 @@ type Flags uint16
 const (
 	Mask      Flags = 1 << iota // the value is a truth value: all ones or zero in each lane
 	Uniform                     // the value is the same in all lanes of a strip
-	Hoisted                     // the value is the same for a whole run; unless uniform, it repeats every MinWidth lanes
+	Hoisted                     // the value is fixed for a run; unless uniform, it repeats every MinWidth lanes
 	ReadOnly                    // the region does not change during a run
 	InBounds                    // the access fits the region in every lane, by its MinSize or by a test in front
 	Scattered                   // the offsets come from data, so neighbouring lanes are unlikely to be close

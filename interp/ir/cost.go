@@ -19,7 +19,8 @@ var (
 	heavy     = cost{heavyWork, 8} // it must not run without lanes
 )
 
-// Code is jumped over from heavyWork on, or from skipWork on where lanes are parked in any case.
+// Code that has no active lanes is jumped over if its work is at least heavyWork, or skipWork where lanes are parked
+// in any case.
 const heavyWork, skipWork = 14, 11
 
 // Cost returns the number of instructions in the program, and a guess at how many machine instructions

@@ -72,8 +72,8 @@ func (c *converger) noteTest(leaves Ref) {
 	}
 }
 
-// copiesToMerge returns how many iterations of the loop that has just been emitted should share one turn, so that
-// their loads of neighbouring words can be merged.
+// copiesToMerge returns the factor by which to unroll the loop that has just been emitted, so that its loads of
+// neighbouring words can be merged.
 func (c *converger) copiesToMerge(f *frame) int {
 	const maxCopies, maxSize = 4, 640
 	body := c.Insts[f.label+1:]

@@ -38,7 +38,7 @@ func newDominatorTree(c *Code) dominatorTree {
 	return t
 }
 
-// commonDominator takes 0 for no block.
+// commonDominator returns the nearest block that dominates both. 0 stands for no block.
 func (t *dominatorTree) commonDominator(a, b int32) int32 {
 	for a != b && a != 0 {
 		a, b = min(a, b), t.blocks[max(a, b)].parent

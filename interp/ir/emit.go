@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// An emitter appends finished instructions, sharing those that exist already.
+// An emitter appends finished instructions, and eliminates common subexpressions as it goes.
 type emitter struct {
 	Code
 	optimize bool
@@ -59,7 +59,8 @@ func (e *emitter) truncate(r Ref, operands int) {
 	e.lastWrite = min(e.lastWrite, r)
 }
 
-// share returns an instruction without effects, with its flags worked out from its operands.
+// share returns an equal instruction if one exists, and otherwise appends it, with flags derived from its operands. It
+// must have no effects.
 func (e *emitter) share(in Inst, args ...Ref) Ref {
 	in.Flags |= e.inherited(&in, args)
 	table := &e.scoped

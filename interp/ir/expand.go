@@ -2,7 +2,7 @@ package ir
 
 import "math/bits"
 
-// expand spells an operation that engines do not have in those that they do, or returns 0.
+// expand rewrites an operation that engines lack in terms of those that they have, or returns 0.
 func (e *emitter) expand(op Op, x, y Ref) Ref {
 	switch op {
 	case opUintToF:

@@ -76,7 +76,7 @@ func (f *finisher) findLive() { f.live = liveInsts(&f.Code, len(f.b.arrays)) }
 
 func (f *finisher) arrange() { f.order, f.program.Body = arrange(&f.Code, f.live, f.optimize) }
 
-// mergeAccesses tidies up after itself, if it has changed anything.
+// mergeAccesses merges neighbouring loads and stores, and then removes what that has made dead.
 func (f *finisher) mergeAccesses() {
 	if order := mergeAccesses(f.emitter, f.order, !f.b.orderShows); order != nil {
 		f.Code = renumber(&f.Code, order)

@@ -24,7 +24,7 @@ func (c *converger) reserveArraySlots(first slot) slot {
 	return first
 }
 
-// clearArray replays the birth of a small array.
+// clearArray replays the creation of a small array.
 func (c *converger) clearArray(id uint32) {
 	a, zero := c.b.arrays[id], c.word(0)
 	if c.arrays[id].words > 0 {

@@ -36,11 +36,12 @@ func (b *Builder) FixWidest() { b.FixWidth(b.maxWidth) }
 // FewLanes says that the program will run for so few lanes that the time to compile it matters more than its speed.
 func (b *Builder) FewLanes() { b.fewLanes = true }
 
-// WholeStrips spares a program its first mask: lanes past the run's count may then be active, up to the end
-// of the last strip. It is for programs in which that cannot show.
+// WholeStrips drops the mask of launched lanes: those past the run's count may then be active, up to the end of the
+// last strip. It is for programs whose results that cannot change.
 func (b *Builder) WholeStrips() { b.wholeStrips = true }
 
-// CountIsMultipleOf promises that of every run's count, so that strips or groups of lanes are launched whole.
+// CountIsMultipleOf promises that every run's count is a multiple of lanes, so that strips or groups of lanes are
+// launched whole.
 func (b *Builder) CountIsMultipleOf(lanes int) { b.launchedTogether = lanes & -lanes }
 
 // Quad gives lanes 0 to 3 of each quad the x of that quad's lanes i0 to i3, in one instruction.

@@ -75,8 +75,8 @@ func (c *converger) unroll(f *frame) bool {
 	return false
 }
 
-// roll emits a loop on some guesses, and reports whether they held: that variables which enter it uniform stay so,
-// that all lanes leave together, and that counters keep their steps.
+// roll emits a loop without unrolling it, on optimistic assumptions, and reports whether they held: that variables
+// which enter it uniform stay so, that all lanes leave together, and that counters keep their steps.
 func (c *converger) roll(f *frame) bool {
 	memory, carried := f.memory, c.carriedSlots(f)
 	entering := c.valuesOf(carried)
@@ -151,7 +151,8 @@ func (c *converger) variablesHeld(f *frame, next []Ref) bool {
 			memory.steps[i], held = 0, false
 		}
 	}
-	// A chain of copies would cost an attempt a link.
+	// Give up on all assumptions after a few attempts: a chain of variables that copy each other would need one for
+	// each.
 	const patience = 3
 	if !held {
 		memory.attempts++

@@ -26,8 +26,8 @@ func (b *Builder) CountIteration(site uint32) {
 	b.poll()
 }
 
-// poll lets the machine look at the context and the count. All polls share one budget, and whichever
-// spends it does the looking, so each must show the count.
+// poll lets the machine check for cancellation and the loop limit. All polls share one budget, and any of them may be
+// the one that exhausts it, so each must pass the count.
 func (b *Builder) poll() {
 	c, total := &b.loopCount, b.Int(0)
 	if c.total.b != nil {

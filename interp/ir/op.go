@@ -90,7 +90,7 @@ const (
 	OpLoad8       // (slot, offset)
 	OpLoad16      // (slot, offset)
 	OpEntry       // (slot, offset): the address there, in two lanes, for the slot of an Indirect operation
-	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and at offset + pitch; texel pairs hint x + y<<16
+	OpLoadRows    // (slot, offset, pitch, hint): Words words at offset and offset + pitch; texels hint x + y<<16
 	OpLoadSpan    // (slot, offset)
 	OpLoadStream  // (slot, start)
 	OpLookup      // (slot, start, index)

@@ -1,7 +1,7 @@
 package ir
 
-// hoistedChoices returns the few words that an index may reach and the value that numbers them, if
-// all are the same for a whole run. So it is with a table that a shader fills for itself, such as a scene.
+// hoistedChoices returns the few words of an array that an index may reach, and the value that selects among them, if
+// all those words are hoisted. That is the case for a lookup table that a shader fills from uniforms.
 func (c *converger) hoistedChoices(id uint32, index Ref) (choices []Ref, by Ref) {
 	const maxChoices = 4 * MinWidth
 	by, first := index, uint64(0)

@@ -2,7 +2,7 @@ package ir
 
 import "slices"
 
-// removeTrivialParams replaces each parameter that only ever gets one value by that value.
+// removeTrivialParams removes trivial phis: it replaces each parameter that only ever gets one value by that value.
 func removeTrivialParams(c *Code) {
 	const several Ref = -1
 	alias, only := make([]Ref, len(c.Insts)), make([]Ref, len(c.Insts))
@@ -48,7 +48,8 @@ func removeTrivialParams(c *Code) {
 	}
 }
 
-// liveInsts marks the effects, and all that they depend on. A store to an array counts only if the array is read.
+// liveInsts is the mark phase of dead code elimination: it marks the effects, and all that they depend on. A store to
+// an array counts only if the array is read.
 func liveInsts(c *Code, arrays int) []bool {
 	stores := make([][]Ref, arrays)
 	live := make([]bool, len(c.Insts))

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// simplify returns a cheaper value with the same bits in every lane, or 0. The one licence it takes is
-// with NaNs from arithmetic, whose bits never show. A constant that commutes is in y.
+// simplify is the peephole optimiser. It returns a cheaper value with the same bits in every lane, or 0. Only NaNs
+// from arithmetic may differ, since their bits cannot be observed. In a commutative operation, a constant is in y.
 func (e *emitter) simplify(op Op, x, y, z Ref) Ref {
 	switch {
 	case op.has(onIntegers) && op.has(compares):
@@ -32,7 +32,7 @@ func (e *emitter) operand(op Op, r Ref) Ref {
 	return e.Args(r)[0]
 }
 
-// withConst takes r apart if it is op(x, c).
+// withConst returns x and c if r is op(x, c) for a constant c.
 func (e *emitter) withConst(op Op, r Ref) (x Ref, c uint32, ok bool) {
 	x = e.operand(op, r)
 	if x != 0 {
@@ -115,7 +115,8 @@ func (e *emitter) simplifyShr(x Ref, n uint32) Ref {
 	return 0
 }
 
-// mergeConstants joins c with a constant in x. Sums keep theirs outermost, where addresses absorb it.
+// mergeConstants reassociates, to fold c with a constant in x. A sum keeps its constant outermost, where an access can
+// take it as its displacement.
 func (e *emitter) mergeConstants(op Op, x Ref, c uint32) Ref {
 	if y, d, ok := e.withConst(OpAdd, x); ok && isDisplacement(d) && (op == OpMul || op == OpShl) {
 		return e.op(OpAdd, e.op(op, y, e.word(c)), e.op(op, e.word(d), e.word(c)))

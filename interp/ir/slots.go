@@ -77,7 +77,8 @@ func (s *slotter) findKin() {
 	}
 }
 
-// assign gives a value its kin's slot or, as a last resort, any. It reports whether it did either just now.
+// assign gives a value the slot of one that a jump copies it to or from or, with lastResort, any slot. It reports
+// whether this call assigned one.
 func (s *slotter) assign(v Ref, lastResort bool) bool {
 	if s.assigned[v] {
 		return false

@@ -89,8 +89,8 @@ func newSpreadFinder(c *Code) *spreadFinder {
 	return f
 }
 
-// settles goes over the code once, and reports whether no loop has changed a parameter's spread. On the way it
-// carries the flag Scattered round loops.
+// settles is one round of the fixed-point iteration, and reports whether no loop has changed a parameter's spread. It
+// also carries the flag Scattered round loops.
 func (f *spreadFinder) settles() bool {
 	settled := true
 	for r := Ref(1); int(r) < len(f.Insts); r++ {

@@ -33,7 +33,7 @@ func (f *spreadFinder) spreadOf(in *Inst, args []Ref) spread {
 	return s
 }
 
-// likelyLevel guesses that a quotient is the same in all lanes.
+// likelyLevel guesses that a quotient is the same in all lanes. Such a value, which has no steps, is called level.
 func likelyLevel(s spread) spread { return spread{depends: s.depends, guessed: s.depends != 0} }
 
 // like guesses that the result of an operation on a and b is spread as a is.
@@ -77,7 +77,7 @@ func (f *spreadFinder) integer(op Op, x, y Ref) spread {
 	return f.opaque(a, b)
 }
 
-// level is integer for operands without steps. It keeps what is known of low zeros.
+// level is the case of [spreadFinder.integer] in which neither operand has steps. It keeps what is known of low zeros.
 func (f *spreadFinder) level(op Op, a, b spread) spread {
 	s := f.opaque(a, b)
 	x := min(a.zeros, lowZeros(a.offset))

@@ -2,7 +2,7 @@ package ir
 
 import "slices"
 
-// A survey is what converge must know of recorded code before it gets there.
+// A survey is an analysis of recorded code, with what converge must know before it gets there.
 type survey struct {
 	scopes     []scopeFacts
 	vars       []varFacts

@@ -44,8 +44,8 @@ func (b *Builder) get(id varID) Ref {
 	return b.record(Inst{Op: opGet, Flags: b.vars[id].kind, Imm: uint32(id)})
 }
 
-// widenScope moves a variable's birth in front of the constructs that have ended since, and so also in
-// front of the if whose other arm uses it.
+// widenScope moves a variable's declaration in front of the constructs that have ended since, and so also in front of
+// the if whose other arm uses it.
 func (b *Builder) widenScope(id varID) {
 	for v := &b.vars[id]; b.scopes[v.scope].closed || b.source.Insts[v.born].Op == opArm; {
 		v.born, v.scope = b.scopes[v.scope].start, b.scopes[v.scope].parent

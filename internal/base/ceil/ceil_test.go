@@ -14,7 +14,8 @@ func TestRoundsUp(t *testing.T) {
 			}
 		}
 	}
-	if got, want := Div(math.MaxInt, 2), math.MaxInt/2+1; got != want {
+	got, want := Div(math.MaxInt, 2), math.MaxInt/2+1
+	if got != want {
 		t.Errorf("Div(MaxInt, 2) = %d, want %d", got, want)
 	}
 }

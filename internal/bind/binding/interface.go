@@ -91,7 +91,9 @@ func (f *Interface) add(slots map[string]*slot, label string, b *spirv.Binding, 
 		at = &slot{index: len(f.slots), label: label}
 		slots[label], f.slots = at, append(f.slots, at)
 	}
-	v := &variable{Binding: b, index: f.variables, stage: stageIndex, slot: at, use: s.shader.Use(b.Variable), count: b.Count}
+	v := &variable{
+		Binding: b, index: f.variables, stage: stageIndex, slot: at, use: s.shader.Use(b.Variable), count: b.Count,
+	}
 	f.variables++
 	v.measure()
 	if v.use != nil {
@@ -122,7 +124,8 @@ func (f *Interface) inRegister(name string, takes func(*spirv.Binding) bool) (fo
 }
 
 func usedFirst(list []*variable, v *variable) []*variable {
-	if i := slices.IndexFunc(list, func(other *variable) bool { return other.use == nil }); v.use != nil && i >= 0 {
+	i := slices.IndexFunc(list, func(other *variable) bool { return other.use == nil })
+	if v.use != nil && i >= 0 {
 		return slices.Insert(list, i, v)
 	}
 	return append(list, v)
@@ -169,11 +172,13 @@ func (f *Interface) Reflections() []*spirv.Reflection {
 
 // find returns the variables that a name such as "0:1", "albedo" or "maps[2]" means, and the element, or -1.
 func (f *Interface) find(name string) (found []*variable, element int, err error) {
-	if found = f.named[name]; found != nil {
+	found = f.named[name]
+	if found != nil {
 		return found, -1, nil
 	}
 	head, rest := marshal.Head(name)
-	if found = f.named[head]; found == nil {
+	found = f.named[head]
+	if found == nil {
 		found = f.wrapping(head)
 	}
 	if found == nil {
@@ -192,7 +197,8 @@ func (f *Interface) find(name string) (found []*variable, element int, err error
 func (f *Interface) wrapping(name string) (found []*variable) {
 	for _, s := range f.slots {
 		for _, v := range s.variables {
-			if s != f.push && v.isBlock() && !v.Arrayed && len(v.Layout.Members) == 1 && v.Layout.Members[0].Name == name {
+			if s != f.push && v.isBlock() && !v.Arrayed && len(v.Layout.Members) == 1 &&
+				v.Layout.Members[0].Name == name {
 				found = usedFirst(found, v)
 			}
 		}

@@ -34,7 +34,8 @@ func (t *Table) touch(s *slot, element int) {
 	t.lengths[s.index] = max(t.lengths[s.index], element+1)
 	for _, v := range s.variables {
 		stage, c := &t.stages[v.stage], change{v, element}
-		switch n := len(stage.changes); {
+		n := len(stage.changes)
+		switch {
 		case v.use == nil, stage.set == nil, n > 0 && stage.changes[n-1] == c:
 		case n == maxChanges:
 			*stage = stageSet{}
@@ -73,7 +74,8 @@ func (t *Table) Resolve(stages int) (*descriptor.Bindings, error) {
 func (t *Table) update(stage *stageSet, index int) error {
 	isInSet := func(c change) bool { return c.of.slot != t.of.push }
 	if stage.set == nil {
-		stage.set, stage.lengths = descriptor.NewSet(t.of.layout.Sets[index], 0), map[*variable]int{}
+		stage.set = descriptor.NewSet(t.of.layout.Sets[index], 0)
+		stage.lengths = map[*variable]int{}
 		for _, v := range t.of.stages[index].used {
 			stage.changes = append(stage.changes, change{v, everyElement})
 		}
@@ -96,7 +98,8 @@ func (t *Table) apply(stage *stageSet, c change) error {
 		length = max(t.lengths[v.slot.index], 1)
 		stage.set.Grow(uint32(v.index), length)
 		end = c.element + 1
-		if old := stage.lengths[v]; old < length {
+		old := stage.lengths[v]
+		if old < length {
 			first, end, stage.lengths[v] = min(first, old), length, length
 		}
 	}
@@ -124,8 +127,11 @@ var errHole = errors.New("the descriptor is not bound")
 // missing returns the error for a descriptor that is not bound. If its slot has others, that is errHole: it is a gap
 // in an array, or one of several variables that share a slot and take different kinds of texture.
 func (t *Table) missing(v *variable, element int) error {
-	hasTexture := func(other *variable) bool { return len(t.images[other.index]) > 0 && t.images[other.index][0] != nil }
-	if v.Arrayed && t.holds[v.slot.index] || TakesTexture(v.Binding) && slices.ContainsFunc(v.slot.variables, hasTexture) {
+	hasTexture := func(other *variable) bool {
+		return len(t.images[other.index]) > 0 && t.images[other.index][0] != nil
+	}
+	if v.Arrayed && t.holds[v.slot.index] ||
+		TakesTexture(v.Binding) && slices.ContainsFunc(v.slot.variables, hasTexture) {
 		return errHole
 	}
 	return t.of.missing(v, element)

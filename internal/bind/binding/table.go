@@ -90,7 +90,9 @@ func (t *Table) touchResource(s *slot, element int) {
 
 // bind offers a resource to each variable that takes its kind, in the slots that name means. Variables may
 // share a slot, so it fails only if those that are used all refuse.
-func (t *Table) bind(name, kind string, takes func(*spirv.Binding) bool, offer func(v *variable, element int) error) error {
+func (t *Table) bind(
+	name, kind string, takes func(*spirv.Binding) bool, offer func(v *variable, element int) error,
+) error {
 	named, element, err := t.of.find(name)
 	if err != nil {
 		return err

@@ -48,7 +48,8 @@ func (w *worker) amplify(b *batch, pieces []piece) error {
 	for _, p := range pieces {
 		for n := range p.primitives * p.instances {
 			instance := p.step.draw.FirstInstance + p.instance + n/p.primitives
-			stream.Origins = append(stream.Origins, stage.Origin{PrimitiveID: p.firstID + n%p.primitives, Instance: instance})
+			stream.Origins = append(stream.Origins,
+				stage.Origin{PrimitiveID: p.firstID + n%p.primitives, Instance: instance})
 		}
 	}
 	if s.variant.Control != nil {
@@ -60,7 +61,8 @@ func (w *worker) amplify(b *batch, pieces []piece) error {
 func (w *worker) tessellate(b *batch, s *step, from *stage.Stream) (err error) {
 	control, patches, domain, made := s.variant.Control, &w.patches, &w.domain, &w.tessellated
 	patches.Origins, patches.Params = from.Origins, from.Params
-	patches.Records, err = control.Run(w.pass.ctx, w.machines.Get(&control.Shared), s.draw.sources(), from, patches.Records)
+	patches.Records, err = control.Run(w.pass.ctx, w.machines.Get(&control.Shared), s.draw.sources(),
+		from, patches.Records)
 	s.scope.Count(ControlPatches, uint64(len(from.Origins)))
 
 	config := s.draw.Pipeline.Tessellator
@@ -84,7 +86,9 @@ func (w *worker) tessellate(b *batch, s *step, from *stage.Stream) (err error) {
 
 // evaluate runs the worker's domain through the stages that are left.
 func (w *worker) evaluate(b *batch, s *step) error {
-	evaluation, made, vertices := s.variant.Evaluation, &w.tessellated, len(w.domain.Places)
+	evaluation := s.variant.Evaluation
+	made := &w.tessellated
+	vertices := len(w.domain.Places)
 	made.Records, made.Corners = made.Records[:0], w.domain.Mesh.Corners
 	records, start := &made.Records, len(b.vertexData)
 	if s.variant.Geometry == nil {
@@ -123,7 +127,8 @@ func (w *worker) runGeometry(b *batch, s *step, from *stage.Stream) error {
 	}
 	for first := 0; first < total; first += most {
 		from.Params.FirstLane = int32(first)
-		if err := g.Run(ctx, w.machines.Get(&g.Shared), s.draw.sources(), from, min(most, total-first), &w.emitted); err != nil {
+		err := g.Run(ctx, w.machines.Get(&g.Shared), s.draw.sources(), from, min(most, total-first), &w.emitted)
+		if err != nil {
 			return err
 		}
 		w.assembleEmitted(s, from)
@@ -170,7 +175,9 @@ func (a *amplifier) assembleEmitted(s *step, from *stage.Stream) {
 			}
 			unlisted = end
 
-			stream, pattern, first := &a.streams[mark.Stream()], &patterns[mark.Parity()], uint32(len(used))-size
+			stream := &a.streams[mark.Stream()]
+			pattern := &patterns[mark.Parity()]
+			first := uint32(len(used)) - size
 			stream.corners = append(stream.corners, first+pattern[0], first+pattern[1], first+pattern[2])
 			stream.origins = append(stream.origins, origin)
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/spvrun/spvrun/internal/shader/lower"
 )
 
-// A topology says which vertices of a strip form each primitive. A list is a strip too.
+// A topology says which vertices of a strip form each primitive. A list is treated as a strip whose step is its size.
 type topology struct {
 	// The first primitive takes size vertices, and each further one step more.
 	size, step uint32

@@ -47,7 +47,8 @@ func (w *worker) makeBatch(of *wave, b *batch) error {
 		p.VertexData = b.vertexData
 		for i := range p.groups {
 			g := &p.groups[i]
-			g.Varyings, g.PrimitiveIDs = b.vertexData[g.records:], b.primitiveIDs[min(g.firstID, len(b.primitiveIDs)):]
+			g.Varyings = b.vertexData[g.records:]
+			g.PrimitiveIDs = b.primitiveIDs[min(g.firstID, len(b.primitiveIDs)):]
 		}
 		if !of.isOrdered {
 			w.link(of, p)
@@ -129,7 +130,8 @@ func (b *batch) appendPrimitiveIDs(pieces []piece) {
 }
 
 func (w *worker) shadeChosen(records *[]uint32, pieces []piece, exact bool) (raster.Primitives, error) {
-	if p := &pieces[0]; len(pieces) == 1 && !exact {
+	p := &pieces[0]
+	if len(pieces) == 1 && !exact {
 		if indices := p.plainList(); indices != nil {
 			if low, high := indexRange(indices); isDense(low, high, 3*p.count()) {
 				w.chooseRange(p, low, int(high-low)+1)
@@ -166,7 +168,8 @@ func indexRange(corners []byte) (low, high uint32) {
 		low, high = min(low, min(a, b, c)), max(high, max(a, b, c))
 	}
 	for ; len(corners) >= 4; corners = corners[4:] {
-		low, high = min(low, binary.LittleEndian.Uint32(corners)), max(high, binary.LittleEndian.Uint32(corners))
+		low = min(low, binary.LittleEndian.Uint32(corners))
+		high = max(high, binary.LittleEndian.Uint32(corners))
 	}
 	return low, high
 }
@@ -180,7 +183,8 @@ func isDense(low, high uint32, corners int) bool {
 // choose sets the run to the vertices of a piece, and fills corners with their numbers in the group, from first on.
 func (g *geometry) choose(p *piece, corners []uint32, first int, exact bool) {
 	one := corners[:p.step.cornersEach()*int(p.primitives)]
-	if d := p.step.draw; d.IndexSize == 0 && p.isTriangleList() {
+	d := p.step.draw
+	if d.IndexSize == 0 && p.isTriangleList() {
 		copy(corners, counting()[first:])
 		g.chooseRange(p, d.First+3*p.firstID, len(one))
 		return
@@ -223,14 +227,16 @@ func (g *geometry) chooseRange(p *piece, first uint32, count int) {
 		g.chooseListed(p, count)
 		return
 	}
-	g.run.Params, g.run.Count = p.step.draw.vertexParams(p.instance, p.step.viewIndex), count
+	g.run.Params = p.step.draw.vertexParams(p.instance, p.step.viewIndex)
+	g.run.Count = count
 	g.run.Params.Vertex += int32(first)
 }
 
 // chooseListed sets the run to the indices at the start of its list, in each of the piece's instances.
 func (g *geometry) chooseListed(p *piece, count int) {
 	r := &g.run
-	r.Params, r.Count = p.step.draw.vertexParams(p.instance, p.step.viewIndex), count*int(p.instances)
+	r.Params = p.step.draw.vertexParams(p.instance, p.step.viewIndex)
+	r.Count = count * int(p.instances)
 	r.Params.Listed = 1
 	indices, instances := r.List[0][:r.Count], r.List[1][:r.Count]
 	clear(instances[:count])

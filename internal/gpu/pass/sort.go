@@ -42,7 +42,9 @@ func areApart(views []fixed.View, kind raster.Kind) bool {
 // sortByDestination returns the primitives by layer and viewport where it may, and moves their IDs to match.
 // The result lasts until the next call.
 func (w *worker) sortByDestination(b *batch, s *step, primitives shaded) shaded {
-	sink, provoking, views := s.variant.Last, s.provokingCorner(), uint32(len(s.views()))
+	sink := s.variant.Last
+	provoking := s.provokingCorner()
+	views := uint32(len(s.views()))
 	byLayer := sink.LayerWord >= 0 && w.pass.target.viewMask == 0
 	byViewport := sink.ViewportWord >= 0 && areApart(s.views(), s.variant.Kind)
 	if !byLayer && !byViewport || !s.maySort() {

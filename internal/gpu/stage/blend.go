@@ -62,8 +62,11 @@ func (f *fragmentBuilder) writeColor(attachment int, blend fixed.Blend, outputs 
 
 // logic follows Vulkan, "Logical Operations".
 func logic(op fixed.LogicOp, source, destination ir.Int) ir.Int {
+	// The bits of op are a truth table, which picks among these minterms.
 	cases := [...]ir.Int{
-		source.And(destination), source.And(destination.Not()), source.Not().And(destination),
+		source.And(destination),
+		source.And(destination.Not()),
+		source.Not().And(destination),
 		source.Or(destination).Not(),
 	}
 	result := source.Const(0)
@@ -86,7 +89,8 @@ func SamplesDiffer(samples [][]ir.Int) ir.Bool {
 	return differences.NonZero()
 }
 
-// mapSamples joins what change makes of each sample. Away from edges they are all the same, and one will do.
+// mapSamples applies change to each sample, and concatenates the results. Away from edges a pixel's samples are all
+// the same, so a fast path changes only the first.
 func (f *fragmentBuilder) mapSamples(samples [][]ir.Int, change func([]ir.Int) []ir.Int) []ir.Int {
 	if len(samples) == 1 {
 		return change(samples[0])

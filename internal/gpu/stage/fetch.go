@@ -113,7 +113,8 @@ func fetchVertex(b *program.Builder, attributes []fixed.Attribute) (*vertexInput
 		param := func(offset uintptr) ir.Int { return perAttribute.LoadAt(i*paramsSize + int(offset)) }
 
 		element := in.element(a)
-		last, stride := param(unsafe.Offsetof(attributeParams{}.last)), param(unsafe.Offsetof(attributeParams{}.stride))
+		last := param(unsafe.Offsetof(attributeParams{}.last))
+		stride := param(unsafe.Offsetof(attributeParams{}.stride))
 		// An element past the end reads the last whole one, and not a mixture of its neighbours' bytes.
 		words := loadElement(layout, buffer, element.MinU(last).Mul(stride))
 		if b.Options().Robust {

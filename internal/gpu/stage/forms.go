@@ -29,11 +29,11 @@ type Fragment struct {
 	size     int
 }
 
-// Size is for a cache.
+// Size returns the number of instructions, by which a program.Cache bounds its memory.
 func (f *Fragment) Size() int { return f.size }
 
-// PixelsForBlocks is how many pixels of the target for each vertex of a draw make its primitives likely to be large.
-// Only tests change it.
+// PixelsForBlocks is the ratio of a target's pixels to a draw's vertices from which its primitives are likely large,
+// and the form ByBlocks is built first. Only tests change it.
 var PixelsForBlocks = 256
 
 func builtFragment(cache *program.Cache, key fragmentKey, varyings varyings, pixelsPerVertex int) (*Fragment, error) {
@@ -62,15 +62,16 @@ func (f *Fragment) start(pixelsPerVertex int) error {
 	return nil
 }
 
-// takesBlocks reports whether the program can have that form. It cannot if effects, reports, counts or subgroup
-// operations can show which pixels are shaded together.
+// takesBlocks reports whether the program can have the form ByBlocks. It cannot if side effects, reports, counts or
+// subgroup operations could reveal which pixels are shaded together.
 func (f *Fragment) takesBlocks() bool {
 	shader := f.key.Source
 	showsLanes := f.cache.Log != nil || f.key.counts || shader != nil && (shader.SideEffects || shader.Subgroups)
 	return raster.StandardPattern(f.key.tile.Samples).HasSquareBlocks() && !showsLanes
 }
 
-// buildSecond may fail only by passing a limit that the first form stayed under, which then serves alone.
+// buildSecond builds the other form. That can fail only by passing a limit that the first form stayed under, and the
+// first is then used for everything.
 func (f *Fragment) buildSecond(form raster.Form) (weight int, ok bool) {
 	built, err := f.build(form)
 	if err != nil {

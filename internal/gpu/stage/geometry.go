@@ -62,7 +62,7 @@ type Collector struct {
 	slots, list int
 }
 
-// Size is for a cache.
+// Size returns the number of instructions, by which a program.Cache bounds its memory.
 func (g *Geometry) Size() int { return g.size + g.Collector.size }
 
 func geometryKind(modes *lower.Modes) raster.Kind {
@@ -87,7 +87,10 @@ func recordGeometry(cache *program.Cache, key geometryKey, inputs varyings) (*Ge
 		}
 		counts := b.NewRegion(ir.RegionInfo{})
 		counts.Store(b.LaneIndex().ShlConst(2), e.primitives.Get())
-		g.stream, g.slots, g.marks, g.counts = reader.slots(), e.slots.Slot(), e.marks.Slot(), counts.Slot()
+		g.stream = reader.slots()
+		g.slots = e.slots.Slot()
+		g.marks = e.marks.Slot()
+		g.counts = counts.Slot()
 		g.SlotWords = e.names.stride()
 		g.hold(b)
 		return g, g.Collector.record(cache, key, e.names)
@@ -98,7 +101,8 @@ func recordGeometry(cache *program.Cache, key geometryKey, inputs varyings) (*Ge
 func (c *Collector) record(cache *program.Cache, key geometryKey, names varyings) error {
 	shader := key.Source
 	b := cache.NewBuilder(program.Key{Source: &program.Shader{Options: shader.Options}})
-	slots, list := b.NewRegion(ir.RegionInfo{ReadOnly: true}), b.NewRegion(ir.RegionInfo{ReadOnly: true})
+	slots := b.NewRegion(ir.RegionInfo{ReadOnly: true})
+	list := b.NewRegion(ir.RegionInfo{ReadOnly: true})
 	slot := list.Load(b.LaneIndex().ShlConst(2)).MulConst(int32(4 * names.stride()))
 	outputs := &lower.Outputs{BuiltIns: map[grammar.BuiltIn][]ir.Value{}}
 	for _, name := range names {
@@ -110,7 +114,12 @@ func (c *Collector) record(cache *program.Cache, key geometryKey, names varyings
 			outputs.Captured = append(outputs.Captured, shader.Captures[name.Component])
 			outputs.Captured[name.Component].Value = word
 		default:
-			out := lower.Output{Location: name.Location, Component: name.Component, Kind: lower.Bits, Value: ir.Value(word)}
+			out := lower.Output{
+				Location:  name.Location,
+				Component: name.Component,
+				Kind:      lower.Bits,
+				Value:     ir.Value(word),
+			}
 			outputs.Values = append(outputs.Values, out)
 		}
 	}
@@ -121,9 +130,12 @@ func (c *Collector) record(cache *program.Cache, key geometryKey, names varyings
 }
 
 // Run runs some lanes of the shader, from the stream's FirstLane on.
-func (g *Geometry) Run(ctx context.Context, m *interp.Machine, from Sources, stream *Stream, lanes int, to *Emitted) error {
+func (g *Geometry) Run(
+	ctx context.Context, m *interp.Machine, from Sources, stream *Stream, lanes int, to *Emitted,
+) error {
 	to.Slots = resized(to.Slots, lanes*g.SlotsEach*g.SlotWords)
-	to.Marks, to.Counts = resized(to.Marks, lanes*g.SlotsEach), resized(to.Counts, lanes)
+	to.Marks = resized(to.Marks, lanes*g.SlotsEach)
+	to.Counts = resized(to.Counts, lanes)
 	g.stream.bind(m, stream)
 	m.Bind(g.slots, interp.Bytes(to.Slots))
 	m.Bind(g.marks, interp.Bytes(to.Marks))

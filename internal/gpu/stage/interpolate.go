@@ -44,7 +44,7 @@ func (f *fragmentBuilder) provokingVertex() int {
 	return 0
 }
 
-// sampleOffset is where the invocation stands: at its sample, or nil for the pixel's centre.
+// sampleOffset is the invocation's position: the offset of its sample, or nil for the pixel's centre.
 func (f *fragmentBuilder) sampleOffset() *[2]ir.Float {
 	if f.perSample {
 		return f.samples[0].offset
@@ -95,7 +95,7 @@ func (f *fragmentBuilder) fourWords(p raster.Primitive, word int) (vertices [3][
 	return vertices
 }
 
-// barycentric returns the share of vertices 1 and 2.
+// barycentric returns the weights of vertices 1 and 2: perspective-correct, unless linear is set.
 func (f *fragmentBuilder) barycentric(p raster.Primitive, offset *[2]ir.Float, linear bool) (b1, b2 ir.Float) {
 	if f.kind == raster.Point {
 		return f.Float(0), f.Float(0)
@@ -104,15 +104,16 @@ func (f *fragmentBuilder) barycentric(p raster.Primitive, offset *[2]ir.Float, l
 	if f.smooth {
 		b2 = f.Float(0)
 	}
-	if w := slices.Index(f.varyings, clipW); linear && w >= 0 {
-		vertices := f.fourWords(p, w)
-		return b1.Mul(vertices[1][w%4].AsFloat()), b2.Mul(vertices[2][w%4].AsFloat())
+	word := slices.Index(f.varyings, clipW)
+	if linear && word >= 0 {
+		vertices := f.fourWords(p, word)
+		return b1.Mul(vertices[1][word%4].AsFloat()), b2.Mul(vertices[2][word%4].AsFloat())
 	}
 	w := p.W(offset)
 	return b1.Mul(w), b2.Mul(w)
 }
 
-// mix works on differences, so that a value which all vertices share comes out exactly.
+// mix interpolates one word. It works on differences, so that a value which all vertices share comes out exactly.
 func (f *fragmentBuilder) mix(vertices [3][4]ir.Int, word int, b1, b2 ir.Float) ir.Float {
 	first := vertices[0][word%4].AsFloat()
 	value := first

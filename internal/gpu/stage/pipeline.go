@@ -30,7 +30,7 @@ type Pipeline struct {
 	Vertex, Control, Evaluation, Geometry, Fragment *program.Stage
 	// Stages has those that it has, in the order in which they run.
 	Stages []*program.Stage
-	// Tessellator counts if it has tessellation shaders.
+	// Tessellator is set if it has tessellation shaders.
 	Tessellator tessellate.Config
 
 	patchVertices int
@@ -65,7 +65,8 @@ func NewPipeline(cache *program.Cache, layout *descriptor.Layout, shaders Shader
 		if err != nil {
 			return nil, err
 		}
-		*places[i], p.Stages = stage, append(p.Stages, stage)
+		*places[i] = stage
+		p.Stages = append(p.Stages, stage)
 		p.hasVertexEffects = p.hasVertexEffects || shader != shaders.Fragment && shader.SideEffects
 	}
 	for _, next := range p.Stages[1:] {

@@ -31,7 +31,7 @@ func (r *recorded) hold(b *program.Builder) {
 	})
 }
 
-// Size is for a cache.
+// Size returns the number of instructions, by which a program.Cache bounds its memory.
 func (r *recorded) Size() int { return r.size }
 
 // A sinkKey says what becomes of a stage's vertices.
@@ -39,7 +39,7 @@ type sinkKey struct {
 	consumer consumer
 	// captures keeps the words of transform feedback.
 	captures bool
-	// projects feeds the rasterizer, for which the other fields are.
+	// projects is set if the stage feeds the rasterizer. The fields after it apply only then.
 	projects                            bool
 	points, depthClip, negativeOneToOne bool
 }

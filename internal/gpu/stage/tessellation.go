@@ -27,8 +27,8 @@ func tessellatorOf(control, evaluation *lower.Shader) (config tessellate.Config,
 	domain, hasDomain := domains[cmp.Or(b.Input, a.Input)]
 	patchVertices = cmp.Or(a.Vertices, b.Vertices)
 	if !hasDomain || patchVertices == 0 {
-		return config, 0, fmt.Errorf("%s: the tessellation shaders must state a domain and the number of "+
-			"vertices in a patch",
+		return config, 0, fmt.Errorf(
+			"%s: the tessellation shaders must state a domain and the number of vertices in a patch",
 			evaluation.Entry.Module.Name)
 	}
 	config = tessellate.Config{

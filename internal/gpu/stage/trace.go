@@ -9,7 +9,7 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
-// newProbe returns the probe for which the lanes that are alive here are real, or nil.
+// newProbe returns a probe that treats the lanes that are not alive here as helpers, or nil if nothing is debugged.
 func (f *fragmentBuilder) newProbe() *diagnose.Probe {
 	if f.Log == nil || f.Shader == nil {
 		return nil

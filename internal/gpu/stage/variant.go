@@ -45,8 +45,8 @@ type Variant struct {
 	Fragment   *Fragment
 	Rasterizer *raster.Rasterizer
 
-	// Ordered is set if a stage before the rasterizer has side effects, and Exact if anything would show a vertex
-	// that is shaded needlessly.
+	// Ordered is set if a stage before the rasterizer has side effects. Exact is set if shading a vertex that no
+	// primitive uses could be observed.
 	Ordered, Exact bool
 
 	key variantKey
@@ -125,7 +125,8 @@ func (l *linker) link() error {
 	}
 	isNew := false
 	for _, r := range l.programs {
-		jobs, isNew = append(jobs, r.compile), isNew || !r.isCompiled.Load()
+		jobs = append(jobs, r.compile)
+		isNew = isNew || !r.isCompiled.Load()
 	}
 	if !l.key.raster.Discard {
 		var kernels []func() error

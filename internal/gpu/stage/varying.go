@@ -17,7 +17,7 @@ const (
 // A varying names a word that passes from one stage to the next.
 type varying = lower.Word
 
-// captureLocation is that of a word for transform feedback, whose component is its place among the captures.
+// captureLocation is the Location of a word for transform feedback. Its Component is its index among the captures.
 const captureLocation = -1
 
 func builtInWord(which grammar.BuiltIn, component int) varying {
@@ -69,7 +69,7 @@ type consumer struct {
 	clipW     bool
 }
 
-// consumerOf takes nil for a stage that is absent.
+// consumerOf returns what a shader reads. It takes nil for a stage that is absent.
 func consumerOf(shader *lower.Shader) (c consumer) {
 	if shader == nil {
 		return c

@@ -128,7 +128,10 @@ func (r *reader) loadsPairs() bool {
 
 // readPairs reads 2×2 texels as if the slice had no edges.
 func (r *reader) readPairs(f *footprint, start ir.Int) (texels [][]ir.Int) {
-	x, y, pitch, bytes := f.spans[0].index[0], f.spans[1].index[0], f.level.pitch(1), r.codec.layout.Bytes
+	x := f.spans[0].index[0]
+	y := f.spans[1].index[0]
+	pitch := f.level.pitch(1)
+	bytes := r.codec.layout.Bytes
 	if bytes >= 4 {
 		square := r.texels.Footprint(start, pitch, x, y, bytes/4)
 		return square[:]

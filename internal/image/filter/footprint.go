@@ -95,7 +95,8 @@ func (f *footprint) indices(n int) []ir.Int {
 func (r *reader) bordered(c color, f *footprint, n int) color {
 	var inside ir.Bool
 	for axis, sp := range f.spans {
-		switch here := sp.inside[n>>axis&1]; {
+		here := sp.inside[n>>axis&1]
+		switch {
 		case isSet(here) && isSet(inside):
 			inside = inside.And(here)
 		case isSet(here):

@@ -150,7 +150,8 @@ func (l *lookup) sample() color {
 // filterAlong combines lookups along the footprint's longer axis ("Texel Anisotropic Filtering").
 func (l *lookup) filterAlong(s stretch) color {
 	zero := l.b.Float(0)
-	result, step := newVars(color{zero, zero, zero, zero}), l.b.Float(1).Div(s.count.AddConst(1))
+	result := newVars(color{zero, zero, zero, zero})
+	step := l.b.Float(1).Div(s.count.AddConst(1))
 	average := l.modes.reduction == sampler.WeightedAverage
 	l.b.For(s.count.ToInt(), func(i ir.Int) {
 		along := i.AddConst(1).ToFloat().MulAdd(step, l.b.Float(-0.5))

@@ -132,7 +132,10 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 	if image == nil {
 		return nil
 	}
-	shape, texel, swizzle, minLod := image.Shape(), image.Layout(), image.Swizzle(), image.MinLOD()
+	shape := image.Shape()
+	texel := image.Layout()
+	swizzle := image.Swizzle()
+	minLod := image.MinLOD()
 	if storage {
 		shape.Levels, swizzle, minLod = 1, layout.Identity, 0
 	}

@@ -132,7 +132,8 @@ func (l *lookup) ofChroma(key *conversionKey, i int) *lookup {
 // expand is "Sampler Y'CbCr Range Expansion", of red chroma, luma and blue chroma of so many bits.
 func (c *Conversion) expand(x color, bits int) color {
 	largest, step := float64(int(1)<<bits-1), float64(int(1)<<(bits-8))
-	zeros, ranges := [3]float64{128 * step, 0, 128 * step}, [3]float64{largest, largest, largest}
+	zeros := [3]float64{128 * step, 0, 128 * step}
+	ranges := [3]float64{largest, largest, largest}
 	if c.NarrowRange {
 		zeros[1], ranges = 16*step, [3]float64{224 * step, 219 * step, 224 * step}
 	}

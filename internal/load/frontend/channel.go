@@ -35,7 +35,8 @@ func (w *webGL) retypeChannel(log string) bool {
 // line returns a line of the file with the given path, or "".
 func (s *Source) line(path string, number int) string {
 	for _, f := range s.files {
-		if lines := strings.Split(f.text, "\n"); f.path == path && number >= 1 && number <= len(lines) {
+		lines := strings.Split(f.text, "\n")
+		if f.path == path && number >= 1 && number <= len(lines) {
 			return lines[number-1]
 		}
 	}

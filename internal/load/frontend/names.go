@@ -56,7 +56,8 @@ func newWebGL(j *job) *webGL {
 	for _, f := range j.source.files {
 		for _, t := range f.tokens {
 			_, isMacro := w.macros[t.text]
-			isOurs := t.text == ShadertoyBlock || t.text == "shadertoyColor" || t.text == "main" && j.dialect == Shadertoy
+			isOurs := t.text == ShadertoyBlock || t.text == "shadertoyColor" ||
+				t.text == "main" && j.dialect == Shadertoy
 			isTaken := isMacro && formerNames[t.text] == "" || w.declared[t.text]
 			if isOurs || isTaken && !w.renamed[t.text] && len(t.text) > 3 && keywords.MatchString(t.text) {
 				w.renamed[t.text] = true

@@ -126,7 +126,8 @@ func (j *job) surroundings() (before, after string) {
 	main := fmt.Sprintf(shadertoyMain, call)
 	switch {
 	case j.dialect != Shadertoy:
-	case j.source.Mentions("define", "mainImage") && j.source.Mentions("void", "mainImage", "(") && j.Toy.Pass != CubePass:
+	case j.source.Mentions("define", "mainImage") && j.source.Mentions("void", "mainImage", "(") &&
+		j.Toy.Pass != CubePass:
 		// The macro lets one mainImage wrap another, and so must not touch our call.
 		before += "void mainImage(out vec4 spvrunColor, in vec2 spvrunPixel);\n" + main
 	default:

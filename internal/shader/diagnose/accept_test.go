@@ -21,7 +21,8 @@ func TestRulesAcceptByKindAndPlace(t *testing.T) {
 			t.Errorf("%q: accepted is %v with error %v, want %v", rule, !want, err, want)
 		}
 	}
-	if _, err := diagnose.ParseRules("rules", "NaN\ndata rase"); err == nil || !strings.HasPrefix(err.Error(), "rules:2: ") {
+	_, err := diagnose.ParseRules("rules", "NaN\ndata rase")
+	if err == nil || !strings.HasPrefix(err.Error(), "rules:2: ") {
 		t.Errorf("a misspelt kind gives the error %v", err)
 	}
 }

@@ -113,7 +113,8 @@ func (g *Log) collectRecords(result *Result) {
 		if len(r.steps) > 0 {
 			result.Traces = append(result.Traces, Trace{r.who, r.steps})
 		}
-		result.Prints, result.Truncated = append(result.Prints, r.prints...), result.Truncated || r.truncated
+		result.Prints = append(result.Prints, r.prints...)
+		result.Truncated = result.Truncated || r.truncated
 	}
 }
 

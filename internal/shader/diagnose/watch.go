@@ -146,7 +146,8 @@ func (w *Watcher) team(m *machine, id [3]int32) *team {
 
 func (o *order) invocation(who uint32) Invocation {
 	g := o.groupOf(who)
-	v, local := Invocation{Stage: g.watcher.probe.identity.Stage, Primitive: int(g.primitive)}, int(who-g.first)
+	v := Invocation{Stage: g.watcher.probe.identity.Stage, Primitive: int(g.primitive)}
+	local := int(who - g.first)
 	for axis, size := range g.watcher.size {
 		v.ID[axis], local = int(g.id[axis])*size+local%size, local/size
 	}

@@ -41,7 +41,8 @@ func TestScriptsPassInOrder(t *testing.T) {
 	}
 	var reported []string
 	_, err = RunAll(t.Context(), paths, Options{}, 0, func(r Result) {
-		if reported = append(reported, r.Path); r.Err != nil {
+		reported = append(reported, r.Path)
+		if r.Err != nil {
 			t.Error(r.Err)
 		}
 	})
@@ -62,10 +63,11 @@ func TestEquivalentScripts(t *testing.T) {
 		return strings.Replace(text, "SHADER compute affine SPIRV-ASM\n"+assembly+"END\n", with, 1)
 	}
 	for name, variant := range map[string]string{
-		"CRLF":         strings.ReplaceAll(text, "\n", "\r\n"),
-		"continued":    strings.ReplaceAll(text, " AS ", " \\ \n\tAS\t"),
-		"hex":          declare(fmt.Sprintf("SHADER compute affine SPIRV-HEX\n% #x\nEND\n", module)),
-		"virtual file": declare("VIRTUAL_FILE \"a b\"\n" + assembly + "END # done\nSHADER compute affine SPIRV-ASM TARGET_ENV spv1.3 VIRTUAL_FILE \"a b\"\n"),
+		"CRLF":      strings.ReplaceAll(text, "\n", "\r\n"),
+		"continued": strings.ReplaceAll(text, " AS ", " \\ \n\tAS\t"),
+		"hex":       declare(fmt.Sprintf("SHADER compute affine SPIRV-HEX\n% #x\nEND\n", module)),
+		"virtual file": declare("VIRTUAL_FILE \"a b\"\n" + assembly +
+			"END # done\nSHADER compute affine SPIRV-ASM TARGET_ENV spv1.3 VIRTUAL_FILE \"a b\"\n"),
 		"unused stage": "DEVICE_FEATURE geometryShader\nSHADER geometry g GLSL\nvoid main() { BLEND\n}END\n" + text,
 	} {
 		if err := runText(t, variant); err != nil {
@@ -76,7 +78,8 @@ func TestEquivalentScripts(t *testing.T) {
 
 func TestLayouts(t *testing.T) {
 	const structs = "STRUCT inner\nint32 a\nfloat b\nEND\nSTRUCT outer\ninner x\nfloat y\nEND\n" +
-		"STRUCT packed\nint32 w\nvec3<float> x\nfloat y\nEND\nSTRUCT placed STRIDE 40\nfloat a OFFSET 8\nmat2x2<float> m MATRIX_STRIDE 12\nEND\n"
+		"STRUCT packed\nint32 w\nvec3<float> x\nfloat y\nEND\nSTRUCT placed STRIDE 40\nfloat a OFFSET 8\nmat2x2<float> m " +
+		"MATRIX_STRIDE 12\nEND\n"
 	tests := []struct {
 		typ     string
 		offsets []int
@@ -131,10 +134,12 @@ func TestExpectations(t *testing.T) {
 		"i IDX 0 EQ 0x1ff":         "i holds a signed 8-bit integer there, which cannot be 0x1ff",
 		"i IDX 0 TOLERANCE 2 EQ 1": "",
 		"u IDX 0 EQ -1":            "u holds an unsigned 64-bit integer there, which cannot be -1",
-		"u IDX 0 TOLERANCE 1 EQ 18446744073709551613": "u at byte 0: expected 18446744073709551613 within 1, got 18446744073709551615",
-		"f IDX 0 LT 1e40":                               "f holds a 32-bit float there, which cannot be 1e40",
-		"u IDX 0 GT 1":                                  "",
-		"u IDX 0 EQ 18446744073709551614":               "u at byte 0: expected 18446744073709551614, got 18446744073709551615",
+		"u IDX 0 TOLERANCE 1 EQ 18446744073709551613": "u at byte 0: expected 18446744073709551613 within 1, " +
+			"got 18446744073709551615",
+		"f IDX 0 LT 1e40": "f holds a 32-bit float there, which cannot be 1e40",
+		"u IDX 0 GT 1":    "",
+		"u IDX 0 EQ 18446744073709551614": "u at byte 0: expected 18446744073709551614, " +
+			"got 18446744073709551615",
 		"f IDX 0 EQ 100 0.1 NaN 2":                      "",
 		"f IDX 0 TOLERANCE 2% EQ 102":                   "",
 		"f IDX 0 TOLERANCE 1 EQ 102":                    "f at byte 0: expected 102 within 1, got 100",
@@ -146,11 +151,15 @@ func TestExpectations(t *testing.T) {
 		"b IDX 0 0 SIZE 2 1 EQ_RGB 3 2 1 TOLERANCE 0.3": "",
 		"b IDX 1 0 SIZE 2 1 EQ_RGB 3 2 1":               "2x1 pixels at (1, 0) lie outside b, which is 2x1",
 		"a EQ_BUFFER a":                                 "",
-		"a EQ_BUFFER b":                                 "a at byte 6, pixel (1, 0): expected 67 as in b, got 3 (1 of 8 values differ)",
-		"a EQ_BUFFER i":                                 "the buffers cannot be compared: a has 2 of B8G8R8A8_UNORM, and i has 3 of int8",
-		"a RMSE_BUFFER b TOLERANCE 23":                  "",
-		"a RMSE_BUFFER b TOLERANCE 22":                  "a against b: expected a root mean square error of at most 22, got 22.6274",
-		"a EQ_HISTOGRAM_EMD_BUFFER b TOLERANCE 0.1":     "a against b: expected a histogram distance of at most 0.1, got 0.125",
+		"a EQ_BUFFER b": "a at byte 6, pixel (1, 0): expected 67 as in b, " +
+			"got 3 (1 of 8 values differ)",
+		"a EQ_BUFFER i": "the buffers cannot be compared: a has 2 of B8G8R8A8_UNORM, " +
+			"and i has 3 of int8",
+		"a RMSE_BUFFER b TOLERANCE 23": "",
+		"a RMSE_BUFFER b TOLERANCE 22": "a against b: expected a root mean square error of at most 22, " +
+			"got 22.6274",
+		"a EQ_HISTOGRAM_EMD_BUFFER b TOLERANCE 0.1": "a against b: expected a histogram distance of at most " +
+			"0.1, got 0.125",
 	} {
 		err := runText(t, buffers+expectation)
 		if want == "" && err != nil || want != "" && (err == nil || err.Error() != "t:8: "+want) {
@@ -174,24 +183,33 @@ func TestRefusals(t *testing.T) {
 		status           Status
 	}{
 		{"lower case", "run p 1 1 1", `t:2: expected a command in capitals`, Failed},
-		{"unknown name", "BUFFER a FORMAT R8_UNORM\nCOPY b TO a", "t:3: there is no buffer called b; so far there are [a]", Failed},
+		{"unknown name", "BUFFER a FORMAT R8_UNORM\nCOPY b TO a", "t:3: there is no buffer called b; so far there are [a]",
+			Failed},
 		{"twice", "SAMPLER s\nSAMPLER s", "t:3: there is already a sampler called s", Failed},
 		{"open block", graphics, "t:3: this block has no END", Failed},
 		{"open shader", "SHADER compute c GLSL\nvoid main() {}\n", "t:2: this block has no END", Failed},
 		{"fraction", "BUFFER a DATA_TYPE int32 DATA\n1\n2.5 END", `t:4: expected an integer, found "2.5"`, Failed},
-		{"part of an element", "BUFFER a DATA_TYPE vec2<float> DATA 1 2 3 END", "3 values do not make whole elements", Failed},
+		{"part of an element", "BUFFER a DATA_TYPE vec2<float> DATA 1 2 3 END",
+			"3 values do not make whole elements", Failed},
 		{"huge", "BUFFER a DATA_TYPE vec4<double> SIZE 2000000000 FILL 1", "past the limit of 1024 MiB", Failed},
 		{"missing file", "BUFFER a DATA_TYPE float SIZE 1 FILE TEXT absent.txt", "absent.txt", Failed},
-		{"bad assembly", "SHADER compute c SPIRV-ASM\n\nOpFrob\nEND\nPIPELINE compute p\nATTACH c\nEND", `t:2: shader c: t:4: unknown instruction "OpFrob"`, Failed},
-		{"unbound", strings.Replace(compute, "BINDING 0\n", "BINDING 1\n", 1), "(set 0, binding 0): the shader uses this storage buffer, but pipeline doubler has no BIND", Failed},
-		{"endless failures", "BUFFER a DATA_TYPE int8 DATA 1 END\nREPEAT 2000000000\nEXPECT a IDX 0 EQ 2\nEND", "too many expectations have failed", Failed},
-		{"a channel that is not there", "IMAGE a FORMAT R8_UNORM WIDTH 1 FILL 9\nEXPECT a IDX 0 0 SIZE 1 1 EQ_RGB 9 9 9", "expected 9 9 9, got 9 0 0", Failed},
-		{"address", "BUFFER a FORMAT R8_UNORM\n" + graphics + "BIND BUFFER a AS device_address 16", `t:6: expected an address that is from 1 to 65536 times 0x100000000, found "16"`, Failed},
+		{"bad assembly", "SHADER compute c SPIRV-ASM\n\nOpFrob\nEND\nPIPELINE compute p\nATTACH c\nEND",
+			`t:2: shader c: t:4: unknown instruction "OpFrob"`, Failed},
+		{"unbound", strings.Replace(compute, "BINDING 0\n", "BINDING 1\n", 1),
+			"(set 0, binding 0): the shader uses this storage buffer, but pipeline doubler has no BIND", Failed},
+		{"endless failures", "BUFFER a DATA_TYPE int8 DATA 1 END\nREPEAT 2000000000\nEXPECT a IDX 0 EQ 2\nEND",
+			"too many expectations have failed", Failed},
+		{"a channel that is not there", "IMAGE a FORMAT R8_UNORM WIDTH 1 FILL 9\nEXPECT a IDX 0 0 SIZE 1 1 EQ_RGB 9 9 9",
+			"expected 9 9 9, got 9 0 0", Failed},
+		{"address", "BUFFER a FORMAT R8_UNORM\n" + graphics + "BIND BUFFER a AS device_address 16",
+			`t:6: expected an address that is from 1 to 65536 times 0x100000000, found "16"`, Failed},
 		{"gaps", graphics + sparseArrays(17), "past the limit of 1048576 elements", Failed},
 		{"switch", graphics + "CLOCKWISE yes", `t:5: expected one of off, on, found "yes"`, Failed},
-		{"stage", "SHADER any_hit g GLSL\nEND\n" + graphics + "ATTACH g\nEND", "t:7: the any hit stage is not supported", Unsupported},
+		{"stage", "SHADER any_hit g GLSL\nEND\n" + graphics + "ATTACH g\nEND",
+			"t:7: the any hit stage is not supported", Unsupported},
 		{"rays", "PIPELINE raytracing p", "ray tracing is not supported", Unsupported},
-		{"advanced blend", graphics + "BLEND COLOR_OP screen END\nEND", "the advanced blend operation screen is not supported", Unsupported},
+		{"advanced blend", graphics + "BLEND COLOR_OP screen END\nEND",
+			"the advanced blend operation screen is not supported", Unsupported},
 		{"no compiler", "SHADER compute c GLSL\nEND\nPIPELINE compute p\nATTACH c\nEND", "install glslang", Unsupported},
 	}
 	t.Setenv("PATH", t.TempDir())
@@ -206,7 +224,12 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestOtherFilesNeverPass(t *testing.T) {
-	for text, want := range map[string]Status{"": Failed, "# nothing\n": Failed, "#!amber\rRUN p 1 1 1\r": Failed, "[compute shader]\n[test]\n": Unsupported} {
+	for text, want := range map[string]Status{
+		"":                           Failed,
+		"# nothing\n":                Failed,
+		"#!amber\rRUN p 1 1 1\r":     Failed,
+		"[compute shader]\n[test]\n": Unsupported,
+	} {
 		if _, err := parse("t", []byte(text)); (Result{Err: err}).Status() != want {
 			t.Errorf("%q: got %v, want %v", text, err, want)
 		}
@@ -214,14 +237,20 @@ func TestOtherFilesNeverPass(t *testing.T) {
 }
 
 func TestJUnit(t *testing.T) {
-	text, err := JUnit([]Result{{Path: "d/a.amber"}, {Path: "b.amber", Err: errors.New("1 < 2\nmore")}, {Path: "c.amber", Err: unsupported.Feature("x")}})
+	text, err := JUnit([]Result{
+		{Path: "d/a.amber"},
+		{Path: "b.amber", Err: errors.New("1 < 2\nmore")},
+		{Path: "c.amber", Err: unsupported.Feature("x")},
+	})
 	var got struct {
 		Suite junitSuite `xml:"testsuite"`
 	}
 	if err := errors.Join(err, xml.Unmarshal(text, &got)); err != nil {
 		t.Fatal(err)
 	}
-	if s := got.Suite; s.Tests != 3 || s.Failures != 1 || s.Skipped != 1 || s.Cases[0].Class != "d" || s.Cases[1].Failure.Summary != "1 < 2" || s.Cases[2].Skipped == nil {
+	s := got.Suite
+	if s.Tests != 3 || s.Failures != 1 || s.Skipped != 1 || s.Cases[0].Class != "d" ||
+		s.Cases[1].Failure.Summary != "1 < 2" || s.Cases[2].Skipped == nil {
 		t.Errorf("got %s", text)
 	}
 }
@@ -230,7 +259,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(readScript(f, "compute.amber"))
 	f.Add(readScript(f, "graphics.amber"))
 	f.Add("#!amber\nSTRUCT s STRIDE 32\nmat2x2<float> m OFFSET 4\nEND\nBUFFER a DATA_TYPE s STD140 SIZE 2 FILL 1\n" +
-		"IMAGE b FORMAT R8G8B8_SNORM DIM_3D WIDTH 2 HEIGHT 2 DEPTH 2 MIP_LEVELS 2 SERIES_FROM 1 INC_BY 2\nSAMPLER c MIN_LOD 0.5\n" +
+		"IMAGE b FORMAT R8G8B8_SNORM DIM_3D WIDTH 2 HEIGHT 2 DEPTH 2 MIP_LEVELS 2 SERIES_FROM 1 INC_BY 2\nSAMPLER c " +
+		"MIN_LOD 0.5\n" +
 		"EXPECT a IDX 0 TOLERANCE 1% EQ 1 2\nEXPECT b IDX 0 0 SIZE 1 1 EQ_RGB 1 2 3\nEXPECT a RMSE_BUFFER a TOLERANCE 1\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, "FILE") || strings.Contains(text, "REPEAT") && !strings.Contains(text, "PIPELINE") {

@@ -74,7 +74,8 @@ func (d *pipelineDecl) makeRoom(stages []*spirv.Reflection) {
 	for _, stage := range stages {
 		for _, variable := range stage.Bindings {
 			for _, e := range d.descriptorsOf(variable) {
-				if b := e.buffer; b != nil && variable.Used && variable.Layout != nil && e.offset <= len(b.data) {
+				b := e.buffer
+				if b != nil && variable.Used && variable.Layout != nil && e.offset <= len(b.data) {
 					b.data = slices.Grow(b.data, max(0, e.offset+min(variable.Layout.Size, maxPadding)-len(b.data)))
 				}
 			}

@@ -33,7 +33,8 @@ func (c comparison) equal() error {
 	}
 	first, wrong := 0, 0
 	for i := c.numbers() - 1; i >= 0; i-- {
-		if f := c.a.element.field(i); f.load(a) != f.load(b) {
+		f := c.a.element.field(i)
+		if f.load(a) != f.load(b) {
 			first, wrong = i, wrong+1
 		}
 	}
@@ -42,7 +43,8 @@ func (c comparison) equal() error {
 	}
 	f := c.a.element.field(first)
 	place := fmt.Sprint("byte ", f.offset)
-	if element, width := first/len(c.a.element.fields), c.a.shape.Width; width > 1 {
+	element, width := first/len(c.a.element.fields), c.a.shape.Width
+	if width > 1 {
 		place += fmt.Sprintf(", pixel (%d, %d)", element%width, element/width)
 	}
 	return c.mismatch(fmt.Errorf("%s at %s: expected %s as in %s, got %s (%d of %d values differ)",
@@ -70,7 +72,8 @@ func (c comparison) within(name string, measure func() (float64, error), limit f
 func (c comparison) rootMeanSquare() (float64, error) {
 	a, b, sum := c.a.bytes(), c.b.bytes(), 0.0
 	for i := range c.numbers() {
-		if f := c.a.element.field(i); f.load(a) != f.load(b) {
+		f := c.a.element.field(i)
+		if f.load(a) != f.load(b) {
 			difference := f.value(f.load(a)) - f.value(f.load(b))
 			sum += float64(difference * difference)
 		}
@@ -82,7 +85,8 @@ func (c comparison) rootMeanSquare() (float64, error) {
 // In one dimension, that is the area between the cumulative histograms.
 func (c comparison) histogramDistance() (float64, error) {
 	const channels, bins = 4, 256
-	if element := c.a.element; len(element.fields) != channels || element.stride() != channels || element.fields[0].signed {
+	element := c.a.element
+	if len(element.fields) != channels || element.stride() != channels || element.fields[0].signed {
 		return 0, fmt.Errorf("histograms need four unsigned 8-bit channels, not %s", element.name)
 	}
 	var surplus [channels][bins]int64

@@ -135,7 +135,9 @@ func (call drawCall) resolve() (pipeline.Draw, error) {
 		return draw, nil
 	}
 	// Amber adds START_IDX to each index, and starts at the first.
-	draw.Indices, draw.First, draw.BaseVertex = call.indices.bytes(), 0, call.first+call.baseVertex
+	draw.Indices = call.indices.bytes()
+	draw.First = 0
+	draw.BaseVertex = call.first + call.baseVertex
 	element := call.indices.element
 	for _, draw.IndexType = range []state.IndexType{state.Index32, state.Index16, state.Index8} {
 		if len(element.fields) == 1 && !element.fields[0].float && element.stride() == draw.IndexType.Size() {

@@ -49,7 +49,8 @@ func (p valueProbe) check() error {
 		return fmt.Errorf("IDX %d is not a multiple of the %d bytes in an element of %s",
 			p.offset, element.stride(), p.buffer.name)
 	}
-	if room := (len(data) - p.offset) / element.stride() * len(element.fields); len(p.values) > room {
+	room := (len(data) - p.offset) / element.stride() * len(element.fields)
+	if len(p.values) > room {
 		return fmt.Errorf("%d values at byte %d run past the %d bytes of %s",
 			len(p.values), p.offset, len(data), p.buffer.name)
 	}
@@ -58,9 +59,12 @@ func (p valueProbe) check() error {
 	for i, want := range p.values {
 		f := element.field(i)
 		f.offset += p.offset
-		if got := f.load(data); !p.holds(f, got, want) {
-			if wrong++; wrong == 1 {
-				first = fmt.Sprintf("%s at byte %d: expected %s, got %s", p.buffer.name, f.offset, p.describe(f, want), f.text(got))
+		got := f.load(data)
+		if !p.holds(f, got, want) {
+			wrong++
+			if wrong == 1 {
+				first = fmt.Sprintf("%s at byte %d: expected %s, got %s",
+					p.buffer.name, f.offset, p.describe(f, want), f.text(got))
 			}
 		}
 	}
@@ -83,7 +87,8 @@ func expectedField(f field) field {
 
 func (p valueProbe) describe(f field, want number) string {
 	f = expectedField(f)
-	switch text := f.text(f.encode(want)); {
+	text := f.text(f.encode(want))
+	switch {
 	case p.tolerances != nil:
 		return fmt.Sprintf("%s within %v", text, p.tolerances[0])
 	case p.comparator != "EQ":
@@ -100,7 +105,8 @@ func (p valueProbe) holds(f field, gotBits uint64, expected number) bool {
 	switch {
 	case p.tolerances != nil && !f.float && !p.tolerances[0].percent: // a float64 would drop the last bits of 64
 		if f.signed {
-			gotBits, wantBits = uint64(f.signedValue(gotBits))^1<<63, uint64(f.signedValue(wantBits))^1<<63
+			gotBits = uint64(f.signedValue(gotBits)) ^ 1<<63
+			wantBits = uint64(f.signedValue(wantBits)) ^ 1<<63
 		}
 		return float64(max(gotBits, wantBits)-min(gotBits, wantBits)) <= p.tolerances[0].amount
 	case p.tolerances != nil:
@@ -161,7 +167,8 @@ func (p pixelProbe) check() error {
 		got = append(got, strconv.FormatFloat(float64(colors[4*first+c])*255, 'g', 5, 64))
 	}
 	err = fmt.Errorf("%s at (%d, %d): expected %s, got %s (%d of %d pixels differ)",
-		b.name, p.x+first%p.width, p.y+first/p.width, strings.Join(want, " "), strings.Join(got, " "), wrong, p.width*p.height)
+		b.name, p.x+first%p.width, p.y+first/p.width, strings.Join(want, " "), strings.Join(got, " "),
+		wrong, p.width*p.height)
 	return mismatch{err, b, func(texel int) bool {
 		x, y := texel%b.shape.Width-p.x, texel/b.shape.Width-p.y
 		return x >= 0 && x < p.width && y >= 0 && y < p.height && !p.matches(colors[4*(y*p.width+x):])
@@ -187,7 +194,8 @@ func (p pixelProbe) read() ([]float32, error) {
 	rowSize, stride := p.width*format.Size(), b.element.stride()
 	texels := make([]byte, p.height*rowSize)
 	for row := range p.height {
-		restride(texels[row*rowSize:][:rowSize], format.Size(), b.bytes()[((p.y+row)*b.shape.Width+p.x)*stride:], stride)
+		restride(texels[row*rowSize:][:rowSize], format.Size(), b.bytes()[((p.y+row)*b.shape.Width+p.x)*stride:],
+			stride)
 	}
 	area, err := texture.New(format, texture.Shape{Width: p.width, Height: p.height})
 	if err == nil {

@@ -41,7 +41,8 @@ type finder struct {
 
 func (f *finder) add(script string) {
 	f.found++
-	if key := filepath.Clean(script); !f.listed[key] {
+	key := filepath.Clean(script)
+	if !f.listed[key] {
 		f.listed[key] = true
 		f.scripts = append(f.scripts, script)
 	}

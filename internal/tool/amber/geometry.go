@@ -35,7 +35,8 @@ func (r rectangle) grid(columns, rows int) drawCall {
 	for row := range rows {
 		top, bottom := edge(r.y, r.height, row, rows), edge(r.y, r.height, row+1, rows)
 		for column := range columns {
-			left, right := edge(r.x, r.width, column, columns), edge(r.x, r.width, column+1, columns)
+			left := edge(r.x, r.width, column, columns)
+			right := edge(r.x, r.width, column+1, columns)
 			xy = append(xy, right, bottom, left, bottom, left, top, right, bottom, left, top, right, top)
 		}
 	}

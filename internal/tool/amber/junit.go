@@ -39,7 +39,11 @@ func JUnit(results []Result) ([]byte, error) {
 	var total time.Duration
 	for _, r := range results {
 		total += r.Elapsed
-		c := junitCase{Name: filepath.Base(r.Path), Class: filepath.ToSlash(filepath.Dir(r.Path)), Time: seconds(r.Elapsed)}
+		c := junitCase{
+			Name:  filepath.Base(r.Path),
+			Class: filepath.ToSlash(filepath.Dir(r.Path)),
+			Time:  seconds(r.Elapsed),
+		}
 		if r.Err != nil {
 			message := &junitMessage{Text: r.Err.Error()}
 			message.Summary, _, _ = strings.Cut(message.Text, "\n")

@@ -231,11 +231,13 @@ func (p *parser) addressMode() sampler.Wrap {
 
 func (p *parser) sampler() {
 	s := &sampler.State{
-		Mag: sampler.Nearest, Min: sampler.Nearest, Mip: sampler.Nearest, Compare: sampler.Never, MaxLOD: 1, HasMaxLOD: true,
+		Mag: sampler.Nearest, Min: sampler.Nearest, Mip: sampler.Nearest, Compare: sampler.Never,
+		MaxLOD: 1, HasMaxLOD: true,
 	}
 	p.samplers.declare(p.scanner, s)
 	for p.more() {
-		switch word := p.take(); word {
+		word := p.take()
+		switch word {
 		case "MAG_FILTER":
 			s.Mag = p.filter()
 		case "MIN_FILTER":
@@ -249,7 +251,8 @@ func (p *parser) sampler() {
 		case "ADDRESS_MODE_W":
 			s.WrapW = p.addressMode()
 		case "BORDER_COLOR":
-			index := p.oneOf("float_transparent_black int_transparent_black float_opaque_black int_opaque_black float_opaque_white int_opaque_white")
+			index := p.oneOf("float_transparent_black int_transparent_black float_opaque_black int_opaque_black " +
+				"float_opaque_white int_opaque_white")
 			s.Border = [...]sampler.Color{{}, {0, 0, 0, 1}, {1, 1, 1, 1}}[index/2]
 		case "MIN_LOD":
 			s.MinLOD = p.float()

@@ -42,7 +42,8 @@ func (p *parser) buffer() {
 	b.element = p.elementType()
 	sized := false
 	for p.more() && !p.atInitializer() {
-		switch word := p.take(); word {
+		word := p.take()
+		switch word {
 		case "SIZE":
 			sized = true
 			p.resize(b, int64(p.count()))
@@ -66,7 +67,8 @@ func (p *parser) image() {
 	}
 	b.shape.Width = 0
 	for p.more() && !p.atInitializer() {
-		switch word := p.take(); word {
+		word := p.take()
+		switch word {
 		case "DATA_TYPE", "FORMAT":
 			b.element = p.elementType()
 		case "DIM_1D":
@@ -115,7 +117,8 @@ func (p *parser) initializer(b *buffer, sized bool) {
 	if !sized && (word == "FILL" || word == "SERIES_FROM") {
 		p.fail("%s needs a SIZE before it", word)
 	}
-	switch want := b.elements(); word {
+	want := b.elements()
+	switch word {
 	case "FILL":
 		b.fill(p.number(), number{})
 	case "SERIES_FROM":
@@ -124,7 +127,8 @@ func (p *parser) initializer(b *buffer, sized bool) {
 		b.fill(start, p.number())
 	case "DATA":
 		start := p.line
-		if p.values(b, p.scanner, func() bool { return p.inBlock(start) }); sized && b.elements() != want {
+		p.values(b, p.scanner, func() bool { return p.inBlock(start) })
+		if sized && b.elements() != want {
 			p.fail("the data has %d elements, but its size is %d", b.elements(), want)
 		}
 	case "FILE":
@@ -146,7 +150,8 @@ func (s *scanner) value(f field) number {
 func (p *parser) values(b *buffer, s *scanner, more func() bool) {
 	perElement, count := len(b.element.fields), 0
 	for b.data = b.data[:0]; more(); count++ {
-		if p.resize(b, int64(count/perElement+1)); p.err != nil {
+		p.resize(b, int64(count/perElement+1))
+		if p.err != nil {
 			return
 		}
 		f := b.element.field(count)
@@ -186,8 +191,11 @@ func (p *parser) pictureFile(b *buffer) {
 		format = texture.SRGBA8
 	}
 	picture, err := picture.Convert(format)
-	if p.check(err); err == nil {
-		b.shape.Width, b.shape.Height, b.data = picture.Shape().Width, picture.Shape().Height, picture.Bytes(0)
+	p.check(err)
+	if err == nil {
+		b.shape.Width = picture.Shape().Width
+		b.shape.Height = picture.Shape().Height
+		b.data = picture.Bytes(0)
 	}
 	if b.element.stride() != format.Size() {
 		p.fail("a PNG file needs a format of 4 bytes, not %s", b.element.name)
@@ -221,7 +229,8 @@ func (p *parser) loadTexture() *texture.Texture {
 		return nil
 	}
 	t, err := texture.Load(path, options)
-	if p.check(err); err == nil {
+	p.check(err)
+	if err == nil {
 		p.reserve(int64(layout.LevelTexels(t.Shape(), 0)) * int64(t.Format().Size()))
 	}
 	return t

@@ -222,7 +222,12 @@ func (p *parser) pixelProbe(b *buffer, x int) pixelProbe {
 }
 
 func (p *parser) valueProbe(b *buffer, offset int) valueProbe {
-	probe := valueProbe{buffer: b, offset: offset, tolerances: p.tolerances(), comparator: p.keyword("EQ NE LT LE GT GE")}
+	probe := valueProbe{
+		buffer:     b,
+		offset:     offset,
+		tolerances: p.tolerances(),
+		comparator: p.keyword("EQ NE LT LE GT GE"),
+	}
 	if probe.tolerances != nil && probe.comparator != "EQ" {
 		p.fail("TOLERANCE goes only with EQ")
 	}

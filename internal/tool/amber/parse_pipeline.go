@@ -15,7 +15,8 @@ const defaultFramebufferSide = 250
 
 // stageKinds are those that can run.
 var stageKinds = []spirv.Stage{
-	spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry, spirv.Fragment, spirv.Compute,
+	spirv.Vertex, spirv.TessellationControl, spirv.TessellationEvaluation, spirv.Geometry,
+	spirv.Fragment, spirv.Compute,
 }
 
 func (p *parser) pipeline() {
@@ -23,12 +24,14 @@ func (p *parser) pipeline() {
 	if kind != "compute" && kind != "graphics" {
 		p.check(unsupported.Feature("ray tracing"))
 	}
-	overwrite, always := state.Equation{Src: state.One}, state.StencilFace{Compare: state.Always}
+	overwrite := state.Equation{Src: state.One}
+	always := state.StencilFace{Compare: state.Always}
 	d := &pipelineDecl{
 		compute: kind == "compute", stages: map[spirv.Stage]stage{}, descriptors: map[slot][]descriptor{},
 		width: defaultFramebufferSide, height: defaultFramebufferSide, clearDepth: 1,
 		fixed: state.Fixed{
-			Depth: state.Depth{Compare: state.Always}, Stencil: state.Stencil{Front: always, Back: always}, PatchVertices: 3,
+			Depth: state.Depth{Compare: state.Always}, Stencil: state.Stencil{Front: always, Back: always},
+			PatchVertices: 3,
 		},
 		addressed: map[int]descriptor{},
 	}
@@ -48,14 +51,18 @@ func (p *parser) derivedPipeline() {
 		p.fail("a pipeline cannot derive from itself")
 		return
 	}
-	d.name, d.stages, d.descriptors = name, maps.Clone(d.stages), maps.Clone(d.descriptors)
+	d.name = name
+	d.stages = maps.Clone(d.stages)
+	d.descriptors = maps.Clone(d.descriptors)
 	d.addressed = maps.Clone(d.addressed)
 	p.noteGaps(len(d.addressed))
 	for at, list := range d.descriptors {
 		d.descriptors[at] = slices.Clone(list)
 		p.noteGaps(len(list) - 1)
 	}
-	d.colors, d.resolves, d.vertexInputs = slices.Clone(d.colors), slices.Clone(d.resolves), slices.Clone(d.vertexInputs)
+	d.colors = slices.Clone(d.colors)
+	d.resolves = slices.Clone(d.resolves)
+	d.vertexInputs = slices.Clone(d.vertexInputs)
 	p.pipelineBody(d)
 }
 
@@ -213,10 +220,12 @@ func (p *parser) subgroup(d *pipelineDecl) {
 func (p *parser) vertexData(d *pipelineDecl) {
 	b := p.buffers.use(p.scanner)
 	p.expect("LOCATION")
-	attribute, element := state.Attribute{Location: p.integer(0, maxLocation)}, b.element
+	attribute := state.Attribute{Location: p.integer(0, maxLocation)}
+	element := b.element
 	layout := state.VertexBuffer{Stride: -1}
 	for p.more() {
-		switch word := p.take(); word {
+		word := p.take()
+		switch word {
 		case "RATE":
 			layout.PerInstance = p.oneOf("vertex instance") == 1
 		case "FORMAT":

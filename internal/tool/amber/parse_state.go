@@ -44,7 +44,8 @@ func (p *parser) depth(d *pipelineDecl) {
 		case "BOUNDS_TEST":
 			d.fixed.Depth.Bounds = p.onOff()
 		case "BOUNDS": // Amber records the bounds, and never turns their test on
-			d.dynamic.MinDepthBound, d.dynamic.MaxDepthBound = p.labelledFloat("min"), p.labelledFloat("max")
+			d.dynamic.MinDepthBound = p.labelledFloat("min")
+			d.dynamic.MaxDepthBound = p.labelledFloat("max")
 		case "BIAS":
 			d.dynamic.DepthBias = state.DepthBias{
 				Constant: p.labelledFloat("constant"), Clamp: p.labelledFloat("clamp"), Slope: p.labelledFloat("slope"),

@@ -8,7 +8,8 @@ import (
 
 // dataType lays out a format, a struct or a numeric type. After an error it returns a harmless one.
 func (p *parser) dataType(name string, rules typeRules) dataType {
-	if s := p.structs.items[name]; s != nil && p.err == nil {
+	s := p.structs.items[name]
+	if s != nil && p.err == nil {
 		return *s.layout(rules.std140)
 	}
 	if t, known := formatType(name); known {
@@ -55,7 +56,8 @@ func (p *parser) member(s *structDecl, typeName string) {
 	var rules typeRules
 	offset := -1
 	for p.more() {
-		switch word := p.take(); word {
+		word := p.take()
+		switch word {
 		case "OFFSET":
 			offset = p.integer(0, maxFileSize)
 		case "ARRAY_STRIDE":

@@ -73,7 +73,10 @@ func Run(ctx context.Context, path string, options Options) error {
 func (s *script) debug(ctx context.Context, options Options) error {
 	debug := pipeline.Debug{Check: options.Check, Accept: options.Accept}
 	if t := options.Trace; t != nil {
-		debug.Trace, debug.Print, debug.Chosen, debug.Stage = true, true, &t.Chosen, cmp.Or(t.Stage, s.lastStage())
+		debug.Trace = true
+		debug.Print = true
+		debug.Chosen = &t.Chosen
+		debug.Stage = cmp.Or(t.Stage, s.lastStage())
 		debug.Only = t.Only
 	}
 	ctx, finish := pipeline.WithDebug(ctx, debug)

@@ -130,7 +130,8 @@ func (s *scanner) text() string {
 	for line := range strings.Lines(s.rest) {
 		code, _, _ := strings.Cut(line, "#")
 		before, closes := strings.CutSuffix(strings.TrimRight(code, blanks+"\n"), "END")
-		if last := strings.TrimRight(before, blanks); closes && (last == "" || strings.HasSuffix(last, "}")) {
+		last := strings.TrimRight(before, blanks)
+		if closes && (last == "" || strings.HasSuffix(last, "}")) {
 			text := s.rest[:size+len(before)]
 			s.rest = s.rest[len(text)+len("END"):]
 			return text
@@ -246,5 +247,6 @@ func (n names[T]) find(name string) (*T, error) {
 		return item, nil
 	}
 	known := slices.Sorted(maps.Keys(n.items))
-	return nil, fmt.Errorf("there is no %s called %.60s; so far there are %.60v", n.kind, name, known[:min(len(known), 20)])
+	return nil, fmt.Errorf("there is no %s called %.60s; so far there are %.60v",
+		n.kind, name, known[:min(len(known), 20)])
 }

@@ -85,7 +85,9 @@ func (r *runner) compile(st stage, kind spirv.Stage) ([]*spirv.Module, error) {
 	switch {
 	case err != nil, s.format == "SPIRV-BIN":
 	case s.format != "SPIRV-ASM":
-		options := frontend.Options{Stage: kind, Entry: st.entry, TargetEnv: env, Includes: r.virtualFiles, ForVulkan: true}
+		options := frontend.Options{
+			Stage: kind, Entry: st.entry, TargetEnv: env, Includes: r.virtualFiles, ForVulkan: true,
+		}
 		// Names and lines serve only reports, and an optimizer would make other code of a shader that has them.
 		options.Debug = (r.options.Trace != nil || r.options.Check) && len(st.passes) == 0
 		module, err = frontend.Compile(r.ctx, s.path, module, frontend.Language(s.format), options)

@@ -50,7 +50,8 @@ func (s *script) checkDraw() {
 	if d.State.RasterizedStream != 0 {
 		s.refuse("that stream %d of a geometry shader is rasterized", d.State.RasterizedStream)
 	}
-	if indexBytes := uint64(d.Count) * uint64(d.IndexSize); indexBytes > amber.MaxMemory {
+	indexBytes := uint64(d.Count) * uint64(d.IndexSize)
+	if indexBytes > amber.MaxMemory {
 		s.refuse("%d indices, which are past its limit of %d MiB", d.Count, amber.MaxMemory>>20)
 	}
 	for _, stage := range s.stages {
@@ -101,7 +102,8 @@ func lastIndexed(d *gpu.Draw, indices []byte) (last uint64) {
 	for bytes := range slices.Chunk(indices, d.IndexSize) {
 		var word [4]byte
 		copy(word[:], bytes)
-		if index := binary.LittleEndian.Uint32(word[:]); index != restart || !d.State.Restart {
+		index := binary.LittleEndian.Uint32(word[:])
+		if index != restart || !d.State.Restart {
 			last = max(last, uint64(index+uint32(d.BaseVertex)))
 		}
 	}
@@ -137,7 +139,8 @@ func (s *script) declareVertices(lastVertex uint64) {
 
 // vertexBuffer returns an empty one if none is bound.
 func (s *script) vertexBuffer(number int) fixed.VertexBuffer {
-	if all := s.Draw.VertexBuffers; number < len(all) && len(all[number].Data) > 0 {
+	all := s.Draw.VertexBuffers
+	if number < len(all) && len(all[number].Data) > 0 {
 		return all[number]
 	}
 	return fixed.VertexBuffer{}

@@ -66,7 +66,8 @@ func (s *script) resources() (all []*resource, push []byte) {
 		for i := range reflection.Bindings {
 			s.findResources(found, stage, &reflection.Bindings[i])
 		}
-		if b := reflection.PushConstants; b != nil && b.Used {
+		b := reflection.PushConstants
+		if b != nil && b.Used {
 			push = s.bindings.Push
 		}
 	}
@@ -121,7 +122,8 @@ func (s *script) bindResources() {
 	all, push := s.resources()
 	var parts []part
 	for _, r := range all {
-		if memory := r.memory(); len(memory) > 0 {
+		memory := r.memory()
+		if len(memory) > 0 {
 			parts = append(parts, part{r.name(), memory, r.isWritten})
 		}
 	}

@@ -51,7 +51,8 @@ func newScript(work watch.Work) *script {
 	if work.Draw != nil {
 		s.stages, s.bindings = work.Draw.Pipeline.Stages, work.Draw.Bindings
 	} else {
-		s.stages, s.bindings = []*program.Stage{work.Dispatch.Pipeline.Stage}, work.Dispatch.Bindings
+		s.stages = []*program.Stage{work.Dispatch.Pipeline.Stage}
+		s.bindings = work.Dispatch.Bindings
 	}
 	s.engine = pipeline.Engine(s.stages[0].Options.Engine)
 	return s
@@ -70,7 +71,8 @@ func (s *script) addFile(name string, parts ...[]byte) string {
 		s.size += int64(len(part))
 	}
 	// A script holds both a file and the buffer that is made of it.
-	if limit := int64(amber.MaxMemory / 2); s.size > limit {
+	limit := int64(amber.MaxMemory / 2)
+	if s.size > limit {
 		s.check(fmt.Errorf("its buffers and images, with their results, are past the limit of %d MiB", limit>>20))
 	}
 	if s.err == nil {
@@ -91,7 +93,8 @@ func (s *script) describe() {
 }
 
 func (s *script) describeDispatch() {
-	if base := s.Dispatch.Base; base != [3]uint32{} {
+	base := s.Dispatch.Base
+	if base != [3]uint32{} {
 		s.refuse("a dispatch whose first workgroup is %v", base)
 	}
 	groups := s.Dispatch.Groups

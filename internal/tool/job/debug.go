@@ -30,7 +30,8 @@ func (j *job) debug(ctx context.Context) (context.Context, func() *pipeline.Repo
 func callsPrintf(modules []*spirv.Module) bool {
 	return slices.ContainsFunc(modules, func(m *spirv.Module) bool {
 		for i := range m.Instructions {
-			switch in := &m.Instructions[i]; {
+			in := &m.Instructions[i]
+			switch {
 			case in.Op == grammar.OpMemoryModel: // imports come before it
 				return false
 			case in.Op == grammar.OpExtInstImport && m.Text(in.Result) == spirv.SetDebugPrintf:

@@ -60,7 +60,8 @@ func (j *job) addPass(name string) *job {
 // ownSpec lets a toy change the job's description, which the next run under --watch needs as it was.
 func (j *job) ownSpec() {
 	spec := *j.Spec
-	spec.Textures, spec.Samplers = slices.Clone(spec.Textures), slices.Clone(spec.Samplers)
+	spec.Textures = slices.Clone(spec.Textures)
+	spec.Samplers = slices.Clone(spec.Samplers)
 	j.Spec = &spec
 }
 

@@ -94,7 +94,8 @@ func (j *job) compile(ctx context.Context) error {
 func (j *job) compileShader(ctx context.Context, f *shaderFile) (err error) {
 	options := f.options
 	options.Entry = f.source.ChooseEntry(options.Stage, j.Entries)
-	if i := slices.IndexFunc(j.Entries, j.isInNoShader); i >= 0 && f.source.Language != frontend.GLSL {
+	i := slices.IndexFunc(j.Entries, j.isInNoShader)
+	if i >= 0 && f.source.Language != frontend.GLSL {
 		options.Entry = j.Entries[i] // for the error that lists those that there are
 	}
 	options.Toy.Channels = j.channelTypes()
@@ -109,7 +110,9 @@ func (j *job) compileShader(ctx context.Context, f *shaderFile) (err error) {
 }
 
 func (j *job) isInNoShader(name string) bool {
-	return !slices.ContainsFunc(j.shaders, func(f *shaderFile) bool { return f.source == nil || f.source.Mentions(name) })
+	return !slices.ContainsFunc(j.shaders, func(f *shaderFile) bool {
+		return f.source == nil || f.source.Mentions(name)
+	})
 }
 
 // parse decodes the shaders, and gives each the entry point and the constants that it has.
@@ -169,7 +172,8 @@ type offers struct {
 func newOffers(n int) offers { return offers{make([]bool, n), make([]error, n)} }
 
 func (o offers) taken(i int, refusal error) bool {
-	o.accepted[i], o.refusals[i] = o.accepted[i] || refusal == nil, errors.Join(o.refusals[i], refusal)
+	o.accepted[i] = o.accepted[i] || refusal == nil
+	o.refusals[i] = errors.Join(o.refusals[i], refusal)
 	return refusal == nil
 }
 

@@ -129,7 +129,10 @@ func (b *Blank) shape(kind texture.Type) texture.Shape {
 		shape.Layers = third
 	}
 	if third > 1 {
-		arrays := map[texture.Type]texture.Type{texture.Type2D: texture.Type2DArray, texture.TypeCube: texture.TypeCubeArray}
+		arrays := map[texture.Type]texture.Type{
+			texture.Type2D:   texture.Type2DArray,
+			texture.TypeCube: texture.TypeCubeArray,
+		}
 		shape.Type = cmp.Or(arrays[kind], kind)
 	}
 	if b.Mips {
@@ -141,7 +144,8 @@ func (b *Blank) shape(kind texture.Type) texture.Shape {
 // asOnShadertoy returns a texture the right way up, and with mips, which that site's channels have by default.
 func asOnShadertoy(t *texture.Texture) (*texture.Texture, error) {
 	t, err := flipped(t)
-	if shape := t.Shape(); err != nil || shape.Levels > 1 || shape.Samples > 1 || t.Format().IsInteger() {
+	shape := t.Shape()
+	if err != nil || shape.Levels > 1 || shape.Samples > 1 || t.Format().IsInteger() {
 		return t, err
 	}
 	return t.WithMips()

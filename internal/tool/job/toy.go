@@ -50,7 +50,8 @@ func (j *job) channelTypes() (types [channels]texture.Type) {
 
 func channelOf(slot string) int {
 	for i := range channels {
-		if n := strconv.Itoa(i); slot == "iChannel"+n || slot == "0:"+n {
+		n := strconv.Itoa(i)
+		if slot == "iChannel"+n || slot == "0:"+n {
 			return i
 		}
 	}
@@ -175,7 +176,8 @@ func (t *toyPlan) applyNamed(flags []Texture) error {
 				}
 			}
 			if !isTaken {
-				return fmt.Errorf("--tex: %[1]s holds a buffer in every pass; to replace one, name its pass, as in Image.%[1]s",
+				return fmt.Errorf("--tex: %[1]s holds a buffer in every pass; to replace one, name its pass, "+
+					"as in Image.%[1]s",
 					flag.Slot)
 			}
 		}
@@ -187,7 +189,8 @@ func (t *toyPlan) applyNamed(flags []Texture) error {
 func (t *toyPlan) give(k channelKey, flag Texture) {
 	name, wantsMips := strings.CutSuffix(flag.Source, ",mips")
 	channel := &k.pass.Channels[k.channel]
-	if from := t.Find(name); from != nil && from.Name != toy.Image {
+	from := t.Find(name)
+	if from != nil && from.Name != toy.Image {
 		*channel = toy.Channel{Pass: from.Name, Sampler: toy.BufferSampler(), Mips: wantsMips}
 		channel.Sampler.HasMaxLOD = !wantsMips
 		delete(t.given, k)
@@ -225,7 +228,8 @@ func (t *toyPlan) applyLoose(flags []Texture) error {
 		if !t.isOpen(k) {
 			return ""
 		}
-		if c := k.pass.Channels[k.channel]; c.Missing != "" || !t.GuessesChannels {
+		c := k.pass.Channels[k.channel]
+		if c.Missing != "" || !t.GuessesChannels {
 			return c.Missing
 		}
 		return channelName(k.channel)

@@ -51,7 +51,8 @@ func (t *target) andNot() {
 func shiftBy(variable opcode, kind reg) func(*target) {
 	general := twoOperands(variable)
 	return func(t *target) {
-		switch n, constant := t.Constant(t.Arg(1)); {
+		n, constant := t.Constant(t.Arg(1))
+		switch {
 		case !constant:
 			general(t)
 		case n == 1 && kind == shiftLeft: // CPUs have more adders than shifters
@@ -131,11 +132,13 @@ func fused(op132 opcode) func(*target) {
 	}
 }
 
-// logic overwrites an operand that is not needed again, if there is one, and reads from memory one that is in no register.
+// logic overwrites an operand that is not needed again, if there is one, and reads from memory one that is in no
+// register.
 func (t *target) logic() {
 	parts, places := [3]jit.Part{t.Arg(0), t.Arg(1), t.Arg(2)}, [3]int{0, 1, 2}
 	rank := func(i int) int {
-		switch p := parts[i]; {
+		p := parts[i]
+		switch {
 		case !t.inReg(p):
 			return 2
 		case !t.Dies(p):

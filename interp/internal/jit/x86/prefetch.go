@@ -31,7 +31,8 @@ func (t *target) readsAheadHere() bool {
 	if !isFixed || !t.Program.Regions[slot].Texels || t.InRare() || t.Inst(t.Arg(1)).Is(ir.Uniform) {
 		return false
 	}
-	if loads := t.readsAhead[slot]; len(loads) < maxPrefetchingLoads && !slices.Contains(loads, t.Current) {
+	loads := t.readsAhead[slot]
+	if len(loads) < maxPrefetchingLoads && !slices.Contains(loads, t.Current) {
 		t.readsAhead[slot] = append(loads, t.Current)
 	}
 	return slices.Contains(t.readsAhead[slot], t.Current)
