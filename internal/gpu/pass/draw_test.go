@@ -103,6 +103,10 @@ func TestTopologies(t *testing.T) {
 			}
 			d.Indices, d.Count = packIndices(indices, d.IndexType), len(indices)-1
 			same("restarts", d, corners)
+
+			d.Indices, d.First, d.Count = packIndices(run, state.Index16), 0, len(run)
+			d.IndexType, d.BaseVertex = state.Index16, 0
+			same("16-bit indices", d, asList(topology, run))
 		}
 	})
 }

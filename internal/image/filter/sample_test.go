@@ -169,6 +169,31 @@ func TestWhiteFiltersToExactlyOne(t *testing.T) {
 	}
 }
 
+// A strip that samples only centres takes a shortcut, which must not show.
+func TestCentresDoNotDependOnOtherLanes(t *testing.T) {
+	const side = 16
+	for _, format := range []string{"R8G8B8A8_SRGB", "R8G8_SNORM", "R16G16B16A16_UNORM", "R5G6B5_UNORM_PACK16"} {
+		texel := newImage(format, square).Layout()
+		image := randomImage(rand.New(rand.NewPCG(3, 4)), texel, layout.Shape{Width: side, Height: side})
+		sample := func(othersShift float32) []result {
+			var rows []row
+			for i := range side * side {
+				x, y := float32(i%side)+0.5, float32(i/side)+0.5
+				rows = append(rows, row{x / side, y / side}, row{(x + othersShift) / side, y / side})
+			}
+			return with(image, sampler.State{}).run(t, rows, func(s shader) Texel {
+				return s.Sample(s.sampler, Lookup{Coord: s.floats(0, 2)})
+			})
+		}
+		alone, mixed := sample(0), sample(0.25)
+		for i := 0; i < len(alone); i += 2 {
+			if alone[i] != mixed[i] {
+				t.Fatalf("%s, texel %d: got %v among centres, and %v among others", format, i/2, alone[i], mixed[i])
+			}
+		}
+	}
+}
+
 // Drawing a texture at its own size gives back its texels, whatever that size and although it has mip levels.
 func TestTexelCentresAreExact(t *testing.T) {
 	for _, format := range []string{"R8G8B8A8_UNORM", "R16G16B16A16_UNORM", "R32G32B32A32_SFLOAT"} {
