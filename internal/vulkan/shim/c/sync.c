@@ -30,7 +30,7 @@ static bool is_busy(VkDevice device) {
 // A thread that asks about the same thing over and over, and sends nothing, is only waiting, and takes a core from
 // the work that it waits for. Returns how long it should sleep, unless something finishes.
 static uint64_t polling_delay(VkDevice device, uint64_t handle, uint64_t time) {
-  enum { LONGEST_GAP = 100 * MICROSECOND, FREE_POLLS = 16, STEP = 25 * MICROSECOND, LONGEST_DELAY = 20 * STEP };
+  enum { LONGEST_GAP = 100 * MICROSECOND, FREE_POLLS = 4, STEP = 100 * MICROSECOND, LONGEST_DELAY = 5 * STEP };
   static _Thread_local struct {
     uint64_t handle, expected_by, count;
     uint32_t sent;
