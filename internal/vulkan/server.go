@@ -64,6 +64,8 @@ func Serve(protocol, version string, extract watch.Extractor) error {
 	if err != nil {
 		return err
 	}
+	// The shim reads a crash's last words from descriptor 2, which the collector would close with its file.
+	defer runtime.KeepAlive(os.Stderr)
 	os.Stderr = log
 	// The loop and the watch below sleep in system calls, where each keeps a processor from the workers for a while.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
