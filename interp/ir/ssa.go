@@ -91,7 +91,7 @@ func (w *ssaWriter) bind(j *join, matters func(slot) bool) {
 		for e := range edges {
 			v := w.table[e*n+i]
 			same = same && v == value
-			uniform = uniform & w.Insts[v].Flags
+			uniform &= w.Insts[v].Flags
 			bound = max(bound, w.bound[v])
 		}
 		if !same && s >= w.hints.from && s < w.hints.to {
