@@ -74,7 +74,8 @@ func Project(b *ir.Builder, v Vertex, depthClip bool) Projector {
 	clip := b.NewRegion(ir.RegionInfo{MinSize: len(Vertices{}.clip) * streamWords * 4})
 	toViewport := b.Int(0)
 	if ir.Value(v.Viewport).Valid() {
-		toViewport = v.Viewport.MinU(params.Int(&params.Fields.lastViewport)).MulConst(int32(unsafe.Sizeof(transform{})))
+		index := v.Viewport.MinU(params.Int(&params.Fields.lastViewport))
+		toViewport = index.MulConst(int32(unsafe.Sizeof(transform{})))
 	}
 	toScreen := func(axis int, normalized ir.Float) ir.Float {
 		first := &params.Fields.transforms[0]

@@ -89,10 +89,11 @@ func liveInsts(c *Code, arrays int) []bool {
 			live[r+Ref(word)] = true
 		}
 		in := &c.Insts[r]
-		if in.Op == OpLoadLocal {
+		switch in.Op {
+		case OpLoadLocal:
 			mark(stores[in.Imm]...)
 			stores[in.Imm] = nil
-		} else if in.Op == OpParam {
+		case OpParam:
 			for jump := link[link[r]]; jump != 0; jump = link[jump] {
 				mark(c.JumpValues(jump)[r-link[r]-1])
 			}

@@ -205,7 +205,9 @@ func operateOnEither[T int64 | float64](operator string, x, y T, wrap func(T) nu
 	case "/":
 		return wrap(x / y), true
 	}
-	holds, ok := map[string]bool{"==": x == y, "!=": x != y, "<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y}[operator]
+	holds, ok := map[string]bool{
+		"==": x == y, "!=": x != y, "<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y,
+	}[operator]
 	return boolean(holds), ok
 }
 

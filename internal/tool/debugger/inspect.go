@@ -44,7 +44,8 @@ func (s *session) stackTrace(a dap.StackTraceArguments) (dap.StackTraceResponseB
 		}
 		at := v.listing.locate(v.in)
 		frames = append(frames, dap.StackFrame{
-			Id: i + 1, Name: v.functionName(), Source: &at.source.Source, Line: at.line + s.lineShift, Column: s.firstColumn,
+			Id: i + 1, Name: v.functionName(), Source: &at.source.Source, Line: at.line + s.lineShift,
+			Column: s.firstColumn,
 		})
 	}
 	return dap.StackTraceResponseBody{StackFrames: frames, TotalFrames: len(s.stack)}, nil
@@ -134,9 +135,12 @@ func (s *session) samples(v view, samples []sample) (variables []dap.Variable) {
 
 func (s *session) variables(a dap.VariablesArguments) (dap.VariablesResponseBody, error) {
 	if a.VariablesReference < 1 || a.VariablesReference > len(s.containers) {
-		return dap.VariablesResponseBody{}, fmt.Errorf("there is no variable with the reference %d", a.VariablesReference)
+		return dap.VariablesResponseBody{}, fmt.Errorf("there is no variable with the reference %d",
+			a.VariablesReference)
 	}
-	return dap.VariablesResponseBody{Variables: append([]dap.Variable{}, s.containers[a.VariablesReference-1]()...)}, nil
+	return dap.VariablesResponseBody{
+		Variables: append([]dap.Variable{}, s.containers[a.VariablesReference-1]()...),
+	}, nil
 }
 
 func (s *session) evaluate(a dap.EvaluateArguments) (body dap.EvaluateResponseBody, err error) {

@@ -159,7 +159,11 @@ func (s *sources) assemblyOf(m *spirv.Module) *source {
 }
 
 func (s *sources) serve(name, text string) *source {
-	served := &source{Source: dap.Source{Name: name, SourceReference: len(s.all) + 1}, text: text, lines: map[int]bool{}}
+	served := &source{
+		Source: dap.Source{Name: name, SourceReference: len(s.all) + 1},
+		text:   text,
+		lines:  map[int]bool{},
+	}
 	s.all = append(s.all, served)
 	return served
 }

@@ -7,6 +7,7 @@ package watch
 
 import (
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/spvrun/spvrun/internal/gpu"
@@ -80,8 +81,7 @@ func (w *Watcher) Close() error {
 func (w *Watcher) BeginLabel(label string) {
 	w.running.Lock()
 	defer w.running.Unlock()
-	labels := w.now.Labels
-	w.now.Labels = append(labels[:len(labels):len(labels)], label) // events keep the old ones
+	w.now.Labels = append(slices.Clip(w.now.Labels), label) // events keep the old ones
 }
 
 // EndLabel ends the latest label.

@@ -74,10 +74,10 @@ func (m *bc7Mode) endpoints(endpoints *[6]block.Color, b block.Bits, at uint) ui
 			a = widenAll(c, m.alpha+extra) & block.SecondPlane(3)
 		}
 		endpoints[i] = widenAll(c, m.color+extra)&^block.SecondPlane(3) | a
-		red = red >> (m.color & 63)
-		green = green >> (m.color & 63)
-		blue = blue >> (m.color & 63)
-		alpha = alpha >> (m.alpha & 63)
+		red >>= m.color & 63
+		green >>= m.color & 63
+		blue >>= m.color & 63
+		alpha >>= m.alpha & 63
 	}
 	return at + n*m.endpointP + m.subsets*m.sharedP
 }
