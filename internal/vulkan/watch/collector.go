@@ -43,6 +43,13 @@ type report struct {
 	Events    []*Event   `json:"events,omitempty"` // costs, traces and prints
 }
 
+func (r *report) extent() string {
+	if r.Commands == 1 {
+		return "one draw or dispatch"
+	}
+	return fmt.Sprintf("%d draws and dispatches", r.Commands)
+}
+
 // A finding has the Place at which it first came, and the Count of invocations in all its Commands.
 type finding struct {
 	diagnose.Finding
@@ -156,11 +163,11 @@ func (c *Collector) Close() error {
 		c.failures = append(c.failures, errors.New("the program never came to that frame or draw; --list numbers them"))
 	case len(r.Findings) > 0:
 		c.failures = append(c.failures,
-			fmt.Errorf("findings: %d, in %d draws and dispatches", len(r.Findings), r.Commands))
+			fmt.Errorf("findings: %d, in %s", len(r.Findings), r.extent()))
 	case len(r.Unchecked) > 0:
 		c.failures = append(c.failures, errors.New("the check was not complete"))
 	case o.Check:
-		c.print(fmt.Sprintf("no findings in %d draws and dispatches", r.Commands))
+		c.print("no findings in " + r.extent())
 	}
 	return errors.Join(append(c.failures, c.writeReport())...)
 }
