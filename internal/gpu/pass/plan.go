@@ -79,6 +79,15 @@ func (s *step) weight() uint32 {
 	return 1
 }
 
+// likelyBytes estimates the memory that each of the draw's primitives takes in a wave.
+func (s *step) likelyBytes() int {
+	made := int(s.weight())
+	if s.variant.Geometry != nil { // most emit less than they declare, or to views that see few of the primitives
+		made = ceil.Div(made, 4)
+	}
+	return made * (primitiveBytes + 4*s.variant.Last.RecordWords)
+}
+
 // A piece is the part of a draw that is in one batch: a range of primitives in each of a range of instances.
 type piece struct {
 	step                *step
@@ -222,7 +231,8 @@ func (p *plan) fillWave(w *wave, threads int) {
 	} else if w.isOrdered {
 		most = orderedWaveBatches
 	}
-	for !p.done() && len(w.batches) < most && (room > 0 || w.hasEffects) {
+	// A full wave goes on until the threads can have as many batches each.
+	for !p.done() && len(w.batches) < most && (room > 0 || w.hasEffects || len(w.batches)%threads != 0) {
 		s := &p.steps[p.next]
 		if s != first && (w.hasEffects || s.hasEffects()) {
 			return
@@ -256,7 +266,7 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 		if next.primitives > 0 {
 			b.pieces = append(b.pieces, next)
 			room -= min(room, uint32(next.count())*weight)
-			bytes += next.count() * int(weight) * (primitiveBytes + 4*s.variant.Last.RecordWords)
+			bytes += next.count() * s.likelyBytes()
 		}
 		p.movePast(&next)
 	}
