@@ -49,6 +49,9 @@ func readScenes(dir string) (scenes []scene, err error) {
 		if sc.kind == picture {
 			sc = sc.with("-o", "OUT.ktx2")
 		}
+		if sc.kind == picture && !slices.Contains(sc.flags, "--format") {
+			sc = sc.with("--format", "rgba8") // vkpeer's default; spvrun's follows the textures
+		}
 		scenes = append(scenes, sc)
 	}
 	return scenes, nil

@@ -116,3 +116,36 @@ func TestModelsAndTheUsersOwnValues(t *testing.T) {
 	succeed(t, "--mesh examples/model/dice.gltf --size 128x128 -o out.png")
 	succeed(t, "diff out.png examples/model/testdata/dice.png")
 }
+
+func TestABlendedModelShowsAllItsLayers(t *testing.T) {
+	scratch(t,
+		"layers.obj", "v -1 -1 0.25\nv 3 -1 0.25\nv -1 3 0.25\nf 1 2 3\nv -1 -1 0.75\nv 3 -1 0.75\nv -1 3 0.75\nf 4 5 6\n",
+		"place.spvasm", `OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main" %in %position
+OpDecorate %in Location 0
+OpDecorate %position BuiltIn Position
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%input = OpTypePointer Input %vec4
+%output = OpTypePointer Output %vec4
+%in = OpVariable %input Input
+%position = OpVariable %output Output
+%main = OpFunction %void None %fn
+%start = OpLabel
+%value = OpLoad %vec4 %in
+OpStore %position %value
+OpReturn
+OpFunctionEnd
+`)
+	const line = "--mesh layers.obj --vert place.spvasm --frag examples/nan/ball.frag.spv --auto --size 1x1 --trace 0,0 "
+	for flags, want := range map[string]int{"": 1, "--blend add": 2, "--blend add --depth less": 1} {
+		var out strings.Builder
+		execute(t.Context(), strings.Fields(line+flags), &out, &out)
+		if got := strings.Count(out.String(), "attachment 0 = "); got != want {
+			t.Errorf("with %q, %d layers are drawn, want %d:\n%s", flags, got, want, &out)
+		}
+	}
+}

@@ -78,6 +78,8 @@ func (d *draw) applyFlags(hasVertexStage bool) {
 	s := d.spec
 	if s.Depth != nil {
 		d.fixed.Depth = state.Depth{Test: true, Write: true, Compare: *s.Depth}
+	} else if s.Blend.Enable && s.flagForDepth() == "" {
+		d.fixed.Depth = state.Depth{} // a model's own test would hide the layers that are to show through
 	}
 	if s.Topology != nil {
 		d.fixed.Topology = *s.Topology
