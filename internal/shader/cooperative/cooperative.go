@@ -137,7 +137,8 @@ func fetch(x numeric.Scalar, from number) numeric.Scalar {
 
 // MulAdd returns the components of a × b + c. step adds one product to a sum, and gets them in ascending order.
 func MulAdd(a, b, c Matrix, step func(x, y, sum numeric.Scalar) numeric.Scalar) []numeric.Scalar {
-	builder, sums := c.Components[0].Builder(), slices.Clone(c.Components)
+	builder := c.Components[0].Builder()
+	sums := slices.Clone(c.Components)
 	builder.NeedWidth(c.Lanes)
 	for top := 0; top < len(sums); top += c.BandRows() {
 		rows := make([]number, c.BandRows())

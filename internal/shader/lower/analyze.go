@@ -29,7 +29,8 @@ func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err 
 	}
 	a := analysis{Shader: s, constants: evaluator{Shader: s}, costs: map[*spirv.Function]cost{}, flow: newFlow(s)}
 	s.checkStage()
-	s.Xfb, s.EarlyTests = s.hasMode(grammar.ExecutionModeXfb), s.hasMode(grammar.ExecutionModeEarlyFragmentTests)
+	s.Xfb = s.hasMode(grammar.ExecutionModeXfb)
+	s.EarlyTests = s.hasMode(grammar.ExecutionModeEarlyFragmentTests)
 	s.quadGroups = s.hasMode(grammar.ExecutionModeDerivativeGroupQuadsKHR) &&
 		entry.Model == grammar.ExecutionModelGLCompute
 	s.buildShapes(&a.constants)
@@ -69,7 +70,8 @@ func (s *Shader) variables() []*spirv.Variable {
 		}
 		for _, v := range s.Entry.Interface {
 			if v.Storage == grammar.StorageClassOutput && !listed[v] {
-				s.globals, listed[v] = append(s.globals, v), true
+				s.globals = append(s.globals, v)
+				listed[v] = true
 			}
 		}
 	}
@@ -212,7 +214,8 @@ func (a *analysis) addUse(v *spirv.Variable, uses access) {
 	if !use.Reduced {
 		a.noteEffects(use.Written, use.Atomic)
 	}
-	a.SideEffects, a.Uses = a.SideEffects || use.Written, append(a.Uses, use)
+	a.SideEffects = a.SideEffects || use.Written
+	a.Uses = append(a.Uses, use)
 }
 
 func (a *analysis) markAliases() {

@@ -28,7 +28,8 @@ func (l *lowerer) callEntry() []ir.Int {
 		p := l.allocate(t, l.accesses[param.Index]&indexesWidely != 0)
 		leaves := layout{}.appendLeaves(nil, t, 0)
 		p.storage.store(l, p, leaves, l.fromWords(leaves, func(offset uint32) ir.Int { return words[offset/4] }))
-		words, args[i] = words[t.size/4:], (value{shape: l.shape(param.Type), at: p})
+		words = words[t.size/4:]
+		args[i] = value{shape: l.shape(param.Type), at: p}
 		if !byPointer {
 			args[i] = l.view(p)
 		}

@@ -160,7 +160,8 @@ func (l *lowerer) shuffle(in *spirv.Instruction) {
 
 func (l *lowerer) extractDynamic(*spirv.Instruction) {
 	cells := l.vectorOperand(0)
-	index, picked := l.clampIndex(l.scalar(1, spirv.Int), len(cells)), cells[0]
+	index := l.clampIndex(l.scalar(1, spirv.Int), len(cells))
+	picked := cells[0]
 	for i := 1; i < len(cells); i++ {
 		picked = choose(index.Eq(l.b.Int(int32(i))), cells[i], picked)
 	}
@@ -171,7 +172,8 @@ func (l *lowerer) extractDynamic(*spirv.Instruction) {
 func (l *lowerer) insertDynamic(*spirv.Instruction) {
 	old := l.vectorOperand(0)
 	component := l.convert(l.operand(1), l.operand(0).shape.elem).cells[0]
-	index, cells := l.clampIndex(l.scalar(2, spirv.Int), len(old)), l.newCells(len(old))
+	index := l.clampIndex(l.scalar(2, spirv.Int), len(old))
+	cells := l.newCells(len(old))
 	for i := range cells {
 		cells[i] = choose(index.Eq(l.b.Int(int32(i))), component, old[i])
 	}
@@ -179,7 +181,8 @@ func (l *lowerer) insertDynamic(*spirv.Instruction) {
 }
 
 func (l *lowerer) selectValue(*spirv.Instruction) {
-	t, conditions := l.resultShape(), l.components(0, spirv.Bool)
+	t := l.resultShape()
+	conditions := l.components(0, spirv.Bool)
 	yes, no := l.convert(l.operand(1), t), l.convert(l.operand(2), t)
 	if len(conditions) > 1 && (t.Kind != spirv.Vector || t.count != len(conditions)) {
 		l.fail("its condition does not fit type %v", t)
@@ -191,7 +194,9 @@ func (l *lowerer) selectValue(*spirv.Instruction) {
 		l.define(l.view(held))
 		return
 	}
-	cells, a, b := l.newCells(len(t.leaves)), l.split(yes), l.split(no)
+	cells := l.newCells(len(t.leaves))
+	a := l.split(yes)
+	b := l.split(no)
 	for i := range cells {
 		condition := conditions[i%len(conditions)]
 		cells[i] = choose(condition.Bool(), a[i], b[i])

@@ -41,7 +41,9 @@ func (l *lowerer) inline(f *spirv.Function, args []value) value {
 	if l.probe.Traces() && l.frame != nil {
 		l.traceCall(f)
 	}
-	p, result, caller := l.plans[f], l.shape(f.Type.Elem), l.frame
+	p := l.plans[f]
+	result := l.shape(f.Type.Elem)
+	caller := l.frame
 	callee := &frame{function: f, labels: make([]ir.Label, p.targets), result: value{shape: result}}
 	// A bulky result has to outlive the callee's arrays.
 	if result.Kind != spirv.Void && (!p.direct || result.bulky()) {
@@ -191,7 +193,8 @@ func (l *lowerer) selectCase(s *step) {
 	l.in = s.block.Terminator
 	selector := l.scalar(0, spirv.Int)
 	l.sinkCells(selector)
-	matches, matched := make([]ir.Bool, len(s.cases)), l.b.Bool(false)
+	matches := make([]ir.Bool, len(s.cases))
+	matched := l.b.Bool(false)
 	for i, c := range s.cases {
 		matches[i] = l.b.Bool(false)
 		for _, bits := range c.values {

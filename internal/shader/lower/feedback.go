@@ -27,7 +27,8 @@ func (s *Shader) capturesOf(v *spirv.Variable) (c capturer) {
 	if !s.Xfb || v.Storage != grammar.StorageClassOutput {
 		return c
 	}
-	t, at := s.shape(v.Type), decorateCapture(Capture{Offset: -1}, v.Decorations)
+	t := s.shape(v.Type)
+	at := decorateCapture(Capture{Offset: -1}, v.Decorations)
 	if t.isArray() && t.Innermost().Decorations.Has(grammar.DecorationBlock) {
 		c.addBlocks(t, at)
 	} else {
@@ -84,7 +85,8 @@ func (c *capturer) add(t *shape, at Capture) int {
 		}
 	default:
 		for word := 0; word < t.size/4 && at.Offset >= 0; word++ {
-			c.list, c.leaves = append(c.list, at), append(c.leaves, c.leaf)
+			c.list = append(c.list, at)
+			c.leaves = append(c.leaves, c.leaf)
 			at.Offset += 4
 		}
 		c.leaf++

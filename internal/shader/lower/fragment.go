@@ -90,7 +90,8 @@ func slopeEnds[T ir.Int | ir.Float](x T, vertical, fine bool) (to, from T) {
 // derivative lowers OpDPdx and its kin. Those that leave the choice open are fine.
 func (l *lowerer) derivative(in *spirv.Instruction) {
 	operand := l.components(0, spirv.Float)
-	cells, fine := l.newCells(len(operand)), in.Op < grammar.OpDPdxCoarse
+	cells := l.newCells(len(operand))
+	fine := in.Op < grammar.OpDPdxCoarse
 	for i, c := range operand {
 		slope := func(vertical bool) ir.Float {
 			cells[i].flaw = cells[i].flaw.With(l.slopeFlaw(c.flaw, vertical, fine))

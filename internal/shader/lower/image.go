@@ -215,7 +215,8 @@ func (l *lowerer) gatherOffsets(at int) [][]ir.Int {
 func (l *lowerer) sample(in *spirv.Instruction) {
 	form := formOf(in)
 	h := l.handleOf(l.operand(0), spirv.SampledImage)
-	lookup, channel := l.lookup(h, form), 0
+	lookup := l.lookup(h, form)
+	channel := 0
 	switch {
 	case form.gather && h.Dim != grammar.Dim2D && h.Dim != grammar.DimCube:
 		l.fail("only 2D and cube images can be gathered")

@@ -23,7 +23,8 @@ type matrixRun struct {
 // Offsets count the bytes of an array of the pointer's type, which may differ from that of the components. Workgroup
 // memory may give each narrow scalar of that array a whole word.
 func (l *lowerer) eachMatrixRun(t *shape, options int, visit func(matrixRun)) {
-	m, base := l.matrixType(t), l.pointerOperand(0)
+	m := l.matrixType(t)
+	base := l.pointerOperand(0)
 	if _, ok := base.storage.(*memory); !ok || base.shape.Kind == spirv.Matrix ||
 		numeric.TypeOf(base.shape.Type) <= numeric.Bool {
 		l.fail("it needs a pointer to a scalar or vector in a buffer or workgroup memory")
@@ -63,7 +64,8 @@ func (l *lowerer) eachMatrixRun(t *shape, options int, visit func(matrixRun)) {
 		}
 		p := *base
 		p.shape, p.layout = pieces, layout{explicit: true}
-		p.offset, p.terms = 0, []term{{index: base.address(l.b, 1).Add(offset), stride: 1}}
+		p.offset = 0
+		p.terms = []term{{index: base.address(l.b, 1).Add(offset), stride: 1}}
 		p.flaw = base.flaw.With(l.operand(options + 1).cells[0].flaw)
 		run.pointer = &p
 		visit(run)

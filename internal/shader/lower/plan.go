@@ -91,7 +91,8 @@ func (p *planner) newTarget() *target {
 
 // open makes block an exit, and returns its target and a function that undoes that.
 func (p *planner) open(block *spirv.Block) (*target, func()) {
-	outer, t := p.exits[block.Index], p.newTarget()
+	outer := p.exits[block.Index]
+	t := p.newTarget()
 	p.exits[block.Index] = t
 	return t, func() { p.exits[block.Index] = outer }
 }
@@ -167,7 +168,8 @@ func (p *planner) follow(steps []step, block *spirv.Block) []step {
 		if p.entered[block.Index] {
 			p.refuseUnstructured(block)
 		}
-		p.entered[block.Index], p.plan.blocks = true, append(p.plan.blocks, block)
+		p.entered[block.Index] = true
+		p.plan.blocks = append(p.plan.blocks, block)
 		if block.Merge != nil && block.Merge.Op == grammar.OpLoopMerge {
 			steps, block = p.loop(steps, block)
 		} else {

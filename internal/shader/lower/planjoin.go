@@ -40,11 +40,13 @@ func (p *planner) countBranches(f *spirv.Function) {
 		rest  []spirv.ID
 	}
 	p.branches = make([]int32, len(f.Blocks))
-	onPath, path := make([]bool, len(f.Blocks)), []visit{{0, p.successors(f.Blocks[0])}}
+	onPath := make([]bool, len(f.Blocks))
+	path := []visit{{0, p.successors(f.Blocks[0])}}
 	for onPath[0] = true; len(path) > 0; {
 		top := &path[len(path)-1]
 		if len(top.rest) == 0 {
-			onPath[top.block], path = false, path[:len(path)-1]
+			onPath[top.block] = false
+			path = path[:len(path)-1]
 			continue
 		}
 		next := p.module.Block(top.rest[0])
@@ -54,7 +56,8 @@ func (p *planner) countBranches(f *spirv.Function) {
 		}
 		p.branches[next.Index]++
 		if p.branches[next.Index] == 1 {
-			onPath[next.Index], path = true, append(path, visit{next.Index, p.successors(next)})
+			onPath[next.Index] = true
+			path = append(path, visit{next.Index, p.successors(next)})
 		}
 	}
 }
@@ -79,7 +82,8 @@ func (p *planner) closeJoins(steps []step, first int) []step {
 			return steps
 		}
 		j := p.joins[first+i]
-		p.joins, p.exits[j.block.Index] = slices.Delete(p.joins, first+i, first+i+1), nil
+		p.joins = slices.Delete(p.joins, first+i, first+i+1)
+		p.exits[j.block.Index] = nil
 		defer p.nest(j.block)()
 		steps = p.follow(group(p.declare(nil, j.block), steps, j.start), j.block)
 	}

@@ -57,7 +57,8 @@ func (p *planner) caseBodies(header *spirv.Block) []*caseBody {
 			p.refuse(header.Terminator, "it has two cases for %d", c.Value)
 		}
 		b := body(c.Target)
-		b.values, seen[c.Value] = append(b.values, c.Value), true
+		b.values = append(b.values, c.Value)
+		seen[c.Value] = true
 	}
 	body(header.Terminator.ID(1)).isDefault = true
 	return bodies
@@ -97,7 +98,8 @@ func (p *planner) orderCases(header *spirv.Block, bodies []*caseBody, end *targe
 			} else {
 				arm.steps = closeSequence(c.steps, end).steps // no later case takes these lanes
 			}
-			all.cases, all.arms = append(all.cases, c.switchCase), append(all.arms, arm)
+			all.cases = append(all.cases, c.switchCase)
+			all.arms = append(all.arms, arm)
 		}
 	}
 	if len(all.cases) != len(bodies) {

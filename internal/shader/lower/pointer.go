@@ -94,7 +94,9 @@ func (l *lowerer) enter(p *pointer, index cell) {
 		}
 		i := l.checkPart(t, uint32(min(bits, math.MaxUint32)))
 		offset, inner := p.layout.member(t, i)
-		p.shape, p.layout, p.offset = t.members[i], inner, p.offset+uint32(offset)
+		p.shape = t.members[i]
+		p.layout = inner
+		p.offset += uint32(offset)
 	case t.elem == nil:
 		l.fail("%v cannot be indexed", t)
 	case p.descriptors:
@@ -229,13 +231,15 @@ func (l *lowerer) decode(cells []cell, t *shape) *pointer {
 		p.terms = []term{{index: low, stride: 1}}
 		return p
 	}
-	p.descriptor, p.terms = cells[1].word(), []term{{index: cells[2].word(), stride: 1}}
+	p.descriptor = cells[1].word()
+	p.terms = []term{{index: cells[2].word(), stride: 1}}
 	switch t.Storage {
 	case grammar.StorageClassWorkgroup:
 		p.storage = l.workgroupMemory(cells[0].word(), nil)
 		p.layout.explicit = l.workgroupExplicit
 	case grammar.StorageClassStorageBuffer, grammar.StorageClassUniform:
-		p.storage, p.descriptors = l.anyBuffer(cells[0].word()), holdsBlocks(t.Elem)
+		p.storage = l.anyBuffer(cells[0].word())
+		p.descriptors = holdsBlocks(t.Elem)
 	default:
 		p.storage = nowhere{}
 	}

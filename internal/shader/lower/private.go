@@ -94,7 +94,8 @@ func (l *lowerer) eachPlace(offset uint32, terms []term, here ir.Bool, visit fun
 
 // pick loads from a storage that has no addresses, by a chain of selects.
 func (l *lowerer) pick(p *pointer, leaves []leaf, get func(leaf) cell) []cell {
-	cells, first := l.newCells(len(leaves)), true
+	cells := l.newCells(len(leaves))
+	first := true
 	l.eachPlace(p.offset, p.terms, l.b.Bool(true), func(offset uint32, here ir.Bool) {
 		for i, f := range leaves {
 			c := get(leaf{offset + f.offset, f.typ})
@@ -148,7 +149,8 @@ func (t *table) load(l *lowerer, p *pointer, leaves []leaf) []cell {
 	}
 	if !t.declared {
 		padding := make([]uint32, max(lookupWords-len(t.words), 0))
-		t.region, t.declared = l.b.NewTable(slices.Concat(t.words, padding)), true
+		t.region = l.b.NewTable(slices.Concat(t.words, padding))
+		t.declared = true
 	}
 	if len(t.words) > lookupWords {
 		return l.loadLeaves(t.region, p.address(l.b, 1), p.layout, leaves)

@@ -45,7 +45,8 @@ func takesSampler(t spirv.ImageType) bool {
 }
 
 func (r *resource) load(l *lowerer, p *pointer, leaves []leaf) []cell {
-	cells, each := l.newCells(len(leaves)), len(l.shape(r.typ).leaves)
+	cells := l.newCells(len(leaves))
+	each := len(l.shape(r.typ).leaves)
 	first := p.descriptor
 	if len(cells) > each {
 		first = first.MulConst(int32(len(cells) / each))

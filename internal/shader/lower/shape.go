@@ -127,7 +127,8 @@ func (s *Shader) newShape(t *spirv.Type, constants *evaluator) *shape {
 	case spirv.Pointer:
 		if made.isAddress() {
 			made.addScalars(numeric.Int64, 1)
-			made.addresses, made.unsupported = true, s.targetUnsupported(t)
+			made.addresses = true
+			made.unsupported = s.targetUnsupported(t)
 		} else {
 			made.addScalars(numeric.Int32, pointerWords)
 			made.include(s.shape(t.Elem))
@@ -185,7 +186,8 @@ func (t *shape) addMember(member *shape) {
 	} else {
 		t.leaves = appendShifted(t.leaves, member.leaves, t.size)
 	}
-	t.count, t.size = t.count+1, sum(t.size, member.size)
+	t.count++
+	t.size = sum(t.size, member.size)
 	t.include(member)
 }
 

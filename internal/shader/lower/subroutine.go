@@ -45,7 +45,9 @@ func (a *analysis) chooseSubroutines() {
 				size = sum(size, inlinedSize(callee))
 			}
 			if size >= least && sites[f] > 1 {
-				a.outlined[f], total, size = true, sum(total, size), 0
+				a.outlined[f] = true
+				total = sum(total, size)
+				size = 0
 			}
 			atSite[f] = size
 			return size
@@ -242,7 +244,8 @@ func (l *lowerer) newSubroutine(f *spirv.Function, args []value) *subroutine {
 			if !l.kills {
 				return l.subroutineBody(s, f, args, words)
 			}
-			callerEnd, killed := l.fragment.end, ir.NewVar(l.b.Int(1))
+			callerEnd := l.fragment.end
+			killed := ir.NewVar(l.b.Int(1))
 			l.untilKilled(func() {
 				results = l.subroutineBody(s, f, args, words)
 				killed.Set(l.zero())

@@ -61,7 +61,8 @@ func (l *lowerer) storageHandle(v value) handle {
 
 func (l *lowerer) writeTexel(*spirv.Instruction) {
 	h := l.storageHandle(l.operand(0))
-	address, cells := l.texelAddress(h, 3), l.components(2, h.texel.Kind)
+	address := l.texelAddress(h, 3)
+	cells := l.components(2, h.texel.Kind)
 	signed := h.texel.Signed
 	l.eachImageOperand(3, func(which grammar.ImageOperands, _ int) {
 		signed = which == grammar.ImageOperandsSignExtend || signed && which != grammar.ImageOperandsZeroExtend

@@ -36,7 +36,8 @@ func (p *port) decorate(d spirv.Decorations) {
 	}
 	component, _ := d.Value(grammar.DecorationComponent)
 	index, _ := d.Value(grammar.DecorationIndex)
-	p.Component, p.index = int(component%4), int(min(index, 1))
+	p.Component = int(component % 4)
+	p.index = int(min(index, 1))
 	p.Flat = p.Flat || d.Has(grammar.DecorationFlat)
 	p.NoPerspective = p.NoPerspective || d.Has(grammar.DecorationNoPerspective)
 	p.Centroid = p.Centroid || d.Has(grammar.DecorationCentroid)
@@ -46,7 +47,9 @@ func (p *port) decorate(d spirv.Decorations) {
 
 // mapPorts follows Vulkan's "Location Assignment". Of an arrayed variable, it maps one vertex.
 func (s *Shader) mapPorts(v *spirv.Variable) *portMap {
-	t, m, next := s.shape(v.Type), &portMap{}, port{vertex: -1}
+	t := s.shape(v.Type)
+	m := &portMap{}
+	next := port{vertex: -1}
 	if s.isArrayed(v) {
 		t = t.elem
 	}
@@ -105,7 +108,8 @@ func (m *portMap) addVector(t *shape, at port) port {
 			p.Kind = Unsigned
 		}
 		p.Flat = p.Flat || p.Kind != Float
-		m.leaves, m.ports = append(m.leaves, leaf{m.size, f.typ}), append(m.ports, p)
+		m.leaves = append(m.leaves, leaf{m.size, f.typ})
+		m.ports = append(m.ports, p)
 		m.size += uint32(packedSize(f.typ))
 		p.Component += packedSize(f.typ) / 4
 	}
@@ -125,7 +129,8 @@ type input struct {
 
 func (l *lowerer) declareInput(v *spirv.Variable) *pointer {
 	in := &input{portMap: l.mapPorts(v), name: v.Name}
-	in.known, l.inputs = l.newCells(len(in.ports)), append(l.inputs, in)
+	in.known = l.newCells(len(in.ports))
+	l.inputs = append(l.inputs, in)
 	return &pointer{storage: in, shape: l.shape(v.Type)}
 }
 

@@ -51,7 +51,8 @@ func (l *lowerer) loadLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf) []
 			words := r.LoadWords(displace(at, first), n)
 			word = func(offset uint32) ir.Int { return fromByte(words[(offset-first)/4], (offset-first)%4) }
 		}
-		cells, leaves = append(cells, l.fromWords(leaves[:count], word)...), leaves[count:]
+		cells = append(cells, l.fromWords(leaves[:count], word)...)
+		leaves = leaves[count:]
 	}
 	return cells
 }
@@ -67,7 +68,8 @@ func fromByte(word ir.Int, n uint32) ir.Int {
 func storeLeaves(r ir.Region, at ir.Int, y layout, leaves []leaf, cells []cell) {
 	for len(leaves) > 0 {
 		count, _ := wordRun(y, leaves)
-		place, words := displace(at, leaves[0].offset), make([]ir.Int, 0, maxAccessWords)
+		place := displace(at, leaves[0].offset)
+		words := make([]ir.Int, 0, maxAccessWords)
 		for i, c := range cells[:max(count, 1)] {
 			within := (leaves[i].offset - leaves[0].offset) % 4
 			if within == 0 {

@@ -25,7 +25,8 @@ func (g Group) firstActive() ir.Int {
 func elect(c *call) []numeric.Scalar { return truth(c.firstActive().Eq(c.Invocation())) }
 
 func allEqual(c *call) []numeric.Scalar {
-	v, same := c.value(), c.Builder.Bool(true)
+	v := c.value()
+	same := c.Builder.Bool(true)
 	for i, first := range c.shuffle(v, c.firstActive(), c.Size) {
 		same = same.And(numeric.Eq(v[i], first))
 	}
@@ -61,7 +62,8 @@ func bitOf(ballot lanemath.Long, index ir.Int) []numeric.Scalar {
 }
 
 func ballotBitCount(c *call) []numeric.Scalar {
-	operation, bits := grammar.GroupOperation(c.literal()), c.ballotOperand()
+	operation := grammar.GroupOperation(c.literal())
+	bits := c.ballotOperand()
 	switch operation {
 	case grammar.GroupOperationReduce:
 	case grammar.GroupOperationInclusiveScan:

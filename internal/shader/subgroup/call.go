@@ -46,7 +46,8 @@ func (c *call) literal() uint32 {
 func (c *call) operand(want string, standIn numeric.Type, size int,
 	ok func(t numeric.Type, size int) bool) []numeric.Scalar {
 	var v []numeric.Scalar
-	present, id := c.more(), c.literal()
+	present := c.more()
+	id := c.literal()
 	if present {
 		v = c.lookUp(spirv.ID(id))
 	}

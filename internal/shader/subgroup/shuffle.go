@@ -11,7 +11,8 @@ import (
 func (g Group) fetch(x numeric.Scalar, from ir.Int, size int) numeric.Scalar {
 	if size < quadSize {
 		within := uint32(size - 1)
-		from, size = g.Invocation().AndConst(^within).Or(from.AndConst(within)), quadSize
+		from = g.Invocation().AndConst(^within).Or(from.AndConst(within))
+		size = quadSize
 	}
 	return x.Move(func(word ir.Int) ir.Int { return ir.Shuffle(word, from, size) })
 }
@@ -26,7 +27,9 @@ func (g Group) shuffle(v []numeric.Scalar, from ir.Int, size int) []numeric.Scal
 }
 
 func rotate(c *call) []numeric.Scalar {
-	v, delta, size := c.value(), c.index(), c.Size
+	v := c.value()
+	delta := c.index()
+	size := c.Size
 	if c.more() {
 		size = c.clusterSize()
 	}
@@ -35,7 +38,8 @@ func rotate(c *call) []numeric.Scalar {
 
 // quadSwap's directions 0, 1 and 2 flip the low bit of the lane's place in its quad, the high bit, or both.
 func quadSwap(c *call) []numeric.Scalar {
-	v, direction := c.value(), c.constant("the direction")
+	v := c.value()
+	direction := c.constant("the direction")
 	if direction > 2 {
 		c.fail("has direction %d, which is not 0, 1 or 2", direction)
 	}

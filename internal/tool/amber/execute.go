@@ -68,7 +68,8 @@ func (r *runner) graphicsFor(d *pipelineDecl, call drawCall) (*pipeline.Graphics
 		return nil, failure
 	}
 	fixed := d.fixed
-	fixed.Topology, fixed.Blend = call.topology, d.blends[:len(d.colors)]
+	fixed.Topology = call.topology
+	fixed.Blend = d.blends[:len(d.colors)]
 	for _, in := range call.inputs {
 		fixed.VertexBuffers = append(fixed.VertexBuffers, in.layout)
 	}
@@ -181,7 +182,8 @@ func (d *pipelineDecl) target(load bool) (state.Target, error) {
 			Texture: view(a.buffer, a.level), Load: load, Clear: d.clearValue(a.buffer.element.format),
 		}
 		if a.buffer.shape.Samples > 1 && len(resolves) > 0 {
-			target.Colors[i].Resolve, resolves = view(resolves[0], 0), resolves[1:]
+			target.Colors[i].Resolve = view(resolves[0], 0)
+			resolves = resolves[1:]
 		}
 	}
 	if len(resolves) > 0 {

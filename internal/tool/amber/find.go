@@ -62,7 +62,8 @@ func (f *finder) search(folder string) error {
 		return err
 	}
 	for _, entry := range entries {
-		path, extension := within(folder, entry.Name()), filepath.Ext(entry.Name())
+		path := within(folder, entry.Name())
+		extension := filepath.Ext(entry.Name())
 		isFolder := entry.IsDir()
 		if entry.Type()&fs.ModeSymlink != 0 {
 			target, err := os.Stat(path)

@@ -112,10 +112,12 @@ func (p *parser) bindSlot(d *pipelineDecl, list []descriptor) []descriptor {
 	p.expect("DESCRIPTOR_SET")
 	set := p.uint32()
 	p.expect("BINDING")
-	at, first := slot{set, p.uint32()}, 0
+	at := slot{set, p.uint32()}
+	first := 0
 	var all []descriptor
 	if p.accept("ELEMENT") { // an extension, which leaves the array's other elements as they are
-		all, first = d.descriptors[at], p.integer(0, maxElements-1)
+		all = d.descriptors[at]
+		first = p.integer(0, maxElements-1)
 	}
 	p.noteGaps(max(first-len(all), 0))
 	all = append(all, make([]descriptor, max(first+len(list)-len(all), 0))...)

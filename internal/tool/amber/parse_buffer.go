@@ -48,7 +48,8 @@ func (p *parser) buffer() {
 			sized = true
 			p.resize(b, int64(p.count()))
 		case "WIDTH":
-			sized, b.shape.Width = true, p.integer(1, maxSide)
+			sized = true
+			b.shape.Width = p.integer(1, maxSide)
 			p.expect("HEIGHT")
 			b.shape.Height = p.integer(1, maxSide)
 			p.fitShape(b)
@@ -206,7 +207,8 @@ func (p *parser) pictureFile(b *buffer) {
 func (p *parser) textureFile(b *buffer) {
 	b.image = p.loadTexture()
 	if p.err == nil {
-		b.shape, b.imageIsNewer = b.image.Shape(), true
+		b.shape = b.image.Shape()
+		b.imageIsNewer = true
 		b.element = p.dataType(b.image.Format().String(), typeRules{})
 		p.resize(b, int64(layout.LevelTexels(b.shape, 0)))
 	}

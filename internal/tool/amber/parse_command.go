@@ -37,13 +37,16 @@ func (p *parser) command(keyword string) command {
 		d := p.graphicsPipeline()
 		c.run = func(r *runner) error { return r.clear(d) }
 	case "CLEAR_COLOR":
-		d, color := p.graphicsPipeline(), p.color(4)
+		d := p.graphicsPipeline()
+		color := p.color(4)
 		c.run = func(*runner) error { d.clearColor = color; return nil }
 	case "CLEAR_DEPTH":
-		d, depth := p.graphicsPipeline(), p.float()
+		d := p.graphicsPipeline()
+		depth := p.float()
 		c.run = func(*runner) error { d.clearDepth = depth; return nil }
 	case "CLEAR_STENCIL":
-		d, stencil := p.graphicsPipeline(), uint8(p.integer(0, math.MaxUint8))
+		d := p.graphicsPipeline()
+		stencil := uint8(p.integer(0, math.MaxUint8))
 		c.run = func(*runner) error { d.clearStencil = stencil; return nil }
 	default:
 		p.expected("a command in capitals, such as SHADER, BUFFER, PIPELINE, RUN or EXPECT", keyword)
@@ -217,7 +220,8 @@ func (p *parser) pixelProbe(b *buffer, x int) pixelProbe {
 	p.expect("SIZE")
 	probe.width, probe.height = p.integer(1, maxSide), p.integer(1, maxSide)
 	probe.channels = 3 + p.oneOf("EQ_RGB EQ_RGBA")
-	probe.color, probe.tolerances = p.color(probe.channels), p.tolerances()
+	probe.color = p.color(probe.channels)
+	probe.tolerances = p.tolerances()
 	return probe
 }
 
@@ -232,7 +236,8 @@ func (p *parser) valueProbe(b *buffer, offset int) valueProbe {
 		p.fail("TOLERANCE goes only with EQ")
 	}
 	for more := p.err == nil; more; more = p.more() {
-		f, word := b.element.field(len(probe.values)), p.peek()
+		f := b.element.field(len(probe.values))
+		word := p.peek()
 		n := p.value(f)
 		if !expectedField(f).holds(n) { // cut to size, it would be some other number
 			p.fail("%s holds %v there, which cannot be %s", b.name, f, word)

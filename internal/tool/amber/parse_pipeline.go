@@ -203,7 +203,8 @@ func (p *parser) changeStages(d *pipelineDecl, s *shader, change func(*stage)) {
 }
 
 func (p *parser) subgroup(d *pipelineDecl) {
-	s, size := p.shaders.use(p.scanner), 0
+	s := p.shaders.use(p.scanner)
+	size := 0
 	for word := range p.block() {
 		switch word {
 		case "FULLY_POPULATED", "VARYING_SIZE":

@@ -26,7 +26,8 @@ func (p *parser) dataType(name string, rules typeRules) dataType {
 func (p *parser) structure() {
 	var s structDecl
 	declared := new(structDecl)
-	name, stride := p.structs.declare(p.scanner, declared), 0
+	name := p.structs.declare(p.scanner, declared)
+	stride := 0
 	if p.accept("STRIDE") {
 		stride = p.integer(1, maxFileSize)
 	}
@@ -46,7 +47,8 @@ func (p *parser) structure() {
 		default:
 			t.size, t.align = max(t.size, stride), 1
 		}
-		t.name, t.fields = name, slices.Clip(t.fields)
+		t.name = name
+		t.fields = slices.Clip(t.fields)
 	}
 	*declared = s
 }
@@ -69,7 +71,8 @@ func (p *parser) member(s *structDecl, typeName string) {
 		}
 	}
 	for _, rules.std140 = range []bool{false, true} {
-		t, part := s.layout(rules.std140), p.dataType(typeName, rules)
+		t := s.layout(rules.std140)
+		part := p.dataType(typeName, rules)
 		at := offset
 		if at < 0 {
 			at = ceil.Multiple(t.size, part.align)

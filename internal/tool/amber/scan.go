@@ -136,7 +136,8 @@ func (s *scanner) text() string {
 			s.rest = s.rest[len(text)+len("END"):]
 			return text
 		}
-		size, s.line = size+len(line), s.line+1
+		size += len(line)
+		s.line++
 	}
 	s.line = start
 	s.fail("this block has no END")
@@ -204,7 +205,8 @@ func (s *scanner) uint32() uint32            { return uint32(s.wholeNumber(0, ma
 
 // oneOf takes one of the words in a space-separated list, and returns its index.
 func (s *scanner) oneOf(list string) int {
-	word, choices := s.take(), strings.Fields(list)
+	word := s.take()
+	choices := strings.Fields(list)
 	index := slices.Index(choices, word)
 	if index < 0 {
 		s.expected("one of "+strings.Join(choices, ", "), word)

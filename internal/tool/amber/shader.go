@@ -55,7 +55,9 @@ func specialize(s *pipeline.Shader, kind spirv.Stage, values map[uint32]constant
 	}
 	for _, c := range entry.Reflect().SpecConstants {
 		value, given := values[c.ID]
-		id, bits, f := strconv.FormatUint(uint64(c.ID), 10), uint32(value.bits), value.field
+		id := strconv.FormatUint(uint64(c.ID), 10)
+		bits := uint32(value.bits)
+		f := value.field
 		switch {
 		case !given:
 		case c.Type.Kind == spirv.Bool:

@@ -65,13 +65,15 @@ func (s *session) setFunctionBreakpoints(
 }
 
 func (s *session) setExceptionBreakpoints(a dap.SetExceptionBreakpointsArguments) (none, error) {
-	s.hasFilters, s.stopsAtFindings = true, slices.Contains(a.Filters, findingsFilter)
+	s.hasFilters = true
+	s.stopsAtFindings = slices.Contains(a.Filters, findingsFilter)
 	return none{}, nil
 }
 
 func (s *session) add(b *breakpoint) dap.Breakpoint {
 	s.lastID++
-	b.id, s.all = s.lastID, append(s.all, b)
+	b.id = s.lastID
+	s.all = append(s.all, b)
 	return s.describe(b)
 }
 

@@ -144,7 +144,8 @@ func (n *node) text(step int) string {
 		if n.typ.Kind == spirv.Struct || position != i {
 			text = n.partName(i) + ": " + text
 		}
-		parts, length = append(parts, text), length+len(text)+len(", ")
+		parts = append(parts, text)
+		length += len(text) + len(", ")
 	}
 	if len(parts) == 0 {
 		return unknown

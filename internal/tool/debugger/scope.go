@@ -47,7 +47,8 @@ func mentionsOf(m *spirv.Module) map[spirv.ID]span {
 func (t *timeline) stack(at int) (views []view) {
 	in := t.steps[at].in
 	for f := t.steps[at].frame; f != nil; f = f.caller {
-		views, in = append(views, view{f, in, at}), f.call
+		views = append(views, view{f, in, at})
+		in = f.call
 	}
 	return views
 }
@@ -89,7 +90,8 @@ func (v view) locals() (locals []binding) {
 		byName[m.Describe(id)] = append(byName[m.Describe(id)], id)
 	}
 	for _, id := range ids {
-		name, first := m.Describe(id), v.listing.mentions[id].first
+		name := m.Describe(id)
+		first := v.listing.mentions[id].first
 		if v.inScope(byName[name]) != id {
 			name = fmt.Sprintf("%s (line %d)", name, v.listing.locate(cmp.Or(first, m.Def(id))).line)
 		}

@@ -154,7 +154,8 @@ func (s *session) handle(ctx context.Context, r request) (any, error) {
 	case "launch":
 		return with(r, func(a launchArguments) (none, error) { return none{}, s.launch(ctx, a) })
 	case "configurationDone":
-		s.isConfigured, s.afterReply = true, func() { s.start(ctx) }
+		s.isConfigured = true
+		s.afterReply = func() { s.start(ctx) }
 		return none{}, nil
 	case "setBreakpoints":
 		return with(r, s.setBreakpoints)

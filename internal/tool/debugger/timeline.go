@@ -122,7 +122,8 @@ func (b *builder) now() int { return len(b.steps) - 1 }
 
 func (b *builder) enter(f *frame) {
 	f.values, f.pointers, f.firstLine = map[spirv.ID]*node{}, map[spirv.ID]*node{}, -1
-	b.frame, b.lines = f, append(b.lines[:f.depth], lineRun{})
+	b.frame = f
+	b.lines = append(b.lines[:f.depth], lineRun{})
 }
 
 func (b *builder) add(e diagnose.Event) {
@@ -167,7 +168,8 @@ func (b *builder) addStep(in *spirv.Instruction) {
 		return
 	}
 	f, now := b.frame, len(b.steps)
-	at, line := f.listing.stopAt(in), &b.lines[f.depth]
+	at := f.listing.stopAt(in)
+	line := &b.lines[f.depth]
 	last, hasRun := b.lastRun[in]
 	loopsOnLine := hasRun && last >= line.since
 	startsLine := at.source != nil && (at != line.location || loopsOnLine)
@@ -177,7 +179,8 @@ func (b *builder) addStep(in *spirv.Instruction) {
 	if startsLine && f.firstLine < 0 {
 		f.firstLine = now
 	}
-	b.steps, b.lastRun[in] = append(b.steps, step{in, f, startsLine}), now
+	b.steps = append(b.steps, step{in, f, startsLine})
+	b.lastRun[in] = now
 	if changesAtomically(in) && f.target(in.ID(0)) != nil {
 		changed := f.target(in.ID(0))
 		changed.history = append(changed.history, change{step: now})

@@ -36,7 +36,8 @@ func (s *script) declareBuffers(parts []part) {
 		}
 		size := max(p.end(), last.end()) - startOf(last.memory)
 		last.memory = unsafe.Slice(unsafe.SliceData(last.memory), size)
-		last.name, last.isWritten = min(last.name, p.name), last.isWritten || p.isWritten
+		last.name = min(last.name, p.name)
+		last.isWritten = last.isWritten || p.isWritten
 	}
 	// Where memory lies differs from run to run, and a script should not.
 	slices.SortFunc(s.buffers, func(a, b *buffer) int { return cmp.Compare(a.name, b.name) })

@@ -37,7 +37,8 @@ func (s *script) picture(name string, image *layout.Image, isWritten bool) strin
 	p := s.images[key]
 	if p == nil {
 		p = &picture{name: name, image: image}
-		s.images[key], s.pictures = p, append(s.pictures, p)
+		s.images[key] = p
+		s.pictures = append(s.pictures, p)
 		s.declareImage(name, image)
 	}
 	p.isWritten = p.isWritten || isWritten

@@ -121,7 +121,9 @@ func (r *Result) judge(level, index int, a, b [4]float64) {
 			largest, v = math.Inf(1), different
 			continue
 		}
-		r.Mean, largest, v = r.Mean+d, max(largest, d), max(v, tolerated)
+		r.Mean += d
+		largest = max(largest, d)
+		v = max(v, tolerated)
 		if d > r.opts.Tolerance+float64(r.opts.Relative*max(math.Abs(a[c]), math.Abs(b[c]))) {
 			v = different
 		}

@@ -82,7 +82,8 @@ func (r *reader) read(part run) ([][4]float64, error) {
 	case r.steps:
 		value = inSteps
 	case r.layout.Kind() == formats.UInt:
-		format, value = texture.RGBA32UI, func(word uint32) float64 { return float64(word) }
+		format = texture.RGBA32UI
+		value = func(word uint32) float64 { return float64(word) }
 	case r.layout.Kind() == formats.SInt:
 		format = texture.RGBA32I
 		value = func(word uint32) float64 { return float64(int32(word)) }

@@ -15,7 +15,8 @@ import (
 // CheckStorable returns an error if a file of the given name would clamp or drop some of the texture's values.
 // Different textures would then make the same file.
 func CheckStorable(t *texture.Texture, name string) error {
-	m, extension := (*layout.Image)(t), strings.ToLower(filepath.Ext(name))
+	m := (*layout.Image)(t)
+	extension := strings.ToLower(filepath.Ext(name))
 	texel := m.Layout()
 	switch {
 	case extension == ".ktx2":

@@ -185,6 +185,8 @@ func (d *draw) addIndices(c contents, format texture.Format) (err error) {
 		return fmt.Errorf("%d bytes are no whole number of %d-bit indices; for others, add ,format=r16ui",
 			len(data), 8*kind.Size())
 	}
-	d.call.Indices, d.call.IndexType, d.call.Count = data, kind, len(data)/kind.Size()
+	d.call.Indices = data
+	d.call.IndexType = kind
+	d.call.Count = len(data) / kind.Size()
 	return nil
 }

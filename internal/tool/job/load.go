@@ -59,8 +59,10 @@ func (j *job) loadTasks() (tasks []func() error) {
 		tasks = append(tasks, j.loadModel)
 	}
 	tasks = append(tasks, j.vertexDataTasks()...)
-	j.textures, j.loads = addTextures(j.Textures), addTextures(j.Loads)
-	j.buffers, j.addressed = addBuffers(j.Buffers), addBuffers(j.Addressed)
+	j.textures = addTextures(j.Textures)
+	j.loads = addTextures(j.Loads)
+	j.buffers = addBuffers(j.Buffers)
+	j.addressed = addBuffers(j.Addressed)
 	if j.Push != nil {
 		tasks = append(tasks, func() error { return j.push.read(j.files, fixedInput, *j.Push) })
 	}

@@ -29,7 +29,8 @@ func (d *draw) describe() ([]string, error) {
 	}
 	var lines []string
 	for i, v := range d.vertices {
-		p, prefix := v.Position, fmt.Sprintf("vertex %d: ", i)
+		p := v.Position
+		prefix := fmt.Sprintf("vertex %d: ", i)
 		lines = append(lines, fmt.Sprintf("%sPosition: vec4<f32> = (%v, %v, %v, %v)", prefix, p[0], p[1], p[2], p[3]))
 		words := func(location int) [4]uint32 { return v.Locations[location] }
 		lines = append(lines, describeOutputs(prefix, d.Info().Stages[0].Outputs, words)...)

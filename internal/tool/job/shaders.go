@@ -124,7 +124,8 @@ func (j *job) parse() (map[spirv.Stage]*pipeline.Shader, error) {
 		if err != nil {
 			return nil, err
 		}
-		shader, stage := pipeline.NewShader(modules...), f.options.Stage
+		shader := pipeline.NewShader(modules...)
+		stage := f.options.Stage
 		j.modules = append(j.modules, modules...)
 		j.callsPrintf = j.callsPrintf || callsPrintf(modules)
 		for i, name := range j.Entries {

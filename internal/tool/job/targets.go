@@ -99,7 +99,9 @@ func (d *draw) allocate() error {
 }
 
 func (d *draw) allocateColor(location int) error {
-	s, name, output := d.spec, fmt.Sprint(ColorTarget, location), d.outputAt(location)
+	s := d.spec
+	name := fmt.Sprint(ColorTarget, location)
+	output := d.outputAt(location)
 	isNamed := s.saves(name) || s.loadIndex(name) >= 0
 	_, hasClear := s.Clears[name]
 	switch {

@@ -124,7 +124,8 @@ func (b *Blank) shape(kind texture.Type) texture.Shape {
 	case kind == texture.Type3D:
 		shape.Depth = third
 	case kind.IsCube():
-		shape.Height, shape.Layers = cmp.Or(b.Size[1], b.Size[0]), cubeFaces*third
+		shape.Height = cmp.Or(b.Size[1], b.Size[0])
+		shape.Layers = cubeFaces * third
 	default:
 		shape.Layers = third
 	}

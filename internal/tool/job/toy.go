@@ -105,7 +105,8 @@ func (j *job) readToy(load func(string, toy.Files) (*toy.Toy, error), path strin
 }
 
 func (t *toyPlan) addJob(p *toy.Pass) (err error) {
-	each, options := t.picture, t.picture.sourceOptions(spirv.Fragment)
+	each := t.picture
+	options := t.picture.sourceOptions(spirv.Fragment)
 	options.Toy.Common, options.Toy.Pass = t.Common, frontend.PicturePass
 	if p.Name != toy.Image {
 		each, options.Toy.Pass = t.picture.addPass(p.Name), frontend.BufferPass
