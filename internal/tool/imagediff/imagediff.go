@@ -103,20 +103,21 @@ func (r *Result) compareRun(left, right *reader, part run) error {
 		return err
 	}
 	for i := range a {
-		if a[i] != b[i] {
-			r.judge(part.level, part.first+i, a[i], b[i])
+		dropped := droppedDifference(left, right, i)
+		if a[i] != b[i] || dropped != [4]float64{} {
+			r.judge(part.level, part.first+i, a[i], b[i], dropped)
 		}
 	}
 	return nil
 }
 
-func (r *Result) judge(level, index int, a, b [4]float64) {
+func (r *Result) judge(level, index int, a, b, dropped [4]float64) {
 	largest, v := 0.0, same
 	for c := range a {
-		if a[c] == b[c] || math.IsNaN(a[c]) && math.IsNaN(b[c]) {
+		if a[c] == b[c] && dropped[c] == 0 || math.IsNaN(a[c]) && math.IsNaN(b[c]) {
 			continue
 		}
-		d := math.Abs(a[c] - b[c])
+		d := math.Abs(a[c] - b[c] + dropped[c])
 		if math.IsNaN(d) || math.IsInf(d, 0) {
 			largest, v = math.Inf(1), different
 			continue

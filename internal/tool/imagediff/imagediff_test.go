@@ -2,6 +2,7 @@ package imagediff_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"strings"
 	"testing"
@@ -57,6 +58,10 @@ func TestVerdicts(t *testing.T) {
 		bits := math.Float32bits(float32(x))
 		return fromBytes(t, texture.R32F, one, byte(bits), byte(bits>>8), byte(bits>>16), byte(bits>>24))
 	}
+	const r64UInt, r64SInt texture.Format = 110, 111 // as VkFormat numbers them
+	long := func(format texture.Format, bits uint64) *texture.Texture {
+		return fromBytes(t, format, one, binary.LittleEndian.AppendUint64(nil, bits)...)
+	}
 	grey := func(n byte) *texture.Texture { return fromBytes(t, texture.R8, one, n) }
 	tests := []struct {
 		name  string
@@ -83,6 +88,10 @@ func TestVerdicts(t *testing.T) {
 		{"infinity", float(math.Inf(1)), float(1), imagediff.Options{Relative: 1}, false},
 		{"the last bit of an integer", fromBytes(t, texture.R32UI, one, 0, 0, 0, 255),
 			fromBytes(t, texture.R32UI, one, 1, 0, 0, 255), imagediff.Options{}, false},
+		{"the last bit of 64", long(r64UInt, math.MaxUint64), long(r64UInt, math.MaxUint64-1), imagediff.Options{}, false},
+		{"the same, signed", long(r64SInt, 1<<63), long(r64SInt, 1<<63+1), imagediff.Options{}, false},
+		{"neighbours that round apart", long(r64UInt, 1<<63+1024), long(r64UInt, 1<<63+1025),
+			imagediff.Options{Tolerance: 1}, true},
 	}
 	for _, tt := range tests {
 		if result := compare(t, tt.a, tt.b, tt.opts); result.Match() != tt.match {

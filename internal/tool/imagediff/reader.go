@@ -36,6 +36,7 @@ type reader struct {
 	steps       bool           // values are wanted in 255ths
 	withStencil bool           // stencil is wanted as green, beside depth
 	values      [][4]float64
+	dropped     [][4]float64 // what rounding to float64 took from values; nil unless they have 64 bits
 }
 
 func newReaders(a, b *layout.Image) (left, right *reader) {
@@ -124,16 +125,38 @@ func (r *reader) addWhatShadersMiss(texels []byte) {
 	if !r.layout.Is64() || r.image.Swizzle() != layout.Identity {
 		return
 	}
+	r.dropped = make([][4]float64, len(r.values))
 	for i := range len(texels) / 8 {
 		bits := binary.LittleEndian.Uint64(texels[8*i:])
-		value := &r.values[i/r.layout.Count()][i%r.layout.Count()]
+		texel, channel := i/r.layout.Count(), i%r.layout.Count()
+		value, dropped := &r.values[texel][channel], &r.dropped[texel][channel]
 		switch r.layout.Kind() {
 		case formats.UInt:
-			*value = float64(bits)
+			*value, *dropped = roundInteger(bits)
 		case formats.SInt:
-			*value = float64(int64(bits))
+			*value, *dropped = roundInteger(int64(bits))
 		default:
 			*value = math.Float64frombits(bits)
 		}
 	}
+}
+
+// roundInteger returns the float64 that is nearest to n, and by how much n exceeds it.
+func roundInteger[T int64 | uint64](n T) (nearest, dropped float64) {
+	const lowBits = 1<<11 - 1 // a float64 holds the other 53 exactly
+	nearest = float64(n)
+	return nearest, float64(n&^lowBits) - nearest + float64(n&lowBits)
+}
+
+// droppedDifference returns the part of the difference at texel i of the latest run that the values cannot show.
+func droppedDifference(left, right *reader, i int) (difference [4]float64) {
+	if left.dropped != nil {
+		difference = left.dropped[i]
+	}
+	if right.dropped != nil {
+		for c, dropped := range right.dropped[i] {
+			difference[c] -= dropped
+		}
+	}
+	return difference
 }
