@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -99,6 +100,21 @@ func TestTestSavesAndIllustrates(t *testing.T) {
 	succeed(t, "test a.amber")
 	if exists("a.actual.png") || exists("a.diff.png") {
 		t.Error("a run that passes leaves the pictures")
+	}
+}
+
+func TestTestKeepsAPictureThatTheScriptReads(t *testing.T) {
+	const script = "#!amber\nIMAGE a FORMAT R8G8B8A8_UNORM WIDTH 2 HEIGHT 1 FILL %d\n"
+	scratch(t, "a.amber", fmt.Sprintf(script, 7)+"EXPECT a IDX 0 0 SIZE 2 1 EQ_RGB 0 0 0")
+	spvrun(t.Context(), "test a.amber")
+	golden := readText("a.actual.png")
+	for fill, want := range map[int]int{7: 0, 8: 1} {
+		text := fmt.Sprintf(script, fill) + "IMAGE golden FILE a.actual.png\nEXPECT a EQ_BUFFER golden"
+		check(t, os.WriteFile("a.amber", []byte(text), 0o666))
+		status, _, stderr := spvrun(t.Context(), "test a.amber")
+		if status != want || !exists("a.actual.png") || readText("a.actual.png") != golden {
+			t.Fatalf("with %d: the status is %d, want %d and the picture as it was: %s", fill, status, want, stderr)
+		}
 	}
 }
 

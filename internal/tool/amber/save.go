@@ -1,6 +1,7 @@
 package amber
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -96,8 +97,11 @@ func (s *script) picturePaths() (actual, difference string) {
 
 func (s *script) removePictures() {
 	actual, difference := s.picturePaths()
-	_ = os.Remove(actual) // there is usually none
-	_ = os.Remove(difference)
+	for _, path := range []string{actual, difference} {
+		if !overwrite.IsAmong(path, s.files) { // the script may have adopted it as its golden picture
+			_ = os.Remove(path) // there is usually none
+		}
+	}
 }
 
 // illustrate writes the pictures for the script's first failed comparison of an image, and adds that to the error.
@@ -108,7 +112,11 @@ func (r *runner) illustrate(failure error) error {
 	}
 	r.illustrated = true
 	actual, difference := r.picturePaths()
-	if err := m.draw(actual, difference); err != nil {
+	err := cmp.Or(overwrite.Check(actual, r.files...), overwrite.Check(difference, r.files...))
+	if err == nil {
+		err = m.draw(actual, difference)
+	}
+	if err != nil {
 		return fmt.Errorf("%w; there is no picture of it: %w", failure, err)
 	}
 	return fmt.Errorf("%w; see %s and %s", failure, actual, difference)

@@ -34,16 +34,23 @@ func Check(output string, inputs ...string) error {
 	if err != nil || !old.Mode().IsRegular() || old.Size() == 0 {
 		return nil // there is nothing to lose
 	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-			return fmt.Errorf("will not write over %s, which is an input; give the output a name of its own", output)
-		}
+	if IsAmong(output, inputs) {
+		return fmt.Errorf("will not write over %s, which is an input; give the output a name of its own", output)
 	}
 	if isSource(output) {
 		return fmt.Errorf("will not write over %s, which is a script, shader or model; "+
 			"give the output a name of its own", output)
 	}
 	return nil
+}
+
+// IsAmong reports whether a path leads to the same file as one of others.
+func IsAmong(path string, others []string) bool {
+	file, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(others, func(other string) bool {
+		info, err := os.Stat(other)
+		return err == nil && os.SameFile(file, info)
+	})
 }
 
 func isSource(path string) bool {
