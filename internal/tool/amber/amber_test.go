@@ -207,6 +207,9 @@ func TestRefusals(t *testing.T) {
 		{"switch", graphics + "CLOCKWISE yes", `t:5: expected one of off, on, found "yes"`, Failed},
 		{"stage", "SHADER any_hit g GLSL\nEND\n" + graphics + "ATTACH g\nEND",
 			"t:7: the any hit stage is not supported", Unsupported},
+		{"two subgroup sizes", "SHADER fragment f GLSL\nEND\n" + graphics +
+			"ATTACH f\nSUBGROUP v REQUIRED_SIZE 8 END\nSUBGROUP f REQUIRED_SIZE 4 END\nEND",
+			"a pipeline with subgroups of both 4 and 8 is not supported", Unsupported},
 		{"rays", "PIPELINE raytracing p", "ray tracing is not supported", Unsupported},
 		{"advanced blend", graphics + "BLEND COLOR_OP screen END\nEND",
 			"the advanced blend operation screen is not supported", Unsupported},

@@ -14,8 +14,8 @@ func (r *runner) pipelineOptions(d *pipelineDecl) pipeline.Options {
 	options := r.options.Pipeline
 	options.StandIns = true // as on a GPU, an input that nothing feeds is no error; a missing BIND still is
 	options.Robust, options.ShortBuffers = d.robust, true
-	for _, kind := range stageKinds {
-		options.SubgroupSize = cmp.Or(d.stages[kind].subgroupSize, options.SubgroupSize)
+	if sizes := d.subgroupSizes(); len(sizes) > 0 {
+		options.SubgroupSize = sizes[0]
 	}
 	return options
 }

@@ -79,12 +79,26 @@ func (p *parser) pipelineBody(d *pipelineDecl) {
 	if _, ok := d.stages[d.firstStage()]; !ok {
 		p.fail("pipeline %s has no %s shader", d.name, d.firstStage())
 	}
+	if sizes := d.subgroupSizes(); len(sizes) > 1 {
+		p.check(unsupported.Feature("a pipeline with subgroups of both %d and %d", sizes[0], sizes[1]))
+	}
 	for _, a := range d.attachments() {
 		if a.buffer.image == nil {
 			a.buffer.shape.Width, a.buffer.shape.Height = d.width<<a.level, d.height<<a.level
 			p.fitShape(a.buffer)
 		}
 	}
+}
+
+// subgroupSizes returns the distinct sizes that the stages require, in ascending order.
+func (d *pipelineDecl) subgroupSizes() (sizes []int) {
+	for _, st := range d.stages {
+		if st.subgroupSize != 0 {
+			sizes = append(sizes, st.subgroupSize)
+		}
+	}
+	slices.Sort(sizes)
+	return slices.Compact(sizes)
 }
 
 func (d *pipelineDecl) firstStage() spirv.Stage {
