@@ -103,6 +103,10 @@ func (d *draw) addAttribute(vertex *pipeline.Shader, a Attribute, c contents) (c
 	if err != nil {
 		return 0, err
 	}
+	if in.Component > 0 && a.Format == 0 { // in Vulkan, an attribute fills its location from component 0
+		return 0, fmt.Errorf("the input starts at component %d; give raw bytes for all of location %d, "+
+			"with a format= such as rgba32f", in.Component, in.Location)
+	}
 	column := in.Type.Innermost()
 	if column.Kind == spirv.Matrix {
 		column = column.Elem
