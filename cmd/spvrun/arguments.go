@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spvrun/spvrun/internal/bind/marshal"
 	"github.com/spvrun/spvrun/internal/image/layout"
@@ -39,6 +40,15 @@ func parsePositive(text string) (float64, error) {
 		return x, nil
 	}
 	return 0, errors.New("want a number above 0")
+}
+
+// parseTimeout takes 0 for none.
+func parseTimeout(text string) (time.Duration, error) {
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit < 0 {
+		return 0, errors.New("want a duration such as 30s or 500ms")
+	}
+	return limit, nil
 }
 
 // parseList fills the front of values from text, which must have at least the given number of them.

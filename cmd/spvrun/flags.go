@@ -173,17 +173,17 @@ func addResultFlags(cmd *cobra.Command, s *job.Spec) {
 }
 
 func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
-	choose := func(trace bool) func(invocation) {
-		return func(v invocation) {
-			s.Debug.Chosen, s.Debug.Stage, s.Debug.Trace = &v.id, v.stage, s.Debug.Trace || trace
-		}
+	choose := func(v invocation) { s.Debug.Chosen, s.Debug.Stage = &v.id, v.stage }
+	trace := func(v invocation) {
+		choose(v)
+		s.Debug.Trace = true
 	}
 	addFlag(cmd, "trace",
 		"print each step of one pixel or invocation, `X,Y[,Z]`, or of another stage's, as in vertex:INDEX",
-		parseInvocation, choose(true))
+		parseInvocation, trace)
 	addNarrowingFlags(cmd, &s.Debug.Only)
 	addFlag(cmd, "printf", "show debugPrintfEXT for one invocation only, `X,Y[,Z]` as in --trace",
-		parseInvocation, choose(false))
+		parseInvocation, choose)
 	cmd.Flags().BoolVar(&s.Debug.Check, "check", false,
 		"report undefined behaviour and the birth of NaNs; -o paints their pixels magenta")
 	addAcceptFlags(cmd, &s.Debug.Accept)

@@ -85,7 +85,7 @@ func newRunCommand() *cobra.Command {
 	endGroup(cmd, "Debugging")
 	cmd.Flags().BoolVar(&watches, "watch", false, "run again whenever an input changes, until interrupted")
 	addEngineFlags(cmd, &spec.Options)
-	cmd.Flags().DurationVar(&timeout, "timeout", 0, "fail after a `DURATION` such as 30s")
+	addFlag(cmd, "timeout", "fail after a `DURATION` such as 30s", parseTimeout, into(&timeout))
 	endGroup(cmd, "Running")
 	showGroups(cmd)
 	return cmd
@@ -125,6 +125,9 @@ func completeSpec(cmd *cobra.Command, spec *job.Spec, output string) error {
 	}
 	if spec.UsesStandardOutput() && terminal.Is(cmd.OutOrStdout()) {
 		return errors.New("- is standard output, which is a terminal; send it to a file or a program")
+	}
+	if given("trace") && given("printf") {
+		return errors.New("--trace and --printf both choose the invocation; --trace alone shows what it prints")
 	}
 	if given("groups") && spec.Comp == "" {
 		return errors.New("--groups needs --comp")

@@ -49,7 +49,8 @@ func newTestCommand() *cobra.Command {
 	addFlag(cmd, "save", "write one script's image (.png, .ktx2, .exr) or a buffer's bytes: `BUFFER=FILE`", parsePair,
 		func(p job.Pair) { c.options.Saves = append(c.options.Saves, amber.Save{Buffer: p.Name, Path: p.Value}) })
 	flags.BoolVar(&c.options.Pictures, "pictures", true, "let a failed comparison leave pictures beside its script")
-	flags.DurationVar(&c.timeout, "timeout", 0, "fail a script that takes longer, such as 10s")
+	addFlag(cmd, "timeout", "fail a script that takes longer than a `DURATION` such as 10s",
+		parseTimeout, into(&c.timeout))
 	flags.BoolVar(&c.options.Check, "check", false,
 		"fail a script whose shaders have undefined behaviour, or make a NaN")
 	addFlag(cmd, "trace", "print each step of one script's pixel or invocation, `X,Y[,Z]`, or of another stage's, "+

@@ -87,14 +87,14 @@ func (j *job) bindBuffers() error {
 		switch {
 		case err != nil:
 			return fmt.Errorf("--buf %s: %w", spec.Slot, err)
+		case spec.Format != 0 && !binding.TakesTexelBuffer(r.Variable):
+			return fmt.Errorf("--buf %s: only a texel buffer has a format, and %q is a %s",
+				spec.Slot, r.Variable.Name, r.Variable.Kind)
 		case c.isJSON:
 			_, element := marshal.Head(spec.Slot)
 			j.bindings.Set(j.blockName(spec.Slot, r.Variable)+element, c.value)
 		case binding.TakesTexelBuffer(r.Variable):
 			j.bindings.TexelBuffer(spec.Slot, c.data, cmp.Or(spec.Format, binding.FormatFor(r.Variable)))
-		case spec.Format != 0:
-			return fmt.Errorf("--buf %s: only a texel buffer has a format, and %q is a %s",
-				spec.Slot, r.Variable.Name, r.Variable.Kind)
 		default:
 			j.bindings.Buffer(spec.Slot, c.data)
 		}

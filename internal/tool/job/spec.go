@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -168,6 +169,10 @@ func (s *Spec) Check() error {
 		return errors.New("--scaling needs --bench")
 	case s.Frames > 0 && s.Bench > 0:
 		return errors.New("--frames cannot be combined with --bench")
+	case s.Debug.Trace && s.Bench > 0:
+		return errors.New("--trace cannot be combined with --bench")
+	case s.Vert != "" && s.Frag == "" && s.flagForColor() != "":
+		return fmt.Errorf("%s needs --frag: a vertex shader alone makes no picture", s.flagForColor())
 	case len(s.Loads) == 0 && (s.Layer != nil || s.Level != nil):
 		return errors.New("--layer and --level choose a part of what --load gives")
 	}
@@ -185,6 +190,20 @@ func (s *Spec) Check() error {
 		}
 	}
 	return cmp.Or(s.checkModel(), s.checkSaveNames())
+}
+
+// flagForColor returns a flag that has no meaning without a colour target, or "".
+func (s *Spec) flagForColor() string {
+	isColor := func(target string) bool { return target != DepthTarget }
+	switch {
+	case slices.ContainsFunc(s.Loads, func(t Texture) bool { return isColor(t.Slot) }):
+		return "--load without depth="
+	case slices.ContainsFunc(slices.Collect(maps.Keys(s.Clears)), isColor):
+		return "--clear without depth="
+	case slices.ContainsFunc(slices.Collect(maps.Keys(s.Formats)), isColor):
+		return "--format without depth="
+	}
+	return ""
 }
 
 // flagForDepth returns a flag that has no meaning without a depth test, or "".
