@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,6 +19,14 @@ func endGroup(cmd *cobra.Command, title string) {
 	})
 }
 
+// groupOf returns the title under which help lists a flag.
+func groupOf(f *pflag.Flag) string {
+	if titles := f.Annotations[groupKey]; titles != nil {
+		return titles[0]
+	}
+	return "Flags"
+}
+
 // showGroups makes the help of a command, and of those under it, list flags by their groups.
 func showGroups(cmd *cobra.Command) {
 	cobra.AddTemplateFunc("groupedFlags", groupedFlags)
@@ -32,7 +39,7 @@ func groupedFlags(flags *pflag.FlagSet) string {
 	var titles []string
 	groups := map[string]*pflag.FlagSet{}
 	flags.VisitAll(func(f *pflag.Flag) {
-		title := append(slices.Clip(f.Annotations[groupKey]), "Flags")[0]
+		title := groupOf(f)
 		if groups[title] == nil {
 			titles = append(titles, title)
 			groups[title] = pflag.NewFlagSet(title, pflag.ContinueOnError)

@@ -108,10 +108,7 @@ func reflectFile(ctx context.Context, path string, options frontend.Options) (al
 
 func inspectShader(w io.Writer, entries []inspected, asJSON bool) error {
 	if asJSON {
-		e := json.NewEncoder(w)
-		e.SetIndent("", "  ")
-		e.SetEscapeHTML(false)
-		return e.Encode(map[string][]inspected{"entryPoints": entries})
+		return writeJSON(w, map[string][]inspected{"entryPoints": entries})
 	}
 	var rows []string
 	for _, r := range entries {
@@ -125,4 +122,11 @@ func inspectShader(w io.Writer, entries []inspected, asJSON bool) error {
 		return err
 	}
 	return table.Flush()
+}
+
+func writeJSON(w io.Writer, report any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false) // or vec4<f32> could not be read
+	return encoder.Encode(report)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -50,9 +49,7 @@ func inspectModel(w io.Writer, path string, asJSON bool) error {
 		report.Materials = append(report.Materials, reportMaterial(material))
 	}
 	if asJSON {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return writeJSON(w, report)
 	}
 	_, err = io.WriteString(w, report.text())
 	return err

@@ -16,7 +16,8 @@ func entryRows(r inspected) []string {
 	if r.Stage == spirv.Compute {
 		rows[0] += fmt.Sprintf(", workgroups of %dx%dx%d", size[0], size[1], size[2])
 	}
-	rows = append(append(rows, varyingRows("in", r.Inputs)...), varyingRows("out", r.Outputs)...)
+	rows = append(rows, varyingRows("in", r.Inputs)...)
+	rows = append(rows, varyingRows("out", r.Outputs)...)
 	for _, c := range r.SpecConstants {
 		rows = append(rows, fmt.Sprintf("  spec %d\t%s\t%v = %s", c.ID, c.Name, c.Type, c.Default))
 	}
@@ -53,8 +54,11 @@ func bindingRows(slot string, b *spirv.Binding) []string {
 	if b.Type.Name != name {
 		facts = append(facts, b.Type.String())
 	}
-	if b.Arrayed {
-		name += strings.Replace(fmt.Sprintf("[%d]", b.Count), "[0]", "[]", 1)
+	switch {
+	case b.Arrayed && b.Count == 0:
+		name += "[]"
+	case b.Arrayed:
+		name += fmt.Sprintf("[%d]", b.Count)
 	}
 	if b.Kind != "" {
 		facts = append(facts, string(b.Kind))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -42,9 +41,7 @@ func inspectTexture(w io.Writer, path string, asJSON bool) error {
 		s.Layers / faces, faces, s.Levels, info.WantsMips, info.Compression, info.Swizzle, info.Orientation,
 	}
 	if asJSON {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return writeJSON(w, report)
 	}
 	_, err = io.WriteString(w, report.text(s.Type.Dimensions()))
 	return err
@@ -67,7 +64,8 @@ func (r textureReport) text(dimensions int) string {
 	line("container", r.Container)
 	line("format", format)
 	line("type", r.Type)
-	line("size", strings.Join(strings.Fields(fmt.Sprint(r.Width, r.Height, r.Depth))[:dimensions], "x"))
+	sides := []string{fmt.Sprint(r.Width), fmt.Sprint(r.Height), fmt.Sprint(r.Depth)}
+	line("size", strings.Join(sides[:dimensions], "x"))
 	line("layers", fmt.Sprint(r.Layers))
 	line("faces", fmt.Sprint(r.Faces))
 	line("levels", levels)

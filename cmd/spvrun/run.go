@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -107,7 +106,7 @@ func completeSpec(cmd *cobra.Command, spec *job.Spec, output string) error {
 	given := cmd.Flags().Changed
 	var forDraws string
 	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if slices.Contains([]string{modelGroup, drawGroup, targetGroup}, strings.Join(f.Annotations[groupKey], "")) {
+		if slices.Contains([]string{modelGroup, drawGroup, targetGroup}, groupOf(f)) {
 			forDraws = cmp.Or(forDraws, f.Name)
 		}
 	})
