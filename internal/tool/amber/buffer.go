@@ -2,6 +2,7 @@ package amber
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture"
@@ -24,8 +25,8 @@ func (b *buffer) elements() int { return len(b.data) / b.element.stride() }
 
 // fill sets the numbers to a series, in order.
 func (b *buffer) fill(value, step number) {
-	if value.real == 0 && step.real == 0 && 1/value.real > 0 {
-		return
+	if value.real == 0 && step.real == 0 && !math.Signbit(value.real) {
+		return // a new buffer holds zeros
 	}
 	for i := range b.elements() * len(b.element.fields) {
 		b.element.field(i).store(b.data, value)

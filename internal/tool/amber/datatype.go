@@ -210,7 +210,8 @@ func (f field) holds(n number) bool {
 	case f.float:
 		return math.IsInf(f.value(f.encode(n)), 0) == math.IsInf(n.real, 0)
 	case f.signed && !n.hex:
-		return f.signedValue(n.bits) == int64(n.bits) && int64(n.bits) < 0 == (n.real < 0)
+		hasWrapped := int64(n.bits) < 0 && n.real > 0 || int64(n.bits) >= 0 && n.real < 0
+		return f.signedValue(n.bits) == int64(n.bits) && !hasWrapped
 	}
 	return f.encode(n) == n.bits && n.real >= 0
 }

@@ -140,8 +140,10 @@ func (call drawCall) resolve() (pipeline.Draw, error) {
 	draw.First = 0
 	draw.BaseVertex = call.first + call.baseVertex
 	element := call.indices.element
-	for _, draw.IndexType = range []state.IndexType{state.Index32, state.Index16, state.Index8} {
-		if len(element.fields) == 1 && !element.fields[0].float && element.stride() == draw.IndexType.Size() {
+	isInteger := len(element.fields) == 1 && !element.fields[0].float
+	for _, kind := range []state.IndexType{state.Index32, state.Index16, state.Index8} {
+		if isInteger && element.stride() == kind.Size() {
+			draw.IndexType = kind
 			return draw, nil
 		}
 	}

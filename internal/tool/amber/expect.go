@@ -120,7 +120,24 @@ func (p valueProbe) holds(f field, gotBits uint64, expected number) bool {
 	case f.signed:
 		order = cmp.Compare(f.signedValue(gotBits), f.signedValue(wantBits))
 	}
-	return strings.Contains([...]string{"LT LE NE", "EQ LE GE", "GT GE NE"}[order+1], p.comparator)
+	return satisfies(order, p.comparator)
+}
+
+// satisfies reports whether a result of cmp.Compare is one that a comparator accepts.
+func satisfies(order int, comparator string) bool {
+	switch comparator {
+	case "LT":
+		return order < 0
+	case "LE":
+		return order <= 0
+	case "GT":
+		return order > 0
+	case "GE":
+		return order >= 0
+	case "NE":
+		return order != 0
+	}
+	return order == 0
 }
 
 // pixelProbe expects one colour over a rectangle. Colours are in 255ths, and tolerances are not.

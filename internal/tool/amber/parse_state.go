@@ -58,18 +58,7 @@ func (p *parser) depth(d *pipelineDecl) {
 
 func (p *parser) stencil(d *pipelineDecl) {
 	faces := p.keyword("front back front_and_back")
-	// both sets a field of each chosen face.
-	both := func(front, back *uint8, value uint8) {
-		if faces != "back" {
-			*front = value
-		}
-		if faces != "front" {
-			*back = value
-		}
-	}
-	operation := func(front, back *state.StencilOp) {
-		both((*uint8)(front), (*uint8)(back), uint8(p.oneOf(StencilOps)))
-	}
+	operation := func() state.StencilOp { return state.StencilOp(p.oneOf(StencilOps)) }
 	bits := func() uint8 { return uint8(p.wholeNumber(-1, math.MaxUint32)) }
 	front, back := &d.fixed.Stencil.Front, &d.fixed.Stencil.Back
 	for word := range p.block() {
@@ -77,22 +66,32 @@ func (p *parser) stencil(d *pipelineDecl) {
 		case "TEST":
 			d.fixed.Stencil.Test = p.onOff()
 		case "FAIL_OP":
-			operation(&front.Fail, &back.Fail)
+			setFaces(faces, &front.Fail, &back.Fail, operation())
 		case "PASS_OP":
-			operation(&front.Pass, &back.Pass)
+			setFaces(faces, &front.Pass, &back.Pass, operation())
 		case "DEPTH_FAIL_OP":
-			operation(&front.DepthFail, &back.DepthFail)
+			setFaces(faces, &front.DepthFail, &back.DepthFail, operation())
 		case "COMPARE_OP":
-			both((*uint8)(&front.Compare), (*uint8)(&back.Compare), uint8(p.compareOp()))
+			setFaces(faces, &front.Compare, &back.Compare, p.compareOp())
 		case "COMPARE_MASK":
-			both(&front.IgnoreBits, &back.IgnoreBits, ^bits())
+			setFaces(faces, &front.IgnoreBits, &back.IgnoreBits, ^bits())
 		case "WRITE_MASK":
-			both(&front.KeepBits, &back.KeepBits, ^bits())
+			setFaces(faces, &front.KeepBits, &back.KeepBits, ^bits())
 		case "REFERENCE":
-			both(&d.dynamic.FrontReference, &d.dynamic.BackReference, bits())
+			setFaces(faces, &d.dynamic.FrontReference, &d.dynamic.BackReference, bits())
 		default:
 			p.expected("a stencil setting or END", word)
 		}
+	}
+}
+
+// setFaces sets a field of each face that a STENCIL block names.
+func setFaces[T any](faces string, front, back *T, value T) {
+	if faces != "back" {
+		*front = value
+	}
+	if faces != "front" {
+		*back = value
 	}
 }
 

@@ -70,8 +70,9 @@ func (p *parser) member(s *structDecl, typeName string) {
 			p.expected("OFFSET, ARRAY_STRIDE or MATRIX_STRIDE", word)
 		}
 	}
-	for _, rules.std140 = range []bool{false, true} {
-		t := s.layout(rules.std140)
+	for _, std140 := range []bool{false, true} {
+		rules.std140 = std140
+		t := s.layout(std140)
 		part := p.dataType(typeName, rules)
 		at := offset
 		if at < 0 {

@@ -66,7 +66,14 @@ func (s *scanner) take() string {
 
 func (s *scanner) more() bool { return s.peek() != "" }
 
-func (s *scanner) accept(word string) bool { return s.peek() == word && s.take() == word }
+// accept takes the next word if it is the given one.
+func (s *scanner) accept(word string) bool {
+	if s.peek() != word {
+		return false
+	}
+	s.take()
+	return true
+}
 
 func (s *scanner) expect(word string) {
 	if !s.accept(word) {

@@ -151,14 +151,17 @@ func (d *draw) addAttribute(vertex *pipeline.Shader, a Attribute, c contents) (c
 func formatOf(t *spirv.Type) (texture.Format, error) {
 	suffix := "f"
 	component := t.Scalar()
-	if component.Kind == spirv.Int {
-		suffix = map[bool]string{false: "ui", true: "i"}[component.Signed]
+	switch {
+	case component.Kind == spirv.Int && component.Signed:
+		suffix = "i"
+	case component.Kind == spirv.Int:
+		suffix = "ui"
 	}
 	channels := meaning.Components(t)
 	if channels == 0 {
 		return 0, fmt.Errorf("an attribute cannot be a %v", t)
 	}
-	return texture.ParseFormat(fmt.Sprint("rgba"[:channels], t.Scalar().Width, suffix))
+	return texture.ParseFormat(fmt.Sprint("rgba"[:channels], component.Width, suffix))
 }
 
 // encodeElements lays numbers out as values of a type, one after another.

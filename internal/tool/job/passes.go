@@ -45,6 +45,14 @@ type toyInput struct {
 // withPasses returns the job, and then the passes that come before it.
 func (j *job) withPasses() []*job { return append([]*job{j}, j.earlier...) }
 
+// earlierPass returns the one that has a name, or nil.
+func (j *job) earlierPass(name string) *job {
+	if i := slices.IndexFunc(j.earlier, func(p *job) bool { return p.name == name }); i >= 0 {
+		return j.earlier[i]
+	}
+	return nil
+}
+
 // addPass adds a pass that draws a buffer of floats, with the picture's values and clock.
 func (j *job) addPass(name string) *job {
 	spec := &Spec{

@@ -29,8 +29,8 @@ func (j *job) resource(name string) (r pipeline.Resource, err error) {
 	if i := slices.IndexFunc(j.Addressed, func(b Buffer) bool { return b.Slot == name }); i >= 0 {
 		return pipeline.Resource{Buffer: j.addressed[i].data}, nil
 	}
-	if i := slices.IndexFunc(j.earlier, func(p *job) bool { return p.name == name }); i >= 0 {
-		if r.Texture, err = j.earlier[i].result(); err == nil {
+	if pass := j.earlierPass(name); pass != nil {
+		if r.Texture, err = pass.result(); err == nil {
 			r.Texture, err = flipped(r.Texture)
 		}
 		return r, err
@@ -94,7 +94,7 @@ func (j *job) checkOutputs(frame int) error {
 }
 
 func (j *job) roleOf(name string) role {
-	if j.isTarget(name) || slices.ContainsFunc(j.earlier, func(p *job) bool { return p.name == name }) {
+	if j.isTarget(name) || j.earlierPass(name) != nil {
 		return imageFile
 	}
 	if r, err := j.resource(name); err == nil && isImage(r) {

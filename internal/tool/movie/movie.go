@@ -40,7 +40,8 @@ func picture(frame *texture.Texture) (*image.NRGBA, error) {
 	}
 	narrow := image.NewNRGBA(wide.Rect)
 	for i := range narrow.Pix {
-		narrow.Pix[i] = uint8((uint32(wide.Pix[2*i])<<8 | uint32(wide.Pix[2*i+1]) + 128) / 257)
+		sample := uint32(big.Uint16(wide.Pix[2*i:]))
+		narrow.Pix[i] = uint8((sample + 128) / 257) // 65535 is 257 × 255
 	}
 	return narrow, nil
 }
