@@ -203,7 +203,7 @@ func (a *analysis) addUse(v *spirv.Variable, uses access) {
 	if t.Kind == spirv.Struct {
 		use.MinSize = layout{explicit: true}.extent(t)
 	}
-	if isStorageBuffer(v) || t.Image.Storage && t.Image.Dim != grammar.DimSubpassData {
+	if isWritable(v) {
 		use.Written, use.Atomic = uses&writes != 0, uses&atomics != 0
 	}
 	if use.Atomic && t.Kind == spirv.Struct {

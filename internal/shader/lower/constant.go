@@ -53,7 +53,9 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 	l.checkResult(in)
 	t := l.shape(in.Type)
 	if bits, ok := l.specialized(in); ok {
-		return l.join(t, append(l.newCells(1)[:0], cell{Scalar: numeric.Const(l.b, numeric.TypeOf(in.Type), bits)}))
+		cells := l.newCells(1)
+		cells[0].Scalar = numeric.Const(l.b, numeric.TypeOf(in.Type), bits)
+		return l.join(t, cells)
 	}
 	switch in.Op {
 	case grammar.OpConstantNull:

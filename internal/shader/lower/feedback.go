@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
@@ -99,7 +100,7 @@ func alignCapture(offset int, t *shape) int {
 	if offset < 0 || !hasWideScalar(t) {
 		return offset
 	}
-	return (offset + 7) &^ 7
+	return ceil.Multiple(offset, 8)
 }
 
 func hasWideScalar(t *shape) bool {

@@ -209,7 +209,10 @@ func (f *flow) noteChain(in *spirv.Instruction) {
 			continue
 		}
 		if !isConstant(f.module.Def(in.ID(i)).Op) {
-			f.mark(in.Result, indexes|indexesWidely*access(count(t.size > maxSelectBytes)))
+			f.mark(in.Result, indexes)
+			if t.size > maxSelectBytes {
+				f.mark(in.Result, indexesWidely)
+			}
 			if t.count > maxStackSelects {
 				f.longChains = append(f.longChains, indexing{in.Result, in.ID(i)})
 			}

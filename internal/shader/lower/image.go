@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/spvrun/spvrun/internal/image/filter"
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
@@ -89,7 +91,7 @@ func (l *lowerer) sampledImage(*spirv.Instruction) {
 	if image.shape.Kind != spirv.Image || sampler.shape.Kind != spirv.Sampler {
 		l.fail("it needs an image and a sampler")
 	}
-	l.defineCells(append(append(l.newCells(2 * handleWords)[:0], image.cells...), sampler.cells...)...)
+	l.defineCells(slices.Concat(image.cells, sampler.cells)...)
 }
 
 func (l *lowerer) imageOfSampled(*spirv.Instruction) {

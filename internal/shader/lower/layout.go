@@ -31,7 +31,8 @@ func (y layout) stride(t *shape) int {
 		return t.elem.size
 	case t.isArray():
 		return t.Stride
-	case y.rowMajor == (t.Kind == spirv.Vector):
+	case t.Kind == spirv.Matrix && !y.rowMajor, // from column to column
+		t.Kind == spirv.Vector && y.rowMajor: // from row to row, within a column
 		return y.matrixStride
 	}
 	return y.scalarSize(t.leaves[0].typ)

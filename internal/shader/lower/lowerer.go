@@ -30,7 +30,7 @@ type lowerer struct {
 	values  []value            // by instruction; without recursion, no function needs two sets at once
 	phis    map[*spirv.Instruction]*pointer
 	frame   *frame
-	lowered int // how many instructions have been
+	lowered int // instructions so far
 	depth   int // of constructs that only some lanes enter
 
 	subroutines map[subroutineKey]*subroutine
@@ -43,6 +43,7 @@ type lowerer struct {
 	inputs      []*input // those not yet prefetched
 	fragment    fragmentState
 
+	// These are reused, to save allocations.
 	room     []cell // for newCells
 	operands [][]numeric.Scalar
 	scalars  []numeric.Scalar
@@ -80,9 +81,10 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 
 func (l *lowerer) declareGlobals() {
 	// These are worked out here because some take control flow, whose values would not serve other lanes.
-	for _, l.in = range l.module.Constants {
-		if l.in.Op == grammar.OpSpecConstantOp {
-			l.value(l.in.Result)
+	for _, in := range l.module.Constants {
+		l.in = in
+		if in.Op == grammar.OpSpecConstantOp {
+			l.value(in.Result)
 		}
 	}
 	l.probe, l.checks = l.config.Probe, l.config.Probe.Checks()

@@ -42,7 +42,8 @@ func (p *planner) countBranches(f *spirv.Function) {
 	p.branches = make([]int32, len(f.Blocks))
 	onPath := make([]bool, len(f.Blocks))
 	path := []visit{{0, p.successors(f.Blocks[0])}}
-	for onPath[0] = true; len(path) > 0; {
+	onPath[0] = true
+	for len(path) > 0 {
 		top := &path[len(path)-1]
 		if len(top.rest) == 0 {
 			onPath[top.block] = false

@@ -62,7 +62,10 @@ func (l *lowerer) allocate(t *shape, indexed bool) *pointer {
 func (l *lowerer) newArray(t *shape) ir.Array {
 	array := l.b.NewArray(t.size / 4)
 	l.arrays = append(l.arrays, array)
-	bytes := product(l.b.LocalWords(), 4) >> count(l.checks)
+	bytes := product(l.b.LocalWords(), 4)
+	if l.checks {
+		bytes /= 2 // the shadow of each array does not count
+	}
 	switch {
 	case bytes > maxPrivateBytes:
 		l.fail("the arrays of one invocation are past the limit of %d bytes", maxPrivateBytes)

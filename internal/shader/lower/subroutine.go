@@ -232,7 +232,10 @@ func (l *lowerer) newSubroutine(f *spirv.Function, args []value) *subroutine {
 		case t.bulky():
 			s.bulky[i] = l.allocate(t, true)
 		default:
-			words += t.size/4 + count(l.checks)*len(t.leaves)
+			words += t.size / 4
+			if l.checks {
+				words += len(t.leaves) // a flaw for each
+			}
 		}
 	}
 	t := l.shape(f.Type.Elem)

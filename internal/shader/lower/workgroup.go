@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/spirv"
 )
@@ -59,7 +60,7 @@ func (a *analysis) layOutWorkgroup() {
 			a.workgroupOffsets[v] = a.WorkgroupBytes
 		}
 		end := sum(a.workgroupOffsets[v], layout{explicit: a.workgroupExplicit}.extent(a.shape(v.Type)))
-		a.WorkgroupBytes = max(a.WorkgroupBytes, (end+15)&^15)
+		a.WorkgroupBytes = max(a.WorkgroupBytes, ceil.Multiple(end, 16))
 	}
 	a.workgroupExtent = a.WorkgroupBytes
 	if a.WorkgroupBytes > maxWorkgroupBytes {

@@ -42,8 +42,8 @@ func (c *call) literal() uint32 {
 	return c.in.Args[c.read-1]
 }
 
-// operand reads a value. If ok refuses its type and size, it returns size zeros of type standIn.
-func (c *call) operand(want string, standIn numeric.Type, size int,
+// operand reads a value. If ok refuses its type and size, it returns size zeros of type fallback.
+func (c *call) operand(want string, fallback numeric.Type, size int,
 	ok func(t numeric.Type, size int) bool) []numeric.Scalar {
 	var v []numeric.Scalar
 	present := c.more()
@@ -58,7 +58,7 @@ func (c *call) operand(want string, standIn numeric.Type, size int,
 	c.fail("needs %s as operand %d", want, c.read)
 	zeros := make([]numeric.Scalar, size)
 	for i := range zeros {
-		zeros[i] = numeric.Const(c.Builder, standIn, 0)
+		zeros[i] = numeric.Const(c.Builder, fallback, 0)
 	}
 	return zeros
 }

@@ -31,7 +31,10 @@ func ValueOperand(op grammar.Op) int {
 // Eval must have accepted the instruction.
 func (g Group) Spread(in *spirv.Instruction, operand Operands, marks []ir.Int) (spread []ir.Int, undefined ir.Bool) {
 	b := g.Builder
-	c := call{Group: g, in: in, lookUp: operand, read: count(hasScope(in.Op))}
+	c := call{Group: g, in: in, lookUp: operand}
+	if hasScope(in.Op) {
+		c.read++ // Eval has checked it
+	}
 	for _, mark := range marks {
 		c.standIn = append(c.standIn, numeric.OfInt(mark))
 	}
@@ -56,13 +59,6 @@ func (g Group) Spread(in *spirv.Instruction, operand Operands, marks []ir.Int) (
 		spread = append(spread, x.Uint())
 	}
 	return spread, undefined
-}
-
-func count(present bool) int {
-	if present {
-		return 1
-	}
-	return 0
 }
 
 // votersOf returns how many lanes take part in a vote or ballot, and zero for other instructions.
