@@ -135,11 +135,12 @@ func (r *fileReader) texture(path string, isCube bool) loader {
 	})
 }
 
+var filters = map[string]sampler.Filter{"Nearest": sampler.Nearest, "Linear": sampler.Linear}
+
 func (c *Channel) apply(settings map[string]string) error {
 	wraps := map[string]sampler.Wrap{
 		"Repeat": sampler.Repeat, "Clamp": sampler.ClampToEdge, "Mirror": sampler.MirroredRepeat,
 	}
-	filters := map[string]sampler.Filter{"Nearest": sampler.Nearest, "Linear": sampler.Linear}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		value, known := settings[key], true
 		switch key {
@@ -152,14 +153,7 @@ func (c *Channel) apply(settings map[string]string) error {
 		case "MagFilter":
 			c.Sampler.Mag, known = filters[value]
 		case "MinFilter":
-			within, between, hasMips := strings.Cut(value, "MipMap")
-			c.Sampler.Min, known = filters[within]
-			c.Sampler.Mip, c.Mips = filters[between], hasMips
-			// As Vulkan advises, a limit of 0.25 keeps to level 0 and still tells minification from magnification.
-			c.Sampler.HasMaxLOD, c.Sampler.MaxLOD = !hasMips, 0.25
-			if !hasMips {
-				c.Sampler.Mip = sampler.Nearest
-			}
+			known = c.setMinFilter(value)
 		default:
 			known = false
 		}
@@ -168,6 +162,24 @@ func (c *Channel) apply(settings map[string]string) error {
 		}
 	}
 	return nil
+}
+
+// setMinFilter takes a name of OpenGL's, such as Linear or NearestMipMapLinear, and reports whether it is one.
+func (c *Channel) setMinFilter(name string) bool {
+	withinName, betweenName, hasMips := strings.Cut(name, "MipMap")
+	within, knowsWithin := filters[withinName]
+	between, knowsBetween := filters[betweenName]
+	c.Mips = hasMips
+	c.Sampler.Min = within
+	c.Sampler.HasMaxLOD = !hasMips
+	if hasMips {
+		c.Sampler.Mip = between
+		return knowsWithin && knowsBetween
+	}
+	// As Vulkan advises, a limit of 0.25 keeps to level 0 and still tells minification from magnification.
+	c.Sampler.Mip = sampler.Nearest
+	c.Sampler.MaxLOD = 0.25
+	return knowsWithin
 }
 
 // finish makes a picture that some pass reads into a buffer, and adds a picture that shows it.

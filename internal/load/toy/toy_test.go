@@ -85,6 +85,24 @@ func TestDirectives(t *testing.T) {
 	}
 }
 
+// The samplers are those of Vulkan's "Mapping of OpenGL to Vulkan filter modes".
+func TestMinFilters(t *testing.T) {
+	const nearest = sampler.Nearest
+	for name, want := range map[string]sampler.State{
+		"Linear":               {Mip: nearest, HasMaxLOD: true, MaxLOD: 0.25},
+		"LinearMipMapLinear":   {},
+		"NearestMipMapNearest": {Min: nearest, Mip: nearest},
+	} {
+		var c Channel
+		if !c.setMinFilter(name) || c.Sampler != want {
+			t.Errorf("%s gives %+v, want %+v", name, c.Sampler, want)
+		}
+	}
+	if new(Channel).setMinFilter("LinearMipMapCubic") {
+		t.Error("an unknown filter between levels is accepted")
+	}
+}
+
 func FuzzToy(f *testing.F) {
 	f.Add(fromAPI)
 	f.Add("#iChannel0 \"self\"\n#iChannel0::MagFilter \"Nearest\"")
