@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -120,19 +121,31 @@ func (r *fileReader) texture(path string, isCube bool) loader {
 			return texture.Load(path, texture.Options{Flip: true, Mips: true})
 		})
 	}
-	return sync.OnceValues(func() (cube *texture.Texture, err error) {
-		for _, names := range []string{"e w u d n s", "east west up down north south", "px nx py ny pz nz",
-			"posx negx posy negy posz negz"} {
-			var faces [6]string
-			for i, name := range strings.Fields(names) {
-				faces[i] = strings.Replace(path, "{}", name, 1)
-			}
-			if cube, err = texture.LoadCube(faces, texture.Options{Mips: true}); err == nil {
-				break
-			}
-		}
-		return cube, err
+	faces := facesOf(path)
+	for _, face := range faces {
+		r.files.Note(face)
+	}
+	return sync.OnceValues(func() (*texture.Texture, error) {
+		return texture.LoadCube(faces, texture.Options{Mips: true})
 	})
+}
+
+// facesOf puts in place of {} the first set of names whose first face exists, or else the last set.
+func facesOf(pattern string) (faces [6]string) {
+	for _, names := range [][6]string{
+		{"e", "w", "u", "d", "n", "s"},
+		{"east", "west", "up", "down", "north", "south"},
+		{"px", "nx", "py", "ny", "pz", "nz"},
+		{"posx", "negx", "posy", "negy", "posz", "negz"},
+	} {
+		for i, name := range names {
+			faces[i] = strings.Replace(pattern, "{}", name, 1)
+		}
+		if _, err := os.Stat(faces[0]); err == nil {
+			break
+		}
+	}
+	return faces
 }
 
 var filters = map[string]sampler.Filter{"Nearest": sampler.Nearest, "Linear": sampler.Linear}

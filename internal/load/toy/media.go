@@ -37,6 +37,12 @@ func (m *media) loader(r request) loader {
 	if _, known := m.loaders[r]; !known {
 		m.loaders[r] = nil
 		file := m.find(r.source)
+		if file != "" && r.kind == "cubemap" {
+			faces := siteFaces(file)
+			for _, face := range faces[1:] {
+				m.files.Note(face)
+			}
+		}
 		if file != "" && r.kind != "video" && r.kind != "webcam" {
 			m.loaders[r] = sync.OnceValues(func() (*texture.Texture, error) { return r.load(file, m.files) })
 		}
@@ -69,16 +75,23 @@ func (r request) load(file string, files Files) (*texture.Texture, error) {
 	case "volume":
 		return loadVolume(file, files)
 	case "cubemap":
-		faces := [6]string{file}
-		for i := 1; i < len(faces); i++ { // as the site names them
-			faces[i] = fmt.Sprintf("%s_%d%s", strings.TrimSuffix(file, filepath.Ext(file)), i, filepath.Ext(file))
-		}
+		faces := siteFaces(file)
 		if r.flip {
 			faces[2], faces[3] = faces[3], faces[2]
 		}
 		return texture.LoadCube(faces, options)
 	}
 	return texture.Load(file, options)
+}
+
+// siteFaces returns the files of a cube as the site names them: x.jpg, and then x_1.jpg to x_5.jpg.
+func siteFaces(first string) [6]string {
+	extension := filepath.Ext(first)
+	faces := [6]string{first}
+	for i := 1; i < len(faces); i++ {
+		faces[i] = fmt.Sprintf("%s_%d%s", strings.TrimSuffix(first, extension), i, extension)
+	}
+	return faces
 }
 
 // loadVolume reads the site's .bin: a mark, three sizes, the number of channels, three more bytes, and the texels.

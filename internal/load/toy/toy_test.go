@@ -3,6 +3,7 @@ package toy
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -100,6 +101,27 @@ func TestMinFilters(t *testing.T) {
 	}
 	if new(Channel).setMinFilter("LinearMipMapCubic") {
 		t.Error("an unknown filter between levels is accepted")
+	}
+}
+
+func TestTheFacesOfACubeAreInputs(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "main.glsl")
+	if err := os.WriteFile(filepath.Join(folder, "px.png"), []byte("damaged"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	files := inMemory(map[string]string{filepath.ToSlash(path): "#iChannel0 '{}.png'\n#iChannel0::Type 'CubeMap'"})
+	var noted []string
+	files.Note = func(path string) { noted = append(noted, filepath.Base(path)) }
+	toy, err := LoadFile(path, files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Join(noted, " "); got != "px.png nx.png py.png ny.png pz.png nz.png" {
+		t.Errorf("the inputs are %s", got)
+	}
+	if _, err := toy.Find(Image).Channels[0].Load(); !strings.Contains(fmt.Sprint(err), "px.png: not an image") {
+		t.Errorf("got %v, want the fault of the face that exists", err)
 	}
 }
 
