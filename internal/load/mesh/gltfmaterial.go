@@ -56,6 +56,7 @@ type gltfTexture struct {
 		Basis imageSource `json:"KHR_texture_basisu"`
 		WebP  imageSource `json:"EXT_texture_webp"`
 		DDS   imageSource `json:"MSFT_texture_dds"`
+		AVIF  imageSource `json:"EXT_texture_avif"` // so that loading it is an error, and not a white surface
 	}
 }
 
@@ -128,7 +129,7 @@ func (d *document) texture(info *textureInfo) *Texture {
 		return nil
 	}
 	others := &g.Extensions
-	source := cmp.Or(g.Source, others.Basis.Source, others.WebP.Source, others.DDS.Source)
+	source := cmp.Or(g.Source, others.Basis.Source, others.WebP.Source, others.DDS.Source, others.AVIF.Source)
 	image := optional(d.Images, source)
 	if image == nil {
 		return nil

@@ -40,6 +40,22 @@ func TestOBJMaterials(t *testing.T) {
 	}
 }
 
+// In the MTL specification, v and w are optional after -s and -o.
+func TestMTLMaps(t *testing.T) {
+	folder := fstest.MapFS{"a.mtl": {Data: []byte("newmtl lamp\nmap_Ke -s 2 -o 0.5 glow.png")}}
+	m, err := read(strings.NewReader("mtllib a.mtl\n"+corners), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lamp := m.Materials[0]
+	if got, want := lamp.Textures[EmissiveTexture].Transform, [9]float32{2, 0, 0, 0, 1, 0, 0.5, 0, 1}; got != want {
+		t.Errorf("the transform is %v, want %v", got, want)
+	}
+	if lamp.Emissive != [3]float32{1, 1, 1} {
+		t.Errorf("the map is multiplied by %v", lamp.Emissive)
+	}
+}
+
 func TestOBJColors(t *testing.T) {
 	for _, text := range []string{"v 0 0 0 1 0.2 0\nv 1 0 0", "v 0 0 0 255 51 0\nv 1 0 0"} {
 		got, want := mustParse(t, text).Colors, [][4]float32{{1, 0.2, 0, 1}, NoColor}

@@ -30,11 +30,13 @@ func newMaterialLibrary(folder fs.FS) *materialLibrary {
 
 // add reads the files that an mtllib statement names: one whose name has spaces, or else one for each word.
 func (l *materialLibrary) add(names string) {
-	if l.tried[names] || l.read(names) {
-		l.tried[names] = true
+	if l.tried[names] {
 		return
 	}
 	l.tried[names] = true
+	if l.read(names) {
+		return
+	}
 	found := false
 	for name := range strings.FieldsSeq(names) {
 		found = l.read(name) || found
@@ -138,10 +140,12 @@ func (l *materialLibrary) texture(words []string, folder string) *Texture {
 		values := leadingNumbers(words[1 : len(words)-1])
 		option := words[0]
 		switch {
-		case option == "-s" && len(values) > 1:
-			t.Transform[0], t.Transform[4] = values[0], values[1]
-		case option == "-o" && len(values) > 1:
-			t.Transform[6], t.Transform[7] = values[0], values[1]
+		case option == "-s":
+			scale := [2]float32{1, 1}
+			copy(scale[:], values)
+			t.Transform[0], t.Transform[4] = scale[0], scale[1]
+		case option == "-o":
+			copy(t.Transform[6:8], values)
 		case option == "-clamp" && words[1] == "on":
 			t.Sampler.WrapS, t.Sampler.WrapT = ClampToEdge, ClampToEdge
 		}

@@ -33,6 +33,9 @@ func (p *objParser) divide(m *Mesh) {
 		if material.Textures[BaseColorTexture] != nil { // exporters write any colour beside a texture, even black
 			copy(material.BaseColor[:3], NoColor[:])
 		}
+		if material.Textures[EmissiveTexture] != nil && material.Emissive == [3]float32{} { // black would hide it
+			copy(material.Emissive[:], NoColor[:])
+		}
 		m.Materials = append(m.Materials, material)
 		indexOf[name] = len(m.Materials)
 	}
