@@ -63,6 +63,9 @@ func TestOBJColors(t *testing.T) {
 			t.Errorf("%q has the colours %v, want %v", text, got, want)
 		}
 	}
+	if got := mustParse(t, "v 1 0 0\nv 0 0 0 255 51 0").Colors[0]; got != NoColor {
+		t.Errorf("a position before the first colour has %v, want white", got)
+	}
 }
 
 func TestGLTFMaterials(t *testing.T) {

@@ -15,7 +15,7 @@ type objBuilder struct {
 	positions list[[3]float32]
 	texCoords list[[2]float32]
 	normals   list[[3]float32]
-	colors    list[[3]float32] // up to the last position that has one
+	colors    list[[4]float32] // up to the last position that has one; alpha is 0 for those that lack it
 
 	firstUse   list[corner] // for each position
 	extras     list[corner]
@@ -54,9 +54,9 @@ func (b *objBuilder) addAttribute(attribute int, value [3]float32) error {
 // addColor gives a colour to the position that is added next.
 func (b *objBuilder) addColor(color [3]float32) {
 	for b.colors.n < b.positions.n {
-		b.colors.add([3]float32(NoColor[:]))
+		b.colors.add([4]float32{})
 	}
-	b.colors.add(color)
+	b.colors.add([4]float32{color[0], color[1], color[2], 1})
 }
 
 // vertexColors returns nil if there are none. Scanners write colours from 0 to 1, or as whole numbers up to 255.
@@ -66,14 +66,14 @@ func (b *objBuilder) vertexColors(vertices int) [][4]float32 {
 	}
 	given, one := b.colors.drain(), float32(1)
 	isFraction := func(x float32) bool { return x != float32(math.Trunc(float64(x))) }
-	if slices.ContainsFunc(given, func(c [3]float32) bool { return slices.Max(c[:]) > 1 }) &&
-		!slices.ContainsFunc(given, func(c [3]float32) bool { return slices.ContainsFunc(c[:], isFraction) }) {
+	if slices.ContainsFunc(given, func(c [4]float32) bool { return slices.Max(c[:]) > 1 }) &&
+		!slices.ContainsFunc(given, func(c [4]float32) bool { return slices.ContainsFunc(c[:], isFraction) }) {
 		one = 255
 	}
 	colors := slices.Repeat([][4]float32{NoColor}, vertices)
 	for i := range colors {
 		at := int(b.source(uint32(i))[position] - 1)
-		if at < len(given) {
+		if at < len(given) && given[at][3] != 0 {
 			colors[i] = [4]float32{given[at][0] / one, given[at][1] / one, given[at][2] / one, 1}
 		}
 	}
