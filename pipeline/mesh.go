@@ -9,6 +9,7 @@ import (
 	"github.com/spvrun/spvrun/internal/bind/camera"
 	"github.com/spvrun/spvrun/internal/bind/stock"
 	"github.com/spvrun/spvrun/internal/load/mesh"
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
 )
@@ -62,8 +63,8 @@ func LoadMesh(path string) (*Mesh, error) {
 			Depth: state.Depth{Test: true, Write: true, Compare: state.Less},
 		},
 		Draw: Draw{
-			VertexBuffers: [][]byte{source.VertexBytes()},
-			Indices:       mesh.IndexBytes(indices),
+			VertexBuffers: [][]byte{interp.Bytes(source.Vertices)},
+			Indices:       interp.Bytes(indices),
 			Count:         len(indices),
 		},
 		Min: source.Min, Max: source.Max,
@@ -123,4 +124,8 @@ func cameraShader(c *camera.Camera, passed []stock.Passed) (*Shader, error) {
 		return nil, err
 	}
 	return NewShader(modules...), nil
+}
+
+func (m *Mesh) hasTexture(role mesh.TextureRole) bool {
+	return slices.ContainsFunc(m.Parts, func(p Part) bool { return p.Material.textures()[role] != nil })
 }

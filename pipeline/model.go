@@ -13,7 +13,6 @@ import (
 	"github.com/spvrun/spvrun/internal/load/mesh"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
-	"github.com/spvrun/spvrun/texture"
 )
 
 // A View moves the camera. With the zero value it frames the whole model. It has the fields
@@ -213,86 +212,4 @@ func (m *Model) match(match Match) {
 	if !m.builtIn && match.Meaning != string(meaning.None) && !slices.Contains(m.Matches, match) {
 		m.Matches = append(m.Matches, match)
 	}
-}
-
-// feed adds an attribute at a location. Those that the mesh interleaves share a buffer.
-func (m *Model) feed(location int, attribute meaning.Meaning, input *spirv.Type) {
-	s := m.mesh.stream(attribute, input.Scalar())
-	i := slices.IndexFunc(m.Draw.VertexBuffers, func(data []byte) bool { return &data[0] == &s.data[0] })
-	if i < 0 {
-		i = len(m.Draw.VertexBuffers)
-		m.Draw.VertexBuffers = append(m.Draw.VertexBuffers, s.data)
-		m.State.VertexBuffers = append(m.State.VertexBuffers, state.VertexBuffer{Stride: s.stride})
-	}
-	buffer := &m.State.VertexBuffers[i]
-	buffer.Attributes = append(buffer.Attributes,
-		state.Attribute{Location: location, Format: s.format, Offset: s.offset})
-}
-
-// A stream is where the vertices have an attribute. With no stride, they all have the same value.
-type stream struct {
-	data           []byte
-	stride, offset int
-	format         texture.Format
-}
-
-// rgba16Scaled is R16G16B16A16_USCALED: integers that a shader reads as floats.
-const rgba16Scaled texture.Format = 93
-
-func (m *Mesh) stream(attribute meaning.Meaning, component *spirv.Type) stream {
-	source := m.source
-	vec4s := func(values [][4]float32, otherwise [4]float32) stream {
-		if values == nil {
-			return stream{data: mesh.Bytes([][4]float32{otherwise}), format: texture.RGBA32F}
-		}
-		return stream{data: mesh.Bytes(values), stride: 16, format: texture.RGBA32F}
-	}
-	switch {
-	case attribute == meaning.Position:
-		return stream{source.VertexBytes(), mesh.Stride, mesh.PositionOffset, texture.RGB32F}
-	case attribute == meaning.Normal:
-		return stream{source.VertexBytes(), mesh.Stride, mesh.NormalOffset, texture.RGB32F}
-	case attribute == meaning.TexCoord1 && source.TexCoords1 != nil:
-		return stream{data: mesh.Bytes(source.TexCoords1), stride: 8, format: texture.RG32F}
-	case attribute == meaning.TexCoord, attribute == meaning.TexCoord1:
-		return stream{source.VertexBytes(), mesh.Stride, mesh.TexCoordOffset, texture.RG32F}
-	case attribute == meaning.Tangent:
-		return vec4s(m.tangents(), [4]float32{})
-	case attribute == meaning.Bitangent:
-		return stream{data: mesh.Bytes(source.Bitangents(m.tangents())), stride: 12, format: texture.RGB32F}
-	case attribute == meaning.Color:
-		return vec4s(source.Colors, mesh.NoColor)
-	case attribute == meaning.Weights:
-		return vec4s(source.Weights, mesh.NoWeights)
-	}
-	s := stream{data: make([]byte, 8), format: rgba16Scaled}
-	if component.Kind == spirv.Int {
-		s.format = texture.RGBA16UI
-	}
-	if attribute == meaning.Joints && source.Joints != nil {
-		s.data, s.stride = mesh.Bytes(source.Joints), 8
-	}
-	return s
-}
-
-// noteOn says what stands in for an attribute that the file lacks.
-func (m *Mesh) noteOn(attribute meaning.Meaning) string {
-	source := m.source
-	switch {
-	case attribute == meaning.TexCoord && !source.HasTexCoords:
-		return "none: zeros"
-	case attribute == meaning.Normal && !source.HasNormals, attribute == meaning.Tangent && source.Tangents == nil:
-		return "computed"
-	case attribute == meaning.TexCoord1 && source.TexCoords1 == nil:
-		return "none: the first set"
-	case attribute == meaning.Color && source.Colors == nil:
-		return "none: white"
-	case (attribute == meaning.Joints || attribute == meaning.Weights) && source.Joints == nil:
-		return "none: all on joint 0"
-	}
-	return ""
-}
-
-func (m *Mesh) hasTexture(role mesh.TextureRole) bool {
-	return slices.ContainsFunc(m.Parts, func(p Part) bool { return p.Material.textures()[role] != nil })
 }

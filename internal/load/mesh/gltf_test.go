@@ -110,7 +110,7 @@ func TestGLTFModes(t *testing.T) {
 	}
 	for _, tt := range tests {
 		m := mustParse(t, square(`"mode":4`, tt.primitive))
-		if got := *m.list(tt.corners); !slices.Equal(got, tt.want) || len(m.Vertices) != 4 {
+		if got := *m.indexList(tt.corners); !slices.Equal(got, tt.want) || len(m.Vertices) != 4 {
 			t.Errorf("%s: got %v of %d vertices, want %v of 4", tt.primitive, got, len(m.Vertices), tt.want)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unsafe"
 
 	"github.com/spvrun/spvrun/internal/base/textfile"
 )
@@ -109,25 +108,15 @@ func begins(r *bufio.Reader, prefix string) bool {
 // Drawn returns the triangles, or else the lines, or else the points, and the number of corners that each has.
 func (m *Mesh) Drawn() (indices []uint32, corners int) {
 	corners = 3
-	for corners > 1 && len(*m.list(corners)) == 0 {
+	for corners > 1 && len(*m.indexList(corners)) == 0 {
 		corners--
 	}
-	return *m.list(corners), corners
+	return *m.indexList(corners), corners
 }
 
-// VertexBytes is Vertices as a vertex buffer. It shares their memory.
-func (m *Mesh) VertexBytes() []byte { return asBytes(m.Vertices) }
-
-// IndexBytes is an index list as a buffer of 32-bit indices. It shares the list's memory.
-func IndexBytes(indices []uint32) []byte { return asBytes(indices) }
-
-// Bytes is an attribute as a vertex buffer. It shares the attribute's memory.
-func Bytes[T [2]float32 | [3]float32 | [4]float32 | [4]uint16](attribute []T) []byte {
-	return asBytes(attribute)
-}
-
-func asBytes[T any](s []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
+// indexList returns the list for elements with so many corners.
+func (m *Mesh) indexList(corners int) *[]uint32 {
+	return [...]*[]uint32{&m.Points, &m.Lines, &m.Indices}[corners-1]
 }
 
 // measure sets the bounds.

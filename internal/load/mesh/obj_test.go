@@ -15,6 +15,8 @@ import (
 	"testing/fstest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/spvrun/spvrun/interp"
 )
 
 func parse(text string) (*Mesh, error) { return read(strings.NewReader(text), fstest.MapFS{}) }
@@ -308,7 +310,7 @@ func TestLoadAcrossBuffersAndPages(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(m.VertexBytes()) != (side+1)*(side+1)*Stride || len(IndexBytes(m.Indices)) != side*side*6*4 {
+		if len(interp.Bytes(m.Vertices)) != (side+1)*(side+1)*Stride || len(m.Indices) != side*side*6 {
 			t.Fatalf("got %d vertices and %d indices", len(m.Vertices), len(m.Indices))
 		}
 		for i, v := range m.Vertices {
@@ -327,7 +329,7 @@ func checkWellFormed(t *testing.T, m *Mesh) {
 	t.Helper()
 	all, covered := slices.Concat(m.Indices, m.Lines, m.Points), 0
 	for _, part := range m.Parts {
-		covered += len((*m.list(part.Corners))[part.First:][:part.Count])
+		covered += len((*m.indexList(part.Corners))[part.First:][:part.Count])
 	}
 	if covered != len(all) || len(m.AllTangents()) != len(m.Vertices) {
 		t.Fatalf("parts %v for %d indices", m.Parts, len(all))

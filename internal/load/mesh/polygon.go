@@ -61,7 +61,7 @@ func (t *triangulator) load(triangles []uint32, vertices []Vertex) {
 	project := projectionAlong(normal)
 	t.ring = t.ring[:0]
 	for i := range n {
-		v := triangles[max(i, 3*i-4)]
+		v := triangles[max(i, 3*(i-2)+2)] // from the third on, each is the last corner of a triangle
 		t.ring = append(t.ring, ringCorner{
 			vertex: v, at: project.apply(at(v)), prev: (i + n - 1) % n, next: (i + 1) % n,
 		})

@@ -39,28 +39,23 @@ type shape struct {
 
 type meshSize struct {
 	vertices int64
-	passing  int64    // vertices that are read only to be copied
+	copied   int64    // vertices that are read only to be copied
 	indices  [3]int64 // of points, lines and triangles
 }
 
 func (s *meshSize) add(more meshSize) error {
 	s.vertices += more.vertices
-	s.passing += more.passing
+	s.copied += more.copied
 	for i, count := range more.indices {
 		s.indices[i] += count
 	}
-	if max(s.vertices, s.passing) > maxVertices {
+	if max(s.vertices, s.copied) > maxVertices {
 		return errTooManyVertices
 	}
 	if s.indices[0]+s.indices[1]+s.indices[2] > maxIndices {
 		return errTooManyIndices
 	}
 	return nil
-}
-
-// list returns the index list for elements with so many corners.
-func (m *Mesh) list(corners int) *[]uint32 {
-	return [...]*[]uint32{&m.Points, &m.Lines, &m.Indices}[corners-1]
 }
 
 func (d *document) plan(i integer) (*meshPlan, error) {
@@ -105,7 +100,7 @@ func (d *document) planPrimitive(plan *meshPlan, sets map[string]*vertexSet, p p
 	if corners == 3 && set.normals == nil {
 		size.vertices = size.indices[2]
 		if len(set.shapes) == 1 {
-			size.passing = int64(set.positions.count)
+			size.copied = int64(set.positions.count)
 		}
 	} else if !set.kept {
 		size.vertices, set.kept = int64(set.positions.count), true
@@ -207,7 +202,7 @@ func (d *document) addInstance(m *Mesh, n *node) (err error) {
 // addShape takes the place of vertices in m as base. A mirror would turn triangles over, so it reverses their corners.
 func (m *Mesh) addShape(s shape, a *attributes, vertices []Vertex, base int, mirrored bool) (err error) {
 	corners, count := s.measure()
-	list := m.list(corners)
+	list := m.indexList(corners)
 	if count > 0 {
 		m.Parts = append(m.Parts, Part{
 			Corners: corners, First: len(*list), Count: corners * count, Material: s.material,

@@ -28,7 +28,7 @@ func (d *document) build() (*Mesh, error) {
 	}
 	m := &Mesh{Vertices: make([]Vertex, 0, total.vertices)}
 	for i, count := range total.indices {
-		*m.list(i + 1) = slices.Grow([]uint32(nil), int(count))
+		*m.indexList(i + 1) = slices.Grow([]uint32(nil), int(count))
 	}
 	for _, source := range d.Meshes {
 		for _, set := range orElse(source.plan, meshPlan{}).sets {
