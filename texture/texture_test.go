@@ -125,6 +125,8 @@ func TestMips(t *testing.T) {
 		{"volume", texture.R8, shape{Width: 2, Height: 2, Depth: 3}, slices.Concat(make([]byte, 11), []byte{120}),
 			[]byte{10}},
 		{"integers are picked", texture.R32UI, shape{Width: 3, Height: 2}, words(little, 1, 2, 3, 4, 5, 6), words(little, 5)},
+		{"from the middle slice", texture.R32UI, shape{Width: 1, Height: 2, Depth: 3}, words(little, 1, 2, 3, 4, 5, 6),
+			words(little, 4)},
 	}
 	for _, tt := range tests {
 		tex := must(filled(t, tt.format, tt.shape, tt.base).WithMips())(t)

@@ -43,13 +43,15 @@ func weights(n int) int {
 type shrinkRow struct {
 	layout        formats.Layout
 	columns, rows int // taps
+	middleRow     int // of the taps; where two are as near, the second, as in a blit
 }
 
 func shrink(m *layout.Image, level int) error {
 	texel, _ := formats.Lookup(m.Layout().Number) // with both aspects
 	w, h, d := m.Shape().Size(level - 1)
 	width, height, depth := m.Shape().Size(level)
-	p, pitch := shrinkRow{texel, taps(w), taps(h) * taps(d)}, width*texel.Bytes
+	p := shrinkRow{layout: texel, columns: taps(w), rows: taps(h) * taps(d), middleRow: taps(d)/2*taps(h) + taps(h)/2}
+	pitch := width * texel.Bytes
 	total := float32(weights(w) * weights(h) * weights(d))
 	return each(p, height*depth*m.Shape().Layers, width, func(worker *worker, row int) error {
 		y, z, layer := row%height, row/height%depth, row/height/depth
@@ -72,11 +74,7 @@ func (p shrinkRow) build(b *ir.Builder, r regions) {
 		return l.LoadExact(r.src, pair.AddConst(int32(column*l.Bytes)))
 	}
 	if l.Kind().IsInteger() || l.Stencil {
-		row := p.rows / 2
-		if p.rows%2 == 0 { // of two, a blit's rounding takes the second
-			row = p.rows - 1
-		}
-		l.Store(r.dst, x.MulConst(int32(l.Bytes)), load(p.columns/2, row))
+		l.Store(r.dst, x.MulConst(int32(l.Bytes)), load(p.columns/2, p.middleRow))
 		return
 	}
 	width := r.params.LoadAt(0)
