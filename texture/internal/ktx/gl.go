@@ -37,7 +37,7 @@ func (p glPixels) find(internal uint32) (payload.Format, string, error) {
 	if sized, ok := sizedFormats[internal]; ok && baseFormat(sized.format).integer {
 		base.integer = true
 	}
-	if p.kind == glUnsignedInt8888Reversed { // the same bytes
+	if p.kind == glUnsignedInt8888Reversed { // the same bytes, once they are little-endian
 		p.kind = glUnsignedByte
 	}
 	name := packedName(p.kind, base)

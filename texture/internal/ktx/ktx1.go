@@ -73,12 +73,16 @@ func (b body) parse(
 	if err != nil {
 		return nil, err
 	}
+	word := wordBytes(f.Format)
+	if h.Type == glUnsignedInt8888Reversed && f.Format.Codec == nil && f.Format.Layout.Bytes == 4 {
+		word = 4 // its format is one of bytes, but the file packs them
+	}
 	f.Levels = func() ([][]byte, error) {
 		packed := make([][]byte, len(levels))
 		for i, level := range levels {
 			packed[i] = level.pack()
 			if b.order == binary.BigEndian {
-				packed[i] = swapped(packed[i], wordBytes(f.Format))
+				packed[i] = swapped(packed[i], word)
 			}
 		}
 		return packed, nil
