@@ -3,6 +3,7 @@ package texture_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"image"
 	"image/color"
@@ -211,6 +212,13 @@ func TestRefusalsAreClearAndCheap(t *testing.T) {
 		if used := after.TotalAlloc - before.TotalAlloc; used > 4<<20 {
 			t.Errorf("%s: allocated %d bytes", tt.want, used)
 		}
+	}
+}
+
+func TestRefusedFeaturesMatchErrUnsupported(t *testing.T) {
+	_, err := texture.Decode(ktx1(little, glPVRTC, extent{8, 8, 0, 0, 1, 1}, 32, nil), texture.Options{})
+	if !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 )
 
 // document is the part of a glTF 2.0 file that geometry and materials depend on.
@@ -95,7 +97,7 @@ func readGLB(r io.Reader, folder fs.FS) (*Mesh, error) {
 		return nil, errors.New("the GLB header is cut short")
 	}
 	if version := binary.LittleEndian.Uint32(data[4:]); version != 2 {
-		return nil, fmt.Errorf("GLB version %d is not supported; export the model as glTF 2.0", version)
+		return nil, fmt.Errorf("%w; export the model as glTF 2.0", unsupported.Feature("GLB version %d", version))
 	}
 	chunks := map[string][]byte{}
 	end := min(uint64(binary.LittleEndian.Uint32(data[8:])), uint64(len(data)))
@@ -124,7 +126,7 @@ func readGLTF(r io.Reader, binaryChunk []byte, folder fs.FS) (*Mesh, error) {
 	err = json.Unmarshal(text, &d)
 	v := d.Asset.Version
 	if v != "" && !strings.HasPrefix(v, "2.") {
-		return nil, fmt.Errorf("glTF version %.10q is not supported; export the model as glTF 2.0", v)
+		return nil, fmt.Errorf("%w; export the model as glTF 2.0", unsupported.Feature("glTF version %.10q", v))
 	}
 	if err != nil {
 		return nil, describeJSONError(text, err)
@@ -134,8 +136,8 @@ func readGLTF(r io.Reader, binaryChunk []byte, folder fs.FS) (*Mesh, error) {
 	}
 	for _, name := range d.ExtensionsRequired {
 		if !leavesGeometryReadable(name) {
-			return nil, fmt.Errorf("the file requires the glTF extension %.60q, which is not supported; "+
-				"export the model without it", name)
+			return nil, fmt.Errorf("%w; export the model without it",
+				unsupported.Feature("the file requires the glTF extension %.60q, which", name))
 		}
 	}
 	return d.build()

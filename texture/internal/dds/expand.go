@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
@@ -28,7 +29,7 @@ func (e *expansion) appendRow(texels, row []byte) []byte {
 func (b *body) expandPalette(p pixelFormat) (err error) {
 	const paletteBytes = 256 * 4
 	if p.Bits != 8 && p.Bits != 16 {
-		return payload.Unsupported(fmt.Sprintf("a palette with %d bits a texel", p.Bits))
+		return unsupported.Feature("a palette with %d bits a texel", p.Bits)
 	}
 	palette, err := payload.Part(b.data, 0, paletteBytes, "the palette")
 	if err != nil {

@@ -1,9 +1,9 @@
 package dds
 
 import (
-	"fmt"
 	"math"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -64,7 +64,7 @@ func dxgiFormat(n uint32) (format payload.Format, swizzle string, err error) {
 			swizzle = "rgb1"
 		}
 	default:
-		err = payload.Unsupported(fmt.Sprintf("DXGI format %d", n))
+		err = unsupported.Feature("DXGI format %d", n)
 	}
 	return format, swizzle, err
 }
@@ -129,7 +129,7 @@ func codedFormat(fourCC [4]byte) (payload.Format, string, error) {
 		format, err := payload.Vulkan(vulkan)
 		return format, "", err
 	}
-	return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("the FourCC %q (%d)", code, number))
+	return payload.Format{}, "", unsupported.Feature("the FourCC %q (%d)", code, number)
 }
 
 func etcFormat(code string) uint32 {
@@ -177,8 +177,8 @@ func (p pixelFormat) maskedFormat() (payload.Format, string, error) {
 		}
 	}
 	if bestScore < 0 {
-		return best, "", payload.Unsupported(fmt.Sprintf("the %d-bit pixel format with flags %#x and masks %#x",
-			p.Bits, p.Flags, p.Masks))
+		return best, "", unsupported.Feature("the %d-bit pixel format with flags %#x and masks %#x",
+			p.Bits, p.Flags, p.Masks)
 	}
 	return best, bestSwizzle, nil
 }

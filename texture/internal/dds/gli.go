@@ -1,9 +1,9 @@
 package dds
 
 import (
-	"fmt"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -41,7 +41,7 @@ func gliFormat(n uint32) (format payload.Format, swizzle string, err error) {
 	case n-firstETC < 10:
 		format, err = payload.Vulkan(formats.FirstETC + n - firstETC)
 	default:
-		err = payload.Unsupported(fmt.Sprintf("gli's format %d", n))
+		err = unsupported.Feature("gli's format %d", n)
 	}
 	return format, "", err
 }

@@ -3,10 +3,10 @@ package exr
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
@@ -50,7 +50,7 @@ func expandDWA(s *scratch, lines []byte, c chunk, channels []channel) error {
 		return errCorrupt
 	}
 	if h.Version != 2 {
-		return payload.Unsupported(fmt.Sprintf("version %d", h.Version))
+		return unsupported.Feature("version %d", h.Version)
 	}
 	rules, rest, err := readDWARules(c.data[size:])
 	if err != nil {

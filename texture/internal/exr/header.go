@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spvrun/spvrun/texture/internal/payload"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 )
 
 // Magic is the first bytes of a file.
@@ -80,7 +80,7 @@ func readHeader(data []byte) (*header, error) {
 	}
 	version := little.Uint32(data[4:])
 	if version&0xff != 2 {
-		return nil, payload.Unsupported(fmt.Sprintf("version %d", version&0xff))
+		return nil, unsupported.Feature("version %d", version&0xff)
 	}
 	// These are OpenEXR's values for attributes that a file lacks.
 	h := &header{method: &methods[zipMethod], width: 64, height: 64, multipart: version&flagMultipart != 0}
@@ -112,7 +112,7 @@ func (h *header) complete(version uint32) error {
 	h.channels = slices.Compact(h.channels)
 	switch {
 	case deep:
-		return payload.Unsupported("deep data")
+		return unsupported.Feature("deep data")
 	case len(h.channels) == 0:
 		return errors.New("the header lists no channels")
 	case h.width < 1 || h.height < 1:
@@ -149,11 +149,11 @@ func (h *header) set(name string, value []byte) error {
 		return h.setChannels(value)
 	case name == "compression" && len(value) == 1:
 		if int(value[0]) >= len(methods) {
-			return payload.Unsupported(fmt.Sprintf("compression method %d", value[0]))
+			return unsupported.Feature("compression method %d", value[0])
 		}
 		h.method = &methods[value[0]]
 		if h.method.lines == 0 {
-			return payload.Unsupported(h.method.name + " compression")
+			return unsupported.Feature("%s compression", h.method.name)
 		}
 	case name == "dataWindow" && len(value) == 16:
 		h.top, h.width, h.height = int32(int32At(4)), int32At(8)-int32At(0)+1, int32At(12)-int32At(4)+1
@@ -175,7 +175,7 @@ func (h *header) setChannels(list []byte) error {
 		case len(rest) < 16 || little.Uint32(rest) > uint32(floatSample):
 			return fmt.Errorf("channel %.40q is invalid", name)
 		case little.Uint32(rest[8:]) != 1 || little.Uint32(rest[12:]) != 1:
-			return payload.Unsupported(fmt.Sprintf("the subsampled channel %.40q", name))
+			return unsupported.Feature("the subsampled channel %.40q", name)
 		case len(h.channels) == maxChannels:
 			return fmt.Errorf("more than the limit of %d channels", maxChannels)
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/basis"
 	"github.com/spvrun/spvrun/texture/internal/payload"
@@ -40,10 +41,10 @@ func basisFormat(dfd []byte, scheme uint32) (payload.Format, error) {
 	case model == modelUASTC && scheme != schemeBasisLZ:
 		return payload.Blocks("UASTC_"+kind, uastc, srgb), nil
 	case model == modelUASTCHDR:
-		return payload.Format{}, payload.Unsupported("UASTC HDR with no VkFormat")
+		return payload.Format{}, unsupported.Feature("UASTC HDR with no VkFormat")
 	default:
-		return payload.Format{}, payload.Unsupported(fmt.Sprintf(
-			"colour model %d with no VkFormat and supercompression scheme %d", model, scheme))
+		return payload.Format{}, unsupported.Feature(
+			"colour model %d with no VkFormat and supercompression scheme %d", model, scheme)
 	}
 }
 

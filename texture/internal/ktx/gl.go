@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -25,8 +26,8 @@ func (h header1) internalFormat() (payload.Format, string, error) {
 	}
 	number := compressedFormat(h.InternalFormat)
 	if number == 0 {
-		return payload.Format{}, "", payload.Unsupported(fmt.Sprintf("OpenGL's internal format %#04x",
-			h.InternalFormat))
+		return payload.Format{}, "", unsupported.Feature("OpenGL's internal format %#04x",
+			h.InternalFormat)
 	}
 	format, err := payload.Vulkan(number)
 	return format, latcSwizzle(h.InternalFormat), err
@@ -46,7 +47,7 @@ func (p glPixels) find(internal uint32) (payload.Format, string, error) {
 	}
 	format, err := payload.Named(name)
 	if err != nil || base.channels == "" {
-		return format, "", payload.Unsupported(fmt.Sprintf("OpenGL's format %#04x with type %#04x", p.format, p.kind))
+		return format, "", unsupported.Feature("OpenGL's format %#04x with type %#04x", p.format, p.kind)
 	}
 	return format, base.swizzle, nil
 }

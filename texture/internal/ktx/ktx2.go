@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spvrun/spvrun/internal/base/ceil"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -42,7 +43,7 @@ func Parse2(data []byte) (*payload.File, error) {
 		return nil, err
 	}
 	if h.Scheme > schemeZlib {
-		return nil, payload.Unsupported(fmt.Sprintf("supercompression scheme %d", h.Scheme))
+		return nil, unsupported.Feature("supercompression scheme %d", h.Scheme)
 	}
 	f := &payload.File{Compression: [...]string{"", "BasisLZ", "zstd", "zlib"}[h.Scheme]}
 	if f.Format, err = h.format(data); err != nil {

@@ -1,10 +1,10 @@
 package payload
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spvrun/spvrun/internal/base/ceil"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/image/codec/block"
 	"github.com/spvrun/spvrun/internal/image/formats"
 )
@@ -40,20 +40,20 @@ func Vulkan(number uint32) (Format, error) {
 		compression := compressionOf(layout)
 		return Format{layout.Name, compression.Decoded, compression.Codec}, nil
 	case number-FirstPVRTC < 8:
-		return Format{}, Unsupported("PVRTC")
+		return Format{}, unsupported.Feature("PVRTC")
 	case number-FirstASTC3D < 30:
-		return Format{}, Unsupported("ASTC with 3D blocks")
+		return Format{}, unsupported.Feature("ASTC with 3D blocks")
 	case number-1000156000 < 34, number-1000330000 < 4:
-		return Format{}, Unsupported(fmt.Sprintf("the Y'CbCr format with VkFormat number %d", number))
+		return Format{}, unsupported.Feature("the Y'CbCr format with VkFormat number %d", number)
 	}
-	return Format{}, Unsupported(fmt.Sprintf("VkFormat number %d", number))
+	return Format{}, unsupported.Feature("VkFormat number %d", number)
 }
 
 // Named finds an uncompressed format by Vulkan's name for it.
 func Named(name string) (Format, error) {
 	layout, ok := formats.Named(name)
 	if !ok {
-		return Format{}, Unsupported("the format " + name)
+		return Format{}, unsupported.Feature("the format %s", name)
 	}
 	return Format{Name: name, Layout: layout}, nil
 }
@@ -72,9 +72,6 @@ func compressionOf(layout formats.Layout) *formats.Compression {
 func Blocks(name string, codec block.Codec, srgb bool) Format {
 	return Format{name, formats.DecodedBy(&codec, srgb), &codec}
 }
-
-// Unsupported refuses a feature of a file by name.
-func Unsupported(what string) error { return fmt.Errorf("%s is not supported", what) }
 
 // IsUNormColor reports whether the format holds colours from 0 to 1, whatever they are decoded to.
 func (f Format) IsUNormColor() bool { return strings.Contains(f.Name, "_UNORM") && !f.Layout.Depth }

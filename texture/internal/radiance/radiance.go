@@ -9,6 +9,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
@@ -64,7 +65,7 @@ func skipHeader(data []byte) (resolution string, body []byte, err error) {
 		case blank && len(line) > 0:
 			return string(line[:min(len(line), 80)]), data, nil
 		case isFormat && string(bytes.TrimSpace(format)) != "32-bit_rle_rgbe":
-			return "", nil, payload.Unsupported(fmt.Sprintf("the format %.40q", format))
+			return "", nil, unsupported.Feature("the format %.40q", format)
 		}
 		blank = len(line) == 0
 	}
