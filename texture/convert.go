@@ -15,11 +15,11 @@ func (t *Texture) Convert(format Format) (*Texture, error) {
 	if err := t.check(); err != nil {
 		return nil, err
 	}
-	layout, err := format.checked()
+	texel, err := format.checked()
 	if err != nil {
 		return nil, err
 	}
-	return outer(convert.Of(t.inner(), layout).Image(t.inner()))
+	return outer(convert.Of(t.inner(), texel).Image(t.inner()))
 }
 
 // GenerateMips overwrites every level after the first. Each texel becomes the

@@ -55,20 +55,20 @@ func (t *Texture) View(v View) (*Texture, error) {
 	return outer(part.WithSwizzle(swizzle).WithLayout(texel))
 }
 
-func (v View) layout(layout formats.Layout) (formats.Layout, error) {
+func (v View) layout(texel formats.Layout) (formats.Layout, error) {
 	if v.Format != 0 {
 		var err error
-		if layout, err = v.Format.checked(); err != nil {
-			return layout, err
+		if texel, err = v.Format.checked(); err != nil {
+			return texel, err
 		}
 	}
 	switch {
 	case v.Aspect == 0:
-		return layout, nil
-	case v.Aspect == DepthAspect && layout.Depth:
-		return layout.DepthAspect(), nil
-	case v.Aspect == StencilAspect && layout.Stencil:
-		return layout.StencilAspect(), nil
+		return texel, nil
+	case v.Aspect == DepthAspect && texel.Depth:
+		return texel.DepthAspect(), nil
+	case v.Aspect == StencilAspect && texel.Stencil:
+		return texel.StencilAspect(), nil
 	}
-	return layout, fmt.Errorf("%s lacks the aspect that the view asks for", layout.Name)
+	return texel, fmt.Errorf("%s lacks the aspect that the view asks for", texel.Name)
 }

@@ -115,9 +115,11 @@ func (r *bitReader) newHuffman(lengths []uint8) *huffman {
 			continue
 		}
 		h.symbols[place[length]] = uint16(symbol)
-		for i := int(bits.Reverse16(uint16(code[length])) >> (16 - length)); length <= shortCodeBits &&
-			i < len(h.short); i += 1 << length {
-			h.short[i].symbol, h.short[i].length = uint16(symbol), uint16(length)
+		if length <= shortCodeBits {
+			reversed := int(bits.Reverse16(uint16(code[length])) >> (16 - length)) // as the input has it
+			for i := reversed; i < len(h.short); i += 1 << length {
+				h.short[i].symbol, h.short[i].length = uint16(symbol), uint16(length)
+			}
 		}
 		code[length]++
 		place[length]++

@@ -7,33 +7,29 @@ import (
 )
 
 // cell is the place of a face in a picture of all six.
-type cell struct {
-	column, row  int
-	flipX, flipY bool
-}
+type cell struct{ column, row int }
 
-// net is a way to lay out a cube's faces.
+// net is a way to lay out a cube's faces, which are listed as +X, -X, +Y, -Y, +Z, -Z.
 type net struct {
 	columns, rows int
 	faces         [6]cell
+	flipX, flipY  [6]bool
 }
 
-var nets = [...]net{
-	{4, 3, [6]cell{
-		{column: 2, row: 1}, {row: 1}, {column: 1}, {column: 1, row: 2}, {column: 1, row: 1}, {column: 3, row: 1},
-	}},
-	{3, 4, [6]cell{
-		{column: 2, row: 1}, {row: 1}, {column: 1}, {column: 1, row: 2}, {column: 1, row: 1}, {1, 3, true, true},
-	}},
-	{6, 1, [6]cell{{}, {column: 1}, {column: 2}, {column: 3}, {column: 4}, {column: 5}}},
-	{1, 6, [6]cell{{}, {row: 1}, {row: 2}, {row: 3}, {row: 4}, {row: 5}}},
-}
-
-// mirroredColumn is OpenEXR's cube map.
-var mirroredColumn = net{1, 6, [6]cell{
-	{0, 0, true, false}, {0, 1, true, false}, {0, 2, false, true}, {0, 3, false, true}, {0, 4, true, false},
-	{0, 5, true, false},
-}}
+var (
+	cross        = net{columns: 4, rows: 3, faces: [6]cell{{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {3, 1}}}
+	uprightCross = net{
+		columns: 3, rows: 4, faces: [6]cell{{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {1, 3}},
+		flipX: [6]bool{5: true}, flipY: [6]bool{5: true},
+	}
+	strip        = net{columns: 6, rows: 1, faces: [6]cell{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}, {5, 0}}}
+	uprightStrip = net{columns: 1, rows: 6, faces: [6]cell{{0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}}
+	// mirroredColumn is OpenEXR's cube map.
+	mirroredColumn = net{
+		columns: 1, rows: 6, faces: uprightStrip.faces,
+		flipX: [6]bool{0: true, 1: true, 4: true, 5: true}, flipY: [6]bool{2: true, 3: true},
+	}
+)
 
 // Cube makes a cube of six layers, or of the first level of a 2D image whose
 // proportions show it to be a cross, a strip or a panorama. mirrored says that
@@ -53,7 +49,7 @@ func Cube(m *layout.Image, mirrored bool) (cube *layout.Image, err error) {
 	case mirrored && mirroredColumn.fits(s):
 		cube, err = mirroredColumn.fold(m)
 	default:
-		for _, n := range &nets {
+		for _, n := range []net{cross, uprightCross, strip, uprightStrip} {
 			if n.fits(s) {
 				cube, err = n.fold(m)
 			}
@@ -81,12 +77,12 @@ func (n net) fold(m *layout.Image) (*layout.Image, error) {
 	for face, c := range n.faces {
 		for y := range size {
 			dst, from := cube.Plane(0, face, 0)[y*pitch:][:pitch], y
-			if c.flipY {
+			if n.flipY[face] {
 				from = size - 1 - y
 			}
 			src := m.Level(0)[((c.row*size+from)*n.columns+c.column)*pitch:]
 			copy(dst, src)
-			for x := 0; c.flipX && x < pitch; x += bytes {
+			for x := 0; n.flipX[face] && x < pitch; x += bytes {
 				copy(dst[x:x+bytes], src[pitch-bytes-x:])
 			}
 		}

@@ -3,6 +3,7 @@ package exr
 import (
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/texture/internal/payload"
 )
 
@@ -161,7 +162,7 @@ func (r *reader) tableLength() (total uint64) {
 // chunksByLevel counts the chunks along an axis as it is halved down to one pixel.
 func (r *reader) chunksByLevel(pixels, step int) (counts []uint64) {
 	for ; pixels > 1; pixels = (pixels + r.tile.rounding) / 2 {
-		counts = append(counts, uint64((pixels+step-1)/step))
+		counts = append(counts, uint64(ceil.Div(pixels, step)))
 	}
 	return append(counts, 1)
 }

@@ -106,7 +106,7 @@ func (r *reader) interleave(level, lines []byte, c chunk) {
 			dst := level[((c.y+y)*levelWidth+c.x)*4*size:][i*size : c.width*4*size]
 			switch {
 			case source >= 0:
-				spread(dst, r.kind, lines[y*lineBytes+start:], r.channels[source].kind)
+				copyChannel(dst, r.kind, lines[y*lineBytes+start:], r.channels[source].kind)
 			case i == 3:
 				fillWithOne(dst, r.kind)
 			}
@@ -114,8 +114,8 @@ func (r *reader) interleave(level, lines []byte, c chunk) {
 	}
 }
 
-// spread copies samples to every fourth place of dst, converting them to float if the types differ.
-func spread(dst []byte, to sampleType, src []byte, from sampleType) {
+// copyChannel copies samples to every fourth place of dst, converting them to float if the types differ.
+func copyChannel(dst []byte, to sampleType, src []byte, from sampleType) {
 	switch {
 	case to == halfSample:
 		for i := 0; 4*i < len(dst); i += 2 {

@@ -1,5 +1,8 @@
 // Package fastpng encodes RGBA images as PNG on all cores. It cuts an image into
 // bands that depend on its size alone, so the bytes do not depend on the machine.
+//
+// image/png uses one core, cannot split its stream and tries five filters on every row, so it would often take
+// longer to save a picture than the shaders took to draw it.
 package fastpng
 
 import (
