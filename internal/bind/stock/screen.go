@@ -1,11 +1,9 @@
-// Package stock has the shaders that stand in for stages that the user leaves out.
 package stock
 
 import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -13,56 +11,41 @@ import (
 	"github.com/spvrun/spvrun/spirv"
 )
 
-// screenText makes one triangle that covers the target. Its gaps take the names, the decorations, the
-// variables and the stores of outputs.
-const screenText = `
-OpCapability Shader
-OpMemoryModel Logical GLSL450
-OpEntryPoint Vertex %%main "main" %%index %%position %s
-OpDecorate %%index BuiltIn VertexIndex
-OpDecorate %%position BuiltIn Position
-%s
-%%void = OpTypeVoid
-%%function = OpTypeFunction %%void
-%%int = OpTypeInt 32 1
-%%float = OpTypeFloat 32
-%%vec2 = OpTypeVector %%float 2
-%%vec3 = OpTypeVector %%float 3
-%%vec4 = OpTypeVector %%float 4
-%%inInt = OpTypePointer Input %%int
-%%out2 = OpTypePointer Output %%vec2
-%%out3 = OpTypePointer Output %%vec3
-%%out4 = OpTypePointer Output %%vec4
-%%i2 = OpConstant %%int 2
-%%f0 = OpConstant %%float 0
-%%f1 = OpConstant %%float 1
-%%index = OpVariable %%inInt Input
-%%position = OpVariable %%out4 Output
-%s
-%%main = OpFunction %%void None %%function
-%%start = OpLabel
-%%i = OpLoad %%int %%index
-` + cornerText + `
-%%uv3 = OpCompositeConstruct %%vec3 %%u %%v %%f0
-%s
-OpReturn
-OpFunctionEnd
+// cornerCode places corner %corner of a triangle that covers the target.
+const cornerCode = `
+%twice = OpIAdd %int %corner %corner
+%ui = OpBitwiseAnd %int %twice %i2
+%vi = OpBitwiseAnd %int %corner %i2
+%u = OpConvertSToF %float1 %ui
+%v = OpConvertSToF %float1 %vi
+%uu = OpFAdd %float1 %u %u
+%vv = OpFAdd %float1 %v %v
+%x = OpFSub %float1 %uu %one
+%y = OpFSub %float1 %vv %one
+%position = OpCompositeConstruct %float4 %x %y %zero %one
+%uv2 = OpCompositeConstruct %float2 %u %v
+OpStore %clip %position
 `
 
-// cornerText puts corner i of the triangle in its place.
-const cornerText = `
-%%twice = OpIAdd %%int %%i %%i
-%%ui = OpBitwiseAnd %%int %%twice %%i2
-%%vi = OpBitwiseAnd %%int %%i %%i2
-%%u = OpConvertSToF %%float %%ui
-%%v = OpConvertSToF %%float %%vi
-%%uu = OpFAdd %%float %%u %%u
-%%vv = OpFAdd %%float %%v %%v
-%%x = OpFSub %%float %%uu %%f1
-%%y = OpFSub %%float %%vv %%f1
-%%clip = OpCompositeConstruct %%vec4 %%x %%y %%f0 %%f1
-%%uv2 = OpCompositeConstruct %%vec2 %%u %%v
-OpStore %%position %%clip
+// cover returns a vertex shader that covers the target. A fragment shader's vec2 inputs get (u, v), and its
+// vec3 inputs get %uv3, which the given code makes from %vertex.
+func cover(fragment *spirv.EntryPoint, declarations, code string) ([]*spirv.Module, error) {
+	var s vertexShader
+	s.declarations.WriteString("%int = OpTypeInt 32 1\n%i2 = OpConstant %int 2\n" + declarations)
+	s.declare("%index", "Input", "%int", "BuiltIn VertexIndex")
+	s.code.WriteString("%vertex = OpLoad %int %index\n" + code)
+	for _, in := range fragment.Reflect().Inputs {
+		if n := floatsIn(in); n == 2 || n == 3 {
+			s.output(in.Location, in.Component, fmt.Sprintf("%%float%d", n), fmt.Sprintf("%%uv%d", n))
+		}
+	}
+	return s.assemble("the built-in vertex shader")
+}
+
+const screenCode = `
+%corner = OpCopyObject %int %vertex
+` + cornerCode + `
+%uv3 = OpCompositeConstruct %float3 %u %v %zero
 `
 
 // A Screen is the vertex stage of a fragment shader that runs alone.
@@ -73,29 +56,12 @@ type Screen struct {
 
 // NewScreen returns the stage that gives (u, v) to each vec2 and vec3 input of a fragment shader.
 func NewScreen(fragment *spirv.EntryPoint) (*Screen, error) {
-	modules, err := spirv.Parse("the built-in vertex shader", fmt.Appendf(nil, screenText, gapsFor(fragment)...))
+	modules, err := cover(fragment, "", screenCode)
 	if err != nil {
 		return nil, err
 	}
 	directions := slices.DeleteFunc(fragment.Reflect().Inputs, func(in spirv.Varying) bool { return floatsIn(in) != 3 })
 	return &Screen{modules[0], directions}, nil
-}
-
-// gapsFor returns the text that makes an output for each vec2 and vec3 input of a fragment shader.
-func gapsFor(fragment *spirv.EntryPoint) []any {
-	var names, decorations, variables, stores strings.Builder
-	for i, in := range fragment.Reflect().Inputs {
-		n := floatsIn(in)
-		if n != 2 && n != 3 {
-			continue
-		}
-		fmt.Fprintf(&names, " %%o%d", i)
-		fmt.Fprintf(&decorations, "OpDecorate %%o%d Location %d\nOpDecorate %%o%[1]d Component %[3]d\n",
-			i, in.Location, in.Component)
-		fmt.Fprintf(&variables, "%%o%d = OpVariable %%out%d Output\n", i, n)
-		fmt.Fprintf(&stores, "OpStore %%o%d %%uv%d\n", i, n)
-	}
-	return []any{&names, &decorations, &variables, &stores}
 }
 
 // IsPanorama reports whether a fragment shader that runs alone gets a direction.
