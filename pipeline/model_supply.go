@@ -94,22 +94,14 @@ func isPlainTexture(v *spirv.Binding) bool {
 		v.Kind != spirv.InputAttachment && binding.ViewType(v.Type.Image) == texture.Type2D
 }
 
-// slotName is the name that every binding answers to.
-func slotName(v *spirv.Binding) string {
-	if v.Kind == "" {
-		return "push constants"
-	}
-	return binding.SlotOf(v)
-}
-
 func (s *supplier) isFree(v *spirv.Binding) bool {
-	r, err := s.bindings.Lookup(slotName(v))
-	isKept := s.keeps(slotName(v)) || s.keeps(v.Name) || s.keeps(v.Type.Name)
+	r, err := s.bindings.Lookup(binding.SlotOf(v))
+	isKept := s.keeps(binding.SlotOf(v)) || s.keeps(v.Name) || s.keeps(v.Type.Name)
 	if err != nil || r.Buffer != nil || r.Texture != nil || isKept {
 		return false
 	}
 	if !v.Used {
-		s.mapped(v.Name, slotName(v)) // to map it is no mistake
+		s.mapped(v.Name, binding.SlotOf(v)) // to map it is no mistake
 	}
 	return v.Used
 }
@@ -143,7 +135,7 @@ func (s *supplier) choose(words *meaning.Vocabulary, guess meaning.Meaning, name
 
 // texture takes a shader's only texture as the base colour, whatever its name.
 func (s *supplier) texture(v *spirv.Binding, isOnly bool) {
-	guess, slot := meaning.Textures.Of(v.Name), slotName(v)
+	guess, slot := meaning.Textures.Of(v.Name), binding.SlotOf(v)
 	if guess == "" && isOnly && s.mesh.hasTexture(mesh.BaseColorTexture) {
 		guess = meaning.BaseColor
 	}

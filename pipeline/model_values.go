@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/spvrun/spvrun/internal/bind/binding"
 	"github.com/spvrun/spvrun/internal/bind/camera"
 	"github.com/spvrun/spvrun/internal/bind/meaning"
 	"github.com/spvrun/spvrun/spirv"
@@ -72,7 +73,7 @@ func (s *supplier) fillBlocks(blocks []*spirv.Binding) {
 		if l.wanted != "" {
 			isFilled[l.block] = true
 			s.match(Match{Name: l.name(), Meaning: string(l.wanted)})
-			s.fill(slotName(l.block)+l.path, l.Type, l.wanted)
+			s.fill(binding.SlotOf(l.block)+l.path, l.Type, l.wanted)
 		}
 	}
 	for _, l := range leaves {

@@ -54,7 +54,7 @@ func (f *Interface) Explain(err error) error {
 func (v *variable) String() string { return describe(v.Binding) }
 
 func describe(b *spirv.Binding) string {
-	if b.Kind == "" {
+	if isPush(b) {
 		return fmt.Sprintf("%q (push constants)", b.Name)
 	}
 	return fmt.Sprintf("%q (set %d, binding %d)", b.Name, b.Set, b.Binding)
@@ -62,7 +62,7 @@ func describe(b *spirv.Binding) string {
 
 func describeKind(b *spirv.Binding) string {
 	switch {
-	case b.Kind == "":
+	case isPush(b):
 		return "the push constants"
 	case TakesTexture(b):
 		return fmt.Sprintf("a %v texture", ViewType(b.Type.Image))

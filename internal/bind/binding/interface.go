@@ -66,11 +66,10 @@ func NewInterface(standIns bool, shaders ...*lower.Shader) (*Interface, error) {
 		s := &stage{shader: shader, reflection: shader.Reflect(), byVariable: map[*spirv.Variable]*variable{}}
 		f.stages = append(f.stages, s)
 		for k := range s.reflection.Bindings {
-			b := &s.reflection.Bindings[k]
-			f.add(slots, SlotOf(b), b, i)
+			f.add(slots, &s.reflection.Bindings[k], i)
 		}
 		if b := s.reflection.PushConstants; b != nil {
-			f.push = f.add(slots, "push constants", b, i)
+			f.push = f.add(slots, b, i)
 		}
 		for _, v := range s.used {
 			if v.count > MaxElements {
@@ -82,14 +81,23 @@ func NewInterface(standIns bool, shaders ...*lower.Shader) (*Interface, error) {
 	return f, nil
 }
 
-// SlotOf spells the set and binding of a variable, as in "0:2".
-func SlotOf(b *spirv.Binding) string { return fmt.Sprintf("%d:%d", b.Set, b.Binding) }
+// SlotOf returns the name that every variable answers to: its set and binding, as in "0:2", or "push constants".
+func SlotOf(b *spirv.Binding) string {
+	if isPush(b) {
+		return "push constants"
+	}
+	return fmt.Sprintf("%d:%d", b.Set, b.Binding)
+}
 
-func (f *Interface) add(slots map[string]*slot, label string, b *spirv.Binding, stageIndex int) *slot {
+func isPush(b *spirv.Binding) bool { return b.Kind == "" }
+
+func (f *Interface) add(slots map[string]*slot, b *spirv.Binding, stageIndex int) *slot {
+	label := SlotOf(b)
 	at, s := slots[label], f.stages[stageIndex]
 	if at == nil {
 		at = &slot{index: len(f.slots), label: label}
-		slots[label], f.slots = at, append(f.slots, at)
+		slots[label] = at
+		f.slots = append(f.slots, at)
 	}
 	v := &variable{
 		Binding: b, index: f.variables, stage: stageIndex, slot: at, use: s.shader.Use(b.Variable), count: b.Count,
@@ -97,7 +105,8 @@ func (f *Interface) add(slots map[string]*slot, label string, b *spirv.Binding, 
 	f.variables++
 	v.measure()
 	if v.use != nil {
-		s.used, s.byVariable[b.Variable] = append(s.used, v), v
+		s.used = append(s.used, v)
+		s.byVariable[b.Variable] = v
 	}
 	at.variables = usedFirst(at.variables, v)
 	for _, name := range slices.Compact([]string{label, b.Name, b.Type.Name}) {

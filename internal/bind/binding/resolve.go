@@ -92,20 +92,21 @@ func (t *Table) update(stage *stageSet, index int) error {
 }
 
 func (t *Table) apply(stage *stageSet, c change) error {
-	v, length := c.of, c.of.count
-	first, end := c.element, min(c.element+1, length)
+	v := c.of
+	first, end := c.element, c.element+1
+	length := v.count
 	if length == 0 { // a runtime array ends at the last element that is bound
 		length = max(t.lengths[v.slot.index], 1)
 		stage.set.Grow(uint32(v.index), length)
-		end = c.element + 1
-		old := stage.lengths[v]
-		if old < length {
-			first, end, stage.lengths[v] = min(first, old), length, length
+		if old := stage.lengths[v]; old < length { // so the gap before a new element is written too
+			first, end = min(first, old), length
+			stage.lengths[v] = length
 		}
 	}
 	if c.element == everyElement {
 		first, end = 0, length
 	}
+	end = min(end, length)
 	for element := first; element < end; element++ {
 		d, err := t.resolveDescriptor(v, element)
 		switch {

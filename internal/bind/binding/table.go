@@ -72,7 +72,7 @@ func at[T any](list *[]T, element int) *T {
 	if missing := element + 1 - len(*list); missing > 0 {
 		*list = append(*list, make([]T, missing)...)
 	}
-	return &(*list)[max(element, 0)]
+	return &(*list)[element]
 }
 
 func (t *Table) buffer(s *slot, element int) *buffer { return at(&t.buffers[s.index], max(element, 0)) }
