@@ -149,7 +149,14 @@ func (b *Bindings) Lookup(slot string) (r Resource, err error) {
 func (c *common) newBindings() *Bindings { return &Bindings{table: c.variables.NewTable()} }
 
 // resolve freezes the resources of the first stages. Nil bindings have nothing bound.
-func (c *common) resolve(b *Bindings, stages int) (bound *descriptor.Bindings, err error) {
+func (c *common) resolve(b *Bindings, stages int) (*descriptor.Bindings, error) {
+	return c.resolveWith(b, func(t *binding.Table) (*descriptor.Bindings, error) { return t.Resolve(stages) })
+}
+
+// resolveWith lets freeze change the table first, with no other goroutine in between.
+func (c *common) resolveWith(
+	b *Bindings, freeze func(*binding.Table) (*descriptor.Bindings, error),
+) (bound *descriptor.Bindings, err error) {
 	if b == nil {
 		b = c.newBindings()
 	}
@@ -157,7 +164,7 @@ func (c *common) resolve(b *Bindings, stages int) (bound *descriptor.Bindings, e
 		if t.Interface() != c.variables {
 			return errors.New("the bindings belong to another pipeline")
 		}
-		bound, err = t.Resolve(stages)
+		bound, err = freeze(t)
 		return err
 	})
 	return bound, err

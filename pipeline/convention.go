@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/bind/binding"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/load/frontend"
-	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/spirv"
 	"github.com/spvrun/spvrun/state"
 )
@@ -17,33 +18,13 @@ type conventions struct {
 	// A Shadertoy and its kin are told about their target, and their uniforms start as zeros.
 	wantsTarget bool
 	looseBlocks []string
+	resolutions []resolution
 }
 
-// link analyzes the stages that are not nil, once they are joined as their languages would join them.
-func link(shaders []*Shader, kinds []spirv.Stage, standIns bool) (all []*lower.Shader, err error) {
-	var compiled []*Shader
-	var entries []*spirv.EntryPoint
-	for i, shader := range shaders {
-		if shader == nil {
-			continue
-		}
-		shader, entry, err := shader.resolve(kinds[i])
-		if err != nil {
-			return nil, err
-		}
-		compiled, entries = append(compiled, shader), append(entries, entry)
-	}
-	if entries, err = frontend.Link(entries, standIns); err != nil {
-		return nil, err
-	}
-	for i, entry := range entries {
-		analyzed, err := compiled[i].specialize(entry)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, analyzed)
-	}
-	return all, nil
+// A resolution is a uniform in which a host gives the size of the picture.
+type resolution struct {
+	path       string
+	components int
 }
 
 func conventionsOf(vertex *spirv.Module, stages []*spirv.Reflection) conventions {
@@ -54,8 +35,16 @@ func conventionsOf(vertex *spirv.Module, stages []*spirv.Reflection) conventions
 		return b.Used && b.Type.Name == frontend.TargetBlock
 	})
 	for _, b := range last.Bindings {
-		if strings.HasPrefix(b.Type.Name, frontend.LooseBlockPrefix) {
+		isLoose := strings.HasPrefix(b.Type.Name, frontend.LooseBlockPrefix)
+		if isLoose {
 			c.looseBlocks = append(c.looseBlocks, b.Type.Name)
+		}
+		for _, m := range b.Type.Members {
+			isResolution := m.Name == "iResolution" || m.Name == "u_resolution"
+			fits := m.Type.Kind == spirv.Vector && m.Type.Elem.Kind == spirv.Float && m.Type.Len <= 3
+			if isResolution && fits && (isLoose || b.Type.Name == frontend.ShadertoyBlock) {
+				c.resolutions = append(c.resolutions, resolution{b.Type.Name + "." + m.Name, m.Type.Len})
+			}
 		}
 	}
 	return c
@@ -69,13 +58,38 @@ func (c *conventions) start(b *Bindings) *Bindings {
 	return b
 }
 
-// describeTarget fills in the block in which a Shadertoy and its kin learn about their target.
-func describeTarget(b *Bindings, t *state.Target) {
-	first := t.DepthStencil.Texture
-	if len(t.Colors) > 0 && t.Colors[0].Texture != nil {
-		first = t.Colors[0].Texture
+// resolveForTarget tells a Shadertoy or its kin about the target, and freezes its resources. A resolution that is
+// zero is the target's size for this draw alone, so that the next may have another target.
+func (c *conventions) resolveForTarget(t *binding.Table, target *state.Target) (*descriptor.Bindings, error) {
+	first := target.DepthStencil.Texture
+	if len(target.Colors) > 0 && target.Colors[0].Texture != nil {
+		first = target.Colors[0].Texture
 	}
-	shape, format := first.Shape(), first.Format()
-	holdsFloats := strings.Contains(format.String(), "FLOAT")
-	b.Set(frontend.TargetBlock, []any{cmp.Or(t.Width, shape.Width), cmp.Or(t.Height, shape.Height), holdsFloats})
+	width := cmp.Or(target.Width, first.Shape().Width)
+	height := cmp.Or(target.Height, first.Shape().Height)
+	holdsFloats := strings.Contains(first.Format().String(), "FLOAT")
+	err := t.SetValue(frontend.TargetBlock, []any{width, height, holdsFloats})
+
+	unset := slices.DeleteFunc(slices.Clone(c.resolutions), func(r resolution) bool { return r.isSet(t) })
+	for _, r := range unset {
+		err = cmp.Or(err, r.set(t, [3]int{width, height, 1}))
+	}
+	if err != nil {
+		return nil, err
+	}
+	bound, err := t.Resolve(len(t.Interface().Layout().Sets))
+	for _, r := range unset {
+		err = cmp.Or(err, r.set(t, [3]int{}))
+	}
+	return bound, err
+}
+
+func (r resolution) isSet(t *binding.Table) bool {
+	var size []float64
+	err := t.Value(r.path, &size) // it fails where the block has no buffer yet
+	return err == nil && slices.Max(size) != 0
+}
+
+func (r resolution) set(t *binding.Table, size [3]int) error {
+	return t.SetValue(r.path, size[:r.components])
 }

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/spvrun/spvrun/internal/bind/binding"
 	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/interp"
@@ -52,13 +54,7 @@ func (p *Pass) record(g *Graphics, b *Bindings, d *Draw) error {
 	if !g.isValid() {
 		return errNoPipeline
 	}
-	if b == nil && (g.wantsTarget || g.looseBlocks != nil) {
-		b = g.NewBindings()
-	}
-	if g.wantsTarget {
-		describeTarget(b, &p.Target)
-	}
-	bindings, err := g.resolve(b, len(g.variables.Layout().Sets))
+	bindings, err := p.resolve(g, b)
 	if err != nil {
 		return err
 	}
@@ -96,6 +92,19 @@ func (p *Pass) record(g *Graphics, b *Bindings, d *Draw) error {
 		p.draws.Draw(&draw)
 	}
 	return nil
+}
+
+// resolve freezes the resources of a draw.
+func (p *Pass) resolve(g *Graphics, b *Bindings) (*descriptor.Bindings, error) {
+	if b == nil && g.looseBlocks != nil {
+		b = g.NewBindings()
+	}
+	if !g.wantsTarget {
+		return g.resolve(b, len(g.variables.Layout().Sets))
+	}
+	return g.resolveWith(b, func(t *binding.Table) (*descriptor.Bindings, error) {
+		return g.resolveForTarget(t, &p.Target)
+	})
 }
 
 // dynamicOf returns the numbers of a draw: those of the one before if they are the same, so that the two can be

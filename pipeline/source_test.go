@@ -82,3 +82,27 @@ func TestDialectsInTheLibrary(t *testing.T) {
 		t.Errorf("the top is %v and the bottom %v", top, bottom)
 	}
 }
+
+// On Shadertoy, iResolution is the viewport's size in pixels, and pixel centres count from the lower left.
+func TestAResolutionIsTheTargetsUntilItIsSet(t *testing.T) {
+	for name, text := range map[string]string{
+		"iResolution": "void mainImage(out vec4 color, in vec2 pixel) { color = vec4(iResolution.xy, pixel); }",
+		"u_resolution": `uniform vec3 u_resolution;
+			void main() { gl_FragColor = vec4(u_resolution.xy, gl_FragCoord.xy); }`,
+	} {
+		shader := compileText(t, "a.frag", text, pipeline.SourceOptions{})
+		g := must(pipeline.NewGraphics(nil, shader, state.Fixed{}, pipeline.Options{}))
+		b := g.NewBindings()
+		wantTopLeft := func(height int, want [4]float32) {
+			target := newTarget(texture.RGBA32F, 3, height)
+			check(t, g.Render(t.Context(), b, target))
+			if got := target.At(0, 0); got != want {
+				t.Errorf("%s: got %v, want %v", name, got, want)
+			}
+		}
+		wantTopLeft(2, [4]float32{3, 2, 0.5, 1.5})
+		wantTopLeft(4, [4]float32{3, 4, 0.5, 3.5})
+		b.Set(name, [3]float32{7, 4, 1})
+		wantTopLeft(4, [4]float32{7, 4, 0.5, 3.5})
+	}
+}

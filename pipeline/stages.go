@@ -6,6 +6,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/bind/stock"
 	"github.com/spvrun/spvrun/internal/gpu"
+	"github.com/spvrun/spvrun/internal/load/frontend"
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/internal/shader/lower"
 	"github.com/spvrun/spvrun/spirv"
@@ -50,6 +51,33 @@ func (s Stages) analyze(standIns bool) (all []*lower.Shader, screen *stock.Scree
 	}
 	vertex, err := NewShader(screen.Vertex).analyze(spirv.Vertex)
 	return []*lower.Shader{vertex, fragment}, screen, err
+}
+
+// link analyzes the stages that are not nil, once they are joined as their languages would join them.
+func link(shaders []*Shader, kinds []spirv.Stage, standIns bool) (all []*lower.Shader, err error) {
+	var compiled []*Shader
+	var entries []*spirv.EntryPoint
+	for i, shader := range shaders {
+		if shader == nil {
+			continue
+		}
+		shader, entry, err := shader.resolve(kinds[i])
+		if err != nil {
+			return nil, err
+		}
+		compiled, entries = append(compiled, shader), append(entries, entry)
+	}
+	if entries, err = frontend.Link(entries, standIns); err != nil {
+		return nil, err
+	}
+	for i, entry := range entries {
+		analyzed, err := compiled[i].specialize(entry)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, analyzed)
+	}
+	return all, nil
 }
 
 // programs returns the engine's form of analyzed stages.

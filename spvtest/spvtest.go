@@ -98,7 +98,7 @@ type Scene struct {
 }
 
 // Render draws a scene and returns its picture. A Shadertoy's iResolution, and glslViewer's u_resolution, start as
-// the picture's size, and a Shadertoy's channels get mips.
+// the picture's size, and a Shadertoy's channels get mips, unless they are [Sampled].
 // For more state than a Scene has, use package pipeline.
 func Render(t testing.TB, s Scene) *texture.Texture {
 	t.Helper()
@@ -117,7 +117,9 @@ func Render(t testing.TB, s Scene) *texture.Texture {
 	if s.Mesh != nil {
 		must(t, b, model.Supply(b, slices.Collect(maps.Keys(s.Inputs))...))
 	}
-	s.Inputs = prepareToy(t, g, b, shape, s.Inputs)
+	if isShadertoy(g) {
+		s.Inputs = withMips(t, s.Inputs)
+	}
 	s.Inputs.bind(b)
 
 	format := texture.RGBA8
