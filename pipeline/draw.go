@@ -55,6 +55,8 @@ func (g *Graphics) checkDraw(d *Draw) error {
 			d.Count, d.First, d.instances(), d.FirstInstance)
 	case !fitsWord(d.First, d.Count) || !fitsWord(d.FirstInstance, d.instances()):
 		return errors.New("the numbers of its vertices or instances do not fit in 32 bits")
+	case d.BaseVertex < math.MinInt32 || d.BaseVertex > math.MaxInt32:
+		return fmt.Errorf("its base vertex %d does not fit in 32 bits", d.BaseVertex)
 	case len(d.VertexBuffers) < len(g.fixed.VertexBuffers):
 		return fmt.Errorf("its pipeline reads %d vertex buffers, but it has %d",
 			len(g.fixed.VertexBuffers), len(d.VertexBuffers))

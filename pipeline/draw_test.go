@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"image"
+	"math"
 	"testing"
 
 	"github.com/spvrun/spvrun/pipeline"
@@ -94,5 +95,17 @@ func TestIndirectArgumentsAreReadWhenThePassRuns(t *testing.T) {
 		if got != want {
 			t.Errorf("with %d instances and one more, %d samples pass, want %d", instances, got, want)
 		}
+	}
+}
+
+// vkCmdDrawIndexed's vertexOffset is an int32_t.
+func TestABaseVertexIsNotCut(t *testing.T) {
+	if math.MaxInt == math.MaxInt32 {
+		t.Skip("every int fits")
+	}
+	draw := wholeTarget()
+	draw.BaseVertex = math.MinInt
+	if newSolid(state.Fixed{}).Render(t.Context(), nil, newTarget(texture.R32F, 1, 1), draw) == nil {
+		t.Error("the draw was made")
 	}
 }
