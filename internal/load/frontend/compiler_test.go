@@ -26,6 +26,7 @@ func TestMain(m *testing.M) {
 	switch {
 	case os.Args[1] == "--help":
 		fmt.Println("Usage: glslc [options] file...; compare glslang")
+		return
 	case strings.Contains(text, "oops"):
 		fmt.Printf("%[1]s\nERROR: %[1]s:2: 'oops' : undeclared identifier\n", input)
 		os.Exit(2)
