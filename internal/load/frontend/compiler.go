@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"strings"
 
 	"github.com/spvrun/spvrun/spirv"
@@ -207,24 +206,4 @@ func completeDefines(defines []string) (complete []string, err error) {
 		complete = append(complete, head+"="+value)
 	}
 	return complete, nil
-}
-
-// Optimize runs spirv-opt's passes, such as "-O" or "--merge-return", on a binary module.
-func Optimize(ctx context.Context, name string, module []byte, passes []string) ([]byte, error) {
-	for _, pass := range passes {
-		if !strings.HasPrefix(pass, "--") && pass != "-O" && pass != "-Os" {
-			return nil, fmt.Errorf("%s: %q is not an optimisation pass", name, pass)
-		}
-	}
-	program, err := exec.LookPath("spirv-opt")
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, &MissingError{[]string{"spirv-opt"}, "SPIRV-Tools"})
-	}
-	const input = "module.spv"
-	arguments := append([]string{input, "-o", outputName}, passes...)
-	optimized, _, err := runInScratch(ctx, program, arguments, map[string]string{input: string(module)})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return optimized, nil
 }

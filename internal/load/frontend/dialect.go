@@ -53,22 +53,3 @@ func (s *Source) isForOpenGL() bool {
 	code := s.files[0].tokens.unconditional()
 	return code.has("gl_FragColor") || slices.ContainsFunc(globalsOf(code), func(g global) bool { return g.isBare })
 }
-
-// unconditional returns the code that is outside every #if.
-func (list tokens) unconditional() (code tokens) {
-	depth := 0
-	for i, t := range list {
-		if t.directive == t.start+1 {
-			switch list.at(i + 1) {
-			case "if", "ifdef", "ifndef":
-				depth++
-			case "endif":
-				depth--
-			}
-		}
-		if t.directive == 0 && depth == 0 {
-			code = append(code, t)
-		}
-	}
-	return code
-}

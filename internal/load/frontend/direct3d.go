@@ -19,7 +19,7 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 	r := entry.Reflect()
 	resources := resourcesOf(p, r, false)
 	for _, resource := range resources {
-		label := decoration{resource.Variable.ID, -1, grammar.DecorationUserSemantic}
+		label := decoration{resource.Variable.ID, whole, grammar.DecorationUserSemantic}
 		p.decorate(label, encodeString(resource.register.String())...)
 	}
 	assignSlots(resources)
@@ -33,7 +33,7 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 		if v.Semantic == "" || v.BuiltIn != "" || v.Member >= 0 {
 			continue
 		}
-		label := decoration{v.Variable.ID, -1, grammar.DecorationUserSemantic}
+		label := decoration{v.Variable.ID, whole, grammar.DecorationUserSemantic}
 		s := parseSemantic(v.Semantic)
 		if r.Stage != spirv.Vertex && i < len(r.Inputs) && slices.Contains(pinned[s], v.Location) {
 			p.undecorate(label) // the source asks to be linked by location
@@ -124,7 +124,7 @@ func (p *patch) invertW(position *spirv.Variable) {
 		switch part {
 		case w:
 			p.replace(load, code, encode(grammar.OpFDiv, scalar, uint32(load.Result), one, loaded))
-		case -1:
+		case whole:
 			reciprocal, inverted := p.newID(), p.newID()
 			p.replace(load, code,
 				encode(grammar.OpCompositeExtract, scalar, reciprocal, loaded, w),
@@ -147,7 +147,7 @@ func (p *patch) countFromZero(entry *spirv.EntryPoint) {
 		}
 		base, integer := p.newID(), uint32(index.Type.ID)
 		p.declare(encode(grammar.OpVariable, uint32(p.TypeOf(index.ID).ID), base, uint32(grammar.StorageClassInput)))
-		p.decorate(decoration{spirv.ID(base), -1, grammar.DecorationBuiltIn}, uint32(pair[1]))
+		p.decorate(decoration{spirv.ID(base), whole, grammar.DecorationBuiltIn}, uint32(pair[1]))
 		p.loads(index, func(load *spirv.Instruction, _ int) {
 			code, loaded := p.loadAs(load)
 			first := p.newID()
@@ -198,7 +198,7 @@ func (p packer) pack(t *spirv.Type) extent {
 		e.size *= t.Len
 	case spirv.Array, spirv.RuntimeArray:
 		e = p.pack(t.Elem)
-		p.decorate(decoration{t.ID, -1, grammar.DecorationArrayStride}, uint32(max(e.size, 1)))
+		p.decorate(decoration{t.ID, whole, grammar.DecorationArrayStride}, uint32(max(e.size, 1)))
 		e.size *= t.Len
 	case spirv.Struct:
 		e = p.packStruct(t)
@@ -211,10 +211,10 @@ func (p packer) pack(t *spirv.Type) extent {
 }
 
 func (p packer) packStruct(t *spirv.Type) extent {
-	whole := extent{alignment: 1}
+	total := extent{alignment: 1}
 	for i, member := range t.Members {
 		e := p.pack(member.Type)
-		offset := e.roundedUp(whole.size)
+		offset := e.roundedUp(total.size)
 		p.decorate(decoration{t.ID, i, grammar.DecorationOffset}, uint32(offset))
 		matrix := member.Type.Innermost()
 		if matrix.Kind == spirv.Matrix {
@@ -224,8 +224,8 @@ func (p packer) packStruct(t *spirv.Type) extent {
 			}
 			p.decorate(decoration{t.ID, i, grammar.DecorationMatrixStride}, uint32(components*e.alignment))
 		}
-		whole = extent{offset + e.size, max(whole.alignment, e.alignment)}
+		total = extent{offset + e.size, max(total.alignment, e.alignment)}
 	}
-	whole.size = whole.roundedUp(whole.size)
-	return whole
+	total.size = total.roundedUp(total.size)
+	return total
 }

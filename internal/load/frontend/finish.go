@@ -3,10 +3,6 @@ package frontend
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/spirv"
@@ -53,72 +49,6 @@ func (j *job) finish(binary []byte) ([]byte, error) {
 	return p.binary(), nil
 }
 
-// restoreDebugInfo puts the user's own names, paths and texts in place of those that the compiler was given.
-func (j *job) restoreDebugInfo(p *patch) {
-	restored := false // the text of the latest OpSource
-	for i := range p.Instructions {
-		in := &p.Instructions[i]
-		switch in.Op {
-		case grammar.OpName:
-			p.restoreName(in, 1)
-		case grammar.OpMemberName:
-			p.restoreName(in, 2)
-		case grammar.OpString:
-			f := j.source.copyNamed(p.Text(in.Result))
-			if f != nil && f != j.source.files[0] {
-				name := encodeString(j.source.relativePath(f))
-				p.replace(in, encode(in.Op, append([]uint32{uint32(in.Result)}, name...)...))
-			}
-		case grammar.OpSource:
-			restored = len(in.Args) > 3 && p.restoreText(in, j.source.copyNamed(p.Text(in.ID(2))))
-		case grammar.OpSourceContinued:
-			if restored {
-				p.replace(in)
-			}
-		}
-	}
-}
-
-func (p *patch) restoreName(in *spirv.Instruction, at int) {
-	name := decodeString(in.Args[at:])
-	if strings.Contains(name, renamedSuffix) {
-		restored := encodeString(strings.ReplaceAll(name, renamedSuffix, ""))
-		p.replace(in, encode(in.Op, slices.Concat(in.Args[:at], restored)...))
-	}
-}
-
-func (p *patch) restoreText(source *spirv.Instruction, f *file) bool {
-	if f == nil {
-		return false
-	}
-	const longest = 4*math.MaxUint16 - 32 // bytes in one instruction
-	var code [][]uint32
-	op, head := grammar.OpSource, source.Args[:3]
-	for part := range slices.Chunk([]byte(strings.ReplaceAll(f.text, "\x00", " ")+"\n"), longest) {
-		code = append(code, encode(op, slices.Concat(head, encodeString(string(part)))...))
-		op, head = grammar.OpSourceContinued, nil
-	}
-	p.replace(source, code...)
-	return true
-}
-
-// copyNamed returns the file whose copy a compiler's path leads to, or nil.
-func (s *Source) copyNamed(path string) *file {
-	for _, f := range s.files {
-		if f.name == filepath.Base(path) {
-			return f
-		}
-	}
-	return nil
-}
-
-func (s *Source) relativePath(f *file) string {
-	if path, err := filepath.Rel(filepath.Dir(s.Path), f.path); err == nil && !f.virtual {
-		return filepath.ToSlash(path)
-	}
-	return f.path
-}
-
 // builtIn returns the variable that is a built-in of an entry point, or nil.
 func builtIn(entry *spirv.EntryPoint, storage grammar.StorageClass, which grammar.BuiltIn) *spirv.Variable {
 	for _, v := range entry.Interface {
@@ -159,12 +89,6 @@ func (p *patch) flipY(entry *spirv.EntryPoint) {
 			encode(grammar.OpCompositeInsert, vector, flipped, negated, written, 1),
 			encode(grammar.OpStore, pointer, flipped))
 	}
-}
-
-func (p *patch) newFloat(t *spirv.Type, x float32) uint32 {
-	id := p.newID()
-	p.declare(encode(grammar.OpConstant, uint32(t.ID), id, math.Float32bits(x)))
-	return id
 }
 
 // fixDepthRange serves Tint, which clamps frag_depth to a range that it expects in the last two push constants.

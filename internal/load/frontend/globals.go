@@ -59,7 +59,7 @@ func newGlobal(code tokens, storage, end int) global {
 		isBare:     isBare,
 	}
 	if !isBlock && name < end {
-		g.variables = slices.DeleteFunc(eachParameter(code[name:end]), func(v tokens) bool { return len(v) == 0 })
+		g.variables = slices.DeleteFunc(code[name:end].splitAtCommas(), func(v tokens) bool { return len(v) == 0 })
 	}
 	return g
 }

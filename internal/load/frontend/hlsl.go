@@ -68,17 +68,8 @@ func (s *hlslScanner) semantics(declarations tokens) (all []string) {
 // maxSemantics is more than a stage can have. Structs of structs could otherwise multiply without bound.
 const maxSemantics = 256
 
-func eachParameter(list tokens) (all []tokens) {
-	for start := 0; start < len(list); {
-		end := list.until(start, ",")
-		all = append(all, list[start:end])
-		start = end + 1
-	}
-	return all
-}
-
 func (s *hlslScanner) parameters(list tokens) (inputs, outputs []string) {
-	for _, parameter := range eachParameter(list) {
+	for _, parameter := range list.splitAtCommas() {
 		if parameter.has("out") || parameter.has("inout") {
 			outputs = append(outputs, s.semantics(parameter)...)
 		} else {
@@ -89,7 +80,7 @@ func (s *hlslScanner) parameters(list tokens) (inputs, outputs []string) {
 }
 
 func (s *hlslScanner) hasOnlySemantics(list tokens) bool {
-	return !slices.ContainsFunc(eachParameter(list), func(parameter tokens) bool {
+	return !slices.ContainsFunc(list.splitAtCommas(), func(parameter tokens) bool {
 		return len(s.semantics(parameter)) == 0 && !parameter.has("uniform") && !parameter.has("void")
 	})
 }

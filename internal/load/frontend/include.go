@@ -162,9 +162,7 @@ func (r *reader) addOnce(key, path string, read func() ([]byte, error)) (*file, 
 
 // identity is the same for all names of a file.
 func identity(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
+	path = absolute(path)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}

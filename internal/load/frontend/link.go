@@ -106,7 +106,7 @@ func linkVaryings(p *patch, from, to *spirv.Reflection, standIns bool) error {
 		if !found {
 			location, free = free, free+count
 		}
-		p.decorate(decoration{in.Variable.ID, -1, grammar.DecorationLocation}, uint32(location))
+		p.decorate(decoration{in.Variable.ID, whole, grammar.DecorationLocation}, uint32(location))
 	}
 	return nil
 }

@@ -185,7 +185,7 @@ func (w *webGL) nameEdits(list tokens) (edits []edit) {
 	for i, t := range list {
 		name := formerNames[t.text]
 		switch {
-		case i > 0 && list[i-1].directive == list[i-1].start+1: // the name of a directive
+		case i > 0 && list[i-1].startsDirective(): // the name of a directive
 		case list.matches(i, "gl_FragData", "[", "0", "]"):
 			edits = append(edits, list[i:i+4].replacing("spvrunFragColor"))
 		case w.renamed[t.text]:

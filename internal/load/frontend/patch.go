@@ -2,8 +2,8 @@ package frontend
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/spirv"
@@ -19,7 +19,10 @@ type patch struct {
 	decorated map[decoration]*spirv.Instruction
 }
 
-// A decoration is of an ID, with member -1, or of a struct's member.
+// whole stands in place of the index of a member or a component.
+const whole = -1
+
+// A decoration is of a whole ID, or of a struct's member.
 type decoration struct {
 	target spirv.ID
 	member int
@@ -32,7 +35,7 @@ func newPatch(m *spirv.Module) *patch {
 		in := &m.Instructions[i]
 		switch in.Op {
 		case grammar.OpDecorate, grammar.OpDecorateString:
-			p.decorated[decoration{in.ID(0), -1, grammar.Decoration(in.Args[1])}] = in
+			p.decorated[decoration{in.ID(0), whole, grammar.Decoration(in.Args[1])}] = in
 		case grammar.OpMemberDecorate:
 			p.decorated[decoration{in.ID(0), int(in.Args[1]), grammar.Decoration(in.Args[2])}] = in
 		}
@@ -50,12 +53,6 @@ func encodeString(text string) []uint32 {
 		words[i/4] |= uint32(text[i]) << (i % 4 * 8)
 	}
 	return words
-}
-
-func decodeString(words []uint32) string {
-	data, _ := binary.Append(nil, binary.LittleEndian, words) // words always encode
-	text, _, _ := strings.Cut(string(data), "\x00")
-	return text
 }
 
 func (p *patch) newID() uint32 {
@@ -108,10 +105,16 @@ func (p *patch) declare(code []uint32) {
 	p.insertBefore(p.first(func(in *spirv.Instruction) bool { return in.Op == grammar.OpFunction }), code)
 }
 
+func (p *patch) newFloat(t *spirv.Type, x float32) uint32 {
+	id := p.newID()
+	p.declare(encode(grammar.OpConstant, uint32(t.ID), id, math.Float32bits(x)))
+	return id
+}
+
 // decorate adds a decoration, or replaces the one of its kind.
 func (p *patch) decorate(d decoration, operands ...uint32) {
 	op, head := grammar.OpDecorate, []uint32{uint32(d.target), uint32(d.kind)}
-	if d.member >= 0 {
+	if d.member != whole {
 		op = grammar.OpMemberDecorate
 		head = []uint32{uint32(d.target), uint32(d.member), uint32(d.kind)}
 	} else if d.kind == grammar.DecorationUserSemantic {
@@ -131,7 +134,7 @@ func (p *patch) undecorate(d decoration) {
 	}
 }
 
-// loads calls visit with each load of a variable, and with the constant index of the part that it loads, or -1.
+// loads calls visit with each load of a variable, and with the constant index of the part that it loads, or whole.
 func (p *patch) loads(v *spirv.Variable, visit func(load *spirv.Instruction, part int)) {
 	for i := range p.Instructions {
 		load := &p.Instructions[i]
@@ -141,7 +144,7 @@ func (p *patch) loads(v *spirv.Variable, visit func(load *spirv.Instruction, par
 		pointer := p.Def(load.ID(0))
 		isChain := pointer.Op == grammar.OpAccessChain || pointer.Op == grammar.OpInBoundsAccessChain
 		if pointer.Result == v.ID {
-			visit(load, -1)
+			visit(load, whole)
 		} else if isChain && pointer.ID(0) == v.ID && len(pointer.Args) == 2 {
 			if index, isConstant := p.Scalar(pointer.ID(1)); isConstant {
 				visit(load, int(index))

@@ -93,7 +93,7 @@ func assignSlots(resources []resource) {
 	}
 	for _, r := range resources {
 		if r.patch != nil {
-			r.patch.decorate(decoration{r.Variable.ID, -1, grammar.DecorationBinding}, bindings[r.claim])
+			r.patch.decorate(decoration{r.Variable.ID, whole, grammar.DecorationBinding}, bindings[r.claim])
 		}
 	}
 }

@@ -52,8 +52,8 @@ func (j *job) run(ctx context.Context, texts []string) ([]byte, error) {
 }
 
 func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
+	if full, err := filepath.Abs(path); err == nil {
+		return full
 	}
 	return path
 }

@@ -16,6 +16,9 @@ type token struct {
 
 func (t token) end() int { return t.start + len(t.text) }
 
+// startsDirective reports whether t is the # at the start of a line.
+func (t token) startsDirective() bool { return t.directive == t.start+1 }
+
 // tokens is a file's code, without comments.
 type tokens []token
 
@@ -134,6 +137,25 @@ func (list tokens) code() tokens {
 	return slices.DeleteFunc(slices.Clone(list), func(t token) bool { return t.directive != 0 })
 }
 
+// unconditional returns the code that is outside every #if.
+func (list tokens) unconditional() (code tokens) {
+	depth := 0
+	for i, t := range list {
+		if t.startsDirective() {
+			switch list.at(i + 1) {
+			case "if", "ifdef", "ifndef":
+				depth++
+			case "endif":
+				depth--
+			}
+		}
+		if t.directive == 0 && depth == 0 {
+			code = append(code, t)
+		}
+	}
+	return code
+}
+
 // directives returns the lines that start with #.
 func (list tokens) directives() (lines []tokens) {
 	for start := 0; start < len(list); {
@@ -173,6 +195,16 @@ func (list tokens) until(i int, marks ...string) int {
 		}
 	}
 	return min(i, len(list))
+}
+
+// splitAtCommas keeps what is in brackets together.
+func (list tokens) splitAtCommas() (all []tokens) {
+	for start := 0; start < len(list); {
+		end := list.until(start, ",")
+		all = append(all, list[start:end])
+		start = end + 1
+	}
+	return all
 }
 
 // An edit replaces a part of a text.
