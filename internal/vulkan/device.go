@@ -1,7 +1,11 @@
 package vulkan
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/spvrun/spvrun/internal/gpu"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
@@ -9,11 +13,20 @@ import (
 )
 
 type device struct {
-	*deviceCore
+	*server
+	handle vk.Device
 	gpu    gpu.Device
 	engine interp.Engine
 	// Only these change what the device does by being enabled: robustBufferAccess2 and VK_EXT_depth_range_unrestricted.
 	readsZerosPastEnd, isDepthUnrestricted bool
+
+	// alive ends when the device is lost or destroyed, which stops its work.
+	alive context.Context
+	end   context.CancelFunc
+	ended sync.Once
+
+	queues      sync.WaitGroup
+	allocations map[*memory]struct{}
 }
 
 func (p *physicalDevice) CreateDevice(c *vk.CreateDevice) error {
@@ -25,7 +38,11 @@ func (p *physicalDevice) CreateDevice(c *vk.CreateDevice) error {
 	if err != nil {
 		return err
 	}
-	d := &device{deviceCore: newDeviceCore(p.server, c.Device), engine: engine}
+	d := &device{server: p.server, handle: c.Device, engine: engine, allocations: map[*memory]struct{}{}}
+	d.alive, d.end = context.WithCancel(context.Background())
+	if p.settings.loopTimeout > 0 {
+		d.alive = interp.WithStallLimit(d.alive, p.settings.loopTimeout)
+	}
 	if robustness := vk.Find[vk.PhysicalDeviceRobustness2FeaturesKHR](info.Next); robustness != nil {
 		d.readsZerosPastEnd = robustness.RobustBufferAccess2
 	}
@@ -61,8 +78,26 @@ func checkRequest(info *vk.DeviceCreateInfo) error {
 	return nil
 }
 
+// lose stops the device for good, and says why. Later failures follow from the first, and are not reported.
+func (d *device) lose(cause error) {
+	d.ended.Do(func() {
+		if _, ok := errors.AsType[*interp.StallError](cause); ok {
+			cause = fmt.Errorf("%w; if the shader is only slow, raise SPVRUN_LOOP_TIMEOUT", cause)
+		}
+		d.say("device lost: %v", cause)
+		d.end()
+		d.progress.change(func() { d.connection.Word(uint64(d.handle)).Store(1) })
+		d.connection.Announce()
+	})
+}
+
+// DestroyDevice stops the queues, and frees the memory that the program has left.
 func (d *device) DestroyDevice(c *vk.DestroyDevice) error {
-	d.close()
+	d.ended.Do(func() { d.progress.change(d.end) })
+	d.queues.Wait()
+	for m := range d.allocations {
+		d.free(m)
+	}
 	remove[*device](d, c.Device)
 	return nil
 }

@@ -17,34 +17,34 @@ type memory struct {
 	block block
 }
 
-func (s *server) memoryProperties() vk.PhysicalDeviceMemoryProperties {
+func (p *physicalDevice) memoryProperties() vk.PhysicalDeviceMemoryProperties {
 	const mappable = vk.MemoryPropertyHostVisible | vk.MemoryPropertyHostCoherent | vk.MemoryPropertyHostCached
 	return vk.PhysicalDeviceMemoryProperties{
 		MemoryTypes: []vk.MemoryType{
 			privateMemoryType: {PropertyFlags: vk.MemoryPropertyDeviceLocal},
 			sharedMemoryType:  {PropertyFlags: vk.MemoryPropertyDeviceLocal | mappable},
 		},
-		MemoryHeaps: []vk.MemoryHeap{{Size: s.settings.heapSize, Flags: vk.MemoryHeapDeviceLocal}},
+		MemoryHeaps: []vk.MemoryHeap{{Size: p.settings.heapSize, Flags: vk.MemoryHeapDeviceLocal}},
 	}
 }
 
-func (s *server) GetPhysicalDeviceMemoryProperties(c *vk.GetPhysicalDeviceMemoryProperties) error {
-	c.MemoryProperties = s.memoryProperties()
+func (p *physicalDevice) GetPhysicalDeviceMemoryProperties(c *vk.GetPhysicalDeviceMemoryProperties) error {
+	c.MemoryProperties = p.memoryProperties()
 	return nil
 }
 
-func (s *server) GetPhysicalDeviceMemoryProperties2(c *vk.GetPhysicalDeviceMemoryProperties2) error {
+func (p *physicalDevice) GetPhysicalDeviceMemoryProperties2(c *vk.GetPhysicalDeviceMemoryProperties2) error {
 	var budget vk.PhysicalDeviceMemoryBudgetPropertiesEXT
-	budget.HeapBudget[0] = s.settings.heapSize
-	budget.HeapUsage[0] = s.settings.heapSize - s.heap.available
+	budget.HeapBudget[0] = p.settings.heapSize
+	budget.HeapUsage[0] = p.settings.heapSize - p.heap.available
 	c.MemoryProperties = vk.PhysicalDeviceMemoryProperties2{
 		Next:             vk.Chain{&budget},
-		MemoryProperties: s.memoryProperties(),
+		MemoryProperties: p.memoryProperties(),
 	}
 	return nil
 }
 
-func (d *deviceCore) AllocateMemory(c *vk.AllocateMemory) error {
+func (d *device) AllocateMemory(c *vk.AllocateMemory) error {
 	size, memoryType := c.AllocateInfo.AllocationSize, c.AllocateInfo.MemoryTypeIndex
 	if memoryType > sharedMemoryType {
 		violate("there is no memory type %d", memoryType)
@@ -60,7 +60,7 @@ func (d *deviceCore) AllocateMemory(c *vk.AllocateMemory) error {
 	return nil
 }
 
-func (d *deviceCore) allocate(size uint64, isShared bool) (*memory, error) {
+func (d *device) allocate(size uint64, isShared bool) (*memory, error) {
 	b, err := d.heap.allocate(size, isShared)
 	if err != nil {
 		return nil, err
@@ -70,14 +70,14 @@ func (d *deviceCore) allocate(size uint64, isShared bool) (*memory, error) {
 	return m, nil
 }
 
-func (d *deviceCore) FreeMemory(c *vk.FreeMemory) error {
+func (d *device) FreeMemory(c *vk.FreeMemory) error {
 	if m := remove[*memory](d, c.Memory); m != nil {
 		d.free(m)
 	}
 	return nil
 }
 
-func (d *deviceCore) free(m *memory) {
+func (d *device) free(m *memory) {
 	if _, ok := d.allocations[m]; !ok {
 		violate("the memory is not this device's")
 	}
@@ -85,7 +85,7 @@ func (d *deviceCore) free(m *memory) {
 	d.heap.release(m.block, uint64(len(m.bytes)))
 }
 
-func (d *deviceCore) GetDeviceMemoryCommitment(c *vk.GetDeviceMemoryCommitment) error {
+func (d *device) GetDeviceMemoryCommitment(c *vk.GetDeviceMemoryCommitment) error {
 	c.CommittedMemoryInBytes = uint64(len(get[*memory](d, c.Memory).bytes))
 	return nil
 }

@@ -31,15 +31,15 @@ type submission struct {
 
 // A queue runs its submissions in order, on a goroutine of its own.
 type queue struct {
-	*deviceCore
+	*device
 	pending  []submission   // under progress's lock
 	finished *atomic.Uint64 // submissions, which the shim compares with those that it has sent
 	notes    []runnable     // for the watcher, at the start of the next submission
 }
 
 // GetDeviceQueue2 is sent once for each queue.
-func (d *deviceCore) GetDeviceQueue2(c *vk.GetDeviceQueue2) error {
-	q := &queue{deviceCore: d, finished: d.connection.Word(uint64(c.Queue))}
+func (d *device) GetDeviceQueue2(c *vk.GetDeviceQueue2) error {
+	q := &queue{device: d, finished: d.connection.Word(uint64(c.Queue))}
 	put(d, c.Queue, q)
 	d.queues.Go(q.serve)
 	return nil
@@ -128,7 +128,7 @@ func (q *queue) QueueSubmit(c *vk.QueueSubmit) error {
 	return nil
 }
 
-func (d *deviceCore) semaphoreValues(handles []vk.Semaphore, values []uint64) []semaphoreValue {
+func (d *device) semaphoreValues(handles []vk.Semaphore, values []uint64) []semaphoreValue {
 	list := make([]semaphoreValue, len(handles))
 	for i, handle := range handles {
 		list[i].semaphore = get[*semaphore](d, handle)

@@ -10,7 +10,7 @@ import (
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 )
 
-// A bareDevice has memory, queues and synchronisation, and nothing to draw with.
+// A bareDevice has no objects yet.
 type bareDevice struct {
 	*host
 	handle vk.Device
@@ -18,11 +18,9 @@ type bareDevice struct {
 
 func newBareDevice(t *testing.T) bareDevice {
 	h := newHost(t)
-	h.lastHandle++
-	core := newDeviceCore(h.server, vk.Device(h.lastHandle))
-	put(h, core.handle, core)
-	t.Cleanup(core.close)
-	return bareDevice{h, core.handle}
+	handle := must(h, &vk.CreateDevice{PhysicalDevice: h.physicalDevice}).Device
+	t.Cleanup(func() { _ = h.try(&vk.DestroyDevice{Device: handle}) })
+	return bareDevice{h, handle}
 }
 
 func (d bareDevice) queue() vk.Queue {
@@ -96,8 +94,8 @@ func TestALostDeviceSaysWhyInOneLine(t *testing.T) {
 		{"a handle of another type", func(d bareDevice) vk.Command {
 			return &vk.FreeMemory{Device: d.handle, Memory: vk.DeviceMemory(d.fence())}
 		}, "vkFreeMemory: 0x5 is not a VkDeviceMemory, or has been destroyed"},
-		{"no handler", func(d bareDevice) vk.Command { return &vk.CreateBuffer{Device: d.handle} },
-			"vkCreateBuffer: the driver does not offer this command"},
+		{"no handler", func(d bareDevice) vk.Command { return &vk.GetCalibratedTimestampsKHR{Device: d.handle} },
+			"vkGetCalibratedTimestampsKHR: the driver does not offer this command"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

@@ -136,7 +136,7 @@ func (s *server) receive(tag uint32, body []byte) {
 		if b, ok := c.receiver.(*commandBuffer); ok {
 			b.admit(c.command)
 		}
-		return s.handle(c.receiver, c.command)
+		return s.perform(c.receiver, c.command)
 	})
 	if err != nil {
 		if work, ok := errors.AsType[backgroundError](err); ok {
@@ -147,7 +147,8 @@ func (s *server) receive(tag uint32, body []byte) {
 	s.finish(c, err)
 }
 
-func (s *server) handle(receiver vk.Receiver, command vk.Command) error {
+// perform runs a command's handler, and tells the watcher.
+func (s *server) perform(receiver vk.Receiver, command vk.Command) error {
 	err := command.Call(receiver)
 	if err == nil && s.watcher != nil {
 		s.tellWatcher(receiver, command)

@@ -6,7 +6,7 @@ import "github.com/spvrun/spvrun/internal/vulkan/vk"
 
 const (
 	maxSwapchainImages = 16 // as in the shim's swapchain.c
-	maxSurfaceSize     = 16384
+	maxSurfaceSize     = maxImageSide
 )
 
 func surfaceCapabilities() vk.SurfaceCapabilitiesKHR {
@@ -32,22 +32,22 @@ func surfaceFormats() []vk.SurfaceFormatKHR {
 	}
 }
 
-func (*server) GetPhysicalDeviceSurfaceCapabilitiesKHR(c *vk.GetPhysicalDeviceSurfaceCapabilitiesKHR) error {
+func (*physicalDevice) GetPhysicalDeviceSurfaceCapabilitiesKHR(c *vk.GetPhysicalDeviceSurfaceCapabilitiesKHR) error {
 	c.SurfaceCapabilities = surfaceCapabilities()
 	return nil
 }
 
-func (*server) GetPhysicalDeviceSurfaceCapabilities2KHR(c *vk.GetPhysicalDeviceSurfaceCapabilities2KHR) error {
+func (*physicalDevice) GetPhysicalDeviceSurfaceCapabilities2KHR(c *vk.GetPhysicalDeviceSurfaceCapabilities2KHR) error {
 	c.SurfaceCapabilities.SurfaceCapabilities = surfaceCapabilities()
 	return nil
 }
 
-func (*server) GetPhysicalDeviceSurfaceFormatsKHR(c *vk.GetPhysicalDeviceSurfaceFormatsKHR) error {
+func (*physicalDevice) GetPhysicalDeviceSurfaceFormatsKHR(c *vk.GetPhysicalDeviceSurfaceFormatsKHR) error {
 	c.SurfaceFormats = surfaceFormats()
 	return nil
 }
 
-func (*server) GetPhysicalDeviceSurfaceFormats2KHR(c *vk.GetPhysicalDeviceSurfaceFormats2KHR) error {
+func (*physicalDevice) GetPhysicalDeviceSurfaceFormats2KHR(c *vk.GetPhysicalDeviceSurfaceFormats2KHR) error {
 	for _, format := range surfaceFormats() {
 		c.SurfaceFormats = append(c.SurfaceFormats, vk.SurfaceFormat2KHR{SurfaceFormat: format})
 	}
@@ -55,20 +55,20 @@ func (*server) GetPhysicalDeviceSurfaceFormats2KHR(c *vk.GetPhysicalDeviceSurfac
 }
 
 // Every mode shows each picture as soon as it is done: nothing here has a vertical blank.
-func (*server) GetPhysicalDeviceSurfacePresentModesKHR(c *vk.GetPhysicalDeviceSurfacePresentModesKHR) error {
+func (*physicalDevice) GetPhysicalDeviceSurfacePresentModesKHR(c *vk.GetPhysicalDeviceSurfacePresentModesKHR) error {
 	c.PresentModes = []vk.PresentModeKHR{
 		vk.PresentModeImmediateKHR, vk.PresentModeMailboxKHR, vk.PresentModeFifoKHR, vk.PresentModeFifoRelaxedKHR,
 	}
 	return nil
 }
 
-func (*deviceCore) GetDeviceGroupPresentCapabilitiesKHR(c *vk.GetDeviceGroupPresentCapabilitiesKHR) error {
+func (*device) GetDeviceGroupPresentCapabilitiesKHR(c *vk.GetDeviceGroupPresentCapabilitiesKHR) error {
 	c.DeviceGroupPresentCapabilities.PresentMask[0] = 1
 	c.DeviceGroupPresentCapabilities.Modes = vk.DeviceGroupPresentModeLocalKHR
 	return nil
 }
 
-func (*deviceCore) GetDeviceGroupSurfacePresentModesKHR(c *vk.GetDeviceGroupSurfacePresentModesKHR) error {
+func (*device) GetDeviceGroupSurfacePresentModesKHR(c *vk.GetDeviceGroupSurfacePresentModesKHR) error {
 	c.Modes = vk.DeviceGroupPresentModeLocalKHR
 	return nil
 }

@@ -3,6 +3,7 @@ package vulkan
 import (
 	"os"
 
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 	"github.com/spvrun/spvrun/internal/vulkan/wire"
 )
@@ -14,11 +15,6 @@ type swapchain struct {
 	mapping   []byte
 	memories  []*memory
 	images    []vk.Image
-}
-
-// call makes a call on the program's behalf.
-func (d *deviceCore) call(c vk.Command) error {
-	return d.server.handle(get[vk.Receiver](d, d.handle), c)
 }
 
 func swapchainImageInfo(info vk.SwapchainCreateInfoKHR) vk.ImageCreateInfo {
@@ -38,7 +34,7 @@ func swapchainImageInfo(info vk.SwapchainCreateInfoKHR) vk.ImageCreateInfo {
 	return image
 }
 
-func (d *deviceCore) CreateSwapchainKHR(c *vk.CreateSwapchainKHR) error {
+func (d *device) CreateSwapchainKHR(c *vk.CreateSwapchainKHR) error {
 	file, err := d.connection.ReceiveFile()
 	if err != nil {
 		return err
@@ -49,13 +45,8 @@ func (d *deviceCore) CreateSwapchainKHR(c *vk.CreateSwapchainKHR) error {
 		violate("a swapchain cannot be %d×%d; its sides go from 1 to %d", size.Width, size.Height, maxSurfaceSize)
 	}
 	chain := &swapchain{imageInfo: swapchainImageInfo(c.CreateInfo)}
-	needs := &vk.GetDeviceImageMemoryRequirements{Info: vk.DeviceImageMemoryRequirements{CreateInfo: chain.imageInfo}}
-	if err := d.call(needs); err != nil {
-		return err
-	}
-	imageSize := int(needs.MemoryRequirements.MemoryRequirements.Size)
-	page := os.Getpagesize()
-	stride := (imageSize + spareBytes + page - 1) / page * page
+	imageSize := int(newImage(&chain.imageInfo).size(0))
+	stride := ceil.Multiple(imageSize+spareBytes, os.Getpagesize())
 	if file.Truncate(int64(count*stride)) != nil {
 		return vk.ErrorOutOfDeviceMemory
 	}
@@ -70,11 +61,11 @@ func (d *deviceCore) CreateSwapchainKHR(c *vk.CreateSwapchainKHR) error {
 	return nil
 }
 
-// GetSwapchainImagesKHR is sent once, with a handle for each image.
-func (d *deviceCore) GetSwapchainImagesKHR(c *vk.GetSwapchainImagesKHR) error {
+// GetSwapchainImagesKHR is sent once, with a handle for each image. The watcher hears of them as of any other.
+func (d *device) GetSwapchainImagesKHR(c *vk.GetSwapchainImagesKHR) error {
 	chain := get[*swapchain](d, c.Swapchain)
 	for i, handle := range c.SwapchainImages {
-		if err := d.call(&vk.CreateImage{CreateInfo: chain.imageInfo, Image: handle}); err != nil {
+		if err := d.perform(d, &vk.CreateImage{CreateInfo: chain.imageInfo, Image: handle}); err != nil {
 			return err
 		}
 		chain.images = append(chain.images, handle)
@@ -82,7 +73,7 @@ func (d *deviceCore) GetSwapchainImagesKHR(c *vk.GetSwapchainImagesKHR) error {
 			Next:  vk.Chain{&vk.BindImageMemorySwapchainInfoKHR{Swapchain: c.Swapchain, ImageIndex: uint32(i)}},
 			Image: handle,
 		}
-		if err := d.call(&vk.BindImageMemory2{BindInfos: []vk.BindImageMemoryInfo{bind}}); err != nil {
+		if err := d.perform(d, &vk.BindImageMemory2{BindInfos: []vk.BindImageMemoryInfo{bind}}); err != nil {
 			return err
 		}
 	}
@@ -90,7 +81,7 @@ func (d *deviceCore) GetSwapchainImagesKHR(c *vk.GetSwapchainImagesKHR) error {
 }
 
 // memoryToBind returns the memory that an image is to be bound to, which may be a swapchain's.
-func (d *deviceCore) memoryToBind(info vk.BindImageMemoryInfo) (m *memory, offset uint64) {
+func (d *device) memoryToBind(info vk.BindImageMemoryInfo) (m *memory, offset uint64) {
 	alias := vk.Find[vk.BindImageMemorySwapchainInfoKHR](info.Next)
 	if alias != nil && alias.Swapchain != 0 {
 		return get[*swapchain](d, alias.Swapchain).memories[alias.ImageIndex], 0
@@ -98,13 +89,13 @@ func (d *deviceCore) memoryToBind(info vk.BindImageMemoryInfo) (m *memory, offse
 	return get[*memory](d, info.Memory), info.MemoryOffset
 }
 
-func (d *deviceCore) DestroySwapchainKHR(c *vk.DestroySwapchainKHR) error {
+func (d *device) DestroySwapchainKHR(c *vk.DestroySwapchainKHR) error {
 	chain := remove[*swapchain](d, c.Swapchain)
 	if chain == nil {
 		return nil
 	}
 	for _, handle := range chain.images {
-		if err := d.call(&vk.DestroyImage{Image: handle}); err != nil {
+		if err := d.perform(d, &vk.DestroyImage{Image: handle}); err != nil {
 			return err
 		}
 	}
@@ -112,7 +103,7 @@ func (d *deviceCore) DestroySwapchainKHR(c *vk.DestroySwapchainKHR) error {
 }
 
 // An image is free when the shim hands it out, and the shim signals the fence.
-func (d *deviceCore) AcquireNextImage2KHR(c *vk.AcquireNextImage2KHR) error {
+func (d *device) AcquireNextImage2KHR(c *vk.AcquireNextImage2KHR) error {
 	if s := find[*semaphore](d, c.AcquireInfo.Semaphore); s != nil {
 		d.progress.change(semaphoreValue{semaphore: s}.signal)
 	}

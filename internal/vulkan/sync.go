@@ -25,7 +25,7 @@ func (p *progress) change(change func()) {
 }
 
 // await blocks until ready, which runs under the lock, returns true. It fails if the device ends first.
-func (d *deviceCore) await(ready func() bool) error {
+func (d *device) await(ready func() bool) error {
 	d.progress.mutex.Lock()
 	defer d.progress.mutex.Unlock()
 	for d.alive.Err() == nil && !ready() {
@@ -34,16 +34,16 @@ func (d *deviceCore) await(ready func() bool) error {
 	return d.alive.Err()
 }
 
-func (d *deviceCore) wakeQueues() { d.progress.change(func() {}) }
+func (d *device) wakeQueues() { d.progress.change(func() {}) }
 
 type fence struct{ signaled *atomic.Uint64 }
 
-func (d *deviceCore) CreateFence(c *vk.CreateFence) error {
+func (d *device) CreateFence(c *vk.CreateFence) error {
 	put(d, c.Fence, &fence{d.connection.Word(uint64(c.Fence))})
 	return nil
 }
 
-func (d *deviceCore) DestroyFence(c *vk.DestroyFence) error {
+func (d *device) DestroyFence(c *vk.DestroyFence) error {
 	remove[*fence](d, c.Fence)
 	return nil
 }
@@ -53,7 +53,7 @@ type semaphore struct {
 	signals  int            // of a binary one, that no wait has taken yet
 }
 
-func (d *deviceCore) CreateSemaphore(c *vk.CreateSemaphore) error {
+func (d *device) CreateSemaphore(c *vk.CreateSemaphore) error {
 	s := new(semaphore)
 	kind := vk.Find[vk.SemaphoreTypeCreateInfo](c.CreateInfo.Next)
 	if kind != nil && kind.SemaphoreType == vk.SemaphoreTypeTimeline {
@@ -63,12 +63,12 @@ func (d *deviceCore) CreateSemaphore(c *vk.CreateSemaphore) error {
 	return nil
 }
 
-func (d *deviceCore) DestroySemaphore(c *vk.DestroySemaphore) error {
+func (d *device) DestroySemaphore(c *vk.DestroySemaphore) error {
 	remove[*semaphore](d, c.Semaphore)
 	return nil
 }
 
-func (d *deviceCore) SignalSemaphore(*vk.SignalSemaphore) error {
+func (d *device) SignalSemaphore(*vk.SignalSemaphore) error {
 	d.wakeQueues()
 	return nil
 }
@@ -101,21 +101,21 @@ func (s semaphoreValue) signal() {
 }
 
 type event struct {
-	device *deviceCore
+	device *device
 	isSet  *atomic.Uint64
 }
 
-func (d *deviceCore) CreateEvent(c *vk.CreateEvent) error {
+func (d *device) CreateEvent(c *vk.CreateEvent) error {
 	put(d, c.Event, &event{d, d.connection.Word(uint64(c.Event))})
 	return nil
 }
 
-func (d *deviceCore) DestroyEvent(c *vk.DestroyEvent) error {
+func (d *device) DestroyEvent(c *vk.DestroyEvent) error {
 	remove[*event](d, c.Event)
 	return nil
 }
 
-func (d *deviceCore) SetEvent(*vk.SetEvent) error {
+func (d *device) SetEvent(*vk.SetEvent) error {
 	d.wakeQueues()
 	return nil
 }
