@@ -25,7 +25,7 @@ func (p *bindPoint) current() *descriptor.Bindings {
 }
 
 func (p *bindPoint) bind(first uint32, sets []descriptor.BoundSet) {
-	to := window(p.Sets[:], first, len(sets), "maxBoundDescriptorSets")
+	to := slots(p.Sets[:], first, len(sets), "maxBoundDescriptorSets")
 	for i, set := range sets {
 		if set.Set != nil {
 			to[i] = set
@@ -40,7 +40,7 @@ func (p *bindPoint) push(offset uint32, values []byte) {
 		copy(fresh, p.Push)
 		p.Push, p.ownsPush = fresh, true
 	}
-	copy(window(p.Push, offset, len(values), "maxPushConstantsSize"), values)
+	copy(slots(p.Push, offset, len(values), "maxPushConstantsSize"), values)
 	p.snapshot = nil
 }
 
@@ -71,7 +71,7 @@ func (b *commandBuffer) CmdBindDescriptorSets(c *vk.CmdBindDescriptorSets) error
 func (b *commandBuffer) CmdBindDescriptorSets2(c *vk.CmdBindDescriptorSets2) error {
 	info := &c.BindDescriptorSetsInfo
 	var room [maxSets]descriptor.BoundSet
-	sets := window(room[:], 0, len(info.DescriptorSets), "maxBoundDescriptorSets")
+	sets := slots(room[:], 0, len(info.DescriptorSets), "maxBoundDescriptorSets")
 	offsets := info.DynamicOffsets
 	for i, handle := range info.DescriptorSets {
 		set := find[*descriptor.Set](b, handle)

@@ -85,7 +85,7 @@ func (d *device) CreatePipelineLayout(c *vk.CreatePipelineLayout) error {
 
 // newPipelineLayout needs no ranges of push constants: every stage sees all of those.
 func (d *device) newPipelineLayout(handles []vk.DescriptorSetLayout) *descriptor.Layout {
-	sets := window(make([]*descriptor.SetLayout, maxSets), 0, len(handles), "maxBoundDescriptorSets")
+	sets := slots(make([]*descriptor.SetLayout, maxSets), 0, len(handles), "maxBoundDescriptorSets")
 	for i, handle := range handles {
 		sets[i] = find[*descriptor.SetLayout](d, handle)
 	}

@@ -15,7 +15,7 @@ func (b *commandBuffer) CmdBindVertexBuffers(c *vk.CmdBindVertexBuffers) error {
 }
 
 func (b *commandBuffer) CmdBindVertexBuffers2(c *vk.CmdBindVertexBuffers2) error {
-	buffers := window(b.vertexBuffers[:], c.FirstBinding, len(c.Buffers), "maxVertexInputBindings")
+	buffers := slots(b.vertexBuffers[:], c.FirstBinding, len(c.Buffers), "maxVertexInputBindings")
 	strides := b.edit().strides[c.FirstBinding:]
 	for i, handle := range c.Buffers {
 		buffers[i] = b.optionalPart(handle, c.Offsets[i], vk.WholeSize)
@@ -52,10 +52,8 @@ func (b *commandBuffer) CmdBindIndexBuffer2(c *vk.CmdBindIndexBuffer2) error {
 
 // nextDraw returns a draw with all but its counts.
 func (b *commandBuffer) nextDraw(isIndexed bool) gpu.Draw {
-	switch {
-	case !b.rendering.isActive:
-		violate("no render pass has begun")
-	case isIndexed && b.draw.IndexSize == 0:
+	b.requirePass()
+	if isIndexed && b.draw.IndexSize == 0 {
 		violate("no index buffer is bound")
 	}
 	if b.draw.Pipeline == nil {

@@ -13,8 +13,8 @@ import (
 // drawState is all that a pipeline or a command can set. What Vulkan sets in one piece and the engine takes in
 // one piece is kept in the engine's form. The rest is put together when a draw needs it.
 type drawState struct {
-	modes   fixed.State
-	numbers fixed.Dynamic
+	modes   fixed.State   // switches and enumerations
+	numbers fixed.Dynamic // biases, masks and constants
 
 	input   *fixed.VertexInput
 	strides [maxVertexBuffers]int
@@ -88,18 +88,18 @@ func (s *drawState) dynamicState(room []fixed.View) fixed.Dynamic {
 }
 
 func (s *drawState) setViewCount(count int) {
-	s.viewCount = len(window(s.viewports[:], 0, count, "maxViewports"))
+	s.viewCount = len(slots(s.viewports[:], 0, count, "maxViewports"))
 }
 
 func (s *drawState) setViewports(first uint32, viewports []vk.Viewport) {
-	to := window(s.viewports[:], first, len(viewports), "maxViewports")
+	to := slots(s.viewports[:], first, len(viewports), "maxViewports")
 	for i, viewport := range viewports {
 		to[i] = raster.Viewport(viewport)
 	}
 }
 
 func (s *drawState) setScissors(first uint32, scissors []vk.Rect2D) {
-	to := window(s.scissors[:], first, len(scissors), "maxViewports")
+	to := slots(s.scissors[:], first, len(scissors), "maxViewports")
 	for i, scissor := range scissors {
 		to[i] = rectangleOf(scissor)
 	}
@@ -110,7 +110,7 @@ func (s *drawState) setVertexInput(
 ) {
 	var numbered [maxVertexBuffers]vk.VertexInputBindingDescription2EXT
 	for _, binding := range bindings {
-		window(numbered[:], binding.Binding, 1, "maxVertexInputBindings")[0] = binding
+		slots(numbered[:], binding.Binding, 1, "maxVertexInputBindings")[0] = binding
 		s.strides[binding.Binding] = int(binding.Stride)
 	}
 	s.input = fixed.NewVertexInput(converted(attributes,
@@ -118,7 +118,7 @@ func (s *drawState) setVertexInput(
 			if a.Location >= maxVertexAttributes || formatOf(a.Format).BufferFeatures()&formats.VertexBuffer == 0 {
 				violate("there can be no vertex attribute of %v at location %d", a.Format, a.Location)
 			}
-			binding := window(numbered[:], a.Binding, 1, "maxVertexInputBindings")[0]
+			binding := slots(numbered[:], a.Binding, 1, "maxVertexInputBindings")[0]
 			return fixed.Attribute{
 				Location: int(a.Location), Format: uint32(a.Format),
 				Buffer: int(a.Binding), Offset: int(min(a.Offset, math.MaxInt32)),

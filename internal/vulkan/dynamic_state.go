@@ -21,7 +21,7 @@ func setFaces[T any](faces vk.StencilFaceFlags, front, back *T, value T) {
 }
 
 func setColors[T any](to *[maxColorAttachments]T, first uint32, values []T) {
-	copy(window(to[:], first, len(values), "maxColorAttachments"), values)
+	copy(slots(to[:], first, len(values), "maxColorAttachments"), values)
 }
 
 func (b *commandBuffer) CmdSetViewport(c *vk.CmdSetViewport) error {

@@ -7,7 +7,7 @@ import (
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 )
 
-// The features of each version of Vulkan. Those of other extensions are beside their names, in extensions.go.
+// The features of each version of Vulkan. Those of other extensions are beside their names, in extensions*.go.
 
 var features10 = vk.PhysicalDeviceFeatures{
 	RobustBufferAccess:        true,

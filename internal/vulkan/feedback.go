@@ -8,7 +8,7 @@ import (
 const counterBytes = 4
 
 func (b *commandBuffer) CmdBindTransformFeedbackBuffersEXT(c *vk.CmdBindTransformFeedbackBuffersEXT) error {
-	buffers := window(b.feedbackBuffers[:], c.FirstBinding, len(c.Buffers), "maxTransformFeedbackBuffers")
+	buffers := slots(b.feedbackBuffers[:], c.FirstBinding, len(c.Buffers), "maxTransformFeedbackBuffers")
 	for i, handle := range c.Buffers {
 		buffers[i] = b.bufferPart(handle, c.Offsets[i], vk.WholeSize)
 		if c.Sizes != nil {
@@ -19,7 +19,7 @@ func (b *commandBuffer) CmdBindTransformFeedbackBuffersEXT(c *vk.CmdBindTransfor
 }
 
 func (d *device) feedbackCounters(first uint32, handles []vk.Buffer, offsets []uint64) (all gpu.FeedbackMemory) {
-	counters := window(all[:], first, len(handles), "maxTransformFeedbackBuffers")
+	counters := slots(all[:], first, len(handles), "maxTransformFeedbackBuffers")
 	for i, handle := range handles {
 		var offset uint64
 		if offsets != nil {

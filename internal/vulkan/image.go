@@ -1,8 +1,6 @@
 package vulkan
 
 import (
-	"math/bits"
-
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
@@ -28,7 +26,7 @@ type imagePlane struct {
 // of memory, as Vulkan wants.
 const tooLarge = 1 << 48
 
-var imageTypes = map[vk.ImageType]layout.Type{
+var imageTypes = [...]layout.Type{
 	vk.ImageType1D: layout.Type1DArray,
 	vk.ImageType2D: layout.Type2DArray,
 	vk.ImageType3D: layout.Type3D,
@@ -39,7 +37,7 @@ func newImage(info *vk.ImageCreateInfo) *deviceImage {
 		violate("spvrun does not support sparse or protected images")
 	}
 	shape := layout.Shape{
-		Type:  imageTypes[info.ImageType],
+		Type:  imageTypes[within(info.ImageType, vk.ImageType3D)],
 		Width: int(info.Extent.Width), Height: int(info.Extent.Height), Depth: int(info.Extent.Depth),
 		Layers: int(info.ArrayLayers), Levels: int(info.MipLevels), Samples: int(info.Samples),
 	}
@@ -107,7 +105,13 @@ const planeAspects = vk.ImageAspectPlane0 | vk.ImageAspectPlane1 | vk.ImageAspec
 
 // plane returns the one that aspects name, or else the first.
 func (m *deviceImage) plane(aspects vk.ImageAspectFlags) *imagePlane {
-	index := max(0, bits.Len32(uint32(aspects&planeAspects/vk.ImageAspectPlane0))-1)
+	index := 0
+	switch {
+	case aspects&vk.ImageAspectPlane2 != 0:
+		index = 2
+	case aspects&vk.ImageAspectPlane1 != 0:
+		index = 1
+	}
 	if index >= len(m.planes) {
 		violate("the image has no plane %d", index)
 	}

@@ -169,7 +169,7 @@ func (r stateReader) readBlending(info *vk.PipelineColorBlendStateCreateInfo) {
 	r.modes.Output.Logic = info.LogicOpEnable
 	r.setLogicOp(info.LogicOp)
 	r.numbers.BlendConstants = info.BlendConstants
-	enables := window(r.blendEnables[:], 0, len(info.Attachments), "maxColorAttachments")
+	enables := slots(r.blendEnables[:], 0, len(info.Attachments), "maxColorAttachments")
 	for i, a := range info.Attachments {
 		enables[i] = a.BlendEnable
 		r.writeMasks[i] = writeMaskOf(a.ColorWriteMask)

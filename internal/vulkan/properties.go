@@ -4,12 +4,11 @@ import (
 	"math"
 	"sync"
 
+	"github.com/spvrun/spvrun/internal/vulkan/shim"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 )
 
 // Nothing here follows the machine: a program that chooses its way by what it is told must choose alike everywhere.
-
-var apiVersion = vk.MakeVersion(1, 4, 341)
 
 // A UUID is any 16 bytes. These never change, since no cache holds compiled code.
 var (
@@ -33,7 +32,7 @@ const (
 
 // The vendor, device and driver IDs stay zero: only Khronos and the PCI-SIG give those out.
 var properties10 = vk.PhysicalDeviceProperties{
-	ApiVersion:        apiVersion,
+	ApiVersion:        shim.APIVersion(),
 	DriverVersion:     vk.MakeVersion(0, 1, 0),
 	DeviceType:        vk.PhysicalDeviceTypeCPU,
 	DeviceName:        "spvrun",

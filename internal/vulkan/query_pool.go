@@ -51,7 +51,7 @@ func (d *device) DestroyQueryPool(c *vk.DestroyQueryPool) error {
 // queryRange returns some of a pool's queries, as a pool.
 func (d *device) queryRange(handle vk.QueryPool, first, count uint32) queryPool {
 	pool := *get[*queryPool](d, handle)
-	pool.queries = window(pool.queries, first, int(count), "the pool's queryCount")
+	pool.queries = slots(pool.queries, first, int(count), "the pool's queryCount")
 	return pool
 }
 

@@ -22,6 +22,12 @@ type rendering struct {
 	instance *passInstance
 }
 
+func (b *commandBuffer) requirePass() {
+	if !b.rendering.isActive {
+		violate("no render pass has begun")
+	}
+}
+
 func (b *commandBuffer) requireNoPass() {
 	if b.rendering.isActive {
 		violate("it cannot be in a render pass")
@@ -60,9 +66,7 @@ func (b *commandBuffer) beginPass(target *gpu.Target, r rendering) {
 }
 
 func (b *commandBuffer) endPass() {
-	if !b.rendering.isActive {
-		violate("no render pass has begun")
-	}
+	b.requirePass()
 	b.commands.EndPass()
 	b.rendering = rendering{}
 }
@@ -122,7 +126,7 @@ func renderArea(area vk.Rect2D, chain vk.Chain) image.Rectangle {
 }
 
 func locationsOf(info *vk.RenderingAttachmentLocationInfo) (locations fixed.Locations) {
-	window(locations[:], 0, len(info.ColorAttachmentLocations), "maxColorAttachments")
+	slots(locations[:], 0, len(info.ColorAttachmentLocations), "maxColorAttachments")
 	for attachment, location := range info.ColorAttachmentLocations {
 		locations.Set(attachment, int(min(location, fixed.NoLocation)))
 	}
@@ -145,9 +149,7 @@ func (b *commandBuffer) CmdEndRendering(*vk.CmdEndRendering) error {
 }
 
 func (b *commandBuffer) CmdClearAttachments(c *vk.CmdClearAttachments) error {
-	if !b.rendering.isActive {
-		violate("no render pass has begun")
-	}
+	b.requirePass()
 	for _, a := range c.Attachments {
 		aspects := formats.Aspects(a.AspectMask) &^ b.rendering.missingAspects
 		if aspects == 0 || aspects == formats.ColorAspect && a.ColorAttachment >= maxColorAttachments {

@@ -67,7 +67,7 @@ func Serve(protocol, version string, extract watch.Extractor) error {
 	// The shim reads a crash's last words from descriptor 2, which the collector would close with its file.
 	defer runtime.KeepAlive(os.Stderr)
 	os.Stderr = log
-	// The loop and the watch below sleep in system calls, where each keeps a processor from the workers for a while.
+	// The loop and AwaitHangUp sleep in system calls, where each keeps a processor from the workers for a while.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	s := newServer(connection, settings, log)
 	if settings.watch.Any() {
@@ -102,11 +102,14 @@ func (s *server) loop() {
 			// The queue takes this thread, which is awake, and the loop goes on in one that is woken meanwhile.
 			s.hasSubmitted = false
 			runtime.Gosched()
-		case tag>>16 != 0:
+		case replyPipeOf(tag) != 0:
 			s.connection.Commands.Spin(patience)
 		}
 	}
 }
+
+// replyPipeOf counts from 1, and returns 0 for a call that the program does not wait for.
+func replyPipeOf(tag uint32) uint32 { return tag >> 16 }
 
 // A call is a command on its way through the server.
 type call struct {
@@ -118,7 +121,7 @@ type call struct {
 
 func (s *server) receive(tag uint32, body []byte) {
 	c := call{op: vk.Op(tag)}
-	if pipe := tag >> 16; pipe != 0 {
+	if pipe := replyPipeOf(tag); pipe != 0 {
 		c.replies = s.connection.Replies[(pipe-1)%wire.ReplyPipes]
 	}
 	err := guard(func() (err error) {

@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"runtime"
@@ -50,14 +51,13 @@ func readSettings(getenv func(string) string) (settings, error) {
 		}
 		s.engine = engines[at]
 	}
-	text := getenv("SPVRUN_THREADS")
-	if text != "" && text != "0" {
+	if text := getenv("SPVRUN_THREADS"); text != "" {
 		n, err := strconv.ParseUint(text, 10, 16)
 		if err != nil || n > maxThreads {
 			return s, fmt.Errorf("SPVRUN_THREADS is %q; give a number of threads up to %d, or 0 for all",
 				text, maxThreads)
 		}
-		s.threads = int(n)
+		s.threads = cmp.Or(int(n), s.threads)
 	}
 	if text := getenv("SPVRUN_HEAP_MIB"); text != "" {
 		n, err := strconv.ParseUint(text, 10, 24)
@@ -91,10 +91,12 @@ func (s settings) withConformance(properties vk.Chain) vk.Chain {
 		switch link := link.(type) {
 		case *vk.PhysicalDeviceDriverProperties:
 			changed := *link
-			changed.ConformanceVersion, properties[i] = s.conformance, &changed
+			changed.ConformanceVersion = s.conformance
+			properties[i] = &changed
 		case *vk.PhysicalDeviceVulkan12Properties:
 			changed := *link
-			changed.ConformanceVersion, properties[i] = s.conformance, &changed
+			changed.ConformanceVersion = s.conformance
+			properties[i] = &changed
 		}
 	}
 	return properties

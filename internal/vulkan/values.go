@@ -18,8 +18,8 @@ func within[E ~int32 | ~uint32](value, last E) E {
 	return value
 }
 
-// window returns count elements of an array whose length is one of the device's limits.
-func window[T any](array []T, first uint32, count int, limit string) []T {
+// slots returns count elements of an array whose length is the named limit, after checking that it has them.
+func slots[T any](array []T, first uint32, count int, limit string) []T {
 	end := uint64(first) + uint64(count)
 	if end > uint64(len(array)) {
 		violate("it needs %s to be %d, and that is %d", limit, end, len(array))

@@ -50,10 +50,8 @@ type xmlDeclaration struct {
 }
 
 type xmlEnums struct {
-	Name     string    `xml:"name,attr"`
-	Kind     string    `xml:"type,attr"`
-	BitWidth int       `xml:"bitwidth,attr"`
-	Values   []xmlEnum `xml:"enum"`
+	Name   string    `xml:"name,attr"`
+	Values []xmlEnum `xml:"enum"`
 }
 
 type xmlEnum struct {

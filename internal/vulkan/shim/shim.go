@@ -37,6 +37,9 @@ const ServerVariable = "SPVRUN_SERVER"
 // The newest version of Vulkan whose commands the shim has.
 const apiMinor, apiPatch = 4, 341
 
+// APIVersion is that version, as Vulkan packs it.
+func APIVersion() uint32 { return vk.MakeVersion(1, apiMinor, apiPatch) }
+
 // Protocol identifies the shim's source, and so everything on which it and the server must agree.
 var Protocol = sync.OnceValue(func() string {
 	sum := crc32.NewIEEE()
@@ -85,6 +88,6 @@ func languageFlags() []string {
 		fmt.Sprintf("-DSPVRUN_PROTOCOL=%q", Protocol()),
 		fmt.Sprintf("-DSPVRUN_SERVER_FILE=%q", ServerFile),
 		fmt.Sprintf("-DSPVRUN_SERVE_COMMAND=%q", ServeCommand),
-		fmt.Sprintf("-DSPVRUN_API_VERSION=%d", vk.MakeVersion(1, apiMinor, apiPatch)),
+		fmt.Sprintf("-DSPVRUN_API_VERSION=%d", APIVersion()),
 	}
 }

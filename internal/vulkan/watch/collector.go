@@ -13,13 +13,6 @@ import (
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
 )
 
-// A Sink takes the events of a process.
-type Sink interface {
-	// Join returns the number of a process that is about to draw or dispatch for the first time.
-	Join() int
-	Add(*Event)
-}
-
 // A Collector prints and sums up the events of any number of processes. It is safe for concurrent use.
 type Collector struct {
 	options Options
@@ -72,7 +65,7 @@ func NewCollector(options Options, out io.Writer) *Collector {
 	}
 }
 
-// Join implements Sink.
+// Join returns the number of a process that is about to draw or dispatch for the first time.
 func (c *Collector) Join() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -84,7 +77,7 @@ func (c *Collector) print(lines ...string) {
 	_, _ = fmt.Fprintln(c.out, strings.Join(lines, "\n")) // there is nowhere else to complain
 }
 
-// Add implements Sink.
+// Add takes one of a process's events.
 func (c *Collector) Add(e *Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -149,8 +142,10 @@ func (c *Collector) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	r, o := &c.report, &c.options
-	for i := 0; i < len(r.Findings) && !c.printsAtOnce; i++ {
-		c.print(r.Findings[i].String())
+	if !c.printsAtOnce {
+		for _, f := range r.Findings {
+			c.print(f.String())
+		}
 	}
 	for _, gap := range r.Unchecked {
 		c.print("not checked: " + gap)

@@ -14,9 +14,6 @@ func (o *Objects) WriteBuffer(bytes []byte) { o.locked(func() { o.written.add(sp
 // Allocate notes that some memory is new.
 func (o *Objects) Allocate(bytes []byte) { o.locked(func() { o.written.remove(spanOf(bytes)) }) }
 
-// WriteImage notes that part of an image is written.
-func (o *Objects) WriteImage(handle uint64) { o.locked(func() { o.images[handle].write() }) }
-
 // DiscardImage notes that the whole of an image loses its contents.
 func (o *Objects) DiscardImage(handle uint64) { o.locked(func() { o.images[handle].discard() }) }
 
@@ -65,13 +62,12 @@ func (o *Objects) noteStores(t *gpu.Target) {
 			v.image.write()
 		}
 		v := o.attachments[a.Image]
-		switch {
-		case v == nil || a.Image == nil:
-		case !a.Store && v.isAllOf(t):
-			v.image.write()
+		if v == nil || a.Image == nil {
+			continue
+		}
+		v.image.write()
+		if !a.Store && v.isAllOf(t) {
 			v.image.discard()
-		default:
-			v.image.write()
 		}
 	}
 }
@@ -91,7 +87,10 @@ func (o *Objects) noteShaderWrites(c *command) {
 	defer o.mu.Unlock()
 	for _, stage := range c.stages {
 		for number, use := range stage.Uses {
-			for index := 0; use.Written && index < stage.Interface.Elements(number, c.bindings); index++ {
+			if !use.Written {
+				continue
+			}
+			for index := range stage.Interface.Elements(number, c.bindings) {
 				bound := stage.Interface.Bound(number, index, c.bindings)
 				o.written.add(spanOf(bound.Buffer))
 				if v := o.records[bound.View]; v != nil {

@@ -17,13 +17,21 @@ func (w *Watcher) Present(images []*layout.Image) {
 	w.running.Lock()
 	defer w.running.Unlock()
 	w.join()
-	for i := 0; i < len(images) && w.options.Shots != "" && w.wants(w.options.Draw); i++ {
-		if err := saveShot(filepath.Join(w.options.Shots, w.shotName(i)), images[i]); err != nil {
-			w.sink.Add(&Event{Place: Place{Process: w.now.Process, Frame: w.now.Frame}, Failure: err.Error()})
-			w.options.Shots = ""
-		}
+	if w.options.Shots != "" && w.wantsFrame() {
+		w.saveShots(images)
 	}
 	w.now.Frame++
+}
+
+// saveShots gives up for good at its first failure, which would otherwise come again in every frame.
+func (w *Watcher) saveShots(images []*layout.Image) {
+	for window, frame := range images {
+		if err := saveShot(filepath.Join(w.options.Shots, w.shotName(window)), frame); err != nil {
+			w.sink.Add(&Event{Place: Place{Process: w.now.Process, Frame: w.now.Frame}, Failure: err.Error()})
+			w.options.Shots = ""
+			return
+		}
+	}
 }
 
 func (w *Watcher) shotName(window int) string {

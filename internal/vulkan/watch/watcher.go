@@ -98,9 +98,12 @@ func (w *Watcher) join() {
 	}
 }
 
-// wants reports whether the options leave a draw of the current frame to be looked at.
-func (w *Watcher) wants(draw int) bool {
-	allows := func(chosen, number int) bool { return chosen == 0 || chosen == number }
-	o := &w.options
-	return allows(o.Process, w.now.Process) && allows(o.Frame, w.now.Frame) && allows(o.Draw, draw)
+// wantsFrame reports whether the options leave the current frame to be looked at.
+func (w *Watcher) wantsFrame() bool {
+	return allows(w.options.Process, w.now.Process) && allows(w.options.Frame, w.now.Frame)
 }
+
+// wants is wantsFrame for one of its draws, or with 0 for a whole pass.
+func (w *Watcher) wants(draw int) bool { return w.wantsFrame() && allows(w.options.Draw, draw) }
+
+func allows(chosen, number int) bool { return chosen == 0 || chosen == number }

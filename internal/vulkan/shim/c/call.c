@@ -48,7 +48,7 @@ static bool read_reply(Connection *c, int number, uint8_t *bytes, size_t size) {
   PipeHeader *pipe = &c->shared->replies[number];
   while (size > 0) {
     uint32_t consumed = pipe->consumed.value, at = consumed % REPLY_CAPACITY;
-    if (c->is_gone) return !is_gone(c);
+    if (c->is_gone && is_gone(c)) return false; // the call tells a forked child why
     if (!spin_on(&pipe->written, consumed, ANSWER_PATIENCE) && !await_server(c, &pipe->written, consumed)) return false;
     size_t piece = MIN(size, MIN(pipe->written.value - consumed, REPLY_CAPACITY - at));
     if (bytes) {
