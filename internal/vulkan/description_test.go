@@ -125,6 +125,11 @@ func TestADeviceIsRefusedWhatItLacks(t *testing.T) {
 		{"first feature", vk.DeviceCreateInfo{EnabledFeatures: &sparse}, vk.ErrorFeatureNotPresent},
 		{"chained feature", chain(&vk.PhysicalDeviceFeatures2{Features: sparse}), vk.ErrorFeatureNotPresent},
 		{"later feature", chain(&vk.PhysicalDeviceVulkan11Features{ProtectedMemory: true}), vk.ErrorFeatureNotPresent},
+		{
+			"feature of an extension that only Vulkan 1.4 brings",
+			chain(&vk.PhysicalDevicePipelineProtectedAccessFeatures{PipelineProtectedAccess: true}),
+			vk.ErrorFeatureNotPresent,
+		},
 	}
 	h := newHost(t)
 	for _, tt := range tests {

@@ -174,6 +174,7 @@ var allFeatures = sync.OnceValue(func() vk.Chain {
 	versions := vk.Chain{&features11, &features12, &features13, &features14}
 	chain := append(vk.Chain{
 		&vk.PhysicalDeviceProtectedMemoryFeatures{},
+		&vk.PhysicalDevicePipelineProtectedAccessFeatures{},
 	}, versions...)
 	for _, e := range extensions {
 		if e.features != nil {
