@@ -61,13 +61,18 @@ type graphicsPipeline struct {
 }
 
 func (d *device) CreateGraphicsPipelines(c *vk.CreateGraphicsPipelines) error {
-	return d.createPipelines(c.Op(), c.Pipelines, func(i int) (pipeline, error) {
-		return d.newGraphicsPipeline(&c.CreateInfos[i])
+	wholes := converted(c.CreateInfos, func(info vk.GraphicsPipelineCreateInfo) pipelineWide {
+		return pipelineWideOf(info.Flags, info.Next)
+	})
+	return d.createPipelines(c.Op(), c.Pipelines, wholes, func(i int) (pipeline, error) {
+		return d.newGraphicsPipeline(&c.CreateInfos[i], wholes[i])
 	})
 }
 
-func (d *device) newGraphicsPipeline(info *vk.GraphicsPipelineCreateInfo) (p *graphicsPipeline, err error) {
-	isLibrary := pipelineWideOf(info.Flags, info.Next).flags&vk.PipelineCreate2LibraryKHR != 0
+func (d *device) newGraphicsPipeline(
+	info *vk.GraphicsPipelineCreateInfo, whole pipelineWide,
+) (p *graphicsPipeline, err error) {
+	isLibrary := whole.flags&vk.PipelineCreate2LibraryKHR != 0
 	var libraries []vk.Pipeline
 	if list := vk.Find[vk.PipelineLibraryCreateInfoKHR](info.Next); list != nil {
 		libraries = list.Libraries
@@ -83,7 +88,7 @@ func (d *device) newGraphicsPipeline(info *vk.GraphicsPipelineCreateInfo) (p *gr
 	if layout, ok := lookUp[*descriptor.Layout](d, info.Layout); ok {
 		p.addSets(layout.Sets)
 	}
-	if err := d.addShaders(p, info, parts); err != nil {
+	if err := d.addShaders(p, info.Stages, parts, whole); err != nil {
 		return nil, err
 	}
 	for _, handle := range libraries {
@@ -111,17 +116,18 @@ func staticItems(info *vk.GraphicsPipelineCreateInfo, parts vk.GraphicsPipelineL
 }
 
 func (d *device) addShaders(
-	p *graphicsPipeline, info *vk.GraphicsPipelineCreateInfo, parts vk.GraphicsPipelineLibraryFlagsEXT,
+	p *graphicsPipeline, stages []vk.PipelineShaderStageCreateInfo,
+	parts vk.GraphicsPipelineLibraryFlagsEXT, whole pipelineWide,
 ) (err error) {
-	for i := range info.Stages {
-		stage, part := info.Stages[i].Stage, preRasterizationPart
+	for i := range stages {
+		stage, part := stages[i].Stage, preRasterizationPart
 		if stage == vk.ShaderStageFragment {
 			part = fragmentShaderPart
 		}
 		if parts&part == 0 {
 			continue
 		}
-		p.shaders[stageIndex(stage)], err = d.shaderOf(&info.Stages[i], pipelineWideOf(info.Flags, info.Next))
+		p.shaders[stageIndex(stage)], err = d.shaderOf(&stages[i], whole)
 		if err != nil {
 			return err
 		}

@@ -13,16 +13,36 @@ type pipeline interface {
 	bindTo(*commandBuffer)
 }
 
+// pipelineWide is what a pipeline says of all its stages.
+type pipelineWide struct {
+	chain vk.Chain
+	flags vk.PipelineCreateFlags2
+}
+
+func pipelineWideOf(flags vk.PipelineCreateFlags, chain vk.Chain) pipelineWide {
+	if newer := vk.Find[vk.PipelineCreateFlags2CreateInfo](chain); newer != nil {
+		return pipelineWide{chain, newer.Flags}
+	}
+	return pipelineWide{chain, vk.PipelineCreateFlags2(flags)}
+}
+
 // createPipelines makes a pipeline for each handle. It says why one fails, and leaves its handle null.
-func (d *device) createPipelines(op vk.Op, handles []vk.Pipeline, create func(i int) (pipeline, error)) error {
+func (d *device) createPipelines(
+	op vk.Op, handles []vk.Pipeline, wholes []pipelineWide, create func(i int) (pipeline, error),
+) error {
 	return inBackground(func() (result error) {
 		for i, handle := range handles {
 			p, err := create(i)
-			if err != nil {
-				handles[i], result = 0, d.creationResult(op, err, vk.ErrorUnknown)
+			if err == nil {
+				put(d, handle, p)
 				continue
 			}
-			put(d, handle, p)
+			handles[i] = 0
+			result = d.creationResult(op, err, vk.ErrorUnknown)
+			if wholes[i].flags&vk.PipelineCreate2EarlyReturnOnFailure != 0 {
+				clear(handles[i:])
+				break
+			}
 		}
 		return result
 	})
@@ -50,12 +70,15 @@ func (b *commandBuffer) CmdBindPipeline(c *vk.CmdBindPipeline) error {
 type computePipeline struct{ *gpu.Compute }
 
 func (d *device) CreateComputePipelines(c *vk.CreateComputePipelines) error {
-	return d.createPipelines(c.Op(), c.Pipelines, func(i int) (pipeline, error) {
+	wholes := converted(c.CreateInfos, func(info vk.ComputePipelineCreateInfo) pipelineWide {
+		return pipelineWideOf(info.Flags, info.Next)
+	})
+	return d.createPipelines(c.Op(), c.Pipelines, wholes, func(i int) (pipeline, error) {
 		info := &c.CreateInfos[i]
 		if info.Stage.Stage != vk.ShaderStageCompute {
 			violate("a compute pipeline's stage must be VK_SHADER_STAGE_COMPUTE_BIT")
 		}
-		shader, err := d.shaderOf(&info.Stage, pipelineWideOf(info.Flags, info.Next))
+		shader, err := d.shaderOf(&info.Stage, wholes[i])
 		if err != nil {
 			return nil, err
 		}

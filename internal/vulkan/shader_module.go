@@ -80,19 +80,6 @@ func (m *shaderModule) entryPoint(name string, stage vk.ShaderStageFlags) (*spir
 	return nil, fmt.Errorf("%s has no %v entry point called %q", module.Name, model, name)
 }
 
-// pipelineWide is what a pipeline says of all its stages.
-type pipelineWide struct {
-	chain vk.Chain
-	flags vk.PipelineCreateFlags2
-}
-
-func pipelineWideOf(flags vk.PipelineCreateFlags, chain vk.Chain) pipelineWide {
-	if newer := vk.Find[vk.PipelineCreateFlags2CreateInfo](chain); newer != nil {
-		return pipelineWide{chain, newer.Flags}
-	}
-	return pipelineWide{chain, vk.PipelineCreateFlags2(flags)}
-}
-
 // shaderOf analyses one stage of a pipeline.
 func (d *device) shaderOf(info *vk.PipelineShaderStageCreateInfo, whole pipelineWide) (*program.Shader, error) {
 	inline := vk.Find[vk.ShaderModuleCreateInfo](info.Next)

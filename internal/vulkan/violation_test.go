@@ -65,3 +65,17 @@ func TestAPipelineThatCannotBeMadeSaysWhyAndSparesTheRest(t *testing.T) {
 	}
 	s.run() // the device is alive
 }
+
+// Vulkan, "Multiple Pipeline Creation": the handles from the one that fails on are null.
+func TestAPipelineThatFailsCanStopThoseAfterIt(t *testing.T) {
+	s := newScene(t)
+	good, bad := s.pipelineInfo(s.pushedShader("Location 0"), 1), s.pipelineInfo(s.pushedShader("Location 0"), 1)
+	bad.Stages[1].Name, bad.Flags = "other", vk.PipelineCreateEarlyReturnOnFailure
+	c := &vk.CreateGraphicsPipelines{
+		CreateInfos: []vk.GraphicsPipelineCreateInfo{good, bad, good}, Pipelines: make([]vk.Pipeline, 3),
+	}
+	result := s.try(s.aim(c))
+	if result != vk.ErrorUnknown || c.Pipelines[0] == 0 || c.Pipelines[1] != 0 || c.Pipelines[2] != 0 {
+		t.Errorf("got %v and the handles %v", result, c.Pipelines)
+	}
+}
