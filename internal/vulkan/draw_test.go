@@ -33,6 +33,32 @@ func TestAPipelineSetsOnlyItsStaticState(t *testing.T) {
 	s.expect(result, 1, 0, 2, 3)
 }
 
+// Vulkan, "Dynamic State": state that a pipeline does not include is not disturbed.
+func TestAPipelineThatDiscardsLeavesFragmentStateAlone(t *testing.T) {
+	s := newScene(t)
+	color, fragment := s.newImage(vk.FormatR32Sfloat, 1), s.pushedShader("Location 0")
+	discards := s.pipelineInfo(fragment, 1)
+	discards.RasterizationState.RasterizerDiscardEnable, discards.ColorBlendState = true, nil
+	s.beginRendering(color)
+	s.bindTriangle()
+	s.record(
+		&vk.CmdSetColorWriteMaskEXT{ColorWriteMasks: []vk.ColorComponentFlags{vk.ColorComponentR}},
+		&vk.CmdBindPipeline{Pipeline: s.newPipeline(discards)},
+	)
+	s.paint(1)
+	s.record(
+		&vk.CmdBindPipeline{
+			Pipeline: s.newPipeline(s.pipelineInfo(fragment, 1, vk.DynamicStateColorWriteMaskEXT, vk.DynamicStateScissor)),
+		},
+		&vk.CmdSetScissor{Scissors: pixel(1)},
+	)
+	s.paint(2)
+	s.record(&vk.CmdEndRendering{})
+	result := s.download(color)
+	s.run()
+	s.expect(result, 0, 2, 0, 0)
+}
+
 func TestEachLibraryBringsItsOwnPart(t *testing.T) {
 	s := newScene(t)
 	color, fragment := s.newImage(vk.FormatR32Sfloat, 1), s.pushedShader("Location 0")

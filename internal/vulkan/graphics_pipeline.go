@@ -94,10 +94,22 @@ func (d *device) newGraphicsPipeline(
 	for _, handle := range libraries {
 		p.include(get[*graphicsPipeline](d, handle))
 	}
-	if !isLibrary {
-		p.linked, err = p.link(&d.gpu)
+	if isLibrary {
+		return p, nil
 	}
+	if p.alwaysDiscards() { // it then has no fragment parts, so binding it leaves their state alone
+		p.static = slices.DeleteFunc(p.static, func(item *stateItem) bool {
+			return item.part == fragmentShaderPart || item.part == fragmentOutputPart
+		})
+	}
+	p.linked, err = p.link(&d.gpu)
 	return p, err
+}
+
+func (p *graphicsPipeline) alwaysDiscards() bool {
+	return p.state.modes.Raster.Discard && slices.ContainsFunc(p.static, func(item *stateItem) bool {
+		return slices.Contains(item.dynamic, vk.DynamicStateRasterizerDiscardEnable)
+	})
 }
 
 // staticItems returns the state of some parts of a pipeline, less what it leaves to commands.

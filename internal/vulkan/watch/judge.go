@@ -109,6 +109,9 @@ func (o *Objects) isAttached(t *gpu.Target, m *deviceImage) bool {
 // drawsInto reports whether a draw may write the first level of a view. Samplers often keep away from the others,
 // as when a chain of levels is built.
 func drawsInto(c *command, view *layout.Image) bool {
+	if c.Draw.State.Raster.Discard {
+		return false
+	}
 	overlaps := func(a *gpu.Attachment) bool {
 		return a.Image != nil && spanOf(a.Image.Level(0)).overlaps(spanOf(view.Level(0)))
 	}
