@@ -33,6 +33,15 @@ var hostCopyLayouts = []vk.ImageLayout{
 	vk.ImageLayoutAttachmentFeedbackLoopOptimalEXT,
 }
 
+// shareBlockWord gives an image its word, unless the host may not copy it. The shim must be waiting: by the time
+// that the server comes to any other call, the image may have ended and its word be another object's.
+func (s *server) shareBlockWord(handle vk.Image) {
+	m, ok := lookUp[*deviceImage](s, handle)
+	if ok && m.allowsHostCopies {
+		s.connection.Word(uint64(handle)).Store(m.blockWord())
+	}
+}
+
 // blockWord is what the shim needs to size a region, as BlockWord in host_copy.c has it.
 func (m *deviceImage) blockWord() uint64 {
 	first, last := m.planes[0].plan, m.planes[len(m.planes)-1].plan

@@ -22,6 +22,7 @@ func TestHostCopiesReachThePlaneThatTheyName(t *testing.T) {
 	}}).Image
 	memory := allocate(must(h, &vk.GetImageMemoryRequirements{Device: device, Image: image}).MemoryRequirements.Size)
 	must(h, &vk.BindImageMemory{Device: device, Image: image, Memory: memory})
+	h.shareBlockWord(image)
 	// One layer, blocks of one texel, and one byte of luma and two of chroma.
 	if word := h.connection.Word(uint64(image)).Load(); word != 0x1_02_01_01_01 {
 		t.Errorf("the shim is told %#x", word)

@@ -14,6 +14,7 @@ type deviceImage struct {
 	isDisjoint bool
 	// hasWritableBlocks is set if shaders or passes may write a compressed image, through an uncompressed view.
 	hasWritableBlocks bool
+	allowsHostCopies  bool
 }
 
 type imagePlane struct {
@@ -48,13 +49,15 @@ func newImage(info *vk.ImageCreateInfo) *deviceImage {
 		violate("%w", err)
 	}
 	m := &deviceImage{planar: formats.FindPlanar(uint32(info.Format))}
+	usage := wholeUsage(info.Usage, info.Next)
 	m.isDisjoint = info.Flags&vk.ImageCreateDisjoint != 0
+	m.allowsHostCopies = usage&vk.ImageUsageHostTransfer != 0
 	if m.planar != nil {
 		m.planPlanes(shape)
 		return m
 	}
 	format := formatOf(info.Format)
-	writes := wholeUsage(info.Usage, info.Next)&(vk.ImageUsageStorage|vk.ImageUsageColorAttachment) != 0
+	writes := usage&(vk.ImageUsageStorage|vk.ImageUsageColorAttachment) != 0
 	m.hasWritableBlocks = format.Compression != nil && writes
 	// Since the shape is sound, only the size can be at fault.
 	plan, _ := layout.PlanOf(format, shape, plannedUsage(info), plannedTiling(info))
@@ -119,11 +122,7 @@ func (m *deviceImage) plane(aspects vk.ImageAspectFlags) *imagePlane {
 }
 
 func (d *device) CreateImage(c *vk.CreateImage) error {
-	m := newImage(&c.CreateInfo)
-	put(d, c.Image, m)
-	if wholeUsage(c.CreateInfo.Usage, c.CreateInfo.Next)&vk.ImageUsageHostTransfer != 0 {
-		d.connection.Word(uint64(c.Image)).Store(m.blockWord())
-	}
+	put(d, c.Image, newImage(&c.CreateInfo))
 	return nil
 }
 

@@ -126,6 +126,9 @@ func (s *server) receive(tag uint32, body []byte) {
 	}
 	err := guard(func() (err error) {
 		switch c.op {
+		case blockWordOp:
+			s.shareBlockWord(vk.Image(binary.LittleEndian.Uint64(body)))
+			return nil
 		case pingOp:
 			return nil
 		case complaintOp:
@@ -161,6 +164,7 @@ func (s *server) perform(receiver vk.Receiver, command vk.Command) error {
 
 // Messages that are not Vulkan's commands.
 const (
+	blockWordOp vk.Op = 0xfffd // asks for the word of the image whose handle follows
 	pingOp      vk.Op = 0xfffe // is answered, and that is all
 	complaintOp vk.Op = 0xffff // stands for a call that the shim could not send
 )

@@ -59,6 +59,8 @@ func TestHosts(t *testing.T) {
 		{name: "ignored_pointers"},
 		{name: "private_data"},
 		{name: "swapchain_images_take_turns"},
+		{name: "host_copies"},
+		{name: "fence_after_a_brief_image"},
 		{name: "host_killed"},
 		{name: "forked", line: "device lost: it belongs to the process that forked this one; create a new instance"},
 		{name: "null_pointer", line: "device lost: vkQueueSubmit: pSubmits is null"},

@@ -70,6 +70,7 @@ func Index(handle uint64) uint32 { return uint32(handle % MaxHandles) }
 //	for a queue                   how many submissions it has finished
 //	for a device                  1 if that is lost
 //	for memory                    its offset in the file
+//	for an image                  the size of its blocks, once a host copy has asked
 func (c *Connection) Word(handle uint64) *atomic.Uint64 { return &c.words[Index(handle)] }
 
 // Announce wakes the program's threads that wait for any word to change.

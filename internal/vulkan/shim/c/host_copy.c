@@ -19,12 +19,23 @@ typedef struct {
 
 static size_t blocks_of(size_t texels, size_t block_side) { return (texels + block_side - 1) / block_side; }
 
+// Returns the bits of an image's BlockWord, or 0 if the host may not copy it. The server is asked once.
+static uint64_t block_word(VkDevice device, VkImage image) {
+  Connection *c = device->base.connection;
+  if (!is_alive(c, image)) return 0;
+  if (!*word_of(c, image)) {
+    Call call;
+    put8(begin_call(&call, &device->base, BLOCK_WORD_OP), &image);
+    ask(&call);
+    end_call(&call);
+  }
+  return *word_of(c, image);
+}
+
 static VkResult begin_staging(VkDevice device, VkImage image, const VkMemoryToImageCopy *region, Staging *s) {
   enum { MAPPABLE_TYPE = 1 };
   *s = (Staging){0};
-  Connection *c = device->base.connection;
-  if (!*word_of(c, image)) catch_up(&device->base);
-  uint64_t bits = is_alive(c, image) ? *word_of(c, image) : 0;
+  uint64_t bits = block_word(device, image);
   if (!bits || !region->pHostPointer) {
     return refuse(&device->base, "a host image copy", ": its pointer is null, or the image lacks that usage");
   }

@@ -11,7 +11,7 @@ enum {
 enum { FILE_DESCRIPTOR = 3, SOCKET_DESCRIPTOR = 4, LOG_DESCRIPTOR = 5 };
 
 // Messages that are not Vulkan's commands.
-enum { PING_OP = 0xfffe, COMPLAINT_OP = 0xffff };
+enum { BLOCK_WORD_OP = 0xfffd, PING_OP = 0xfffe, COMPLAINT_OP = 0xffff };
 
 // A counter that the other side can sleep on.
 typedef struct {

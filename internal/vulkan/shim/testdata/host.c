@@ -154,6 +154,38 @@ static void swapchain_images_take_turns(void) {
   OK(vkDeviceWaitIdle(device));
 }
 
+static VkImage new_image_for_host_copies(void) {
+  VkImageCreateInfo info = {.imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_R16_UINT, .extent = {2, 2, 1}};
+  info.mipLevels = info.arrayLayers = info.samples = 1;
+  info.usage = VK_IMAGE_USAGE_HOST_TRANSFER_BIT;
+  VkImage image;
+  OK(send_vkCreateImage(device, &info, NULL, &image));
+  return image;
+}
+
+static void host_copies(void) {
+  VkImage image = new_image_for_host_copies();
+  VkDeviceMemory memory;
+  OK(vkAllocateMemory(device, &(VkMemoryAllocateInfo){0, NULL, 4096}, NULL, &memory));
+  OK(send_vkBindImageMemory(device, image, memory, 0));
+  uint16_t rows_of_three[] = {1, 2, 0, 3, 4}, back[4];
+  VkImageSubresourceLayers color = {VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1};
+  VkMemoryToImageCopy in = {0, NULL, rows_of_three, 3, 0, color, {0}, {2, 2, 1}};
+  VkImageToMemoryCopy out = {0, NULL, back, 0, 0, color, {0}, {2, 2, 1}};
+  OK(vkCopyMemoryToImage(device, &(VkCopyMemoryToImageInfo){.dstImage = image, .regionCount = 1, .pRegions = &in}));
+  OK(vkCopyImageToMemory(device, &(VkCopyImageToMemoryInfo){.srcImage = image, .regionCount = 1, .pRegions = &out}));
+  EXPECT(back[0] == 1 && back[1] == 2 && back[2] == 3 && back[3] == 4);
+}
+
+// The fence takes the image's word before the server has heard of either.
+static void fence_after_a_brief_image(void) {
+  usleep(10000); // until the server sleeps
+  send_vkDestroyImage(device, new_image_for_host_copies(), NULL);
+  VkFence fence = new_fence();
+  OK(vkDeviceWaitIdle(device));
+  EXPECT(vkGetFenceStatus(device, fence) == VK_NOT_READY);
+}
+
 static void forked(void) {
   VkFence fence = new_fence();
   pid_t child = fork();
@@ -215,6 +247,8 @@ int main(int count, char **arguments) {
   CASE(ignored_pointers);
   CASE(private_data);
   CASE(swapchain_images_take_turns);
+  CASE(host_copies);
+  CASE(fence_after_a_brief_image);
   CASE(forked);
   CASE(null_pointer);
   CASE(destroyed_twice);
