@@ -65,6 +65,9 @@ func (d *device) tellOfObject(command vk.Command) {
 	case *vk.CreateImageView:
 		v := get[*imageView](d, c.View)
 		v.watched = w.AddView(uint64(c.View), uint64(c.CreateInfo.Image), v.texels, v.attachment)
+		if v.sampled != nil { // a view with a Y'CbCr conversion has its record from the start
+			v.watched.AddRecord(v.sampled)
+		}
 	case *vk.DestroyBuffer:
 		w.Destroy(uint64(c.Buffer))
 	case *vk.DestroyImage:
