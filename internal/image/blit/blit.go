@@ -93,7 +93,8 @@ func (b Blit) check() (s scaling, err error) {
 	if slices.Contains(extent[:], 0) {
 		return s, nil
 	}
-	if !s.from.is3D() && extent[2] != s.from.layers {
+	scalesZ := s.from.is3D() || s.to.is3D() && s.from.layers == 1
+	if !scalesZ && extent[2] != s.from.layers {
 		return s, slicesDiffer(extent[2], s.from.layers)
 	}
 	s.target, err = s.to.box(extent)

@@ -208,6 +208,17 @@ func TestBlitKeepsLayersApartAndBlendsSlices(t *testing.T) {
 	want[byte](t, volume.Level(1), 15, 150)
 }
 
+// Vulkan, "Image Copies With Scaling": w scales as u and v do, and a 2D image is one slice deep.
+func TestBlitStretchesOneLayerThroughAVolume(t *testing.T) {
+	array := imageOf[byte]("R8_UNORM", layout.Shape{Width: 2, Layers: 3}, 1, 2, 3, 4, 5, 6)
+	from := Part{Image: array, Layers: layout.Range{First: 1, Count: 1}}
+	for _, filter := range []sampler.Filter{sampler.Nearest, sampler.Linear} {
+		volume := blank("R8_UNORM", layout.Shape{Width: 2, Depth: 3})
+		run(t, Blit{To: Part{Image: volume}, From: from, ToEnd: Point{2, 1, 3}, FromEnd: Point{2, 1, 1}, Filter: filter})
+		want[byte](t, volume.Level(0), 3, 4, 3, 4, 3, 4)
+	}
+}
+
 func TestBlitClampsIntegers(t *testing.T) {
 	source := imageOf[int32]("R32_SINT", layout.Shape{Width: 3}, -300, 5, 1<<30+1)
 	target := blank("R8G8_SINT", layout.Shape{Width: 3})
