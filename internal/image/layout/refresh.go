@@ -68,7 +68,7 @@ func (m *Image) refresh(ctx context.Context, threads, level, slice int, blocks i
 			min(width, blocks.Max.X*codec.Width), min(height, blocks.Max.Y*codec.Height))
 		from, fromPitch := m.rowsFrom(level, slice, blocks.Min)
 		to, toPitch := decoded.rowsFrom(level, slice, area.Min)
-		if err := codec.DecodePart(to, toPitch, from, fromPitch, area.Dx(), area.Dy()); err != nil {
+		if err := codec.DecodePart(ctx, threads, to, toPitch, from, fromPitch, area.Dx(), area.Dy()); err != nil {
 			return err
 		}
 		if err := decoded.refresh(ctx, threads, level, slice, area); err != nil {

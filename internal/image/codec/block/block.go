@@ -2,6 +2,7 @@
 package block
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spvrun/spvrun/internal/base/ceil"
@@ -56,23 +57,27 @@ func (c Codec) Decode(dst []byte, pitch int, src []byte, width, height int) erro
 	if int64(len(src)) < need {
 		return fmt.Errorf("%d×%d texels need %d bytes of blocks, but there are %d", width, height, need, len(src))
 	}
-	return c.DecodePart(dst, pitch, src, across*c.Bytes, width, height)
+	return c.DecodePart(context.Background(), 0, dst, pitch, src, across*c.Bytes, width, height)
 }
 
 // DecodePart is Decode for rows of blocks that begin srcPitch bytes apart, all of which src must hold.
-func (c Codec) DecodePart(dst []byte, pitch int, src []byte, srcPitch, width, height int) error {
+// It takes up to so many threads, or with 0 all.
+func (c Codec) DecodePart(
+	ctx context.Context, threads int, dst []byte, pitch int, src []byte, srcPitch, width, height int,
+) error {
 	across, down := ceil.Div(width, c.Width), ceil.Div(height, c.Height)
 	if across == 0 {
 		return nil
 	}
 	rowsPerTask := ceil.Div(blocksPerTask, across)
-	return workers.Each(ceil.Div(down, rowsPerTask), func(d *rowDecoder, task int) error {
-		if d.decode == nil {
-			*d = rowDecoder{Codec: c, decode: c.NewFunc(), pitch: pitch, width: width}
+	decoders := make([]*rowDecoder, workers.Threads(threads))
+	return workers.For(ctx, len(decoders), ceil.Div(down, rowsPerTask), func(worker, task int) error {
+		if decoders[worker] == nil {
+			decoders[worker] = &rowDecoder{Codec: c, decode: c.NewFunc(), pitch: pitch, width: width}
 		}
 		for row := task * rowsPerTask; row < min((task+1)*rowsPerTask, down); row++ {
 			y := row * c.Height
-			d.row(dst[y*pitch:], src[row*srcPitch:], min(c.Height, height-y))
+			decoders[worker].row(dst[y*pitch:], src[row*srcPitch:], min(c.Height, height-y))
 		}
 		return nil
 	})
