@@ -3,7 +3,6 @@ package blit
 import (
 	"context"
 	"encoding/binary"
-	"slices"
 
 	"github.com/spvrun/spvrun/internal/base/alias"
 	"github.com/spvrun/spvrun/internal/base/ceil"
@@ -64,7 +63,7 @@ func (b box) apartFrom(target box) box {
 	saved := b
 	saved.rowPitch = b.size[0] * b.stride
 	saved.slicePitch = b.size[1] * saved.rowPitch
-	saved.data = slices.Grow([]byte(nil), saved.span())
+	saved.data = make([]byte, 0, saved.span())
 	for z := range b.size[2] {
 		for y := range b.size[1] {
 			saved.data = append(saved.data, b.row(y, z)...)

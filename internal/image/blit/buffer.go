@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spvrun/spvrun/internal/base/alias"
+	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/base/workers"
 )
 
@@ -37,7 +38,7 @@ func (f FillBuffer) Run(ctx context.Context, threads int) error {
 }
 
 func eachPiece(ctx context.Context, threads, size int, do func(start, end int)) error {
-	return workers.For(ctx, threads, size/jobBytes+min(size%jobBytes, 1), func(_, job int) error {
+	return workers.For(ctx, threads, ceil.Div(size, jobBytes), func(_, job int) error {
 		start := job * jobBytes
 		do(start, start+min(jobBytes, size-start))
 		return nil

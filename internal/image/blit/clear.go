@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
-	"github.com/spvrun/spvrun/interp/ir"
 )
 
 // Clear gives one value to every texel of some levels and layers.
@@ -54,30 +52,17 @@ func clearPart(ctx context.Context, threads int, part Part, texel []byte) error 
 	if err != nil {
 		return err
 	}
+	// With pitches of zero, this one row stands for all.
 	row := box{data: make([]byte, target.rowPitch), size: target.size, stride: target.stride, field: target.field}
 	fill(row.data, texel)
 	return at.write(ctx, threads, target, row)
 }
 
-// texel encodes the value, by the folding of constants in the lane code that shaders' colours go through.
+// texel returns the bytes of the value.
 func (c Clear) texel(format formats.Layout) (bytes []byte) {
-	words := c.Color[:]
-	stencil := c.Stencil & 0xff
-	switch {
-	case format.Depth:
-		words = []uint32{math.Float32bits(c.Depth), stencil, 0, 0}
-	case format.Stencil:
-		words = []uint32{stencil, 0, 0, 0}
-	}
-	if !format.Is64() { // whose channels are given whole, two words each
-		b := ir.NewBuilder()
-		var channels [4]ir.Value
-		for i, word := range words {
-			channels[i] = ir.Value(b.Uint(word))
-		}
-		for i, word := range format.Encode(channels) {
-			words[i], _ = word.Constant()
-		}
+	words := c.Color // 64-bit channels are given whole, two words each
+	if !format.Is64() {
+		words = format.EncodeClear(c.Color, c.Depth, uint8(c.Stencil))
 	}
 	for _, word := range words {
 		bytes = binary.LittleEndian.AppendUint32(bytes, word)

@@ -34,6 +34,9 @@ func LoadPartialWord(r ir.Region, offset ir.Int, bytes int) ir.Int {
 	return r.Load16(offset).Or(r.Load8(offset.AddConst(2)).ShlConst(16))
 }
 
+// missing has the value of each channel that a format lacks.
+var missing = [4]int{0, 0, 0, 1}
+
 // Decode returns red, green, blue and alpha as a shader sees them: an ir.Int for
 // an integer channel, and an ir.Float for any other. Missing ones are 0, 0, 0, 1.
 // Bits of words past the end of the texel are ignored. A 64-bit channel is
@@ -44,7 +47,7 @@ func (l Layout) Decode(words []ir.Int) (rgba [4]ir.Value) {
 		case c.Kind.IsInteger():
 			rgba[i] = ir.Value(c.field(words))
 		case c.Bits == 0 && l.Kind().IsInteger():
-			rgba[i] = ir.Value(words[0].Const(int32(i / 3)))
+			rgba[i] = ir.Value(words[0].Const(int32(missing[i])))
 		default:
 			rgba[i] = ir.Value(l.scale(i).Apply(l.unscaled(words, i)))
 		}
@@ -123,7 +126,7 @@ func (l Layout) unscaled(words []ir.Int, channel int) ir.Float {
 	c := l.Channels[channel]
 	switch {
 	case c.Bits == 0:
-		return words[0].Builder().Float(float32(channel / 3))
+		return words[0].Builder().Float(float32(missing[channel]))
 	case c.Bits == 64:
 		return c.double(words).ToFloat()
 	case l.SharedExponent:

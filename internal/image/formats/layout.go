@@ -3,6 +3,7 @@
 package formats
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -200,11 +201,7 @@ func parseName(number uint32, name string) Layout {
 }
 
 func kindNamed(name string) Kind {
-	k := SRGB
-	for k > 0 && kindNames[k] != name {
-		k--
-	}
-	return k
+	return Kind(slices.Index(kindNames[:], name))
 }
 
 func (l *Layout) place(letter byte, c Channel) {
@@ -227,8 +224,13 @@ func (l *Layout) place(letter byte, c Channel) {
 // stencil follows depth and is padded, except that it sits below 24-bit depth.
 func (l *Layout) addStencil() {
 	depth := &l.Channels[0]
-	l.Stencil, l.Channels[1], l.Bytes = true, Channel{depth.Bits, 8, UInt}, depth.Bits/4
+	l.Stencil = true
 	if depth.Bits == 24 {
-		depth.Offset, l.Channels[1].Offset, l.Bytes = 8, 0, 4
+		l.Channels[1] = Channel{0, 8, UInt}
+		depth.Offset = 8
+		l.Bytes = 4
+		return
 	}
+	l.Channels[1] = Channel{depth.Bits, 8, UInt}
+	l.Bytes *= 2
 }

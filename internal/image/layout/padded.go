@@ -40,11 +40,8 @@ func (p *Plan) pad(size int64, usage Usage, mayLinearize bool) int64 {
 	plane.cubes = shape.Type.IsCube() || usage&CubeCompatible != 0 && shape.Width == shape.Height && shape.Layers%6 == 0
 	isSRGBA := format.Kind() == formats.SRGB && format.Bytes == 4
 	plane.linearized = mayLinearize && isSRGBA && p.TexelBytes() <= maxLinearizedBytes
-	for ; plane.first < shape.Levels && !plane.linearized; plane.first++ {
-		width, height, _ := shape.Size(plane.first)
-		if max(width, height) <= maxPaddedSide || p.starts[plane.first+1]-p.starts[plane.first] <= maxPaddedBytes {
-			break
-		}
+	if !plane.linearized {
+		plane.first = p.firstSmallLevel()
 	}
 	end := alignUp(size)
 	for level := plane.first; level < shape.Levels; level++ {
@@ -57,6 +54,17 @@ func (p *Plan) pad(size int64, usage Usage, mayLinearize bool) int64 {
 	}
 	plane.end = int(end)
 	return end + Spare
+}
+
+// firstSmallLevel returns the finest level that is worth padding, or else the number of levels.
+func (p *Plan) firstSmallLevel() int {
+	for level := range p.Shape.Levels {
+		width, height, _ := p.Shape.Size(level)
+		if max(width, height) <= maxPaddedSide || p.starts[level+1]-p.starts[level] <= maxPaddedBytes {
+			return level
+		}
+	}
+	return p.Shape.Levels
 }
 
 func (p *Plan) paddedStride() int {
