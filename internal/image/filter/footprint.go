@@ -107,9 +107,9 @@ func (r *reader) bordered(c color, f *footprint, n int) color {
 		return c
 	}
 	for _, k := range r.channels() {
-		border := r.number(borderWords + k).MulConst(float32(r.codec.late[k]))
+		border := r.setting(borderWords + k).MulConst(float32(r.codec.late[k]))
 		if r.layout.Kind().IsInteger() {
-			border = r.number(integerBorderWords + k)
+			border = r.setting(integerBorderWords + k)
 		}
 		c[k] = ir.Select(inside, c[k], border)
 	}

@@ -42,9 +42,6 @@ func (k ImageKey) Layout() formats.Layout {
 // Type returns the type of the view, or zero for a texel buffer.
 func (k ImageKey) Type() layout.Type { return k.kind }
 
-// Multisample reports whether the image has several samples.
-func (k ImageKey) Multisample() bool { return k.multisample }
-
 func (k ImageKey) isBuffer() bool { return k.kind == 0 }
 
 // dimensions returns the number of axes of one layer.

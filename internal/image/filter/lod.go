@@ -40,7 +40,7 @@ func (l *lookup) stretch(p place) stretch {
 // derivatives returns the coordinate's steps in x and y.
 func (l *lookup) derivatives() (dx, dy []ir.Float) {
 	if l.Dx != nil {
-		return l.padded(l.Dx, len(l.axes)), l.padded(l.Dy, len(l.axes))
+		return l.zeroExtended(l.Dx, len(l.axes)), l.zeroExtended(l.Dy, len(l.axes))
 	}
 	for _, s := range l.axes {
 		first := ir.QuadLane(s, 0)
@@ -95,7 +95,7 @@ func (l *lookup) anisotropicStretch(p place) stretch {
 	x, y, one := l.squaredLength(p, dx), l.squaredLength(p, dy), l.b.Float(1)
 	// A footprint counts as at least a texel wide, since more lookups would find nothing new.
 	major, minor := x.Max(y), x.Min(y).Max(one)
-	ratio := major.Div(minor).Sqrt().Clamp(one, l.number(anisotropyWord).Max(one))
+	ratio := major.Div(minor).Sqrt().Clamp(one, l.setting(anisotropyWord).Max(one))
 	s := stretch{lod: lodOf(major.Div(ratio.Mul(ratio))), count: ratio.AddConst(-lodStep).Ceil()}
 	for axis := range dx {
 		s.longer = append(s.longer, ir.Select(x.Greater(y), dx[axis], dy[axis]))
@@ -110,9 +110,9 @@ func (l *lookup) biased(lod ir.Float) ir.Float {
 	case !isSet(bias) && !l.modes.biased:
 		return lod
 	case !isSet(bias):
-		return lod.Add(l.number(biasWord))
+		return lod.Add(l.setting(biasWord))
 	case l.modes.biased:
-		bias = bias.Add(l.number(biasWord))
+		bias = bias.Add(l.setting(biasWord))
 	}
 	return lod.Add(bias.Clamp(l.b.Float(-sampler.MaxBias), l.b.Float(sampler.MaxBias)))
 }
@@ -123,7 +123,7 @@ func (l *lookup) clamped(lod ir.Float) ir.Float {
 		lod = lod.Max(l.MinLod)
 	}
 	if l.modes.clamped {
-		lod = lod.Clamp(l.number(minLodWord), l.number(maxLodWord))
+		lod = lod.Clamp(l.setting(minLodWord), l.setting(maxLodWord))
 	}
 	return lod
 }

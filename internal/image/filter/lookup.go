@@ -30,7 +30,7 @@ type lookup struct {
 	*view
 	Lookup
 	modes     SamplerKey
-	numbers   ir.Region  // the sampler's record
+	settings  ir.Region  // the sampler's record
 	axes      []ir.Float // the coordinate after projection, or a cube's direction
 	layer     ir.Int     // unset unless the image is an array
 	reference ir.Float
@@ -41,7 +41,7 @@ func (m Image) look(s Sampler, operands Lookup, body func(l *lookup) Texel) Texe
 	result := m.zeros()
 	m.each(func(v *view) {
 		s.Of.Each(s.Index, func(key SamplerKey, record ir.Region) {
-			l := &lookup{view: v, Lookup: operands, modes: key.On(v.ImageKey), numbers: record, lod: v.b.Float(0)}
+			l := &lookup{view: v, Lookup: operands, modes: key.On(v.ImageKey), settings: record, lod: v.b.Float(0)}
 			l.readCoordinate()
 			result.set(body(l))
 		})
@@ -49,7 +49,8 @@ func (m Image) look(s Sampler, operands Lookup, body func(l *lookup) Texel) Texe
 	return result.get()
 }
 
-func (l *lookup) number(word int) ir.Float { return l.numbers.LoadAt(4 * word).AsFloat() }
+// setting reads a word of the sampler's record.
+func (l *lookup) setting(word int) ir.Float { return l.settings.LoadAt(4 * word).AsFloat() }
 
 func (l *lookup) compares() bool { return isSet(l.Dref) }
 
@@ -61,8 +62,8 @@ func (l *lookup) lodMatters() bool {
 	return !l.modes.unnormalized && (l.mipped || l.modes.mag != l.modes.min || l.modes.anisotropic)
 }
 
-// padded returns the first n of values, with zeros for those that a malformed instruction lacks.
-func (l *lookup) padded(values []ir.Float, n int) []ir.Float {
+// zeroExtended returns the first n of values, with zeros for those that a malformed instruction lacks.
+func (l *lookup) zeroExtended(values []ir.Float, n int) []ir.Float {
 	all := make([]ir.Float, n)
 	for i := copy(all, values); i < n; i++ {
 		all[i] = l.b.Float(0)
@@ -76,7 +77,7 @@ func (l *lookup) readCoordinate() {
 	if l.kind.IsCube() {
 		n, l.Offset, l.Offsets = 3, nil, nil
 	}
-	coord := l.padded(l.Coord, n+1)
+	coord := l.zeroExtended(l.Coord, n+1)
 	l.axes, l.reference = coord[:n], l.Dref
 	if l.Projective {
 		for i := range l.axes {

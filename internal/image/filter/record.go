@@ -42,7 +42,7 @@ func (w words) setFloat(word int, x float32) {
 	binary.LittleEndian.PutUint32(w[4*word:], math.Float32bits(x))
 }
 
-// The words of a sampler's record, all but the last four floats.
+// The words of a sampler's record. All but the integer border's are floats.
 const (
 	biasWord = iota
 	minLodWord
