@@ -107,9 +107,3 @@ func (k SamplerKey) On(image ImageKey) SamplerKey {
 	clear(k.wrap[image.dimensions():])
 	return k
 }
-
-// Uncompared returns the key for a shader that makes no depth comparison with the sampler.
-func (k SamplerKey) Uncompared() SamplerKey {
-	k.compare = 0
-	return k
-}

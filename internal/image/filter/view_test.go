@@ -100,9 +100,8 @@ func TestBorderOfOpaqueBlocksHasNoAlpha(t *testing.T) {
 
 func TestKeysForgetWhatCannotMatter(t *testing.T) {
 	flat := NewViewRecord(newImage("R8_UNORM", square), false).Key
-	key := func(s sampler.State) SamplerKey { return NewSamplerRecord(s).Key.On(flat).Uncompared() }
-	unused := sampler.State{WrapW: sampler.ClampToBorder, Mip: sampler.Nearest, Compare: sampler.Less,
-		SeparateFaces: true}
+	key := func(s sampler.State) SamplerKey { return NewSamplerRecord(s).Key.On(flat) }
+	unused := sampler.State{WrapW: sampler.ClampToBorder, Mip: sampler.Nearest, SeparateFaces: true}
 	if key(unused) != key(sampler.State{}) {
 		t.Errorf("%+v makes a key of its own", unused)
 	}
