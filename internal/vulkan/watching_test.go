@@ -91,6 +91,23 @@ func (s *watchedScene) sampleCleared() {
 	s.sample(s.source)
 }
 
+// sampleVideo samples a new image through a Y'CbCr conversion.
+func (s *watchedScene) sampleVideo() {
+	const twoPlane420 = 1000156003
+	image := do(s.scene, &vk.CreateImage{CreateInfo: vk.ImageCreateInfo{
+		ImageType: vk.ImageType2D, Format: twoPlane420, Extent: vk.Extent3D{Width: 2, Height: 2, Depth: 1},
+		MipLevels: 1, ArrayLayers: 1, Samples: vk.SampleCount1, Usage: vk.ImageUsageSampled,
+	}}).Image
+	s.name(uint64(image), "video")
+	do(s.scene, &vk.BindImageMemory{Image: image, Memory: s.allocate(4096)})
+	info := vk.SamplerYcbcrConversionCreateInfo{Format: twoPlane420}
+	conversion := do(s.scene, &vk.CreateSamplerYcbcrConversion{CreateInfo: info}).YcbcrConversion
+	s.sample(testImage{view: do(s.scene, &vk.CreateImageView{CreateInfo: vk.ImageViewCreateInfo{
+		Next:  vk.Chain{&vk.SamplerYcbcrConversionInfo{Conversion: conversion}},
+		Image: image, ViewType: vk.ImageViewType2DArray, Format: twoPlane420, SubresourceRange: allOfAnImage,
+	}}).View})
+}
+
 // finish draws once with each value, and returns what the watcher has said.
 func (s *watchedScene) finish(values ...float32) (said string, err error) {
 	s.beginRendering(s.target)
@@ -112,6 +129,7 @@ func TestACheckNamesEachFaultAndItsDraw(t *testing.T) {
 		{"Sqrt: the operand is negative", (*watchedScene).sampleCleared, -1},
 		{"is used, but was never written", func(*watchedScene) {}, 1},
 		{`"source", which is read before anything has written it`, func(s *watchedScene) { s.sample(s.source) }, 1},
+		{`"video", which is read before anything has written it`, (*watchedScene).sampleVideo, 1},
 		{"which the draw samples and draws into", func(s *watchedScene) { s.sample(s.target) }, 1},
 		{`"source", which has been destroyed`, func(s *watchedScene) {
 			s.sampleCleared()

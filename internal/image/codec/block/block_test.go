@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -18,6 +19,21 @@ var numbered = Codec{5, 3, 1, R16, func() Func {
 		}
 	}
 }}
+
+func TestOneThreadTakesOneDecoder(t *testing.T) {
+	var decoders atomic.Int32
+	counted := numbered
+	counted.NewFunc = func() Func {
+		decoders.Add(1)
+		return numbered.NewFunc()
+	}
+	const across, down = blocksPerTask, 32
+	dst, src := make([]byte, 2*15*across*down), make([]byte, across*down)
+	err := counted.DecodePart(t.Context(), 1, dst, 2*5*across, src, across, 5*across, 3*down)
+	if err != nil || decoders.Load() != 1 {
+		t.Errorf("it took %d decoders (error %v)", decoders.Load(), err)
+	}
+}
 
 func TestDecodeFillsTheImageAndNothingElse(t *testing.T) {
 	for _, size := range [][2]int{{1, 1}, {5, 3}, {6, 4}, {14, 2}, {1003, 302}, {5*blocksPerTask + 1, 7}} {
