@@ -46,12 +46,9 @@ func TestAPipelineThatDiscardsLeavesFragmentStateAlone(t *testing.T) {
 		&vk.CmdBindPipeline{Pipeline: s.newPipeline(discards)},
 	)
 	s.paint(1)
-	s.record(
-		&vk.CmdBindPipeline{
-			Pipeline: s.newPipeline(s.pipelineInfo(fragment, 1, vk.DynamicStateColorWriteMaskEXT, vk.DynamicStateScissor)),
-		},
-		&vk.CmdSetScissor{Scissors: pixel(1)},
-	)
+	draws := s.pipelineInfo(fragment, 1, vk.DynamicStateColorWriteMaskEXT)
+	draws.ViewportState.Scissors = pixel(1)
+	s.record(&vk.CmdBindPipeline{Pipeline: s.newPipeline(draws)})
 	s.paint(2)
 	s.record(&vk.CmdEndRendering{})
 	result := s.download(color)
