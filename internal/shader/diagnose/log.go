@@ -152,8 +152,8 @@ type machine struct {
 	births    map[uint32][]birth // by site, then lane
 	words     []uint32
 	report    interp.Report // the one being handled
+	visit     visit         // the same, if it is to a watcher
 	seats     []seat        // by lane
-	forming   []*team       // workgroups whose invocations have not all started
 }
 
 // NewLog returns an empty log.

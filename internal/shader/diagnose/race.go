@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -40,18 +39,19 @@ type races struct {
 type command struct {
 	shadow
 	order
-	serial     uint32 // of the last invocation
-	vertices   map[[3]int32]uint32
-	incomplete map[*team]bool // workgroups of which only a part has passed a barrier
-	pairs      map[[2]uint32]*pair
-	lastPair   *pair
-	stopped    bool
+	serial   uint32 // of the last invocation
+	vertices map[[3]int32]uint32
+	teams    map[[3]int32]*team
+	lastTeam *team
+	pairs    map[[2]uint32]*pair
+	lastPair *pair
+	stopped  bool
 }
 
 func newCommand() command {
 	return command{
 		shadow: shadow{pages: map[uint64]*page{}}, order: order{words: map[uint64]*link{}},
-		vertices: map[[3]int32]uint32{}, incomplete: map[*team]bool{}, pairs: map[[2]uint32]*pair{},
+		vertices: map[[3]int32]uint32{}, teams: map[[3]int32]*team{}, pairs: map[[2]uint32]*pair{},
 	}
 }
 
@@ -60,7 +60,8 @@ var maxRaceBytes int64 = 1 << (28 + bits.UintSize/16)
 
 func (r *races) withinLimits() bool {
 	const maxCount = math.MaxUint32 - 1<<20 // leaves room for one report
-	if !r.stopped && (r.shadow.bytes+r.order.bytes() > maxRaceBytes || max(r.serial, r.epoch) > maxCount) {
+	bytes := r.shadow.bytes + r.order.bytes() + int64(len(r.teams))*teamBytes
+	if !r.stopped && (bytes > maxRaceBytes || max(r.serial, r.epoch) > maxCount) {
 		r.stopped = true
 		r.log.Unchecked("data races and barriers in the later part of a draw or dispatch too large to remember")
 	}
@@ -79,21 +80,16 @@ func (g *Log) Command(run func() error) error {
 	g.races.running.Lock()
 	defer g.races.running.Unlock()
 	err := run()
-	g.endCommand(err == nil)
+	g.endCommand()
 	return err
 }
 
-func (g *Log) endCommand(finished bool) {
+func (g *Log) endCommand() {
 	r := &g.races
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.overwork {
 		g.Unchecked("data races between accesses that only very long chains of atomics could order")
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if finished && !r.stopped { // or a workgroup may have been cut off at a barrier
-		g.findDivergence()
 	}
 	r.command = newCommand()
 	g.commands.Add(1)
@@ -115,20 +111,23 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 	a.number, w.races.accesses = uint32(len(w.races.accesses)), append(w.races.accesses, a)
 	w.races.mu.Unlock()
 
+	if a.Workgroup && w.Scratch.planes > 0 {
+		w.accessTagged(a, offset)
+		return
+	}
 	low, high := region.Address()
-	w.report([]ir.Int{offset, low, high}, func(_ *machine, seats []seat, r *interp.Report) {
-		first := bits.TrailingZeros64(r.Mask)
-		base := uint64(r.Args[2][first])<<32 | uint64(r.Args[1][first])
-		for mask := r.Mask; mask != 0; mask &= mask - 1 {
+	w.report([]ir.Int{offset, low, high}, func(v *visit) {
+		first := bits.TrailingZeros64(v.Mask)
+		base := uint64(v.Args[2][first])<<32 | uint64(v.Args[1][first])
+		for mask := v.Mask; mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros64(mask)
-			w.access(a, &seats[lane], base, r.Args[0][lane])
+			w.access(a, v.seat(lane), base, v.Args[0][lane])
 		}
 	})
 }
 
 func (w *Watcher) access(a *Access, s *seat, base uint64, offset uint32) {
-	r, synchronizes := w.races, a.Atomic && w.fenced
-	s.catchUp()
+	r, synchronizes := w.races, a.Atomic && w.Fenced
 	if synchronizes && a.Read {
 		r.acquire(s, base+uint64(offset))
 	}

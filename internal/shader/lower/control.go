@@ -217,13 +217,16 @@ func (l *lowerer) selectCase(s *step) {
 
 func (l *lowerer) controlBarrier(*spirv.Instruction) {
 	wide := l.Barriers && l.constantOperand(0) <= uint64(grammar.ScopeWorkgroup)
-	if wide && !l.config.Lockstep {
-		l.b.Barrier()
+	wait := func() {
+		if wide && !l.config.Lockstep {
+			l.b.Barrier()
+		}
 	}
 	switch {
 	case l.watch == nil:
+		wait()
 	case wide:
-		l.watch.AfterBarrier(l.place())
+		l.watch.Barrier(l.place(), wait)
 	default:
 		l.watch.AfterSubgroupBarrier()
 	}

@@ -19,9 +19,9 @@ type intervals struct {
 	bodies   map[*spirv.Function][]*spirv.Instruction // the contents of those that have none
 }
 
-// quietAccesses returns the loads and atomics of workgroup memory that cannot race.
+// quietAccesses says of each access to workgroup memory whether it cannot race, as only loads and atomics can be.
 func (s *Shader) quietAccesses() map[*spirv.Instruction]bool {
-	if !s.Barriers {
+	if s.workgroupExtent == 0 {
 		return nil
 	}
 	n := intervals{
@@ -138,10 +138,10 @@ func (n *intervals) expand(list, contents []*spirv.Instruction, seen map[*spirv.
 }
 
 // workgroupAccess says what an instruction does to workgroup memory: reads, stores, or atomics with or without writes.
-func (n *intervals) workgroupAccess(in *spirv.Instruction) access {
+func (s *Shader) workgroupAccess(in *spirv.Instruction) access {
 	touches := false
-	n.module.EachID(in, func(id spirv.ID) {
-		t := n.module.TypeOf(id)
+	s.module.EachID(in, func(id spirv.ID) {
+		t := s.module.TypeOf(id)
 		touches = touches || t != nil && t.Kind == spirv.Pointer && t.Storage == grammar.StorageClassWorkgroup
 	})
 	_, modifies := atomicKindOf(in.Op)
@@ -156,6 +156,8 @@ func (n *intervals) workgroupAccess(in *spirv.Instruction) access {
 		return atomics | writes
 	case in.Type != nil && in.Type.Kind == spirv.Pointer:
 		return 0 // it only works out a pointer
+	case in.Op == grammar.OpCopyMemory:
+		return reads | stores | writes
 	}
 	return stores | writes
 }

@@ -142,7 +142,7 @@ func (l *lowerer) workgroupMemory(number ir.Int, v *spirv.Variable) *memory {
 	return &memory{
 		number: number, single: true, isWorkgroup: true, variable: v,
 		visit: func(p *pointer, _ bool, use func(ir.Region, ir.Int)) {
-			if l.WorkgroupBytes == 0 {
+			if l.workgroupExtent == 0 {
 				return
 			}
 			at := p.address(l.b, 1)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/internal/shader/numeric"
 	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/spirv"
@@ -89,6 +90,10 @@ type Shader struct {
 	workgroupOffsets  map[*spirv.Variable]int
 	workgroupExtent   int  // WorkgroupBytes, without what checking adds
 	workgroupExplicit bool // workgroup memory is laid out by decorations
+
+	// These are set if it is checked.
+	quiet   map[*spirv.Instruction]bool // of each access to workgroup memory, whether barriers keep it from racing
+	scratch diagnose.Scratch
 }
 
 // A Use says what a shader does to one variable that the caller binds.

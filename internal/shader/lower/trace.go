@@ -21,7 +21,7 @@ func (s *Shader) Instrumented(log *diagnose.Log, others ...*Shader) *Shader {
 	}
 	log.Expect(s.Entry)
 	checked := *s
-	checked.WorkgroupBytes = 2 * s.workgroupExtent
+	checked.planWatching()
 	for _, other := range others {
 		checked.othersWrite = checked.othersWrite || other != nil && other.SideEffects
 	}

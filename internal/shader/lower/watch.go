@@ -18,7 +18,6 @@ import (
 // A watch is the lowerer's part in that search.
 type watch struct {
 	*diagnose.Watcher
-	quiet map[*spirv.Instruction]bool // accesses to workgroup memory that barriers keep from racing
 
 	// written has the memory that the shader writes, which a variable that it only reads may overlap.
 	written []extent
@@ -36,6 +35,33 @@ func extentOf(r ir.Region) extent {
 	return extent{start, start.Add(lanemath.ZeroExtend(r.Size()))}
 }
 
+// planWatching finds the accesses to workgroup memory that need watching, and adds the memory that checking takes:
+// the marks of what has been written, and then the watcher's own.
+func (s *Shader) planWatching() {
+	if s.Entry.Model != grammar.ExecutionModelGLCompute {
+		return
+	}
+	s.quiet = s.quietAccesses()
+	s.scratch = diagnose.NewScratch(2*s.workgroupExtent, s.workgroupLanes(), s.Barriers)
+	watched, kinds := 0, access(0)
+	wholeWords := !s.workgroupExplicit
+	for in, isQuiet := range s.quiet {
+		if isQuiet {
+			continue
+		}
+		watched++
+		kinds |= s.workgroupAccess(in)
+		if in.Op == grammar.OpCooperativeMatrixLoadKHR || in.Op == grammar.OpCooperativeMatrixStoreKHR {
+			wholeWords = false
+		}
+	}
+	onlyBarriersOrder := !s.isFenced() && !s.subgroupBarriers
+	if watched > 0 && wholeWords && onlyBarriersOrder && kinds&atomics == 0 {
+		s.scratch.AddTags(s.workgroupExtent, watched, kinds&reads != 0)
+	}
+	s.WorkgroupBytes = s.scratch.End()
+}
+
 func (l *lowerer) startWatching() {
 	isCompute := l.Entry.Model == grammar.ExecutionModelGLCompute
 	switch {
@@ -47,6 +73,7 @@ func (l *lowerer) startWatching() {
 	}
 	shape := diagnose.Workgroups{Size: l.WorkgroupSize, SubgroupSize: l.group.Size, Fenced: l.isFenced()}
 	if isCompute {
+		shape.Memory, shape.Base, shape.Scratch = l.config.Workgroup, l.config.WorkgroupBase, l.scratch
 		builtIn := func(which grammar.BuiltIn, axis int) ir.Int {
 			return ir.Int(l.inputsSeen.BuiltIn(which, axis, Interpolation{}))
 		}
@@ -58,7 +85,7 @@ func (l *lowerer) startWatching() {
 	if l.quadGroups {
 		shape.SubgroupSize = maxWorkgroupLanes // a subgroup is no range of indices, so let its barrier order all
 	}
-	l.watch = &watch{Watcher: l.probe.Watch(shape), quiet: l.quietAccesses()}
+	l.watch = &watch{Watcher: l.probe.Watch(shape)}
 	l.watch.anywhere = l.WritesAddresses || l.othersWrite
 	if l.config.Inspect != nil {
 		l.config.Inspect(l.noteAllWritten)
@@ -112,7 +139,7 @@ func (l *lowerer) mayRace(m *memory, r ir.Region, a *diagnose.Access) ir.Bool {
 	v := m.variable
 	switch {
 	case m.isWorkgroup:
-		return l.b.Bool(!l.watch.quiet[l.in])
+		return l.b.Bool(!l.quiet[l.in])
 	case a.Write || l.watch.anywhere && !m.readOnly || v != nil && l.Use(v).Written:
 		return l.b.Bool(true)
 	case v != nil && v.Storage == grammar.StorageClassPushConstant:
@@ -209,7 +236,7 @@ func (l *lowerer) interlock(in *spirv.Instruction) {
 	}
 }
 
-// A checked shader has its workgroup memory twice. In the second half, each byte that has been written is not zero.
+// After a checked shader's workgroup memory comes as much again, in which each byte that has been written is not zero.
 
 // asIntegers returns leaves of integer types that cover the same bytes.
 func asIntegers(y layout, leaves []leaf) []leaf {
