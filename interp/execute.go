@@ -115,7 +115,7 @@ func (m *Machine) callOut(in *ir.Inst, at place, args [][]uint32) error {
 	case ir.OpReport:
 		report := Report{ID: in.Imm, First: at.first, Args: args[:len(args)-1]}
 		for lane, active := range mask {
-			report.Mask |= uint64(active&1) << lane
+			report.Mask |= uint64(active&1) << (lane % ir.MaxWidth)
 		}
 		if report.Mask != 0 && m.OnReport != nil {
 			return m.OnReport(report)

@@ -142,15 +142,16 @@ func (n *nativeRunner) step(r ir.Ref, frame *jit.FrameHeader) error {
 	return nil
 }
 
-// home returns the words in which a vector of a value is kept.
-func (n *nativeRunner) home(r ir.Ref, vector int, frame []byte) []uint32 {
-	at := n.Home(n.program, r, vector%n.VectorsOf(&n.program.Insts[r]))
+// home returns the words in which a value's vectors are kept. In the rest of a strip they repeat.
+func (n *nativeRunner) home(r ir.Ref, frame []byte) []uint32 {
+	at := n.Home(n.program, r, 0)
 	if at.Area == jit.Context {
 		frame = n.context
 	}
-	return wordsOf(frame[at.Offset:])[:n.Lanes]
+	return wordsOf(frame[at.Offset:])[:n.VectorsOf(&n.program.Insts[r])*n.Lanes]
 }
 
+// isBits reports whether each vector of a value is kept as the bits of its first word.
 func (n *nativeRunner) isBits(r ir.Ref) bool { return n.Masks != 0 && n.program.Insts[r].Is(ir.Mask) }
 
 func (n *nativeRunner) read(lanes []uint32, r ir.Ref, frame []byte) {
@@ -158,15 +159,20 @@ func (n *nativeRunner) read(lanes []uint32, r ir.Ref, frame []byte) {
 		fill(lanes, c)
 		return
 	}
-	for vector := range n.Width / n.Lanes {
-		from, to := n.home(r, vector, frame), lanes[vector*n.Lanes:][:n.Lanes]
-		if !n.isBits(r) {
-			copy(to, from)
-			continue
+	home := n.home(r, frame)
+	if n.isBits(r) {
+		for start := 0; start < len(home); start += n.Lanes {
+			bits, vector := home[start], lanes[start:][:n.Lanes]
+			for i := range vector {
+				vector[i] = -(bits & 1)
+				bits >>= 1
+			}
 		}
-		for i := range to {
-			to[i] = -(from[0] >> i & 1)
-		}
+	} else {
+		copy(lanes, home)
+	}
+	for filled := len(home); filled < len(lanes); filled *= 2 {
+		copy(lanes[filled:], lanes[:filled])
 	}
 }
 
@@ -174,11 +180,14 @@ func (n *nativeRunner) write(r ir.Ref, lanes []uint32, frame []byte) {
 	if isOneWord(&n.program.Insts[r]) {
 		fill(lanes, lanes[0])
 	}
-	for vector := range n.Width / n.Lanes {
-		from, to := lanes[vector*n.Lanes:][:n.Lanes], n.home(r, vector, frame)
-		copy(to, from)
-		for i := 0; n.isBits(r) && i < n.Lanes; i++ {
-			to[0] = to[0]&^(1<<i) | from[i]&1<<i
+	home := n.home(r, frame)
+	copy(home, lanes)
+	if !n.isBits(r) {
+		return
+	}
+	for start := 0; start < len(home); start += n.Lanes {
+		for i, lane := range lanes[start:][:n.Lanes] {
+			home[start] = home[start]&^(1<<i) | lane&1<<i
 		}
 	}
 }

@@ -148,7 +148,7 @@ func (v *variant) emit(b *program.Builder, allInTurn bool) (err error) {
 	body := func() {
 		config := lower.Config{
 			Inputs: inputs, Probe: b.Shader.NewProbe(b.Log, b.Builder, inputs, ir.Bool{}),
-			Lockstep: v.lockstep, Workgroup: memory, WorkgroupBase: inputs.group().MulConst(int32(v.groupBytes)),
+			Lockstep: v.lockstep, Workgroup: memory, GroupInRun: inputs.group(),
 			AllInTurn: allInTurn,
 		}
 		if len(v.accumulators) > 0 {

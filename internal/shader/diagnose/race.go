@@ -41,8 +41,7 @@ type command struct {
 	order
 	serial   uint32 // of the last invocation
 	vertices map[[3]int32]uint32
-	teams    map[[3]int32]*team
-	lastTeam *team
+	teams    []*team // by their places in the run
 	pairs    map[[2]uint32]*pair
 	lastPair *pair
 	stopped  bool
@@ -51,7 +50,7 @@ type command struct {
 func newCommand() command {
 	return command{
 		shadow: shadow{pages: map[uint64]*page{}}, order: order{words: map[uint64]*link{}},
-		vertices: map[[3]int32]uint32{}, teams: map[[3]int32]*team{}, pairs: map[[2]uint32]*pair{},
+		vertices: map[[3]int32]uint32{}, pairs: map[[2]uint32]*pair{},
 	}
 }
 
@@ -60,7 +59,7 @@ var maxRaceBytes int64 = 1 << (28 + bits.UintSize/16)
 
 func (r *races) withinLimits() bool {
 	const maxCount = math.MaxUint32 - 1<<20 // leaves room for one report
-	bytes := r.shadow.bytes + r.order.bytes() + int64(len(r.teams))*teamBytes
+	bytes := r.shadow.bytes + r.order.bytes()
 	if !r.stopped && (bytes > maxRaceBytes || max(r.serial, r.epoch) > maxCount) {
 		r.stopped = true
 		r.log.Unchecked("data races and barriers in the later part of a draw or dispatch too large to remember")
@@ -91,6 +90,7 @@ func (g *Log) endCommand() {
 	if r.overwork {
 		g.Unchecked("data races between accesses that only very long chains of atomics could order")
 	}
+	r.shadow.recycle()
 	r.command = newCommand()
 	g.commands.Add(1)
 }
@@ -115,15 +115,54 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 		w.accessTagged(a, offset)
 		return
 	}
+	mayBeAlone := w.isCompute() && !a.Atomic && len(a.Spans) == 1
 	low, high := region.Address()
 	w.report([]ir.Int{offset, low, high}, func(v *visit) {
 		first := bits.TrailingZeros64(v.Mask)
 		base := uint64(v.Args[2][first])<<32 | uint64(v.Args[1][first])
-		for mask := v.Mask; mask != 0; mask &= mask - 1 {
+		for mask := v.Mask; ; mask &= mask - 1 {
+			if mayBeAlone {
+				mask = v.skipLoneAccesses(a, base, mask)
+			}
+			if mask == 0 {
+				return
+			}
 			lane := bits.TrailingZeros64(mask)
 			w.access(a, v.seat(lane), base, v.Args[0][lane])
 		}
 	})
+}
+
+// skipLoneAccesses remembers the accesses of a mask's lanes for as long as they are of the commonest sort: to a cell
+// that no other invocation has touched. It returns the lanes that are left.
+func (v *visit) skipLoneAccesses(a *Access, base, mask uint64) uint64 {
+	r, span := v.watcher.races, a.Spans[0]
+	offsets, inRun, localIndex, phase := v.Args[0], v.inRun, v.localIndex, v.phase
+	var t *team
+	var p *page
+	var cells []touch
+	var group uint32
+	for ; mask != 0; mask &= mask - 1 {
+		lane := bits.TrailingZeros64(mask)
+		if t == nil || inRun[lane] != group || phase[lane] != t.phase {
+			t, group = v.team(lane), inRun[lane]
+		}
+		address := base + uint64(offsets[lane]+span.Offset)
+		if p == nil || p.number != address>>pageShift {
+			p = r.page(address)
+			cells = p.slots[a.slot]
+			if cells == nil || 1<<p.cellShift != span.Size {
+				break
+			}
+		}
+		who, cell := t.first+localIndex[lane], uint32(address%pageBytes)>>(p.cellShift%pageShift)
+		if uint32(address)&(span.Size-1) != 0 || !p.isOnlyTouchedBy(who, cell, conflicts[a.slot]|1<<a.slot) {
+			break
+		}
+		last := &cells[cell]
+		last.who, last.epoch, last.access = who, r.epoch, a.number
+	}
+	return mask
 }
 
 func (w *Watcher) access(a *Access, s *seat, base uint64, offset uint32) {
@@ -170,7 +209,7 @@ func (r *races) touch(a *Access, s *seat, p *page, cell, offset uint32) {
 			*other = *last
 		}
 	}
-	*last = touch{s.who, r.epoch, a.number}
+	last.who, last.epoch, last.access = s.who, r.epoch, a.number
 }
 
 // distanceIn is distance for the memory of an access. Workgroup memory passes from one workgroup to the next.

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"math/bits"
+	"sync"
 	"unsafe"
 )
 
@@ -53,6 +54,17 @@ type page struct {
 	slots     [slotCount][]touch // by cell; nil until one is needed
 }
 
+// isOnlyTouchedBy reports whether, among some slots, a cell has no touch of another invocation.
+func (p *page) isOnlyTouchedBy(who, cell uint32, among slotSet) bool {
+	for set := p.used & among; set != 0; set &= set - 1 {
+		other := p.slots[bits.TrailingZeros8(uint8(set))][cell].who
+		if other != 0 && other != who {
+			return false
+		}
+	}
+	return true
+}
+
 // A shadow holds the touches of all memory, by its address, so that it sees through aliases.
 type shadow struct {
 	pages  map[uint64]*page
@@ -79,8 +91,29 @@ func (s *shadow) findPage(number uint64) *page {
 	return p
 }
 
+// spareCells has, by cell shift, the first cells of slices that earlier commands are done with. Fresh memory costs
+// more than all else that checking does to it.
+var spareCells [widestCellShift + 1]sync.Pool
+
+// recycle gives up all cells.
+func (s *shadow) recycle() {
+	for _, p := range s.pages {
+		for _, cells := range p.slots {
+			if cells != nil {
+				spareCells[p.cellShift].Put(&cells[0])
+			}
+		}
+	}
+}
+
 func (s *shadow) newCells(cellShift uint8) []touch {
-	cells := make([]touch, pageBytes>>cellShift)
+	var cells []touch
+	if spare, ok := spareCells[cellShift].Get().(*touch); ok {
+		cells = unsafe.Slice(spare, pageBytes>>cellShift)
+		clear(cells)
+	} else {
+		cells = make([]touch, pageBytes>>cellShift)
+	}
 	s.bytes += int64(len(cells)) * int64(unsafe.Sizeof(touch{}))
 	return cells
 }

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
@@ -14,6 +13,7 @@ type Workgroups struct {
 	Size         [3]int
 	SubgroupSize int
 	ID           [3]ir.Int
+	InRun        ir.Int // tells apart the workgroups that run together
 	LocalIndex   ir.Int
 	// Fenced is set if invocations can order their accesses through atomics or interlocks.
 	Fenced bool
@@ -60,7 +60,7 @@ type visit struct {
 	seats   []seat // by lane
 
 	// In a compute shader, these say who is in each lane.
-	groupX, groupY, groupZ, localIndex, phase []uint32
+	groupX, groupY, groupZ, inRun, localIndex, phase []uint32
 }
 
 // Watch starts to watch a shader. Call it where all lanes that will report are active.
@@ -84,7 +84,7 @@ func (w *Watcher) isCompute() bool { return w.probe.identity.Stage == spirv.Comp
 func (w *Watcher) report(words []ir.Int, take func(v *visit)) {
 	own := len(words)
 	if w.isCompute() {
-		words = append(words[:own:own], w.ID[0], w.ID[1], w.ID[2], w.LocalIndex, w.phase.Get())
+		words = append(words[:own:own], w.ID[0], w.ID[1], w.ID[2], w.InRun, w.LocalIndex, w.phase.Get())
 	}
 	id := w.probe.log.listen(func(m *machine, r *interp.Report) {
 		missing := r.First + ir.MaxWidth - len(m.seats)
@@ -95,7 +95,8 @@ func (w *Watcher) report(words []ir.Int, take func(v *visit)) {
 		v.Report, v.watcher, v.seats = r, w, m.seats[r.First:]
 		who := r.Args[own:]
 		if len(who) > 0 {
-			v.groupX, v.groupY, v.groupZ, v.localIndex, v.phase = who[0], who[1], who[2], who[3], who[4]
+			v.groupX, v.groupY, v.groupZ = who[0], who[1], who[2]
+			v.inRun, v.localIndex, v.phase = who[3], who[4], who[5]
 		}
 		w.races.mu.Lock()
 		defer w.races.mu.Unlock()
@@ -146,8 +147,9 @@ func (v *visit) seat(lane int) *seat {
 	t := v.team(lane)
 	who := t.first + v.localIndex[lane]
 	if s.team != t || s.who != who {
-		at := position{who: who, first: t.first, lanes: w.lanes, subgroupSize: uint32(w.SubgroupSize)}
-		*s = seat{position: at, team: t}
+		*s = seat{}
+		s.team, s.who, s.first = t, who, t.first
+		s.lanes, s.subgroupSize = w.lanes, uint32(w.SubgroupSize)
 	}
 	if s.barrier != t.barrier {
 		s.barrier, s.known = t.barrier, t.known
@@ -158,30 +160,19 @@ func (v *visit) seat(lane int) *seat {
 // team returns a lane's workgroup, after the barriers that the lane has passed.
 func (v *visit) team(lane int) *team {
 	r := v.watcher.races
-	t := r.lastTeam
-	if t == nil || !v.isIn(t, lane) {
-		t = v.watcher.findTeam([3]int32{int32(v.groupX[lane]), int32(v.groupY[lane]), int32(v.groupZ[lane])})
-		r.lastTeam = t
+	inRun := int(v.inRun[lane])
+	if inRun >= len(r.teams) {
+		r.teams = append(r.teams, make([]*team, inRun+1-len(r.teams))...)
+	}
+	id := [3]int32{int32(v.groupX[lane]), int32(v.groupY[lane]), int32(v.groupZ[lane])}
+	t := r.teams[inRun]
+	if t == nil || t.id[0] != id[0] || t.id[1] != id[1] || t.id[2] != id[2] {
+		t = &team{id: id, first: v.watcher.newGroup(id, 0)}
+		r.teams[inRun] = t
 	}
 	if v.phase[lane] > t.phase {
 		r.epoch++
 		t.phase, t.barrier, t.known = v.phase[lane], r.epoch, t.acquired
-	}
-	return t
-}
-
-func (v *visit) isIn(t *team, lane int) bool {
-	return int32(v.groupX[lane]) == t.id[0] && int32(v.groupY[lane]) == t.id[1] && int32(v.groupZ[lane]) == t.id[2]
-}
-
-// teamBytes is what a team takes, with its entry in the map.
-const teamBytes = 2 * int64(unsafe.Sizeof(team{}))
-
-func (w *Watcher) findTeam(id [3]int32) *team {
-	t := w.races.teams[id]
-	if t == nil {
-		t = &team{id: id, first: w.newGroup(id, 0)}
-		w.races.teams[id] = t
 	}
 	return t
 }

@@ -28,10 +28,10 @@ type Config struct {
 	// Helper holds in the helper lanes of a fragment shader. If it is unset there are none.
 	Helper ir.Bool
 
-	// Workgroup is the workgroup memory of a compute shader. Each lane's workgroup has Shader.WorkgroupBytes
-	// of it from the byte WorkgroupBase, which the caller fills with zeros before a run.
-	Workgroup     ir.Region
-	WorkgroupBase ir.Int
+	// Workgroup is the workgroup memory of a compute shader. The workgroups of a run have Shader.WorkgroupBytes
+	// of it each, which the caller fills with zeros before the run. GroupInRun says which is the lane's.
+	Workgroup  ir.Region
+	GroupInRun ir.Int
 	// Lockstep promises that each workgroup lies within one strip, so that barriers have nothing to wait for.
 	Lockstep bool
 	// AllInTurn makes every access to a storage buffer or image wait for its run's turn. It is for resources that

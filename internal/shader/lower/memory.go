@@ -138,6 +138,10 @@ func (l *lowerer) workgroupVariable(v *spirv.Variable) *pointer {
 	}
 }
 
+func (l *lowerer) workgroupBase() ir.Int {
+	return l.config.GroupInRun.MulConst(int32(l.WorkgroupBytes))
+}
+
 func (l *lowerer) workgroupMemory(number ir.Int, v *spirv.Variable) *memory {
 	return &memory{
 		number: number, single: true, isWorkgroup: true, variable: v,
@@ -149,7 +153,7 @@ func (l *lowerer) workgroupMemory(number ir.Int, v *spirv.Variable) *memory {
 			if p.loose() { // keep it out of the next workgroup's memory
 				at = at.MinU(l.b.Int(int32(max(l.workgroupExtent-p.layout.extent(p.shape), 0))))
 			}
-			use(l.config.Workgroup, l.config.WorkgroupBase.Add(at))
+			use(l.config.Workgroup, l.workgroupBase().Add(at))
 		},
 	}
 }

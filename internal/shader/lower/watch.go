@@ -73,7 +73,8 @@ func (l *lowerer) startWatching() {
 	}
 	shape := diagnose.Workgroups{Size: l.WorkgroupSize, SubgroupSize: l.group.Size, Fenced: l.isFenced()}
 	if isCompute {
-		shape.Memory, shape.Base, shape.Scratch = l.config.Workgroup, l.config.WorkgroupBase, l.scratch
+		shape.Memory, shape.Base, shape.Scratch = l.config.Workgroup, l.workgroupBase(), l.scratch
+		shape.InRun = l.config.GroupInRun
 		builtIn := func(which grammar.BuiltIn, axis int) ir.Int {
 			return ir.Int(l.inputsSeen.BuiltIn(which, axis, Interpolation{}))
 		}
