@@ -144,10 +144,11 @@ func (c *common) program(shader *lower.Shader) *program.Shader {
 	if shader == nil {
 		return nil
 	}
+	isHLSL := shader.Entry.Module.Follows(spirv.Direct3D)
 	return &program.Shader{Shader: shader, Options: program.Options{
 		Engine: interp.Engine(c.options.Engine), SubgroupSize: c.options.SubgroupSize,
 		LoopLimit: uint32(c.options.MaxLoops), RefuseUnbound: true,
-		Robust: c.options.Robust || shader.Entry.Module.Follows(spirv.Direct3D),
+		Robust: c.options.Robust || isHLSL, RobustImages: isHLSL,
 	}}
 }
 

@@ -17,8 +17,9 @@ type device struct {
 	handle vk.Device
 	gpu    gpu.Device
 	engine interp.Engine
-	// Only these change what the device does by being enabled: robustBufferAccess2 and VK_EXT_depth_range_unrestricted.
-	readsZerosPastEnd, isDepthUnrestricted bool
+	// Only these change what the device does by being enabled.
+	robustness          robustness
+	isDepthUnrestricted bool // by VK_EXT_depth_range_unrestricted
 
 	// alive ends when the device is lost or destroyed, which stops its work.
 	alive context.Context
@@ -43,9 +44,7 @@ func (p *physicalDevice) CreateDevice(c *vk.CreateDevice) error {
 	if p.settings.loopTimeout > 0 {
 		d.alive = interp.WithStallLimit(d.alive, p.settings.loopTimeout)
 	}
-	if robustness := vk.Find[vk.PhysicalDeviceRobustness2FeaturesKHR](info.Next); robustness != nil {
-		d.readsZerosPastEnd = robustness.RobustBufferAccess2
-	}
+	d.robustness = enabledRobustness(info.Next)
 	d.isDepthUnrestricted = slices.Contains(info.EnabledExtensionNames, "VK_EXT_depth_range_unrestricted")
 	put(p, c.Device, d)
 	return nil

@@ -93,10 +93,12 @@ func (d *device) analyze(
 	module *shaderModule, info *vk.PipelineShaderStageCreateInfo, whole pipelineWide,
 ) (*program.Shader, error) {
 	constants := specializationOf(info.SpecializationInfo)
+	robust := d.robustness.inPipeline(info.Next, whole.chain)
 	options := program.Options{
 		Engine:       d.engine,
 		SubgroupSize: subgroupSizeOf(info.Next),
-		Robust:       d.wantsZerosPastEnd(info.Next, whole.chain),
+		Robust:       robust.buffers,
+		RobustImages: robust.images,
 		ViewIsDevice: whole.flags&vk.PipelineCreate2ViewIndexFromDeviceIndex != 0,
 	}
 	// Maps are printed in the order of their keys.
@@ -141,18 +143,4 @@ func subgroupSizeOf(chain vk.Chain) int {
 			size, minSubgroupSize, maxSubgroupSize)
 	}
 	return int(size)
-}
-
-// wantsZerosPastEnd obeys the first chain that sets robustness. The weaker kinds need nothing: they always hold.
-func (d *device) wantsZerosPastEnd(chains ...vk.Chain) bool {
-	wants := func(behavior vk.PipelineRobustnessBufferBehavior) bool {
-		return behavior == vk.PipelineRobustnessBufferBehaviorRobustBufferAccess2 ||
-			behavior == vk.PipelineRobustnessBufferBehaviorDeviceDefault && d.readsZerosPastEnd
-	}
-	for _, chain := range chains {
-		if info := vk.Find[vk.PipelineRobustnessCreateInfo](chain); info != nil {
-			return wants(info.StorageBuffers) || wants(info.UniformBuffers) || wants(info.VertexInputs)
-		}
-	}
-	return d.readsZerosPastEnd
 }

@@ -28,6 +28,8 @@ type Options struct {
 	LoopLimit uint32
 	// Robust makes reads past the end of a buffer give zeros, as robustBufferAccess2 does.
 	Robust bool
+	// RobustImages keeps a check from finding fault with texels outside an image, as robustImageAccess defines those.
+	RobustImages bool
 	// ViewIsDevice makes the ViewIndex built-in the device's index, which is 0, in every view.
 	ViewIsDevice bool
 	// RefuseUnbound fails a run that reaches a descriptor which was never written, with an [*UnboundError].
@@ -127,6 +129,7 @@ func (b *Builder) Lower(config lower.Config) (*lower.Outputs, error) {
 	config.Resources, config.Inspect = b.resources, b.resources.Inspect
 	config.SubgroupSize = b.source.Options.SubgroupSize
 	config.ZeroPastEnd = b.source.Options.Robust
+	config.RobustImages = b.source.Options.RobustImages
 	if b.source.Options.ViewIsDevice {
 		config.Inputs = deviceAsView{config.Inputs}
 	}

@@ -176,7 +176,7 @@ func (m *memory) name() string {
 
 // texelFlaw is the flaw of an access to a texel that the image does not have.
 func (l *lowerer) texelFlaw(image filter.Image, at filter.Address) diagnose.Flaw {
-	if !l.checks {
+	if !l.checks || l.config.RobustImages {
 		return diagnose.Flaw{}
 	}
 	operands := diagnose.Say("texel ").Then(intList(at.Coord))

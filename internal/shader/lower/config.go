@@ -24,6 +24,8 @@ type Config struct {
 	// ZeroPastEnd makes loads past the end of a bound buffer give zeros, as robustBufferAccess2 asks. The buffer
 	// may be shorter than its block, or empty. Otherwise they read the last bytes that fit.
 	ZeroPastEnd bool
+	// RobustImages says that texels outside an image may be accessed. They read as zeros anyway, so only a check cares.
+	RobustImages bool
 
 	// Helper holds in the helper lanes of a fragment shader. If it is unset there are none.
 	Helper ir.Bool

@@ -141,12 +141,21 @@ func (l *lowerer) mayRace(m *memory, r ir.Region, a *diagnose.Access) ir.Bool {
 	switch {
 	case m.isWorkgroup:
 		return l.b.Bool(!l.quiet[l.in])
+	case v != nil && l.isOnlyAccumulated(l.Use(v)):
+		return l.b.Bool(false)
 	case a.Write || l.watch.anywhere && !m.readOnly || v != nil && l.Use(v).Written:
 		return l.b.Bool(true)
 	case v != nil && v.Storage == grammar.StorageClassPushConstant:
 		return l.b.Bool(false)
 	}
 	return l.mayBeWritten(r)
+}
+
+// isOnlyAccumulated reports whether a dispatch reaches a buffer by nothing but atomics whose results go unused.
+// Those neither race nor, without fences, order anything.
+func (l *lowerer) isOnlyAccumulated(use *Use) bool {
+	mayBeAliased := l.Entry.Model != grammar.ExecutionModelGLCompute || l.config.AllInTurn
+	return (use.Reduced || use.Deferred) && !mayBeAliased && !l.isFenced()
 }
 
 // watchAccess tells the watcher of an access to leaves at an offset of r. a says whether it reads or writes.
