@@ -6,6 +6,8 @@ import "slices"
 const (
 	maxUnrolledTrips = 32
 	maxUnrolledSize  = 1200
+	alikeTrip        = 7  // the iteration that is compared with the one before it
+	minRolledSize    = 16 // of a body that hides the cost of counting and jumping
 )
 
 // loopMemory is what earlier attempts at a loop have shown, so that nested loops are not retried at every level.
@@ -59,8 +61,10 @@ func (c *converger) unroll(f *frame) bool {
 	// The second limit keeps a program of many small loops from growing without bound.
 	limit := min(c.last()+maxUnrolledSize, Ref(2*c.b.Len()+8*maxUnrolledSize))
 	before := c.snapshot(f.vars)
+	loopStart, previousStart := c.last()+1, Ref(0)
 	for trip := range maxUnrolledTrips + 1 {
 		f.counted = false
+		start := c.last() + 1
 		c.body(f.scope)
 		if !c.reachable {
 			return true
@@ -71,8 +75,34 @@ func (c *converger) unroll(f *frame) bool {
 		if !f.counted || c.last() > limit {
 			break
 		}
+		if trip == alikeTrip && c.onlyRepeats(f, loopStart, previousStart, start) {
+			break
+		}
+		previousStart = start
 	}
 	return false
+}
+
+// onlyRepeats reports whether the last two iterations, which begin at first and second, are the same code. The counter
+// has then folded into nothing, and unrolling would only crowd the CPU's cache.
+func (c *converger) onlyRepeats(f *frame, loopStart, first, second Ref) bool {
+	isComputed := func(r Ref) bool { return r >= loopStart && c.Insts[r].Op != OpConst }
+	computed := func(from, to Ref) (refs []Ref) {
+		for r := from; r < to; r++ {
+			if isComputed(r) {
+				refs = append(refs, r)
+			}
+		}
+		return refs
+	}
+	sameOperand := func(a, b Ref) bool { return a == b || isComputed(a) && isComputed(b) }
+	sameInst := func(a, b Ref) bool {
+		x, y := &c.Insts[a], &c.Insts[b]
+		return x.Op == y.Op && x.Imm == y.Imm && slices.EqualFunc(c.Args(a), c.Args(b), sameOperand)
+	}
+	earlier, later := computed(first, second), computed(second, c.last()+1)
+	fillsArrays := len(c.survey.scopes[f.scope].stores) > 0
+	return len(later) >= minRolledSize && !fillsArrays && slices.EqualFunc(earlier, later, sameInst)
 }
 
 // roll emits a loop without unrolling it, on optimistic assumptions, and reports whether they held: that variables

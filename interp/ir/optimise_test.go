@@ -207,3 +207,36 @@ func TestRefusesQuadraticControlFlow(t *testing.T) {
 		}
 	}
 }
+
+func TestALoopIsUnrolledOnlyIfItsCounterFolds(t *testing.T) {
+	const rounds, mixes = 12, 10
+	for _, usesCounter := range []bool{false, true} {
+		b := NewBuilder()
+		x := NewVar(b.LaneIndex())
+		b.For(b.Int(rounds), func(round Int) {
+			for range mixes {
+				x.Set(x.Get().Xor(x.Get().ShrConst(7)))
+			}
+			if usesCounter {
+				x.Set(x.Get().Add(round))
+			}
+		})
+		b.NewRegion(RegionInfo{}).StoreStream(b.Int(0), x.Get())
+		p, err := b.Finish(Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, want := 0, mixes
+		for _, in := range p.Insts {
+			if in.Op == OpXor {
+				got++
+			}
+		}
+		if usesCounter {
+			want *= rounds
+		}
+		if got != want {
+			t.Errorf("where using the counter is %v, there are %d xors, want %d", usesCounter, got, want)
+		}
+	}
+}

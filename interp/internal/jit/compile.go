@@ -65,9 +65,9 @@ func newCompiler(p *ir.Program, t Target) *Compiler {
 	lastUse, traits := p.LastUses(), t.Traits()
 	c := &Compiler{Program: p, target: t, lastUse: lastUse, uses: findUses(p), destinations: map[ir.Ref]*destination{}}
 	live := countLive(p, lastUse)
-	vectors, teamSize := chooseShape(p, live, traits)
-	c.Vectors, c.schedule = vectors, newSchedule(p, live, t, vectors, teamSize)
-	c.Layout = newLayout(p, c.homeLastUses(p, lastUse), traits, vectors*traits.Lanes)
+	form := chooseShape(p, live, traits)
+	c.Vectors, c.schedule = form.vectors, newSchedule(p, live, t, form)
+	c.Layout = newLayout(p, c.homeLastUses(p, lastUse), traits, c.Vectors*traits.Lanes)
 	c.where = make([]Reg, len(p.Insts)*c.Vectors)
 	c.paramRegs = make([]Reg, len(p.Insts)*c.Vectors)
 	c.passedTo, c.constants = make([]ir.Ref, len(p.Insts)), make([]Place, p.Body)

@@ -20,18 +20,15 @@ type schedule struct {
 	segments        []segment // of each instruction
 }
 
-// segmentWeight is about how many machine instructions a segment has for each vector.
-const segmentWeight = 24
-
 // maxSegment bounds a segment of uniform instructions, which weigh nothing, since each read searches its segment.
 const maxSegment = 128
 
-func newSchedule(p *ir.Program, live []int32, t Target, vectors, teamSize int) schedule {
-	s := schedule{teamSize, vectors / teamSize, make([]segment, len(p.Insts))}
+func newSchedule(p *ir.Program, live []int32, t Target, form shape) schedule {
+	s := schedule{form.teamSize, form.vectors / form.teamSize, make([]segment, len(p.Insts))}
 	for from := ir.Ref(0); int(from) < len(p.Insts); {
 		to := from + 1
 		if s.teams > 1 && from >= p.Body {
-			to = max(to, segmentEnd(p, live, t, from))
+			to = max(to, segmentEnd(p, live, t, from, form.segmentWeight))
 		}
 		for r := from; r < to; r++ {
 			s.segments[r] = segment{from, to}
@@ -42,7 +39,7 @@ func newSchedule(p *ir.Program, live []int32, t Target, vectors, teamSize int) s
 }
 
 // segmentEnd cuts where the fewest values are live, since those are spilled between teams.
-func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref) ir.Ref {
+func segmentEnd(p *ir.Program, live []int32, t Target, from ir.Ref, segmentWeight int) ir.Ref {
 	best, weight := from, 0
 	for r := from; weight < segmentWeight*3/2 && r < from+maxSegment; r++ {
 		if int(r) == len(p.Insts) || !staysInVector(p, r, t) {

@@ -21,9 +21,14 @@ func countLive(p *ir.Program, lastUse []ir.Ref) []int32 {
 	return live
 }
 
-// chooseShape returns the vectors of a strip, and of a team. Four hide more latency than two, but cost
-// spills, code, and lanes that idle while others branch.
-func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) {
+// A shape says how a strip's vectors are emitted: see [segment].
+type shape struct {
+	vectors, teamSize int
+	segmentWeight     int // about how many machine instructions a segment has for each vector
+}
+
+// chooseShape weighs more vectors, which hide latency, against spills, code, and lanes that idle while others branch.
+func chooseShape(p *ir.Program, live []int32, t Traits) shape {
 	const latencyBound = 1.45
 	hot, totalLive := 0, 0
 	for r, repeats := range p.Repeats {
@@ -34,15 +39,40 @@ func chooseShape(p *ir.Program, live []int32, t Traits) (vectors, teamSize int) 
 	}
 	// How many vectors fit in the registers, at the mean register pressure of the hot path.
 	fitting := bits.OnesCount64(uint64(t.Registers)) * hot / max(totalLive, 1)
-	vectors = 2
-	if !p.FewLanes && !gathersInLoop(p) && (fitting >= 4 || latencyRatio(p) > latencyBound) {
-		vectors = 4
+	waits := !p.FewLanes && latencyRatio(p) > latencyBound
+	s := shape{vectors: 2, segmentWeight: 24}
+	switch {
+	case p.FewLanes || gathersInLoop(p):
+	case waits && t.TeamSize == 1 && isShortChain(p):
+		s = shape{vectors: 8, segmentWeight: 10}
+	case waits || fitting >= 4:
+		s.vectors = 4
 	}
-	vectors = min(max(vectors*t.Lanes, p.MinWidth), p.MaxWidth) / t.Lanes
-	if t.TeamSize == 0 || 2*fitting >= 3*vectors {
-		return vectors, vectors
+	s.vectors = min(max(s.vectors*t.Lanes, p.MinWidth), p.MaxWidth) / t.Lanes
+	s.teamSize = s.vectors
+	if t.TeamSize > 0 && 2*fitting < 3*s.vectors {
+		s.teamSize = min(t.TeamSize, s.vectors)
 	}
-	return vectors, min(t.TeamSize, vectors)
+	return s
+}
+
+// isShortChain reports whether a program is small, and spends its time in loops of plain arithmetic that all lanes
+// leave together, as hashes and random number generators do. More vectors then cost nothing.
+func isShortChain(p *ir.Program) bool {
+	const maxWeight = 200
+	weight, loops := 0, false
+	for r, repeats := range p.Repeats {
+		in := &p.Insts[r]
+		weight += in.Weight()
+		if repeats <= 1 || in.Is(ir.Uniform) {
+			continue
+		}
+		loops = true
+		if in.Is(ir.Mask) || in.Op.IsAccess() {
+			return false
+		}
+	}
+	return loops && weight <= maxWeight
 }
 
 // gathersInLoop reports whether a loop gathers from memory. Each lane may then walk a cache line of its own.
