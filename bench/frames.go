@@ -101,11 +101,19 @@ func threadRatio(r result) float64      { return r.oneThread.Frame / r.twoThread
 
 // summarize returns the geometric mean of a ratio over the scenes, and its least value.
 func (s *suite) summarize(of ratio) (mean, least float64) {
-	least = math.Inf(1)
+	var ratios []float64
 	for _, r := range s.results {
-		mean, least = mean+math.Log(of(r)), min(least, of(r))
+		ratios = append(ratios, of(r))
 	}
-	return math.Exp(mean / float64(len(s.results))), least
+	return geometricMean(ratios), slices.Min(ratios)
+}
+
+func geometricMean(ratios []float64) float64 {
+	sum := 0.0
+	for _, x := range ratios {
+		sum += math.Log(x)
+	}
+	return math.Exp(sum / float64(len(ratios)))
 }
 
 // A column is a figure of each scene. If it has a ratio, that follows in brackets and is summed up below.

@@ -39,6 +39,7 @@ func (s *suite) besideLavapipe(title, dir string, ours []program) (string, error
 	drivers := slices.DeleteFunc(slices.Clone(s.drivers), func(p program) bool { return !p.isLavapipe })
 	programs := slices.Concat(drivers, ours)
 	rows := table{header(title, programs)}
+	ratios := make([][]float64, len(programs))
 	for _, sc := range s.chosen(scenes) {
 		log.Print("timing ", sc.name)
 		samples, err := s.compare(programs, sc)
@@ -52,11 +53,21 @@ func (s *suite) besideLavapipe(title, dir string, ours []program) (string, error
 		for i, m := range samples {
 			cell := number(m.Frame)
 			if len(drivers) > 0 && i >= len(drivers) {
-				cell += " (" + times(samples[0].Frame/m.Frame) + ")"
+				ratio := samples[0].Frame / m.Frame
+				ratios[i] = append(ratios[i], ratio)
+				cell += " (" + times(ratio) + ")"
 			}
 			row = append(row, cell)
 		}
 		rows = append(rows, row)
 	}
-	return rows.String(), nil
+	means := []string{"**Geometric mean**"}
+	for _, column := range ratios {
+		cell := ""
+		if column != nil {
+			cell = "**" + times(geometricMean(column)) + "**"
+		}
+		means = append(means, cell)
+	}
+	return append(rows, means).String(), nil
 }

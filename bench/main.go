@@ -42,6 +42,7 @@ var sections = []section{
 	{"kernels", (*suite).kernelTable},
 	{"stages", (*suite).stageTable},
 	{"ordered", (*suite).orderedTable},
+	{"checking", (*suite).checkingTable},
 	{"build", (*suite).buildTable},
 	{"command", (*suite).commandTable},
 	{"scaling", (*suite).scalingTable},
