@@ -8,7 +8,11 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
-// A Cache builds a value once for each key. The zero Cache is empty, and it is safe for concurrent use.
+// maxEntries is far more than a program uses at a time, but fewer than the pairs of formats that it could blit between.
+const maxEntries = 1024
+
+// A Cache builds a value once for each key, and when it is full drops an arbitrary one for each that is new.
+// The zero Cache is empty, and it is safe for concurrent use.
 type Cache[K comparable, V any] struct {
 	mu      sync.Mutex
 	entries map[K]func() (V, error)
@@ -22,6 +26,7 @@ func (c *Cache[K, V]) Get(key K, build func(K) (V, error)) (V, error) {
 		if c.entries == nil {
 			c.entries = map[K]func() (V, error){}
 		}
+		c.makeRoom()
 		entry = once(key, build)
 		c.entries[key] = entry
 	}
@@ -29,17 +34,13 @@ func (c *Cache[K, V]) Get(key K, build func(K) (V, error)) (V, error) {
 	return entry()
 }
 
-// Peek is Get for a value that has been asked for before, and whose build did not fail. It spares the
-// caller making a closure.
-func (c *Cache[K, V]) Peek(key K) (value V, ok bool) {
-	c.mu.Lock()
-	entry := c.entries[key]
-	c.mu.Unlock()
-	if entry == nil {
-		return value, false
+func (c *Cache[K, V]) makeRoom() {
+	for key := range c.entries {
+		if len(c.entries) < maxEntries {
+			return
+		}
+		delete(c.entries, key)
 	}
-	value, err := entry()
-	return value, err == nil
 }
 
 func once[K, V any](key K, build func(K) (V, error)) func() (V, error) {

@@ -31,10 +31,17 @@ func TestCacheBuildsEachKeyOnce(t *testing.T) {
 	if !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("got %v, want the build's error", err)
 	}
-	for key, want := range map[int]bool{2: true, 5: false, 7: false} {
-		if _, ok := cache.Peek(key); ok != want {
-			t.Errorf("Peek(%d) found it: %v, want %v", key, ok, want)
+}
+
+func TestCacheIsBounded(t *testing.T) {
+	var cache Cache[int, int]
+	for key := range 2 * maxEntries {
+		if got, err := cache.Get(key, func(key int) (int, error) { return key, nil }); got != key || err != nil {
+			t.Fatalf("key %d gave %d, %v", key, got, err)
 		}
+	}
+	if len(cache.entries) != maxEntries {
+		t.Errorf("it has %d entries, want %d", len(cache.entries), maxEntries)
 	}
 }
 
