@@ -60,6 +60,8 @@ type Binner struct {
 	// Vertices must be filled before each call of Add.
 	Vertices Vertices
 	Machines *routine.Machines
+	// StipplePhase is how many pixels of the pattern lie behind. Add starts from it, and leaves it at the group's end.
+	StipplePhase float64
 
 	params setupParams
 	count  [setupLanes]uint32
@@ -76,8 +78,6 @@ type Binner struct {
 	view        View
 	bounds      image.Rectangle
 	firstRecord int
-	// stipplePhase is how many pixels of the pattern lie behind.
-	stipplePhase float64
 }
 
 // Begin empties a batch, and makes it the one that is added to.
@@ -142,8 +142,8 @@ func (w *Binner) primitiveCount() int { return len(w.primitives.Corners) / 12 }
 func (w *Binner) addOneByOne() {
 	first := len(w.batch.shapes)
 	for primitive := range w.primitiveCount() {
-		if !w.view.IsStrip || primitive == 0 || w.vertices(primitive)[0] != w.vertices(primitive - 1)[1] {
-			w.stipplePhase = 0
+		if primitive > 0 && (!w.view.IsStrip || w.vertices(primitive)[0] != w.vertices(primitive - 1)[1]) {
+			w.StipplePhase = 0
 		}
 		w.clip(primitive)
 	}

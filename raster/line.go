@@ -44,7 +44,7 @@ func (w *Binner) eachDash(length float64, visit func(start, end float64)) {
 		visit(0, length)
 		return
 	}
-	factor, phase := float64(max(w.view.Stipple.Factor, 1)), w.stipplePhase
+	factor, phase := float64(max(w.view.Stipple.Factor, 1)), w.StipplePhase
 	isDrawn := func(bit int) bool { return w.view.Stipple.Pattern>>(bit%16)&1 != 0 }
 	startOf := func(bit int) float64 { return mul(float64(bit), factor) - phase }
 	for bit := int(phase / factor); startOf(bit) < length; bit++ {
@@ -56,7 +56,7 @@ func (w *Binner) eachDash(length float64, visit func(start, end float64)) {
 			visit(max(startOf(first), 0), min(startOf(bit), length))
 		}
 	}
-	w.stipplePhase = math.Mod(phase+length, 16*factor)
+	w.StipplePhase = math.Mod(phase+length, 16*factor)
 }
 
 // addBresenham follows Vulkan, "Bresenham Line Segment Rasterization". Between its ends, such a line covers the

@@ -109,7 +109,8 @@ func (w *worker) evaluate(b *batch, s *step) error {
 
 // shadedOf describes primitives whose vertices' records start at a place, and keeps their IDs if they are read.
 func (b *batch) shadedOf(s *step, records int, corners []uint32, origins []stage.Origin) shaded {
-	primitives := shaded{raster.Primitives{Corners: interp.Bytes(corners)}, records, len(b.primitiveIDs)}
+	primitives := shaded{records: records, firstID: len(b.primitiveIDs)}
+	primitives.Corners = interp.Bytes(corners)
 	for i := 0; s.readsPrimitiveID() && i < len(origins); i++ {
 		b.primitiveIDs = append(b.primitiveIDs, origins[i].PrimitiveID)
 	}

@@ -20,6 +20,8 @@ type shaded struct {
 	// records is where their vertices start in the batch's vertexData, and firstID where their IDs do in its
 	// primitiveIDs, if the fragment shader reads them.
 	records, firstID int
+	// continuesStrip is set if the first starts where the primitive before it ended.
+	continuesStrip bool
 }
 
 func (s *shaded) count() int { return len(s.Corners) / cornerBytes }
@@ -31,6 +33,7 @@ func (s *shaded) vertex(primitive, corner int) uint32 {
 // split returns the first n primitives, and leaves the rest.
 func (s *shaded) split(n int) shaded {
 	first := *s
+	s.continuesStrip = s.joinsAt(n)
 	first.Corners, s.Corners, s.firstID = s.Corners[:n*cornerBytes], s.Corners[n*cornerBytes:], s.firstID+n
 	return first
 }
@@ -101,6 +104,9 @@ func (s *step) views() []fixed.View {
 // bin adds primitives to the worker's part, as one group.
 func (w *worker) bin(s *step, primitives shaded, to stage.Destination) error {
 	d, target := s.draw, &w.pass.target
+	if !primitives.continuesStrip || s.variant.Kind != raster.Line || !s.makesLineStrips() {
+		w.binner.StipplePhase = 0
+	}
 	layer, exists := target.layerOf(to)
 	view := &d.Dynamic.Views[to.Viewport]
 	if !exists || !IsUsable(&view.Viewport) {

@@ -29,6 +29,7 @@ func (w *worker) makeBatch(of *wave, b *batch) error {
 	b.parts, b.captures = nil, b.captures[:0]
 	b.vertexData, b.primitiveIDs, b.captured = b.vertexData[:0], b.primitiveIDs[:0], b.captured[:0]
 	w.beginPart(b)
+	w.binner.StipplePhase = b.stipplePhase
 	for rest := b.pieces; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && shareGroup(rest[n-1].step, rest[n].step) {
@@ -39,6 +40,7 @@ func (w *worker) makeBatch(of *wave, b *batch) error {
 		}
 		rest = rest[n:]
 	}
+	b.stipplePhase = w.binner.StipplePhase
 	w.endPart()
 	if b.clear != nil {
 		w.part.Touches = b.clear.appendTouches(w.part.Touches, &w.pass.target)
@@ -92,13 +94,16 @@ func (w *worker) addPieces(b *batch, pieces []piece) error {
 	if s.variant.Last != &s.variant.Vertex.Sink {
 		return w.amplify(b, pieces)
 	}
-	primitives := shaded{records: len(b.vertexData), firstID: len(b.primitiveIDs)}
+	primitives := shaded{records: len(b.vertexData), firstID: len(b.primitiveIDs), continuesStrip: pieces[0].continuesStrip}
 	var err error
 	if primitives.Primitives, err = w.shadeVertices(&b.vertexData, pieces); err != nil {
 		return err
 	}
 	if s.readsPrimitiveID() {
 		b.appendPrimitiveIDs(pieces)
+	}
+	if s.hasStippledStrips() {
+		return w.deliverStrips(b, pieces, primitives)
 	}
 	return w.deliver(b, s, 0, primitives)
 }

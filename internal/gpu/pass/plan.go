@@ -94,6 +94,7 @@ type piece struct {
 	spans               []span // nil unless the draw restarts
 	firstID, primitives uint32
 	instance, instances uint32
+	continuesStrip      bool // whether it takes over a stipple pattern from the batch before
 }
 
 func (p *piece) count() int { return int(p.primitives * p.instances) }
@@ -103,6 +104,8 @@ type plan struct {
 	steps     []step
 	spans     []span
 	batchSize uint32
+	// unfinished is the last batch of the latest wave, if it ends within a stippled strip.
+	unfinished *batch
 
 	// The cursor: the next step, and the span, primitive and instance within it.
 	next, span          int
@@ -237,7 +240,13 @@ func (p *plan) fillWave(w *wave, threads int) {
 		if s != first && (w.hasEffects || s.hasEffects()) {
 			return
 		}
-		room -= p.fillBatch(w.addBatch())
+		b := w.addBatch()
+		b.stipplePhase = p.takeStipplePhase()
+		room -= p.fillBatch(b)
+		if p.isWithinStippledStrip() { // the next batch needs this one's result, so it cannot be made alongside
+			p.unfinished = b
+			return
+		}
 	}
 }
 
@@ -256,7 +265,7 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 			break
 		}
 		if s == first && s.draw.State.Raster.Stippled && len(b.pieces) == 0 {
-			room = raster.MaxPrimitives // the stipple pattern restarts in each batch, so cut as seldom as possible
+			room = raster.MaxPrimitives // a cut within a strip ends the wave, so cut as seldom as possible
 		}
 		weight := s.weight()
 		next, fits := p.cut(s, room/weight, len(b.pieces) == 0)
@@ -277,11 +286,12 @@ func (p *plan) fillBatch(b *batch) (bytes int) {
 // one even if it has more.
 func (p *plan) cut(s *step, room uint32, isBatchEmpty bool) (next piece, fits bool) {
 	next = piece{
-		step:       s,
-		firstID:    p.primitive,
-		primitives: min(s.primitives-p.primitive, room),
-		instance:   p.instance,
-		instances:  1,
+		step:           s,
+		firstID:        p.primitive,
+		primitives:     min(s.primitives-p.primitive, room),
+		instance:       p.instance,
+		instances:      1,
+		continuesStrip: p.isWithinStippledStrip(),
 	}
 	if room == 0 {
 		return next, false

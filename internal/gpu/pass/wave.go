@@ -21,6 +21,8 @@ type batch struct {
 	number int // in its wave
 	pieces []piece
 	clear  *clearStep
+	// stipplePhase is the binner's at its start and, once it is made, at its end.
+	stipplePhase float64
 
 	// There is one part, unless tessellation or a geometry shader makes more than raster.MaxPrimitives.
 	parts          []*part
