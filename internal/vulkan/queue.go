@@ -50,11 +50,16 @@ func (q *queue) submit(op vk.Op, batches []batch, fenceHandle vk.Fence) {
 		batches, q.notes = append([]batch{{work: q.notes}}, batches...), nil
 	}
 	s := submission{op, batches, find[*fence](q, fenceHandle)}
-	q.progress.change(func() { q.pending = append(q.pending, s) })
+	q.progress.change(func() {
+		if q.alive.Err() == nil { // otherwise nothing would ever take it
+			q.pending = append(q.pending, s)
+		}
+	})
 	q.hasSubmitted = true
 }
 
 func (q *queue) serve() {
+	defer q.progress.change(func() { q.pending = nil })
 	var next submission
 	takeNext := func() bool {
 		if len(q.pending) == 0 {

@@ -94,8 +94,8 @@ func TestALostDeviceSaysWhyInOneLine(t *testing.T) {
 		{"a handle of another type", func(d bareDevice) vk.Command {
 			return &vk.FreeMemory{Device: d.handle, Memory: vk.DeviceMemory(d.fence())}
 		}, "vkFreeMemory: 0x5 is not a VkDeviceMemory, or has been destroyed"},
-		{"no handler", func(d bareDevice) vk.Command { return &vk.GetCalibratedTimestampsKHR{Device: d.handle} },
-			"vkGetCalibratedTimestampsKHR: the driver does not offer this command"},
+		{"no handler", func(d bareDevice) vk.Command { return &vk.GetBufferOpaqueCaptureAddress{Device: d.handle} },
+			"vkGetBufferOpaqueCaptureAddress: the driver does not offer this command"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -110,6 +110,22 @@ func TestALostDeviceSaysWhyInOneLine(t *testing.T) {
 				t.Errorf("the message is %q, want one line with %q", got, tt.want)
 			}
 		})
+	}
+}
+
+func TestALostDeviceKeepsNoSubmissions(t *testing.T) {
+	d := newBareDevice(t)
+	handle := d.queue()
+	never := vk.SubmitInfo{WaitSemaphores: []vk.Semaphore{d.semaphore(vk.SemaphoreTypeBinary)}}
+	submit := &vk.QueueSubmit{Queue: handle, Submits: []vk.SubmitInfo{never}}
+	must(d.host, submit)
+	must(d.host, submit)
+	q := get[*queue](d, handle)
+	q.lose(errors.New("on purpose"))
+	q.queues.Wait()
+	_ = d.try(submit)
+	if len(q.pending) != 0 {
+		t.Errorf("%d submissions are pending", len(q.pending))
 	}
 }
 
