@@ -46,21 +46,29 @@ func (h *heap) allocate(size uint64, isShared bool) (block, error) {
 	if size > h.available || size > math.MaxInt/4 {
 		return block{}, vk.ErrorOutOfDeviceMemory
 	}
-	class := blockClass{max(1<<bits.Len64(size+spareBytes-1), os.Getpagesize()), isShared}
+	b, err := h.take(size+spareBytes, isShared)
+	if err != nil {
+		return block{}, err
+	}
+	clear(b.bytes[:b.dirtyBytes])
+	h.available -= size
+	b.dirtyBytes = max(b.dirtyBytes, int(size))
+	if !isShared {
+		wire.PreferHugePages(b.bytes[:size])
+	}
+	return b, nil
+}
+
+// take returns an unused block of at least size bytes.
+func (h *heap) take(size uint64, isShared bool) (block, error) {
+	class := blockClass{max(1<<bits.Len64(size-1), os.Getpagesize()), isShared}
 	if len(h.unused[class]) == 0 && h.grow(class) != nil {
 		return block{}, vk.ErrorOutOfDeviceMemory
 	}
 	list := h.unused[class]
 	b := list[len(list)-1]
 	h.unused[class] = list[:len(list)-1]
-
-	clear(b.bytes[:b.dirtyBytes])
 	h.keptBytes -= b.dirtyBytes
-	h.available -= size
-	b.dirtyBytes = max(b.dirtyBytes, int(size))
-	if !isShared {
-		wire.PreferHugePages(b.bytes[:size])
-	}
 	return b, nil
 }
 
@@ -95,4 +103,23 @@ func (h *heap) release(b block, size uint64) {
 	h.keptBytes += b.dirtyBytes
 	h.available += size
 	h.unused[b.blockClass] = append(h.unused[b.blockClass], b)
+}
+
+// mapFile returns a block that starts with size bytes of a file. They do not count as the device's memory.
+func (h *heap) mapFile(file *os.File, size int) (block, error) {
+	b, err := h.take(uint64(size), false)
+	if err != nil || wire.MapFileOver(b.bytes[:size], file) != nil {
+		return block{}, vk.ErrorOutOfDeviceMemory
+	}
+	return b, nil
+}
+
+// releaseFile takes back a block of mapFile, and lets go of its file.
+func (h *heap) releaseFile(b block) error {
+	if err := wire.MapPrivateOver(b.bytes); err != nil {
+		return err
+	}
+	b.dirtyBytes = 0
+	h.release(b, 0)
+	return nil
 }

@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
@@ -18,6 +19,7 @@ type host struct {
 	*server
 	physicalDevice vk.PhysicalDevice
 
+	socket     *os.File // the shim's end
 	replies    *wire.Reader
 	lastHandle uint64
 	messages   *syncedText
@@ -46,11 +48,11 @@ func newHost(t testing.TB) *host {
 	if runtime.GOOS != "linux" {
 		t.Skip("the driver runs only on Linux")
 	}
-	connection, _, err := wire.Create()
+	connection, socket, err := wire.Create()
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &host{TB: t, replies: wire.NewReader(connection.Replies[0]), messages: new(syncedText)}
+	h := &host{TB: t, socket: socket, replies: wire.NewReader(connection.Replies[0]), messages: new(syncedText)}
 	h.server = newServer(connection, settings{threads: 2, heapSize: 256 << 20}, h.messages)
 	instance := must(h, &vk.CreateInstance{}).Instance
 	list := &vk.EnumeratePhysicalDevices{Instance: instance, PhysicalDevices: make([]vk.PhysicalDevice, 1)}

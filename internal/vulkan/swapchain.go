@@ -5,14 +5,13 @@ import (
 
 	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
-	"github.com/spvrun/spvrun/internal/vulkan/wire"
 )
 
 // A swapchain's images are linear, and lie in equal parts of a file that the shim gives to the X server.
 // The shim knows which are acquired, and shows them.
 type swapchain struct {
 	imageInfo vk.ImageCreateInfo
-	mapping   []byte
+	block     block
 	memories  []*memory
 	images    []vk.Image
 }
@@ -50,12 +49,12 @@ func (d *device) CreateSwapchainKHR(c *vk.CreateSwapchainKHR) error {
 	if file.Truncate(int64(count*stride)) != nil {
 		return vk.ErrorOutOfDeviceMemory
 	}
-	chain.mapping, err = wire.MapFile(file, 0, count*stride)
+	chain.block, err = d.heap.mapFile(file, count*stride)
 	if err != nil {
-		return vk.ErrorOutOfDeviceMemory
+		return err
 	}
 	for i := range count {
-		chain.memories = append(chain.memories, &memory{bytes: chain.mapping[i*stride:][:imageSize]})
+		chain.memories = append(chain.memories, &memory{bytes: chain.block.bytes[i*stride:][:imageSize]})
 	}
 	put(d, c.Swapchain, chain)
 	return nil
@@ -99,7 +98,7 @@ func (d *device) DestroySwapchainKHR(c *vk.DestroySwapchainKHR) error {
 			return err
 		}
 	}
-	return wire.Unmap(chain.mapping)
+	return d.heap.releaseFile(chain.block)
 }
 
 // An image is free when the shim hands it out, and the shim signals the fence.

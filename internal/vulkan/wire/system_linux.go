@@ -81,19 +81,31 @@ func MapFile(file *os.File, offset int64, size int) ([]byte, error) {
 	return unix.Mmap(int(file.Fd()), offset, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 }
 
-// Unmap undoes MapFile.
-func Unmap(memory []byte) error { return unix.Munmap(memory) }
+// MapFileOver puts the start of a file in the place of private memory.
+func MapFileOver(memory []byte, file *os.File) error {
+	return mapOver(memory, int(file.Fd()), unix.MAP_SHARED)
+}
+
+// MapPrivateOver undoes MapFileOver: the memory reads as zeros, and the file keeps its bytes.
+func MapPrivateOver(memory []byte) error { return mapOver(memory, -1, privateFlags) }
+
+func mapOver(memory []byte, descriptor, flags int) error {
+	start, size := unsafe.Pointer(&memory[0]), uintptr(len(memory))
+	_, err := unix.MmapPtr(descriptor, 0, start, size, unix.PROT_READ|unix.PROT_WRITE, flags|unix.MAP_FIXED)
+	return err
+}
+
+const privateFlags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
 
 const hugePage = 2 << 20
 
 // MapPrivate returns zeroed memory that the program cannot see. Large sizes start on a huge page.
 func MapPrivate(size int) ([]byte, error) {
-	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
 	slack := 0
 	if size >= hugePage {
 		slack = hugePage
 	}
-	memory, err := unix.Mmap(-1, 0, size+slack, unix.PROT_READ|unix.PROT_WRITE, flags)
+	memory, err := unix.Mmap(-1, 0, size+slack, unix.PROT_READ|unix.PROT_WRITE, privateFlags)
 	if err != nil || slack == 0 {
 		return memory, err
 	}

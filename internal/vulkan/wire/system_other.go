@@ -25,8 +25,11 @@ func (c *Connection) ReceiveFile() (*os.File, error) { return nil, errNotLinux }
 // MapFile fails on this system.
 func MapFile(*os.File, int64, int) ([]byte, error) { return nil, errNotLinux }
 
-// Unmap fails on this system.
-func Unmap([]byte) error { return errNotLinux }
+// MapFileOver fails on this system.
+func MapFileOver([]byte, *os.File) error { return errNotLinux }
+
+// MapPrivateOver fails on this system.
+func MapPrivateOver([]byte) error { return errNotLinux }
 
 // MapPrivate fails on this system.
 func MapPrivate(int) ([]byte, error) { return nil, errNotLinux }
