@@ -70,7 +70,8 @@ func (target *beginPass) run(e *execution) (err error) {
 	if e.Observer != nil {
 		e.Observer.BeginPass((*Target)(target))
 	}
-	e.pass, err = pass.Begin(e.ctx, (*Target)(target), e.passOptions())
+	e.target = (*Target)(target)
+	e.pass, err = pass.Begin(e.ctx, e.target, e.passOptions())
 	return err
 }
 

@@ -20,6 +20,8 @@ import (
 type Device struct {
 	// Addresses is for the Bindings of the device's commands.
 	Addresses descriptor.Addresses
+	// BlockViews is for the device's queues.
+	BlockViews BlockViews
 
 	programs program.Cache
 }

@@ -27,6 +27,7 @@ func (c *dispatch) run(e *execution) error {
 	if e.isSkipping {
 		return nil
 	}
+	e.hasDispatched = true
 	d := c.Dispatch
 	if c.arguments != nil {
 		d.Groups = [3]uint32{wordAt(c.arguments, 0), wordAt(c.arguments, 1), wordAt(c.arguments, 2)}
@@ -61,4 +62,16 @@ func (e *execution) finishDispatches() error {
 		return nil
 	}
 	return e.dispatches.Run()
+}
+
+// afterDispatches finishes the dispatches so far, and decodes the blocks that they have written.
+func (e *execution) afterDispatches() error {
+	if !e.hasDispatched {
+		return nil
+	}
+	e.hasDispatched = false
+	if err := e.finishDispatches(); err != nil {
+		return err
+	}
+	return e.BlockViews.decodeWritten(e.ctx, e.Threads)
 }

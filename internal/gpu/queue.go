@@ -15,8 +15,9 @@ type Queue struct {
 	Threads int
 	// Debug, if set, is a cache with a log. Commands take their programs from there, so they report to that log.
 	Debug *program.Cache
-	// Observer may be nil.
-	Observer Observer
+	// Observer and BlockViews may be nil.
+	Observer   Observer
+	BlockViews *BlockViews
 }
 
 // Run runs the commands, and returns when they have ended, one has failed or ctx is done. After an error, what they
@@ -52,9 +53,12 @@ type execution struct {
 	Queue
 	ctx        context.Context
 	pass       *pass.Pass
+	target     *Target        // of the latest pass
 	dispatches *compute.Batch // that have yet to run
 	scope      *pass.Scope
 	isSkipping bool // a condition has failed
+	// hasDispatched is set if a dispatch has come since the last other command.
+	hasDispatched bool
 	// waiting has the calls that follow draws which the pass has not yet run.
 	waiting []func(context.Context) error
 	// owesCounters is set if those calls write counters of transform feedback.
@@ -76,7 +80,7 @@ func (c *Commands) run(e *execution) error {
 			return err
 		}
 		if _, overlaps := r.command.(*dispatch); !overlaps {
-			if err := e.finishDispatches(); err != nil {
+			if err := e.afterDispatches(); err != nil {
 				return err
 			}
 		}
@@ -84,7 +88,7 @@ func (c *Commands) run(e *execution) error {
 			return err
 		}
 	}
-	if err := e.finishDispatches(); err != nil {
+	if err := e.afterDispatches(); err != nil {
 		return err
 	}
 	return drawUpTo(len(c.draws))
@@ -139,8 +143,11 @@ func (e *execution) call(f func(context.Context) error) error {
 	return nil
 }
 
-// afterDraws makes the calls that waited for draws, unless those failed.
+// afterDraws decodes the blocks that draws have written and makes the calls that waited for them, unless they failed.
 func (e *execution) afterDraws(err error) error {
+	if err == nil {
+		err = e.decodeDrawn()
+	}
 	for i := 0; i < len(e.waiting) && err == nil; i++ {
 		err = e.waiting[i](e.ctx)
 	}

@@ -86,7 +86,7 @@ func (b *commandBuffer) run(ctx context.Context) error {
 	if !b.isExecutable {
 		return errNotExecutable
 	}
-	queue := gpu.Queue{Threads: b.settings.threads}
+	queue := gpu.Queue{Threads: b.settings.threads, BlockViews: &b.gpu.BlockViews}
 	if b.watcher != nil {
 		queue.Observer = b.watcher.Observer()
 	}

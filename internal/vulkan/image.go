@@ -11,10 +11,8 @@ type deviceImage struct {
 	planes []imagePlane // several only for a Planar format
 	planar *formats.Planar
 	// isDisjoint is set if each plane is bound to memory by itself.
-	isDisjoint bool
-	// hasWritableBlocks is set if shaders or passes may write a compressed image, through an uncompressed view.
-	hasWritableBlocks bool
-	allowsHostCopies  bool
+	isDisjoint       bool
+	allowsHostCopies bool
 }
 
 type imagePlane struct {
@@ -23,8 +21,8 @@ type imagePlane struct {
 	texels *layout.Image // nil until it is bound
 }
 
-// tooLarge is the size that an image past the limit asks for. No allocation has it, so the program runs out
-// of memory, as Vulkan wants.
+// tooLarge is the size that an image past the limit asks for. The shim then refuses to create it, and no
+// allocation has that size either.
 const tooLarge = 1 << 48
 
 var imageTypes = [...]layout.Type{
@@ -57,8 +55,6 @@ func newImage(info *vk.ImageCreateInfo) *deviceImage {
 		return m
 	}
 	format := formatOf(info.Format)
-	writes := usage&(vk.ImageUsageStorage|vk.ImageUsageColorAttachment) != 0
-	m.hasWritableBlocks = format.Compression != nil && writes
 	// Since the shape is sound, only the size can be at fault.
 	plan, _ := layout.PlanOf(format, shape, plannedUsage(info), plannedTiling(info))
 	m.planes = []imagePlane{{plan: plan}}

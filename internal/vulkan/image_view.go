@@ -11,7 +11,7 @@ import (
 type imageView struct {
 	// attachment has all aspects of the format, whichever the view names. texels is what shaders see.
 	attachment, texels *layout.Image
-	// The records are made when a descriptor first needs them.
+	// The records are made when they are first needed.
 	sampled, storage *filter.ViewRecord
 	watched          *watch.View // nil without a watcher
 }
@@ -37,10 +37,14 @@ func swizzleOf(mapping vk.ComponentMapping) layout.Swizzle {
 
 func (d *device) CreateImageView(c *vk.CreateImageView) error {
 	view, err := d.newView(&c.CreateInfo)
-	if err == nil {
-		put(d, c.View, view)
+	if err != nil {
+		return err
 	}
-	return err
+	put(d, c.View, view)
+	if view.texels.ViewsDecodedBlocks() {
+		d.gpu.BlockViews.Add(view.record(true), view.texels)
+	}
+	return nil
 }
 
 func subresourcesOf(image *layout.Image, info *vk.ImageViewCreateInfo) (*layout.Image, error) {
@@ -75,7 +79,10 @@ func (d *device) newView(info *vk.ImageViewCreateInfo) (*imageView, error) {
 }
 
 func (d *device) DestroyImageView(c *vk.DestroyImageView) error {
-	remove[*imageView](d, c.ImageView)
+	view := remove[*imageView](d, c.ImageView)
+	if view != nil && view.texels.ViewsDecodedBlocks() {
+		d.gpu.BlockViews.Remove(view.storage)
+	}
 	return nil
 }
 

@@ -131,7 +131,9 @@ func TestCompressedWritesRefreshWhatTheyCover(t *testing.T) {
 		shape := layout.Shape{Width: 27, Height: 22, Layers: 2, Levels: 2}
 		whole, pieces := blank(format, shape), blank(format, shape)
 		copy(whole.Level(1), noise(rng, len(whole.Level(1))))
-		run(t, Refresh{whole})
+		if err := whole.RefreshLevel(t.Context(), 0, 1); err != nil {
+			t.Fatal(err)
+		}
 		width, height := whole.Layout().BlockSize()
 		blocks := blank([]string{"R32G32_UINT", "R32G32B32A32_UINT"}[whole.Layout().Bytes/16],
 			layout.Shape{Width: 1, Layers: 2})

@@ -2,10 +2,7 @@ package blit
 
 import (
 	"context"
-	"errors"
 	"fmt"
-
-	"github.com/spvrun/spvrun/internal/image/layout"
 )
 
 // Upload copies texels or blocks from a buffer into an image.
@@ -98,21 +95,4 @@ func boxesOf(to, from place, extent Point) (target, source box, err error) {
 
 func slicesDiffer(to, from int) error {
 	return fmt.Errorf("the source has %d layers or slices, but the destination %d", from, to)
-}
-
-// Refresh makes an image's derived planes anew. It is needed after shaders or passes have written the blocks
-// of a compressed image through an uncompressed view; the other transfers refresh what they write.
-type Refresh struct{ Image *layout.Image }
-
-// Run does the transfer.
-func (r Refresh) Run(ctx context.Context, threads int) error {
-	if r.Image == nil {
-		return errors.New("there is no image")
-	}
-	for level := range r.Image.Shape().Levels {
-		if err := r.Image.RefreshLevel(ctx, threads, level); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -58,7 +58,12 @@ func (m Image) InRange(at Address) ir.Bool {
 
 func (v *view) withTexel(at Address, body func(memory ir.Region, offset ir.Int)) {
 	p := v.resolve(at)
-	v.b.If(v.contains(p, at.Level), func() { body(v.texels, v.locate(p)) })
+	v.b.If(v.contains(p, at.Level), func() {
+		body(v.texels, v.locate(p))
+		if v.marksWrites {
+			v.markWrite()
+		}
+	})
 }
 
 func (v *view) swizzled(t Texel) Texel {

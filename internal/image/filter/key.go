@@ -27,6 +27,7 @@ type ImageKey struct {
 	allPadded   bool // whether every level has an apron
 	linearized  bool // whether linear filters read sRGB channels that are decoded already
 	tight       bool // whether loading a whole word, or a pair of texels, could overrun the region
+	marksWrites bool // whether a write also sets the record's mark
 	conversion  unique.Handle[conversionKey]
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/image/formats"
 	"github.com/spvrun/spvrun/internal/image/layout"
+	"github.com/spvrun/spvrun/interp/ir"
 	"github.com/spvrun/spvrun/sampler"
 )
 
@@ -16,8 +17,12 @@ type ViewRecord struct {
 	Key    ImageKey
 	Words  []byte // sizes and offsets, which programs read at run time
 	Texels []byte // all that programs may read or write
+	// Owner is for whoever makes the record. It lives as long as any descriptor holds that.
+	Owner any
 
-	chroma []*ViewRecord // keeps alive what the entries among Words lead to
+	// The entries among Words lead to these, and do not keep them alive.
+	chroma []*ViewRecord
+	mark   []uint32
 }
 
 // A SamplerRecord is all that programs need of a sampler. It never changes.
@@ -29,7 +34,7 @@ type SamplerRecord struct {
 
 // The sizes of the records' Words.
 const (
-	ViewRecordBytes    = 4 * imageWords
+	ViewRecordBytes    = markEntry + ir.EntryBytes
 	SamplerRecordBytes = 4 * samplerWords
 )
 
@@ -185,7 +190,11 @@ func NewViewRecord(image *layout.Image, storage bool) *ViewRecord {
 			copy(rest[filled:], rest[:filled])
 		}
 	}
-	return &ViewRecord{Key: key, Words: w, Texels: texels}
+	record := &ViewRecord{Key: key, Words: w, Texels: texels}
+	if storage && image.ViewsDecodedBlocks() {
+		record.addMark()
+	}
+	return record
 }
 
 func headerOf(shape layout.Shape) words {

@@ -41,7 +41,7 @@ type conversionKey struct {
 
 // The record of such a view is that of its first source. Entries follow, of the record and the texels of each
 // other source, since planes may lie in different allocations.
-const chromaEntries = (ViewRecordBytes + ir.EntryBytes - 1) / ir.EntryBytes * ir.EntryBytes
+const chromaEntries = ViewRecordBytes
 
 // NewConvertedRecord describes a view of a Planar format, given the same view, of one level, of each of its planes.
 func NewConvertedRecord(c Conversion, planes []*layout.Image) (*ViewRecord, error) {
@@ -55,7 +55,6 @@ func NewConvertedRecord(c Conversion, planes []*layout.Image) (*ViewRecord, erro
 	}
 	record, key := sources[0], conversionKey{Conversion: c}
 	record.chroma = sources[1:]
-	record.Words = append(record.Words, make([]byte, chromaEntries-ViewRecordBytes)...)
 	for i, source := range record.chroma {
 		key.chroma[i] = source.Key
 		entries := []interp.Entry{interp.EntryOf(source.Words), interp.EntryOf(source.Texels)}

@@ -29,6 +29,11 @@ func (m *Image) Decoded() *Image {
 // its usage then lets only transfers write it.
 func (m *Image) HasDerivedPlanes() bool { return m.plan.HasDerivedPlanes() }
 
+// ViewsDecodedBlocks reports whether m is an uncompressed view of the blocks of an image that keeps them decoded too.
+func (m *Image) ViewsDecodedBlocks() bool {
+	return m.layout.Compression == nil && len(m.plan.decoded) > 0
+}
+
 // Refresh brings the image's decoded and padded planes up to date after a write to an area of some layers of
 // a level. Slices count as layers.
 func (m *Image) Refresh(ctx context.Context, threads, level int, layers Range, area image.Rectangle) error {
