@@ -35,8 +35,7 @@ func (d *device) tellOfObject(command vk.Command) {
 	w := d.watcher
 	switch c := command.(type) {
 	case *vk.SetDebugUtilsObjectNameEXT:
-		w.Name(c.NameInfo.ObjectHandle, c.NameInfo.ObjectName)
-		d.tellOfNamed(c.NameInfo.ObjectHandle)
+		d.tellOfName(c.NameInfo.ObjectHandle, c.NameInfo.ObjectName)
 	case *vk.AllocateMemory:
 		m := get[*memory](d, c.Memory)
 		w.Allocate(m.bytes)
@@ -65,30 +64,36 @@ func (d *device) tellOfObject(command vk.Command) {
 	case *vk.CreateImageView:
 		v := get[*imageView](d, c.View)
 		v.watched = w.AddView(uint64(c.View), uint64(c.CreateInfo.Image), v.texels, v.attachment)
-		if v.sampled != nil { // a view with a Y'CbCr conversion has its record from the start
-			v.watched.AddRecord(v.sampled)
-		}
+		// A view of blocks, or with a Y'CbCr conversion, has a record from the start.
+		v.watched.AddRecord(v.sampled)
+		v.watched.AddRecord(v.storage)
 	case *vk.DestroyBuffer:
 		w.Destroy(uint64(c.Buffer))
 	case *vk.DestroyImage:
 		w.Destroy(uint64(c.Image))
 	case *vk.DestroyImageView:
 		w.Destroy(uint64(c.ImageView))
+	case *vk.DestroyPipeline:
+		w.Destroy(uint64(c.Pipeline))
 	}
 }
 
-// tellOfNamed says what the engine knows a pipeline or a shader module by.
-func (d *device) tellOfNamed(handle uint64) {
+// tellOfName passes on the names that reports can show.
+func (d *device) tellOfName(handle uint64, name string) {
 	object, _ := lookUp[anyObject](d, handle)
 	switch object := object.(type) {
+	case *deviceImage, *imageView:
+		d.watcher.NameImage(handle, name)
+	case *buffer:
+		d.watcher.NameBuffer(handle, name)
 	case *graphicsPipeline:
 		if object.linked != nil {
-			d.watcher.AddPipeline(handle, object.linked.Vertex)
+			d.watcher.NamePipeline(handle, object.linked.Vertex, name)
 		}
 	case computePipeline:
-		d.watcher.AddPipeline(handle, object.Stage)
+		d.watcher.NamePipeline(handle, object.Stage, name)
 	case *shaderModule:
-		d.watcher.AddShader(handle, object.name())
+		d.watcher.NameShader(object.name(), name)
 	}
 }
 

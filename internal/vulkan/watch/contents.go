@@ -93,7 +93,7 @@ func (o *Objects) noteShaderWrites(c *command) {
 			for index := range stage.Interface.Elements(number, c.bindings) {
 				bound := stage.Interface.Bound(number, index, c.bindings)
 				o.written.add(spanOf(bound.Buffer))
-				if v := o.records[bound.View]; v != nil {
+				if v := viewOf(bound.View); v != nil {
 					v.image.write()
 				} else if bound.View != nil {
 					o.written.add(spanOf(bound.View.Texels))

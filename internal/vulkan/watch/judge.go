@@ -68,7 +68,7 @@ func (o *Objects) faultOf(c *command, use *lower.Use, bound descriptor.Bound) fa
 	if use.Variable.Storage == grammar.StorageClassPushConstant {
 		return fault{}
 	}
-	view := o.records[bound.View]
+	view := viewOf(bound.View)
 	switch {
 	case !bound.IsWritten:
 		return fault{diagnose.BadDescriptor, "is used, but was never written"}
@@ -140,7 +140,7 @@ func (o *Objects) faultOfBuffer(use *lower.Use, bytes []byte) fault {
 	case alive == 0 && isRetired:
 		return fault{diagnose.BadDescriptor, "holds a buffer that has been destroyed"}
 	case alive != 0 && isUnwritten:
-		name := quoted(o.names[alive])
+		name := quoted(o.buffers[alive].name)
 		return fault{
 			diagnose.Uninitialised,
 			"holds the buffer" + name + ", which is read before anything has written it",

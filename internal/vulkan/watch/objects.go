@@ -18,25 +18,30 @@ import (
 type Objects struct {
 	mu      sync.Mutex
 	program string
-	names   map[uint64]string // by handle
 
-	pipelines map[*program.Stage]uint64 // by their first stage
-	shaders   map[string]uint64         // by the names of modules
+	pipelineNames map[*program.Stage]string // by their first stage
+	firstStages   map[uint64]*program.Stage // of the pipelines that have names
+	shaderNames   map[string]string         // by the names of modules
+	namedModules  []string                  // the keys of shaderNames, the oldest first
 
 	images      map[uint64]*deviceImage
 	byTexels    map[*layout.Image]*deviceImage // whole images
 	attachments map[*layout.Image]*View
 	views       map[uint64]*View
-	records     map[*filter.ViewRecord]*View
 
-	buffers map[uint64]span // those that are alive
+	buffers map[uint64]deviceBuffer // those that are alive
 	// written has the memory of buffers that something may have written, and retired that of destroyed buffers.
 	written, retired spans
 }
 
+type deviceBuffer struct {
+	span
+	name string
+}
+
 // An image counts as written as a whole.
 type deviceImage struct {
-	handle uint64
+	name   string
 	planes []*layout.Image
 	// isUnwritten is set until something writes it, and again when its contents are discarded.
 	isUnwritten, wasDiscarded bool
@@ -48,8 +53,7 @@ type deviceImage struct {
 
 // A View is an image view.
 type View struct {
-	objects            *Objects
-	handle             uint64
+	name               string
 	image              *deviceImage
 	texels, attachment *layout.Image
 	isDestroyed        bool
@@ -57,10 +61,14 @@ type View struct {
 
 func newObjects() *Objects {
 	return &Objects{
-		names: map[uint64]string{}, pipelines: map[*program.Stage]uint64{}, shaders: map[string]uint64{},
-		images: map[uint64]*deviceImage{}, byTexels: map[*layout.Image]*deviceImage{},
-		attachments: map[*layout.Image]*View{}, views: map[uint64]*View{}, records: map[*filter.ViewRecord]*View{},
-		buffers: map[uint64]span{},
+		pipelineNames: map[*program.Stage]string{},
+		firstStages:   map[uint64]*program.Stage{},
+		shaderNames:   map[string]string{},
+		images:        map[uint64]*deviceImage{},
+		byTexels:      map[*layout.Image]*deviceImage{},
+		attachments:   map[*layout.Image]*View{},
+		views:         map[uint64]*View{},
+		buffers:       map[uint64]deviceBuffer{},
 	}
 }
 
@@ -73,22 +81,51 @@ func (o *Objects) locked(change func()) {
 // NameProgram gives the application's name.
 func (o *Objects) NameProgram(name string) { o.locked(func() { o.program = cmp.Or(name, o.program) }) }
 
-// Name names an object.
-func (o *Objects) Name(handle uint64, name string) { o.locked(func() { o.names[handle] = name }) }
-
-// AddPipeline says which handle a pipeline has, by its first stage.
-func (o *Objects) AddPipeline(handle uint64, first *program.Stage) {
-	o.locked(func() { o.pipelines[first] = handle })
+// NameImage names an image or a view.
+func (o *Objects) NameImage(handle uint64, name string) {
+	o.locked(func() {
+		if m := o.images[handle]; m != nil {
+			m.name = name
+		}
+		if v := o.views[handle]; v != nil {
+			v.name = name
+		}
+	})
 }
 
-// AddShader says which handle the module of some name has.
-func (o *Objects) AddShader(handle uint64, module string) {
-	o.locked(func() { o.shaders[module] = handle })
+// NameBuffer names a buffer, which need not have memory yet.
+func (o *Objects) NameBuffer(handle uint64, name string) {
+	o.locked(func() { o.buffers[handle] = deviceBuffer{o.buffers[handle].span, name} })
+}
+
+// NamePipeline names a pipeline, which commands know by its first stage.
+func (o *Objects) NamePipeline(handle uint64, first *program.Stage, name string) {
+	o.locked(func() {
+		o.firstStages[handle] = first
+		o.pipelineNames[first] = name
+	})
+}
+
+// Pipelines outlive their modules, so a module's name stays until this many others have been named.
+const maxShaderNames = 1 << 16
+
+// NameShader gives the program's name for a module.
+func (o *Objects) NameShader(module, name string) {
+	o.locked(func() {
+		if _, isNamed := o.shaderNames[module]; !isNamed {
+			o.namedModules = append(o.namedModules, module)
+		}
+		o.shaderNames[module] = name
+		if len(o.namedModules) > maxShaderNames {
+			delete(o.shaderNames, o.namedModules[0])
+			o.namedModules = o.namedModules[1:]
+		}
+	})
 }
 
 // AddImage adds an image that has no memory yet.
 func (o *Objects) AddImage(handle uint64, isOpaque, allowsFeedback bool) {
-	m := &deviceImage{handle: handle, isUnwritten: true, isOpaque: isOpaque, allowsFeedback: allowsFeedback}
+	m := &deviceImage{isUnwritten: true, isOpaque: isOpaque, allowsFeedback: allowsFeedback}
 	o.locked(func() { o.images[handle] = m })
 }
 
@@ -103,7 +140,7 @@ func (o *Objects) BindImage(handle uint64, texels *layout.Image) {
 
 // AddView adds a view of an image, with what shaders and what passes see of it.
 func (o *Objects) AddView(handle, image uint64, texels, attachment *layout.Image) *View {
-	v := &View{objects: o, handle: handle, texels: texels, attachment: attachment}
+	v := &View{texels: texels, attachment: attachment}
 	o.locked(func() {
 		v.image = cmp.Or(o.images[image], &deviceImage{isOpaque: true})
 		o.views[handle], o.attachments[attachment] = v, v
@@ -111,22 +148,31 @@ func (o *Objects) AddView(handle, image uint64, texels, attachment *layout.Image
 	return v
 }
 
-// AddRecord says what descriptors hold of the view. It may be called on nil.
+// AddRecord says what descriptors will hold of the view. Either may be nil.
 func (v *View) AddRecord(record *filter.ViewRecord) {
-	if v != nil {
-		v.objects.locked(func() { v.objects.records[record] = v })
+	if v != nil && record != nil {
+		record.Owner = v
 	}
+}
+
+// viewOf returns nil for a null descriptor or a texel buffer.
+func viewOf(record *filter.ViewRecord) *View {
+	if record == nil {
+		return nil
+	}
+	view, _ := record.Owner.(*View)
+	return view
 }
 
 // BindBuffer says where a buffer's bytes are.
 func (o *Objects) BindBuffer(handle uint64, bytes []byte) {
 	o.locked(func() {
-		o.buffers[handle] = spanOf(bytes)
+		o.buffers[handle] = deviceBuffer{spanOf(bytes), o.buffers[handle].name}
 		o.retired.remove(spanOf(bytes))
 	})
 }
 
-// Destroy ends the life of an image, a view or a buffer. Descriptors may still hold it.
+// Destroy ends the life of an image, a view, a buffer or a pipeline. Descriptors may still hold it.
 func (o *Objects) Destroy(handle uint64) {
 	o.locked(func() {
 		if m := o.images[handle]; m != nil {
@@ -139,10 +185,12 @@ func (o *Objects) Destroy(handle uint64) {
 			v.isDestroyed = true
 			delete(o.attachments, v.attachment)
 		}
-		o.retired.add(o.buffers[handle])
+		o.retired.add(o.buffers[handle].span)
 		delete(o.images, handle)
 		delete(o.views, handle)
 		delete(o.buffers, handle)
+		delete(o.pipelineNames, o.firstStages[handle])
+		delete(o.firstStages, handle)
 	})
 }
 
@@ -152,23 +200,21 @@ func (o *Objects) programName() (name string) {
 }
 
 func (o *Objects) pipelineName(first *program.Stage) (name string) {
-	o.locked(func() { name = o.names[o.pipelines[first]] })
+	o.locked(func() { name = o.pipelineNames[first] })
 	return name
 }
 
 func (o *Objects) describeShader(entry *spirv.EntryPoint) (text string) {
 	module := entry.Module.Name
-	o.locked(func() { text = fmt.Sprintf("%s %s%s", entry.Stage(), module, quoted(o.names[o.shaders[module]])) })
+	o.locked(func() { text = fmt.Sprintf("%s %s%s", entry.Stage(), module, quoted(o.shaderNames[module])) })
 	return text
 }
 
-func (o *Objects) texelsOf(record *filter.ViewRecord) (texels *layout.Image) {
-	o.locked(func() {
-		if v := o.records[record]; v != nil {
-			texels = v.texels
-		}
-	})
-	return texels
+func texelsOf(record *filter.ViewRecord) *layout.Image {
+	if v := viewOf(record); v != nil {
+		return v.texels
+	}
+	return nil
 }
 
 // nameOf needs the lock.
@@ -176,7 +222,7 @@ func (o *Objects) nameOf(v *View) string {
 	if v == nil {
 		return ""
 	}
-	return quoted(cmp.Or(o.names[v.image.handle], o.names[v.handle]))
+	return quoted(cmp.Or(v.image.name, v.name))
 }
 
 func attachmentsOf(t *gpu.Target) (all []*gpu.Attachment) {

@@ -100,7 +100,7 @@ func (o *observer) observe(c *command) error {
 	// The program goes on, whatever becomes of the extraction.
 	var hasRun bool
 	var failure error
-	c.Images, c.Feedback = o.texelsOf, c.step.Feedback()
+	c.Images, c.Feedback = texelsOf, c.step.Feedback()
 	err := o.extract(o.options.Extract, c.Work, func() error {
 		hasRun, failure = true, o.run(c, event)
 		return failure
