@@ -12,7 +12,8 @@ const (
 	maxImageSide   = 16384
 	maxVolumeSide  = 2048
 	maxImageLayers = 2048
-	maxImageBytes  = 1 << 31
+	// This is the least that Vulkan allows. It is an upper bound: images that come close may fail too.
+	maxImageBytes = 1 << 31
 
 	// Shaders reach a buffer through 32-bit offsets, which are signed.
 	maxBufferSize     = 1<<31 - 256

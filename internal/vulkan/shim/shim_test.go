@@ -60,6 +60,7 @@ func TestHosts(t *testing.T) {
 		{name: "private_data"},
 		{name: "swapchain_images_take_turns"},
 		{name: "host_copies"},
+		{name: "image_past_the_limit"},
 		{name: "fence_after_a_brief_image"},
 		{name: "host_killed"},
 		{name: "forked", line: "device lost: it belongs to the process that forked this one; create a new instance"},

@@ -2086,28 +2086,12 @@ func (c *CmdSetRepresentativeFragmentTestEnableNV) Call(receiver Receiver) error
 	return ErrUnhandled
 }
 
-type CmdSetSampleLocationsEXT struct {
-	CommandBuffer       CommandBuffer
-	SampleLocationsInfo SampleLocationsInfoEXT
-}
-
-func (*CmdSetSampleLocationsEXT) Op() Op { return 126 }
-
-func (c *CmdSetSampleLocationsEXT) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface {
-		CmdSetSampleLocationsEXT(*CmdSetSampleLocationsEXT) error
-	}); ok {
-		return r.CmdSetSampleLocationsEXT(c)
-	}
-	return ErrUnhandled
-}
-
 type CmdSetSampleLocationsEnableEXT struct {
 	CommandBuffer         CommandBuffer
 	SampleLocationsEnable bool
 }
 
-func (*CmdSetSampleLocationsEnableEXT) Op() Op { return 127 }
+func (*CmdSetSampleLocationsEnableEXT) Op() Op { return 126 }
 
 func (c *CmdSetSampleLocationsEnableEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2124,7 +2108,7 @@ type CmdSetSampleMaskEXT struct {
 	SampleMask    []uint32
 }
 
-func (*CmdSetSampleMaskEXT) Op() Op { return 128 }
+func (*CmdSetSampleMaskEXT) Op() Op { return 127 }
 
 func (c *CmdSetSampleMaskEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2141,7 +2125,7 @@ type CmdSetScissor struct {
 	Scissors      []Rect2D
 }
 
-func (*CmdSetScissor) Op() Op { return 129 }
+func (*CmdSetScissor) Op() Op { return 128 }
 
 func (c *CmdSetScissor) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetScissor(*CmdSetScissor) error }); ok {
@@ -2155,7 +2139,7 @@ type CmdSetScissorWithCount struct {
 	Scissors      []Rect2D
 }
 
-func (*CmdSetScissorWithCount) Op() Op { return 130 }
+func (*CmdSetScissorWithCount) Op() Op { return 129 }
 
 func (c *CmdSetScissorWithCount) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2171,7 +2155,7 @@ type CmdSetShadingRateImageEnableNV struct {
 	ShadingRateImageEnable bool
 }
 
-func (*CmdSetShadingRateImageEnableNV) Op() Op { return 131 }
+func (*CmdSetShadingRateImageEnableNV) Op() Op { return 130 }
 
 func (c *CmdSetShadingRateImageEnableNV) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2188,7 +2172,7 @@ type CmdSetStencilCompareMask struct {
 	CompareMask   uint32
 }
 
-func (*CmdSetStencilCompareMask) Op() Op { return 132 }
+func (*CmdSetStencilCompareMask) Op() Op { return 131 }
 
 func (c *CmdSetStencilCompareMask) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2208,7 +2192,7 @@ type CmdSetStencilOp struct {
 	CompareOp     CompareOp
 }
 
-func (*CmdSetStencilOp) Op() Op { return 133 }
+func (*CmdSetStencilOp) Op() Op { return 132 }
 
 func (c *CmdSetStencilOp) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetStencilOp(*CmdSetStencilOp) error }); ok {
@@ -2223,7 +2207,7 @@ type CmdSetStencilReference struct {
 	Reference     uint32
 }
 
-func (*CmdSetStencilReference) Op() Op { return 134 }
+func (*CmdSetStencilReference) Op() Op { return 133 }
 
 func (c *CmdSetStencilReference) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2239,7 +2223,7 @@ type CmdSetStencilTestEnable struct {
 	StencilTestEnable bool
 }
 
-func (*CmdSetStencilTestEnable) Op() Op { return 135 }
+func (*CmdSetStencilTestEnable) Op() Op { return 134 }
 
 func (c *CmdSetStencilTestEnable) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2256,7 +2240,7 @@ type CmdSetStencilWriteMask struct {
 	WriteMask     uint32
 }
 
-func (*CmdSetStencilWriteMask) Op() Op { return 136 }
+func (*CmdSetStencilWriteMask) Op() Op { return 135 }
 
 func (c *CmdSetStencilWriteMask) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2272,7 +2256,7 @@ type CmdSetTessellationDomainOriginEXT struct {
 	DomainOrigin  TessellationDomainOrigin
 }
 
-func (*CmdSetTessellationDomainOriginEXT) Op() Op { return 137 }
+func (*CmdSetTessellationDomainOriginEXT) Op() Op { return 136 }
 
 func (c *CmdSetTessellationDomainOriginEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2289,7 +2273,7 @@ type CmdSetVertexInputEXT struct {
 	VertexAttributeDescriptions []VertexInputAttributeDescription2EXT
 }
 
-func (*CmdSetVertexInputEXT) Op() Op { return 138 }
+func (*CmdSetVertexInputEXT) Op() Op { return 137 }
 
 func (c *CmdSetVertexInputEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2306,7 +2290,7 @@ type CmdSetViewport struct {
 	Viewports     []Viewport
 }
 
-func (*CmdSetViewport) Op() Op { return 139 }
+func (*CmdSetViewport) Op() Op { return 138 }
 
 func (c *CmdSetViewport) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdSetViewport(*CmdSetViewport) error }); ok {
@@ -2321,7 +2305,7 @@ type CmdSetViewportSwizzleNV struct {
 	ViewportSwizzles []ViewportSwizzleNV
 }
 
-func (*CmdSetViewportSwizzleNV) Op() Op { return 140 }
+func (*CmdSetViewportSwizzleNV) Op() Op { return 139 }
 
 func (c *CmdSetViewportSwizzleNV) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2337,7 +2321,7 @@ type CmdSetViewportWScalingEnableNV struct {
 	ViewportWScalingEnable bool
 }
 
-func (*CmdSetViewportWScalingEnableNV) Op() Op { return 141 }
+func (*CmdSetViewportWScalingEnableNV) Op() Op { return 140 }
 
 func (c *CmdSetViewportWScalingEnableNV) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2353,7 +2337,7 @@ type CmdSetViewportWithCount struct {
 	Viewports     []Viewport
 }
 
-func (*CmdSetViewportWithCount) Op() Op { return 142 }
+func (*CmdSetViewportWithCount) Op() Op { return 141 }
 
 func (c *CmdSetViewportWithCount) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2371,7 +2355,7 @@ type CmdUpdateBuffer struct {
 	Data          []byte
 }
 
-func (*CmdUpdateBuffer) Op() Op { return 143 }
+func (*CmdUpdateBuffer) Op() Op { return 142 }
 
 func (c *CmdUpdateBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdUpdateBuffer(*CmdUpdateBuffer) error }); ok {
@@ -2390,7 +2374,7 @@ type CmdWaitEvents struct {
 	ImageMemoryBarriers  []ImageMemoryBarrier
 }
 
-func (*CmdWaitEvents) Op() Op { return 144 }
+func (*CmdWaitEvents) Op() Op { return 143 }
 
 func (c *CmdWaitEvents) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdWaitEvents(*CmdWaitEvents) error }); ok {
@@ -2405,7 +2389,7 @@ type CmdWaitEvents2 struct {
 	DependencyInfos []DependencyInfo
 }
 
-func (*CmdWaitEvents2) Op() Op { return 145 }
+func (*CmdWaitEvents2) Op() Op { return 144 }
 
 func (c *CmdWaitEvents2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CmdWaitEvents2(*CmdWaitEvents2) error }); ok {
@@ -2421,7 +2405,7 @@ type CmdWriteTimestamp struct {
 	Query         uint32
 }
 
-func (*CmdWriteTimestamp) Op() Op { return 146 }
+func (*CmdWriteTimestamp) Op() Op { return 145 }
 
 func (c *CmdWriteTimestamp) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2439,7 +2423,7 @@ type CmdWriteTimestamp2 struct {
 	Query         uint32
 }
 
-func (*CmdWriteTimestamp2) Op() Op { return 147 }
+func (*CmdWriteTimestamp2) Op() Op { return 146 }
 
 func (c *CmdWriteTimestamp2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2455,7 +2439,7 @@ type CopyImageToImage struct {
 	CopyImageToImageInfo CopyImageToImageInfo
 }
 
-func (*CopyImageToImage) Op() Op { return 148 }
+func (*CopyImageToImage) Op() Op { return 147 }
 
 func (c *CopyImageToImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CopyImageToImage(*CopyImageToImage) error }); ok {
@@ -2469,7 +2453,7 @@ type CopyImageToMemory struct {
 	CopyImageToMemoryInfo CopyImageToMemoryInfo
 }
 
-func (*CopyImageToMemory) Op() Op { return 149 }
+func (*CopyImageToMemory) Op() Op { return 148 }
 
 func (c *CopyImageToMemory) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2485,7 +2469,7 @@ type CopyMemoryToImage struct {
 	CopyMemoryToImageInfo CopyMemoryToImageInfo
 }
 
-func (*CopyMemoryToImage) Op() Op { return 150 }
+func (*CopyMemoryToImage) Op() Op { return 149 }
 
 func (c *CopyMemoryToImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2502,7 +2486,7 @@ type CreateBuffer struct {
 	Buffer     Buffer `vk:"new"`
 }
 
-func (*CreateBuffer) Op() Op { return 151 }
+func (*CreateBuffer) Op() Op { return 150 }
 
 func (c *CreateBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateBuffer(*CreateBuffer) error }); ok {
@@ -2517,7 +2501,7 @@ type CreateBufferView struct {
 	View       BufferView `vk:"new"`
 }
 
-func (*CreateBufferView) Op() Op { return 152 }
+func (*CreateBufferView) Op() Op { return 151 }
 
 func (c *CreateBufferView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateBufferView(*CreateBufferView) error }); ok {
@@ -2532,7 +2516,7 @@ type CreateCommandPool struct {
 	CommandPool CommandPool `vk:"new"`
 }
 
-func (*CreateCommandPool) Op() Op { return 153 }
+func (*CreateCommandPool) Op() Op { return 152 }
 
 func (c *CreateCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2550,7 +2534,7 @@ type CreateComputePipelines struct {
 	Pipelines     []Pipeline `vk:"new,out"`
 }
 
-func (*CreateComputePipelines) Op() Op { return 154 }
+func (*CreateComputePipelines) Op() Op { return 153 }
 
 func (c *CreateComputePipelines) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2567,7 +2551,7 @@ type CreateDescriptorPool struct {
 	DescriptorPool DescriptorPool `vk:"new"`
 }
 
-func (*CreateDescriptorPool) Op() Op { return 155 }
+func (*CreateDescriptorPool) Op() Op { return 154 }
 
 func (c *CreateDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2584,7 +2568,7 @@ type CreateDescriptorSetLayout struct {
 	SetLayout  DescriptorSetLayout `vk:"new"`
 }
 
-func (*CreateDescriptorSetLayout) Op() Op { return 156 }
+func (*CreateDescriptorSetLayout) Op() Op { return 155 }
 
 func (c *CreateDescriptorSetLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2601,7 +2585,7 @@ type CreateDevice struct {
 	Device         Device `vk:"new"`
 }
 
-func (*CreateDevice) Op() Op { return 157 }
+func (*CreateDevice) Op() Op { return 156 }
 
 func (c *CreateDevice) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateDevice(*CreateDevice) error }); ok {
@@ -2616,7 +2600,7 @@ type CreateEvent struct {
 	Event      Event `vk:"new"`
 }
 
-func (*CreateEvent) Op() Op { return 158 }
+func (*CreateEvent) Op() Op { return 157 }
 
 func (c *CreateEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateEvent(*CreateEvent) error }); ok {
@@ -2631,7 +2615,7 @@ type CreateFence struct {
 	Fence      Fence `vk:"new"`
 }
 
-func (*CreateFence) Op() Op { return 159 }
+func (*CreateFence) Op() Op { return 158 }
 
 func (c *CreateFence) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateFence(*CreateFence) error }); ok {
@@ -2646,7 +2630,7 @@ type CreateFramebuffer struct {
 	Framebuffer Framebuffer `vk:"new"`
 }
 
-func (*CreateFramebuffer) Op() Op { return 160 }
+func (*CreateFramebuffer) Op() Op { return 159 }
 
 func (c *CreateFramebuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2664,7 +2648,7 @@ type CreateGraphicsPipelines struct {
 	Pipelines     []Pipeline `vk:"new,out"`
 }
 
-func (*CreateGraphicsPipelines) Op() Op { return 161 }
+func (*CreateGraphicsPipelines) Op() Op { return 160 }
 
 func (c *CreateGraphicsPipelines) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2681,7 +2665,7 @@ type CreateImage struct {
 	Image      Image `vk:"new"`
 }
 
-func (*CreateImage) Op() Op { return 162 }
+func (*CreateImage) Op() Op { return 161 }
 
 func (c *CreateImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateImage(*CreateImage) error }); ok {
@@ -2696,7 +2680,7 @@ type CreateImageView struct {
 	View       ImageView `vk:"new"`
 }
 
-func (*CreateImageView) Op() Op { return 163 }
+func (*CreateImageView) Op() Op { return 162 }
 
 func (c *CreateImageView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateImageView(*CreateImageView) error }); ok {
@@ -2710,7 +2694,7 @@ type CreateInstance struct {
 	Instance   Instance `vk:"new"`
 }
 
-func (*CreateInstance) Op() Op { return 164 }
+func (*CreateInstance) Op() Op { return 163 }
 
 func (c *CreateInstance) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateInstance(*CreateInstance) error }); ok {
@@ -2725,7 +2709,7 @@ type CreatePipelineCache struct {
 	PipelineCache PipelineCache `vk:"new"`
 }
 
-func (*CreatePipelineCache) Op() Op { return 165 }
+func (*CreatePipelineCache) Op() Op { return 164 }
 
 func (c *CreatePipelineCache) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2742,7 +2726,7 @@ type CreatePipelineLayout struct {
 	PipelineLayout PipelineLayout `vk:"new"`
 }
 
-func (*CreatePipelineLayout) Op() Op { return 166 }
+func (*CreatePipelineLayout) Op() Op { return 165 }
 
 func (c *CreatePipelineLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2759,7 +2743,7 @@ type CreateQueryPool struct {
 	QueryPool  QueryPool `vk:"new"`
 }
 
-func (*CreateQueryPool) Op() Op { return 167 }
+func (*CreateQueryPool) Op() Op { return 166 }
 
 func (c *CreateQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateQueryPool(*CreateQueryPool) error }); ok {
@@ -2774,7 +2758,7 @@ type CreateRenderPass struct {
 	RenderPass RenderPass `vk:"new"`
 }
 
-func (*CreateRenderPass) Op() Op { return 168 }
+func (*CreateRenderPass) Op() Op { return 167 }
 
 func (c *CreateRenderPass) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateRenderPass(*CreateRenderPass) error }); ok {
@@ -2789,7 +2773,7 @@ type CreateRenderPass2 struct {
 	RenderPass RenderPass `vk:"new"`
 }
 
-func (*CreateRenderPass2) Op() Op { return 169 }
+func (*CreateRenderPass2) Op() Op { return 168 }
 
 func (c *CreateRenderPass2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2806,7 +2790,7 @@ type CreateSampler struct {
 	Sampler    Sampler `vk:"new"`
 }
 
-func (*CreateSampler) Op() Op { return 170 }
+func (*CreateSampler) Op() Op { return 169 }
 
 func (c *CreateSampler) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateSampler(*CreateSampler) error }); ok {
@@ -2821,7 +2805,7 @@ type CreateSamplerYcbcrConversion struct {
 	YcbcrConversion SamplerYcbcrConversion `vk:"new"`
 }
 
-func (*CreateSamplerYcbcrConversion) Op() Op { return 171 }
+func (*CreateSamplerYcbcrConversion) Op() Op { return 170 }
 
 func (c *CreateSamplerYcbcrConversion) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2838,7 +2822,7 @@ type CreateSemaphore struct {
 	Semaphore  Semaphore `vk:"new"`
 }
 
-func (*CreateSemaphore) Op() Op { return 172 }
+func (*CreateSemaphore) Op() Op { return 171 }
 
 func (c *CreateSemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateSemaphore(*CreateSemaphore) error }); ok {
@@ -2853,7 +2837,7 @@ type CreateShaderModule struct {
 	ShaderModule ShaderModule `vk:"new"`
 }
 
-func (*CreateShaderModule) Op() Op { return 173 }
+func (*CreateShaderModule) Op() Op { return 172 }
 
 func (c *CreateShaderModule) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2870,7 +2854,7 @@ type CreateShadersEXT struct {
 	Shaders     []ShaderEXT `vk:"new,out"`
 }
 
-func (*CreateShadersEXT) Op() Op { return 174 }
+func (*CreateShadersEXT) Op() Op { return 173 }
 
 func (c *CreateShadersEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ CreateShadersEXT(*CreateShadersEXT) error }); ok {
@@ -2885,7 +2869,7 @@ type CreateSwapchainKHR struct {
 	Swapchain  SwapchainKHR `vk:"new"`
 }
 
-func (*CreateSwapchainKHR) Op() Op { return 175 }
+func (*CreateSwapchainKHR) Op() Op { return 174 }
 
 func (c *CreateSwapchainKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2901,7 +2885,7 @@ type DestroyBuffer struct {
 	Buffer Buffer
 }
 
-func (*DestroyBuffer) Op() Op { return 176 }
+func (*DestroyBuffer) Op() Op { return 175 }
 
 func (c *DestroyBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyBuffer(*DestroyBuffer) error }); ok {
@@ -2915,7 +2899,7 @@ type DestroyBufferView struct {
 	BufferView BufferView
 }
 
-func (*DestroyBufferView) Op() Op { return 177 }
+func (*DestroyBufferView) Op() Op { return 176 }
 
 func (c *DestroyBufferView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2931,7 +2915,7 @@ type DestroyCommandPool struct {
 	CommandPool CommandPool
 }
 
-func (*DestroyCommandPool) Op() Op { return 178 }
+func (*DestroyCommandPool) Op() Op { return 177 }
 
 func (c *DestroyCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2947,7 +2931,7 @@ type DestroyDescriptorPool struct {
 	DescriptorPool DescriptorPool
 }
 
-func (*DestroyDescriptorPool) Op() Op { return 179 }
+func (*DestroyDescriptorPool) Op() Op { return 178 }
 
 func (c *DestroyDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2963,7 +2947,7 @@ type DestroyDescriptorSetLayout struct {
 	DescriptorSetLayout DescriptorSetLayout
 }
 
-func (*DestroyDescriptorSetLayout) Op() Op { return 180 }
+func (*DestroyDescriptorSetLayout) Op() Op { return 179 }
 
 func (c *DestroyDescriptorSetLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -2978,7 +2962,7 @@ type DestroyDevice struct {
 	Device Device
 }
 
-func (*DestroyDevice) Op() Op { return 181 }
+func (*DestroyDevice) Op() Op { return 180 }
 
 func (c *DestroyDevice) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyDevice(*DestroyDevice) error }); ok {
@@ -2992,7 +2976,7 @@ type DestroyEvent struct {
 	Event  Event
 }
 
-func (*DestroyEvent) Op() Op { return 182 }
+func (*DestroyEvent) Op() Op { return 181 }
 
 func (c *DestroyEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyEvent(*DestroyEvent) error }); ok {
@@ -3006,7 +2990,7 @@ type DestroyFence struct {
 	Fence  Fence
 }
 
-func (*DestroyFence) Op() Op { return 183 }
+func (*DestroyFence) Op() Op { return 182 }
 
 func (c *DestroyFence) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyFence(*DestroyFence) error }); ok {
@@ -3020,7 +3004,7 @@ type DestroyFramebuffer struct {
 	Framebuffer Framebuffer
 }
 
-func (*DestroyFramebuffer) Op() Op { return 184 }
+func (*DestroyFramebuffer) Op() Op { return 183 }
 
 func (c *DestroyFramebuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3036,7 +3020,7 @@ type DestroyImage struct {
 	Image  Image
 }
 
-func (*DestroyImage) Op() Op { return 185 }
+func (*DestroyImage) Op() Op { return 184 }
 
 func (c *DestroyImage) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyImage(*DestroyImage) error }); ok {
@@ -3050,7 +3034,7 @@ type DestroyImageView struct {
 	ImageView ImageView
 }
 
-func (*DestroyImageView) Op() Op { return 186 }
+func (*DestroyImageView) Op() Op { return 185 }
 
 func (c *DestroyImageView) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyImageView(*DestroyImageView) error }); ok {
@@ -3063,7 +3047,7 @@ type DestroyInstance struct {
 	Instance Instance
 }
 
-func (*DestroyInstance) Op() Op { return 187 }
+func (*DestroyInstance) Op() Op { return 186 }
 
 func (c *DestroyInstance) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyInstance(*DestroyInstance) error }); ok {
@@ -3077,7 +3061,7 @@ type DestroyPipeline struct {
 	Pipeline Pipeline
 }
 
-func (*DestroyPipeline) Op() Op { return 188 }
+func (*DestroyPipeline) Op() Op { return 187 }
 
 func (c *DestroyPipeline) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyPipeline(*DestroyPipeline) error }); ok {
@@ -3091,7 +3075,7 @@ type DestroyPipelineCache struct {
 	PipelineCache PipelineCache
 }
 
-func (*DestroyPipelineCache) Op() Op { return 189 }
+func (*DestroyPipelineCache) Op() Op { return 188 }
 
 func (c *DestroyPipelineCache) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3107,7 +3091,7 @@ type DestroyPipelineLayout struct {
 	PipelineLayout PipelineLayout
 }
 
-func (*DestroyPipelineLayout) Op() Op { return 190 }
+func (*DestroyPipelineLayout) Op() Op { return 189 }
 
 func (c *DestroyPipelineLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3123,7 +3107,7 @@ type DestroyQueryPool struct {
 	QueryPool QueryPool
 }
 
-func (*DestroyQueryPool) Op() Op { return 191 }
+func (*DestroyQueryPool) Op() Op { return 190 }
 
 func (c *DestroyQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyQueryPool(*DestroyQueryPool) error }); ok {
@@ -3137,7 +3121,7 @@ type DestroyRenderPass struct {
 	RenderPass RenderPass
 }
 
-func (*DestroyRenderPass) Op() Op { return 192 }
+func (*DestroyRenderPass) Op() Op { return 191 }
 
 func (c *DestroyRenderPass) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3153,7 +3137,7 @@ type DestroySampler struct {
 	Sampler Sampler
 }
 
-func (*DestroySampler) Op() Op { return 193 }
+func (*DestroySampler) Op() Op { return 192 }
 
 func (c *DestroySampler) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroySampler(*DestroySampler) error }); ok {
@@ -3167,7 +3151,7 @@ type DestroySamplerYcbcrConversion struct {
 	YcbcrConversion SamplerYcbcrConversion
 }
 
-func (*DestroySamplerYcbcrConversion) Op() Op { return 194 }
+func (*DestroySamplerYcbcrConversion) Op() Op { return 193 }
 
 func (c *DestroySamplerYcbcrConversion) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3183,7 +3167,7 @@ type DestroySemaphore struct {
 	Semaphore Semaphore
 }
 
-func (*DestroySemaphore) Op() Op { return 195 }
+func (*DestroySemaphore) Op() Op { return 194 }
 
 func (c *DestroySemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroySemaphore(*DestroySemaphore) error }); ok {
@@ -3197,7 +3181,7 @@ type DestroyShaderEXT struct {
 	Shader ShaderEXT
 }
 
-func (*DestroyShaderEXT) Op() Op { return 196 }
+func (*DestroyShaderEXT) Op() Op { return 195 }
 
 func (c *DestroyShaderEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ DestroyShaderEXT(*DestroyShaderEXT) error }); ok {
@@ -3211,7 +3195,7 @@ type DestroyShaderModule struct {
 	ShaderModule ShaderModule
 }
 
-func (*DestroyShaderModule) Op() Op { return 197 }
+func (*DestroyShaderModule) Op() Op { return 196 }
 
 func (c *DestroyShaderModule) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3227,7 +3211,7 @@ type DestroySwapchainKHR struct {
 	Swapchain SwapchainKHR
 }
 
-func (*DestroySwapchainKHR) Op() Op { return 198 }
+func (*DestroySwapchainKHR) Op() Op { return 197 }
 
 func (c *DestroySwapchainKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3242,7 +3226,7 @@ type EndCommandBuffer struct {
 	CommandBuffer CommandBuffer
 }
 
-func (*EndCommandBuffer) Op() Op { return 199 }
+func (*EndCommandBuffer) Op() Op { return 198 }
 
 func (c *EndCommandBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ EndCommandBuffer(*EndCommandBuffer) error }); ok {
@@ -3257,7 +3241,7 @@ type EnumerateDeviceExtensionProperties struct {
 	Properties     []ExtensionProperties `vk:"out"`
 }
 
-func (*EnumerateDeviceExtensionProperties) Op() Op { return 200 }
+func (*EnumerateDeviceExtensionProperties) Op() Op { return 199 }
 
 func (c *EnumerateDeviceExtensionProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3273,7 +3257,7 @@ type EnumeratePhysicalDevices struct {
 	PhysicalDevices []PhysicalDevice `vk:"new"`
 }
 
-func (*EnumeratePhysicalDevices) Op() Op { return 201 }
+func (*EnumeratePhysicalDevices) Op() Op { return 200 }
 
 func (c *EnumeratePhysicalDevices) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3290,7 +3274,7 @@ type FreeCommandBuffers struct {
 	CommandBuffers []CommandBuffer
 }
 
-func (*FreeCommandBuffers) Op() Op { return 202 }
+func (*FreeCommandBuffers) Op() Op { return 201 }
 
 func (c *FreeCommandBuffers) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3307,7 +3291,7 @@ type FreeDescriptorSets struct {
 	DescriptorSets []DescriptorSet
 }
 
-func (*FreeDescriptorSets) Op() Op { return 203 }
+func (*FreeDescriptorSets) Op() Op { return 202 }
 
 func (c *FreeDescriptorSets) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3323,7 +3307,7 @@ type FreeMemory struct {
 	Memory DeviceMemory
 }
 
-func (*FreeMemory) Op() Op { return 204 }
+func (*FreeMemory) Op() Op { return 203 }
 
 func (c *FreeMemory) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ FreeMemory(*FreeMemory) error }); ok {
@@ -3338,7 +3322,7 @@ type GetBufferDeviceAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetBufferDeviceAddress) Op() Op { return 205 }
+func (*GetBufferDeviceAddress) Op() Op { return 204 }
 
 func (c *GetBufferDeviceAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3355,7 +3339,7 @@ type GetBufferMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements `vk:"out"`
 }
 
-func (*GetBufferMemoryRequirements) Op() Op { return 206 }
+func (*GetBufferMemoryRequirements) Op() Op { return 205 }
 
 func (c *GetBufferMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3372,7 +3356,7 @@ type GetBufferMemoryRequirements2 struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetBufferMemoryRequirements2) Op() Op { return 207 }
+func (*GetBufferMemoryRequirements2) Op() Op { return 206 }
 
 func (c *GetBufferMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3389,7 +3373,7 @@ type GetBufferOpaqueCaptureAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetBufferOpaqueCaptureAddress) Op() Op { return 208 }
+func (*GetBufferOpaqueCaptureAddress) Op() Op { return 207 }
 
 func (c *GetBufferOpaqueCaptureAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3400,31 +3384,13 @@ func (c *GetBufferOpaqueCaptureAddress) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
-type GetCalibratedTimestampsKHR struct {
-	Device         Device
-	TimestampInfos []CalibratedTimestampInfoKHR
-	Timestamps     []uint64 `vk:"out"`
-	MaxDeviation   uint64   `vk:"out"`
-}
-
-func (*GetCalibratedTimestampsKHR) Op() Op { return 209 }
-
-func (c *GetCalibratedTimestampsKHR) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface {
-		GetCalibratedTimestampsKHR(*GetCalibratedTimestampsKHR) error
-	}); ok {
-		return r.GetCalibratedTimestampsKHR(c)
-	}
-	return ErrUnhandled
-}
-
 type GetDescriptorSetLayoutSupport struct {
 	Device     Device
 	CreateInfo DescriptorSetLayoutCreateInfo
 	Support    DescriptorSetLayoutSupport `vk:"out"`
 }
 
-func (*GetDescriptorSetLayoutSupport) Op() Op { return 210 }
+func (*GetDescriptorSetLayoutSupport) Op() Op { return 208 }
 
 func (c *GetDescriptorSetLayoutSupport) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3441,7 +3407,7 @@ type GetDeviceBufferMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceBufferMemoryRequirements) Op() Op { return 211 }
+func (*GetDeviceBufferMemoryRequirements) Op() Op { return 209 }
 
 func (c *GetDeviceBufferMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3460,7 +3426,7 @@ type GetDeviceGroupPeerMemoryFeatures struct {
 	PeerMemoryFeatures PeerMemoryFeatureFlags `vk:"out"`
 }
 
-func (*GetDeviceGroupPeerMemoryFeatures) Op() Op { return 212 }
+func (*GetDeviceGroupPeerMemoryFeatures) Op() Op { return 210 }
 
 func (c *GetDeviceGroupPeerMemoryFeatures) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3476,7 +3442,7 @@ type GetDeviceGroupPresentCapabilitiesKHR struct {
 	DeviceGroupPresentCapabilities DeviceGroupPresentCapabilitiesKHR `vk:"out"`
 }
 
-func (*GetDeviceGroupPresentCapabilitiesKHR) Op() Op { return 213 }
+func (*GetDeviceGroupPresentCapabilitiesKHR) Op() Op { return 211 }
 
 func (c *GetDeviceGroupPresentCapabilitiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3493,7 +3459,7 @@ type GetDeviceGroupSurfacePresentModesKHR struct {
 	Modes   DeviceGroupPresentModeFlagsKHR `vk:"out"`
 }
 
-func (*GetDeviceGroupSurfacePresentModesKHR) Op() Op { return 214 }
+func (*GetDeviceGroupSurfacePresentModesKHR) Op() Op { return 212 }
 
 func (c *GetDeviceGroupSurfacePresentModesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3510,7 +3476,7 @@ type GetDeviceImageMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceImageMemoryRequirements) Op() Op { return 215 }
+func (*GetDeviceImageMemoryRequirements) Op() Op { return 213 }
 
 func (c *GetDeviceImageMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3527,7 +3493,7 @@ type GetDeviceImageSparseMemoryRequirements struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements2 `vk:"out"`
 }
 
-func (*GetDeviceImageSparseMemoryRequirements) Op() Op { return 216 }
+func (*GetDeviceImageSparseMemoryRequirements) Op() Op { return 214 }
 
 func (c *GetDeviceImageSparseMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3544,7 +3510,7 @@ type GetDeviceImageSubresourceLayout struct {
 	Layout SubresourceLayout2 `vk:"out"`
 }
 
-func (*GetDeviceImageSubresourceLayout) Op() Op { return 217 }
+func (*GetDeviceImageSubresourceLayout) Op() Op { return 215 }
 
 func (c *GetDeviceImageSubresourceLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3561,7 +3527,7 @@ type GetDeviceMemoryCommitment struct {
 	CommittedMemoryInBytes uint64 `vk:"out"`
 }
 
-func (*GetDeviceMemoryCommitment) Op() Op { return 218 }
+func (*GetDeviceMemoryCommitment) Op() Op { return 216 }
 
 func (c *GetDeviceMemoryCommitment) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3578,7 +3544,7 @@ type GetDeviceMemoryOpaqueCaptureAddress struct {
 	Returned uint64 `vk:"out"`
 }
 
-func (*GetDeviceMemoryOpaqueCaptureAddress) Op() Op { return 219 }
+func (*GetDeviceMemoryOpaqueCaptureAddress) Op() Op { return 217 }
 
 func (c *GetDeviceMemoryOpaqueCaptureAddress) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3595,7 +3561,7 @@ type GetDeviceQueue2 struct {
 	Queue     Queue `vk:"new"`
 }
 
-func (*GetDeviceQueue2) Op() Op { return 220 }
+func (*GetDeviceQueue2) Op() Op { return 218 }
 
 func (c *GetDeviceQueue2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ GetDeviceQueue2(*GetDeviceQueue2) error }); ok {
@@ -3610,7 +3576,7 @@ type GetImageMemoryRequirements struct {
 	MemoryRequirements MemoryRequirements `vk:"out"`
 }
 
-func (*GetImageMemoryRequirements) Op() Op { return 221 }
+func (*GetImageMemoryRequirements) Op() Op { return 219 }
 
 func (c *GetImageMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3627,7 +3593,7 @@ type GetImageMemoryRequirements2 struct {
 	MemoryRequirements MemoryRequirements2 `vk:"out"`
 }
 
-func (*GetImageMemoryRequirements2) Op() Op { return 222 }
+func (*GetImageMemoryRequirements2) Op() Op { return 220 }
 
 func (c *GetImageMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3644,7 +3610,7 @@ type GetImageSparseMemoryRequirements struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements `vk:"out"`
 }
 
-func (*GetImageSparseMemoryRequirements) Op() Op { return 223 }
+func (*GetImageSparseMemoryRequirements) Op() Op { return 221 }
 
 func (c *GetImageSparseMemoryRequirements) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3661,7 +3627,7 @@ type GetImageSparseMemoryRequirements2 struct {
 	SparseMemoryRequirements []SparseImageMemoryRequirements2 `vk:"out"`
 }
 
-func (*GetImageSparseMemoryRequirements2) Op() Op { return 224 }
+func (*GetImageSparseMemoryRequirements2) Op() Op { return 222 }
 
 func (c *GetImageSparseMemoryRequirements2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3679,7 +3645,7 @@ type GetImageSubresourceLayout struct {
 	Layout      SubresourceLayout `vk:"out"`
 }
 
-func (*GetImageSubresourceLayout) Op() Op { return 225 }
+func (*GetImageSubresourceLayout) Op() Op { return 223 }
 
 func (c *GetImageSubresourceLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3697,7 +3663,7 @@ type GetImageSubresourceLayout2 struct {
 	Layout      SubresourceLayout2 `vk:"out"`
 }
 
-func (*GetImageSubresourceLayout2) Op() Op { return 226 }
+func (*GetImageSubresourceLayout2) Op() Op { return 224 }
 
 func (c *GetImageSubresourceLayout2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3708,28 +3674,12 @@ func (c *GetImageSubresourceLayout2) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
-type GetPhysicalDeviceCalibrateableTimeDomainsKHR struct {
-	PhysicalDevice PhysicalDevice
-	TimeDomains    []TimeDomainKHR `vk:"out"`
-}
-
-func (*GetPhysicalDeviceCalibrateableTimeDomainsKHR) Op() Op { return 227 }
-
-func (c *GetPhysicalDeviceCalibrateableTimeDomainsKHR) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface {
-		GetPhysicalDeviceCalibrateableTimeDomainsKHR(*GetPhysicalDeviceCalibrateableTimeDomainsKHR) error
-	}); ok {
-		return r.GetPhysicalDeviceCalibrateableTimeDomainsKHR(c)
-	}
-	return ErrUnhandled
-}
-
 type GetPhysicalDeviceCooperativeMatrixPropertiesKHR struct {
 	PhysicalDevice PhysicalDevice
 	Properties     []CooperativeMatrixPropertiesKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Op() Op { return 228 }
+func (*GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Op() Op { return 225 }
 
 func (c *GetPhysicalDeviceCooperativeMatrixPropertiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3746,7 +3696,7 @@ type GetPhysicalDeviceExternalBufferProperties struct {
 	ExternalBufferProperties ExternalBufferProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalBufferProperties) Op() Op { return 229 }
+func (*GetPhysicalDeviceExternalBufferProperties) Op() Op { return 226 }
 
 func (c *GetPhysicalDeviceExternalBufferProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3763,7 +3713,7 @@ type GetPhysicalDeviceExternalFenceProperties struct {
 	ExternalFenceProperties ExternalFenceProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalFenceProperties) Op() Op { return 230 }
+func (*GetPhysicalDeviceExternalFenceProperties) Op() Op { return 227 }
 
 func (c *GetPhysicalDeviceExternalFenceProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3780,7 +3730,7 @@ type GetPhysicalDeviceExternalSemaphoreProperties struct {
 	ExternalSemaphoreProperties ExternalSemaphoreProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceExternalSemaphoreProperties) Op() Op { return 231 }
+func (*GetPhysicalDeviceExternalSemaphoreProperties) Op() Op { return 228 }
 
 func (c *GetPhysicalDeviceExternalSemaphoreProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3796,7 +3746,7 @@ type GetPhysicalDeviceFeatures struct {
 	Features       PhysicalDeviceFeatures `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFeatures) Op() Op { return 232 }
+func (*GetPhysicalDeviceFeatures) Op() Op { return 229 }
 
 func (c *GetPhysicalDeviceFeatures) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3812,7 +3762,7 @@ type GetPhysicalDeviceFeatures2 struct {
 	Features       PhysicalDeviceFeatures2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFeatures2) Op() Op { return 233 }
+func (*GetPhysicalDeviceFeatures2) Op() Op { return 230 }
 
 func (c *GetPhysicalDeviceFeatures2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3829,7 +3779,7 @@ type GetPhysicalDeviceFormatProperties struct {
 	FormatProperties FormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFormatProperties) Op() Op { return 234 }
+func (*GetPhysicalDeviceFormatProperties) Op() Op { return 231 }
 
 func (c *GetPhysicalDeviceFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3846,7 +3796,7 @@ type GetPhysicalDeviceFormatProperties2 struct {
 	FormatProperties FormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceFormatProperties2) Op() Op { return 235 }
+func (*GetPhysicalDeviceFormatProperties2) Op() Op { return 232 }
 
 func (c *GetPhysicalDeviceFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3867,7 +3817,7 @@ type GetPhysicalDeviceImageFormatProperties struct {
 	ImageFormatProperties ImageFormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceImageFormatProperties) Op() Op { return 236 }
+func (*GetPhysicalDeviceImageFormatProperties) Op() Op { return 233 }
 
 func (c *GetPhysicalDeviceImageFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3884,7 +3834,7 @@ type GetPhysicalDeviceImageFormatProperties2 struct {
 	ImageFormatProperties ImageFormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceImageFormatProperties2) Op() Op { return 237 }
+func (*GetPhysicalDeviceImageFormatProperties2) Op() Op { return 234 }
 
 func (c *GetPhysicalDeviceImageFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3900,7 +3850,7 @@ type GetPhysicalDeviceMemoryProperties struct {
 	MemoryProperties PhysicalDeviceMemoryProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMemoryProperties) Op() Op { return 238 }
+func (*GetPhysicalDeviceMemoryProperties) Op() Op { return 235 }
 
 func (c *GetPhysicalDeviceMemoryProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3916,7 +3866,7 @@ type GetPhysicalDeviceMemoryProperties2 struct {
 	MemoryProperties PhysicalDeviceMemoryProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceMemoryProperties2) Op() Op { return 239 }
+func (*GetPhysicalDeviceMemoryProperties2) Op() Op { return 236 }
 
 func (c *GetPhysicalDeviceMemoryProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3927,29 +3877,12 @@ func (c *GetPhysicalDeviceMemoryProperties2) Call(receiver Receiver) error {
 	return ErrUnhandled
 }
 
-type GetPhysicalDeviceMultisamplePropertiesEXT struct {
-	PhysicalDevice        PhysicalDevice
-	Samples               SampleCountFlags
-	MultisampleProperties MultisamplePropertiesEXT `vk:"out"`
-}
-
-func (*GetPhysicalDeviceMultisamplePropertiesEXT) Op() Op { return 240 }
-
-func (c *GetPhysicalDeviceMultisamplePropertiesEXT) Call(receiver Receiver) error {
-	if r, ok := receiver.(interface {
-		GetPhysicalDeviceMultisamplePropertiesEXT(*GetPhysicalDeviceMultisamplePropertiesEXT) error
-	}); ok {
-		return r.GetPhysicalDeviceMultisamplePropertiesEXT(c)
-	}
-	return ErrUnhandled
-}
-
 type GetPhysicalDeviceProperties struct {
 	PhysicalDevice PhysicalDevice
 	Properties     PhysicalDeviceProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceProperties) Op() Op { return 241 }
+func (*GetPhysicalDeviceProperties) Op() Op { return 237 }
 
 func (c *GetPhysicalDeviceProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3965,7 +3898,7 @@ type GetPhysicalDeviceProperties2 struct {
 	Properties     PhysicalDeviceProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceProperties2) Op() Op { return 242 }
+func (*GetPhysicalDeviceProperties2) Op() Op { return 238 }
 
 func (c *GetPhysicalDeviceProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3981,7 +3914,7 @@ type GetPhysicalDeviceQueueFamilyProperties struct {
 	QueueFamilyProperties []QueueFamilyProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceQueueFamilyProperties) Op() Op { return 243 }
+func (*GetPhysicalDeviceQueueFamilyProperties) Op() Op { return 239 }
 
 func (c *GetPhysicalDeviceQueueFamilyProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -3997,7 +3930,7 @@ type GetPhysicalDeviceQueueFamilyProperties2 struct {
 	QueueFamilyProperties []QueueFamilyProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceQueueFamilyProperties2) Op() Op { return 244 }
+func (*GetPhysicalDeviceQueueFamilyProperties2) Op() Op { return 240 }
 
 func (c *GetPhysicalDeviceQueueFamilyProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4018,7 +3951,7 @@ type GetPhysicalDeviceSparseImageFormatProperties struct {
 	Properties     []SparseImageFormatProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSparseImageFormatProperties) Op() Op { return 245 }
+func (*GetPhysicalDeviceSparseImageFormatProperties) Op() Op { return 241 }
 
 func (c *GetPhysicalDeviceSparseImageFormatProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4035,7 +3968,7 @@ type GetPhysicalDeviceSparseImageFormatProperties2 struct {
 	Properties     []SparseImageFormatProperties2 `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSparseImageFormatProperties2) Op() Op { return 246 }
+func (*GetPhysicalDeviceSparseImageFormatProperties2) Op() Op { return 242 }
 
 func (c *GetPhysicalDeviceSparseImageFormatProperties2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4052,7 +3985,7 @@ type GetPhysicalDeviceSurfaceCapabilities2KHR struct {
 	SurfaceCapabilities SurfaceCapabilities2KHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceCapabilities2KHR) Op() Op { return 247 }
+func (*GetPhysicalDeviceSurfaceCapabilities2KHR) Op() Op { return 243 }
 
 func (c *GetPhysicalDeviceSurfaceCapabilities2KHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4069,7 +4002,7 @@ type GetPhysicalDeviceSurfaceCapabilitiesKHR struct {
 	SurfaceCapabilities SurfaceCapabilitiesKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceCapabilitiesKHR) Op() Op { return 248 }
+func (*GetPhysicalDeviceSurfaceCapabilitiesKHR) Op() Op { return 244 }
 
 func (c *GetPhysicalDeviceSurfaceCapabilitiesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4086,7 +4019,7 @@ type GetPhysicalDeviceSurfaceFormats2KHR struct {
 	SurfaceFormats []SurfaceFormat2KHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceFormats2KHR) Op() Op { return 249 }
+func (*GetPhysicalDeviceSurfaceFormats2KHR) Op() Op { return 245 }
 
 func (c *GetPhysicalDeviceSurfaceFormats2KHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4103,7 +4036,7 @@ type GetPhysicalDeviceSurfaceFormatsKHR struct {
 	SurfaceFormats []SurfaceFormatKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfaceFormatsKHR) Op() Op { return 250 }
+func (*GetPhysicalDeviceSurfaceFormatsKHR) Op() Op { return 246 }
 
 func (c *GetPhysicalDeviceSurfaceFormatsKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4120,7 +4053,7 @@ type GetPhysicalDeviceSurfacePresentModesKHR struct {
 	PresentModes   []PresentModeKHR `vk:"out"`
 }
 
-func (*GetPhysicalDeviceSurfacePresentModesKHR) Op() Op { return 251 }
+func (*GetPhysicalDeviceSurfacePresentModesKHR) Op() Op { return 247 }
 
 func (c *GetPhysicalDeviceSurfacePresentModesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4136,7 +4069,7 @@ type GetPhysicalDeviceToolProperties struct {
 	ToolProperties []PhysicalDeviceToolProperties `vk:"out"`
 }
 
-func (*GetPhysicalDeviceToolProperties) Op() Op { return 252 }
+func (*GetPhysicalDeviceToolProperties) Op() Op { return 248 }
 
 func (c *GetPhysicalDeviceToolProperties) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4153,7 +4086,7 @@ type GetPipelineCacheData struct {
 	Data          []byte `vk:"out"`
 }
 
-func (*GetPipelineCacheData) Op() Op { return 253 }
+func (*GetPipelineCacheData) Op() Op { return 249 }
 
 func (c *GetPipelineCacheData) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4175,7 +4108,7 @@ type GetQueryPoolResults struct {
 	Flags      QueryResultFlags
 }
 
-func (*GetQueryPoolResults) Op() Op { return 254 }
+func (*GetQueryPoolResults) Op() Op { return 250 }
 
 func (c *GetQueryPoolResults) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4192,7 +4125,7 @@ type GetRenderAreaGranularity struct {
 	Granularity Extent2D `vk:"out"`
 }
 
-func (*GetRenderAreaGranularity) Op() Op { return 255 }
+func (*GetRenderAreaGranularity) Op() Op { return 251 }
 
 func (c *GetRenderAreaGranularity) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4209,7 +4142,7 @@ type GetRenderingAreaGranularity struct {
 	Granularity       Extent2D `vk:"out"`
 }
 
-func (*GetRenderingAreaGranularity) Op() Op { return 256 }
+func (*GetRenderingAreaGranularity) Op() Op { return 252 }
 
 func (c *GetRenderingAreaGranularity) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4226,7 +4159,7 @@ type GetShaderBinaryDataEXT struct {
 	Data   []byte `vk:"out"`
 }
 
-func (*GetShaderBinaryDataEXT) Op() Op { return 257 }
+func (*GetShaderBinaryDataEXT) Op() Op { return 253 }
 
 func (c *GetShaderBinaryDataEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4243,7 +4176,7 @@ type GetSwapchainImagesKHR struct {
 	SwapchainImages []Image `vk:"new"`
 }
 
-func (*GetSwapchainImagesKHR) Op() Op { return 258 }
+func (*GetSwapchainImagesKHR) Op() Op { return 254 }
 
 func (c *GetSwapchainImagesKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4260,7 +4193,7 @@ type MergePipelineCaches struct {
 	SrcCaches []PipelineCache
 }
 
-func (*MergePipelineCaches) Op() Op { return 259 }
+func (*MergePipelineCaches) Op() Op { return 255 }
 
 func (c *MergePipelineCaches) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4276,7 +4209,7 @@ type QueueBeginDebugUtilsLabelEXT struct {
 	LabelInfo DebugUtilsLabelEXT
 }
 
-func (*QueueBeginDebugUtilsLabelEXT) Op() Op { return 260 }
+func (*QueueBeginDebugUtilsLabelEXT) Op() Op { return 256 }
 
 func (c *QueueBeginDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4293,7 +4226,7 @@ type QueueBindSparse struct {
 	Fence    Fence
 }
 
-func (*QueueBindSparse) Op() Op { return 261 }
+func (*QueueBindSparse) Op() Op { return 257 }
 
 func (c *QueueBindSparse) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueBindSparse(*QueueBindSparse) error }); ok {
@@ -4306,7 +4239,7 @@ type QueueEndDebugUtilsLabelEXT struct {
 	Queue Queue
 }
 
-func (*QueueEndDebugUtilsLabelEXT) Op() Op { return 262 }
+func (*QueueEndDebugUtilsLabelEXT) Op() Op { return 258 }
 
 func (c *QueueEndDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4322,7 +4255,7 @@ type QueueInsertDebugUtilsLabelEXT struct {
 	LabelInfo DebugUtilsLabelEXT
 }
 
-func (*QueueInsertDebugUtilsLabelEXT) Op() Op { return 263 }
+func (*QueueInsertDebugUtilsLabelEXT) Op() Op { return 259 }
 
 func (c *QueueInsertDebugUtilsLabelEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4338,7 +4271,7 @@ type QueuePresentKHR struct {
 	PresentInfo PresentInfoKHR
 }
 
-func (*QueuePresentKHR) Op() Op { return 264 }
+func (*QueuePresentKHR) Op() Op { return 260 }
 
 func (c *QueuePresentKHR) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueuePresentKHR(*QueuePresentKHR) error }); ok {
@@ -4353,7 +4286,7 @@ type QueueSubmit struct {
 	Fence   Fence
 }
 
-func (*QueueSubmit) Op() Op { return 265 }
+func (*QueueSubmit) Op() Op { return 261 }
 
 func (c *QueueSubmit) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueSubmit(*QueueSubmit) error }); ok {
@@ -4368,7 +4301,7 @@ type QueueSubmit2 struct {
 	Fence   Fence
 }
 
-func (*QueueSubmit2) Op() Op { return 266 }
+func (*QueueSubmit2) Op() Op { return 262 }
 
 func (c *QueueSubmit2) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ QueueSubmit2(*QueueSubmit2) error }); ok {
@@ -4382,7 +4315,7 @@ type ResetCommandBuffer struct {
 	Flags         CommandBufferResetFlags
 }
 
-func (*ResetCommandBuffer) Op() Op { return 267 }
+func (*ResetCommandBuffer) Op() Op { return 263 }
 
 func (c *ResetCommandBuffer) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4399,7 +4332,7 @@ type ResetCommandPool struct {
 	Flags       CommandPoolResetFlags
 }
 
-func (*ResetCommandPool) Op() Op { return 268 }
+func (*ResetCommandPool) Op() Op { return 264 }
 
 func (c *ResetCommandPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ ResetCommandPool(*ResetCommandPool) error }); ok {
@@ -4414,7 +4347,7 @@ type ResetDescriptorPool struct {
 	Flags          DescriptorPoolResetFlags
 }
 
-func (*ResetDescriptorPool) Op() Op { return 269 }
+func (*ResetDescriptorPool) Op() Op { return 265 }
 
 func (c *ResetDescriptorPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4432,7 +4365,7 @@ type ResetQueryPool struct {
 	QueryCount uint32
 }
 
-func (*ResetQueryPool) Op() Op { return 270 }
+func (*ResetQueryPool) Op() Op { return 266 }
 
 func (c *ResetQueryPool) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ ResetQueryPool(*ResetQueryPool) error }); ok {
@@ -4446,7 +4379,7 @@ type SetDebugUtilsObjectNameEXT struct {
 	NameInfo DebugUtilsObjectNameInfoEXT
 }
 
-func (*SetDebugUtilsObjectNameEXT) Op() Op { return 271 }
+func (*SetDebugUtilsObjectNameEXT) Op() Op { return 267 }
 
 func (c *SetDebugUtilsObjectNameEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4462,7 +4395,7 @@ type SetDebugUtilsObjectTagEXT struct {
 	TagInfo DebugUtilsObjectTagInfoEXT
 }
 
-func (*SetDebugUtilsObjectTagEXT) Op() Op { return 272 }
+func (*SetDebugUtilsObjectTagEXT) Op() Op { return 268 }
 
 func (c *SetDebugUtilsObjectTagEXT) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4478,7 +4411,7 @@ type SetEvent struct {
 	Event  Event
 }
 
-func (*SetEvent) Op() Op { return 273 }
+func (*SetEvent) Op() Op { return 269 }
 
 func (c *SetEvent) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ SetEvent(*SetEvent) error }); ok {
@@ -4492,7 +4425,7 @@ type SignalSemaphore struct {
 	SignalInfo SemaphoreSignalInfo
 }
 
-func (*SignalSemaphore) Op() Op { return 274 }
+func (*SignalSemaphore) Op() Op { return 270 }
 
 func (c *SignalSemaphore) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface{ SignalSemaphore(*SignalSemaphore) error }); ok {
@@ -4506,7 +4439,7 @@ type TransitionImageLayout struct {
 	Transitions []HostImageLayoutTransitionInfo
 }
 
-func (*TransitionImageLayout) Op() Op { return 275 }
+func (*TransitionImageLayout) Op() Op { return 271 }
 
 func (c *TransitionImageLayout) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4523,7 +4456,7 @@ type UpdateDescriptorSets struct {
 	DescriptorCopies []CopyDescriptorSet
 }
 
-func (*UpdateDescriptorSets) Op() Op { return 276 }
+func (*UpdateDescriptorSets) Op() Op { return 272 }
 
 func (c *UpdateDescriptorSets) Call(receiver Receiver) error {
 	if r, ok := receiver.(interface {
@@ -4535,7 +4468,7 @@ func (c *UpdateDescriptorSets) Call(receiver Receiver) error {
 }
 
 // OpCount is the number of commands.
-const OpCount = 277
+const OpCount = 273
 
 // New returns the empty arguments of a command, or nil if there is no such command.
 func (op Op) New() Command {
@@ -4793,306 +4726,298 @@ func (op Op) New() Command {
 	case 125:
 		return new(CmdSetRepresentativeFragmentTestEnableNV)
 	case 126:
-		return new(CmdSetSampleLocationsEXT)
-	case 127:
 		return new(CmdSetSampleLocationsEnableEXT)
-	case 128:
+	case 127:
 		return new(CmdSetSampleMaskEXT)
-	case 129:
+	case 128:
 		return new(CmdSetScissor)
-	case 130:
+	case 129:
 		return new(CmdSetScissorWithCount)
-	case 131:
+	case 130:
 		return new(CmdSetShadingRateImageEnableNV)
-	case 132:
+	case 131:
 		return new(CmdSetStencilCompareMask)
-	case 133:
+	case 132:
 		return new(CmdSetStencilOp)
-	case 134:
+	case 133:
 		return new(CmdSetStencilReference)
-	case 135:
+	case 134:
 		return new(CmdSetStencilTestEnable)
-	case 136:
+	case 135:
 		return new(CmdSetStencilWriteMask)
-	case 137:
+	case 136:
 		return new(CmdSetTessellationDomainOriginEXT)
-	case 138:
+	case 137:
 		return new(CmdSetVertexInputEXT)
-	case 139:
+	case 138:
 		return new(CmdSetViewport)
-	case 140:
+	case 139:
 		return new(CmdSetViewportSwizzleNV)
-	case 141:
+	case 140:
 		return new(CmdSetViewportWScalingEnableNV)
-	case 142:
+	case 141:
 		return new(CmdSetViewportWithCount)
-	case 143:
+	case 142:
 		return new(CmdUpdateBuffer)
-	case 144:
+	case 143:
 		return new(CmdWaitEvents)
-	case 145:
+	case 144:
 		return new(CmdWaitEvents2)
-	case 146:
+	case 145:
 		return new(CmdWriteTimestamp)
-	case 147:
+	case 146:
 		return new(CmdWriteTimestamp2)
-	case 148:
+	case 147:
 		return new(CopyImageToImage)
-	case 149:
+	case 148:
 		return new(CopyImageToMemory)
-	case 150:
+	case 149:
 		return new(CopyMemoryToImage)
-	case 151:
+	case 150:
 		return new(CreateBuffer)
-	case 152:
+	case 151:
 		return new(CreateBufferView)
-	case 153:
+	case 152:
 		return new(CreateCommandPool)
-	case 154:
+	case 153:
 		return new(CreateComputePipelines)
-	case 155:
+	case 154:
 		return new(CreateDescriptorPool)
-	case 156:
+	case 155:
 		return new(CreateDescriptorSetLayout)
-	case 157:
+	case 156:
 		return new(CreateDevice)
-	case 158:
+	case 157:
 		return new(CreateEvent)
-	case 159:
+	case 158:
 		return new(CreateFence)
-	case 160:
+	case 159:
 		return new(CreateFramebuffer)
-	case 161:
+	case 160:
 		return new(CreateGraphicsPipelines)
-	case 162:
+	case 161:
 		return new(CreateImage)
-	case 163:
+	case 162:
 		return new(CreateImageView)
-	case 164:
+	case 163:
 		return new(CreateInstance)
-	case 165:
+	case 164:
 		return new(CreatePipelineCache)
-	case 166:
+	case 165:
 		return new(CreatePipelineLayout)
-	case 167:
+	case 166:
 		return new(CreateQueryPool)
-	case 168:
+	case 167:
 		return new(CreateRenderPass)
-	case 169:
+	case 168:
 		return new(CreateRenderPass2)
-	case 170:
+	case 169:
 		return new(CreateSampler)
-	case 171:
+	case 170:
 		return new(CreateSamplerYcbcrConversion)
-	case 172:
+	case 171:
 		return new(CreateSemaphore)
-	case 173:
+	case 172:
 		return new(CreateShaderModule)
-	case 174:
+	case 173:
 		return new(CreateShadersEXT)
-	case 175:
+	case 174:
 		return new(CreateSwapchainKHR)
-	case 176:
+	case 175:
 		return new(DestroyBuffer)
-	case 177:
+	case 176:
 		return new(DestroyBufferView)
-	case 178:
+	case 177:
 		return new(DestroyCommandPool)
-	case 179:
+	case 178:
 		return new(DestroyDescriptorPool)
-	case 180:
+	case 179:
 		return new(DestroyDescriptorSetLayout)
-	case 181:
+	case 180:
 		return new(DestroyDevice)
-	case 182:
+	case 181:
 		return new(DestroyEvent)
-	case 183:
+	case 182:
 		return new(DestroyFence)
-	case 184:
+	case 183:
 		return new(DestroyFramebuffer)
-	case 185:
+	case 184:
 		return new(DestroyImage)
-	case 186:
+	case 185:
 		return new(DestroyImageView)
-	case 187:
+	case 186:
 		return new(DestroyInstance)
-	case 188:
+	case 187:
 		return new(DestroyPipeline)
-	case 189:
+	case 188:
 		return new(DestroyPipelineCache)
-	case 190:
+	case 189:
 		return new(DestroyPipelineLayout)
-	case 191:
+	case 190:
 		return new(DestroyQueryPool)
-	case 192:
+	case 191:
 		return new(DestroyRenderPass)
-	case 193:
+	case 192:
 		return new(DestroySampler)
-	case 194:
+	case 193:
 		return new(DestroySamplerYcbcrConversion)
-	case 195:
+	case 194:
 		return new(DestroySemaphore)
-	case 196:
+	case 195:
 		return new(DestroyShaderEXT)
-	case 197:
+	case 196:
 		return new(DestroyShaderModule)
-	case 198:
+	case 197:
 		return new(DestroySwapchainKHR)
-	case 199:
+	case 198:
 		return new(EndCommandBuffer)
-	case 200:
+	case 199:
 		return new(EnumerateDeviceExtensionProperties)
-	case 201:
+	case 200:
 		return new(EnumeratePhysicalDevices)
-	case 202:
+	case 201:
 		return new(FreeCommandBuffers)
-	case 203:
+	case 202:
 		return new(FreeDescriptorSets)
-	case 204:
+	case 203:
 		return new(FreeMemory)
-	case 205:
+	case 204:
 		return new(GetBufferDeviceAddress)
-	case 206:
+	case 205:
 		return new(GetBufferMemoryRequirements)
-	case 207:
+	case 206:
 		return new(GetBufferMemoryRequirements2)
-	case 208:
+	case 207:
 		return new(GetBufferOpaqueCaptureAddress)
-	case 209:
-		return new(GetCalibratedTimestampsKHR)
-	case 210:
+	case 208:
 		return new(GetDescriptorSetLayoutSupport)
-	case 211:
+	case 209:
 		return new(GetDeviceBufferMemoryRequirements)
-	case 212:
+	case 210:
 		return new(GetDeviceGroupPeerMemoryFeatures)
-	case 213:
+	case 211:
 		return new(GetDeviceGroupPresentCapabilitiesKHR)
-	case 214:
+	case 212:
 		return new(GetDeviceGroupSurfacePresentModesKHR)
-	case 215:
+	case 213:
 		return new(GetDeviceImageMemoryRequirements)
-	case 216:
+	case 214:
 		return new(GetDeviceImageSparseMemoryRequirements)
-	case 217:
+	case 215:
 		return new(GetDeviceImageSubresourceLayout)
-	case 218:
+	case 216:
 		return new(GetDeviceMemoryCommitment)
-	case 219:
+	case 217:
 		return new(GetDeviceMemoryOpaqueCaptureAddress)
-	case 220:
+	case 218:
 		return new(GetDeviceQueue2)
-	case 221:
+	case 219:
 		return new(GetImageMemoryRequirements)
-	case 222:
+	case 220:
 		return new(GetImageMemoryRequirements2)
-	case 223:
+	case 221:
 		return new(GetImageSparseMemoryRequirements)
-	case 224:
+	case 222:
 		return new(GetImageSparseMemoryRequirements2)
-	case 225:
+	case 223:
 		return new(GetImageSubresourceLayout)
-	case 226:
+	case 224:
 		return new(GetImageSubresourceLayout2)
-	case 227:
-		return new(GetPhysicalDeviceCalibrateableTimeDomainsKHR)
-	case 228:
+	case 225:
 		return new(GetPhysicalDeviceCooperativeMatrixPropertiesKHR)
-	case 229:
+	case 226:
 		return new(GetPhysicalDeviceExternalBufferProperties)
-	case 230:
+	case 227:
 		return new(GetPhysicalDeviceExternalFenceProperties)
-	case 231:
+	case 228:
 		return new(GetPhysicalDeviceExternalSemaphoreProperties)
-	case 232:
+	case 229:
 		return new(GetPhysicalDeviceFeatures)
-	case 233:
+	case 230:
 		return new(GetPhysicalDeviceFeatures2)
-	case 234:
+	case 231:
 		return new(GetPhysicalDeviceFormatProperties)
-	case 235:
+	case 232:
 		return new(GetPhysicalDeviceFormatProperties2)
-	case 236:
+	case 233:
 		return new(GetPhysicalDeviceImageFormatProperties)
-	case 237:
+	case 234:
 		return new(GetPhysicalDeviceImageFormatProperties2)
-	case 238:
+	case 235:
 		return new(GetPhysicalDeviceMemoryProperties)
-	case 239:
+	case 236:
 		return new(GetPhysicalDeviceMemoryProperties2)
-	case 240:
-		return new(GetPhysicalDeviceMultisamplePropertiesEXT)
-	case 241:
+	case 237:
 		return new(GetPhysicalDeviceProperties)
-	case 242:
+	case 238:
 		return new(GetPhysicalDeviceProperties2)
-	case 243:
+	case 239:
 		return new(GetPhysicalDeviceQueueFamilyProperties)
-	case 244:
+	case 240:
 		return new(GetPhysicalDeviceQueueFamilyProperties2)
-	case 245:
+	case 241:
 		return new(GetPhysicalDeviceSparseImageFormatProperties)
-	case 246:
+	case 242:
 		return new(GetPhysicalDeviceSparseImageFormatProperties2)
-	case 247:
+	case 243:
 		return new(GetPhysicalDeviceSurfaceCapabilities2KHR)
-	case 248:
+	case 244:
 		return new(GetPhysicalDeviceSurfaceCapabilitiesKHR)
-	case 249:
+	case 245:
 		return new(GetPhysicalDeviceSurfaceFormats2KHR)
-	case 250:
+	case 246:
 		return new(GetPhysicalDeviceSurfaceFormatsKHR)
-	case 251:
+	case 247:
 		return new(GetPhysicalDeviceSurfacePresentModesKHR)
-	case 252:
+	case 248:
 		return new(GetPhysicalDeviceToolProperties)
-	case 253:
+	case 249:
 		return new(GetPipelineCacheData)
-	case 254:
+	case 250:
 		return new(GetQueryPoolResults)
-	case 255:
+	case 251:
 		return new(GetRenderAreaGranularity)
-	case 256:
+	case 252:
 		return new(GetRenderingAreaGranularity)
-	case 257:
+	case 253:
 		return new(GetShaderBinaryDataEXT)
-	case 258:
+	case 254:
 		return new(GetSwapchainImagesKHR)
-	case 259:
+	case 255:
 		return new(MergePipelineCaches)
-	case 260:
+	case 256:
 		return new(QueueBeginDebugUtilsLabelEXT)
-	case 261:
+	case 257:
 		return new(QueueBindSparse)
-	case 262:
+	case 258:
 		return new(QueueEndDebugUtilsLabelEXT)
-	case 263:
+	case 259:
 		return new(QueueInsertDebugUtilsLabelEXT)
-	case 264:
+	case 260:
 		return new(QueuePresentKHR)
-	case 265:
+	case 261:
 		return new(QueueSubmit)
-	case 266:
+	case 262:
 		return new(QueueSubmit2)
-	case 267:
+	case 263:
 		return new(ResetCommandBuffer)
-	case 268:
+	case 264:
 		return new(ResetCommandPool)
-	case 269:
+	case 265:
 		return new(ResetDescriptorPool)
-	case 270:
+	case 266:
 		return new(ResetQueryPool)
-	case 271:
+	case 267:
 		return new(SetDebugUtilsObjectNameEXT)
-	case 272:
+	case 268:
 		return new(SetDebugUtilsObjectTagEXT)
-	case 273:
+	case 269:
 		return new(SetEvent)
-	case 274:
+	case 270:
 		return new(SignalSemaphore)
-	case 275:
+	case 271:
 		return new(TransitionImageLayout)
-	case 276:
+	case 272:
 		return new(UpdateDescriptorSets)
 	}
 	return nil

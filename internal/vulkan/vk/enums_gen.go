@@ -101,29 +101,28 @@ func (v Result) String() string {
 type AccessFlags uint32
 
 const (
-	AccessIndirectCommandRead               AccessFlags = 0x1
-	AccessIndexRead                         AccessFlags = 0x2
-	AccessVertexAttributeRead               AccessFlags = 0x4
-	AccessUniformRead                       AccessFlags = 0x8
-	AccessInputAttachmentRead               AccessFlags = 0x10
-	AccessShaderRead                        AccessFlags = 0x20
-	AccessShaderWrite                       AccessFlags = 0x40
-	AccessColorAttachmentRead               AccessFlags = 0x80
-	AccessColorAttachmentWrite              AccessFlags = 0x100
-	AccessDepthStencilAttachmentRead        AccessFlags = 0x200
-	AccessDepthStencilAttachmentWrite       AccessFlags = 0x400
-	AccessTransferRead                      AccessFlags = 0x800
-	AccessTransferWrite                     AccessFlags = 0x1000
-	AccessHostRead                          AccessFlags = 0x2000
-	AccessHostWrite                         AccessFlags = 0x4000
-	AccessMemoryRead                        AccessFlags = 0x8000
-	AccessMemoryWrite                       AccessFlags = 0x10000
-	AccessNone                              AccessFlags = 0x0
-	AccessTransformFeedbackWriteEXT         AccessFlags = 0x2000000
-	AccessTransformFeedbackCounterReadEXT   AccessFlags = 0x4000000
-	AccessTransformFeedbackCounterWriteEXT  AccessFlags = 0x8000000
-	AccessConditionalRenderingReadEXT       AccessFlags = 0x100000
-	AccessColorAttachmentReadNoncoherentEXT AccessFlags = 0x80000
+	AccessIndirectCommandRead              AccessFlags = 0x1
+	AccessIndexRead                        AccessFlags = 0x2
+	AccessVertexAttributeRead              AccessFlags = 0x4
+	AccessUniformRead                      AccessFlags = 0x8
+	AccessInputAttachmentRead              AccessFlags = 0x10
+	AccessShaderRead                       AccessFlags = 0x20
+	AccessShaderWrite                      AccessFlags = 0x40
+	AccessColorAttachmentRead              AccessFlags = 0x80
+	AccessColorAttachmentWrite             AccessFlags = 0x100
+	AccessDepthStencilAttachmentRead       AccessFlags = 0x200
+	AccessDepthStencilAttachmentWrite      AccessFlags = 0x400
+	AccessTransferRead                     AccessFlags = 0x800
+	AccessTransferWrite                    AccessFlags = 0x1000
+	AccessHostRead                         AccessFlags = 0x2000
+	AccessHostWrite                        AccessFlags = 0x4000
+	AccessMemoryRead                       AccessFlags = 0x8000
+	AccessMemoryWrite                      AccessFlags = 0x10000
+	AccessNone                             AccessFlags = 0x0
+	AccessTransformFeedbackWriteEXT        AccessFlags = 0x2000000
+	AccessTransformFeedbackCounterReadEXT  AccessFlags = 0x4000000
+	AccessTransformFeedbackCounterWriteEXT AccessFlags = 0x8000000
+	AccessConditionalRenderingReadEXT      AccessFlags = 0x100000
 )
 
 type Buffer uint64
@@ -818,20 +817,19 @@ const (
 type ImageCreateFlags uint32
 
 const (
-	ImageCreateSparseBinding                     ImageCreateFlags = 0x1
-	ImageCreateSparseResidency                   ImageCreateFlags = 0x2
-	ImageCreateSparseAliased                     ImageCreateFlags = 0x4
-	ImageCreateMutableFormat                     ImageCreateFlags = 0x8
-	ImageCreateCubeCompatible                    ImageCreateFlags = 0x10
-	ImageCreateAlias                             ImageCreateFlags = 0x400
-	ImageCreateSplitInstanceBindRegions          ImageCreateFlags = 0x40
-	ImageCreate2DArrayCompatible                 ImageCreateFlags = 0x20
-	ImageCreateBlockTexelViewCompatible          ImageCreateFlags = 0x80
-	ImageCreateExtendedUsage                     ImageCreateFlags = 0x100
-	ImageCreateProtected                         ImageCreateFlags = 0x800
-	ImageCreateDisjoint                          ImageCreateFlags = 0x200
-	ImageCreateSampleLocationsCompatibleDepthEXT ImageCreateFlags = 0x1000
-	ImageCreate2DViewCompatibleEXT               ImageCreateFlags = 0x20000
+	ImageCreateSparseBinding            ImageCreateFlags = 0x1
+	ImageCreateSparseResidency          ImageCreateFlags = 0x2
+	ImageCreateSparseAliased            ImageCreateFlags = 0x4
+	ImageCreateMutableFormat            ImageCreateFlags = 0x8
+	ImageCreateCubeCompatible           ImageCreateFlags = 0x10
+	ImageCreateAlias                    ImageCreateFlags = 0x400
+	ImageCreateSplitInstanceBindRegions ImageCreateFlags = 0x40
+	ImageCreate2DArrayCompatible        ImageCreateFlags = 0x20
+	ImageCreateBlockTexelViewCompatible ImageCreateFlags = 0x80
+	ImageCreateExtendedUsage            ImageCreateFlags = 0x100
+	ImageCreateProtected                ImageCreateFlags = 0x800
+	ImageCreateDisjoint                 ImageCreateFlags = 0x200
+	ImageCreate2DViewCompatibleEXT      ImageCreateFlags = 0x20000
 )
 
 type SampleCountFlags uint32
@@ -1593,57 +1591,11 @@ func (v BlendFactor) String() string {
 type BlendOp int32
 
 const (
-	BlendOpAdd                 BlendOp = 0
-	BlendOpSubtract            BlendOp = 1
-	BlendOpReverseSubtract     BlendOp = 2
-	BlendOpMin                 BlendOp = 3
-	BlendOpMax                 BlendOp = 4
-	BlendOpZeroEXT             BlendOp = 1000148000
-	BlendOpSrcEXT              BlendOp = 1000148001
-	BlendOpDstEXT              BlendOp = 1000148002
-	BlendOpSrcOverEXT          BlendOp = 1000148003
-	BlendOpDstOverEXT          BlendOp = 1000148004
-	BlendOpSrcInEXT            BlendOp = 1000148005
-	BlendOpDstInEXT            BlendOp = 1000148006
-	BlendOpSrcOutEXT           BlendOp = 1000148007
-	BlendOpDstOutEXT           BlendOp = 1000148008
-	BlendOpSrcAtopEXT          BlendOp = 1000148009
-	BlendOpDstAtopEXT          BlendOp = 1000148010
-	BlendOpXorEXT              BlendOp = 1000148011
-	BlendOpMultiplyEXT         BlendOp = 1000148012
-	BlendOpScreenEXT           BlendOp = 1000148013
-	BlendOpOverlayEXT          BlendOp = 1000148014
-	BlendOpDarkenEXT           BlendOp = 1000148015
-	BlendOpLightenEXT          BlendOp = 1000148016
-	BlendOpColordodgeEXT       BlendOp = 1000148017
-	BlendOpColorburnEXT        BlendOp = 1000148018
-	BlendOpHardlightEXT        BlendOp = 1000148019
-	BlendOpSoftlightEXT        BlendOp = 1000148020
-	BlendOpDifferenceEXT       BlendOp = 1000148021
-	BlendOpExclusionEXT        BlendOp = 1000148022
-	BlendOpInvertEXT           BlendOp = 1000148023
-	BlendOpInvertRGBEXT        BlendOp = 1000148024
-	BlendOpLineardodgeEXT      BlendOp = 1000148025
-	BlendOpLinearburnEXT       BlendOp = 1000148026
-	BlendOpVividlightEXT       BlendOp = 1000148027
-	BlendOpLinearlightEXT      BlendOp = 1000148028
-	BlendOpPinlightEXT         BlendOp = 1000148029
-	BlendOpHardmixEXT          BlendOp = 1000148030
-	BlendOpHslHueEXT           BlendOp = 1000148031
-	BlendOpHslSaturationEXT    BlendOp = 1000148032
-	BlendOpHslColorEXT         BlendOp = 1000148033
-	BlendOpHslLuminosityEXT    BlendOp = 1000148034
-	BlendOpPlusEXT             BlendOp = 1000148035
-	BlendOpPlusClampedEXT      BlendOp = 1000148036
-	BlendOpPlusClampedAlphaEXT BlendOp = 1000148037
-	BlendOpPlusDarkerEXT       BlendOp = 1000148038
-	BlendOpMinusEXT            BlendOp = 1000148039
-	BlendOpMinusClampedEXT     BlendOp = 1000148040
-	BlendOpContrastEXT         BlendOp = 1000148041
-	BlendOpInvertOvgEXT        BlendOp = 1000148042
-	BlendOpRedEXT              BlendOp = 1000148043
-	BlendOpGreenEXT            BlendOp = 1000148044
-	BlendOpBlueEXT             BlendOp = 1000148045
+	BlendOpAdd             BlendOp = 0
+	BlendOpSubtract        BlendOp = 1
+	BlendOpReverseSubtract BlendOp = 2
+	BlendOpMin             BlendOp = 3
+	BlendOpMax             BlendOp = 4
 )
 
 func (v BlendOp) String() string {
@@ -1653,52 +1605,6 @@ func (v BlendOp) String() string {
 2 VK_BLEND_OP_REVERSE_SUBTRACT
 3 VK_BLEND_OP_MIN
 4 VK_BLEND_OP_MAX
-1000148000 VK_BLEND_OP_ZERO_EXT
-1000148001 VK_BLEND_OP_SRC_EXT
-1000148002 VK_BLEND_OP_DST_EXT
-1000148003 VK_BLEND_OP_SRC_OVER_EXT
-1000148004 VK_BLEND_OP_DST_OVER_EXT
-1000148005 VK_BLEND_OP_SRC_IN_EXT
-1000148006 VK_BLEND_OP_DST_IN_EXT
-1000148007 VK_BLEND_OP_SRC_OUT_EXT
-1000148008 VK_BLEND_OP_DST_OUT_EXT
-1000148009 VK_BLEND_OP_SRC_ATOP_EXT
-1000148010 VK_BLEND_OP_DST_ATOP_EXT
-1000148011 VK_BLEND_OP_XOR_EXT
-1000148012 VK_BLEND_OP_MULTIPLY_EXT
-1000148013 VK_BLEND_OP_SCREEN_EXT
-1000148014 VK_BLEND_OP_OVERLAY_EXT
-1000148015 VK_BLEND_OP_DARKEN_EXT
-1000148016 VK_BLEND_OP_LIGHTEN_EXT
-1000148017 VK_BLEND_OP_COLORDODGE_EXT
-1000148018 VK_BLEND_OP_COLORBURN_EXT
-1000148019 VK_BLEND_OP_HARDLIGHT_EXT
-1000148020 VK_BLEND_OP_SOFTLIGHT_EXT
-1000148021 VK_BLEND_OP_DIFFERENCE_EXT
-1000148022 VK_BLEND_OP_EXCLUSION_EXT
-1000148023 VK_BLEND_OP_INVERT_EXT
-1000148024 VK_BLEND_OP_INVERT_RGB_EXT
-1000148025 VK_BLEND_OP_LINEARDODGE_EXT
-1000148026 VK_BLEND_OP_LINEARBURN_EXT
-1000148027 VK_BLEND_OP_VIVIDLIGHT_EXT
-1000148028 VK_BLEND_OP_LINEARLIGHT_EXT
-1000148029 VK_BLEND_OP_PINLIGHT_EXT
-1000148030 VK_BLEND_OP_HARDMIX_EXT
-1000148031 VK_BLEND_OP_HSL_HUE_EXT
-1000148032 VK_BLEND_OP_HSL_SATURATION_EXT
-1000148033 VK_BLEND_OP_HSL_COLOR_EXT
-1000148034 VK_BLEND_OP_HSL_LUMINOSITY_EXT
-1000148035 VK_BLEND_OP_PLUS_EXT
-1000148036 VK_BLEND_OP_PLUS_CLAMPED_EXT
-1000148037 VK_BLEND_OP_PLUS_CLAMPED_ALPHA_EXT
-1000148038 VK_BLEND_OP_PLUS_DARKER_EXT
-1000148039 VK_BLEND_OP_MINUS_EXT
-1000148040 VK_BLEND_OP_MINUS_CLAMPED_EXT
-1000148041 VK_BLEND_OP_CONTRAST_EXT
-1000148042 VK_BLEND_OP_INVERT_OVG_EXT
-1000148043 VK_BLEND_OP_RED_EXT
-1000148044 VK_BLEND_OP_GREEN_EXT
-1000148045 VK_BLEND_OP_BLUE_EXT
 `)
 }
 
@@ -1748,7 +1654,6 @@ const (
 	DynamicStateDepthBiasEnable                 DynamicState = 1000377002
 	DynamicStatePrimitiveRestartEnable          DynamicState = 1000377004
 	DynamicStateLineStipple                     DynamicState = 1000259000
-	DynamicStateSampleLocationsEXT              DynamicState = 1000143000
 	DynamicStateVertexInputEXT                  DynamicState = 1000352000
 	DynamicStatePatchControlPointsEXT           DynamicState = 1000377000
 	DynamicStateLogicOpEXT                      DynamicState = 1000377003
@@ -1766,8 +1671,6 @@ const (
 	DynamicStateTessellationDomainOriginEXT     DynamicState = 1000455002
 	DynamicStateRasterizationStreamEXT          DynamicState = 1000455013
 	DynamicStateDepthClipEnableEXT              DynamicState = 1000455016
-	DynamicStateSampleLocationsEnableEXT        DynamicState = 1000455017
-	DynamicStateColorBlendAdvancedEXT           DynamicState = 1000455018
 	DynamicStateProvokingVertexModeEXT          DynamicState = 1000455019
 	DynamicStateLineRasterizationModeEXT        DynamicState = 1000455020
 	DynamicStateLineStippleEnableEXT            DynamicState = 1000455021
@@ -1802,7 +1705,6 @@ func (v DynamicState) String() string {
 1000377002 VK_DYNAMIC_STATE_DEPTH_BIAS_ENABLE
 1000377004 VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE
 1000259000 VK_DYNAMIC_STATE_LINE_STIPPLE
-1000143000 VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT
 1000352000 VK_DYNAMIC_STATE_VERTEX_INPUT_EXT
 1000377000 VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT
 1000377003 VK_DYNAMIC_STATE_LOGIC_OP_EXT
@@ -1820,8 +1722,6 @@ func (v DynamicState) String() string {
 1000455002 VK_DYNAMIC_STATE_TESSELLATION_DOMAIN_ORIGIN_EXT
 1000455013 VK_DYNAMIC_STATE_RASTERIZATION_STREAM_EXT
 1000455016 VK_DYNAMIC_STATE_DEPTH_CLIP_ENABLE_EXT
-1000455017 VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_ENABLE_EXT
-1000455018 VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT
 1000455019 VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT
 1000455020 VK_DYNAMIC_STATE_LINE_RASTERIZATION_MODE_EXT
 1000455021 VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT
@@ -1920,11 +1820,6 @@ type PipelineMultisampleStateCreateFlags uint32
 
 type PipelineDepthStencilStateCreateFlags uint32
 
-const (
-	PipelineDepthStencilStateCreateRasterizationOrderAttachmentDepthAccessEXT   PipelineDepthStencilStateCreateFlags = 0x1
-	PipelineDepthStencilStateCreateRasterizationOrderAttachmentStencilAccessEXT PipelineDepthStencilStateCreateFlags = 0x2
-)
-
 type StencilOp int32
 
 const (
@@ -1952,10 +1847,6 @@ func (v StencilOp) String() string {
 }
 
 type PipelineColorBlendStateCreateFlags uint32
-
-const (
-	PipelineColorBlendStateCreateRasterizationOrderAttachmentAccessEXT PipelineColorBlendStateCreateFlags = 0x1
-)
 
 type LogicOp int32
 
@@ -2050,12 +1941,6 @@ const (
 type RenderPassCreateFlags uint32
 
 type SubpassDescriptionFlags uint32
-
-const (
-	SubpassDescriptionRasterizationOrderAttachmentColorAccessEXT   SubpassDescriptionFlags = 0x10
-	SubpassDescriptionRasterizationOrderAttachmentDepthAccessEXT   SubpassDescriptionFlags = 0x20
-	SubpassDescriptionRasterizationOrderAttachmentStencilAccessEXT SubpassDescriptionFlags = 0x40
-)
 
 type StencilFaceFlags uint32
 
@@ -2464,32 +2349,31 @@ const (
 type AccessFlags2 uint64
 
 const (
-	Access2None                              AccessFlags2 = 0x0
-	Access2IndirectCommandRead               AccessFlags2 = 0x1
-	Access2IndexRead                         AccessFlags2 = 0x2
-	Access2VertexAttributeRead               AccessFlags2 = 0x4
-	Access2UniformRead                       AccessFlags2 = 0x8
-	Access2InputAttachmentRead               AccessFlags2 = 0x10
-	Access2ShaderRead                        AccessFlags2 = 0x20
-	Access2ShaderWrite                       AccessFlags2 = 0x40
-	Access2ColorAttachmentRead               AccessFlags2 = 0x80
-	Access2ColorAttachmentWrite              AccessFlags2 = 0x100
-	Access2DepthStencilAttachmentRead        AccessFlags2 = 0x200
-	Access2DepthStencilAttachmentWrite       AccessFlags2 = 0x400
-	Access2TransferRead                      AccessFlags2 = 0x800
-	Access2TransferWrite                     AccessFlags2 = 0x1000
-	Access2HostRead                          AccessFlags2 = 0x2000
-	Access2HostWrite                         AccessFlags2 = 0x4000
-	Access2MemoryRead                        AccessFlags2 = 0x8000
-	Access2MemoryWrite                       AccessFlags2 = 0x10000
-	Access2ShaderSampledRead                 AccessFlags2 = 0x100000000
-	Access2ShaderStorageRead                 AccessFlags2 = 0x200000000
-	Access2ShaderStorageWrite                AccessFlags2 = 0x400000000
-	Access2TransformFeedbackWriteEXT         AccessFlags2 = 0x2000000
-	Access2TransformFeedbackCounterReadEXT   AccessFlags2 = 0x4000000
-	Access2TransformFeedbackCounterWriteEXT  AccessFlags2 = 0x8000000
-	Access2ConditionalRenderingReadEXT       AccessFlags2 = 0x100000
-	Access2ColorAttachmentReadNoncoherentEXT AccessFlags2 = 0x80000
+	Access2None                             AccessFlags2 = 0x0
+	Access2IndirectCommandRead              AccessFlags2 = 0x1
+	Access2IndexRead                        AccessFlags2 = 0x2
+	Access2VertexAttributeRead              AccessFlags2 = 0x4
+	Access2UniformRead                      AccessFlags2 = 0x8
+	Access2InputAttachmentRead              AccessFlags2 = 0x10
+	Access2ShaderRead                       AccessFlags2 = 0x20
+	Access2ShaderWrite                      AccessFlags2 = 0x40
+	Access2ColorAttachmentRead              AccessFlags2 = 0x80
+	Access2ColorAttachmentWrite             AccessFlags2 = 0x100
+	Access2DepthStencilAttachmentRead       AccessFlags2 = 0x200
+	Access2DepthStencilAttachmentWrite      AccessFlags2 = 0x400
+	Access2TransferRead                     AccessFlags2 = 0x800
+	Access2TransferWrite                    AccessFlags2 = 0x1000
+	Access2HostRead                         AccessFlags2 = 0x2000
+	Access2HostWrite                        AccessFlags2 = 0x4000
+	Access2MemoryRead                       AccessFlags2 = 0x8000
+	Access2MemoryWrite                      AccessFlags2 = 0x10000
+	Access2ShaderSampledRead                AccessFlags2 = 0x100000000
+	Access2ShaderStorageRead                AccessFlags2 = 0x200000000
+	Access2ShaderStorageWrite               AccessFlags2 = 0x400000000
+	Access2TransformFeedbackWriteEXT        AccessFlags2 = 0x2000000
+	Access2TransformFeedbackCounterReadEXT  AccessFlags2 = 0x4000000
+	Access2TransformFeedbackCounterWriteEXT AccessFlags2 = 0x8000000
+	Access2ConditionalRenderingReadEXT      AccessFlags2 = 0x100000
 )
 
 type SubmitFlags uint32
@@ -2776,40 +2660,6 @@ type DebugUtilsMessengerCreateFlagsEXT uint32
 
 type DebugUtilsMessengerEXT uint64
 
-type BlendOverlapEXT int32
-
-const (
-	BlendOverlapUncorrelatedEXT BlendOverlapEXT = 0
-	BlendOverlapDisjointEXT     BlendOverlapEXT = 1
-	BlendOverlapConjointEXT     BlendOverlapEXT = 2
-)
-
-func (v BlendOverlapEXT) String() string {
-	return enumName(int32(v), "VkBlendOverlapEXT", `
-0 VK_BLEND_OVERLAP_UNCORRELATED_EXT
-1 VK_BLEND_OVERLAP_DISJOINT_EXT
-2 VK_BLEND_OVERLAP_CONJOINT_EXT
-`)
-}
-
-type TimeDomainKHR int32
-
-const (
-	TimeDomainDeviceKHR                  TimeDomainKHR = 0
-	TimeDomainClockMonotonicKHR          TimeDomainKHR = 1
-	TimeDomainClockMonotonicRawKHR       TimeDomainKHR = 2
-	TimeDomainQueryPerformanceCounterKHR TimeDomainKHR = 3
-)
-
-func (v TimeDomainKHR) String() string {
-	return enumName(int32(v), "VkTimeDomainKHR", `
-0 VK_TIME_DOMAIN_DEVICE_KHR
-1 VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR
-2 VK_TIME_DOMAIN_CLOCK_MONOTONIC_RAW_KHR
-3 VK_TIME_DOMAIN_QUERY_PERFORMANCE_COUNTER_KHR
-`)
-}
-
 type ProvokingVertexModeEXT int32
 
 const (
@@ -2834,6 +2684,22 @@ const (
 	GraphicsPipelineLibraryFragmentShaderEXT          GraphicsPipelineLibraryFlagsEXT = 0x4
 	GraphicsPipelineLibraryFragmentOutputInterfaceEXT GraphicsPipelineLibraryFlagsEXT = 0x8
 )
+
+type BlendOverlapEXT int32
+
+const (
+	BlendOverlapUncorrelatedEXT BlendOverlapEXT = 0
+	BlendOverlapDisjointEXT     BlendOverlapEXT = 1
+	BlendOverlapConjointEXT     BlendOverlapEXT = 2
+)
+
+func (v BlendOverlapEXT) String() string {
+	return enumName(int32(v), "VkBlendOverlapEXT", `
+0 VK_BLEND_OVERLAP_UNCORRELATED_EXT
+1 VK_BLEND_OVERLAP_DISJOINT_EXT
+2 VK_BLEND_OVERLAP_CONJOINT_EXT
+`)
+}
 
 type ShaderEXT uint64
 
@@ -3125,16 +2991,12 @@ func ExtensionRevision(name string) uint32 {
 		return 1
 	case "VK_EXT_shader_stencil_export":
 		return 1
-	case "VK_EXT_sample_locations":
-		return 1
 	case "VK_KHR_relaxed_block_layout":
 		return 1
 	case "VK_KHR_get_memory_requirements2":
 		return 1
 	case "VK_KHR_image_format_list":
 		return 1
-	case "VK_EXT_blend_operation_advanced":
-		return 2
 	case "VK_EXT_post_depth_coverage":
 		return 1
 	case "VK_KHR_sampler_ycbcr_conversion":
@@ -3155,10 +3017,6 @@ func ExtensionRevision(name string) uint32 {
 		return 1
 	case "VK_KHR_shader_atomic_int64":
 		return 1
-	case "VK_KHR_shader_clock":
-		return 1
-	case "VK_EXT_calibrated_timestamps":
-		return 2
 	case "VK_KHR_global_priority":
 		return 1
 	case "VK_EXT_vertex_attribute_divisor":
@@ -3305,8 +3163,6 @@ func ExtensionRevision(name string) uint32 {
 		return 1
 	case "VK_EXT_extended_dynamic_state3":
 		return 2
-	case "VK_EXT_rasterization_order_attachment_access":
-		return 1
 	case "VK_EXT_pipeline_protected_access":
 		return 1
 	case "VK_KHR_maintenance5":
@@ -3336,8 +3192,6 @@ func ExtensionRevision(name string) uint32 {
 	case "VK_KHR_index_type_uint8":
 		return 1
 	case "VK_KHR_line_rasterization":
-		return 1
-	case "VK_KHR_calibrated_timestamps":
 		return 1
 	case "VK_KHR_shader_expect_assume":
 		return 1

@@ -48,7 +48,6 @@ type ImageSubresourceRange struct {
 }
 
 type ImageMemoryBarrier struct {
-	Next                Chain
 	SrcAccessMask       AccessFlags
 	DstAccessMask       AccessFlags
 	OldLayout           ImageLayout
@@ -790,7 +789,6 @@ type PipelineRasterizationStateCreateInfo struct {
 }
 
 type PipelineMultisampleStateCreateInfo struct {
-	Next                  Chain
 	Flags                 PipelineMultisampleStateCreateFlags
 	RasterizationSamples  SampleCountFlags
 	SampleShadingEnable   bool
@@ -2689,77 +2687,6 @@ type DebugUtilsObjectTagInfoEXT struct {
 	Tag          []byte
 }
 
-type SampleLocationEXT struct {
-	X float32
-	Y float32
-}
-
-type SampleLocationsInfoEXT struct {
-	SampleLocationsPerPixel SampleCountFlags
-	SampleLocationGridSize  Extent2D
-	SampleLocations         []SampleLocationEXT
-}
-
-type AttachmentSampleLocationsEXT struct {
-	AttachmentIndex     uint32
-	SampleLocationsInfo SampleLocationsInfoEXT
-}
-
-type SubpassSampleLocationsEXT struct {
-	SubpassIndex        uint32
-	SampleLocationsInfo SampleLocationsInfoEXT
-}
-
-type RenderPassSampleLocationsBeginInfoEXT struct {
-	AttachmentInitialSampleLocations []AttachmentSampleLocationsEXT
-	PostSubpassSampleLocations       []SubpassSampleLocationsEXT
-}
-
-type PipelineSampleLocationsStateCreateInfoEXT struct {
-	SampleLocationsEnable bool
-	SampleLocationsInfo   SampleLocationsInfoEXT
-}
-
-type PhysicalDeviceSampleLocationsPropertiesEXT struct {
-	SampleLocationSampleCounts    SampleCountFlags
-	MaxSampleLocationGridSize     Extent2D
-	SampleLocationCoordinateRange [2]float32
-	SampleLocationSubPixelBits    uint32
-	VariableSampleLocations       bool
-}
-
-type MultisamplePropertiesEXT struct {
-	MaxSampleLocationGridSize Extent2D
-}
-
-type PhysicalDeviceBlendOperationAdvancedFeaturesEXT struct {
-	AdvancedBlendCoherentOperations bool
-}
-
-type PhysicalDeviceBlendOperationAdvancedPropertiesEXT struct {
-	AdvancedBlendMaxColorAttachments      uint32
-	AdvancedBlendIndependentBlend         bool
-	AdvancedBlendNonPremultipliedSrcColor bool
-	AdvancedBlendNonPremultipliedDstColor bool
-	AdvancedBlendCorrelatedOverlap        bool
-	AdvancedBlendAllOperations            bool
-}
-
-type PipelineColorBlendAdvancedStateCreateInfoEXT struct {
-	SrcPremultiplied bool
-	DstPremultiplied bool
-	BlendOverlap     BlendOverlapEXT
-}
-
-type PhysicalDeviceShaderClockFeaturesKHR struct {
-	ShaderSubgroupClock bool
-	ShaderDeviceClock   bool
-}
-
-type CalibratedTimestampInfoKHR struct {
-	TimeDomain TimeDomainKHR
-}
-
 type PhysicalDeviceVertexAttributeDivisorPropertiesEXT struct {
 	MaxVertexAttribDivisor uint32
 }
@@ -3088,12 +3015,6 @@ type ColorBlendAdvancedEXT struct {
 	ClampResults     bool
 }
 
-type PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT struct {
-	RasterizationOrderColorAttachmentAccess   bool
-	RasterizationOrderDepthAttachmentAccess   bool
-	RasterizationOrderStencilAttachmentAccess bool
-}
-
 type PhysicalDeviceShaderObjectFeaturesEXT struct {
 	ShaderObject bool
 }
@@ -3415,14 +3336,6 @@ func (*PresentRegionsKHR) structureType() uint32                                
 func (*PhysicalDeviceDepthClipEnableFeaturesEXT) structureType() uint32            { return 1000102000 }
 func (*PipelineRasterizationDepthClipStateCreateInfoEXT) structureType() uint32    { return 1000102001 }
 func (*DebugUtilsObjectNameInfoEXT) structureType() uint32                         { return 1000128000 }
-func (*SampleLocationsInfoEXT) structureType() uint32                              { return 1000143000 }
-func (*RenderPassSampleLocationsBeginInfoEXT) structureType() uint32               { return 1000143001 }
-func (*PipelineSampleLocationsStateCreateInfoEXT) structureType() uint32           { return 1000143002 }
-func (*PhysicalDeviceSampleLocationsPropertiesEXT) structureType() uint32          { return 1000143003 }
-func (*PhysicalDeviceBlendOperationAdvancedFeaturesEXT) structureType() uint32     { return 1000148000 }
-func (*PhysicalDeviceBlendOperationAdvancedPropertiesEXT) structureType() uint32   { return 1000148001 }
-func (*PipelineColorBlendAdvancedStateCreateInfoEXT) structureType() uint32        { return 1000148002 }
-func (*PhysicalDeviceShaderClockFeaturesKHR) structureType() uint32                { return 1000181000 }
 func (*PhysicalDeviceVertexAttributeDivisorPropertiesEXT) structureType() uint32   { return 1000190000 }
 func (*PhysicalDeviceShaderImageAtomicInt64FeaturesEXT) structureType() uint32     { return 1000234000 }
 func (*PhysicalDeviceShaderQuadControlFeaturesKHR) structureType() uint32          { return 1000235000 }
@@ -3486,15 +3399,12 @@ func (*PhysicalDeviceNestedCommandBufferFeaturesEXT) structureType() uint32     
 func (*PhysicalDeviceNestedCommandBufferPropertiesEXT) structureType() uint32      { return 1000451001 }
 func (*PhysicalDeviceExtendedDynamicState3FeaturesEXT) structureType() uint32      { return 1000455000 }
 func (*PhysicalDeviceExtendedDynamicState3PropertiesEXT) structureType() uint32    { return 1000455001 }
-func (*PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT) structureType() uint32 {
-	return 1000342000
-}
-func (*PhysicalDeviceShaderObjectFeaturesEXT) structureType() uint32             { return 1000482000 }
-func (*PhysicalDeviceShaderObjectPropertiesEXT) structureType() uint32           { return 1000482001 }
-func (*PhysicalDeviceMutableDescriptorTypeFeaturesEXT) structureType() uint32    { return 1000351000 }
-func (*MutableDescriptorTypeCreateInfoEXT) structureType() uint32                { return 1000351002 }
-func (*PhysicalDeviceLegacyVertexAttributesFeaturesEXT) structureType() uint32   { return 1000495000 }
-func (*PhysicalDeviceLegacyVertexAttributesPropertiesEXT) structureType() uint32 { return 1000495001 }
+func (*PhysicalDeviceShaderObjectFeaturesEXT) structureType() uint32               { return 1000482000 }
+func (*PhysicalDeviceShaderObjectPropertiesEXT) structureType() uint32             { return 1000482001 }
+func (*PhysicalDeviceMutableDescriptorTypeFeaturesEXT) structureType() uint32      { return 1000351000 }
+func (*MutableDescriptorTypeCreateInfoEXT) structureType() uint32                  { return 1000351002 }
+func (*PhysicalDeviceLegacyVertexAttributesFeaturesEXT) structureType() uint32     { return 1000495000 }
+func (*PhysicalDeviceLegacyVertexAttributesPropertiesEXT) structureType() uint32   { return 1000495001 }
 func (*PhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT) structureType() uint32 {
 	return 1000499000
 }
@@ -3833,22 +3743,6 @@ func newLink(structureType uint32) Link {
 		return new(PipelineRasterizationDepthClipStateCreateInfoEXT)
 	case 1000128000:
 		return new(DebugUtilsObjectNameInfoEXT)
-	case 1000143000:
-		return new(SampleLocationsInfoEXT)
-	case 1000143001:
-		return new(RenderPassSampleLocationsBeginInfoEXT)
-	case 1000143002:
-		return new(PipelineSampleLocationsStateCreateInfoEXT)
-	case 1000143003:
-		return new(PhysicalDeviceSampleLocationsPropertiesEXT)
-	case 1000148000:
-		return new(PhysicalDeviceBlendOperationAdvancedFeaturesEXT)
-	case 1000148001:
-		return new(PhysicalDeviceBlendOperationAdvancedPropertiesEXT)
-	case 1000148002:
-		return new(PipelineColorBlendAdvancedStateCreateInfoEXT)
-	case 1000181000:
-		return new(PhysicalDeviceShaderClockFeaturesKHR)
 	case 1000190000:
 		return new(PhysicalDeviceVertexAttributeDivisorPropertiesEXT)
 	case 1000234000:
@@ -3951,8 +3845,6 @@ func newLink(structureType uint32) Link {
 		return new(PhysicalDeviceExtendedDynamicState3FeaturesEXT)
 	case 1000455001:
 		return new(PhysicalDeviceExtendedDynamicState3PropertiesEXT)
-	case 1000342000:
-		return new(PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT)
 	case 1000482000:
 		return new(PhysicalDeviceShaderObjectFeaturesEXT)
 	case 1000482001:

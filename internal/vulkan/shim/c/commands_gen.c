@@ -925,53 +925,47 @@ static void send_vkCmdSetRepresentativeFragmentTestEnableNV(VkCommandBuffer comm
   end_record(s);
 }
 
-static void send_vkCmdSetSampleLocationsEXT(VkCommandBuffer commandBuffer, const VkSampleLocationsInfoEXT *pSampleLocationsInfo) {
-  Stream *s = begin_record(commandBuffer, 126);
-  if (is_given(s, pSampleLocationsInfo, "pSampleLocationsInfo")) put_VkSampleLocationsInfoEXT(s, pSampleLocationsInfo);
-  end_record(s);
-}
-
 static void send_vkCmdSetSampleLocationsEnableEXT(VkCommandBuffer commandBuffer, VkBool32 sampleLocationsEnable) {
-  Stream *s = begin_record(commandBuffer, 127);
+  Stream *s = begin_record(commandBuffer, 126);
   put4(s, &sampleLocationsEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetSampleMaskEXT(VkCommandBuffer commandBuffer, VkSampleCountFlags samples, const VkSampleMask *pSampleMask) {
-  Stream *s = begin_record(commandBuffer, 128);
+  Stream *s = begin_record(commandBuffer, 127);
   put4(s, &samples);
   put_array(s, pSampleMask, (samples + 31) / 32, 4, NULL);
   end_record(s);
 }
 
 static void send_vkCmdSetScissor(VkCommandBuffer commandBuffer, uint32_t firstScissor, uint32_t scissorCount, const VkRect2D *pScissors) {
-  Stream *s = begin_record(commandBuffer, 129);
+  Stream *s = begin_record(commandBuffer, 128);
   put4(s, &firstScissor);
   put_array(s, pScissors, scissorCount, 16, "pScissors");
   end_record(s);
 }
 
 static void send_vkCmdSetScissorWithCount(VkCommandBuffer commandBuffer, uint32_t scissorCount, const VkRect2D *pScissors) {
-  Stream *s = begin_record(commandBuffer, 130);
+  Stream *s = begin_record(commandBuffer, 129);
   put_array(s, pScissors, scissorCount, 16, "pScissors");
   end_record(s);
 }
 
 static void send_vkCmdSetShadingRateImageEnableNV(VkCommandBuffer commandBuffer, VkBool32 shadingRateImageEnable) {
-  Stream *s = begin_record(commandBuffer, 131);
+  Stream *s = begin_record(commandBuffer, 130);
   put4(s, &shadingRateImageEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetStencilCompareMask(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, uint32_t compareMask) {
-  Stream *s = begin_record(commandBuffer, 132);
+  Stream *s = begin_record(commandBuffer, 131);
   put4(s, &faceMask);
   put4(s, &compareMask);
   end_record(s);
 }
 
 static void send_vkCmdSetStencilOp(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, VkStencilOp failOp, VkStencilOp passOp, VkStencilOp depthFailOp, VkCompareOp compareOp) {
-  Stream *s = begin_record(commandBuffer, 133);
+  Stream *s = begin_record(commandBuffer, 132);
   put4(s, &faceMask);
   put4(s, &failOp);
   put4(s, &passOp);
@@ -981,66 +975,66 @@ static void send_vkCmdSetStencilOp(VkCommandBuffer commandBuffer, VkStencilFaceF
 }
 
 static void send_vkCmdSetStencilReference(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, uint32_t reference) {
-  Stream *s = begin_record(commandBuffer, 134);
+  Stream *s = begin_record(commandBuffer, 133);
   put4(s, &faceMask);
   put4(s, &reference);
   end_record(s);
 }
 
 static void send_vkCmdSetStencilTestEnable(VkCommandBuffer commandBuffer, VkBool32 stencilTestEnable) {
-  Stream *s = begin_record(commandBuffer, 135);
+  Stream *s = begin_record(commandBuffer, 134);
   put4(s, &stencilTestEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetStencilWriteMask(VkCommandBuffer commandBuffer, VkStencilFaceFlags faceMask, uint32_t writeMask) {
-  Stream *s = begin_record(commandBuffer, 136);
+  Stream *s = begin_record(commandBuffer, 135);
   put4(s, &faceMask);
   put4(s, &writeMask);
   end_record(s);
 }
 
 static void send_vkCmdSetTessellationDomainOriginEXT(VkCommandBuffer commandBuffer, VkTessellationDomainOrigin domainOrigin) {
-  Stream *s = begin_record(commandBuffer, 137);
+  Stream *s = begin_record(commandBuffer, 136);
   put4(s, &domainOrigin);
   end_record(s);
 }
 
 static void send_vkCmdSetVertexInputEXT(VkCommandBuffer commandBuffer, uint32_t vertexBindingDescriptionCount, const VkVertexInputBindingDescription2EXT *pVertexBindingDescriptions, uint32_t vertexAttributeDescriptionCount, const VkVertexInputAttributeDescription2EXT *pVertexAttributeDescriptions) {
-  Stream *s = begin_record(commandBuffer, 138);
+  Stream *s = begin_record(commandBuffer, 137);
   for (size_t i = 0, n = put_count(s, pVertexBindingDescriptions, vertexBindingDescriptionCount, "pVertexBindingDescriptions"); i < n; i++) put_VkVertexInputBindingDescription2EXT(s, &pVertexBindingDescriptions[i]);
   for (size_t i = 0, n = put_count(s, pVertexAttributeDescriptions, vertexAttributeDescriptionCount, "pVertexAttributeDescriptions"); i < n; i++) put_VkVertexInputAttributeDescription2EXT(s, &pVertexAttributeDescriptions[i]);
   end_record(s);
 }
 
 static void send_vkCmdSetViewport(VkCommandBuffer commandBuffer, uint32_t firstViewport, uint32_t viewportCount, const VkViewport *pViewports) {
-  Stream *s = begin_record(commandBuffer, 139);
+  Stream *s = begin_record(commandBuffer, 138);
   put4(s, &firstViewport);
   put_array(s, pViewports, viewportCount, 24, "pViewports");
   end_record(s);
 }
 
 static void send_vkCmdSetViewportSwizzleNV(VkCommandBuffer commandBuffer, uint32_t firstViewport, uint32_t viewportCount, const VkViewportSwizzleNV *pViewportSwizzles) {
-  Stream *s = begin_record(commandBuffer, 140);
+  Stream *s = begin_record(commandBuffer, 139);
   put4(s, &firstViewport);
   put_array(s, pViewportSwizzles, viewportCount, 16, "pViewportSwizzles");
   end_record(s);
 }
 
 static void send_vkCmdSetViewportWScalingEnableNV(VkCommandBuffer commandBuffer, VkBool32 viewportWScalingEnable) {
-  Stream *s = begin_record(commandBuffer, 141);
+  Stream *s = begin_record(commandBuffer, 140);
   put4(s, &viewportWScalingEnable);
   end_record(s);
 }
 
 static void send_vkCmdSetViewportWithCount(VkCommandBuffer commandBuffer, uint32_t viewportCount, const VkViewport *pViewports) {
-  Stream *s = begin_record(commandBuffer, 142);
+  Stream *s = begin_record(commandBuffer, 141);
   put_array(s, pViewports, viewportCount, 24, "pViewports");
   end_record(s);
 }
 
 static void send_vkCmdUpdateBuffer(VkCommandBuffer commandBuffer, VkBuffer dstBuffer, VkDeviceSize dstOffset, VkDeviceSize dataSize, const void *pData) {
-  Stream *s = begin_record(commandBuffer, 143);
+  Stream *s = begin_record(commandBuffer, 142);
   put8(s, &dstBuffer);
   put8(s, &dstOffset);
   put_array(s, pData, dataSize, 1, "pData");
@@ -1048,7 +1042,7 @@ static void send_vkCmdUpdateBuffer(VkCommandBuffer commandBuffer, VkBuffer dstBu
 }
 
 static void send_vkCmdWaitEvents(VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent *pEvents, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, uint32_t memoryBarrierCount, const VkMemoryBarrier *pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier *pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier *pImageMemoryBarriers) {
-  Stream *s = begin_record(commandBuffer, 144);
+  Stream *s = begin_record(commandBuffer, 143);
   put_array(s, pEvents, eventCount, 8, "pEvents");
   put4(s, &srcStageMask);
   put4(s, &dstStageMask);
@@ -1059,14 +1053,14 @@ static void send_vkCmdWaitEvents(VkCommandBuffer commandBuffer, uint32_t eventCo
 }
 
 static void send_vkCmdWaitEvents2(VkCommandBuffer commandBuffer, uint32_t eventCount, const VkEvent *pEvents, const VkDependencyInfo *pDependencyInfos) {
-  Stream *s = begin_record(commandBuffer, 145);
+  Stream *s = begin_record(commandBuffer, 144);
   put_array(s, pEvents, eventCount, 8, "pEvents");
   for (size_t i = 0, n = put_count(s, pDependencyInfos, eventCount, "pDependencyInfos"); i < n; i++) put_VkDependencyInfo(s, &pDependencyInfos[i]);
   end_record(s);
 }
 
 static void send_vkCmdWriteTimestamp(VkCommandBuffer commandBuffer, VkPipelineStageFlags pipelineStage, VkQueryPool queryPool, uint32_t query) {
-  Stream *s = begin_record(commandBuffer, 146);
+  Stream *s = begin_record(commandBuffer, 145);
   put4(s, &pipelineStage);
   put8(s, &queryPool);
   put4(s, &query);
@@ -1074,7 +1068,7 @@ static void send_vkCmdWriteTimestamp(VkCommandBuffer commandBuffer, VkPipelineSt
 }
 
 static void send_vkCmdWriteTimestamp2(VkCommandBuffer commandBuffer, VkPipelineStageFlags2 stage, VkQueryPool queryPool, uint32_t query) {
-  Stream *s = begin_record(commandBuffer, 147);
+  Stream *s = begin_record(commandBuffer, 146);
   put8(s, &stage);
   put8(s, &queryPool);
   put4(s, &query);
@@ -1083,7 +1077,7 @@ static void send_vkCmdWriteTimestamp2(VkCommandBuffer commandBuffer, VkPipelineS
 
 static VkResult send_vkCopyImageToImage(VkDevice device, const VkCopyImageToImageInfo *pCopyImageToImageInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 148);
+  Stream *s = begin_call(&call, &(device)->base, 147);
   put_dispatchable(s, device);
   if (is_given(s, pCopyImageToImageInfo, "pCopyImageToImageInfo")) put_VkCopyImageToImageInfo(s, pCopyImageToImageInfo);
   ask(&call);
@@ -1092,7 +1086,7 @@ static VkResult send_vkCopyImageToImage(VkDevice device, const VkCopyImageToImag
 
 static VkResult send_vkCopyImageToMemory(VkDevice device, const VkCopyImageToMemoryInfo *pCopyImageToMemoryInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 149);
+  Stream *s = begin_call(&call, &(device)->base, 148);
   put_dispatchable(s, device);
   if (is_given(s, pCopyImageToMemoryInfo, "pCopyImageToMemoryInfo")) put_VkCopyImageToMemoryInfo(s, pCopyImageToMemoryInfo);
   ask(&call);
@@ -1101,7 +1095,7 @@ static VkResult send_vkCopyImageToMemory(VkDevice device, const VkCopyImageToMem
 
 static VkResult send_vkCopyMemoryToImage(VkDevice device, const VkCopyMemoryToImageInfo *pCopyMemoryToImageInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 150);
+  Stream *s = begin_call(&call, &(device)->base, 149);
   put_dispatchable(s, device);
   if (is_given(s, pCopyMemoryToImageInfo, "pCopyMemoryToImageInfo")) put_VkCopyMemoryToImageInfo(s, pCopyMemoryToImageInfo);
   ask(&call);
@@ -1111,7 +1105,7 @@ static VkResult send_vkCopyMemoryToImage(VkDevice device, const VkCopyMemoryToIm
 static VkResult send_vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkBuffer *pBuffer) {
   if (!new_handles((device)->base.connection, pBuffer, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 151);
+  Stream *s = begin_call(&call, &(device)->base, 150);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkBufferCreateInfo(s, pCreateInfo);
   if (is_given(s, pBuffer, "pBuffer")) put8(s, pBuffer);
@@ -1122,7 +1116,7 @@ static VkResult send_vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *p
 static VkResult send_vkCreateBufferView(VkDevice device, const VkBufferViewCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkBufferView *pView) {
   if (!new_handles((device)->base.connection, pView, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 152);
+  Stream *s = begin_call(&call, &(device)->base, 151);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkBufferViewCreateInfo(s, pCreateInfo);
   if (is_given(s, pView, "pView")) put8(s, pView);
@@ -1133,7 +1127,7 @@ static VkResult send_vkCreateBufferView(VkDevice device, const VkBufferViewCreat
 static VkResult send_vkCreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkCommandPool *pCommandPool) {
   if (!new_handles((device)->base.connection, pCommandPool, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 153);
+  Stream *s = begin_call(&call, &(device)->base, 152);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkCommandPoolCreateInfo(s, pCreateInfo);
   if (is_given(s, pCommandPool, "pCommandPool")) put8(s, pCommandPool);
@@ -1144,7 +1138,7 @@ static VkResult send_vkCreateCommandPool(VkDevice device, const VkCommandPoolCre
 static VkResult send_vkCreateComputePipelines(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkComputePipelineCreateInfo *pCreateInfos, const VkAllocationCallbacks *pAllocator, VkPipeline *pPipelines) {
   if (!new_handles((device)->base.connection, pPipelines, createInfoCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 154);
+  Stream *s = begin_call(&call, &(device)->base, 153);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkComputePipelineCreateInfo(s, &pCreateInfos[i]);
@@ -1157,7 +1151,7 @@ static VkResult send_vkCreateComputePipelines(VkDevice device, VkPipelineCache p
 static VkResult send_vkCreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDescriptorPool *pDescriptorPool) {
   if (!new_handles((device)->base.connection, pDescriptorPool, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 155);
+  Stream *s = begin_call(&call, &(device)->base, 154);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDescriptorPoolCreateInfo(s, pCreateInfo);
   if (is_given(s, pDescriptorPool, "pDescriptorPool")) put8(s, pDescriptorPool);
@@ -1168,7 +1162,7 @@ static VkResult send_vkCreateDescriptorPool(VkDevice device, const VkDescriptorP
 static VkResult send_vkCreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayoutCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDescriptorSetLayout *pSetLayout) {
   if (!new_handles((device)->base.connection, pSetLayout, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 156);
+  Stream *s = begin_call(&call, &(device)->base, 155);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDescriptorSetLayoutCreateInfo(s, pCreateInfo);
   if (is_given(s, pSetLayout, "pSetLayout")) put8(s, pSetLayout);
@@ -1178,7 +1172,7 @@ static VkResult send_vkCreateDescriptorSetLayout(VkDevice device, const VkDescri
 
 static VkResult send_vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDevice *pDevice) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 157);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 156);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDeviceCreateInfo(s, pCreateInfo);
   if (is_given(s, pDevice, "pDevice")) put_dispatchable(s, *(pDevice));
@@ -1189,7 +1183,7 @@ static VkResult send_vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDev
 static VkResult send_vkCreateEvent(VkDevice device, const VkEventCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkEvent *pEvent) {
   if (!new_handles((device)->base.connection, pEvent, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 158);
+  Stream *s = begin_call(&call, &(device)->base, 157);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkEventCreateInfo(s, pCreateInfo);
   if (is_given(s, pEvent, "pEvent")) put8(s, pEvent);
@@ -1200,7 +1194,7 @@ static VkResult send_vkCreateEvent(VkDevice device, const VkEventCreateInfo *pCr
 static VkResult send_vkCreateFence(VkDevice device, const VkFenceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkFence *pFence) {
   if (!new_handles((device)->base.connection, pFence, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 159);
+  Stream *s = begin_call(&call, &(device)->base, 158);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkFenceCreateInfo(s, pCreateInfo);
   if (is_given(s, pFence, "pFence")) put8(s, pFence);
@@ -1211,7 +1205,7 @@ static VkResult send_vkCreateFence(VkDevice device, const VkFenceCreateInfo *pCr
 static VkResult send_vkCreateFramebuffer(VkDevice device, const VkFramebufferCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkFramebuffer *pFramebuffer) {
   if (!new_handles((device)->base.connection, pFramebuffer, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 160);
+  Stream *s = begin_call(&call, &(device)->base, 159);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkFramebufferCreateInfo(s, pCreateInfo);
   if (is_given(s, pFramebuffer, "pFramebuffer")) put8(s, pFramebuffer);
@@ -1222,7 +1216,7 @@ static VkResult send_vkCreateFramebuffer(VkDevice device, const VkFramebufferCre
 static VkResult send_vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache pipelineCache, uint32_t createInfoCount, const VkGraphicsPipelineCreateInfo *pCreateInfos, const VkAllocationCallbacks *pAllocator, VkPipeline *pPipelines) {
   if (!new_handles((device)->base.connection, pPipelines, createInfoCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 161);
+  Stream *s = begin_call(&call, &(device)->base, 160);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkGraphicsPipelineCreateInfo(s, &pCreateInfos[i]);
@@ -1235,7 +1229,7 @@ static VkResult send_vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache 
 static VkResult send_vkCreateImage(VkDevice device, const VkImageCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkImage *pImage) {
   if (!new_handles((device)->base.connection, pImage, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 162);
+  Stream *s = begin_call(&call, &(device)->base, 161);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkImageCreateInfo(s, pCreateInfo);
   if (is_given(s, pImage, "pImage")) put8(s, pImage);
@@ -1246,7 +1240,7 @@ static VkResult send_vkCreateImage(VkDevice device, const VkImageCreateInfo *pCr
 static VkResult send_vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkImageView *pView) {
   if (!new_handles((device)->base.connection, pView, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 163);
+  Stream *s = begin_call(&call, &(device)->base, 162);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkImageViewCreateInfo(s, pCreateInfo);
   if (is_given(s, pView, "pView")) put8(s, pView);
@@ -1256,7 +1250,7 @@ static VkResult send_vkCreateImageView(VkDevice device, const VkImageViewCreateI
 
 static VkResult send_vkCreateInstance(const VkInstanceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkInstance *pInstance) {
   Call call;
-  Stream *s = begin_call(&call, &(*pInstance)->base, 164);
+  Stream *s = begin_call(&call, &(*pInstance)->base, 163);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkInstanceCreateInfo(s, pCreateInfo);
   if (is_given(s, pInstance, "pInstance")) put_dispatchable(s, *(pInstance));
   ask(&call);
@@ -1266,7 +1260,7 @@ static VkResult send_vkCreateInstance(const VkInstanceCreateInfo *pCreateInfo, c
 static VkResult send_vkCreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPipelineCache *pPipelineCache) {
   if (!new_handles((device)->base.connection, pPipelineCache, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 165);
+  Stream *s = begin_call(&call, &(device)->base, 164);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkPipelineCacheCreateInfo(s, pCreateInfo);
   if (is_given(s, pPipelineCache, "pPipelineCache")) put8(s, pPipelineCache);
@@ -1277,7 +1271,7 @@ static VkResult send_vkCreatePipelineCache(VkDevice device, const VkPipelineCach
 static VkResult send_vkCreatePipelineLayout(VkDevice device, const VkPipelineLayoutCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPipelineLayout *pPipelineLayout) {
   if (!new_handles((device)->base.connection, pPipelineLayout, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 166);
+  Stream *s = begin_call(&call, &(device)->base, 165);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkPipelineLayoutCreateInfo(s, pCreateInfo);
   if (is_given(s, pPipelineLayout, "pPipelineLayout")) put8(s, pPipelineLayout);
@@ -1288,7 +1282,7 @@ static VkResult send_vkCreatePipelineLayout(VkDevice device, const VkPipelineLay
 static VkResult send_vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkQueryPool *pQueryPool) {
   if (!new_handles((device)->base.connection, pQueryPool, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 167);
+  Stream *s = begin_call(&call, &(device)->base, 166);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkQueryPoolCreateInfo(s, pCreateInfo);
   if (is_given(s, pQueryPool, "pQueryPool")) put8(s, pQueryPool);
@@ -1299,7 +1293,7 @@ static VkResult send_vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateI
 static VkResult send_vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkRenderPass *pRenderPass) {
   if (!new_handles((device)->base.connection, pRenderPass, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 168);
+  Stream *s = begin_call(&call, &(device)->base, 167);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkRenderPassCreateInfo(s, pCreateInfo);
   if (is_given(s, pRenderPass, "pRenderPass")) put8(s, pRenderPass);
@@ -1310,7 +1304,7 @@ static VkResult send_vkCreateRenderPass(VkDevice device, const VkRenderPassCreat
 static VkResult send_vkCreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkRenderPass *pRenderPass) {
   if (!new_handles((device)->base.connection, pRenderPass, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 169);
+  Stream *s = begin_call(&call, &(device)->base, 168);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkRenderPassCreateInfo2(s, pCreateInfo);
   if (is_given(s, pRenderPass, "pRenderPass")) put8(s, pRenderPass);
@@ -1321,7 +1315,7 @@ static VkResult send_vkCreateRenderPass2(VkDevice device, const VkRenderPassCrea
 static VkResult send_vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSampler *pSampler) {
   if (!new_handles((device)->base.connection, pSampler, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 170);
+  Stream *s = begin_call(&call, &(device)->base, 169);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSamplerCreateInfo(s, pCreateInfo);
   if (is_given(s, pSampler, "pSampler")) put8(s, pSampler);
@@ -1332,7 +1326,7 @@ static VkResult send_vkCreateSampler(VkDevice device, const VkSamplerCreateInfo 
 static VkResult send_vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSamplerYcbcrConversion *pYcbcrConversion) {
   if (!new_handles((device)->base.connection, pYcbcrConversion, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 171);
+  Stream *s = begin_call(&call, &(device)->base, 170);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSamplerYcbcrConversionCreateInfo(s, pCreateInfo);
   if (is_given(s, pYcbcrConversion, "pYcbcrConversion")) put8(s, pYcbcrConversion);
@@ -1343,7 +1337,7 @@ static VkResult send_vkCreateSamplerYcbcrConversion(VkDevice device, const VkSam
 static VkResult send_vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSemaphore *pSemaphore) {
   if (!new_handles((device)->base.connection, pSemaphore, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 172);
+  Stream *s = begin_call(&call, &(device)->base, 171);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSemaphoreCreateInfo(s, pCreateInfo);
   if (is_given(s, pSemaphore, "pSemaphore")) put8(s, pSemaphore);
@@ -1354,7 +1348,7 @@ static VkResult send_vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateI
 static VkResult send_vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkShaderModule *pShaderModule) {
   if (!new_handles((device)->base.connection, pShaderModule, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 173);
+  Stream *s = begin_call(&call, &(device)->base, 172);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkShaderModuleCreateInfo(s, pCreateInfo);
   if (is_given(s, pShaderModule, "pShaderModule")) put8(s, pShaderModule);
@@ -1365,7 +1359,7 @@ static VkResult send_vkCreateShaderModule(VkDevice device, const VkShaderModuleC
 static VkResult send_vkCreateShadersEXT(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT *pCreateInfos, const VkAllocationCallbacks *pAllocator, VkShaderEXT *pShaders) {
   if (!new_handles((device)->base.connection, pShaders, createInfoCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 174);
+  Stream *s = begin_call(&call, &(device)->base, 173);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pCreateInfos, createInfoCount, "pCreateInfos"); i < n; i++) put_VkShaderCreateInfoEXT(s, &pCreateInfos[i]);
   put_array(s, pShaders, createInfoCount, 8, "pShaders");
@@ -1377,7 +1371,7 @@ static VkResult send_vkCreateShadersEXT(VkDevice device, uint32_t createInfoCoun
 static VkResult send_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSwapchainKHR *pSwapchain) {
   if (!new_handles((device)->base.connection, pSwapchain, 1)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 175);
+  Stream *s = begin_call(&call, &(device)->base, 174);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkSwapchainCreateInfoKHR(s, pCreateInfo);
   if (is_given(s, pSwapchain, "pSwapchain")) put8(s, pSwapchain);
@@ -1388,7 +1382,7 @@ static VkResult send_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCrea
 
 static void send_vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 176);
+  Stream *s = begin_call(&call, &(device)->base, 175);
   put_dispatchable(s, device);
   put8(s, &buffer);
   post(&call, LAZY);
@@ -1398,7 +1392,7 @@ static void send_vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAlloc
 
 static void send_vkDestroyBufferView(VkDevice device, VkBufferView bufferView, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 177);
+  Stream *s = begin_call(&call, &(device)->base, 176);
   put_dispatchable(s, device);
   put8(s, &bufferView);
   post(&call, LAZY);
@@ -1408,7 +1402,7 @@ static void send_vkDestroyBufferView(VkDevice device, VkBufferView bufferView, c
 
 static void send_vkDestroyCommandPool(VkDevice device, VkCommandPool commandPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 178);
+  Stream *s = begin_call(&call, &(device)->base, 177);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   post(&call, LAZY);
@@ -1418,7 +1412,7 @@ static void send_vkDestroyCommandPool(VkDevice device, VkCommandPool commandPool
 
 static void send_vkDestroyDescriptorPool(VkDevice device, VkDescriptorPool descriptorPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 179);
+  Stream *s = begin_call(&call, &(device)->base, 178);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   post(&call, LAZY);
@@ -1428,7 +1422,7 @@ static void send_vkDestroyDescriptorPool(VkDevice device, VkDescriptorPool descr
 
 static void send_vkDestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLayout descriptorSetLayout, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 180);
+  Stream *s = begin_call(&call, &(device)->base, 179);
   put_dispatchable(s, device);
   put8(s, &descriptorSetLayout);
   post(&call, LAZY);
@@ -1438,7 +1432,7 @@ static void send_vkDestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLa
 
 static void send_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 181);
+  Stream *s = begin_call(&call, &(device)->base, 180);
   put_dispatchable(s, device);
   ask(&call);
   end_call(&call);
@@ -1446,7 +1440,7 @@ static void send_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *p
 
 static void send_vkDestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 182);
+  Stream *s = begin_call(&call, &(device)->base, 181);
   put_dispatchable(s, device);
   put8(s, &event);
   post(&call, LAZY);
@@ -1456,7 +1450,7 @@ static void send_vkDestroyEvent(VkDevice device, VkEvent event, const VkAllocati
 
 static void send_vkDestroyFence(VkDevice device, VkFence fence, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 183);
+  Stream *s = begin_call(&call, &(device)->base, 182);
   put_dispatchable(s, device);
   put8(s, &fence);
   post(&call, LAZY);
@@ -1466,7 +1460,7 @@ static void send_vkDestroyFence(VkDevice device, VkFence fence, const VkAllocati
 
 static void send_vkDestroyFramebuffer(VkDevice device, VkFramebuffer framebuffer, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 184);
+  Stream *s = begin_call(&call, &(device)->base, 183);
   put_dispatchable(s, device);
   put8(s, &framebuffer);
   post(&call, LAZY);
@@ -1476,7 +1470,7 @@ static void send_vkDestroyFramebuffer(VkDevice device, VkFramebuffer framebuffer
 
 static void send_vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 185);
+  Stream *s = begin_call(&call, &(device)->base, 184);
   put_dispatchable(s, device);
   put8(s, &image);
   post(&call, LAZY);
@@ -1486,7 +1480,7 @@ static void send_vkDestroyImage(VkDevice device, VkImage image, const VkAllocati
 
 static void send_vkDestroyImageView(VkDevice device, VkImageView imageView, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 186);
+  Stream *s = begin_call(&call, &(device)->base, 185);
   put_dispatchable(s, device);
   put8(s, &imageView);
   post(&call, LAZY);
@@ -1496,7 +1490,7 @@ static void send_vkDestroyImageView(VkDevice device, VkImageView imageView, cons
 
 static void send_vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(instance)->base, 187);
+  Stream *s = begin_call(&call, &(instance)->base, 186);
   put_dispatchable(s, instance);
   post(&call, LAZY);
   end_call(&call);
@@ -1504,7 +1498,7 @@ static void send_vkDestroyInstance(VkInstance instance, const VkAllocationCallba
 
 static void send_vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 188);
+  Stream *s = begin_call(&call, &(device)->base, 187);
   put_dispatchable(s, device);
   put8(s, &pipeline);
   post(&call, LAZY);
@@ -1514,7 +1508,7 @@ static void send_vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const V
 
 static void send_vkDestroyPipelineCache(VkDevice device, VkPipelineCache pipelineCache, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 189);
+  Stream *s = begin_call(&call, &(device)->base, 188);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   post(&call, LAZY);
@@ -1524,7 +1518,7 @@ static void send_vkDestroyPipelineCache(VkDevice device, VkPipelineCache pipelin
 
 static void send_vkDestroyPipelineLayout(VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 190);
+  Stream *s = begin_call(&call, &(device)->base, 189);
   put_dispatchable(s, device);
   put8(s, &pipelineLayout);
   post(&call, LAZY);
@@ -1534,7 +1528,7 @@ static void send_vkDestroyPipelineLayout(VkDevice device, VkPipelineLayout pipel
 
 static void send_vkDestroyQueryPool(VkDevice device, VkQueryPool queryPool, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 191);
+  Stream *s = begin_call(&call, &(device)->base, 190);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   post(&call, LAZY);
@@ -1544,7 +1538,7 @@ static void send_vkDestroyQueryPool(VkDevice device, VkQueryPool queryPool, cons
 
 static void send_vkDestroyRenderPass(VkDevice device, VkRenderPass renderPass, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 192);
+  Stream *s = begin_call(&call, &(device)->base, 191);
   put_dispatchable(s, device);
   put8(s, &renderPass);
   post(&call, LAZY);
@@ -1554,7 +1548,7 @@ static void send_vkDestroyRenderPass(VkDevice device, VkRenderPass renderPass, c
 
 static void send_vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 193);
+  Stream *s = begin_call(&call, &(device)->base, 192);
   put_dispatchable(s, device);
   put8(s, &sampler);
   post(&call, LAZY);
@@ -1564,7 +1558,7 @@ static void send_vkDestroySampler(VkDevice device, VkSampler sampler, const VkAl
 
 static void send_vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion ycbcrConversion, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 194);
+  Stream *s = begin_call(&call, &(device)->base, 193);
   put_dispatchable(s, device);
   put8(s, &ycbcrConversion);
   post(&call, LAZY);
@@ -1574,7 +1568,7 @@ static void send_vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcr
 
 static void send_vkDestroySemaphore(VkDevice device, VkSemaphore semaphore, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 195);
+  Stream *s = begin_call(&call, &(device)->base, 194);
   put_dispatchable(s, device);
   put8(s, &semaphore);
   post(&call, LAZY);
@@ -1584,7 +1578,7 @@ static void send_vkDestroySemaphore(VkDevice device, VkSemaphore semaphore, cons
 
 static void send_vkDestroyShaderEXT(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 196);
+  Stream *s = begin_call(&call, &(device)->base, 195);
   put_dispatchable(s, device);
   put8(s, &shader);
   post(&call, LAZY);
@@ -1594,7 +1588,7 @@ static void send_vkDestroyShaderEXT(VkDevice device, VkShaderEXT shader, const V
 
 static void send_vkDestroyShaderModule(VkDevice device, VkShaderModule shaderModule, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 197);
+  Stream *s = begin_call(&call, &(device)->base, 196);
   put_dispatchable(s, device);
   put8(s, &shaderModule);
   post(&call, LAZY);
@@ -1604,7 +1598,7 @@ static void send_vkDestroyShaderModule(VkDevice device, VkShaderModule shaderMod
 
 static void send_vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 198);
+  Stream *s = begin_call(&call, &(device)->base, 197);
   put_dispatchable(s, device);
   put8(s, &swapchain);
   post(&call, LAZY);
@@ -1613,13 +1607,13 @@ static void send_vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain
 }
 
 static VkResult send_vkEndCommandBuffer(VkCommandBuffer commandBuffer) {
-  Stream *s = begin_record(commandBuffer, 199);
+  Stream *s = begin_record(commandBuffer, 198);
   return end_record(s);
 }
 
 static VkResult send_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice, const char *pLayerName, uint32_t *pPropertyCount, VkExtensionProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 200);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 199);
   put_dispatchable(s, physicalDevice);
   put_text(s, pLayerName);
   Reply *r = ask_once(&call);
@@ -1629,7 +1623,7 @@ static VkResult send_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physi
 
 static VkResult send_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *pPhysicalDeviceCount, VkPhysicalDevice *pPhysicalDevices) {
   Call call;
-  Stream *s = begin_call(&call, &(instance)->base, 201);
+  Stream *s = begin_call(&call, &(instance)->base, 200);
   put_dispatchable(s, instance);
   for (size_t i = 0, n = put_count(s, pPhysicalDevices, *pPhysicalDeviceCount, NULL); i < n; i++) put_dispatchable(s, *(&pPhysicalDevices[i]));
   post(&call, LAZY);
@@ -1638,7 +1632,7 @@ static VkResult send_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *p
 
 static void send_vkFreeCommandBuffers(VkDevice device, VkCommandPool commandPool, uint32_t commandBufferCount, const VkCommandBuffer *pCommandBuffers) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 202);
+  Stream *s = begin_call(&call, &(device)->base, 201);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   for (size_t i = 0, n = put_count(s, pCommandBuffers, commandBufferCount, NULL); i < n; i++) put_dispatchable(s, *(&pCommandBuffers[i]));
@@ -1648,7 +1642,7 @@ static void send_vkFreeCommandBuffers(VkDevice device, VkCommandPool commandPool
 
 static VkResult send_vkFreeDescriptorSets(VkDevice device, VkDescriptorPool descriptorPool, uint32_t descriptorSetCount, const VkDescriptorSet *pDescriptorSets) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 203);
+  Stream *s = begin_call(&call, &(device)->base, 202);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   put_array(s, pDescriptorSets, descriptorSetCount, 8, NULL);
@@ -1658,7 +1652,7 @@ static VkResult send_vkFreeDescriptorSets(VkDevice device, VkDescriptorPool desc
 
 static void send_vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *pAllocator) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 204);
+  Stream *s = begin_call(&call, &(device)->base, 203);
   put_dispatchable(s, device);
   put8(s, &memory);
   post(&call, URGENT);
@@ -1668,7 +1662,7 @@ static void send_vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAl
 
 static VkDeviceAddress send_vkGetBufferDeviceAddress(VkDevice device, const VkBufferDeviceAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 205);
+  Stream *s = begin_call(&call, &(device)->base, 204);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferDeviceAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1680,7 +1674,7 @@ static VkDeviceAddress send_vkGetBufferDeviceAddress(VkDevice device, const VkBu
 
 static void send_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 206);
+  Stream *s = begin_call(&call, &(device)->base, 205);
   put_dispatchable(s, device);
   put8(s, &buffer);
   Reply *r = ask(&call);
@@ -1690,7 +1684,7 @@ static void send_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer,
 
 static void send_vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferMemoryRequirementsInfo2 *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 207);
+  Stream *s = begin_call(&call, &(device)->base, 206);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1700,7 +1694,7 @@ static void send_vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferM
 
 static uint64_t send_vkGetBufferOpaqueCaptureAddress(VkDevice device, const VkBufferDeviceAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 208);
+  Stream *s = begin_call(&call, &(device)->base, 207);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkBufferDeviceAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1710,20 +1704,9 @@ static uint64_t send_vkGetBufferOpaqueCaptureAddress(VkDevice device, const VkBu
   return returned;
 }
 
-static VkResult send_vkGetCalibratedTimestampsKHR(VkDevice device, uint32_t timestampCount, const VkCalibratedTimestampInfoKHR *pTimestampInfos, uint64_t *pTimestamps, uint64_t *pMaxDeviation) {
-  Call call;
-  Stream *s = begin_call(&call, &(device)->base, 209);
-  put_dispatchable(s, device);
-  for (size_t i = 0, n = put_count(s, pTimestampInfos, timestampCount, "pTimestampInfos"); i < n; i++) put_VkCalibratedTimestampInfoKHR(s, &pTimestampInfos[i]);
-  Reply *r = ask(&call);
-  get_array(r, pTimestamps, timestampCount, 8);
-  get(r, pMaxDeviation, 8);
-  return end_call(&call);
-}
-
 static void send_vkGetDescriptorSetLayoutSupport(VkDevice device, const VkDescriptorSetLayoutCreateInfo *pCreateInfo, VkDescriptorSetLayoutSupport *pSupport) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 210);
+  Stream *s = begin_call(&call, &(device)->base, 208);
   put_dispatchable(s, device);
   if (is_given(s, pCreateInfo, "pCreateInfo")) put_VkDescriptorSetLayoutCreateInfo(s, pCreateInfo);
   Reply *r = ask(&call);
@@ -1733,7 +1716,7 @@ static void send_vkGetDescriptorSetLayoutSupport(VkDevice device, const VkDescri
 
 static void send_vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 211);
+  Stream *s = begin_call(&call, &(device)->base, 209);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceBufferMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1743,7 +1726,7 @@ static void send_vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDe
 
 static void send_vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heapIndex, uint32_t localDeviceIndex, uint32_t remoteDeviceIndex, VkPeerMemoryFeatureFlags *pPeerMemoryFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 212);
+  Stream *s = begin_call(&call, &(device)->base, 210);
   put_dispatchable(s, device);
   put4(s, &heapIndex);
   put4(s, &localDeviceIndex);
@@ -1755,7 +1738,7 @@ static void send_vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t he
 
 static VkResult send_vkGetDeviceGroupPresentCapabilitiesKHR(VkDevice device, VkDeviceGroupPresentCapabilitiesKHR *pDeviceGroupPresentCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 213);
+  Stream *s = begin_call(&call, &(device)->base, 211);
   put_dispatchable(s, device);
   Reply *r = ask(&call);
   get_VkDeviceGroupPresentCapabilitiesKHR(r, pDeviceGroupPresentCapabilities);
@@ -1764,7 +1747,7 @@ static VkResult send_vkGetDeviceGroupPresentCapabilitiesKHR(VkDevice device, VkD
 
 static VkResult send_vkGetDeviceGroupSurfacePresentModesKHR(VkDevice device, VkSurfaceKHR surface, VkDeviceGroupPresentModeFlagsKHR *pModes) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 214);
+  Stream *s = begin_call(&call, &(device)->base, 212);
   put_dispatchable(s, device);
   put8(s, &surface);
   Reply *r = ask(&call);
@@ -1774,7 +1757,7 @@ static VkResult send_vkGetDeviceGroupSurfacePresentModesKHR(VkDevice device, VkS
 
 static void send_vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 215);
+  Stream *s = begin_call(&call, &(device)->base, 213);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1784,7 +1767,7 @@ static void send_vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDev
 
 static void send_vkGetDeviceImageSparseMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *pInfo, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements2 *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 216);
+  Stream *s = begin_call(&call, &(device)->base, 214);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageMemoryRequirements(s, pInfo);
   Reply *r = ask_once(&call);
@@ -1794,7 +1777,7 @@ static void send_vkGetDeviceImageSparseMemoryRequirements(VkDevice device, const
 
 static void send_vkGetDeviceImageSubresourceLayout(VkDevice device, const VkDeviceImageSubresourceInfo *pInfo, VkSubresourceLayout2 *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 217);
+  Stream *s = begin_call(&call, &(device)->base, 215);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceImageSubresourceInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1804,7 +1787,7 @@ static void send_vkGetDeviceImageSubresourceLayout(VkDevice device, const VkDevi
 
 static void send_vkGetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory memory, VkDeviceSize *pCommittedMemoryInBytes) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 218);
+  Stream *s = begin_call(&call, &(device)->base, 216);
   put_dispatchable(s, device);
   put8(s, &memory);
   Reply *r = ask(&call);
@@ -1814,7 +1797,7 @@ static void send_vkGetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory mem
 
 static uint64_t send_vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice device, const VkDeviceMemoryOpaqueCaptureAddressInfo *pInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 219);
+  Stream *s = begin_call(&call, &(device)->base, 217);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkDeviceMemoryOpaqueCaptureAddressInfo(s, pInfo);
   Reply *r = ask(&call);
@@ -1826,7 +1809,7 @@ static uint64_t send_vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice device, cons
 
 static void send_vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *pQueueInfo, VkQueue *pQueue) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 220);
+  Stream *s = begin_call(&call, &(device)->base, 218);
   put_dispatchable(s, device);
   if (is_given(s, pQueueInfo, "pQueueInfo")) put_VkDeviceQueueInfo2(s, pQueueInfo);
   if (is_given(s, pQueue, "pQueue")) put_dispatchable(s, *(pQueue));
@@ -1836,7 +1819,7 @@ static void send_vkGetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *pQ
 
 static void send_vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 221);
+  Stream *s = begin_call(&call, &(device)->base, 219);
   put_dispatchable(s, device);
   put8(s, &image);
   Reply *r = ask(&call);
@@ -1846,7 +1829,7 @@ static void send_vkGetImageMemoryRequirements(VkDevice device, VkImage image, Vk
 
 static void send_vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2 *pInfo, VkMemoryRequirements2 *pMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 222);
+  Stream *s = begin_call(&call, &(device)->base, 220);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkImageMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1856,7 +1839,7 @@ static void send_vkGetImageMemoryRequirements2(VkDevice device, const VkImageMem
 
 static void send_vkGetImageSparseMemoryRequirements(VkDevice device, VkImage image, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 223);
+  Stream *s = begin_call(&call, &(device)->base, 221);
   put_dispatchable(s, device);
   put8(s, &image);
   Reply *r = ask(&call);
@@ -1866,7 +1849,7 @@ static void send_vkGetImageSparseMemoryRequirements(VkDevice device, VkImage ima
 
 static void send_vkGetImageSparseMemoryRequirements2(VkDevice device, const VkImageSparseMemoryRequirementsInfo2 *pInfo, uint32_t *pSparseMemoryRequirementCount, VkSparseImageMemoryRequirements2 *pSparseMemoryRequirements) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 224);
+  Stream *s = begin_call(&call, &(device)->base, 222);
   put_dispatchable(s, device);
   if (is_given(s, pInfo, "pInfo")) put_VkImageSparseMemoryRequirementsInfo2(s, pInfo);
   Reply *r = ask(&call);
@@ -1876,7 +1859,7 @@ static void send_vkGetImageSparseMemoryRequirements2(VkDevice device, const VkIm
 
 static void send_vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSubresource *pSubresource, VkSubresourceLayout *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 225);
+  Stream *s = begin_call(&call, &(device)->base, 223);
   put_dispatchable(s, device);
   put8(s, &image);
   if (is_given(s, pSubresource, "pSubresource")) put(s, pSubresource, 12);
@@ -1887,7 +1870,7 @@ static void send_vkGetImageSubresourceLayout(VkDevice device, VkImage image, con
 
 static void send_vkGetImageSubresourceLayout2(VkDevice device, VkImage image, const VkImageSubresource2 *pSubresource, VkSubresourceLayout2 *pLayout) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 226);
+  Stream *s = begin_call(&call, &(device)->base, 224);
   put_dispatchable(s, device);
   put8(s, &image);
   if (is_given(s, pSubresource, "pSubresource")) put_VkImageSubresource2(s, pSubresource);
@@ -1896,18 +1879,9 @@ static void send_vkGetImageSubresourceLayout2(VkDevice device, VkImage image, co
   end_call(&call);
 }
 
-static VkResult send_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(VkPhysicalDevice physicalDevice, uint32_t *pTimeDomainCount, VkTimeDomainKHR *pTimeDomains) {
-  Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 227);
-  put_dispatchable(s, physicalDevice);
-  Reply *r = ask_once(&call);
-  GET_LIST(r, VkTimeDomainKHR, pTimeDomains, &*pTimeDomainCount, get(r, element, 4));
-  return end_call(&call);
-}
-
 static VkResult send_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(VkPhysicalDevice physicalDevice, uint32_t *pPropertyCount, VkCooperativeMatrixPropertiesKHR *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 228);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 225);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkCooperativeMatrixPropertiesKHR, pProperties, &*pPropertyCount, get_VkCooperativeMatrixPropertiesKHR(r, element));
@@ -1916,7 +1890,7 @@ static VkResult send_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(VkPhysica
 
 static void send_vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalBufferInfo *pExternalBufferInfo, VkExternalBufferProperties *pExternalBufferProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 229);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 226);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalBufferInfo, "pExternalBufferInfo")) put_VkPhysicalDeviceExternalBufferInfo(s, pExternalBufferInfo);
   Reply *r = ask_once(&call);
@@ -1926,7 +1900,7 @@ static void send_vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice ph
 
 static void send_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalFenceInfo *pExternalFenceInfo, VkExternalFenceProperties *pExternalFenceProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 230);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 227);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalFenceInfo, "pExternalFenceInfo")) put_VkPhysicalDeviceExternalFenceInfo(s, pExternalFenceInfo);
   Reply *r = ask_once(&call);
@@ -1936,7 +1910,7 @@ static void send_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice phy
 
 static void send_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalSemaphoreInfo *pExternalSemaphoreInfo, VkExternalSemaphoreProperties *pExternalSemaphoreProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 231);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 228);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pExternalSemaphoreInfo, "pExternalSemaphoreInfo")) put_VkPhysicalDeviceExternalSemaphoreInfo(s, pExternalSemaphoreInfo);
   Reply *r = ask_once(&call);
@@ -1946,7 +1920,7 @@ static void send_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice
 
 static void send_vkGetPhysicalDeviceFeatures(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures *pFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 232);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 229);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get(r, pFeatures, 220);
@@ -1955,7 +1929,7 @@ static void send_vkGetPhysicalDeviceFeatures(VkPhysicalDevice physicalDevice, Vk
 
 static void send_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures2 *pFeatures) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 233);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 230);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceFeatures2(r, pFeatures);
@@ -1964,7 +1938,7 @@ static void send_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice, V
 
 static void send_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkFormatProperties *pFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 234);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 231);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   Reply *r = ask_once(&call);
@@ -1974,7 +1948,7 @@ static void send_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physicalDe
 
 static void send_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physicalDevice, VkFormat format, VkFormatProperties2 *pFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 235);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 232);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   Reply *r = ask_once(&call);
@@ -1984,7 +1958,7 @@ static void send_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physicalD
 
 static VkResult send_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkImageType type, VkImageTiling tiling, VkImageUsageFlags usage, VkImageCreateFlags flags, VkImageFormatProperties *pImageFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 236);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 233);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   put4(s, &type);
@@ -1998,7 +1972,7 @@ static VkResult send_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice p
 
 static VkResult send_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceImageFormatInfo2 *pImageFormatInfo, VkImageFormatProperties2 *pImageFormatProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 237);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 234);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pImageFormatInfo, "pImageFormatInfo")) put_VkPhysicalDeviceImageFormatInfo2(s, pImageFormatInfo);
   Reply *r = ask_once(&call);
@@ -2008,7 +1982,7 @@ static VkResult send_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice 
 
 static void send_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties *pMemoryProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 238);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 235);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceMemoryProperties(r, pMemoryProperties);
@@ -2017,26 +1991,16 @@ static void send_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physicalDe
 
 static void send_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceMemoryProperties2 *pMemoryProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 239);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 236);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask(&call);
   get_VkPhysicalDeviceMemoryProperties2(r, pMemoryProperties);
   end_call(&call);
 }
 
-static void send_vkGetPhysicalDeviceMultisamplePropertiesEXT(VkPhysicalDevice physicalDevice, VkSampleCountFlags samples, VkMultisamplePropertiesEXT *pMultisampleProperties) {
-  Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 240);
-  put_dispatchable(s, physicalDevice);
-  put4(s, &samples);
-  Reply *r = ask_once(&call);
-  get_VkMultisamplePropertiesEXT(r, pMultisampleProperties);
-  end_call(&call);
-}
-
 static void send_vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 241);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 237);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceProperties(r, pProperties);
@@ -2045,7 +2009,7 @@ static void send_vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice, 
 
 static void send_vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties2 *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 242);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 238);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   get_VkPhysicalDeviceProperties2(r, pProperties);
@@ -2054,7 +2018,7 @@ static void send_vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
 
 static void send_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physicalDevice, uint32_t *pQueueFamilyPropertyCount, VkQueueFamilyProperties *pQueueFamilyProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 243);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 239);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkQueueFamilyProperties, pQueueFamilyProperties, &*pQueueFamilyPropertyCount, get(r, element, 24));
@@ -2063,7 +2027,7 @@ static void send_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physi
 
 static void send_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice physicalDevice, uint32_t *pQueueFamilyPropertyCount, VkQueueFamilyProperties2 *pQueueFamilyProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 244);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 240);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkQueueFamilyProperties2, pQueueFamilyProperties, &*pQueueFamilyPropertyCount, get_VkQueueFamilyProperties2(r, element));
@@ -2072,7 +2036,7 @@ static void send_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice phys
 
 static void send_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format, VkImageType type, VkSampleCountFlags samples, VkImageUsageFlags usage, VkImageTiling tiling, uint32_t *pPropertyCount, VkSparseImageFormatProperties *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 245);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 241);
   put_dispatchable(s, physicalDevice);
   put4(s, &format);
   put4(s, &type);
@@ -2086,7 +2050,7 @@ static void send_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice
 
 static void send_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSparseImageFormatInfo2 *pFormatInfo, uint32_t *pPropertyCount, VkSparseImageFormatProperties2 *pProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 246);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 242);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pFormatInfo, "pFormatInfo")) put_VkPhysicalDeviceSparseImageFormatInfo2(s, pFormatInfo);
   Reply *r = ask_once(&call);
@@ -2096,7 +2060,7 @@ static void send_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevic
 
 static VkResult send_vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSurfaceInfo2KHR *pSurfaceInfo, VkSurfaceCapabilities2KHR *pSurfaceCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 247);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 243);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pSurfaceInfo, "pSurfaceInfo")) put_VkPhysicalDeviceSurfaceInfo2KHR(s, pSurfaceInfo);
   Reply *r = ask_once(&call);
@@ -2106,7 +2070,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice
 
 static VkResult send_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR *pSurfaceCapabilities) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 248);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 244);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2116,7 +2080,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice 
 
 static VkResult send_vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceSurfaceInfo2KHR *pSurfaceInfo, uint32_t *pSurfaceFormatCount, VkSurfaceFormat2KHR *pSurfaceFormats) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 249);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 245);
   put_dispatchable(s, physicalDevice);
   if (is_given(s, pSurfaceInfo, "pSurfaceInfo")) put_VkPhysicalDeviceSurfaceInfo2KHR(s, pSurfaceInfo);
   Reply *r = ask_once(&call);
@@ -2126,7 +2090,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice phys
 
 static VkResult send_vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, uint32_t *pSurfaceFormatCount, VkSurfaceFormatKHR *pSurfaceFormats) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 250);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 246);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2136,7 +2100,7 @@ static VkResult send_vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physi
 
 static VkResult send_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice physicalDevice, VkSurfaceKHR surface, uint32_t *pPresentModeCount, VkPresentModeKHR *pPresentModes) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 251);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 247);
   put_dispatchable(s, physicalDevice);
   put8(s, &surface);
   Reply *r = ask_once(&call);
@@ -2146,7 +2110,7 @@ static VkResult send_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice 
 
 static VkResult send_vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physicalDevice, uint32_t *pToolCount, VkPhysicalDeviceToolProperties *pToolProperties) {
   Call call;
-  Stream *s = begin_call(&call, &(physicalDevice)->base, 252);
+  Stream *s = begin_call(&call, &(physicalDevice)->base, 248);
   put_dispatchable(s, physicalDevice);
   Reply *r = ask_once(&call);
   GET_LIST(r, VkPhysicalDeviceToolProperties, pToolProperties, &*pToolCount, get_VkPhysicalDeviceToolProperties(r, element));
@@ -2155,7 +2119,7 @@ static VkResult send_vkGetPhysicalDeviceToolProperties(VkPhysicalDevice physical
 
 static VkResult send_vkGetPipelineCacheData(VkDevice device, VkPipelineCache pipelineCache, size_t *pDataSize, void *pData) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 253);
+  Stream *s = begin_call(&call, &(device)->base, 249);
   put_dispatchable(s, device);
   put8(s, &pipelineCache);
   Reply *r = ask(&call);
@@ -2165,7 +2129,7 @@ static VkResult send_vkGetPipelineCacheData(VkDevice device, VkPipelineCache pip
 
 static VkResult send_vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, size_t dataSize, void *pData, VkDeviceSize stride, VkQueryResultFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 254);
+  Stream *s = begin_call(&call, &(device)->base, 250);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   put4(s, &firstQuery);
@@ -2181,7 +2145,7 @@ static VkResult send_vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPoo
 
 static void send_vkGetRenderAreaGranularity(VkDevice device, VkRenderPass renderPass, VkExtent2D *pGranularity) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 255);
+  Stream *s = begin_call(&call, &(device)->base, 251);
   put_dispatchable(s, device);
   put8(s, &renderPass);
   Reply *r = ask(&call);
@@ -2191,7 +2155,7 @@ static void send_vkGetRenderAreaGranularity(VkDevice device, VkRenderPass render
 
 static void send_vkGetRenderingAreaGranularity(VkDevice device, const VkRenderingAreaInfo *pRenderingAreaInfo, VkExtent2D *pGranularity) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 256);
+  Stream *s = begin_call(&call, &(device)->base, 252);
   put_dispatchable(s, device);
   if (is_given(s, pRenderingAreaInfo, "pRenderingAreaInfo")) put_VkRenderingAreaInfo(s, pRenderingAreaInfo);
   Reply *r = ask(&call);
@@ -2201,7 +2165,7 @@ static void send_vkGetRenderingAreaGranularity(VkDevice device, const VkRenderin
 
 static VkResult send_vkGetShaderBinaryDataEXT(VkDevice device, VkShaderEXT shader, size_t *pDataSize, void *pData) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 257);
+  Stream *s = begin_call(&call, &(device)->base, 253);
   put_dispatchable(s, device);
   put8(s, &shader);
   Reply *r = ask(&call);
@@ -2212,7 +2176,7 @@ static VkResult send_vkGetShaderBinaryDataEXT(VkDevice device, VkShaderEXT shade
 static VkResult send_vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swapchain, uint32_t *pSwapchainImageCount, VkImage *pSwapchainImages) {
   if (!new_handles((device)->base.connection, pSwapchainImages, *pSwapchainImageCount)) return VK_ERROR_OUT_OF_HOST_MEMORY;
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 258);
+  Stream *s = begin_call(&call, &(device)->base, 254);
   put_dispatchable(s, device);
   put8(s, &swapchain);
   put_array(s, pSwapchainImages, *pSwapchainImageCount, 8, NULL);
@@ -2222,7 +2186,7 @@ static VkResult send_vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swa
 
 static VkResult send_vkMergePipelineCaches(VkDevice device, VkPipelineCache dstCache, uint32_t srcCacheCount, const VkPipelineCache *pSrcCaches) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 259);
+  Stream *s = begin_call(&call, &(device)->base, 255);
   put_dispatchable(s, device);
   put8(s, &dstCache);
   put_array(s, pSrcCaches, srcCacheCount, 8, "pSrcCaches");
@@ -2232,7 +2196,7 @@ static VkResult send_vkMergePipelineCaches(VkDevice device, VkPipelineCache dstC
 
 static void send_vkQueueBeginDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtilsLabelEXT *pLabelInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 260);
+  Stream *s = begin_call(&call, &(queue)->base, 256);
   put_dispatchable(s, queue);
   if (is_given(s, pLabelInfo, "pLabelInfo")) put_VkDebugUtilsLabelEXT(s, pLabelInfo);
   post(&call, LAZY);
@@ -2241,7 +2205,7 @@ static void send_vkQueueBeginDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtil
 
 static VkResult send_vkQueueBindSparse(VkQueue queue, uint32_t bindInfoCount, const VkBindSparseInfo *pBindInfo, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 261);
+  Stream *s = begin_call(&call, &(queue)->base, 257);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pBindInfo, bindInfoCount, "pBindInfo"); i < n; i++) put_VkBindSparseInfo(s, &pBindInfo[i]);
   put8(s, &fence);
@@ -2251,7 +2215,7 @@ static VkResult send_vkQueueBindSparse(VkQueue queue, uint32_t bindInfoCount, co
 
 static void send_vkQueueEndDebugUtilsLabelEXT(VkQueue queue) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 262);
+  Stream *s = begin_call(&call, &(queue)->base, 258);
   put_dispatchable(s, queue);
   post(&call, LAZY);
   end_call(&call);
@@ -2259,7 +2223,7 @@ static void send_vkQueueEndDebugUtilsLabelEXT(VkQueue queue) {
 
 static void send_vkQueueInsertDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtilsLabelEXT *pLabelInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 263);
+  Stream *s = begin_call(&call, &(queue)->base, 259);
   put_dispatchable(s, queue);
   if (is_given(s, pLabelInfo, "pLabelInfo")) put_VkDebugUtilsLabelEXT(s, pLabelInfo);
   post(&call, LAZY);
@@ -2268,7 +2232,7 @@ static void send_vkQueueInsertDebugUtilsLabelEXT(VkQueue queue, const VkDebugUti
 
 static VkResult send_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pPresentInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 264);
+  Stream *s = begin_call(&call, &(queue)->base, 260);
   put_dispatchable(s, queue);
   if (is_given(s, pPresentInfo, "pPresentInfo")) put_VkPresentInfoKHR(s, pPresentInfo);
   post(&call, URGENT);
@@ -2277,7 +2241,7 @@ static VkResult send_vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pP
 
 static VkResult send_vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 265);
+  Stream *s = begin_call(&call, &(queue)->base, 261);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pSubmits, submitCount, "pSubmits"); i < n; i++) put_VkSubmitInfo(s, &pSubmits[i]);
   put8(s, &fence);
@@ -2287,7 +2251,7 @@ static VkResult send_vkQueueSubmit(VkQueue queue, uint32_t submitCount, const Vk
 
 static VkResult send_vkQueueSubmit2(VkQueue queue, uint32_t submitCount, const VkSubmitInfo2 *pSubmits, VkFence fence) {
   Call call;
-  Stream *s = begin_call(&call, &(queue)->base, 266);
+  Stream *s = begin_call(&call, &(queue)->base, 262);
   put_dispatchable(s, queue);
   for (size_t i = 0, n = put_count(s, pSubmits, submitCount, "pSubmits"); i < n; i++) put_VkSubmitInfo2(s, &pSubmits[i]);
   put8(s, &fence);
@@ -2297,7 +2261,7 @@ static VkResult send_vkQueueSubmit2(VkQueue queue, uint32_t submitCount, const V
 
 static VkResult send_vkResetCommandBuffer(VkCommandBuffer commandBuffer, VkCommandBufferResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(commandBuffer)->base, 267);
+  Stream *s = begin_call(&call, &(commandBuffer)->base, 263);
   put_dispatchable(s, commandBuffer);
   put4(s, &flags);
   post(&call, LAZY);
@@ -2306,7 +2270,7 @@ static VkResult send_vkResetCommandBuffer(VkCommandBuffer commandBuffer, VkComma
 
 static VkResult send_vkResetCommandPool(VkDevice device, VkCommandPool commandPool, VkCommandPoolResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 268);
+  Stream *s = begin_call(&call, &(device)->base, 264);
   put_dispatchable(s, device);
   put8(s, &commandPool);
   put4(s, &flags);
@@ -2316,7 +2280,7 @@ static VkResult send_vkResetCommandPool(VkDevice device, VkCommandPool commandPo
 
 static VkResult send_vkResetDescriptorPool(VkDevice device, VkDescriptorPool descriptorPool, VkDescriptorPoolResetFlags flags) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 269);
+  Stream *s = begin_call(&call, &(device)->base, 265);
   put_dispatchable(s, device);
   put8(s, &descriptorPool);
   put4(s, &flags);
@@ -2326,7 +2290,7 @@ static VkResult send_vkResetDescriptorPool(VkDevice device, VkDescriptorPool des
 
 static void send_vkResetQueryPool(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 270);
+  Stream *s = begin_call(&call, &(device)->base, 266);
   put_dispatchable(s, device);
   put8(s, &queryPool);
   put4(s, &firstQuery);
@@ -2337,7 +2301,7 @@ static void send_vkResetQueryPool(VkDevice device, VkQueryPool queryPool, uint32
 
 static VkResult send_vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *pNameInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 271);
+  Stream *s = begin_call(&call, &(device)->base, 267);
   put_dispatchable(s, device);
   if (is_given(s, pNameInfo, "pNameInfo")) put_VkDebugUtilsObjectNameInfoEXT(s, pNameInfo);
   post(&call, LAZY);
@@ -2346,7 +2310,7 @@ static VkResult send_vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebug
 
 static VkResult send_vkSetDebugUtilsObjectTagEXT(VkDevice device, const VkDebugUtilsObjectTagInfoEXT *pTagInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 272);
+  Stream *s = begin_call(&call, &(device)->base, 268);
   put_dispatchable(s, device);
   if (is_given(s, pTagInfo, "pTagInfo")) put_VkDebugUtilsObjectTagInfoEXT(s, pTagInfo);
   post(&call, LAZY);
@@ -2355,7 +2319,7 @@ static VkResult send_vkSetDebugUtilsObjectTagEXT(VkDevice device, const VkDebugU
 
 static VkResult send_vkSetEvent(VkDevice device, VkEvent event) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 273);
+  Stream *s = begin_call(&call, &(device)->base, 269);
   put_dispatchable(s, device);
   put8(s, &event);
   post(&call, URGENT);
@@ -2364,7 +2328,7 @@ static VkResult send_vkSetEvent(VkDevice device, VkEvent event) {
 
 static VkResult send_vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo *pSignalInfo) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 274);
+  Stream *s = begin_call(&call, &(device)->base, 270);
   put_dispatchable(s, device);
   if (is_given(s, pSignalInfo, "pSignalInfo")) put_VkSemaphoreSignalInfo(s, pSignalInfo);
   post(&call, URGENT);
@@ -2373,7 +2337,7 @@ static VkResult send_vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalI
 
 static VkResult send_vkTransitionImageLayout(VkDevice device, uint32_t transitionCount, const VkHostImageLayoutTransitionInfo *pTransitions) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 275);
+  Stream *s = begin_call(&call, &(device)->base, 271);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pTransitions, transitionCount, "pTransitions"); i < n; i++) put_VkHostImageLayoutTransitionInfo(s, &pTransitions[i]);
   post(&call, LAZY);
@@ -2382,7 +2346,7 @@ static VkResult send_vkTransitionImageLayout(VkDevice device, uint32_t transitio
 
 static void send_vkUpdateDescriptorSets(VkDevice device, uint32_t descriptorWriteCount, const VkWriteDescriptorSet *pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet *pDescriptorCopies) {
   Call call;
-  Stream *s = begin_call(&call, &(device)->base, 276);
+  Stream *s = begin_call(&call, &(device)->base, 272);
   put_dispatchable(s, device);
   for (size_t i = 0, n = put_count(s, pDescriptorWrites, descriptorWriteCount, "pDescriptorWrites"); i < n; i++) put_VkWriteDescriptorSet(s, &pDescriptorWrites[i]);
   for (size_t i = 0, n = put_count(s, pDescriptorCopies, descriptorCopyCount, "pDescriptorCopies"); i < n; i++) put_VkCopyDescriptorSet(s, &pDescriptorCopies[i]);
@@ -2514,7 +2478,7 @@ static const EntryPoint entry_points[] = {
   {"vkCmdSetAlphaToOneEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetAlphaToOneEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetAttachmentFeedbackLoopEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetAttachmentFeedbackLoopEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_attachment_feedback_loop_dynamic_state"},
   {"vkCmdSetBlendConstants", (PFN_vkVoidFunction)send_vkCmdSetBlendConstants, DEVICE_LEVEL, 0, ""},
-  {"vkCmdSetColorBlendAdvancedEXT", (PFN_vkVoidFunction)send_vkCmdSetColorBlendAdvancedEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
+  {"vkCmdSetColorBlendAdvancedEXT", (PFN_vkVoidFunction)send_vkCmdSetColorBlendAdvancedEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetColorBlendEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetColorBlendEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetColorBlendEquationEXT", (PFN_vkVoidFunction)send_vkCmdSetColorBlendEquationEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetColorWriteEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetColorWriteEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_color_write_enable"},
@@ -2576,8 +2540,7 @@ static const EntryPoint entry_points[] = {
   {"vkCmdSetRenderingInputAttachmentIndices", (PFN_vkVoidFunction)send_vkCmdSetRenderingInputAttachmentIndices, DEVICE_LEVEL, 4, ""},
   {"vkCmdSetRenderingInputAttachmentIndicesKHR", (PFN_vkVoidFunction)send_vkCmdSetRenderingInputAttachmentIndices, DEVICE_LEVEL, NO_VERSION, "VK_KHR_dynamic_rendering_local_read"},
   {"vkCmdSetRepresentativeFragmentTestEnableNV", (PFN_vkVoidFunction)send_vkCmdSetRepresentativeFragmentTestEnableNV, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
-  {"vkCmdSetSampleLocationsEXT", (PFN_vkVoidFunction)send_vkCmdSetSampleLocationsEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_sample_locations"},
-  {"vkCmdSetSampleLocationsEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetSampleLocationsEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
+  {"vkCmdSetSampleLocationsEnableEXT", (PFN_vkVoidFunction)send_vkCmdSetSampleLocationsEnableEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_shader_object"},
   {"vkCmdSetSampleMaskEXT", (PFN_vkVoidFunction)send_vkCmdSetSampleMaskEXT, DEVICE_LEVEL, NO_VERSION, "VK_EXT_extended_dynamic_state3 VK_EXT_shader_object"},
   {"vkCmdSetScissor", (PFN_vkVoidFunction)send_vkCmdSetScissor, DEVICE_LEVEL, 0, ""},
   {"vkCmdSetScissorWithCount", (PFN_vkVoidFunction)send_vkCmdSetScissorWithCount, DEVICE_LEVEL, 3, ""},
@@ -2624,7 +2587,7 @@ static const EntryPoint entry_points[] = {
   {"vkCreateFramebuffer", (PFN_vkVoidFunction)send_vkCreateFramebuffer, DEVICE_LEVEL, 0, ""},
   {"vkCreateGraphicsPipelines", (PFN_vkVoidFunction)send_vkCreateGraphicsPipelines, DEVICE_LEVEL, 0, ""},
   {"vkCreateHeadlessSurfaceEXT", (PFN_vkVoidFunction)vkCreateHeadlessSurfaceEXT, INSTANCE_LEVEL, NO_VERSION, "VK_EXT_headless_surface"},
-  {"vkCreateImage", (PFN_vkVoidFunction)send_vkCreateImage, DEVICE_LEVEL, 0, ""},
+  {"vkCreateImage", (PFN_vkVoidFunction)vkCreateImage, DEVICE_LEVEL, 0, ""},
   {"vkCreateImageView", (PFN_vkVoidFunction)send_vkCreateImageView, DEVICE_LEVEL, 0, ""},
   {"vkCreateInstance", (PFN_vkVoidFunction)vkCreateInstance, GLOBAL_LEVEL, 0, ""},
   {"vkCreatePipelineCache", (PFN_vkVoidFunction)send_vkCreatePipelineCache, DEVICE_LEVEL, 0, ""},
@@ -2694,8 +2657,6 @@ static const EntryPoint entry_points[] = {
   {"vkGetBufferMemoryRequirements2KHR", (PFN_vkVoidFunction)send_vkGetBufferMemoryRequirements2, DEVICE_LEVEL, NO_VERSION, "VK_KHR_get_memory_requirements2"},
   {"vkGetBufferOpaqueCaptureAddress", (PFN_vkVoidFunction)send_vkGetBufferOpaqueCaptureAddress, DEVICE_LEVEL, 2, ""},
   {"vkGetBufferOpaqueCaptureAddressKHR", (PFN_vkVoidFunction)send_vkGetBufferOpaqueCaptureAddress, DEVICE_LEVEL, NO_VERSION, "VK_KHR_buffer_device_address"},
-  {"vkGetCalibratedTimestampsEXT", (PFN_vkVoidFunction)send_vkGetCalibratedTimestampsKHR, DEVICE_LEVEL, NO_VERSION, "VK_EXT_calibrated_timestamps"},
-  {"vkGetCalibratedTimestampsKHR", (PFN_vkVoidFunction)send_vkGetCalibratedTimestampsKHR, DEVICE_LEVEL, NO_VERSION, "VK_KHR_calibrated_timestamps"},
   {"vkGetDescriptorSetLayoutSupport", (PFN_vkVoidFunction)send_vkGetDescriptorSetLayoutSupport, DEVICE_LEVEL, 1, ""},
   {"vkGetDescriptorSetLayoutSupportKHR", (PFN_vkVoidFunction)send_vkGetDescriptorSetLayoutSupport, DEVICE_LEVEL, NO_VERSION, "VK_KHR_maintenance3"},
   {"vkGetDeviceBufferMemoryRequirements", (PFN_vkVoidFunction)send_vkGetDeviceBufferMemoryRequirements, DEVICE_LEVEL, 3, ""},
@@ -2729,8 +2690,6 @@ static const EntryPoint entry_points[] = {
   {"vkGetImageSubresourceLayout2EXT", (PFN_vkVoidFunction)send_vkGetImageSubresourceLayout2, DEVICE_LEVEL, NO_VERSION, "VK_EXT_host_image_copy"},
   {"vkGetImageSubresourceLayout2KHR", (PFN_vkVoidFunction)send_vkGetImageSubresourceLayout2, DEVICE_LEVEL, NO_VERSION, "VK_KHR_maintenance5"},
   {"vkGetInstanceProcAddr", (PFN_vkVoidFunction)vkGetInstanceProcAddr, INSTANCE_LEVEL, 0, ""},
-  {"vkGetPhysicalDeviceCalibrateableTimeDomainsEXT", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_EXT_calibrated_timestamps"},
-  {"vkGetPhysicalDeviceCalibrateableTimeDomainsKHR", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_KHR_calibrated_timestamps"},
   {"vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_KHR_cooperative_matrix"},
   {"vkGetPhysicalDeviceExternalBufferProperties", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceExternalBufferProperties, PHYSICAL_DEVICE_LEVEL, 1, ""},
   {"vkGetPhysicalDeviceExternalBufferPropertiesKHR", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceExternalBufferProperties, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_KHR_external_memory_capabilities"},
@@ -2750,7 +2709,6 @@ static const EntryPoint entry_points[] = {
   {"vkGetPhysicalDeviceMemoryProperties", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceMemoryProperties, PHYSICAL_DEVICE_LEVEL, 0, ""},
   {"vkGetPhysicalDeviceMemoryProperties2", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceMemoryProperties2, PHYSICAL_DEVICE_LEVEL, 1, ""},
   {"vkGetPhysicalDeviceMemoryProperties2KHR", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceMemoryProperties2, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_KHR_get_physical_device_properties2"},
-  {"vkGetPhysicalDeviceMultisamplePropertiesEXT", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceMultisamplePropertiesEXT, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_EXT_sample_locations"},
   {"vkGetPhysicalDevicePresentRectanglesKHR", (PFN_vkVoidFunction)vkGetPhysicalDevicePresentRectanglesKHR, PHYSICAL_DEVICE_LEVEL, NO_VERSION, "VK_KHR_swapchain VK_KHR_device_group"},
   {"vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceProperties, PHYSICAL_DEVICE_LEVEL, 0, ""},
   {"vkGetPhysicalDeviceProperties2", (PFN_vkVoidFunction)send_vkGetPhysicalDeviceProperties2, PHYSICAL_DEVICE_LEVEL, 1, ""},

@@ -55,6 +55,7 @@ typedef void (*PFN_vkVoidFunction)(void);
 #include "instance.c"
 #include "device.c"
 #include "memory.c"
+#include "image.c"
 #include "host_copy.c"
 #include "sync.c"
 #include "pools.c"

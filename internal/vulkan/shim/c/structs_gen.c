@@ -5,7 +5,6 @@ static void put_VkBufferMemoryBarrier(Stream *s, const VkBufferMemoryBarrier *v)
 }
 
 static void put_VkImageMemoryBarrier(Stream *s, const VkImageMemoryBarrier *v) {
-  put_chain(s, v->pNext);
   put(s, &v->srcAccessMask, 52);
 }
 
@@ -297,7 +296,6 @@ static void put_VkPipelineRasterizationStateCreateInfo(Stream *s, const VkPipeli
 }
 
 static void put_VkPipelineMultisampleStateCreateInfo(Stream *s, const VkPipelineMultisampleStateCreateInfo *v) {
-  put_chain(s, v->pNext);
   put(s, &v->flags, 16);
   put_array(s, (s->pipeline.sample_mask ? v->pSampleMask : NULL), 1, 4, NULL);
   put8(s, &v->alphaToCoverageEnable);
@@ -1647,67 +1645,6 @@ static void put_VkDebugUtilsObjectTagInfoEXT(Stream *s, const VkDebugUtilsObject
   put_array(s, v->pTag, v->tagSize, 1, "pTag");
 }
 
-static void put_VkSampleLocationsInfoEXT(Stream *s, const VkSampleLocationsInfoEXT *v) {
-  put(s, &v->sampleLocationsPerPixel, 12);
-  put_array(s, v->pSampleLocations, v->sampleLocationsCount, 8, "pSampleLocations");
-}
-
-static void put_VkAttachmentSampleLocationsEXT(Stream *s, const VkAttachmentSampleLocationsEXT *v) {
-  put4(s, &v->attachmentIndex);
-  put_VkSampleLocationsInfoEXT(s, &v->sampleLocationsInfo);
-}
-
-static void put_VkSubpassSampleLocationsEXT(Stream *s, const VkSubpassSampleLocationsEXT *v) {
-  put4(s, &v->subpassIndex);
-  put_VkSampleLocationsInfoEXT(s, &v->sampleLocationsInfo);
-}
-
-static void put_VkRenderPassSampleLocationsBeginInfoEXT(Stream *s, const VkRenderPassSampleLocationsBeginInfoEXT *v) {
-  for (size_t i = 0, n = put_count(s, v->pAttachmentInitialSampleLocations, v->attachmentInitialSampleLocationsCount, "pAttachmentInitialSampleLocations"); i < n; i++) put_VkAttachmentSampleLocationsEXT(s, &v->pAttachmentInitialSampleLocations[i]);
-  for (size_t i = 0, n = put_count(s, v->pPostSubpassSampleLocations, v->postSubpassSampleLocationsCount, "pPostSubpassSampleLocations"); i < n; i++) put_VkSubpassSampleLocationsEXT(s, &v->pPostSubpassSampleLocations[i]);
-}
-
-static void put_VkPipelineSampleLocationsStateCreateInfoEXT(Stream *s, const VkPipelineSampleLocationsStateCreateInfoEXT *v) {
-  put4(s, &v->sampleLocationsEnable);
-  put_VkSampleLocationsInfoEXT(s, &v->sampleLocationsInfo);
-}
-
-static void get_VkPhysicalDeviceSampleLocationsPropertiesEXT(Reply *r, VkPhysicalDeviceSampleLocationsPropertiesEXT *v) {
-  get(r, &v->sampleLocationSampleCounts, 28);
-}
-
-static void get_VkMultisamplePropertiesEXT(Reply *r, VkMultisamplePropertiesEXT *v) {
-  get(r, &v->maxSampleLocationGridSize, 8);
-}
-
-static void put_VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT(Stream *s, const VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT *v) {
-  put4(s, &v->advancedBlendCoherentOperations);
-}
-
-static void get_VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT(Reply *r, VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT *v) {
-  get(r, &v->advancedBlendCoherentOperations, 4);
-}
-
-static void get_VkPhysicalDeviceBlendOperationAdvancedPropertiesEXT(Reply *r, VkPhysicalDeviceBlendOperationAdvancedPropertiesEXT *v) {
-  get(r, &v->advancedBlendMaxColorAttachments, 24);
-}
-
-static void put_VkPipelineColorBlendAdvancedStateCreateInfoEXT(Stream *s, const VkPipelineColorBlendAdvancedStateCreateInfoEXT *v) {
-  put(s, &v->srcPremultiplied, 12);
-}
-
-static void put_VkPhysicalDeviceShaderClockFeaturesKHR(Stream *s, const VkPhysicalDeviceShaderClockFeaturesKHR *v) {
-  put8(s, &v->shaderSubgroupClock);
-}
-
-static void get_VkPhysicalDeviceShaderClockFeaturesKHR(Reply *r, VkPhysicalDeviceShaderClockFeaturesKHR *v) {
-  get(r, &v->shaderSubgroupClock, 8);
-}
-
-static void put_VkCalibratedTimestampInfoKHR(Stream *s, const VkCalibratedTimestampInfoKHR *v) {
-  put4(s, &v->timeDomain);
-}
-
 static void get_VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT(Reply *r, VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT *v) {
   get(r, &v->maxVertexAttribDivisor, 4);
 }
@@ -2052,14 +1989,6 @@ static void get_VkPhysicalDeviceExtendedDynamicState3PropertiesEXT(Reply *r, VkP
   get(r, &v->dynamicPrimitiveTopologyUnrestricted, 4);
 }
 
-static void put_VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT(Stream *s, const VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT *v) {
-  put(s, &v->rasterizationOrderColorAttachmentAccess, 12);
-}
-
-static void get_VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT(Reply *r, VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT *v) {
-  get(r, &v->rasterizationOrderColorAttachmentAccess, 12);
-}
-
 static void put_VkPhysicalDeviceShaderObjectFeaturesEXT(Stream *s, const VkPhysicalDeviceShaderObjectFeaturesEXT *v) {
   put4(s, &v->shaderObject);
 }
@@ -2363,12 +2292,6 @@ static bool put_link(Stream *s, const void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT: put_VkPhysicalDeviceDepthClipEnableFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT: put_VkPipelineRasterizationDepthClipStateCreateInfoEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT: put_VkDebugUtilsObjectNameInfoEXT(s, link); return true;
-  case VK_STRUCTURE_TYPE_SAMPLE_LOCATIONS_INFO_EXT: put_VkSampleLocationsInfoEXT(s, link); return true;
-  case VK_STRUCTURE_TYPE_RENDER_PASS_SAMPLE_LOCATIONS_BEGIN_INFO_EXT: put_VkRenderPassSampleLocationsBeginInfoEXT(s, link); return true;
-  case VK_STRUCTURE_TYPE_PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT: put_VkPipelineSampleLocationsStateCreateInfoEXT(s, link); return true;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_FEATURES_EXT: put_VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT(s, link); return true;
-  case VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_ADVANCED_STATE_CREATE_INFO_EXT: put_VkPipelineColorBlendAdvancedStateCreateInfoEXT(s, link); return true;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR: put_VkPhysicalDeviceShaderClockFeaturesKHR(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT: put_VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_QUAD_CONTROL_FEATURES_KHR: put_VkPhysicalDeviceShaderQuadControlFeaturesKHR(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT: put_VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT(s, link); return true;
@@ -2410,7 +2333,6 @@ static bool put_link(Stream *s, const void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR: put_VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_FEATURES_EXT: put_VkPhysicalDeviceNestedCommandBufferFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT: put_VkPhysicalDeviceExtendedDynamicState3FeaturesEXT(s, link); return true;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT: put_VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT: put_VkPhysicalDeviceShaderObjectFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT: put_VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT(s, link); return true;
   case VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT: put_VkMutableDescriptorTypeCreateInfoEXT(s, link); return true;
@@ -2522,10 +2444,6 @@ static void get_link(Reply *r, void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_PROPERTIES_EXT: get_VkPhysicalDeviceTransformFeedbackPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT: get_VkPhysicalDeviceConditionalRenderingFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT: get_VkPhysicalDeviceDepthClipEnableFeaturesEXT(r, link); return;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SAMPLE_LOCATIONS_PROPERTIES_EXT: get_VkPhysicalDeviceSampleLocationsPropertiesEXT(r, link); return;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_FEATURES_EXT: get_VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT(r, link); return;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_PROPERTIES_EXT: get_VkPhysicalDeviceBlendOperationAdvancedPropertiesEXT(r, link); return;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR: get_VkPhysicalDeviceShaderClockFeaturesKHR(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT: get_VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT: get_VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_QUAD_CONTROL_FEATURES_KHR: get_VkPhysicalDeviceShaderQuadControlFeaturesKHR(r, link); return;
@@ -2569,7 +2487,6 @@ static void get_link(Reply *r, void *link) {
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_PROPERTIES_EXT: get_VkPhysicalDeviceNestedCommandBufferPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT: get_VkPhysicalDeviceExtendedDynamicState3FeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT: get_VkPhysicalDeviceExtendedDynamicState3PropertiesEXT(r, link); return;
-  case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT: get_VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT: get_VkPhysicalDeviceShaderObjectFeaturesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT: get_VkPhysicalDeviceShaderObjectPropertiesEXT(r, link); return;
   case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT: get_VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT(r, link); return;

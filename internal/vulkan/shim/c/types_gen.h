@@ -379,15 +379,6 @@ typedef int32_t VkStructureType;
 #define VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT 1000128002
 #define VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT 1000128003
 #define VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT 1000128004
-#define VK_STRUCTURE_TYPE_SAMPLE_LOCATIONS_INFO_EXT 1000143000
-#define VK_STRUCTURE_TYPE_RENDER_PASS_SAMPLE_LOCATIONS_BEGIN_INFO_EXT 1000143001
-#define VK_STRUCTURE_TYPE_PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT 1000143002
-#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SAMPLE_LOCATIONS_PROPERTIES_EXT 1000143003
-#define VK_STRUCTURE_TYPE_MULTISAMPLE_PROPERTIES_EXT 1000143004
-#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_FEATURES_EXT 1000148000
-#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_PROPERTIES_EXT 1000148001
-#define VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_ADVANCED_STATE_CREATE_INFO_EXT 1000148002
-#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR 1000181000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT 1000190000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT 1000234000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_QUAD_CONTROL_FEATURES_KHR 1000235000
@@ -439,7 +430,6 @@ typedef int32_t VkStructureType;
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NESTED_COMMAND_BUFFER_PROPERTIES_EXT 1000451001
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT 1000455000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT 1000455001
-#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT 1000342000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT 1000482000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT 1000482001
 #define VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT 1000482002
@@ -456,7 +446,6 @@ typedef int32_t VkStructureType;
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ATTACHMENT_FEEDBACK_LOOP_DYNAMIC_STATE_FEATURES_EXT 1000524000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_UNIFIED_IMAGE_LAYOUTS_FEATURES_KHR 1000527000
 #define VK_STRUCTURE_TYPE_ATTACHMENT_FEEDBACK_LOOP_INFO_EXT 1000527001
-#define VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_KHR 1000184000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_RELAXED_EXTENDED_INSTRUCTION_FEATURES_KHR 1000558000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_7_FEATURES_KHR 1000562000
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_7_PROPERTIES_KHR 1000562001
@@ -495,7 +484,6 @@ typedef uint32_t VkAccessFlags;
 #define VK_ACCESS_TRANSFORM_FEEDBACK_COUNTER_READ_BIT_EXT 67108864
 #define VK_ACCESS_TRANSFORM_FEEDBACK_COUNTER_WRITE_BIT_EXT 134217728
 #define VK_ACCESS_CONDITIONAL_RENDERING_READ_BIT_EXT 1048576
-#define VK_ACCESS_COLOR_ATTACHMENT_READ_NONCOHERENT_BIT_EXT 524288
 typedef uint64_t VkBuffer;
 typedef struct {
   VkStructureType sType;
@@ -906,7 +894,6 @@ typedef uint32_t VkImageCreateFlags;
 #define VK_IMAGE_CREATE_EXTENDED_USAGE_BIT 256
 #define VK_IMAGE_CREATE_PROTECTED_BIT 2048
 #define VK_IMAGE_CREATE_DISJOINT_BIT 512
-#define VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT 4096
 #define VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT 131072
 typedef uint32_t VkSampleCountFlags;
 #define VK_SAMPLE_COUNT_1_BIT 1
@@ -1955,52 +1942,6 @@ typedef int32_t VkBlendOp;
 #define VK_BLEND_OP_REVERSE_SUBTRACT 2
 #define VK_BLEND_OP_MIN 3
 #define VK_BLEND_OP_MAX 4
-#define VK_BLEND_OP_ZERO_EXT 1000148000
-#define VK_BLEND_OP_SRC_EXT 1000148001
-#define VK_BLEND_OP_DST_EXT 1000148002
-#define VK_BLEND_OP_SRC_OVER_EXT 1000148003
-#define VK_BLEND_OP_DST_OVER_EXT 1000148004
-#define VK_BLEND_OP_SRC_IN_EXT 1000148005
-#define VK_BLEND_OP_DST_IN_EXT 1000148006
-#define VK_BLEND_OP_SRC_OUT_EXT 1000148007
-#define VK_BLEND_OP_DST_OUT_EXT 1000148008
-#define VK_BLEND_OP_SRC_ATOP_EXT 1000148009
-#define VK_BLEND_OP_DST_ATOP_EXT 1000148010
-#define VK_BLEND_OP_XOR_EXT 1000148011
-#define VK_BLEND_OP_MULTIPLY_EXT 1000148012
-#define VK_BLEND_OP_SCREEN_EXT 1000148013
-#define VK_BLEND_OP_OVERLAY_EXT 1000148014
-#define VK_BLEND_OP_DARKEN_EXT 1000148015
-#define VK_BLEND_OP_LIGHTEN_EXT 1000148016
-#define VK_BLEND_OP_COLORDODGE_EXT 1000148017
-#define VK_BLEND_OP_COLORBURN_EXT 1000148018
-#define VK_BLEND_OP_HARDLIGHT_EXT 1000148019
-#define VK_BLEND_OP_SOFTLIGHT_EXT 1000148020
-#define VK_BLEND_OP_DIFFERENCE_EXT 1000148021
-#define VK_BLEND_OP_EXCLUSION_EXT 1000148022
-#define VK_BLEND_OP_INVERT_EXT 1000148023
-#define VK_BLEND_OP_INVERT_RGB_EXT 1000148024
-#define VK_BLEND_OP_LINEARDODGE_EXT 1000148025
-#define VK_BLEND_OP_LINEARBURN_EXT 1000148026
-#define VK_BLEND_OP_VIVIDLIGHT_EXT 1000148027
-#define VK_BLEND_OP_LINEARLIGHT_EXT 1000148028
-#define VK_BLEND_OP_PINLIGHT_EXT 1000148029
-#define VK_BLEND_OP_HARDMIX_EXT 1000148030
-#define VK_BLEND_OP_HSL_HUE_EXT 1000148031
-#define VK_BLEND_OP_HSL_SATURATION_EXT 1000148032
-#define VK_BLEND_OP_HSL_COLOR_EXT 1000148033
-#define VK_BLEND_OP_HSL_LUMINOSITY_EXT 1000148034
-#define VK_BLEND_OP_PLUS_EXT 1000148035
-#define VK_BLEND_OP_PLUS_CLAMPED_EXT 1000148036
-#define VK_BLEND_OP_PLUS_CLAMPED_ALPHA_EXT 1000148037
-#define VK_BLEND_OP_PLUS_DARKER_EXT 1000148038
-#define VK_BLEND_OP_MINUS_EXT 1000148039
-#define VK_BLEND_OP_MINUS_CLAMPED_EXT 1000148040
-#define VK_BLEND_OP_CONTRAST_EXT 1000148041
-#define VK_BLEND_OP_INVERT_OVG_EXT 1000148042
-#define VK_BLEND_OP_RED_EXT 1000148043
-#define VK_BLEND_OP_GREEN_EXT 1000148044
-#define VK_BLEND_OP_BLUE_EXT 1000148045
 typedef uint32_t VkColorComponentFlags;
 #define VK_COLOR_COMPONENT_R_BIT 1
 #define VK_COLOR_COMPONENT_G_BIT 2
@@ -2037,7 +1978,6 @@ typedef int32_t VkDynamicState;
 #define VK_DYNAMIC_STATE_DEPTH_BIAS_ENABLE 1000377002
 #define VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE 1000377004
 #define VK_DYNAMIC_STATE_LINE_STIPPLE 1000259000
-#define VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT 1000143000
 #define VK_DYNAMIC_STATE_VERTEX_INPUT_EXT 1000352000
 #define VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT 1000377000
 #define VK_DYNAMIC_STATE_LOGIC_OP_EXT 1000377003
@@ -2055,8 +1995,6 @@ typedef int32_t VkDynamicState;
 #define VK_DYNAMIC_STATE_TESSELLATION_DOMAIN_ORIGIN_EXT 1000455002
 #define VK_DYNAMIC_STATE_RASTERIZATION_STREAM_EXT 1000455013
 #define VK_DYNAMIC_STATE_DEPTH_CLIP_ENABLE_EXT 1000455016
-#define VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_ENABLE_EXT 1000455017
-#define VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT 1000455018
 #define VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT 1000455019
 #define VK_DYNAMIC_STATE_LINE_RASTERIZATION_MODE_EXT 1000455020
 #define VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT 1000455021
@@ -2176,8 +2114,6 @@ typedef struct {
 } VkPipelineMultisampleStateCreateInfo;
 _Static_assert(sizeof(VkPipelineMultisampleStateCreateInfo) == 48, "");
 typedef uint32_t VkPipelineDepthStencilStateCreateFlags;
-#define VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_DEPTH_ACCESS_BIT_EXT 1
-#define VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_STENCIL_ACCESS_BIT_EXT 2
 typedef int32_t VkStencilOp;
 #define VK_STENCIL_OP_KEEP 0
 #define VK_STENCIL_OP_ZERO 1
@@ -2213,7 +2149,6 @@ typedef struct {
 } VkPipelineDepthStencilStateCreateInfo;
 _Static_assert(sizeof(VkPipelineDepthStencilStateCreateInfo) == 104, "");
 typedef uint32_t VkPipelineColorBlendStateCreateFlags;
-#define VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT 1
 typedef int32_t VkLogicOp;
 #define VK_LOGIC_OP_CLEAR 0
 #define VK_LOGIC_OP_AND 1
@@ -2328,9 +2263,6 @@ typedef struct {
 _Static_assert(sizeof(VkFramebufferCreateInfo) == 64, "");
 typedef uint32_t VkRenderPassCreateFlags;
 typedef uint32_t VkSubpassDescriptionFlags;
-#define VK_SUBPASS_DESCRIPTION_RASTERIZATION_ORDER_ATTACHMENT_COLOR_ACCESS_BIT_EXT 16
-#define VK_SUBPASS_DESCRIPTION_RASTERIZATION_ORDER_ATTACHMENT_DEPTH_ACCESS_BIT_EXT 32
-#define VK_SUBPASS_DESCRIPTION_RASTERIZATION_ORDER_ATTACHMENT_STENCIL_ACCESS_BIT_EXT 64
 typedef struct {
   VkSubpassDescriptionFlags flags;
   VkPipelineBindPoint pipelineBindPoint;
@@ -3755,7 +3687,6 @@ typedef uint64_t VkAccessFlags2;
 #define VK_ACCESS_2_TRANSFORM_FEEDBACK_COUNTER_READ_BIT_EXT 67108864
 #define VK_ACCESS_2_TRANSFORM_FEEDBACK_COUNTER_WRITE_BIT_EXT 134217728
 #define VK_ACCESS_2_CONDITIONAL_RENDERING_READ_BIT_EXT 1048576
-#define VK_ACCESS_2_COLOR_ATTACHMENT_READ_NONCOHERENT_BIT_EXT 524288
 typedef struct {
   VkStructureType sType;
   const void *pNext;
@@ -5005,109 +4936,6 @@ typedef struct {
 } VkDebugUtilsObjectTagInfoEXT;
 _Static_assert(sizeof(VkDebugUtilsObjectTagInfoEXT) == 56, "");
 typedef struct {
-  float x;
-  float y;
-} VkSampleLocationEXT;
-_Static_assert(sizeof(VkSampleLocationEXT) == 8, "");
-typedef struct {
-  VkStructureType sType;
-  const void *pNext;
-  VkSampleCountFlags sampleLocationsPerPixel;
-  VkExtent2D sampleLocationGridSize;
-  uint32_t sampleLocationsCount;
-  const VkSampleLocationEXT *pSampleLocations;
-} VkSampleLocationsInfoEXT;
-_Static_assert(sizeof(VkSampleLocationsInfoEXT) == 40, "");
-typedef struct {
-  uint32_t attachmentIndex;
-  VkSampleLocationsInfoEXT sampleLocationsInfo;
-} VkAttachmentSampleLocationsEXT;
-_Static_assert(sizeof(VkAttachmentSampleLocationsEXT) == 48, "");
-typedef struct {
-  uint32_t subpassIndex;
-  VkSampleLocationsInfoEXT sampleLocationsInfo;
-} VkSubpassSampleLocationsEXT;
-_Static_assert(sizeof(VkSubpassSampleLocationsEXT) == 48, "");
-typedef struct {
-  VkStructureType sType;
-  const void *pNext;
-  uint32_t attachmentInitialSampleLocationsCount;
-  const VkAttachmentSampleLocationsEXT *pAttachmentInitialSampleLocations;
-  uint32_t postSubpassSampleLocationsCount;
-  const VkSubpassSampleLocationsEXT *pPostSubpassSampleLocations;
-} VkRenderPassSampleLocationsBeginInfoEXT;
-_Static_assert(sizeof(VkRenderPassSampleLocationsBeginInfoEXT) == 48, "");
-typedef struct {
-  VkStructureType sType;
-  const void *pNext;
-  VkBool32 sampleLocationsEnable;
-  VkSampleLocationsInfoEXT sampleLocationsInfo;
-} VkPipelineSampleLocationsStateCreateInfoEXT;
-_Static_assert(sizeof(VkPipelineSampleLocationsStateCreateInfoEXT) == 64, "");
-typedef struct {
-  VkStructureType sType;
-  void *pNext;
-  VkSampleCountFlags sampleLocationSampleCounts;
-  VkExtent2D maxSampleLocationGridSize;
-  float sampleLocationCoordinateRange[2];
-  uint32_t sampleLocationSubPixelBits;
-  VkBool32 variableSampleLocations;
-} VkPhysicalDeviceSampleLocationsPropertiesEXT;
-_Static_assert(sizeof(VkPhysicalDeviceSampleLocationsPropertiesEXT) == 48, "");
-typedef struct {
-  VkStructureType sType;
-  void *pNext;
-  VkExtent2D maxSampleLocationGridSize;
-} VkMultisamplePropertiesEXT;
-_Static_assert(sizeof(VkMultisamplePropertiesEXT) == 24, "");
-typedef struct {
-  VkStructureType sType;
-  void *pNext;
-  VkBool32 advancedBlendCoherentOperations;
-} VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT;
-_Static_assert(sizeof(VkPhysicalDeviceBlendOperationAdvancedFeaturesEXT) == 24, "");
-typedef struct {
-  VkStructureType sType;
-  void *pNext;
-  uint32_t advancedBlendMaxColorAttachments;
-  VkBool32 advancedBlendIndependentBlend;
-  VkBool32 advancedBlendNonPremultipliedSrcColor;
-  VkBool32 advancedBlendNonPremultipliedDstColor;
-  VkBool32 advancedBlendCorrelatedOverlap;
-  VkBool32 advancedBlendAllOperations;
-} VkPhysicalDeviceBlendOperationAdvancedPropertiesEXT;
-_Static_assert(sizeof(VkPhysicalDeviceBlendOperationAdvancedPropertiesEXT) == 40, "");
-typedef int32_t VkBlendOverlapEXT;
-#define VK_BLEND_OVERLAP_UNCORRELATED_EXT 0
-#define VK_BLEND_OVERLAP_DISJOINT_EXT 1
-#define VK_BLEND_OVERLAP_CONJOINT_EXT 2
-typedef struct {
-  VkStructureType sType;
-  const void *pNext;
-  VkBool32 srcPremultiplied;
-  VkBool32 dstPremultiplied;
-  VkBlendOverlapEXT blendOverlap;
-} VkPipelineColorBlendAdvancedStateCreateInfoEXT;
-_Static_assert(sizeof(VkPipelineColorBlendAdvancedStateCreateInfoEXT) == 32, "");
-typedef struct {
-  VkStructureType sType;
-  void *pNext;
-  VkBool32 shaderSubgroupClock;
-  VkBool32 shaderDeviceClock;
-} VkPhysicalDeviceShaderClockFeaturesKHR;
-_Static_assert(sizeof(VkPhysicalDeviceShaderClockFeaturesKHR) == 24, "");
-typedef int32_t VkTimeDomainKHR;
-#define VK_TIME_DOMAIN_DEVICE_KHR 0
-#define VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR 1
-#define VK_TIME_DOMAIN_CLOCK_MONOTONIC_RAW_KHR 2
-#define VK_TIME_DOMAIN_QUERY_PERFORMANCE_COUNTER_KHR 3
-typedef struct {
-  VkStructureType sType;
-  const void *pNext;
-  VkTimeDomainKHR timeDomain;
-} VkCalibratedTimestampInfoKHR;
-_Static_assert(sizeof(VkCalibratedTimestampInfoKHR) == 24, "");
-typedef struct {
   VkStructureType sType;
   void *pNext;
   uint32_t maxVertexAttribDivisor;
@@ -5546,6 +5374,10 @@ typedef struct {
   VkBlendOp alphaBlendOp;
 } VkColorBlendEquationEXT;
 _Static_assert(sizeof(VkColorBlendEquationEXT) == 24, "");
+typedef int32_t VkBlendOverlapEXT;
+#define VK_BLEND_OVERLAP_UNCORRELATED_EXT 0
+#define VK_BLEND_OVERLAP_DISJOINT_EXT 1
+#define VK_BLEND_OVERLAP_CONJOINT_EXT 2
 typedef struct {
   VkBlendOp advancedBlendOp;
   VkBool32 srcPremultiplied;
@@ -5554,14 +5386,6 @@ typedef struct {
   VkBool32 clampResults;
 } VkColorBlendAdvancedEXT;
 _Static_assert(sizeof(VkColorBlendAdvancedEXT) == 20, "");
-typedef struct {
-  VkStructureType sType;
-  void *pNext;
-  VkBool32 rasterizationOrderColorAttachmentAccess;
-  VkBool32 rasterizationOrderDepthAttachmentAccess;
-  VkBool32 rasterizationOrderStencilAttachmentAccess;
-} VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT;
-_Static_assert(sizeof(VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT) == 32, "");
 typedef uint64_t VkShaderEXT;
 typedef uint32_t VkShaderCreateFlagsEXT;
 #define VK_SHADER_CREATE_LINK_STAGE_BIT_EXT 1
@@ -5861,6 +5685,7 @@ static VkResult vkCreateDescriptorUpdateTemplate(VkDevice device, const VkDescri
 static VkResult vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDevice *pDevice);
 static VkResult vkCreateFence(VkDevice device, const VkFenceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkFence *pFence);
 static VkResult vkCreateHeadlessSurfaceEXT(VkInstance instance, const VkHeadlessSurfaceCreateInfoEXT *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSurfaceKHR *pSurface);
+static VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkImage *pImage);
 static VkResult vkCreateInstance(const VkInstanceCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkInstance *pInstance);
 static VkResult vkCreatePrivateDataSlot(VkDevice device, const VkPrivateDataSlotCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPrivateDataSlot *pPrivateDataSlot);
 static VkResult vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkRenderPass *pRenderPass);

@@ -159,7 +159,7 @@ static VkImage new_image_for_host_copies(void) {
   info.mipLevels = info.arrayLayers = info.samples = 1;
   info.usage = VK_IMAGE_USAGE_HOST_TRANSFER_BIT;
   VkImage image;
-  OK(send_vkCreateImage(device, &info, NULL, &image));
+  OK(vkCreateImage(device, &info, NULL, &image));
   return image;
 }
 
@@ -175,6 +175,16 @@ static void host_copies(void) {
   OK(vkCopyMemoryToImage(device, &(VkCopyMemoryToImageInfo){.dstImage = image, .regionCount = 1, .pRegions = &in}));
   OK(vkCopyImageToMemory(device, &(VkCopyImageToMemoryInfo){.srcImage = image, .regionCount = 1, .pRegions = &out}));
   EXPECT(back[0] == 1 && back[1] == 2 && back[2] == 3 && back[3] == 4);
+}
+
+static void image_past_the_limit(void) {
+  VkImageCreateInfo info = {.imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_R32_UINT, .extent = {16384, 16384, 1}};
+  info.mipLevels = info.arrayLayers = info.samples = 1;
+  VkImage image;
+  OK(vkCreateImage(device, &info, NULL, &image));
+  info.arrayLayers = 3;
+  EXPECT(vkCreateImage(device, &info, NULL, &image) == VK_ERROR_OUT_OF_DEVICE_MEMORY);
+  OK(vkDeviceWaitIdle(device));
 }
 
 // The fence takes the image's word before the server has heard of either.
@@ -248,6 +258,7 @@ int main(int count, char **arguments) {
   CASE(private_data);
   CASE(swapchain_images_take_turns);
   CASE(host_copies);
+  CASE(image_past_the_limit);
   CASE(fence_after_a_brief_image);
   CASE(forked);
   CASE(null_pointer);
