@@ -77,10 +77,10 @@ func Project(b *ir.Builder, v Vertex, depthClip bool) Projector {
 		index := v.Viewport.MinU(params.Int(&params.Fields.lastViewport))
 		toViewport = index.MulConst(int32(unsafe.Sizeof(transform{})))
 	}
+	viewport := &params.Fields.transforms[0]
+	scale := func(axis int) ir.Float { return params.FloatAfter(&viewport.scale[axis], toViewport) }
 	toScreen := func(axis int, normalized ir.Float) ir.Float {
-		first := &params.Fields.transforms[0]
-		return normalized.MulAdd(params.FloatAfter(&first.scale[axis], toViewport),
-			params.FloatAfter(&first.offset[axis], toViewport))
+		return normalized.MulAdd(scale(axis), params.FloatAfter(&viewport.offset[axis], toViewport))
 	}
 	w := v.Position[3]
 	q := b.Float(1).Div(w)
@@ -88,7 +88,13 @@ func Project(b *ir.Builder, v Vertex, depthClip bool) Projector {
 	y := toScreen(1, v.Position[1].Mul(q))
 	z := toScreen(2, v.Position[2].Div(w))
 
-	flags, culled := clipFlags(v.Position, x, y, depthClip), b.Int(0)
+	tested := v.Position
+	if ir.Value(v.PointSize).Valid() {
+		for axis := range 2 {
+			tested[axis] = tested[axis].Mul(shrinkForPoint(scale(axis), v.PointSize))
+		}
+	}
+	flags, culled := clipFlags(tested, x, y, depthClip), b.Int(0)
 	for i, distance := range v.CullDistances {
 		culled = withFlag(culled, distance.Less(b.Float(0)), 1<<i)
 	}
@@ -101,6 +107,15 @@ func Project(b *ir.Builder, v Vertex, depthClip bool) Projector {
 		}
 	}
 	return Projector{params.Slot(), screen.Slot(), clip.Slot()}
+}
+
+// shrinkForPoint returns the factor that brings a point's centre into the view volume for as long as its square covers
+// pixels of the viewport, whose half width or height is scale. So a wide point slides out of view, and does not pop.
+func shrinkForPoint(scale, size ir.Float) ir.Float {
+	b := size.Builder()
+	halfExtent := scale.Abs().Max(b.Float(1))
+	reach := size.Clamp(b.Float(1), b.Float(MaxWidth)).AddConst(-1).MulConst(pixel / 2)
+	return halfExtent.Div(halfExtent.Add(reach))
 }
 
 func withFlag(flags ir.Int, when ir.Bool, flag int32) ir.Int {

@@ -46,7 +46,7 @@ var properties11 = vk.PhysicalDeviceVulkan11Properties{
 	SubgroupSize:                defaultSubgroupSize,
 	SubgroupSupportedStages:     shaderStages,
 	SubgroupSupportedOperations: subgroupOperations,
-	PointClippingBehavior:       vk.PointClippingBehaviorAllClipPlanes,
+	PointClippingBehavior:       vk.PointClippingBehaviorUserClipPlanesOnly,
 	MaxMultiviewViewCount:       8,
 	MaxMultiviewInstanceIndex:   math.MaxInt32,
 	MaxPerSetDescriptors:        maxDescriptors,

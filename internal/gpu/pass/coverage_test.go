@@ -236,9 +236,10 @@ func TestPointsAreSquares(t *testing.T) {
 		for _, samples := range []int{1, 4} {
 			for _, p := range [][3]float64{
 				{3.5, 2.5, 1}, {3, 2, 1}, {127.25, 31.75, 3}, {129, 30.5, 6.5}, {1, 62, 7}, {200.125, 20, 100},
+				{-1, 5, 20}, {258, 66, 7}, {100, -9, 20}, // centres outside the view volume
 			} {
 				x0, y0, x1, y1 := p[0]-p[2]/2, p[1]-p[2]/2, p[0]+p[2]/2, p[1]+p[2]/2
-				d := drawOf(s.at(float32(p[0]), float32(p[1]), vec4{3: float32(p[2])}), s.at(-1, 5, vec4{3: 20}))
+				d := drawOf(s.at(float32(p[0]), float32(p[1]), vec4{3: float32(p[2])}), s.at(-11, 5, vec4{3: 20}))
 				f.expect(fmt.Sprint(p), f.render(256, 64, samples, g, showing(g, showPointCoord), d), 1e-6,
 					func(x, y, sample int) vec4 {
 						px, py := samplePoint(x, y, sample, samples)
