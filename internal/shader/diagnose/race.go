@@ -244,6 +244,9 @@ func (r *races) found(earlier *touch, a *Access, who, offset uint32) {
 	if !p.site.add(r.invocation(who), 1) {
 		return
 	}
+	if a.Workgroup {
+		offset = r.groupOf(who).watcher.Scratch.withinWorkgroup(offset)
+	}
 	p.site.operands = "with " + r.invocation(other).String()
 	if !a.Texel {
 		p.site.operands = fmt.Sprintf("byte %d, %s", offset, p.site.operands)

@@ -1,6 +1,7 @@
 package diagnose_test
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -60,6 +61,36 @@ func TestFindingsInSharedMemoryAndSubgroups(t *testing.T) {
 		21: {diagnose.OutOfRange, "list[", [3]int{50}, 2, "index 2, length 2"},
 		22: {diagnose.OutOfRange, "case 22", [3]int{50}, 2, "level 1 of 1"},
 	})
+}
+
+// Loads that cannot race must not use up the room that tags have for those that can.
+func TestRacesAfterManyLoadsThatCannotRace(t *testing.T) {
+	tests := []struct {
+		name      string
+		neighbour int
+		want      []string
+	}{
+		{"each reads its own word", 0, nil},
+		{"each reads its neighbour's word", 1, []string{"8 from invocation (8, 0, 0): byte 4, with invocation (9, 0, 0)"}},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			shader := must(pipeline.LoadShader("testdata/taps.comp.spv")).WithConstant("NEIGHBOUR", tt.neighbour)
+			report := onEveryEngine(t, pipeline.Debug{Check: true}, func(s session) error {
+				c := must(pipeline.NewCompute(shader, s.options))
+				b := c.NewBindings()
+				b.Buffer("0:0", make([]byte, 4*16))
+				return c.Dispatch(s.ctx, b, 2, 1, 1)
+			})
+			var got []string
+			for _, f := range report.Findings {
+				got = append(got, fmt.Sprintf("%d from %v: %s", f.Count, f.First, f.Operands))
+			}
+			if !slices.Equal(got, tt.want) {
+				t.Errorf("want %q, got\n%v", tt.want, report)
+			}
+		})
+	}
 }
 
 func TestTheReportSaysWhatWasTooLargeToCheck(t *testing.T) {

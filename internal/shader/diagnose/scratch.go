@@ -47,3 +47,11 @@ func (s *Scratch) AddTags(bytes, instructions int, hasLoads bool) {
 func (s *Scratch) End() int { return s.plane(s.planes) }
 
 func (s *Scratch) plane(which int) int { return s.start + 2*s.stampBytes + which*s.planeBytes }
+
+// withinWorkgroup turns an offset in the memory of all workgroups that run together into one in its own workgroup's.
+func (s *Scratch) withinWorkgroup(offset uint32) uint32 {
+	if s.End() == 0 {
+		return offset
+	}
+	return offset % uint32(s.End())
+}

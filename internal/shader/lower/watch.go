@@ -140,7 +140,7 @@ func (l *lowerer) mayRace(m *memory, r ir.Region, a *diagnose.Access) ir.Bool {
 	v := m.variable
 	switch {
 	case m.isWorkgroup:
-		return l.b.Bool(!l.quiet[l.in])
+		return l.b.Bool(true)
 	case v != nil && l.isOnlyAccumulated(l.Use(v)):
 		return l.b.Bool(false)
 	case a.Write || l.watch.anywhere && !m.readOnly || v != nil && l.Use(v).Written:
@@ -160,7 +160,8 @@ func (l *lowerer) isOnlyAccumulated(use *Use) bool {
 
 // watchAccess tells the watcher of an access to leaves at an offset of r. a says whether it reads or writes.
 func (l *lowerer) watchAccess(m *memory, y layout, leaves []leaf, r ir.Region, at ir.Int, a diagnose.Access) {
-	if l.watch == nil || len(leaves) == 0 {
+	isQuiet := m.isWorkgroup && l.quiet[l.in] // tags have no room to number these
+	if l.watch == nil || len(leaves) == 0 || isQuiet {
 		return
 	}
 	a.At = l.place()
