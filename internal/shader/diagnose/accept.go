@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 )
@@ -57,6 +56,6 @@ func (rules Rules) Accepts(f Finding) bool {
 }
 
 func (r Rule) covers(where string) bool {
-	inFolder := path.Base(strings.ReplaceAll(where, `\`, "/"))
-	return strings.HasPrefix(where+":", r.place+":") || strings.HasPrefix(inFolder+":", r.place+":")
+	withoutFolder := BaseName(where)
+	return strings.HasPrefix(where+":", r.place+":") || strings.HasPrefix(withoutFolder+":", r.place+":")
 }

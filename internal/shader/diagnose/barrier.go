@@ -47,14 +47,14 @@ func (w *Watcher) diverged(barrier Place, v *visit) {
 	defer g.mu.Unlock()
 	for mask := v.Mask; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros64(mask)
-		t := v.team(lane)
-		if t.diverged {
+		live := v.liveGroup(lane)
+		if live.diverged {
 			continue
 		}
-		t.diverged = true
+		live.diverged = true
 		count, first := v.Args[0][lane], v.Args[1][lane]
 		s := g.site(siteKey{Fault: Fault{barrier, DivergentBarrier, "only part of the workgroup reaches the barrier"}})
-		if s.add(w.races.invocation(t.first+first), int(count)) {
+		if s.add(w.races.invocation(live.first+first), int(count)) {
 			s.operands = fmt.Sprintf("%d of %d invocations", count, w.lanes)
 		}
 	}

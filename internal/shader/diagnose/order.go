@@ -93,6 +93,16 @@ func (o *order) groupOf(who uint32) *group {
 	return &o.groups[sort.Search(len(o.groups), func(i int) bool { return o.groups[i].first > who })-1]
 }
 
+func (o *order) invocation(who uint32) Invocation {
+	g := o.groupOf(who)
+	v := Invocation{Stage: g.watcher.probe.identity.Stage, Primitive: int(g.primitive)}
+	local := int(who - g.first)
+	for axis, size := range g.watcher.Size {
+		v.ID[axis], local = int(g.id[axis])*size+local%size, local/size
+	}
+	return v
+}
+
 // acquire orders the seat after all releases at an address.
 func (o *order) acquire(s *seat, address uint64) {
 	released := o.words[address]
@@ -100,8 +110,8 @@ func (o *order) acquire(s *seat, address uint64) {
 		return
 	}
 	s.lastAcquired, s.known = released, o.join(s.known, released)
-	if s.team != nil {
-		s.team.acquired = o.join(s.team.acquired, released)
+	if s.liveGroup != nil {
+		s.liveGroup.acquired = o.join(s.liveGroup.acquired, released)
 	}
 }
 

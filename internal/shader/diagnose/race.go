@@ -39,12 +39,12 @@ type races struct {
 type command struct {
 	shadow
 	order
-	serial   uint32 // of the last invocation
-	vertices map[[3]int32]uint32
-	teams    []*team // by their places in the run
-	pairs    map[[2]uint32]*pair
-	lastPair *pair
-	stopped  bool
+	serial     uint32 // of the last invocation
+	vertices   map[[3]int32]uint32
+	liveGroups []*liveGroup // by their places in the run
+	pairs      map[[2]uint32]*pair
+	lastPair   *pair
+	stopped    bool
 }
 
 func newCommand() command {
@@ -111,7 +111,7 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 	a.number, w.races.accesses = uint32(len(w.races.accesses)), append(w.races.accesses, a)
 	w.races.mu.Unlock()
 
-	if a.Workgroup && w.Scratch.planes > 0 {
+	if a.Workgroup && w.Scratch.hasTags() {
 		w.accessTagged(a, offset)
 		return
 	}
@@ -138,14 +138,14 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 func (v *visit) skipLoneAccesses(a *Access, base, mask uint64) uint64 {
 	r, span := v.watcher.races, a.Spans[0]
 	offsets, inRun, localIndex, phase := v.Args[0], v.inRun, v.localIndex, v.phase
-	var t *team
+	var live *liveGroup
 	var p *page
 	var cells []touch
-	var group uint32
+	var liveInRun uint32
 	for ; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros64(mask)
-		if t == nil || inRun[lane] != group || phase[lane] != t.phase {
-			t, group = v.team(lane), inRun[lane]
+		if live == nil || inRun[lane] != liveInRun || phase[lane] != live.phase {
+			live, liveInRun = v.liveGroup(lane), inRun[lane]
 		}
 		address := base + uint64(offsets[lane]+span.Offset)
 		if p == nil || p.number != address>>pageShift {
@@ -155,7 +155,7 @@ func (v *visit) skipLoneAccesses(a *Access, base, mask uint64) uint64 {
 				break
 			}
 		}
-		who, cell := t.first+localIndex[lane], uint32(address%pageBytes)>>(p.cellShift%pageShift)
+		who, cell := live.first+localIndex[lane], uint32(address%pageBytes)>>(p.cellShift%pageShift)
 		if uint32(address)&(span.Size-1) != 0 || !p.isOnlyTouchedBy(who, cell, conflicts[a.slot]|1<<a.slot) {
 			break
 		}

@@ -64,6 +64,7 @@ func (t taggedWords) claim(plane int) []ir.Int {
 
 // isRival holds where a tag is of another invocation, with no barrier since.
 func (t taggedWords) isRival(other ir.Int) ir.Bool {
+	// Tags of one phase differ only in the bits of the invocation. Taking one away makes no difference a huge one.
 	difference := other.Xor(t.tag).ShrConst(t.Scratch.accessBits)
 	return difference.AddConst(-1).LessU(other.Const(1<<t.Scratch.invocationBits - 1))
 }
@@ -80,6 +81,7 @@ func (t taggedWords) read() {
 	b, writers := t.probe.b, t.load(writerPlane)
 	b.If(t.anyRival(writers), func() { t.reportTags(writers) })
 
+	// Of several invocations that read a word in one phase, the two planes keep two, so one is a rival to any writer.
 	before, after := t.load(readerPlane), t.claim(readerPlane)
 	for i := range t.words {
 		overwritten := after[i].NotEq(t.tag)
@@ -128,8 +130,9 @@ func (w *Watcher) judgeTag(a *Access, v *visit, lane int, tag, offset uint32) {
 	case tag>>phaseShift != phase: // the count has wrapped, so the tag may be an old one
 		w.probe.log.Unchecked("data races in workgroup memory after very many barriers")
 	default:
-		first := v.team(lane).first
-		w.races.found(&touch{who: first + invocation, access: w.tagged[number].number}, a, first+v.localIndex[lane], offset)
+		first := v.liveGroup(lane).first
+		other := touch{who: first + invocation, access: w.tagged[number].number}
+		w.races.found(&other, a, first+v.localIndex[lane], offset)
 	}
 }
 
@@ -139,7 +142,7 @@ func (w *Watcher) judgeStrip(a *Access, v *visit, lane int) {
 	offsets := v.Args[0]
 	for earlier := lane - 1; earlier >= 0; earlier-- {
 		if v.Mask>>earlier&1 != 0 && offsets[earlier] == offsets[lane] {
-			first := v.team(lane).first
+			first := v.liveGroup(lane).first
 			other := touch{who: first + v.localIndex[earlier], access: a.number}
 			w.races.found(&other, a, first+v.localIndex[lane], offsets[lane])
 			return

@@ -38,13 +38,13 @@ type Watcher struct {
 // A seat is the state of the invocation in one lane of a machine.
 type seat struct {
 	position
-	team *team // nil outside compute shaders
+	liveGroup *liveGroup // nil outside compute shaders
 
 	known, lastAcquired *link // what atomics have ordered before it
 }
 
-// A team is a workgroup that has reported something.
-type team struct {
+// A liveGroup is the state of a running workgroup that has reported something.
+type liveGroup struct {
 	id             [3]int32
 	first          uint32 // the serial number of its first invocation
 	phase, barrier uint32 // barriers passed, and the epoch that began at the last
@@ -144,47 +144,37 @@ func (v *visit) seat(lane int) *seat {
 	if !w.isCompute() {
 		return s
 	}
-	t := v.team(lane)
-	who := t.first + v.localIndex[lane]
-	if s.team != t || s.who != who {
+	live := v.liveGroup(lane)
+	who := live.first + v.localIndex[lane]
+	if s.liveGroup != live || s.who != who {
 		*s = seat{}
-		s.team, s.who, s.first = t, who, t.first
+		s.liveGroup, s.who, s.first = live, who, live.first
 		s.lanes, s.subgroupSize = w.lanes, uint32(w.SubgroupSize)
 	}
-	if s.barrier != t.barrier {
-		s.barrier, s.known = t.barrier, t.known
+	if s.barrier != live.barrier {
+		s.barrier, s.known = live.barrier, live.known
 	}
 	return s
 }
 
-// team returns a lane's workgroup, after the barriers that the lane has passed.
-func (v *visit) team(lane int) *team {
+// liveGroup returns a lane's workgroup, after the barriers that the lane has passed.
+func (v *visit) liveGroup(lane int) *liveGroup {
 	r := v.watcher.races
 	inRun := int(v.inRun[lane])
-	if inRun >= len(r.teams) {
-		r.teams = append(r.teams, make([]*team, inRun+1-len(r.teams))...)
+	if inRun >= len(r.liveGroups) {
+		r.liveGroups = append(r.liveGroups, make([]*liveGroup, inRun+1-len(r.liveGroups))...)
 	}
 	id := [3]int32{int32(v.groupX[lane]), int32(v.groupY[lane]), int32(v.groupZ[lane])}
-	t := r.teams[inRun]
-	if t == nil || t.id[0] != id[0] || t.id[1] != id[1] || t.id[2] != id[2] {
-		t = &team{id: id, first: v.watcher.newGroup(id, 0)}
-		r.teams[inRun] = t
+	live := r.liveGroups[inRun]
+	if live == nil || live.id[0] != id[0] || live.id[1] != id[1] || live.id[2] != id[2] {
+		live = &liveGroup{id: id, first: v.watcher.newGroup(id, 0)}
+		r.liveGroups[inRun] = live
 	}
-	if v.phase[lane] > t.phase {
+	if v.phase[lane] > live.phase {
 		r.epoch++
-		t.phase, t.barrier, t.known = v.phase[lane], r.epoch, t.acquired
+		live.phase, live.barrier, live.known = v.phase[lane], r.epoch, live.acquired
 	}
-	return t
-}
-
-func (o *order) invocation(who uint32) Invocation {
-	g := o.groupOf(who)
-	v := Invocation{Stage: g.watcher.probe.identity.Stage, Primitive: int(g.primitive)}
-	local := int(who - g.first)
-	for axis, size := range g.watcher.Size {
-		v.ID[axis], local = int(g.id[axis])*size+local%size, local/size
-	}
-	return v
+	return live
 }
 
 // AfterSubgroupBarrier notes that the active lanes have waited for their subgroup.
@@ -193,7 +183,7 @@ func (w *Watcher) AfterSubgroupBarrier() {
 		w.races.epoch++
 		for mask := v.Mask; mask != 0; mask &= mask - 1 {
 			s := v.seat(bits.TrailingZeros64(mask))
-			s.subgroupBarrier, s.known = w.races.epoch, s.team.acquired
+			s.subgroupBarrier, s.known = w.races.epoch, s.liveGroup.acquired
 		}
 	})
 }
