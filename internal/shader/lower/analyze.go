@@ -28,14 +28,14 @@ func Analyze(entry *spirv.EntryPoint, spec Specialization) (shader *Shader, err 
 		plans: map[*spirv.Function]*plan{}, sets: map[spirv.ID]string{},
 	}
 	a := analysis{Shader: s, constants: evaluator{Shader: s}, costs: map[*spirv.Function]cost{}, flow: newFlow(s)}
-	s.checkStage()
+	s.validateStage()
 	s.Xfb = s.hasMode(grammar.ExecutionModeXfb)
 	s.EarlyTests = s.hasMode(grammar.ExecutionModeEarlyFragmentTests)
 	s.quadGroups = s.hasMode(grammar.ExecutionModeDerivativeGroupQuadsKHR) &&
 		entry.Model == grammar.ExecutionModelGLCompute
 	s.buildShapes(&a.constants)
 	for _, v := range s.variables() {
-		s.checkVariable(v)
+		s.validateVariable(v)
 		a.flow.noteVariable(s.module.Def(v.ID))
 	}
 	if a.function(entry.Function).instructions > maxWhollyInlined {
@@ -82,9 +82,9 @@ func (a *analysis) function(f *spirv.Function) cost {
 	if known, ok := a.costs[f]; ok {
 		return known
 	}
-	a.checkResult(a.module.Def(f.ID))
+	a.validateResult(a.module.Def(f.ID))
 	for _, param := range f.Params {
-		a.checkResult(param)
+		a.validateResult(param)
 		a.flow.noteType(param)
 	}
 	p := a.newPlan(f)
@@ -121,7 +121,7 @@ func (a *analysis) instruction(in *spirv.Instruction) {
 	if a.handler(in) == nil {
 		a.refuseInstruction(in)
 	}
-	a.checkResult(in)
+	a.validateResult(in)
 	a.flow.note(in)
 	form := formOf(in)
 	_, modifies := atomicKindOf(in.Op)

@@ -56,7 +56,7 @@ func (l *lowerer) arithmetic(in *spirv.Instruction) {
 	}
 	op.Operands = l.operands
 	results, err := op.Eval(l.results[:0])
-	l.check(err)
+	l.failOn(err)
 	l.results = results
 	cells := l.cellsOf(results)
 	if l.checks {
@@ -107,7 +107,7 @@ func (l *lowerer) bitcast(in *spirv.Instruction) {
 
 func (l *lowerer) subgroupOperation(in *spirv.Instruction) {
 	results, err := l.group.Eval(in, l.subgroupOperand)
-	l.check(err)
+	l.failOn(err)
 	cells := l.cellsOf(results)
 	if subgroup.IsArithmetic(in.Op) {
 		for i, c := range cells {

@@ -21,7 +21,7 @@ func (l *lowerer) callEntry() []ir.Int {
 		if byPointer {
 			t = l.shape(t.Elem)
 		}
-		l.checkPassable(t)
+		l.validatePassable(t)
 		if t.size/4 > len(words) {
 			l.fail("no argument is given for it")
 		}
@@ -44,14 +44,14 @@ func (l *lowerer) callEntry() []ir.Int {
 	return results
 }
 
-func (l *lowerer) checkPassable(t *shape) {
+func (l *lowerer) validatePassable(t *shape) {
 	if t.handles || max(t.size/4, t.parts) > maxCallWords {
 		l.fail("a function that is called directly cannot take or give %v", t)
 	}
 }
 
 func (l *lowerer) appendWords(words []ir.Int, v value) []ir.Int {
-	l.checkPassable(v.shape)
+	l.validatePassable(v.shape)
 	var cells []cell
 	if v.shape.bulky() {
 		cells = v.at.storage.load(l, v.at, v.at.layout.appendLeaves(nil, v.shape, 0))

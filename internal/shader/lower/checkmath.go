@@ -150,7 +150,7 @@ func (c *computation) name() string {
 }
 
 func (l *lowerer) spellOperands(c *computation) diagnose.Text {
-	first := extOperand * count(c.Op == grammar.OpExtInst)
+	first := extOperand * oneIf(c.Op == grammar.OpExtInst)
 	text := diagnose.Say("operands ")
 	if len(c.Operands) == 1 {
 		text = diagnose.Say("operand ")

@@ -81,7 +81,7 @@ func (l *lowerer) replicate(*spirv.Instruction) {
 	}
 }
 
-func (l *lowerer) checkPart(t *shape, index uint32) int {
+func (l *lowerer) validPart(t *shape, index uint32) int {
 	if index >= uint32(t.count) {
 		l.fail("%v has no part %d", t, index)
 	}
@@ -92,7 +92,7 @@ func (l *lowerer) checkPart(t *shape, index uint32) int {
 func (l *lowerer) locate(t *shape, path []uint32) (*shape, int) {
 	start := 0
 	for _, index := range path {
-		part, at := t.part(l.checkPart(t, index))
+		part, at := t.part(l.validPart(t, index))
 		t, start = part, start+at
 	}
 	return t, start
@@ -100,7 +100,7 @@ func (l *lowerer) locate(t *shape, path []uint32) (*shape, int) {
 
 func (l *lowerer) descend(p *pointer, path []uint32) *pointer {
 	for _, index := range path {
-		p = l.part(p, l.checkPart(p.shape, index))
+		p = l.part(p, l.validPart(p.shape, index))
 	}
 	return p
 }

@@ -50,7 +50,7 @@ func (l *lowerer) constant(in *spirv.Instruction) value {
 		l.fail("%s has no value on this path", l.module.Describe(in.Result))
 	}
 	l.in = in
-	l.checkResult(in)
+	l.validateResult(in)
 	t := l.shape(in.Type)
 	if bits, ok := l.specialized(in); ok {
 		cells := l.newCells(1)

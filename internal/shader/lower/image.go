@@ -41,9 +41,26 @@ func (h handle) axes() int {
 }
 
 // texelCoords returns how many coordinates pick a texel. A cube's third counts the faces of all its layers.
-func (h handle) texelCoords() int { return h.axes() + count(h.Arrayed && h.Dim != grammar.DimCube) }
+func (h handle) texelCoords() int { return h.axes() + oneIf(h.Arrayed && h.Dim != grammar.DimCube) }
 
-func count(present bool) int {
+// useOf returns the resource that an image comes from, or nil if that is not known until the shader runs.
+func (l *lowerer) useOf(h handle) *Use {
+	number, known := h.cells[0].Constant()
+	if !known || number == 0 || number > uint64(len(l.Uses)) {
+		return nil
+	}
+	return &l.Uses[number-1]
+}
+
+// variableOf is useOf for the image's variable.
+func (l *lowerer) variableOf(h handle) *spirv.Variable {
+	if use := l.useOf(h); use != nil {
+		return use.Variable
+	}
+	return nil
+}
+
+func oneIf(present bool) int {
 	if present {
 		return 1
 	}
@@ -166,14 +183,14 @@ func sampleFormOf(op grammar.Op) (sampleForm, bool) {
 }
 
 func (l *lowerer) lookup(h handle, form sampleForm) filter.Lookup {
-	n := h.axes() + count(h.Arrayed) + count(form.projective)
+	n := h.axes() + oneIf(h.Arrayed) + oneIf(form.projective)
 	lookup := filter.Lookup{Coord: floats(l.vector(1, spirv.Float, n)[:n]), Projective: form.projective}
 	if form.dref {
 		lookup.Dref = l.scalar(2, spirv.Float).Float()
 	}
-	l.eachImageOperand(2+count(form.dref || form.gather), func(which grammar.ImageOperands, at int) {
+	l.eachImageOperand(2+oneIf(form.dref || form.gather), func(which grammar.ImageOperands, at int) {
 		if !form.takes(which) {
-			l.checkImageOperand(which)
+			l.validateImageOperand(which)
 			return
 		}
 		switch which {

@@ -55,7 +55,7 @@ func (l *lowerer) write(p *pointer, v value) {
 
 // copy moves a value of any size, with loops for large arrays.
 func (l *lowerer) copy(to, from *pointer) {
-	l.checkSize()
+	l.validateSize()
 	t := from.shape
 	switch {
 	case !t.bulky():

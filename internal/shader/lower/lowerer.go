@@ -23,8 +23,8 @@ type lowerer struct {
 	inputsSeen Inputs // config.Inputs, as arranged for the shader
 
 	probe  *diagnose.Probe // may be nil
-	checks bool
-	watch  *watch // set when races are looked for
+	checks bool            // whether the probe looks for undefined behaviour
+	watch  *watch          // set when races are looked for
 
 	in      *spirv.Instruction // being lowered
 	values  []value            // by instruction; without recursion, no function needs two sets at once
@@ -113,7 +113,7 @@ func (l *lowerer) declareGlobals() {
 // fail refuses the instruction that is being lowered.
 func (l *lowerer) fail(format string, args ...any) { l.refuse(l.in, format, args...) }
 
-func (l *lowerer) check(err error) {
+func (l *lowerer) failOn(err error) {
 	if err != nil {
 		l.fail("%w", err)
 	}
@@ -127,14 +127,14 @@ func (l *lowerer) instruction(in *spirv.Instruction) {
 	} else if l.probe.Traces() {
 		l.trace(in)
 	}
-	l.checkSize()
+	l.validateSize()
 	l.lowered++
 	if l.lowered > maxInlinedInstructions {
 		l.fail("with its calls inlined, the shader is past the limit of %d instructions", maxInlinedInstructions)
 	}
 }
 
-func (l *lowerer) checkSize() {
+func (l *lowerer) validateSize() {
 	if l.b.Len() > maxLaneInstructions {
 		l.fail("the shader is past the limit of %d scalar operations after inlining", maxLaneInstructions)
 	}

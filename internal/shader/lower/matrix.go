@@ -45,7 +45,7 @@ func (s *Shader) withSubgroupSize(size int) *Shader {
 	resized := *s
 	resized.subgroupSize = size
 	resized.buildShapes(&evaluator{Shader: &resized})
-	s.eachInstruction(func(_ *spirv.Function, in *spirv.Instruction) { resized.checkResult(in) })
+	s.eachInstruction(func(_ *spirv.Function, in *spirv.Instruction) { resized.validateResult(in) })
 	for v := range s.workgroupOffsets {
 		if resized.shape(v.Type).size != s.shape(v.Type).size {
 			s.refuseFeature(s.module.Def(v.ID),
@@ -90,7 +90,7 @@ func (l *lowerer) matrixMulAdd(in *spirv.Instruction) {
 	if len(in.Args) > 3 {
 		options = grammar.CooperativeMatrixOperands(in.Args[3])
 	}
-	l.checkMatrixProduct()
+	l.validateMatrixProduct()
 	result := l.resultShape().leaves[0].typ
 	wide := max(result, numeric.Int32)
 	if result.IsFloat() {
@@ -124,7 +124,7 @@ func (l *lowerer) matrixMulAdd(in *spirv.Instruction) {
 	l.defineCells(cells...)
 }
 
-func (l *lowerer) checkMatrixProduct() {
+func (l *lowerer) validateMatrixProduct() {
 	result := l.resultShape()
 	a := l.matrixType(l.operand(0).shape)
 	b := l.matrixType(l.operand(1).shape)

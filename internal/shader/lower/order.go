@@ -151,8 +151,8 @@ func (l *lowerer) awaitImageTurn(h handle) {
 }
 
 func (l *lowerer) imageTakesTurns(h handle) bool {
-	if number, known := h.cells[0].Constant(); known && number-1 < uint64(len(l.Uses)) {
-		return l.takesTurns(&l.Uses[number-1])
+	if use := l.useOf(h); use != nil {
+		return l.takesTurns(use)
 	}
 	return h.Storage && l.anyTakesTurns()
 }

@@ -92,7 +92,7 @@ func (l *lowerer) enter(p *pointer, index cell) {
 		if !ok {
 			l.fail("the index of a struct's member must be a constant")
 		}
-		i := l.checkPart(t, uint32(min(bits, math.MaxUint32)))
+		i := l.validPart(t, uint32(min(bits, math.MaxUint32)))
 		offset, inner := p.layout.member(t, i)
 		p.shape = t.members[i]
 		p.layout = inner

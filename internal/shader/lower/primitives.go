@@ -56,7 +56,7 @@ func (m *Modes) note(mode spirv.Mode) bool {
 	return true
 }
 
-func (s *Shader) checkModes() {
+func (s *Shader) validateModes() {
 	m := &s.Modes
 	stage := s.Entry.Stage()
 	switch {

@@ -75,7 +75,7 @@ func (l *lowerer) eachResource(number ir.Int, fits func(*resource) bool, visit f
 		r := &l.resources[i]
 		if fits(r) {
 			l.when(number.Eq(l.b.Int(int32(r.number))), func() { visit(r) })
-			l.checkSize()
+			l.validateSize()
 		}
 	}
 }

@@ -41,8 +41,8 @@ func (s *Shader) refuseInstruction(in *spirv.Instruction) {
 	s.refuseFeature(in, "%s", describeOp(in.Op))
 }
 
-// checkResult refuses an instruction for the type or the decorations of its result.
-func (s *Shader) checkResult(in *spirv.Instruction) {
+// validateResult refuses an instruction for the type or the decorations of its result.
+func (s *Shader) validateResult(in *spirv.Instruction) {
 	feature := unsupportedDecoration(s.module.Decorations(in.Result))
 	if feature != "" {
 		s.refuseFeature(in, "%s", feature)
@@ -114,7 +114,7 @@ func isHint(d grammar.Decoration) bool {
 	return false
 }
 
-func (s *Shader) checkStage() {
+func (s *Shader) validateStage() {
 	if !isSupportedStage(s.Entry.Model) {
 		s.refuseFeature(nil, "the stage %v", s.Entry.Model)
 	}
@@ -128,7 +128,7 @@ func (s *Shader) checkStage() {
 			s.floats.Set(mode.Kind, mode.Args[0])
 		}
 	}
-	s.checkModes()
+	s.validateModes()
 }
 
 func isSupportedStage(model grammar.ExecutionModel) bool {
@@ -187,8 +187,8 @@ func isSupportedOutput(model grammar.ExecutionModel, which grammar.BuiltIn) bool
 	return false
 }
 
-// checkImageOperand refuses an optional operand that its instruction has no code for, unless it needs none.
-func (l *lowerer) checkImageOperand(which grammar.ImageOperands) {
+// validateImageOperand refuses an optional operand that its instruction has no code for, unless it needs none.
+func (l *lowerer) validateImageOperand(which grammar.ImageOperands) {
 	switch which {
 	case grammar.ImageOperandsMakeTexelAvailable, grammar.ImageOperandsMakeTexelVisible,
 		grammar.ImageOperandsNonPrivateTexel, grammar.ImageOperandsVolatileTexel, grammar.ImageOperandsNontemporal:
@@ -200,9 +200,9 @@ func (l *lowerer) checkImageOperand(which grammar.ImageOperands) {
 	}
 }
 
-func (s *Shader) checkVariable(v *spirv.Variable) {
+func (s *Shader) validateVariable(v *spirv.Variable) {
 	in := s.module.Def(v.ID)
-	s.checkResult(in)
+	s.validateResult(in)
 	kind := v.Type.Innermost().Kind
 	isHandle := kind == spirv.Image || kind == spirv.Sampler || kind == spirv.SampledImage
 	switch v.Storage {

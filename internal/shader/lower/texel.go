@@ -34,7 +34,7 @@ func (l *lowerer) texelAddress(h handle, options int) filter.Address {
 		case grammar.ImageOperandsConstOffset, grammar.ImageOperandsOffset:
 			address.Offset = l.texelOffset(h, at)
 		default:
-			l.checkImageOperand(which)
+			l.validateImageOperand(which)
 		}
 	})
 	return address

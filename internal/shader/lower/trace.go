@@ -210,6 +210,6 @@ func (l *lowerer) debugPrintf(in *spirv.Instruction) {
 		args = append(args, scalarsOf(l.split(l.operand(i))))
 	}
 	text, err := diagnose.Printf(l.module.Text(in.ID(extOperand)), args)
-	l.check(err)
+	l.failOn(err)
 	l.unlessHelper(func() { l.probe.Print(l.place(), text) })
 }
