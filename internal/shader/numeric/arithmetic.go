@@ -66,6 +66,14 @@ func Mul(x, y Scalar) Scalar {
 	return operator{word: ir.Int.Mul, long: lanemath.Long.Mul, float: ir.Float.Mul, double: ir.Double.Mul}.apply(x, y)
 }
 
+// MulAdd is x × y + z, for integers or floats. Floats are rounded once.
+func MulAdd(x, y, z Scalar) Scalar {
+	if x.Type.IsFloat() {
+		return mulAdd(x, y, z)
+	}
+	return Add(Mul(x, y), z)
+}
+
 func div(x, y Scalar) Scalar {
 	return operator{ir.Int.Div, lanemath.Long.Div, ir.Float.Div, ir.Double.Div, signed}.apply(x, y)
 }

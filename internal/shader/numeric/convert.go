@@ -75,6 +75,14 @@ func bySign[T any](s signedness, ifSigned, ifUnsigned T) T {
 	return ifUnsigned
 }
 
+// Convert returns a float as the nearest of another float type, or extends or cuts an integer to another width.
+func Convert(x Scalar, to Type, isSigned bool) Scalar {
+	if x.Type.IsFloat() {
+		return resizeFloat(x, to, grammar.FPRoundingModeRTE)
+	}
+	return signedness(isSigned).resize(x, to)
+}
+
 func convertFloat(in *Instruction, i int) Scalar {
 	return resizeFloat(in.Operands[0][i], TypeOf(in.Result), in.Rounding)
 }
@@ -158,6 +166,9 @@ func join(parts []Scalar, to Type) Scalar {
 func bitcast(in *Instruction, dst []Scalar) []Scalar {
 	return reinterpret(dst, in.Operands[0], TypeOf(in.Result))
 }
+
+// Reinterpret returns the bits of scalars as those of another type, lowest first. They must fill a whole number.
+func Reinterpret(scalars []Scalar, to Type) []Scalar { return reinterpret(nil, scalars, to) }
 
 func reinterpret(dst, from []Scalar, to Type) []Scalar {
 	n := to.Width() / from[0].Type.Width()

@@ -27,7 +27,7 @@ func norm(v []Scalar) Scalar {
 func length(in *Instruction, dst []Scalar) []Scalar { return append(dst, norm(in.Operands[0])) }
 
 func distance(in *Instruction, dst []Scalar) []Scalar {
-	difference := make([]Scalar, 0, maxRank)
+	difference := make([]Scalar, 0, maxSide)
 	for i, x := range in.Operands[0] {
 		difference = append(difference, Sub(x, in.Operands[1][i]))
 	}
@@ -82,9 +82,10 @@ func refract(in *Instruction, dst []Scalar) []Scalar {
 	eta := resizeFloat(in.Operands[2][0], normal[0].Type, grammar.FPRoundingModeRTE)
 	cos, one := dot(normal, incident), eta.number(1)
 	k := mulAdd(neg(Mul(eta, eta)), mulAdd(neg(cos), cos, one), one)
-	scale, total := neg(mulAdd(eta, cos, sqrt(k))), isNegative(k)
+	scale := neg(mulAdd(eta, cos, sqrt(k)))
+	reflectsTotally := isNegative(k)
 	for i, n := range normal {
-		dst = append(dst, Select(total, eta.number(0), mulAdd(scale, n, Mul(eta, incident[i]))))
+		dst = append(dst, Select(reflectsTotally, eta.number(0), mulAdd(scale, n, Mul(eta, incident[i]))))
 	}
 	return dst
 }

@@ -89,6 +89,11 @@ func highHalf(x, y Scalar, mulHigh operator) Scalar {
 	return mulHigh.apply(x, y)
 }
 
+// AddSaturating is x + y for integers, or the nearest value of their type.
+func AddSaturating(x, y Scalar, isSigned bool) Scalar {
+	return signedness(isSigned).addSaturating(x, y)
+}
+
 func (s signedness) addSaturating(x, y Scalar) Scalar {
 	sum := Add(x, y)
 	if s == unsigned {
@@ -113,9 +118,10 @@ func integerDot(left, right signedness) formula {
 		}
 		if len(xs) == 1 { // the exact sum fits a signed word
 			sum = signed.resize(OfInt(xs[0].Uint().DotBytes(bool(left), ys[0].Uint(), bool(right))), to)
-		}
-		for i := 0; len(xs) > 1 && i < len(xs); i++ {
-			sum = Add(sum, Mul(left.resize(xs[i], to), right.resize(ys[i], to)))
+		} else {
+			for i, x := range xs {
+				sum = Add(sum, Mul(left.resize(x, to), right.resize(ys[i], to)))
+			}
 		}
 		if len(in.Operands) > 2 {
 			sum = left.addSaturating(sum, in.Operands[2][0])

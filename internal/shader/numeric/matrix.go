@@ -2,8 +2,8 @@ package numeric
 
 import "github.com/spvrun/spvrun/spirv"
 
-// maxRank is the most rows or columns of a matrix.
-const maxRank = 4
+// maxSide is the most rows or columns of a matrix.
+const maxSide = 4
 
 // rowsOf is the number of rows of a matrix, or of a vector taken as a column.
 func rowsOf(t *spirv.Type) int {
@@ -53,14 +53,14 @@ func transpose(in *Instruction, dst []Scalar) []Scalar {
 	return dst
 }
 
-// A square is a square matrix of rank n.
+// A square is a matrix of n rows and columns.
 type square struct {
-	cells [maxRank * maxRank]Scalar
+	cells [maxSide * maxSide]Scalar
 	n     int
 }
 
 func squareOf(cells []Scalar) (m square, ok bool) {
-	for m.n = 2; m.n <= maxRank; m.n++ {
+	for m.n = 2; m.n <= maxSide; m.n++ {
 		if m.n*m.n == len(cells) {
 			copy(m.cells[:], cells)
 			return m, true
@@ -91,7 +91,7 @@ func (m *square) determinant() Scalar {
 	case 2:
 		return crossTerm(m.cells[0], m.cells[3], m.cells[1], m.cells[2])
 	}
-	var cofactors [maxRank]Scalar
+	var cofactors [maxSide]Scalar
 	for row := range m.n {
 		cofactors[row] = m.cofactor(0, row)
 	}

@@ -12,10 +12,10 @@ type rule struct {
 	first   typeSet
 	rest    []role
 	compute formula
-	// direct keeps 16-bit operands as they are. Otherwise compute sees 32-bit floats, and its results are
+	// keepsHalves keeps 16-bit operands as they are. Otherwise compute sees 32-bit floats, and its results are
 	// narrowed once. That rounds +, −, ×, / and √ correctly.
-	direct bool
-	stores bool // the second half of the results goes to a pointer
+	keepsHalves bool
+	stores      bool // the second half of the results goes to a pointer
 
 	outside formula // gives Bools, of which any is true outside the domain
 	why     string
@@ -96,7 +96,7 @@ func (r *rule) run(in *Instruction, dst []Scalar) []Scalar {
 			return compute(in, dst)
 		}
 	}
-	if r.direct || in.Operands[0][0].Type != Float16 {
+	if r.keepsHalves || in.Operands[0][0].Type != Float16 {
 		return r.compute(in, dst)
 	}
 	out := r.compute(in.widened(), dst)
@@ -153,7 +153,7 @@ func (r *rule) unless(why string, outside formula) *rule {
 }
 
 func (r *rule) keepingHalves() *rule {
-	r.direct = true
+	r.keepsHalves = true
 	return r
 }
 
