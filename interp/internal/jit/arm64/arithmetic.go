@@ -48,6 +48,7 @@ func inverted(op opcode) func(*target) {
 	}
 }
 
+// shiftBy relies on the builder, which has masked the count: the CPU does not take it modulo 32.
 func shiftBy(variable, fixed opcode) func(*target) {
 	return func(t *target) {
 		if n, ok := t.Constant(t.Arg(1)); ok {
@@ -136,7 +137,10 @@ func toInteger(op opcode) func(*target) {
 // choose picks the form of select that overwrites an operand which is not needed again.
 func (t *target) choose() {
 	const mask, yes, no = 0, 1, 2
-	isZero := func(i int) bool { c, ok := t.Constant(t.Arg(i)); return ok && c == 0 }
+	isZero := func(i int) bool {
+		c, ok := t.Constant(t.Arg(i))
+		return ok && c == 0
+	}
 	emit := func(op opcode, overwritten, i, k int) {
 		x, y := t.arg(i), t.arg(k)
 		t.op(op, t.Overwrite(t.Arg(overwritten)), x, y)

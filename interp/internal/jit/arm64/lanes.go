@@ -32,6 +32,7 @@ func (t *target) permuteWords(op opcode, table, index reg) {
 	t.op(op, t.Result(), table, bytes)
 }
 
+// shuffle relies on the builder, which has masked each index to the group. Nothing else keeps the gather in bounds.
 func (t *target) shuffle() {
 	size := int32(t.Current.Imm)
 	if size == lanes {

@@ -7,6 +7,15 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
+// pin keeps those of the parts that are in registers there, so that loading another does not evict them.
+func (t *target) pin(parts ...jit.Part) {
+	for _, p := range parts {
+		if t.inReg(p) {
+			t.Load(p)
+		}
+	}
+}
+
 // operands loads the first two operands. If mayTurn, they change places when that saves a load.
 func (t *target) operands(mayTurn bool) (x reg, y rm, turned bool) {
 	a, b := t.Arg(0), t.Arg(1)
@@ -14,9 +23,7 @@ func (t *target) operands(mayTurn bool) (x reg, y rm, turned bool) {
 	if turned {
 		a, b = b, a
 	}
-	if t.inReg(b) {
-		t.Load(b) // so that loading a does not evict it
-	}
+	t.pin(b)
 	x = t.Load(a)
 	return x, t.anywhere(b), turned
 }
@@ -48,6 +55,7 @@ func (t *target) andNot() {
 	t.op(vpandn, t.Result(), y, x)
 }
 
+// shiftBy relies on the builder, which has masked the count: the CPU does not take it modulo 32.
 func shiftBy(variable opcode, kind reg) func(*target) {
 	general := twoOperands(variable)
 	return func(t *target) {
@@ -111,11 +119,7 @@ func fused(op132 opcode) func(*target) {
 	return func(t *target) {
 		x, y, z := t.Arg(0), t.Arg(1), t.Arg(2)
 		spent := func(p jit.Part) bool { return t.inReg(p) && t.Dies(p) }
-		for _, p := range [...]jit.Part{x, y, z} {
-			if t.inReg(p) {
-				t.Load(p)
-			}
-		}
+		t.pin(x, y, z)
 		if !spent(x) && (spent(y) || !t.inReg(x)) {
 			x, y = y, x
 		}
@@ -155,11 +159,7 @@ func (t *target) logic() {
 		}
 		table |= byte(t.Current.Imm>>original&1) << row
 	}
-	for _, p := range parts {
-		if t.inReg(p) {
-			t.Load(p)
-		}
-	}
+	t.pin(parts[:]...)
 	middle, last := t.Load(parts[places[1]]), t.anywhere(parts[places[2]])
 	t.opImm(vpternlogd, t.Overwrite(parts[places[0]]), middle, last, table)
 }
@@ -262,7 +262,10 @@ func (t *target) blend(d, mask reg, yes rm, no reg) {
 
 func (t *target) choose() {
 	mask := t.Load(t.Arg(0))
-	isZero := func(i int) bool { c, ok := t.Constant(t.Arg(i)); return ok && c == 0 }
+	isZero := func(i int) bool {
+		c, ok := t.Constant(t.Arg(i))
+		return ok && c == 0
+	}
 	switch {
 	case isZero(2) && t.avx512:
 		yes := t.Load(t.Arg(1))

@@ -21,11 +21,7 @@ var atomics = [...]struct {
 	ir.AtomicCompareExchange: {0, cmov | scalarOp(zero)},
 }
 
-// prefetch with toFirstLevel in its register field brings a line into all caches.
-const (
-	prefetch         = escape0F | 0x18
-	toFirstLevel gpr = 1
-)
+func (op scalarOp) isConditionalMove() bool { return op&^0xf == cmov }
 
 func (t *target) atomic() {
 	kind, locked := ir.AtomicOp(t.Current.Imm), t.Current.Is(ir.Locked)
@@ -34,7 +30,7 @@ func (t *target) atomic() {
 	x, expected, found := t.Load(t.Arg(2)), t.Load(t.Arg(3)), t.Fresh(0)
 	apart := func() {
 		t.store(scratchMemory(1), x)
-		if op.scalar&escape0F != 0 {
+		if op.scalar.isConditionalMove() {
 			t.store(scratchMemory(2), expected)
 		}
 		if wanted {
@@ -85,7 +81,7 @@ func (t *target) combineLane(kind ir.AtomicOp, address rm) {
 		t.orElse(parity, func() { t.loadConstant(r10, ir.CanonicalNaN) }, func() {})
 		return
 	}
-	if op&escape0F != 0 {
+	if op.isConditionalMove() {
 		t.scalar(cmp, r10, laneOfScratch(2))
 	}
 	t.scalar(op, r10, laneOfScratch(1))
@@ -142,11 +138,4 @@ func (t *target) accumulate(op opcode, base rm, offsets, mask, x, found reg) {
 	t.op(op, running, running, t.wordOperand(word))
 	t.sized(vmovdStore, xmm, running, 0, word)
 	t.Bind(done)
-}
-
-// eachLane is eachListedLane for registers.
-func (t *target) eachLane(base rm, offsets, mask reg, body func(address rm)) {
-	t.store(scratchMemory(0), offsets)
-	t.maskBits(rdx, mask)
-	t.eachListedLane(base, body)
 }

@@ -26,25 +26,6 @@ func (t *target) expectedOffsets(p *plan, offsets reg) {
 	t.op(vpaddd, t.scratch, t.scratch, steps)
 }
 
-// testEqualWithin sets the carry flag if x and y agree in all lanes, and the mask, if there is one, has all lanes.
-// On AVX2 it overwrites x.
-func (t *target) testEqualWithin(x, y, mask reg) {
-	switch {
-	case t.avx512 && mask == jit.NoReg:
-		t.op(vpcmpeqd, k0, x, direct(y))
-		x = k0
-	case t.avx512:
-		t.masked(vpcmpeqd, k0, x, direct(y), merging(mask))
-		x = k0
-	default:
-		t.op(vpcmpeqd, x, x, direct(y))
-		if mask != jit.NoReg {
-			t.op(vpand, x, x, direct(mask))
-		}
-	}
-	t.testFull(x)
-}
-
 // A chunkFinder gives the addresses of a plan's chunks.
 type chunkFinder struct {
 	t          *target

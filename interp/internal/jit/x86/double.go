@@ -2,16 +2,19 @@ package x86
 
 import "github.com/spvrun/spvrun/interp/ir"
 
+// givesDouble is false for comparisons and for the conversion to a float.
+func givesDouble(op ir.DoubleOp) bool { return op <= ir.DoubleFromFloat }
+
 // findInterleaved marks the doubles that only other operations on doubles read. Their bits never show, so
 // they need neither splitting into words nor a canonical NaN.
 func findInterleaved(p *ir.Program) []bool {
+	areWordsOfOneDouble := func(low, high ir.Ref) bool { return high == low+1 && p.Insts[low].Op == ir.OpDouble }
 	marks := make([]bool, len(p.Insts))
 	for r := range ir.Ref(len(p.Insts)) {
 		in, args := &p.Insts[r], p.Args(r)
 		takesDoubles := in.Op == ir.OpDouble && ir.DoubleOp(in.Imm) != ir.DoubleFromFloat
 		for k, a := range args {
-			if in.Op == ir.OpResult || takesDoubles && args[k|1] == args[k&^1]+1 &&
-				p.Insts[args[k&^1]].Op == ir.OpDouble {
+			if in.Op == ir.OpResult || takesDoubles && areWordsOfOneDouble(args[k&^1], args[k|1]) {
 				continue
 			}
 			marks[a] = false
@@ -19,7 +22,7 @@ func findInterleaved(p *ir.Program) []bool {
 				marks[p.Args(a)[0]] = false
 			}
 		}
-		marks[r] = in.Op == ir.OpDouble && ir.DoubleOp(in.Imm) <= ir.DoubleFromFloat
+		marks[r] = in.Op == ir.OpDouble && givesDouble(ir.DoubleOp(in.Imm))
 	}
 	return marks
 }
@@ -47,7 +50,7 @@ func (t *target) double() {
 			}
 		}
 		t.onDoubles(op, halves[i], other, third, mask)
-		if !stays && op <= ir.DoubleFromFloat {
+		if !stays && givesDouble(op) {
 			t.canonicalDouble(halves[i], mask)
 		}
 	}

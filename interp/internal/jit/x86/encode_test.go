@@ -37,7 +37,7 @@ func TestVectorOpcodes(t *testing.T) {
 		"vpminsd": vpminsd, "vpmaxsd": vpmaxsd, "vpminud": vpminud, "vpmaxud": vpmaxud,
 		"vaddps": vaddps, "vsubps": vsubps, "vmulps": vmulps, "vdivps": vdivps, "vminps": vminps, "vmaxps": vmaxps,
 		"vfmadd132pd": vfmadd132ps | onDoubles,
-		"vfmadd132ps": vfmadd132ps, "vfmsub213ps": vfmsub132ps + 0x10, "vfnmadd231ps": vfnmadd132 + 0x20,
+		"vfmadd132ps": vfmadd132ps, "vfmsub213ps": vfmsub132ps + 0x10, "vfnmadd231ps": vfnmadd132ps + 0x20,
 		"vpshufb": vpshufb, "vunpcklps": vunpcklps, "vunpckhps": vunpckhps, "vpermd": vpermd, "vpermilps": vpermilps,
 	} {
 		name, evexName, differs := strings.Cut(names, "/")

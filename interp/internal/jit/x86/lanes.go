@@ -28,6 +28,7 @@ func (t *target) quad() {
 	t.opImm(vpshufd, t.Result(), 0, x, byte(t.Current.Imm))
 }
 
+// shuffle relies on the builder, which has masked each index to the group.
 func (t *target) shuffle() {
 	lane, isFixed := t.Constant(t.Arg(1))
 	size := int(t.Current.Imm)

@@ -142,15 +142,6 @@ func (t *target) loadNarrow() {
 	})
 }
 
-// testAny clears the zero flag if a mask has a lane.
-func (t *target) testAny(mask reg) {
-	if t.avx512 {
-		t.maskMove(kortestw, mask, direct(mask))
-	} else {
-		t.op(vptest, mask, 0, direct(mask))
-	}
-}
-
 // loadNearby reads one vector and permutes it, if that holds all lanes' words.
 func (t *target) loadNearby(g *gathering, base rm, offsets reg) {
 	start, within, d := g.temps[0], g.temps[1], g.results[0]
@@ -197,16 +188,6 @@ func (t *target) loadApart(d reg, base rm, offsets, within, mask reg) {
 	t.Bind(far)
 	t.gather(d, base, offsets, mask)
 	t.Bind(done)
-}
-
-// testBits sets the zero flag if x & y is zero in all lanes.
-func (t *target) testBits(x reg, y rm) {
-	if t.avx512 {
-		t.op(vptestmd, k0, x, y)
-		t.maskMove(kortestw, k0, direct(k0))
-	} else {
-		t.op(vptest, x, 0, y)
-	}
 }
 
 // gather reads a word in each lane. It overwrites temp, a mask register.

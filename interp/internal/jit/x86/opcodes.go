@@ -52,22 +52,22 @@ const (
 	vpternlogd = p66 | t0F3A | 0x25 // EVEX only
 	vptest     = p66 | t0F38 | 0x17 // VEX only
 
-	vaddps      = t0F | 0x58
-	vaddss      = pF3 | t0F | 0x58 | partial
-	vucomiss    = t0F | 0x2e | partial
-	vsubps      = t0F | 0x5c
-	vmulps      = t0F | 0x59
-	vdivps      = t0F | 0x5e
-	vsqrtps     = t0F | 0x51
-	vminps      = t0F | 0x5d
-	vmaxps      = t0F | 0x5f
-	vcmpps      = t0F | 0xc2
-	vroundps    = p66 | t0F3A | 0x08
-	vroundpd    = p66 | t0F3A | 0x09 | w1
-	vfmadd132ps = p66 | t0F38 | 0x98 // the other orders follow at steps of 0x10
-	vfmsub132ps = p66 | t0F38 | 0x9a
-	vfnmadd132  = p66 | t0F38 | 0x9c
-	onDoubles   = p66 | w1 // turns an instruction on floats into its twin on doubles
+	vaddps       = t0F | 0x58
+	vaddss       = pF3 | t0F | 0x58 | partial
+	vucomiss     = t0F | 0x2e | partial
+	vsubps       = t0F | 0x5c
+	vmulps       = t0F | 0x59
+	vdivps       = t0F | 0x5e
+	vsqrtps      = t0F | 0x51
+	vminps       = t0F | 0x5d
+	vmaxps       = t0F | 0x5f
+	vcmpps       = t0F | 0xc2
+	vroundps     = p66 | t0F3A | 0x08
+	vroundpd     = p66 | t0F3A | 0x09 | w1
+	vfmadd132ps  = p66 | t0F38 | 0x98 // the other orders follow at steps of 0x10
+	vfmsub132ps  = p66 | t0F38 | 0x9a
+	vfnmadd132ps = p66 | t0F38 | 0x9c
+	onDoubles    = p66 | w1 // turns an instruction on floats into its twin on doubles
 
 	vcvtdq2ps  = t0F | 0x5b
 	vcvtps2dq  = p66 | t0F | 0x5b
@@ -110,8 +110,10 @@ const (
 	kxorw      = t0F | 0x47
 	kortestw   = t0F | 0x98
 	kshiftrw   = p66 | t0F3A | 0x30 | w1
-	blsr       = t0F38 | 0xf3
 )
+
+// blsr clears the lowest bit of a general register. It is VEX too.
+const blsr = t0F38 | 0xf3
 
 // Scalar instructions. All but the stores write their register operand.
 const (

@@ -39,7 +39,7 @@ var patterns = [ir.NumOps]func(*target){
 	ir.OpFDiv:      twoOperands(vdivps),
 	ir.OpFMA:       fused(vfmadd132ps),
 	ir.OpFMS:       fused(vfmsub132ps),
-	ir.OpFNMA:      fused(vfnmadd132),
+	ir.OpFNMA:      fused(vfnmadd132ps),
 	ir.OpFSqrt:     oneOperand(vsqrtps),
 	ir.OpFNeg:      withConstant(vpxor, 1<<31),
 	ir.OpFAbs:      withConstant(vpand, 1<<31-1),

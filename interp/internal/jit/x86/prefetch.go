@@ -13,6 +13,12 @@ const (
 	maxPrefetchingLoads = 2
 )
 
+// prefetch with toFirstLevel in its register field brings a line into all caches.
+const (
+	prefetch         = escape0F | 0x18
+	toFirstLevel gpr = 1
+)
+
 // readAhead prefetches the texels that later strips are likely to load. A tile reads many short rows of an image
 // at once, which the CPU's own prefetcher does not follow.
 func (t *target) readAhead(base rm) {

@@ -17,6 +17,13 @@ func (t *target) eachListedLane(base rm, body func(address rm)) {
 	t.Bind(done)
 }
 
+// eachLane is eachListedLane for registers.
+func (t *target) eachLane(base rm, offsets, mask reg, body func(address rm)) {
+	t.store(scratchMemory(0), offsets)
+	t.maskBits(rdx, mask)
+	t.eachListedLane(base, body)
+}
+
 func (t *target) clearLowestBit(d, x gpr) { t.vex(blsr, xmm, 1, int8(d), direct(x)) }
 
 func laneOfScratch(i int) rm { return scratchMemory(i).indexed(rcx, 2) }

@@ -5,15 +5,6 @@ import (
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
-// testFull sets the carry flag if a mask has all lanes.
-func (t *target) testFull(mask reg) {
-	if t.avx512 {
-		t.maskMove(kortestw, mask, direct(mask))
-	} else {
-		t.op(vptest, mask, 0, t.splat(^uint32(0)))
-	}
-}
-
 // consecutiveOffsets fills the scratch register with the offsets of lanes that lie one after another from the first.
 func (t *target) consecutiveOffsets(offsets reg) {
 	t.op(vpbroadcastd, t.scratch, 0, direct(offsets))
@@ -55,9 +46,12 @@ func (t *target) storeWords() {
 	for k := range words {
 		words[k] = t.Load(t.Arg(2 + k))
 	}
-	op := map[int]scalarOp{1: movByte, 2: prefix66 | movStore}[t.Current.Bytes()]
-	if op == 0 {
-		op = movStore
+	op := movStore
+	switch t.Current.Bytes() {
+	case 1:
+		op = movByte
+	case 2:
+		op = prefix66 | movStore
 	}
 	apart := func() { t.scatter(op, base, offsets, mask, words...) }
 	p := t.planStore()
