@@ -23,7 +23,7 @@ func (s *suite) checkingTable() (string, error) {
 			return "", err
 		}
 		work := "Draws"
-		if slices.Contains(sc.flags, "--comp") {
+		if sc.isDispatch() {
 			work = "Dispatches"
 		}
 		costs[work] = append(costs[work], cost{sc.name, samples[1].Frame / samples[0].Frame})

@@ -36,7 +36,7 @@ func (s *suite) besideLavapipe(title, dir string, ours []program) (string, error
 	if err != nil {
 		return "", err
 	}
-	drivers := slices.DeleteFunc(slices.Clone(s.drivers), func(p program) bool { return !p.isLavapipe })
+	drivers := s.lavapipeOnly()
 	programs := slices.Concat(drivers, ours)
 	rows := table{header(title, programs)}
 	ratios := make([][]float64, len(programs))

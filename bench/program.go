@@ -80,7 +80,7 @@ func (s *suite) timeFrames(p program, sc scene) (sample, error) {
 	}
 	sc = sc.with("--bench", strconv.Itoa(frames))
 	m, err := s.runOnce(p, sc)
-	if err != nil || !p.isLavapipe || !slices.Contains(sc.flags, "--comp") || s.engines[0].name != "AVX-512" {
+	if err != nil || !p.isLavapipe || !sc.isDispatch() || s.engines[0].name != "AVX-512" {
 		return m, err
 	}
 	p.env = append(slices.Clone(p.env), "LP_NATIVE_VECTOR_WIDTH=512")

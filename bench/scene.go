@@ -69,6 +69,8 @@ func (sc scene) with(name, value string) scene {
 	return sc
 }
 
+func (sc scene) isDispatch() bool { return slices.Contains(sc.flags, "--comp") }
+
 func isShader(flag string) bool {
 	return slices.Contains([]string{".vert", ".tesc", ".tese", ".geom", ".frag", ".comp"}, filepath.Ext(flag))
 }

@@ -131,6 +131,16 @@ func (s *suite) ours(name string, flags ...string) program {
 	return program{name: name, path: s.spvrun, flags: flags, isOurs: true}
 }
 
+func (s *suite) lavapipeOnly() []program {
+	return slices.DeleteFunc(slices.Clone(s.drivers), func(p program) bool { return !p.isLavapipe })
+}
+
+// chosen returns the scenes that -only leaves.
+func (s *suite) chosen(scenes []scene) []scene {
+	isLeftOut := func(sc scene) bool { return s.only != nil && !s.only.MatchString(sc.name) }
+	return slices.DeleteFunc(slices.Clone(scenes), isLeftOut)
+}
+
 func (s *suite) scene(name string) (scene, error) {
 	if i := slices.IndexFunc(s.scenes, func(sc scene) bool { return sc.name == name }); i >= 0 {
 		return s.scenes[i], nil

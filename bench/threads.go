@@ -8,12 +8,6 @@ import (
 	"strconv"
 )
 
-// chosen returns the scenes that -only leaves.
-func (s *suite) chosen(scenes []scene) []scene {
-	isLeftOut := func(sc scene) bool { return s.only != nil && !s.only.MatchString(sc.name) }
-	return slices.DeleteFunc(slices.Clone(scenes), isLeftOut)
-}
-
 // manyCoresTable has each scene's serial share, and the speed-ups that follow from the times of its tasks.
 func (s *suite) manyCoresTable() (string, error) {
 	ordered, err := readScenes(orderedDir)
@@ -46,7 +40,7 @@ func (s *suite) orderedTable() (string, error) {
 		return "", err
 	}
 	// Lavapipe is the only driver that has float atomics.
-	drivers := slices.DeleteFunc(slices.Clone(s.drivers), func(p program) bool { return !p.isLavapipe })
+	drivers := s.lavapipeOnly()
 	programs := slices.Concat(drivers, []program{
 		s.ours("One thread", "--threads", "1"), s.ours("Two threads", "--threads", "2"),
 	})
