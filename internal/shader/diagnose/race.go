@@ -90,7 +90,7 @@ func (g *Log) endCommand() {
 	if r.overwork {
 		g.Unchecked("data races between accesses that only very long chains of atomics could order")
 	}
-	r.shadow.recycle()
+	r.recycleCells()
 	r.command = newCommand()
 	g.commands.Add(1)
 }

@@ -95,8 +95,8 @@ func (s *shadow) findPage(number uint64) *page {
 // more than all else that checking does to it.
 var spareCells [widestCellShift + 1]sync.Pool
 
-// recycle gives up all cells.
-func (s *shadow) recycle() {
+// recycleCells leaves all cells to later commands.
+func (s *shadow) recycleCells() {
 	for _, p := range s.pages {
 		for _, cells := range p.slots {
 			if cells != nil {
