@@ -50,9 +50,9 @@ func (j *job) checkDebug() error {
 	if err := j.checkRegions(); err != nil {
 		return err
 	}
-	d, draws := j.runner.(*draw)
+	d := j.draw
 	at := j.Debug.Chosen
-	if at != nil && draws && d.fragment() != nil && j.Debug.Stage == "" && (at[0] >= d.width || at[1] >= d.height) {
+	if at != nil && d != nil && d.fragment() != nil && j.Debug.Stage == "" && (at[0] >= d.width || at[1] >= d.height) {
 		return fmt.Errorf("pixel %d,%d is outside the target of %dx%d", at[0], at[1], d.width, d.height)
 	}
 	return nil

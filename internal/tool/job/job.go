@@ -55,6 +55,7 @@ type job struct {
 	inputs
 	runner
 	toyPass
+	draw        *draw // the runner, or nil if that is a dispatch
 	bindings    *pipeline.Bindings
 	modules     []*spirv.Module // of all its stages
 	callsPrintf bool
@@ -132,14 +133,13 @@ func (j *job) setUp(picture *job) error {
 	if err := j.bind(); err != nil {
 		return err
 	}
-	d, draws := j.runner.(*draw)
-	if !draws {
+	if j.draw == nil {
 		return nil
 	}
-	if err := d.supplyModel(j); err != nil { // its textures decide the targets' colour space
+	if err := j.draw.supplyModel(j); err != nil { // its textures decide the targets' colour space
 		return err
 	}
-	return d.allocate()
+	return j.draw.allocate()
 }
 
 func (j *job) build() error {
@@ -148,10 +148,11 @@ func (j *job) build() error {
 		return err
 	}
 	if j.Comp == "" {
-		j.runner, err = newDraw(j, pipeline.Stages{
+		j.draw, err = newDraw(j, pipeline.Stages{
 			Vertex: shaders[spirv.Vertex], Geometry: shaders[spirv.Geometry], Fragment: shaders[spirv.Fragment],
 			Control: shaders[spirv.TessellationControl], Evaluation: shaders[spirv.TessellationEvaluation],
 		})
+		j.runner = j.draw
 		return err
 	}
 	c, err := pipeline.NewCompute(shaders[spirv.Compute], j.Options)
@@ -204,8 +205,8 @@ func (j *job) runFrame(ctx context.Context, frame int, out *outputs) error {
 	if err := cmp.Or(err, j.writeReport(j.Out, report, err == nil)); err != nil {
 		return err
 	}
-	if d, draws := j.runner.(*draw); draws {
-		if err := d.paint(report); err != nil {
+	if j.draw != nil {
+		if err := j.draw.paint(report); err != nil {
 			return err
 		}
 	}
@@ -218,8 +219,8 @@ func (j *job) runFrame(ctx context.Context, frame int, out *outputs) error {
 
 // rewind makes the targets that were loaded what their files have again.
 func (j *job) rewind() error {
-	if d, draws := j.runner.(*draw); draws {
-		return d.rewind()
+	if j.draw != nil {
+		return j.draw.rewind()
 	}
 	return nil
 }

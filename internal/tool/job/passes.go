@@ -75,10 +75,9 @@ func (j *job) ownSpec() {
 
 // fitTo gives a pass its target, once the picture's size is known.
 func (j *job) fitTo(picture *job) {
-	d := picture.runner.(*draw)
 	if j.buffer.Size[0] == 0 {
 		scaled := func(n int) int { return int(min(max(float64(n)*j.scale, 1), math.MaxInt32)) }
-		j.buffer.Size = [3]int{scaled(d.width), scaled(d.height)}
+		j.buffer.Size = [3]int{scaled(picture.draw.width), scaled(picture.draw.height)}
 	}
 	j.Loads = []Texture{{Slot: FirstTarget, Source: j.name, Blank: &j.buffer}}
 	j.loads, j.Frames, j.Bench = []*texture.Texture{nil}, 0, 0 // so that no start is kept to go back to
@@ -87,7 +86,7 @@ func (j *job) fitTo(picture *job) {
 // result returns what a pass drew last, which is zeros before the first frame.
 func (j *job) result() (_ *texture.Texture, err error) {
 	if j.latest == nil {
-		drawn := j.runner.(*draw).target(FirstTarget).whole
+		drawn := j.draw.target(FirstTarget).whole
 		j.latest, err = texture.New(drawn.Format(), drawn.Shape())
 	}
 	return j.latest, err
@@ -137,7 +136,7 @@ func (j *job) runPass(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t := j.runner.(*draw).target(FirstTarget)
+	t := j.draw.target(FirstTarget)
 	j.latest, t.whole = t.whole, older
 	if j.buffer.Mips {
 		return j.latest.GenerateMips()

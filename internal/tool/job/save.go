@@ -22,8 +22,8 @@ import (
 
 // resource returns what a name on the left of --save means.
 func (j *job) resource(name string) (r pipeline.Resource, err error) {
-	if d, draws := j.runner.(*draw); draws && j.isTarget(name) {
-		r.Texture = d.target(name).whole
+	if j.draw != nil && j.isTarget(name) {
+		r.Texture = j.draw.target(name).whole
 		return r, nil
 	}
 	if i := slices.IndexFunc(j.Addressed, func(b Buffer) bool { return b.Slot == name }); i >= 0 {

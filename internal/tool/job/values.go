@@ -55,14 +55,13 @@ func (j *job) isWritten(path string) bool {
 // setClock gives a toy its inputs for a frame, and another shader its time if that was asked for.
 func (j *job) setClock(frame int) error {
 	now := float64(frame)/j.fps() + *cmp.Or(j.Time, new(0.0))
-	d, draws := j.runner.(*draw)
-	if !draws || !j.isShadertoy() && !j.isViewer {
+	if j.draw == nil || !j.isShadertoy() && !j.isViewer {
 		return j.setTime(now)
 	}
 	if err := j.bindFeeds(); err != nil { // for their sizes
 		return err
 	}
-	width, height, delta := float64(d.width), float64(d.height), 1/j.fps()
+	width, height, delta := float64(j.draw.width), float64(j.draw.height), 1/j.fps()
 	if j.isShadertoy() {
 		var sizes [channels][3]int
 		for i := range sizes {
