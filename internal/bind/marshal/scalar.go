@@ -62,6 +62,8 @@ func parseScalar(t *spirv.Type, text string) (uint64, error) {
 		return 0, fmt.Errorf("%s is out of range for %v", text, t)
 	case err != nil:
 		return 0, fmt.Errorf("%q is not a number", text)
+	case t.Kind == spirv.Float && t.Width == 16:
+		x = offHalfTie(x, text)
 	}
 	return fromFloat(t, x)
 }
@@ -78,7 +80,7 @@ func fromFloat(t *spirv.Type, x float64) (uint64, error) {
 	bits := math.Float64bits(x)
 	switch t.Width {
 	case 16:
-		bits = uint64(float16.Fromfloat32(float32(x)).Bits())
+		bits = uint64(nearestHalf(x))
 	case 32:
 		bits = uint64(math.Float32bits(float32(x)))
 	}
@@ -93,9 +95,9 @@ func fromInteger(t *spirv.Type, magnitude uint64, negative bool) (uint64, error)
 	limit, bits, sign := all, magnitude, ""
 	switch {
 	case t.Kind == spirv.Float && negative:
-		return fromFloat(t, -float64(magnitude))
+		return fromFloat(t, -roundInteger(t, magnitude))
 	case t.Kind == spirv.Float:
-		return fromFloat(t, float64(magnitude))
+		return fromFloat(t, roundInteger(t, magnitude))
 	case negative && t.Signed:
 		limit, bits, sign = all/2+1, -magnitude&all, "-"
 	case negative:
