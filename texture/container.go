@@ -11,6 +11,7 @@ import (
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/texture/internal/dds"
 	"github.com/spvrun/spvrun/texture/internal/exr"
 	"github.com/spvrun/spvrun/texture/internal/fastpng"
@@ -79,7 +80,7 @@ func parse(data []byte) (*payload.File, error) {
 		return nil, fmt.Errorf("not an image of a known kind (it starts with %q); those are %s",
 			data[:min(len(data), 12)], readable)
 	case c.parse == nil:
-		return nil, fmt.Errorf("%s files are not supported, only %s", c.name, readable)
+		return nil, fmt.Errorf("%w, only %s", unsupported.Feature("the file format %s", c.name), readable)
 	}
 	f, err := c.parse(data)
 	if err != nil {

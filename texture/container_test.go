@@ -182,7 +182,7 @@ func TestRefusalsAreClearAndCheap(t *testing.T) {
 		{"the file is empty", nil},
 		{"not an image of a known kind", []byte("hello")},
 		{"Git LFS", []byte("version https://git-lfs.example/spec")},
-		{"GIF files are not supported", []byte("GIF89a")},
+		{"the file format GIF is not supported", []byte("GIF89a")},
 		{"KTX 1: PVRTC is not supported", ktx1(little, glPVRTC, extent{8, 8, 0, 0, 1, 1}, 32, nil)},
 		{"ASTC with 3D blocks", ktx1(little, glASTC3D, extent{3, 3, 3, 0, 1, 1}, 16, nil)},
 		{"2 faces", ktx2(9, 0, extent{1, 1, 0, 0, 2, 1}, count(0, 2))},
@@ -216,9 +216,10 @@ func TestRefusalsAreClearAndCheap(t *testing.T) {
 }
 
 func TestRefusedFeaturesMatchErrUnsupported(t *testing.T) {
-	_, err := texture.Decode(ktx1(little, glPVRTC, extent{8, 8, 0, 0, 1, 1}, 32, nil), texture.Options{})
-	if !errors.Is(err, errors.ErrUnsupported) {
-		t.Errorf("got %v", err)
+	for _, file := range [][]byte{ktx1(little, glPVRTC, extent{8, 8, 0, 0, 1, 1}, 32, nil), []byte("GIF89a")} {
+		if _, err := texture.Decode(file, texture.Options{}); !errors.Is(err, errors.ErrUnsupported) {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 
