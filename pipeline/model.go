@@ -183,6 +183,11 @@ func (m *Model) eachInput(entry *spirv.EntryPoint, visit func(spirv.Varying, mea
 		case attribute == meaning.Tangent && m.builtIn && !m.mesh.hasTexture(mesh.NormalTexture):
 			attribute = meaning.None // they would be computed for nothing
 		}
+		if attribute == meaning.Tangent || attribute == meaning.Bitangent {
+			if err := m.mesh.source.CheckRoomForTangents(); err != nil {
+				return fmt.Errorf("the input %s: %w", name, err)
+			}
+		}
 		visit(in, attribute)
 		m.match(Match{name, string(attribute), m.mesh.noteOn(attribute)})
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+
+	"github.com/spvrun/spvrun/internal/base/memlimit"
 )
 
 // maxSparseBytes limits the size of all sparse accessors once their gaps are filled.
@@ -181,6 +183,9 @@ func (d *document) readAccessor(a *accessor, components int) (*elements, error) 
 
 // substitute applies a sparse accessor's changes to a copy of the elements, which have size bytes each.
 func (e *elements) substitute(places, values *elements, size int) error {
+	if err := memlimit.Check(int64(e.count * size)); err != nil {
+		return err
+	}
 	dense := make([]byte, e.count*size)
 	for i := range e.count {
 		copy(dense[i*size:][:size], e.data[i*e.stride:])

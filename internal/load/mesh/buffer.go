@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/spvrun/spvrun/internal/base/memlimit"
 )
 
 func (d *document) viewBytes(i integer) ([]byte, error) {
@@ -79,9 +81,13 @@ func readPlainFile(folder fs.FS, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%.200q is not in the model's folder or below it; "+
 			"copy it there and give its relative path", name)
 	}
-	// A device or a pipe might never end.
-	if info, err := fs.Stat(folder, name); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%.200q is not a plain file", name)
+	if info, err := fs.Stat(folder, name); err == nil { // otherwise reading says what is wrong
+		if !info.Mode().IsRegular() { // a device or a pipe might never end
+			return nil, fmt.Errorf("%.200q is not a plain file", name)
+		}
+		if err := memlimit.Check(info.Size()); err != nil {
+			return nil, fmt.Errorf("%.200q: %w", name, err)
+		}
 	}
 	return fs.ReadFile(folder, name)
 }

@@ -34,6 +34,10 @@ func (e *Extras) makeRoom(a *attributes, vertices int) {
 	}
 }
 
+func (e *Extras) bytes() int {
+	return 16*(len(e.Tangents)+len(e.Colors)+len(e.Weights)) + 8*(len(e.TexCoords1)+len(e.Joints))
+}
+
 // copyFrom gives a vertex the extras of a primitive's element that no transform changes.
 func (e *Extras) copyFrom(vertex int, a *attributes, element int) {
 	if a.colors != nil {

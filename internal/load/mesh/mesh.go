@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/memlimit"
 	"github.com/spvrun/spvrun/internal/base/textfile"
 )
 
@@ -28,6 +29,8 @@ const (
 	TexCoordOffset = 24
 	Stride         = 32
 )
+
+const indexBytes = 4
 
 // Limits that keep each of a mesh's buffers under 2 GiB.
 const (
@@ -78,10 +81,17 @@ func Load(path string) (*Mesh, error) {
 func read(r io.Reader, folder fs.FS) (m *Mesh, err error) {
 	raw := bufio.NewReaderSize(r, 64<<10)
 	text := bufio.NewReader(textfile.NewReader(raw))
+	isGLB := begins(raw, glbMagic)
+	isGLTF := !isGLB && begins(text, "{")
+	if isGLB || isGLTF { // these are read whole
+		if err := checkRoomFor(r); err != nil {
+			return nil, err
+		}
+	}
 	switch {
-	case begins(raw, glbMagic):
+	case isGLB:
 		m, err = readGLB(raw, folder)
-	case begins(text, "{"):
+	case isGLTF:
 		m, err = readGLTF(text, nil, folder)
 	default:
 		m, err = readOBJ(text, folder)
@@ -91,6 +101,19 @@ func read(r io.Reader, folder fs.FS) (m *Mesh, err error) {
 	}
 	m.measure()
 	return m, nil
+}
+
+// checkRoomFor foresees that a file will not fit in memory. Any other reader has no known size.
+func checkRoomFor(r io.Reader) error {
+	file, isFile := r.(fs.File)
+	if !isFile {
+		return nil
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return memlimit.Check(info.Size())
 }
 
 // Detect reports whether a file is meant as a model: by how it starts, or for OBJ, which has no mark, by its name.

@@ -8,6 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+
+	"github.com/spvrun/spvrun/internal/base/memlimit"
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 )
 
 // The attributes that an OBJ corner refers to, in the order v/vt/vn.
@@ -69,6 +72,9 @@ func readOBJ(text io.Reader, folder fs.FS) (*Mesh, error) {
 	if p.positions.n == 0 && p.unknown != nil {
 		return nil, fmt.Errorf("%w; meshes are read from OBJ, glTF and GLB files", p.unknown)
 	}
+	if err := memlimit.Check(p.meshBytes()); err != nil {
+		return nil, err
+	}
 	m, err := p.build()
 	if err == nil {
 		p.divide(m)
@@ -108,7 +114,7 @@ func (p *objParser) dispatch(keyword []byte) error {
 		p.skipStatement() // none of these changes the geometry
 		return nil
 	case "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "con", "end":
-		return fmt.Errorf("free-form curves and surfaces (%q) are not supported; export the model as polygons", keyword)
+		return fmt.Errorf("%w; export the model as polygons", unsupported.Feature("free-form geometry (%q)", keyword))
 	}
 	lower := bytes.ToLower(keyword)
 	if !bytes.Equal(lower, keyword) && len(keyword) <= len("shadow_obj") {

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -265,7 +266,7 @@ func TestOBJErrors(t *testing.T) {
 		strings.Repeat("#", maxStatementBytes+1): "line 1 is longer than the limit of 64 MiB",
 		"v 1 2 3x":                               `line 1: "3x" is not a number`,
 		"v 1 2 1e99":                             "too large",
-		"cstype bezier":                          "free-form curves and surfaces",
+		"cstype bezier":                          `free-form geometry ("cstype") is not supported`,
 		corners + "v1 2 3":                       `line 5: "v1" is not a Wavefront OBJ statement`,
 		corners + "f 0 1 2":                      "line 5: there is no position (v) number 0",
 		corners + "f 1 2 5\n#":                   "line 5: there is no position (v) number 5; the file has 4",
@@ -279,6 +280,12 @@ func TestOBJErrors(t *testing.T) {
 	} {
 		_, err := parse(text)
 		wantError(t, err, want)
+	}
+}
+
+func TestFreeFormGeometryMatchesErrUnsupported(t *testing.T) {
+	if _, err := parse("cstype bezier"); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("got %v", err)
 	}
 }
 

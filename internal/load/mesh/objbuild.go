@@ -90,6 +90,10 @@ func (b *objBuilder) checkLimits() error {
 	return nil
 }
 
+func (b *objBuilder) meshBytes() int64 {
+	return int64(b.positions.n+b.extras.n)*Stride + int64(b.triangles.n+b.lines.n+b.points.n)*indexBytes
+}
+
 // vertex returns the index of the vertex that has c's attributes.
 func (b *objBuilder) vertex(c corner) uint32 {
 	if i := c[position] - 1; int(i) < b.firstUse.n {

@@ -3,6 +3,8 @@ package mesh
 import (
 	"fmt"
 	"slices"
+
+	"github.com/spvrun/spvrun/internal/base/memlimit"
 )
 
 // The modes of a glTF primitive.
@@ -185,6 +187,9 @@ func (d *document) addInstance(m *Mesh, n *node) (err error) {
 				tangents = m.Tangents[base:]
 			}
 		} else {
+			if err := memlimit.Check(int64(count) * Stride); err != nil {
+				return err
+			}
 			vertices = make([]Vertex, count)
 		}
 		if err := set.place(vertices, tangents, p); err != nil {

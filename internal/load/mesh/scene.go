@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/spvrun/spvrun/internal/base/memlimit"
 )
 
 // build flattens the scene into one mesh. It measures first, so that a mesh past the limits costs no memory.
@@ -25,6 +27,9 @@ func (d *document) build() (*Mesh, error) {
 	}
 	if total.indices == [len(total.indices)]int64{} {
 		return nil, errors.New("the file's scene has no geometry")
+	}
+	if err := memlimit.Check(d.bytesFor(total)); err != nil {
+		return nil, err
 	}
 	m := &Mesh{Vertices: make([]Vertex, 0, total.vertices)}
 	for i, count := range total.indices {
@@ -48,6 +53,18 @@ func (d *document) build() (*Mesh, error) {
 	delete(d.files, "")
 	m.Files = slices.Sorted(maps.Keys(d.files))
 	return m, nil
+}
+
+// bytesFor returns the memory that a mesh of the planned primitives takes.
+func (d *document) bytesFor(size meshSize) int64 {
+	var one Extras
+	for _, source := range d.Meshes {
+		for _, set := range orElse(source.plan, meshPlan{}).sets {
+			one.makeRoom(&set.attributes, 1)
+		}
+	}
+	indices := size.indices[0] + size.indices[1] + size.indices[2]
+	return size.vertices*int64(Stride+one.bytes()) + indices*indexBytes
 }
 
 // instances places every node of the scene, and returns those that have a mesh, depth first.

@@ -1,6 +1,10 @@
 package mesh
 
-import "math"
+import (
+	"math"
+
+	"github.com/spvrun/spvrun/internal/base/memlimit"
+)
 
 // AllTangents returns a tangent for each vertex: the file's, or else one that is computed.
 //
@@ -21,6 +25,12 @@ func (m *Mesh) AllTangents() [][4]float32 {
 		}
 	}
 	return tangents
+}
+
+// CheckRoomForTangents foresees that [Mesh.AllTangents] will run out of memory.
+func (m *Mesh) CheckRoomForTangents() error {
+	const bytesEach = 2*3*8 + 4*4 // two sums, and the tangent
+	return memlimit.Check(int64(len(m.Vertices)) * bytesEach)
 }
 
 // Bitangents returns the third axis for each of the tangents.
