@@ -44,6 +44,8 @@ type Part struct {
 	Material *Material
 }
 
+func (p Part) end() int { return p.First + p.Count }
+
 // LoadMesh reads a Wavefront OBJ, glTF or GLB file. Its images are read when they are first used.
 func LoadMesh(path string) (*Mesh, error) {
 	source, err := mesh.Load(path)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spvrun/spvrun/internal/base/unsupported"
 	"github.com/spvrun/spvrun/internal/base/vec"
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/bind/binding"
@@ -180,7 +181,7 @@ func (t *MaterialTexture) loaded(swizzle string) *texture.Texture {
 	if t == nil || t.Load == nil {
 		return nil
 	}
-	image, err := t.Load()
+	image, err := t.loadForDrawing()
 	if err == nil && swizzle != "" {
 		image, err = image.View(texture.View{Swizzle: swizzle})
 	}
@@ -188,6 +189,14 @@ func (t *MaterialTexture) loaded(swizzle string) *texture.Texture {
 		return nil
 	}
 	return image
+}
+
+// loadForDrawing refuses a texture whose coordinates no shader can be given, since a mesh keeps only two sets.
+func (t *MaterialTexture) loadForDrawing() (*texture.Texture, error) {
+	if t.UVSet > 1 {
+		return nil, fmt.Errorf("%s: %w, only sets 0 and 1", t.Name, unsupported.Feature("texCoord %d", t.UVSet))
+	}
+	return t.Load()
 }
 
 // loadImages decodes, on all CPUs, the textures that the draws will use.
@@ -204,7 +213,7 @@ func (s *supplier) loadImages() error {
 	}
 	failures := make([]error, len(wanted))
 	err := workers.Each(len(wanted), func(_ *struct{}, i int) error {
-		_, failures[i] = wanted[i].Load()
+		_, failures[i] = wanted[i].loadForDrawing()
 		return nil
 	})
 	first := cmp.Or(failures...)
@@ -221,6 +230,7 @@ func (m *Model) Render(ctx context.Context, g *Graphics, b *Bindings, target *te
 
 // Draws yields a draw for each material in turn, having put its textures and values in b. Parts that can be seen
 // through come last, the furthest first. If the shaders take nothing from materials, there is just one draw.
+// Indices past the mesh's own have the material of its last part.
 func (m *Model) Draws(b *Bindings) iter.Seq[Draw] {
 	return func(yield func(Draw) bool) {
 		if m == nil {
@@ -231,6 +241,7 @@ func (m *Model) Draws(b *Bindings) iter.Seq[Draw] {
 			return
 		}
 		var bound *Material
+		lastPart := m.mesh.Parts[len(m.mesh.Parts)-1]
 		for _, part := range m.orderedParts() {
 			for i := 0; i < len(m.supplies) && part.Material != bound; i++ {
 				m.supplies[i](b, part.Material)
@@ -238,7 +249,11 @@ func (m *Model) Draws(b *Bindings) iter.Seq[Draw] {
 			bound = part.Material
 			d := m.Draw
 			d.First = max(part.First, m.Draw.First)
-			d.Count = max(min(part.First+part.Count, m.Draw.First+m.Draw.Count)-d.First, 0)
+			end := m.Draw.First + m.Draw.Count
+			if part.end() < lastPart.end() {
+				end = min(end, part.end())
+			}
+			d.Count = max(end-d.First, 0)
 			if !yield(d) {
 				return
 			}
@@ -257,8 +272,7 @@ func (m *Model) orderedParts() (ordered []Part) {
 		switch {
 		case part.Material.isSeeThrough():
 			seeThrough = append(seeThrough, distantPart{part, m.middleOf(part).Sub(m.camera.Eye).Length()})
-		case last >= 0 && ordered[last].Material == part.Material &&
-			ordered[last].First+ordered[last].Count == part.First:
+		case last >= 0 && ordered[last].Material == part.Material && ordered[last].end() == part.First:
 			ordered[last].Count += part.Count
 		default:
 			ordered = append(ordered, part)
@@ -274,7 +288,7 @@ func (m *Model) orderedParts() (ordered []Part) {
 func (m *Model) middleOf(part Part) (sum vec.Vector) {
 	source := m.mesh.source
 	indices, _ := source.Drawn()
-	for _, i := range indices[min(part.First, len(indices)):min(part.First+part.Count, len(indices))] {
+	for _, i := range indices[min(part.First, len(indices)):min(part.end(), len(indices))] {
 		sum = sum.Add(vec.Widen(source.Vertices[i].Position))
 	}
 	return sum.Scale(1 / float64(part.Count))

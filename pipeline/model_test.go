@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
+	"testing"
 
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/texture"
@@ -31,4 +33,21 @@ func ExampleMesh_Fit() {
 	// 36 indices of ivory 192x128 2D, 8 levels, R8G8B8A8_SRGB
 	// 36 indices of red 192x128 2D, 8 levels, R8G8B8A8_SRGB
 	// red on the right: true
+}
+
+func TestIndicesPastAModelsOwnAreDrawn(t *testing.T) {
+	mesh := must(pipeline.LoadMesh("../examples/model/dice.gltf"))
+	model := must(mesh.Fit(pipeline.Fitting{Width: 1, Height: 1}))
+	b := must(pipeline.NewGraphics(model.Vertex, model.Fragment, model.State, pipeline.Options{})).NewBindings()
+	check(t, model.Supply(b))
+	for count, want := range map[int][]int{30: {30, 0}, 72: {36, 36}, 90: {36, 54}} {
+		model.Draw.Count = count
+		var got []int
+		for draw := range model.Draws(b) {
+			got = append(got, draw.Count)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%d indices are drawn as %v, want %v", count, got, want)
+		}
+	}
 }

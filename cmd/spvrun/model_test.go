@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/binary"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -154,4 +155,15 @@ OpFunctionEnd
 			t.Errorf("with %q, %d layers are drawn, want %d:\n%s", flags, got, want, &out)
 		}
 	}
+}
+
+func TestAThirdSetOfTextureCoordinatesIsRefused(t *testing.T) {
+	dice := readText("../../examples/model/dice.gltf")
+	third := regexp.MustCompile(`"baseColorTexture":\s*\{`).ReplaceAllString(dice, `$0"texCoord": 2,`)
+	scratch(t, "examples/model/third.gltf", third)
+	const line = "--mesh examples/model/third.gltf --size 1x1 -o out.png"
+	if status, _, stderr := spvrun(t.Context(), line); status != 1 || !strings.Contains(stderr, "texCoord 2 is not") {
+		t.Errorf("status %d: %s", status, stderr)
+	}
+	succeed(t, line+" --auto")
 }
