@@ -29,6 +29,7 @@ type Pass struct {
 	queries   []*Query
 	feedbacks []*Feedback
 	buffers   []fixed.VertexBuffer // of all draws
+	toys      []targetMemory       // of the draws that are told about the target
 	err       error
 
 	dynamics    []*dynamic
@@ -103,7 +104,9 @@ func (p *Pass) resolve(g *Graphics, b *Bindings) (*descriptor.Bindings, error) {
 		return g.resolve(b, len(g.variables.Layout().Sets))
 	}
 	return g.resolveWith(b, func(t *binding.Table) (*descriptor.Bindings, error) {
-		return g.resolveForTarget(t, &p.Target)
+		bound, memory, err := g.resolveForTarget(t)
+		p.toys = append(p.toys, memory)
+		return bound, err
 	})
 }
 
@@ -137,6 +140,7 @@ func (p *Pass) Reset() {
 	p.pipelines = emptied(p.pipelines)
 	p.queries = emptied(p.queries)
 	p.buffers = emptied(p.buffers)
+	p.toys = emptied(p.toys)
 	p.dynamics = emptied(p.dynamics)
 	p.feedbacks = emptied(p.feedbacks)
 	p.count, p.fitted, p.err = 0, 0, nil
@@ -193,6 +197,11 @@ func (p *Pass) prepare() error {
 	}
 	for ; p.fitted < len(p.dynamics); p.fitted++ {
 		p.dynamics[p.fitted].fitTarget(p.fittedSize)
+	}
+	for i := range p.toys {
+		if err := p.toys[i].fill(&p.Target, size); err != nil {
+			return err
+		}
 	}
 	for _, q := range p.queries {
 		q.counts.Reset()
