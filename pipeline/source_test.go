@@ -106,3 +106,46 @@ func TestAResolutionIsTheTargetsUntilItIsSet(t *testing.T) {
 		wantTopLeft(4, [4]float32{7, 4, 0.5, 3.5})
 	}
 }
+
+// WebGL has every variable that lacks an initializer start as zero, each time that its declaration is reached.
+func TestAToysArraysAndStructsStartAsZeroInALoop(t *testing.T) {
+	const toy = `#define N 2
+		struct S { float x; vec2 list[N]; };
+		S global, globals[2];
+		float count() { S s[2]; return ++s[1].x; }
+		void mainImage(out vec4 color, in vec2 pixel) {
+			for (int i = 0; i < 3; i++) {
+				float a[3], b = a[1], large[500];
+				float sample[N][N];
+				highp vec2[2] c;
+				S s, given = S(5., c);
+				struct { int n; } local;
+				for (S step; step.x < 1.; step.x++) s.list[1].y++;
+				color = vec4(++a[1] + b, ++sample[1][1] * ++large[int(pixel.x)], s.list[1].y * ++c[0].x, ++local.n);
+				color *= count() * given.x / 5. + global.x + globals[1].x;
+			}
+		}`
+	top, _ := topAndBottom(t, nil, compileText(t, "a.frag", toy, pipeline.SourceOptions{}), pipeline.Draw{Count: 3})
+	if top != [4]float32{1, 1, 1, 1} {
+		t.Errorf("got %v, want ones", top)
+	}
+}
+
+func TestAToyLearnsOfItsTargetWhenThePassRuns(t *testing.T) {
+	shader := compileText(t, "a.frag",
+		"void mainImage(out vec4 color, in vec2 pixel) { color = vec4(iResolution.xy, pixel.y, 0); }",
+		pipeline.SourceOptions{})
+	var pass pipeline.Pass
+	pass.Draw(must(pipeline.NewGraphics(nil, shader, state.Fixed{}, pipeline.Options{})), nil, pipeline.Draw{Count: 3})
+	for target, want := range map[*texture.Texture][4]float32{
+		newTarget(texture.RGBA32F, 3, 2): {3, 2, 1.5, 0},
+		newTarget(texture.RGBA32F, 5, 4): {5, 4, 3.5, 0},
+		newTarget(texture.RGBA8, 1, 2):   {1, 1, 1, 1},
+	} {
+		pass.Target.Colors = []state.ColorAttachment{{Texture: target}}
+		check(t, pass.Run(t.Context()))
+		if got := target.At(0, 0); got != want {
+			t.Errorf("%v: got %v, want %v", target, got, want)
+		}
+	}
+}

@@ -25,6 +25,9 @@ func (j *job) finish(binary []byte) ([]byte, error) {
 	if wasEdited {
 		j.restoreDebugInfo(p)
 	}
+	if j.dialect != Plain {
+		p.zeroMarked(!j.Toy.IsUnchecked)
+	}
 	if j.Language == HLSL || j.Language == Slang {
 		r := entry.Reflect()
 		if err := cmp.Or(checkStage(r), j.checkLocations(r)); err != nil {

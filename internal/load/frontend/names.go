@@ -33,6 +33,7 @@ type webGL struct {
 	*job
 	declared map[string]bool // the names that the author seems to have chosen
 	macros   map[string]tokens
+	structs  map[string]bool
 	renamed  map[string]bool
 	isTyped  [4]bool        // by channel: its type is settled
 	binding  int            // the last one given to a uniform
@@ -40,7 +41,10 @@ type webGL struct {
 }
 
 func newWebGL(j *job) *webGL {
-	w := &webGL{job: j, declared: map[string]bool{}, macros: map[string]tokens{}, renamed: map[string]bool{}}
+	w := &webGL{
+		job: j, declared: map[string]bool{}, macros: map[string]tokens{},
+		structs: map[string]bool{}, renamed: map[string]bool{},
+	}
 	for i, kind := range j.Toy.Channels {
 		w.isTyped[i] = kind != 0
 	}
@@ -71,6 +75,9 @@ func newWebGL(j *job) *webGL {
 func (w *webGL) noteNames(code tokens, inMacro bool) {
 	for i, t := range code {
 		before, after := code.at(i-1), code.at(i+1)
+		if before == "struct" {
+			w.structs[t.text] = true
+		}
 		followsType := isIdentifier(before) && before != "return" && before != "else"
 		switch {
 		case !isIdentifier(t.text), isIdentifier(after), inMacro && after == "":

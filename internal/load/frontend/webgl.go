@@ -48,6 +48,8 @@ type ToyOptions struct {
 	IsViewerBuffer bool
 	// HasVertexStage says that more than the whole target is drawn.
 	HasVertexStage bool
+	// IsUnchecked says that nothing will look for reads of unwritten variables.
+	IsUnchecked bool
 }
 
 // A Text is code, and the path that names it.

@@ -57,7 +57,7 @@ func (j *job) earlierPass(name string) *job {
 func (j *job) addPass(name string) *job {
 	spec := &Spec{
 		Frag: j.Frag, Sources: j.Sources, Options: j.Options, Values: j.Values, Samplers: slices.Clone(j.Samplers),
-		Time: j.Time, Frames: j.Frames, FPS: j.FPS, Bench: j.Bench,
+		Time: j.Time, Frames: j.Frames, FPS: j.FPS, Bench: j.Bench, Debug: pipeline.Debug{Check: j.Debug.Check},
 	}
 	p := &job{Spec: spec, session: j.session}
 	p.toyPass = toyPass{name: name, buffer: Blank{Format: texture.RGBA32F}, scale: 1}
@@ -65,7 +65,7 @@ func (j *job) addPass(name string) *job {
 	return p
 }
 
-// ownSpec lets a toy change the job's description, which the next run under --watch needs as it was.
+// ownSpec lets a job change its description, which the next run under --watch needs as it was.
 func (j *job) ownSpec() {
 	spec := *j.Spec
 	spec.Textures = slices.Clone(spec.Textures)

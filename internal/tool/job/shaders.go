@@ -58,6 +58,7 @@ func (j *job) readShader(stage spirv.Stage, path string) (err error) {
 func (j *job) sourceOptions(stage spirv.Stage) frontend.Options {
 	options := j.Sources
 	options.Stage, options.Debug = stage, j.Bench == 0
+	options.Toy.IsUnchecked = !j.Debug.Check
 	options.OnRead = func(path string) { j.files.add(fixedInput, path) }
 	options.Toy.HasVertexStage = j.Vert != "" || j.Mesh != ""
 	return options
