@@ -278,3 +278,51 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestHalvesAreTruncatedAndDenormalsFlushed(t *testing.T) {
+	for x, want := range map[float64]uint64{1.0009: 0x3c00, 0x1p-14: 0x0400, 0x1.ffep-15: 0, -0x1.cp-24: 0x8000} {
+		if got := (field{size: 2, float: true}).encode(number{real: x}); got != want {
+			t.Errorf("%v is %#x, want %#x", x, got, want)
+		}
+	}
+}
+
+func TestAWriteThroughAnAddressReachesTheImage(t *testing.T) {
+	const assembly = `OpCapability Shader
+		OpCapability PhysicalStorageBufferAddresses
+		OpCapability Int64
+		OpMemoryModel PhysicalStorageBuffer64 GLSL450
+		OpEntryPoint GLCompute %main "main"
+		OpExecutionMode %main LocalSize 1 1 1
+		%void = OpTypeVoid
+		%fn = OpTypeFunction %void
+		%uint = OpTypeInt 32 0
+		%ulong = OpTypeInt 64 0
+		%pointer = OpTypePointer PhysicalStorageBuffer %uint
+		%address = OpConstant %ulong 0x100000000
+		%seven = OpConstant %uint 7
+		%main = OpFunction %void None %fn
+		%start = OpLabel
+		%p = OpConvertUToPtr %pointer %address
+		OpStore %p %seven Aligned 4
+		OpReturn
+		OpFunctionEnd`
+	s, err := parse("t", []byte("#!amber\nSHADER compute write SPIRV-ASM TARGET_ENV spv1.5\n"+assembly+`
+END
+		IMAGE a FORMAT R32_UINT DIM_2D WIDTH 1 HEIGHT 1 FILL 1
+		PIPELINE compute p
+		ATTACH write
+		BIND BUFFER a AS device_address 0x100000000
+		END
+		RUN p 1 1 1`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := s.buffers.items["a"]
+	if err := errors.Join(a.upload(), s.run(t.Context(), Options{}), a.upload()); err != nil {
+		t.Fatal(err)
+	}
+	if got := a.image.Bytes(0)[0]; got != 7 {
+		t.Errorf("the image has %d, want 7", got)
+	}
+}

@@ -1,6 +1,7 @@
 package amber
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -179,6 +180,28 @@ func (d *pipelineDecl) noteStores(stages []*spirv.Reflection) {
 				}
 			}
 		}
+	}
+}
+
+// A snapshot is what buffers held before a run.
+type snapshot map[*buffer][]byte
+
+// snapshotAddressed copies the buffers that have both an address and an image. Nothing else tells which of them a
+// shader writes through a pointer, and to upload one for nothing would lose its image's other levels and samples.
+func (d *pipelineDecl) snapshotAddressed() snapshot {
+	before := snapshot{}
+	for _, e := range d.addressed {
+		if e.buffer.image != nil {
+			before[e.buffer] = slices.Clone(e.buffer.data)
+		}
+	}
+	return before
+}
+
+// noteChanges marks the buffers that have been written since.
+func (before snapshot) noteChanges() {
+	for b, old := range before {
+		b.dataIsNewer = b.dataIsNewer || !bytes.Equal(b.data, old)
 	}
 }
 

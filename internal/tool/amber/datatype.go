@@ -172,8 +172,17 @@ func (f field) encode(n number) uint64 {
 	case f.size == 4:
 		return uint64(math.Float32bits(float32(n.real)))
 	}
-	// Amber drops the bits that a half has no room for.
-	return uint64(float16.Fromfloat32(math.Float32frombits(math.Float32bits(float32(n.real)) &^ (1<<13 - 1))))
+	return uint64(truncateToHalf(float32(n.real)))
+}
+
+// truncateToHalf drops the bits that a half has no room for, and makes a denormal zero, as Amber does.
+func truncateToHalf(x float32) float16.Float16 {
+	const smallestNormal, signBit, spareBits = 0x1p-14, 1 << 31, 1<<13 - 1
+	bits := math.Float32bits(x) &^ spareBits
+	if x > -smallestNormal && x < smallestNormal {
+		bits &= signBit
+	}
+	return float16.Fromfloat32(math.Float32frombits(bits))
 }
 
 func (f field) signedValue(bits uint64) int64 {

@@ -36,6 +36,7 @@ func (r *runner) dispatch(d *pipelineDecl, x, y, z int) error {
 		return err
 	}
 	defer d.noteStores(compute.Info().Stages)
+	defer d.snapshotAddressed().noteChanges()
 	return compute.Dispatch(r.ctx, bindings, x, y, z)
 }
 
@@ -99,6 +100,7 @@ func (r *runner) draw(d *pipelineDecl, call drawCall) error {
 		return err
 	}
 	defer d.noteStores(g.Info().Stages)
+	defer d.snapshotAddressed().noteChanges()
 	if draw.Feedback, err = d.feedbackBuffers(); err != nil {
 		return err
 	}
