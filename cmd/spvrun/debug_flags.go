@@ -41,19 +41,12 @@ func parseLineRegion(text string) (r pipeline.Region, err error) {
 }
 
 // addAcceptFlags adds the flags that leave findings out of a check.
-func addAcceptFlags(cmd *cobra.Command, rules *pipeline.Rules) {
+func addAcceptFlags(cmd *cobra.Command, rules *pipeline.Rules, files *[]string) {
 	addFlag(cmd, "accept", "accept the findings that a `RULE` names: KIND, PLACE or KIND@PLACE", diagnose.ParseRule,
 		func(r diagnose.Rule) { *rules = append(*rules, r) })
-	addFlag(cmd, "accept-file", "accept the findings that a `FILE` names, with a rule on each line", parseRuleFile,
-		func(more pipeline.Rules) { *rules = append(*rules, more...) })
-}
-
-func parseRuleFile(path string) (pipeline.Rules, error) {
-	text, err := readRules(path)
-	if err != nil {
-		return nil, err
-	}
-	return diagnose.ParseRules(path, text)
+	addFlag(cmd, "accept-file", "accept the findings that a `FILE` names, with a rule on each line",
+		func(path string) (string, error) { return path, nil },
+		func(path string) { *files = append(*files, path) })
 }
 
 func checkNarrowing(only []pipeline.Region, traces bool) error {

@@ -88,3 +88,21 @@ func TestTraceIsNarrowed(t *testing.T) {
 		}
 	}
 }
+
+func TestNoOutputReplacesAcceptedRules(t *testing.T) {
+	const rules = "outside-the-domain\n"
+	scratch(t, "rules.png", rules, "rules.xml", rules, "a.amber", "#!amber\nBUFFER b DATA_TYPE uint8 DATA 1 END\n")
+	t.Setenv("SPVRUN_ACCEPT", "") // so that what exec sets is undone
+	t.Setenv("SPVRUN_REPORT", "")
+	for _, line := range []string{
+		"--frag uv.frag.spv --size 1x1 --check --accept-file rules.png -o rules.png",
+		"test --check --accept-file rules.xml --junit rules.xml a.amber",
+		"test --check --accept-file rules.xml --save b=rules.xml a.amber",
+		"exec --accept-file rules.xml --report rules.xml -- no-such-program",
+	} {
+		status, _, stderr := spvrun(t.Context(), line)
+		if status == 0 || !strings.Contains(stderr, "which is an input") {
+			t.Errorf("%s: status %d: %s", line, status, stderr)
+		}
+	}
+}

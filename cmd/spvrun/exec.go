@@ -80,7 +80,8 @@ func exportFlags(flags *pflag.FlagSet) (options watch.Options, err error) {
 			err = errors.Join(err, os.Setenv(name, f.Value.String()))
 		}
 	})
-	if err := errors.Join(err, exportRules(flags), anchorPaths(), vulkan.CheckSettings()); err != nil {
+	err = errors.Join(err, exportRules(flags), checkReportFile(flags), anchorPaths(), vulkan.CheckSettings())
+	if err != nil {
 		return options, usageError{err}
 	}
 	return watch.ReadOptions(os.Getenv)

@@ -10,8 +10,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/spvrun/spvrun/internal/base/textfile"
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/internal/tool/job"
+	"github.com/spvrun/spvrun/internal/tool/overwrite"
 	"github.com/spvrun/spvrun/internal/vulkan/watch"
 )
 
@@ -38,7 +39,7 @@ func exportRules(flags *pflag.FlagSet) error {
 		}
 	}
 	if path != "" {
-		text, err := readRules(path)
+		text, _, err := job.ReadRules(path)
 		if err != nil {
 			return err
 		}
@@ -50,16 +51,14 @@ func exportRules(flags *pflag.FlagSet) error {
 	return os.Setenv("SPVRUN_ACCEPT", strings.Join(append(rules, os.Getenv("SPVRUN_ACCEPT")), "\n"))
 }
 
-func readRules(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
+// checkReportFile keeps the report from replacing the file of --accept-file, or a shader, script or model.
+func checkReportFile(flags *pflag.FlagSet) error {
+	report := os.Getenv("SPVRUN_REPORT")
+	if len(overwrite.Head(report)) == 0 {
+		return nil // there is nothing to lose, and the program may yet make the report's folder
 	}
-	if data, err = textfile.Decode(data); err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
-	}
-	_, err = diagnose.ParseRules(path, string(data))
-	return string(data), err
+	rules, _ := flags.GetString("accept-file") // the flag is there
+	return overwrite.Check(report, rules)
 }
 
 // anchorPaths makes the paths of outputs absolute, since the program may change its folder.

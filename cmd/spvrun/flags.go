@@ -128,7 +128,7 @@ func addDebugFlags(cmd *cobra.Command, s *job.Spec) {
 		parseInvocation, choose)
 	cmd.Flags().BoolVar(&s.Debug.Check, "check", false,
 		"report undefined behaviour and the birth of NaNs; -o paints their pixels magenta")
-	addAcceptFlags(cmd, &s.Debug.Accept)
+	addAcceptFlags(cmd, &s.Debug.Accept, &s.AcceptFiles)
 	cmd.Flags().BoolVar(&s.JSON, "json", false, "print traces, findings and debugPrintfEXT as JSON")
 }
 

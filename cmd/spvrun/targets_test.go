@@ -127,11 +127,12 @@ func (w lineWriter) Write(text []byte) (int, error) {
 }
 
 func TestWatchSurvivesAnError(t *testing.T) {
-	scratch(t, "push.json", `{"corners": [-1, -1, 1, 1], "tint": [1, 0, 0, 1]}`)
+	scratch(t, "push.json", `{"corners": [-1, -1, 1, 1], "tint": [1, 0, 0, 1]}`, "rules", "")
 	ctx, stop := context.WithCancel(t.Context())
 	lines, status := make(lineWriter, 100), make(chan int)
 	go func() {
-		status <- execute(ctx, strings.Fields(box+"--push push.json --size 1x1 -o out.png --watch"), new(bytes.Buffer), lines)
+		const flags = "--push push.json --accept-file rules --size 1x1 -o out.png --watch"
+		status <- execute(ctx, strings.Fields(box+flags), new(bytes.Buffer), lines)
 	}()
 	await := func(text string) {
 		t.Helper()
@@ -146,6 +147,10 @@ func TestWatchSurvivesAnError(t *testing.T) {
 			}
 		}
 	}
+	await("watching")
+	write(t, "rules", "nonsense")
+	await("no kind")
+	write(t, "rules", "")
 	await("watching")
 	write(t, "push.json", "{")
 	await("ends too early")

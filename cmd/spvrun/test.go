@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -59,7 +60,7 @@ func newTestCommand() *cobra.Command {
 			show := func(r *pipeline.Report) { showTrace(cmd.OutOrStdout(), r) }
 			c.options.Trace = &amber.Trace{Chosen: v.id, Stage: v.stage, Show: show}
 		})
-	addAcceptFlags(cmd, &c.options.Accept)
+	addAcceptFlags(cmd, &c.options.Accept, &c.options.AcceptFiles)
 	addNarrowingFlags(cmd, &c.regions)
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "list the scripts that pass too")
 	addEngineFlags(cmd, &c.options.Pipeline)
@@ -88,7 +89,7 @@ func (c *testCommand) scripts(args []string) ([]string, error) {
 		return nil, usageErrorf("--shard %s: want I/N, with I from 1 to N", c.shard)
 	}
 	if c.junit != "" {
-		if err := checkReport(c.junit, args); err != nil {
+		if err := checkReport(c.junit, slices.Concat(args, c.options.AcceptFiles)); err != nil {
 			return nil, fmt.Errorf("--junit: %w", err)
 		}
 	}
@@ -109,8 +110,8 @@ func (c *testCommand) scripts(args []string) ([]string, error) {
 }
 
 // checkReport lets a report replace only an earlier one.
-func checkReport(path string, scripts []string) error {
-	if err := overwrite.Check(path, scripts...); err != nil {
+func checkReport(path string, inputs []string) error {
+	if err := overwrite.Check(path, inputs...); err != nil {
 		return err
 	}
 	old := bytes.TrimSpace(overwrite.Head(path))
@@ -124,6 +125,13 @@ func (c *testCommand) run(ctx context.Context, args []string, stdout, stderr io.
 	paths, err := c.scripts(args)
 	if err != nil {
 		return err
+	}
+	for _, path := range c.options.AcceptFiles {
+		_, rules, err := job.ReadRules(path)
+		if err != nil {
+			return err
+		}
+		c.options.Accept = append(c.options.Accept, rules...)
 	}
 	if c.options.Trace != nil {
 		c.options.Trace.Only = c.regions

@@ -23,6 +23,8 @@ type Options struct {
 	Check bool
 	// Accept leaves harmless findings out of that.
 	Accept pipeline.Rules
+	// AcceptFiles are where the caller has read such rules. No output replaces them.
+	AcceptFiles []string
 	// Trace, if set, records the steps of one invocation in each draw and dispatch.
 	Trace *Trace
 	// Saves are written once every command has run, whether or not the expectations held.
@@ -57,6 +59,7 @@ func Run(ctx context.Context, path string, options Options) error {
 	if len(s.commands) == 0 && len(s.pipelines) == 0 && len(options.Saves) == 0 {
 		return fmt.Errorf("%s: the script compiles, runs and expects nothing", path)
 	}
+	s.files = append(s.files, options.AcceptFiles...)
 	if err := s.checkSaves(options.Saves); err != nil {
 		return err
 	}

@@ -97,6 +97,9 @@ func (j *job) prepare(ctx context.Context) error {
 	if err := j.checkOutputs(j.Skip); err != nil { // before any long work
 		return err
 	}
+	if err := j.readAcceptFiles(); err != nil {
+		return err
+	}
 	if err := j.readAndCompile(ctx); err != nil {
 		return err
 	}

@@ -65,7 +65,9 @@ type Spec struct {
 	// Scaling runs those frames on one CPU, and computes how long they would take on Options.Threads.
 	Scaling bool
 	Debug   pipeline.Debug
-	JSON    bool // of the report
+	// AcceptFiles have more rules for Debug.Accept.
+	AcceptFiles []string
+	JSON        bool // of the report
 }
 
 // A Pair is the two sides of NAME=VALUE.
