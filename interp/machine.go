@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -33,6 +32,7 @@ type region struct {
 	bound  []byte
 	data   []byte // what the program sees: bound or padded
 	padded []byte
+	before []byte // what bound held when it was padded
 }
 
 // A Report is one strip's visit to an ir.Builder.Report. Its slices are valid during the call only.
@@ -135,16 +135,23 @@ func (m *Machine) padShortRegions() {
 			r.padded = make([]byte, info.MinSize)
 		}
 		clear(r.padded[copy(r.padded, r.bound):])
+		r.before = append(r.before[:0], r.bound...)
 		r.data, m.anyShort = r.padded, true
 		m.runner.bind(slot, r.data, r.bound)
 	}
 }
 
+// copyShortRegionsBack writes only the bytes that the run has changed, since another region may have written the rest.
 func (m *Machine) copyShortRegionsBack() {
 	for slot, info := range m.kernel.program.Regions {
 		r := &m.regions[slot]
-		if m.isShort(slot) && !info.ReadOnly && !bytes.HasPrefix(r.padded, r.bound) {
-			copy(r.bound, r.padded)
+		if !m.isShort(slot) || info.ReadOnly {
+			continue
+		}
+		for i, old := range r.before {
+			if r.padded[i] != old {
+				r.bound[i] = r.padded[i]
+			}
 		}
 	}
 }

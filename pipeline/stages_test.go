@@ -3,10 +3,12 @@ package pipeline_test
 import (
 	"bytes"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/shader/grammar"
 	"github.com/spvrun/spvrun/pipeline"
 	"github.com/spvrun/spvrun/state"
 	"github.com/spvrun/spvrun/texture"
@@ -136,4 +138,20 @@ func TestStagesThatDoNotFitAreNamed(t *testing.T) {
 			t.Errorf("the error is %v, want one with %q", err, want)
 		}
 	}
+}
+
+func TestEveryVertexOfAPatchHasRoomInAShorterArray(t *testing.T) {
+	code := must(os.ReadFile("testdata/short.tesc.spv"))
+	outputVertices := func(count uint32) []byte {
+		return bytesOf([]uint32{uint32(grammar.ExecutionModeOutputVertices), count})
+	}
+	control := must(pipeline.ParseShader("short", bytes.Replace(code, outputVertices(1), outputVertices(2), 1)))
+	stages := pipeline.Stages{
+		Vertex: load("corner.vert"), Control: control, Evaluation: load("square.tese"), Fragment: load("solid.frag"),
+	}
+	g := must(pipeline.NewStages(stages, withCorners(state.Fixed{Topology: state.Patches, PatchVertices: 2}),
+		pipeline.Options{}))
+	target := newTarget(texture.R32F, 2, 2)
+	check(t, g.Render(t.Context(), nil, target, corners(-1, -1, 1, 1)))
+	wantReds(t, target, 1, 1, 1, 1)
 }

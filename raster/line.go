@@ -14,18 +14,24 @@ func (w *Binner) addLine(s source, from, to *corner) {
 	beside := *from // nothing changes across the line
 	beside.point = point{from.x + from.y - to.y, from.y + to.x - from.x}
 	length := math.Sqrt(float64(cross(from.point, to.point, beside.point))) / pixel
-	width := w.view.LineWidth
+	margin := 0.0 // on every side, for the pixels that a smooth line covers in part
 	if w.rasterizer.LineMode == SmoothLines && w.rasterizer.Kind == Line {
 		beside.values[Across] = length
-		width++ // for the pixels that it covers in part
+		margin = 0.5
 	}
 	record := w.addRecord(s, [3]*corner{from, to, &beside})
 	if w.rasterizer.LineMode == BresenhamLines {
 		w.addBresenham(record, from.point, to.point)
 		return
 	}
-	whole := lineCorners(from.point, to.point, width)
+	whole := lineCorners(from.point, to.point, w.view.LineWidth+float32(2*margin))
 	w.eachDash(length, func(start, end float64) {
+		if start == 0 {
+			start -= margin
+		}
+		if end == length {
+			end += margin
+		}
 		start, end = start/length, end/length
 		w.addShape(record,
 			between(whole[0], whole[1], start), between(whole[0], whole[1], end),

@@ -179,6 +179,12 @@ func (p Primitive) At(which Plane, offset *[2]ir.Float) ir.Float {
 	return value
 }
 
+// Slope returns how much a plane changes for each pixel in x and in y.
+func (p Primitive) Slope(which Plane) (dx, dy ir.Float) {
+	words := p.plane(which)
+	return words[1].AsFloat(), words[2].AsFloat()
+}
+
 // W returns the clip-space w at the same position as At. Without perspective, one division serves a whole run.
 func (p Primitive) W(offset *[2]ir.Float) ir.Float {
 	b := p.r.b

@@ -58,6 +58,8 @@ type graphicsPipeline struct {
 
 	state  drawState
 	static []*stateItem // the items of state that count
+
+	hasRobustInput bool // its vertex input part asks for robustBufferAccess2
 }
 
 func (d *device) CreateGraphicsPipelines(c *vk.CreateGraphicsPipelines) error {
@@ -85,6 +87,7 @@ func (d *device) newGraphicsPipeline(
 	}
 
 	p = &graphicsPipeline{state: stateOf(info), static: staticItems(info, parts)}
+	p.hasRobustInput = parts&vertexInputPart != 0 && d.robustness.inPipeline(whole.chain).buffers
 	if layout, ok := lookUp[*descriptor.Layout](d, info.Layout); ok {
 		p.addSets(layout.Sets)
 	}
@@ -102,8 +105,19 @@ func (d *device) newGraphicsPipeline(
 			return item.part == fragmentShaderPart || item.part == fragmentOutputPart
 		})
 	}
+	p.makeInputRobust()
 	p.linked, err = p.link(&d.gpu)
 	return p, err
+}
+
+// makeInputRobust passes the robustness of the vertex input part to a vertex shader from another library, since it is
+// the shader that fetches vertices.
+func (p *graphicsPipeline) makeInputRobust() {
+	vertex := p.shaders[0]
+	if p.hasRobustInput && vertex != nil && !vertex.Options.Robust {
+		p.shaders[0] = &program.Shader{Shader: vertex.Shader, Options: vertex.Options}
+		p.shaders[0].Options.Robust = true
+	}
 }
 
 func (p *graphicsPipeline) alwaysDiscards() bool {
@@ -153,6 +167,7 @@ func (p *graphicsPipeline) include(library *graphicsPipeline) {
 		p.shaders[i] = cmp.Or(p.shaders[i], shader)
 	}
 	p.addSets(library.sets[:])
+	p.hasRobustInput = p.hasRobustInput || library.hasRobustInput
 	library.setStatic(&p.state)
 	p.static = append(p.static, library.static...)
 }

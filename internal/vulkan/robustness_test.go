@@ -3,6 +3,7 @@ package vulkan
 import (
 	"testing"
 
+	"github.com/spvrun/spvrun/internal/gpu/program"
 	"github.com/spvrun/spvrun/internal/vulkan/vk"
 )
 
@@ -29,5 +30,16 @@ func TestAStageOverridesItsPipelineAndThatItsDevice(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)
 		}
+	}
+}
+
+func TestALibraryOfVertexInputMakesTheLinkedShaderRobust(t *testing.T) {
+	var shaders, linked graphicsPipeline
+	shaders.shaders[0] = new(program.Shader)
+	linked.include(&graphicsPipeline{hasRobustInput: true})
+	linked.include(&shaders)
+	linked.makeInputRobust()
+	if !linked.shaders[0].Options.Robust || shaders.shaders[0].Options.Robust {
+		t.Errorf("the linked shader has %+v, and the library's %+v", linked.shaders[0].Options, shaders.shaders[0].Options)
 	}
 }

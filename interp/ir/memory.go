@@ -13,6 +13,9 @@ type RegionInfo struct {
 	// MinSize promises that many bytes, which lets the optimiser drop bounds checks below it.
 	// It grows to the size of the largest access. Machines pad what is shorter, at the cost of a copy.
 	MinSize int
+	// ExactSize, unless it is 0, promises that length, and so that no copy is made. An access that is wider reads zeros
+	// and writes nothing. It is for a few bytes that other regions or machines reach too.
+	ExactSize int
 	// Texels hints that it holds an image, whose rows the strips of a run tend to read from left to right.
 	Texels bool
 	// Data, if set, is bound already.
@@ -120,7 +123,19 @@ func (r Region) slotFor(in *Inst) Value {
 	return Value(r.slot)
 }
 
+// isNarrowerThan reports whether r's ExactSize leaves no room for an access of that many bytes.
+func (r Region) isNarrowerThan(bytes int) bool {
+	if r.stored != nil {
+		return false
+	}
+	size := r.slot.b.regions[r.first].ExactSize
+	return size > 0 && size < bytes
+}
+
 func (r Region) access(in Inst, args ...Int) Value {
+	if r.isNarrowerThan(in.Bytes()) {
+		return Value(r.slot.Const(0))
+	}
 	var room [8]Value
 	values := append(room[:0], r.slotFor(&in))
 	for _, a := range args {
@@ -163,6 +178,9 @@ func (r Region) LoadAt(offset int) Int { return r.Load(r.slot.Const(int32(offset
 // LoadWords reads 1 to 4 consecutive words in each lane. Two cost about what one gather does, and four
 // not much more.
 func (r Region) LoadWords(offset Int, n int) []Int {
+	if r.isNarrowerThan(4 * n) {
+		return slices.Repeat([]Int{r.slot.Const(0)}, n)
+	}
 	return r.slot.b.results(r.access(Inst{Op: OpLoad, Words: uint8(n)}, offset), n)
 }
 

@@ -151,3 +151,12 @@ func TestOrderedDispatchesKeepTheirThreads(t *testing.T) {
 		}
 	}
 }
+
+func TestATinyBufferIsSharedByVariablesAndThreads(t *testing.T) {
+	const groups = 3000
+	everywhere(t, func(f fixture) {
+		words := make([]uint32, 2)
+		f.dispatch(pushing(f.load("tiny", nil, one(words)), 0), groups, 1, 1)
+		f.expect("the buffer", words, []uint32{64 * groups, 7})
+	})
+}

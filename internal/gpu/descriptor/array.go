@@ -54,6 +54,7 @@ func newArray(r *Resources, number int, use *lower.Use, flags uint32, kinds []*k
 	if a.role == asBuffer && flags&shortFlag == 0 {
 		a.infos[dataPart].MinSize = use.MinSize
 	}
+	a.infos[dataPart].ExactSize = int(flags >> sizeShift % widestAccess)
 	a.infos[viewPart] = ir.RegionInfo{ReadOnly: true, MinSize: filter.ViewRecordBytes}
 	a.infos[samplerPart] = ir.RegionInfo{ReadOnly: true, MinSize: filter.SamplerRecordBytes}
 	if a.isTable {

@@ -12,11 +12,15 @@ import (
 // kinds: one for each descriptor, or for a table one for each kind that it may hold.
 const (
 	tableFlag   = 1 << iota
-	shortFlag   // a buffer ends before its block does
-	aliasedFlag // the shader may write the same memory through another variable, or read what it writes here
-	mutableFlag // a table has room for images, whatever the variable is
-	countShift  = iota
+	shortFlag          // a buffer ends before its block does
+	aliasedFlag        // the shader may write the same memory through another variable, or read what it writes here
+	mutableFlag        // a table has room for images, whatever the variable is
+	sizeShift   = iota // the bits from here have the size of a tiny buffer: see [use.tinySize]
+	countShift  = sizeShift + 4
 )
+
+// widestAccess is the most bytes of a buffer that a shader loads or stores at once.
+const widestAccess = 16
 
 // AppendKey appends all that a program must know of the bindings. Bindings with equal keys share programs.
 func (f *Interface) AppendKey(key []byte, b *Bindings) []byte {
@@ -41,6 +45,9 @@ func (f *Interface) AppendKey(key []byte, b *Bindings) []byte {
 		}
 		if u.role == asBuffer && u.isShort(b) {
 			flags |= shortFlag
+		}
+		if u.Written || flags&aliasedFlag != 0 {
+			flags |= u.tinySize(b) << sizeShift
 		}
 		key = le.AppendUint32(key, flags|uint32(u.direct)<<countShift)
 		for index := range u.direct {
@@ -68,6 +75,19 @@ func (u *use) isShort(b *Bindings) bool {
 		}
 	}
 	return false
+}
+
+// tinySize returns the size of a lone buffer that is too small for some accesses, and otherwise 0. A machine would
+// work on a padded copy of it, which other variables and threads would not see.
+func (u *use) tinySize(b *Bindings) uint32 {
+	if u.role != asBuffer || u.direct != 1 {
+		return 0
+	}
+	size := len(u.data(b, 0))
+	if size >= widestAccess {
+		return 0
+	}
+	return uint32(size)
 }
 
 // A keyReader takes a key apart.

@@ -278,6 +278,26 @@ func TestLinesAreRectangles(t *testing.T) {
 	})
 }
 
+func TestSmoothLinesCoverTheirShareOfEachPixel(t *testing.T) {
+	const left, right, middle, width = 2.75, 11.25, 4.25, 2
+	s := screen{16, 8}
+	overlap := func(pixel int, low, high float64) float32 {
+		return float32(max(min(float64(pixel+1), high)-max(float64(pixel), low), 0))
+	}
+	onEveryEngine(t, func(f fixture) {
+		g := f.pipeline("color.frag", state.Fixed{Topology: state.Lines, LineMode: state.SmoothLines})
+		from, to := s.at(left, middle, vec4{3: 1}), s.at(right, middle, vec4{3: 1})
+		for i := range to.position {
+			to.position[i] *= 3 // perspective does not move the ends
+		}
+		d := drawOf(from, to)
+		d.Dynamic.LineWidth = width
+		f.expect("level", f.render(16, 8, 1, g, nil, d), 1e-5, func(x, y, _ int) vec4 {
+			return vec4{3: overlap(x, left, right) * overlap(y, middle-width/2, middle+width/2)}
+		})
+	})
+}
+
 func TestPolygonModes(t *testing.T) {
 	s := screen{16, 16}
 	a, b, c := s.at(2.5, 2.5, vec4{1, 0, 0, 1}), s.at(2.5, 12.5, vec4{0, 1, 0, 1}), s.at(13.5, 4.5, vec4{0, 0, 1, 1})

@@ -130,11 +130,25 @@ func (f *fragmentBuilder) colorOutput(
 
 // lineCoverage is the share of a pixel that a smooth line covers, as if the pixel were turned to lie along it.
 func (f *fragmentBuilder) lineCoverage() ir.Float {
-	distance := f.pixels.Primitive().At(raster.Across, nil).Abs()
+	p := f.pixels.Primitive()
+	distance := p.At(raster.Across, nil)
 	halfWidth := f.params.Float(&f.params.Fields.lineWidth).MulConst(0.5)
-	far := distance.AddConst(0.5).Min(halfWidth)
-	near := distance.AddConst(-0.5).Max(halfWidth.Neg())
-	return far.Sub(near).Clamp(f.Float(0), f.Float(1))
+	across := shareBetween(halfWidth.Add(distance), halfWidth.Sub(distance))
+
+	// The weight of each vertex falls to zero at the other, so over its slope it is the distance from there.
+	inPixels := func(weight, dx, dy ir.Float) ir.Float { return weight.Div(dx.MulAdd(dx, dy.Mul(dy)).Sqrt()) }
+	second := p.At(raster.Weight1, nil)
+	first := p.At(raster.InverseW, nil).Sub(second)
+	secondX, secondY := p.Slope(raster.Weight1)
+	bothX, bothY := p.Slope(raster.InverseW)
+	along := shareBetween(inPixels(second, secondX, secondY), inPixels(first, bothX.Sub(secondX), bothY.Sub(secondY)))
+	return across.Mul(along)
+}
+
+// shareBetween returns how much of a pixel lies between two parallel edges, from how far its centre is inside each.
+func shareBetween(one, other ir.Float) ir.Float {
+	half := one.Const(0.5)
+	return one.Min(half).Add(other.Min(half)).Max(one.Const(0))
 }
 
 // A blender follows Vulkan, "Blending".

@@ -112,7 +112,8 @@ func (l *lowerer) enter(p *pointer, index cell) {
 		stride := max(p.layout.stride(t), 1)
 		l.advance(p, index.Index().MinU(l.b.Uint(1<<31/uint32(stride))), stride, math.MaxInt32)
 	default:
-		l.advance(p, l.clampIndex(index, t.count), p.layout.stride(t), t.count)
+		count := max(t.count, l.patchVertices(p))
+		l.advance(p, l.clampIndex(index, count), p.layout.stride(t), count)
 	}
 }
 

@@ -161,6 +161,7 @@ func isOfPatch(d spirv.Decorations) bool {
 // of a tessellation control shader.
 type linked struct {
 	*portMap // of one vertex
+	whole    *shape
 	arrayed  bool
 	isOutput bool
 }
@@ -171,12 +172,22 @@ func (l *lowerer) isLinked(v *spirv.Variable) bool {
 }
 
 func (l *lowerer) declareLinked(v *spirv.Variable) *pointer {
-	s := &linked{l.mapPorts(v), l.isArrayed(v), v.Storage == grammar.StorageClassOutput}
+	s := &linked{l.mapPorts(v), l.shape(v.Type), l.isArrayed(v), v.Storage == grammar.StorageClassOutput}
 	p := &pointer{storage: s, shape: l.shape(v.Type)}
 	if v.Initializer != 0 {
 		l.write(p, l.value(v.Initializer))
 	}
 	return p
+}
+
+// patchVertices returns the size of the output patch if p points to all its vertices, and otherwise 0. Drivers let an
+// index reach each of them, even where the array was declared shorter, and Vulkan's conformance tests count on it.
+func (l *lowerer) patchVertices(p *pointer) int {
+	s, ok := p.storage.(*linked)
+	if !ok || !s.arrayed || !s.isOutput || p.shape != s.whole {
+		return 0
+	}
+	return l.Modes.Vertices
 }
 
 // within returns p without the terms that pick a vertex, and the sum of those.
