@@ -24,12 +24,16 @@ var pool helperPool
 
 // open invites helpers to a loop.
 func (p *helperPool) open(l *loop) {
+	l.cpus.Store(currentCPU())
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	l.joined = 1
 	p.loops = append(p.loops, l)
 	p.hasLoops.Store(true)
 	p.recruit()
+	if p.idle > 0 {
+		l.yieldsLeft, l.lastYield = maxYields, time.Now()
+	}
 }
 
 // recruit starts helpers for the open loops, while there are CPUs for them. A loop that asks for more threads
@@ -81,6 +85,7 @@ func help() {
 		l, worker := pool.join(!invited)
 		switch {
 		case l != nil:
+			l.claimCPU()
 			l.work(worker)
 			pool.leave(l)
 		case !invited:

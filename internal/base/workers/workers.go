@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // A Job does the work numbered index. No two jobs of a loop run at once with the same worker, which is below
@@ -44,6 +45,10 @@ type loop struct {
 	joined  int          // workers so far; the pool's mutex guards it
 	helping sync.RWMutex // each helper holds a read lock, so Lock waits for all of them
 
+	cpus       atomic.Uint64 // a cpuSet of those that workers were on when they joined
+	yieldsLeft int           // the caller's; see yieldToHelpers
+	lastYield  time.Time
+
 	_    cacheLine
 	next atomic.Int64
 	_    cacheLine
@@ -63,6 +68,7 @@ func run(ctx context.Context, threads, count int, job Job, turns *Turns) error {
 	l.ctx, l.job, l.turns = ctx, job, turns
 	l.count, l.threads = int64(count), max(min(Threads(threads), count), 1)
 	l.next.Store(0)
+	l.yieldsLeft = 0
 	if turns != nil {
 		turns.reset(l.threads)
 	}
@@ -95,6 +101,9 @@ func (l *loop) work(worker int) {
 		}
 	}()
 	for {
+		if worker == 0 {
+			l.yieldToHelpers()
+		}
 		index = l.take(worker)
 		if index >= l.count {
 			return
