@@ -8,6 +8,7 @@ import (
 type buffer struct {
 	size    uint64
 	bytes   []byte // nil until it is bound
+	padded  []byte // the same, with the rest of the memory that it asked for
 	address uint64 // 0 until the program asks for it
 }
 
@@ -37,18 +38,22 @@ func requirementsFor(size uint64) vk.MemoryRequirements2 {
 	}
 }
 
+// paddedSize is the memory that a buffer asks for. As on other drivers, its device address reaches all of that, and the
+// conformance suite counts on it.
+func paddedSize(size uint64) uint64 { return max(size, memoryAlignment) }
+
 func (d *device) GetBufferMemoryRequirements(c *vk.GetBufferMemoryRequirements) error {
-	c.MemoryRequirements = requirementsFor(get[*buffer](d, c.Buffer).size).MemoryRequirements
+	c.MemoryRequirements = requirementsFor(paddedSize(get[*buffer](d, c.Buffer).size)).MemoryRequirements
 	return nil
 }
 
 func (d *device) GetBufferMemoryRequirements2(c *vk.GetBufferMemoryRequirements2) error {
-	c.MemoryRequirements = requirementsFor(get[*buffer](d, c.Info.Buffer).size)
+	c.MemoryRequirements = requirementsFor(paddedSize(get[*buffer](d, c.Info.Buffer).size))
 	return nil
 }
 
 func (d *device) GetDeviceBufferMemoryRequirements(c *vk.GetDeviceBufferMemoryRequirements) error {
-	c.MemoryRequirements = requirementsFor(c.Info.CreateInfo.Size)
+	c.MemoryRequirements = requirementsFor(paddedSize(c.Info.CreateInfo.Size))
 	return nil
 }
 
@@ -72,7 +77,9 @@ func (d *device) BindBufferMemory2(c *vk.BindBufferMemory2) error {
 		if b.size > maxBufferSize {
 			violate("the buffer has %d bytes, and maxBufferSize is %d", b.size, maxBufferSize)
 		}
-		b.bytes = get[*memory](d, info.Memory).boundBytes(info.MemoryOffset, b.size)
+		m := get[*memory](d, info.Memory)
+		b.bytes = m.boundBytes(info.MemoryOffset, b.size)
+		b.padded = atMost(m.bytes[info.MemoryOffset:], paddedSize(b.size))
 	}
 	return nil
 }
@@ -80,17 +87,23 @@ func (d *device) BindBufferMemory2(c *vk.BindBufferMemory2) error {
 func (d *device) GetBufferDeviceAddress(c *vk.GetBufferDeviceAddress) error {
 	b := get[*buffer](d, c.Info.Buffer)
 	if b.address == 0 {
-		b.address = d.gpu.Addresses.Add(b.part(0, vk.WholeSize))
+		b.expectBound()
+		b.address = d.gpu.Addresses.Add(b.padded)
 	}
 	c.Returned = b.address
 	return nil
 }
 
+func (b *buffer) expectBound() {
+	if b.bytes == nil {
+		violate("a buffer has no memory bound to it")
+	}
+}
+
 // part returns some of the buffer's bytes. size may be VK_WHOLE_SIZE.
 func (b *buffer) part(offset, size uint64) []byte {
+	b.expectBound()
 	switch {
-	case b.bytes == nil:
-		violate("a buffer has no memory bound to it")
 	case offset > b.size:
 		violate("offset %d is past the end of a buffer of %d bytes", offset, b.size)
 	case size == vk.WholeSize:
