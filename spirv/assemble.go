@@ -263,7 +263,7 @@ func (a *assembler) literal(kind grammar.Kind, text string) error {
 		if !ok {
 			return fmt.Errorf("expected a string in double quotes, found %q", shorten(text))
 		}
-		a.words = appendString(a.words, contents)
+		a.words = append(a.words, grammar.EncodeString(contents)...)
 		return nil
 	case grammar.KindLiteralFloat:
 		return a.number(text, float32Literal)

@@ -250,14 +250,3 @@ func decodeString(words []uint32) string {
 	}
 	return string(text)
 }
-
-func appendString(words []uint32, text string) []uint32 {
-	for at := 0; at <= len(text); at += 4 {
-		var word uint32
-		for i := at; i < min(at+4, len(text)); i++ {
-			word |= uint32(text[i]) << (8 * (i - at))
-		}
-		words = append(words, word)
-	}
-	return words
-}

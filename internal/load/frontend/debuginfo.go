@@ -25,7 +25,7 @@ func (j *job) restoreDebugInfo(p *patch) {
 		case grammar.OpString:
 			f := j.source.copyNamed(p.Text(in.Result))
 			if f != nil && f != j.source.files[0] {
-				name := encodeString(j.source.relativePath(f))
+				name := grammar.EncodeString(j.source.relativePath(f))
 				p.replace(in, encode(in.Op, append([]uint32{uint32(in.Result)}, name...)...))
 			}
 		case grammar.OpSource:
@@ -41,7 +41,7 @@ func (j *job) restoreDebugInfo(p *patch) {
 // restoreName takes the operands that say what is named, and its name.
 func (p *patch) restoreName(in *spirv.Instruction, target []uint32, name string) {
 	if strings.Contains(name, renamedSuffix) {
-		restored := encodeString(strings.ReplaceAll(name, renamedSuffix, ""))
+		restored := grammar.EncodeString(strings.ReplaceAll(name, renamedSuffix, ""))
 		p.replace(in, encode(in.Op, slices.Concat(target, restored)...))
 	}
 }
@@ -54,7 +54,7 @@ func (p *patch) restoreText(source *spirv.Instruction, f *file) bool {
 	var code [][]uint32
 	op, head := grammar.OpSource, source.Args[:3]
 	for part := range slices.Chunk([]byte(strings.ReplaceAll(f.text, "\x00", " ")+"\n"), longest) {
-		code = append(code, encode(op, slices.Concat(head, encodeString(string(part)))...))
+		code = append(code, encode(op, slices.Concat(head, grammar.EncodeString(string(part)))...))
 		op, head = grammar.OpSourceContinued, nil
 	}
 	p.replace(source, code...)

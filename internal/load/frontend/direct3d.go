@@ -20,7 +20,7 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 	resources := resourcesOf(p, r, false)
 	for _, resource := range resources {
 		label := decoration{resource.Variable.ID, whole, grammar.DecorationUserSemantic}
-		p.decorate(label, encodeString(resource.register.String())...)
+		p.decorate(label, grammar.EncodeString(resource.register.String())...)
 	}
 	assignSlots(resources)
 
@@ -40,7 +40,7 @@ func (j *job) noteSemantics(p *patch, entry *spirv.EntryPoint) {
 			continue
 		}
 		s.index += flattenedElement(v.Name) * v.Type.Locations()
-		p.decorate(label, encodeString(s.String())...)
+		p.decorate(label, grammar.EncodeString(s.String())...)
 	}
 }
 

@@ -47,14 +47,6 @@ func encode(op grammar.Op, operands ...uint32) []uint32 {
 	return append([]uint32{uint32(len(operands)+1)<<16 | uint32(op)}, operands...)
 }
 
-func encodeString(text string) []uint32 {
-	words := make([]uint32, len(text)/4+1)
-	for i := range len(text) {
-		words[i/4] |= uint32(text[i]) << (i % 4 * 8)
-	}
-	return words
-}
-
 func (p *patch) newID() uint32 {
 	p.bound++
 	return p.bound - 1
@@ -90,14 +82,14 @@ func (p *patch) addCapability(c grammar.Capability) {
 
 func (p *patch) addExtension(name string) {
 	if !slices.Contains(p.Extensions, name) {
-		p.insertBefore(p.first(isNot(grammar.OpCapability)), encode(grammar.OpExtension, encodeString(name)...))
+		p.insertBefore(p.first(isNot(grammar.OpCapability)), encode(grammar.OpExtension, grammar.EncodeString(name)...))
 	}
 }
 
 func (p *patch) note(c spirv.Convention) {
 	debug := p.first(isNot(grammar.OpCapability, grammar.OpExtension, grammar.OpExtInstImport, grammar.OpMemoryModel,
 		grammar.OpEntryPoint, grammar.OpExecutionMode, grammar.OpExecutionModeId))
-	p.insertBefore(debug, encode(grammar.OpSourceExtension, encodeString(string(c))...))
+	p.insertBefore(debug, encode(grammar.OpSourceExtension, grammar.EncodeString(string(c))...))
 }
 
 // declare adds a type, a constant or a variable after the module's own.

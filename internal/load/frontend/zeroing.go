@@ -144,7 +144,7 @@ func (p *patch) dropMarkers() map[spirv.ID]bool {
 		case (in.Op == grammar.OpName || in.Op == grammar.OpDecorate) && isMarker(in.Args[0]):
 			p.replace(in)
 		case in.Op == grammar.OpEntryPoint: // since SPIR-V 1.4, it lists all globals after its name
-			head := 2 + len(encodeString(p.EntryPoints[0].Name))
+			head := 2 + len(grammar.EncodeString(p.EntryPoints[0].Name))
 			globals := slices.DeleteFunc(slices.Clone(in.Args[head:]), isMarker)
 			p.replace(in, encode(in.Op, slices.Concat(in.Args[:head], globals)...))
 		}

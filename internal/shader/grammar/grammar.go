@@ -167,3 +167,12 @@ func (k Kind) Format(value uint32) string {
 	}
 	return strings.Join(names, "|")
 }
+
+// EncodeString returns the words of a literal string, which end in a zero byte.
+func EncodeString(text string) []uint32 {
+	words := make([]uint32, len(text)/4+1)
+	for i := range len(text) {
+		words[i/4] |= uint32(text[i]) << (i % 4 * 8)
+	}
+	return words
+}
