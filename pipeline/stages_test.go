@@ -155,3 +155,20 @@ func TestEveryVertexOfAPatchHasRoomInAShorterArray(t *testing.T) {
 	check(t, g.Render(t.Context(), nil, target, corners(-1, -1, 1, 1)))
 	wantReds(t, target, 1, 1, 1, 1)
 }
+
+func TestALaterDrawOfThePassReadsWhatFeedbackCaptured(t *testing.T) {
+	points := withCorners(state.Fixed{Topology: state.Points})
+	stages := pipeline.Stages{Vertex: load("corner.vert"), Geometry: load("repeat.geom")}
+	capturing := points
+	capturing.Discard = true
+	// A point far outside the view, until small integers replace it. As floats, those are nearly zero.
+	capture, show := corners(make([]float32, 2*3)...), corners(5, 5)
+	capture.Feedback = &pipeline.Feedback{Buffers: show.VertexBuffers}
+
+	target := newTarget(texture.R32F, 1, 1)
+	pass := pipeline.Pass{Target: state.Target{Colors: []state.ColorAttachment{{Texture: target}}}}
+	pass.Draw(must(pipeline.NewStages(stages, capturing, pipeline.Options{})), nil, capture)
+	pass.Draw(must(pipeline.NewGraphics(load("corner.vert"), load("solid.frag"), points, pipeline.Options{})), nil, show)
+	check(t, pass.Run(t.Context()))
+	wantReds(t, target, 1)
+}

@@ -101,7 +101,9 @@ func (e *execution) draw(d *Draw) error {
 	if e.isSkipping {
 		return nil
 	}
-	if e.pass.ChangesSamples(d) {
+	// Zink, for one, reads what feedback has captured with no barrier between.
+	followsFeedback := e.owesCounters && e.feedback() == nil
+	if followsFeedback || e.pass.ChangesSamples(d) {
 		if err := e.barrier(); err != nil {
 			return err
 		}

@@ -46,8 +46,9 @@ func (f *Interface) AppendKey(key []byte, b *Bindings) []byte {
 		if u.role == asBuffer && u.isShort(b) {
 			flags |= shortFlag
 		}
-		if u.Written || flags&aliasedFlag != 0 {
-			flags |= u.tinySize(b) << sizeShift
+		size := u.tinySize(b)
+		if u.Written || flags&aliasedFlag != 0 || size < 4 { // a part of a word must not pass for the whole
+			flags |= size << sizeShift
 		}
 		key = le.AppendUint32(key, flags|uint32(u.direct)<<countShift)
 		for index := range u.direct {
