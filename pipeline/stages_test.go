@@ -46,6 +46,10 @@ func TestAGeometryShaderPicksLayers(t *testing.T) {
 		target := must(texture.New(texture.R32F, texture.Shape{Width: 2, Height: 1, Layers: 4}))
 		check(t, g.Render(t.Context(), nil, target, corners(make([]float32, 2*500)...)))
 		wantReds(t, target, 4990, 4990, 4991, 4991, 4992, 4992, 0, 0)
+
+		flat := newTarget(texture.R32F, 2, 1)
+		check(t, g.Render(t.Context(), nil, flat, corners(make([]float32, 2*500)...)))
+		wantReds(t, flat, 4992, 4992) // the last primitive, whatever its layer
 	})
 }
 

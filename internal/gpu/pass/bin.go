@@ -2,7 +2,6 @@ package pass
 
 import (
 	"encoding/binary"
-	"math"
 
 	"github.com/spvrun/spvrun/internal/gpu/fixed"
 	"github.com/spvrun/spvrun/internal/gpu/stage"
@@ -72,7 +71,7 @@ func (b *batch) nextDestination(s *step, primitives *shaded, most int) (to stage
 		record := b.vertexData[primitives.records+int(primitives.vertex(primitive, provoking))*sink.RecordWords:]
 		to := stage.Destination{ViewIndex: s.viewIndex}
 		if sink.LayerWord >= 0 {
-			to.Layer = int(min(record[sink.LayerWord], math.MaxInt32))
+			to.Layer = int(int32(record[sink.LayerWord]))
 		}
 		if sink.ViewportWord >= 0 {
 			to.Viewport = int(min(record[sink.ViewportWord], uint32(len(s.views())-1)))

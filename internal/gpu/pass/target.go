@@ -204,12 +204,13 @@ func (t *target) hasLayer(layer int) bool {
 }
 
 // layerOf returns the layer of the grid that primitives go to, and whether the target has it.
+// A target of one layer takes them all: Vulkan leaves that open, and OpenGL on top of it needs it.
 func (t *target) layerOf(to stage.Destination) (layer int, exists bool) {
 	layer = to.Layer
 	if t.viewMask != 0 {
 		layer = to.ViewIndex
 	}
-	return min(layer, t.grid.Layers-1), layer < t.layers
+	return min(max(layer, 0), t.grid.Layers-1), t.layers == 1 || layer >= 0 && layer < t.layers
 }
 
 // prepareKernels finds the kernels that load, store and resolve the attachments.
