@@ -147,3 +147,9 @@ static void release_connection(Connection *c) {
   }
   pthread_mutex_unlock(&connecting);
 }
+
+// Other drivers wait for their threads when a program ends without destroying its instance. Some programs need that
+// moment: a thread of theirs is still writing the last lines of their log.
+__attribute__((destructor)) static void pause_at_exit(void) {
+  if (current) nanosleep(&(struct timespec){.tv_nsec = 500 * MICROSECOND}, NULL);
+}
