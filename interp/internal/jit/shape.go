@@ -40,17 +40,19 @@ func chooseShape(p *ir.Program, live []int32, t Traits) shape {
 	// How many vectors fit in the registers, at the mean register pressure of the hot path.
 	fitting := bits.OnesCount64(uint64(t.Registers)) * hot / max(totalLive, 1)
 	waits := !p.FewLanes && latencyRatio(p) > latencyBound
+	isChain := waits && t.TeamSize > 0 && isShortChain(p)
 	s := shape{vectors: 2, segmentWeight: 24}
 	switch {
 	case p.FewLanes || gathersInLoop(p):
-	case waits && t.TeamSize == 1 && isShortChain(p):
+	case isChain && t.TeamSize == 1:
 		s = shape{vectors: 8, segmentWeight: 10}
 	case waits || fitting >= 4:
 		s.vectors = 4
 	}
 	s.vectors = min(max(s.vectors*t.Lanes, p.MinWidth), p.MaxWidth) / t.Lanes
 	s.teamSize = s.vectors
-	if t.TeamSize > 0 && 2*fitting < 3*s.vectors {
+	// Vectors in step all want the same part of the CPU at once, so a chain gains from teams even where it fits.
+	if isChain || t.TeamSize > 0 && 2*fitting < 3*s.vectors {
 		s.teamSize = min(t.TeamSize, s.vectors)
 	}
 	return s
