@@ -121,9 +121,12 @@ func (p *Pass) queueAllTiles() {
 			band := (layer*target.tiles.Dy() + row) * columns * p.threads / total
 			for index := first; index < first+columns; index++ {
 				t := &p.tiles[index]
-				if t.memory != nil {
+				isTouched := drawn != nil && t.links[drawn.parity].Load() != nil
+				switch {
+				case !isTouched && t.stored && t.changed == 0 && p.phase.store == storeForReading:
+				case t.memory != nil:
 					p.phase.queues[t.worker].add(index)
-				} else if target.changesAllTiles || drawn != nil && t.links[drawn.parity].Load() != nil {
+				case isTouched || target.changesAllTiles:
 					p.phase.queues[band].add(index)
 				}
 			}

@@ -170,6 +170,9 @@ func (p *Probe) Flaw(f Fault) Flaw {
 
 // Explain remembers the operands of a fault in the lanes where it happens, in case it becomes a finding.
 func (p *Probe) Explain(f Fault, where ir.Bool, operands Text) {
+	if !p.records && p.log.accepts(siteKey{Fault: f}) {
+		return
+	}
 	number := p.number(f)
 	p.b.If(where.And(p.identity.Real), func() {
 		p.record(Site{Kind: Faulted, At: f.At.Instruction, value: operands, fault: number}, operands.words(nil))

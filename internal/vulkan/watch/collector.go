@@ -87,6 +87,7 @@ func (c *Collector) Add(e *Event) {
 	if e.Draw != 0 {
 		c.report.Commands++
 	}
+	c.report.Commands += e.QuietDraws
 	if e.Cost != nil {
 		c.print(e.costLine())
 	}

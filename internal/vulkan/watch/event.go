@@ -80,6 +80,14 @@ type Event struct {
 	Truncated bool               `json:"truncated,omitempty"`
 	// Failure says why something that was asked for could not be done.
 	Failure string `json:"failure,omitempty"`
+	// QuietDraws counts the draws of a pass that have had no event.
+	QuietDraws int `json:"quietDraws,omitempty"`
+}
+
+// isQuiet reports whether e tells only that a command has run.
+func (e *Event) isQuiet() bool {
+	lines := len(e.Findings) + len(e.Traces) + len(e.Prints) + len(e.Unchecked)
+	return lines == 0 && e.Cost == nil && e.Failure == "" && !e.Truncated
 }
 
 func (e *Event) costLine() string {

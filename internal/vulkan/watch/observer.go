@@ -19,6 +19,7 @@ type observer struct {
 	target *gpu.Target
 	pass   Place
 	cost   Cost
+	quiet  int // draws with nothing to tell, which are reported together at its end
 }
 
 // Observer returns one for a run of a command buffer.
@@ -43,7 +44,10 @@ func (o *observer) EndPass(end func() error) error {
 	if o.options.List && o.wants(0) {
 		o.sink.Add(&Event{Place: o.pass, Cost: new(o.cost)})
 	}
-	o.target = nil
+	if o.quiet > 0 {
+		o.sink.Add(&Event{Place: o.pass, QuietDraws: o.quiet})
+	}
+	o.target, o.quiet = nil, 0
 	return err
 }
 
@@ -93,7 +97,7 @@ func (o *observer) observe(c *command) error {
 	o.cost.Milliseconds += millisecondsSince(start)
 
 	event := &Event{Place: o.placeOf(c)}
-	defer o.sink.Add(event)
+	defer o.tell(c, event)
 	if o.options.Extract == "" {
 		return o.run(c, event)
 	}
@@ -112,6 +116,14 @@ func (o *observer) observe(c *command) error {
 		return o.run(c, event)
 	}
 	return failure
+}
+
+func (o *observer) tell(c *command, event *Event) {
+	if c.Draw != nil && event.isQuiet() {
+		o.quiet++
+	} else {
+		o.sink.Add(event)
+	}
 }
 
 func (o *observer) placeOf(c *command) Place {
