@@ -25,7 +25,7 @@ const (
 	chartPath  = "docs/performance.svg"
 )
 
-// A section is a part of the report. The pages mark its place by its name.
+// A section is a part of the report. The page marks its place by its name.
 type section struct {
 	name    string
 	measure func(*suite) (markdown string, err error)
@@ -96,7 +96,7 @@ func parseFlags() (o options) {
 	flag.StringVar(&o.spvrun, "spvrun", "", "the `binary` to measure (default: a build of ./cmd/spvrun)")
 	flag.IntVar(&o.rounds, "rounds", 3, "how often the programs take turns; the best round of each counts")
 	flag.IntVar(&o.frames, "frames", 5, "timed frames in a round; their median counts")
-	flag.BoolVar(&o.write, "write", false, "rewrite the figures in "+pagePath+" and README.md, and the chart")
+	flag.BoolVar(&o.write, "write", false, "rewrite the figures in "+pagePath+", and its chart")
 	flag.Parse()
 	return o
 }
@@ -131,11 +131,8 @@ func run(o options) error {
 }
 
 func (s *suite) publish(report map[string]string) error {
-	for _, path := range []string{pagePath, "README.md"} {
-		err := rewritePage(filepath.FromSlash(path), report)
-		if err != nil && (path == pagePath || !errors.Is(err, os.ErrNotExist)) {
-			return err
-		}
+	if err := rewritePage(filepath.FromSlash(pagePath), report); err != nil {
+		return err
 	}
 	if s.results == nil {
 		return nil
