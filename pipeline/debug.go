@@ -67,7 +67,7 @@ type debugKey struct{}
 // which the context keeps.
 func WithDebug(ctx context.Context, d Debug) (context.Context, func() *Report) {
 	options := diagnose.Options{
-		Check: d.Check, Accept: d.Accept, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen,
+		Check: d.Check, Mark: true, Accept: d.Accept, Trace: d.Trace, Print: d.Print, Chosen: d.Chosen,
 		Stage: d.Stage, Only: d.Only,
 	}
 	if ctx == nil { // the run will refuse it

@@ -26,6 +26,8 @@ type Options struct {
 	Print bool
 	// Check looks for undefined behaviour in all invocations.
 	Check bool
+	// Mark makes a check note which pixels its findings affect.
+	Mark bool
 
 	// Chosen is a pixel's x and y, a vertex's index and instance, or a global invocation ID.
 	Chosen *[3]int
@@ -163,7 +165,9 @@ func NewLog(options Options) *Log {
 		options.Recorder.attach(g)
 	}
 	if g.options.Check {
-		g.marks = marks{blocks: map[[2]int]*pixelBlock{}, hints: make([]byte, 4*hintSide*hintSide)}
+		if g.options.Mark {
+			g.marks = marks{blocks: map[[2]int]*pixelBlock{}, hints: make([]byte, 4*hintSide*hintSide)}
+		}
 		g.coverage.ran = map[*spirv.EntryPoint][]byte{}
 		g.races.log, g.races.command = g, newCommand()
 	}
@@ -215,7 +219,7 @@ func (g *Log) Result() *Result {
 	return r
 }
 
-// Take is Result for a log that serves one command after another. It leaves out NeverRan, and empties the log.
+// Take is Result for a log that serves one command after another. It leaves out NeverRan and marks, and empties the log.
 func (g *Log) Take() *Result {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -224,10 +228,6 @@ func (g *Log) Take() *Result {
 	g.collectFindings(r)
 	for i := 0; i < len(g.sites) && len(r.Findings) > 0; i++ {
 		g.sites[i].count = 0
-	}
-	if len(g.marks.blocks) > 0 {
-		clear(g.marks.blocks)
-		clear(g.marks.hints)
 	}
 	g.records, g.lines, g.coverage.gaps = nil, 0, nil
 	return r

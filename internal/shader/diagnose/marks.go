@@ -21,7 +21,7 @@ const (
 // Painted notes that the active fragments decide the colour of a sample: they write it, or are discarded. Those with
 // a finding mark it. If they replace all that was there, the others clear the mark.
 func (p *Probe) Painted(sample ir.Int, replaces bool) {
-	if !p.Checks() {
+	if !p.Checks() || !p.log.options.Mark {
 		return
 	}
 	g, spoilt := p.log, p.spoilt.Get()
