@@ -113,13 +113,22 @@ func (m *Machine) callOut(in *ir.Inst, at place, args [][]uint32) error {
 		}
 		return m.poll(in.Imm)
 	case ir.OpReport:
-		report := Report{ID: in.Imm, First: at.first, Args: args[:len(args)-1]}
-		for lane, active := range mask {
-			report.Mask |= uint64(active&1) << (lane % ir.MaxWidth)
-		}
-		if report.Mask != 0 && m.OnReport != nil {
-			return m.OnReport(report)
-		}
+		return m.report(Report{ID: in.Imm, First: at.first, Mask: bitsOf(mask), Args: args[:len(args)-1]})
 	}
 	return nil
+}
+
+func (m *Machine) report(r Report) error {
+	if r.Mask == 0 || m.OnReport == nil {
+		return nil
+	}
+	return m.OnReport(r)
+}
+
+// bitsOf returns a bit for each lane of a mask.
+func bitsOf(mask []uint32) (set uint64) {
+	for lane, active := range mask {
+		set |= uint64(active&1) << (lane % ir.MaxWidth)
+	}
+	return set
 }

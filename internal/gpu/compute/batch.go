@@ -7,6 +7,7 @@ import (
 
 	"github.com/spvrun/spvrun/internal/base/workers"
 	"github.com/spvrun/spvrun/internal/gpu/program"
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
 )
 
 // maxBatch is how many dispatches may overlap.
@@ -38,9 +39,6 @@ var idleBatches = sync.Pool{New: func() any {
 func NewBatch(ctx context.Context, threads int, debug *program.Cache) *Batch {
 	b := idleBatches.Get().(*Batch)
 	b.ctx, b.threads, b.debug = ctx, workers.Threads(threads), debug
-	if debug != nil {
-		b.threads = 1
-	}
 	return b
 }
 
@@ -86,11 +84,14 @@ func (b *Batch) Run() (err error) {
 	}
 	defer b.clear()
 	first, threads := &b.schedules[0], min(b.threads, b.jobs)
-	if b.work < minParallelWork || first.mostlyReplays || !first.canShareAccumulators() {
+	if first.isChecked {
+		b.debug.Log.Dispatch(diagnose.Grid{Base: first.Base, Groups: first.Groups, Size: first.size})
+	}
+	if b.work < minParallelWork || first.mostlyReplays || first.needsOneThread || !first.canShareAccumulators() {
 		threads = 1
 	}
 	b.active = slices.Grow(b.active[:0], threads)[:threads]
-	if first.ordered && threads > 1 {
+	if (first.ordered || first.isChecked) && threads > 1 {
 		err = b.turns.For(b.ctx, threads, b.jobs, b.job)
 	} else {
 		err = workers.For(b.ctx, threads, b.jobs, b.job)

@@ -55,6 +55,9 @@ type variant struct {
 	runGroups     int            // the most workgroups that a run should have
 	mostlyReplays bool           // most of its time goes to replaying logs, which threads cannot share
 
+	isChecked      bool // its jobs take turns to tell the check of their accesses
+	needsOneThread bool
+
 	paramSlot  routine.ParamSlot[params]
 	memorySlot int
 	groupBytes int
@@ -111,6 +114,7 @@ func build(cache *program.Cache, k key) (*variant, error) {
 	if b.Log != nil && v.groupBarriers { // a debugged run has one workgroup
 		v.groups, v.groupBarriers = 1, false
 	}
+	v.isChecked, v.needsOneThread = b.Log.Checks(), b.Log != nil && !reportsAlikeOnAllThreads(b)
 	if err := v.emit(b, inPlace); err != nil {
 		return nil, err
 	}
@@ -123,6 +127,15 @@ func build(cache *program.Cache, k key) (*variant, error) {
 	}
 	v.estimateCosts(s)
 	return v, nil
+}
+
+// reportsAlikeOnAllThreads reports whether an instrumented program can use several. It must not read what it writes,
+// or a race between workgroups could change what they go on to do, and so the findings.
+func reportsAlikeOnAllThreads(b *program.Builder) bool {
+	s := b.Shader
+	readsWritten := func(use lower.Use) bool { return use.Written && (use.Read || use.Aliased || use.Atomic) }
+	mayReadWritten := slices.ContainsFunc(s.Uses, readsWritten) || b.Aliased() || s.Addresses && s.SideEffects
+	return !mayReadWritten && !s.Ordered && !s.Prints && !b.Log.Traces()
 }
 
 func (v *variant) estimateCosts(s *lower.Shader) {
@@ -150,6 +163,9 @@ func (v *variant) emit(b *program.Builder, allInTurn bool) (err error) {
 			Inputs: inputs, Probe: b.Shader.NewProbe(b.Log, b.Builder, inputs, ir.Bool{}),
 			Lockstep: v.lockstep, Workgroup: memory, GroupInRun: inputs.group(),
 			AllInTurn: allInTurn,
+		}
+		if b.Log.Checks() {
+			config.GroupNumber = inputs.groupNumber()
 		}
 		if len(v.accumulators) > 0 {
 			config.Accumulate = accumulation{v.accumulators, inputs}.emit

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"github.com/spvrun/spvrun/internal/base/ceil"
 	"github.com/spvrun/spvrun/internal/gpu/descriptor"
 	"github.com/spvrun/spvrun/internal/gpu/program"
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
 	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 )
@@ -65,7 +67,7 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 	}
 	jobs := 1
 	switch {
-	case threads == 1:
+	case threads == 1 || s.needsOneThread:
 	case s.takesTurns:
 		jobs = threads * turnsPerThread
 	default:
@@ -73,12 +75,15 @@ func newSchedule(d *Dispatch, threads int, debug *program.Cache) (s schedule, er
 	}
 	groupsPerStrip := ceil.Div(ir.MaxWidth, s.stride)
 	groupsPerJob := max(total/jobs, groupsPerStrip)
+	if debug != nil { // the order of reports must not depend on the threads
+		groupsPerJob = max(total, groupsPerStrip)
+	}
 	s.groupsPerRun = ceil.Multiple(min(s.runGroups, groupsPerJob), s.interleaved)
 	s.runsPerRow = ceil.Div(s.groupsPerRow, s.groupsPerRun)
 	s.runs = s.runsPerRow * (total / s.groupsPerRow)
 	s.runsPerJob = max(min(s.runs/jobs, maxRunsPerJob), 1)
 	switch {
-	case s.takesTurns && threads > 1: // a job keeps the turn until it ends, so a second run would be serial
+	case s.takesTurns && threads > 1 && !s.needsOneThread: // a job keeps the turn until it ends, so a second run would be serial
 		s.runsPerJob = 1
 	case s.replay != nil: // a job's atomics should fit its log
 		s.runsPerJob = min(s.runsPerJob, maxRunsPerLog)
@@ -93,6 +98,7 @@ type worker struct {
 	machine      *interp.Machine
 	memory       []byte // of the workgroups
 	accumulators []accumulatorState
+	handler      *diagnose.Handler // nil unless the program is instrumented
 	params       params
 	onTurn       func() error // awaitTurn, bound once
 
@@ -110,7 +116,7 @@ func (v *variant) newWorker() *worker {
 	w.onTurn = w.awaitTurn
 	v.paramSlot.Bind(w.machine, &w.params)
 	w.machine.Bind(v.memorySlot, w.memory)
-	v.Listen(w.machine)
+	w.handler = v.Listen(w.machine)
 	if v.replay != nil {
 		w.listenForFullLogs()
 	}
@@ -129,6 +135,9 @@ func (s *schedule) takeWorker(b *Batch, thread int) *worker {
 		w.params.isShared = 1
 		w.machine.OnTurn = w.onTurn
 	}
+	if w.handler != nil {
+		w.handler.AwaitTurn = w.machine.OnTurn
+	}
 	s.Pipeline.Interface.Bind(w.machine, s.Slots, s.Bindings)
 	w.bindAccumulators()
 	return w
@@ -145,6 +154,11 @@ func (w *worker) release() {
 func (w *worker) awaitTurn() error { return w.batch.turns.Wait(w.thread) }
 
 func (w *worker) runJob(ctx context.Context, job int) error {
+	err := w.runWorkgroups(ctx, job)
+	return cmp.Or(err, w.handler.EndJob())
+}
+
+func (w *worker) runWorkgroups(ctx context.Context, job int) error {
 	s := w.schedule
 	first := job * s.runsPerJob
 	for run := first; run < first+min(s.runsPerJob, s.runs-first); run++ {

@@ -232,6 +232,13 @@ func (v invocation) groupID(axis int) ir.Int {
 	return v.firstGroup(axis)
 }
 
+// groupNumber counts the dispatch's workgroups from 0, row by row. Rows must not be folded.
+func (v invocation) groupNumber() ir.Int {
+	first := func(axis int) ir.Int { return v.params.Int(&v.params.Fields.firstGroup[axis]) }
+	row := first(2).Mul(v.groupCount(1)).Add(first(1))
+	return row.Mul(v.groupCount(0)).Add(first(0)).Add(v.group())
+}
+
 func (v invocation) globalID(axis int) ir.Int {
 	if axis == 0 && v.stride == v.size[0] && !v.folded {
 		return v.firstGroup(0).MulConst(int32(v.stride)).Add(v.b.LaneIndex())

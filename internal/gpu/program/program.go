@@ -178,25 +178,28 @@ func (p *Program) Size() int {
 	return size
 }
 
-// Listen makes a machine of the program pass on its reports.
-func (p *Program) Listen(m *interp.Machine) {
-	switch {
-	case m.OnReport != nil:
-	case p.log == nil:
-		m.OnReport = refuseUnbound
-	default:
-		toLog := p.log.Handler()
-		m.OnReport = func(r interp.Report) error {
-			switch r.ID {
-			case unboundReport:
-				return refuseUnbound(r)
-			case reachReport:
-				p.reached.add(p.shader.Entry, &r)
-				return nil
-			}
-			return toLog(r)
-		}
+// Listen makes a machine of the program pass on its reports, unless it does already. It returns the handler that it
+// has made for them, or nil.
+func (p *Program) Listen(m *interp.Machine) *diagnose.Handler {
+	if m.OnReport != nil {
+		return nil
 	}
+	if p.log == nil {
+		m.OnReport = refuseUnbound
+		return nil
+	}
+	handler := p.log.NewHandler()
+	m.OnReport = func(r interp.Report) error {
+		switch r.ID {
+		case unboundReport:
+			return refuseUnbound(r)
+		case reachReport:
+			p.reached.add(p.shader.Entry, &r)
+			return nil
+		}
+		return handler.Report(r)
+	}
+	return handler
 }
 
 func refuseUnbound(r interp.Report) error {

@@ -47,7 +47,7 @@ func (w *Watcher) diverged(barrier Place, v *visit) {
 	defer g.mu.Unlock()
 	for mask := v.Mask; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros64(mask)
-		live := v.liveGroup(lane)
+		live := w.races.liveGroup(v.who[lane], v.phase[lane])
 		if live.diverged {
 			continue
 		}

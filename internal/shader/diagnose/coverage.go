@@ -43,7 +43,7 @@ func (p *Probe) Unchecked(what string) { p.log.Unchecked(what) }
 // Enter notes that the active lanes run a shader.
 func (p *Probe) Enter(entry *spirv.EntryPoint) {
 	g, flag := p.log, p.log.ranFlag(entry)
-	id := g.listen(func(*machine, *interp.Report) {
+	id := g.listen(func(*Handler, *interp.Report) {
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		flag[0] = 1

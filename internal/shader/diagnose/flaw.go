@@ -176,8 +176,8 @@ func (p *Probe) Explain(f Fault, where ir.Bool, operands Text) {
 	number := p.number(f)
 	p.b.If(where.And(p.identity.Real), func() {
 		p.record(Site{Kind: Faulted, At: f.At.Instruction, value: operands, fault: number}, operands.words(nil))
-		p.report(operands.words(nil), func(m *machine, lane int, who Invocation, words []uint32) {
-			b := m.birth(number, lane, who, p.log)
+		p.report(operands.words(nil), func(h *Handler, lane int, who Invocation, words []uint32) {
+			b := h.birth(number, lane, who, p.log)
 			if !b.counted {
 				b.operands, b.words = &operands, append(b.words[:0], words...)
 			}
@@ -185,11 +185,11 @@ func (p *Probe) Explain(f Fault, where ir.Bool, operands Text) {
 	})
 }
 
-func (m *machine) birth(number uint32, lane int, who Invocation, g *Log) *birth {
-	lanes := m.births[number]
+func (h *Handler) birth(number uint32, lane int, who Invocation, g *Log) *birth {
+	lanes := h.births[number]
 	if lane >= len(lanes) {
 		lanes = append(lanes, make([]birth, lane+1-len(lanes))...)
-		m.births[number] = lanes
+		h.births[number] = lanes
 	}
 	b := &lanes[lane]
 	command := g.commands.Load()
@@ -200,17 +200,17 @@ func (m *machine) birth(number uint32, lane int, who Invocation, g *Log) *birth 
 }
 
 // origin returns the birth of a flaw that a lane holds. A fault that is not explained counts for that lane.
-func (p *Probe) origin(m *machine, flaw uint32, lane int, who Invocation) *birth {
+func (p *Probe) origin(h *Handler, flaw uint32, lane int, who Invocation) *birth {
 	number := flaw & siteMask
 	from := int(flaw & originMask >> originShift)
 	if from > 0 {
 		born := lane&^(p.subgroupSize-1) + from - 1
-		lanes := m.births[number]
+		lanes := h.births[number]
 		if born < len(lanes) && lanes[born].operands != nil {
 			return &lanes[born]
 		}
 	}
-	return m.birth(number, lane, who, p.log)
+	return h.birth(number, lane, who, p.log)
 }
 
 // Sink makes findings of the flaws of values that reach a store, an output or a branch, in the lanes where
@@ -229,10 +229,10 @@ func (p *Probe) Sink(at Place, effective ir.Bool, flaws ...Flaw) {
 	p.b.If(all.NonZero().And(effective).And(p.identity.Real), func() {
 		p.spoilt.Set(p.b.Bool(true))
 		p.record(Site{Kind: Spoilt, At: at.Instruction}, slices.Clone(words))
-		p.report(words, func(m *machine, lane int, who Invocation, flaws []uint32) {
+		p.report(words, func(h *Handler, lane int, who Invocation, flaws []uint32) {
 			for _, flaw := range flaws {
 				if flaw != 0 {
-					p.log.confirm(p.origin(m, flaw, lane, who), flaw&siteMask, at)
+					p.log.confirm(p.origin(h, flaw, lane, who), flaw&siteMask, at)
 				}
 			}
 		})

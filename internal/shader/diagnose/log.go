@@ -2,7 +2,7 @@
 // traces, printed lines and findings of undefined behaviour.
 //
 // A [Log] serves any number of passes and dispatches, each inside [Log.Command]. Programs are built with a
-// [Probe] of it, and their machines report to its [Log.Handler].
+// [Probe] of it, and each of their machines reports to a [Handler].
 // What it then gives does not depend on the engine or the threads.
 package diagnose
 
@@ -14,7 +14,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/spirv"
 )
 
@@ -144,20 +143,6 @@ type Log struct {
 	commands atomic.Uint32 // that have ended
 }
 
-// A listener takes one strip's report.
-type listener func(m *machine, r *interp.Report)
-
-// A machine is what a handler remembers from one report to the next.
-type machine struct {
-	listeners []listener
-	open      map[laneKey]*record
-	births    map[uint32][]birth // by site, then lane
-	words     []uint32
-	report    interp.Report // the one being handled
-	visit     visit         // the same, if it is to a watcher
-	seats     []seat        // by lane
-}
-
 // NewLog returns an empty log.
 func NewLog(options Options) *Log {
 	g := &Log{options: options, siteIndex: map[siteKey]uint32{}}
@@ -176,31 +161,11 @@ func NewLog(options Options) *Log {
 
 func (g *Log) isRecorded() bool { return g.options.Trace && g.options.Recorder != nil }
 
+// Traces reports whether the steps of an invocation are collected. It may be called on nil.
+func (g *Log) Traces() bool { return g != nil && g.options.Trace }
+
 // Checks reports whether undefined behaviour is looked for. It may be called on nil.
 func (g *Log) Checks() bool { return g != nil && g.options.Check }
-
-func (g *Log) listen(to listener) uint32 {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.listeners = append(g.listeners, to)
-	return uint32(len(g.listeners) - 1)
-}
-
-// Handler returns the OnReport for the machines of one thread. Checking a dispatch, or a pass whose shaders
-// write memory, needs a single thread.
-func (g *Log) Handler() func(interp.Report) error {
-	m := &machine{open: map[laneKey]*record{}, births: map[uint32][]birth{}}
-	return func(r interp.Report) error {
-		if r.ID >= uint32(len(m.listeners)) {
-			g.mu.Lock()
-			m.listeners = g.listeners
-			g.mu.Unlock()
-		}
-		m.report = r
-		m.listeners[r.ID](m, &m.report)
-		return nil
-	}
-}
 
 // Result returns what has been collected. Call it when the run has ended, even if that failed.
 func (g *Log) Result() *Result {

@@ -32,7 +32,7 @@ func (p *Probe) Painted(sample ir.Int, replaces bool) {
 		matters = matters.Or(hint.NonZero())
 	}
 	p.b.If(matters, func() {
-		p.report([]ir.Int{sample, spoilt.ToInt()}, func(_ *machine, _ int, who Invocation, words []uint32) {
+		p.report([]ir.Int{sample, spoilt.ToInt()}, func(_ *Handler, _ int, who Invocation, words []uint32) {
 			g.mu.Lock()
 			defer g.mu.Unlock()
 			g.marks.set(uint(who.ID[0]), uint(who.ID[1]), 1<<words[0], words[1] != 0)

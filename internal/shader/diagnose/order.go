@@ -11,23 +11,15 @@ import (
 // workgroup or a subgroup by the epoch alone. Atomics build a graph of links, which is searched only for two
 // accesses that conflict and that no barrier separates.
 type order struct {
-	epoch  uint32
-	groups []group          // by their first serial number
-	words  map[uint64]*link // all that has been released at each address
+	epoch    uint32
+	lanes    uint32             // invocations in a workgroup; 1 outside compute shaders
+	words    map[uint64]*link   // all that has been released at each address
+	releases map[uint32][]*link // of each workgroup, by its first serial number, oldest first
 
 	links    int64
 	search   search
 	spent    int64 // steps of all searches
 	overwork bool  // searching was given up
-}
-
-// A group is what is remembered of a workgroup, or outside compute shaders of one invocation.
-type group struct {
-	first     uint32 // the serial number of its first invocation
-	id        [3]int32
-	primitive int32
-	watcher   *Watcher
-	releases  []*link // oldest first
 }
 
 // A position says which earlier accesses are ordered before an invocation's by barriers.
@@ -85,23 +77,10 @@ func (o *order) join(a, b *link) *link {
 	return &link{parents: [2]*link{a, b}, epoch: max(a.epoch, b.epoch)}
 }
 
-func (o *order) bytes() int64 {
-	return o.links*int64(unsafe.Sizeof(link{})) + int64(len(o.groups))*int64(unsafe.Sizeof(group{}))
-}
+func (o *order) bytes() int64 { return o.links * int64(unsafe.Sizeof(link{})) }
 
-func (o *order) groupOf(who uint32) *group {
-	return &o.groups[sort.Search(len(o.groups), func(i int) bool { return o.groups[i].first > who })-1]
-}
-
-func (o *order) invocation(who uint32) Invocation {
-	g := o.groupOf(who)
-	v := Invocation{Stage: g.watcher.probe.identity.Stage, Primitive: int(g.primitive)}
-	local := int(who - g.first)
-	for axis, size := range g.watcher.Size {
-		v.ID[axis], local = int(g.id[axis])*size+local%size, local/size
-	}
-	return v
-}
+// firstOf returns the first serial number of an invocation's workgroup.
+func (o *order) firstOf(who uint32) uint32 { return who - (who-1)%o.lanes }
 
 // acquire orders the seat after all releases at an address.
 func (o *order) acquire(s *seat, address uint64) {
@@ -121,8 +100,7 @@ func (o *order) release(s *seat, address uint64) {
 	o.links++
 	l := &link{parents: [2]*link{o.words[address], s.known}, epoch: o.epoch, by: s.position}
 	o.words[address] = l
-	g := o.groupOf(s.who)
-	g.releases = append(g.releases, l)
+	o.releases[s.first] = append(o.releases[s.first], l)
 }
 
 // A search marks the links that one link leads to. It goes back only as far as it is asked, and can go on from there.
@@ -150,7 +128,7 @@ func (o *order) throughAtomics(t *touch, s *seat) bool {
 		return true
 	}
 	o.markBackTo(s.known, t.epoch)
-	releases := o.groupOf(t.who).releases
+	releases := o.releases[o.firstOf(t.who)]
 	later := sort.Search(len(releases), func(i int) bool { return releases[i].epoch > t.epoch })
 	for _, l := range releases[later:] {
 		o.spent++

@@ -17,7 +17,20 @@ type Identity struct {
 	Real ir.Bool
 }
 
-const identityWords = 4
+// identityWords is the ID and the primitive of one invocation.
+type identityWords [4]uint32
+
+func (id *Identity) words() []ir.Int { return []ir.Int{id.ID[0], id.ID[1], id.ID[2], id.Primitive} }
+
+// identityOf reads a lane of a report that starts with Identity.words.
+func identityOf(r *interp.Report, lane int) identityWords {
+	return identityWords{r.Args[0][lane], r.Args[1][lane], r.Args[2][lane], r.Args[3][lane]}
+}
+
+func (p *Probe) invocation(w identityWords) Invocation {
+	id := [3]int{int(int32(w[0])), int(int32(w[1])), int(int32(w[2]))}
+	return Invocation{p.identity.Stage, id, int(int32(w[3]))}
+}
 
 // A Probe instruments one program. The methods that ask what it does may be called on nil.
 type Probe struct {
@@ -71,19 +84,16 @@ func (p *Probe) Prints() bool { return p != nil && p.prints }
 func (p *Probe) Checks() bool { return p != nil && p.log.options.Check }
 
 // report hands each active lane's identity and words to take.
-func (p *Probe) report(words []ir.Int, take func(m *machine, lane int, who Invocation, words []uint32)) {
-	stage := p.identity.Stage
-	id := p.log.listen(func(m *machine, r *interp.Report) {
+func (p *Probe) report(words []ir.Int, take func(h *Handler, lane int, who Invocation, words []uint32)) {
+	id := p.log.listen(func(h *Handler, r *interp.Report) {
 		for mask := r.Mask; mask != 0; mask &= mask - 1 {
-			lane, w := bits.TrailingZeros64(mask), m.words[:0]
-			for _, arg := range r.Args {
-				w = append(w, arg[lane])
+			lane := bits.TrailingZeros64(mask)
+			h.words = h.words[:0]
+			for _, arg := range r.Args[len(identityWords{}):] {
+				h.words = append(h.words, arg[lane])
 			}
-			m.words = w
-			who := Invocation{stage, [3]int{int(int32(w[0])), int(int32(w[1])), int(int32(w[2]))}, int(int32(w[3]))}
-			take(m, r.First+lane, who, w[identityWords:])
+			take(h, r.First+lane, p.invocation(identityOf(r, lane)), h.words)
 		}
 	})
-	all := []ir.Int{p.identity.ID[0], p.identity.ID[1], p.identity.ID[2], p.identity.Primitive}
-	p.b.Report(id, append(all, words...)...)
+	p.b.Report(id, append(p.identity.words(), words...)...)
 }

@@ -2,10 +2,11 @@ package diagnose
 
 import (
 	"fmt"
-	"math"
 	"math/bits"
 	"sync"
+	"unsafe"
 
+	"github.com/spvrun/spvrun/interp"
 	"github.com/spvrun/spvrun/interp/ir"
 )
 
@@ -19,8 +20,9 @@ type Access struct {
 	Atomic      bool
 	Spans       []Span
 
-	number uint32
-	slot   slot
+	watcher *Watcher
+	number  uint32
+	slot    slot
 }
 
 // A Span is some bytes of an access, from its address.
@@ -40,17 +42,23 @@ type command struct {
 	shadow
 	order
 	serial     uint32 // of the last invocation
-	vertices   map[[3]int32]uint32
-	liveGroups []*liveGroup // by their places in the run
-	pairs      map[[2]uint32]*pair
-	lastPair   *pair
-	stopped    bool
+	grid       *Grid  // nil in a pass
+	liveGroups []*liveGroup
+	lastLive   *liveGroup
+	loners     []loner // by serial number
+	vertices   map[identityWords]uint32
+
+	pairs     map[[2]uint32]*pair
+	lastPair  *pair
+	conflicts int // that have been found, counted or not
+	stopped   bool
 }
 
 func newCommand() command {
 	return command{
-		shadow: shadow{pages: map[uint64]*page{}}, order: order{words: map[uint64]*link{}},
-		vertices: map[[3]int32]uint32{}, pairs: map[[2]uint32]*pair{},
+		shadow:   shadow{pages: map[uint64]*page{}},
+		order:    order{lanes: 1, words: map[uint64]*link{}, releases: map[uint32][]*link{}},
+		vertices: map[identityWords]uint32{}, pairs: map[[2]uint32]*pair{},
 	}
 }
 
@@ -58,11 +66,10 @@ func newCommand() command {
 var maxRaceBytes int64 = 1 << (28 + bits.UintSize/16)
 
 func (r *races) withinLimits() bool {
-	const maxCount = math.MaxUint32 - 1<<20 // leaves room for one report
-	bytes := r.shadow.bytes + r.order.bytes()
-	if !r.stopped && (bytes > maxRaceBytes || max(r.serial, r.epoch) > maxCount) {
+	bytes := r.shadow.bytes + r.order.bytes() + int64(len(r.loners))*int64(unsafe.Sizeof(loner{}))
+	if !r.stopped && (bytes > maxRaceBytes || max(r.serial, r.epoch) > maxSerial) {
 		r.stopped = true
-		r.log.Unchecked("data races and barriers in the later part of a draw or dispatch too large to remember")
+		r.log.Unchecked("data races and barriers in some or all of a draw or dispatch too large to remember")
 	}
 	return !r.stopped
 }
@@ -90,7 +97,7 @@ func (g *Log) endCommand() {
 	if r.overwork {
 		g.Unchecked("data races between accesses that only very long chains of atomics could order")
 	}
-	r.recycleCells()
+	r.recycle()
 	r.command = newCommand()
 	g.commands.Add(1)
 }
@@ -107,6 +114,7 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 	default:
 		a.slot = lastRead
 	}
+	a.watcher = w
 	w.races.mu.Lock()
 	a.number, w.races.accesses = uint32(len(w.races.accesses)), append(w.races.accesses, a)
 	w.races.mu.Unlock()
@@ -115,83 +123,41 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 		w.accessTagged(a, offset)
 		return
 	}
-	mayBeAlone := w.isCompute() && !a.Atomic && len(a.Spans) == 1
 	low, high := region.Address()
-	w.report([]ir.Int{offset, low, high}, func(v *visit) {
-		first := bits.TrailingZeros64(v.Mask)
-		base := uint64(v.Args[2][first])<<32 | uint64(v.Args[1][first])
-		for mask := v.Mask; ; mask &= mask - 1 {
-			if mayBeAlone {
-				mask = v.skipLoneAccesses(a, base, mask)
-			}
-			if mask == 0 {
-				return
-			}
-			lane := bits.TrailingZeros64(mask)
-			w.access(a, v.seat(lane), base, v.Args[0][lane])
+	w.emitReport([]ir.Int{offset, low, high}, func(h *Handler, r *interp.Report) {
+		h.enqueue(a, r, w.serialsOf(h, r))
+		if len(h.queue) >= maxQueued || !w.isCompute() {
+			h.inTurn(func() {})
 		}
 	})
 }
 
-// skipLoneAccesses remembers the accesses of a mask's lanes for as long as they are of the commonest sort: to a cell
-// that no other invocation has touched. It returns the lanes that are left.
-func (v *visit) skipLoneAccesses(a *Access, base, mask uint64) uint64 {
-	r, span := v.watcher.races, a.Spans[0]
-	offsets, inRun, localIndex, phase := v.Args[0], v.inRun, v.localIndex, v.phase
-	var live *liveGroup
-	var p *page
-	var cells []touch
-	var liveInRun uint32
-	for ; mask != 0; mask &= mask - 1 {
-		lane := bits.TrailingZeros64(mask)
-		if live == nil || inRun[lane] != liveInRun || phase[lane] != live.phase {
-			live, liveInRun = v.liveGroup(lane), inRun[lane]
-		}
-		address := base + uint64(offsets[lane]+span.Offset)
-		if p == nil || p.number != address>>pageShift {
-			p = r.page(address)
-			cells = p.slots[a.slot]
-			if cells == nil || 1<<p.cellShift != span.Size {
-				break
-			}
-		}
-		who, cell := live.first+localIndex[lane], uint32(address%pageBytes)>>(p.cellShift%pageShift)
-		if uint32(address)&(span.Size-1) != 0 || !p.isOnlyTouchedBy(who, cell, conflicts[a.slot]|1<<a.slot) {
-			break
-		}
-		last := &cells[cell]
-		last.who, last.epoch, last.access = who, r.epoch, a.number
+// serialsOf returns the serial number of each lane's invocation, for the report of an access.
+func (w *Watcher) serialsOf(h *Handler, r *interp.Report) []uint32 {
+	if w.isCompute() {
+		return r.Args[whoArg]
 	}
-	return mask
+	h.words = h.words[:0]
+	for lane := range bits.Len64(r.Mask) {
+		h.words = append(h.words, h.seatOf(r.First+lane).who)
+	}
+	return h.words
 }
 
-func (w *Watcher) access(a *Access, s *seat, base uint64, offset uint32) {
-	r, synchronizes := w.races, a.Atomic && w.Fenced
-	if synchronizes && a.Read {
-		r.acquire(s, base+uint64(offset))
+// touchBytes compares a touch of some bytes of a page with the earlier ones, and remembers it. offset is where the
+// bytes lie in their region.
+func (r *races) touchBytes(t touch, s *seat, p *page, start, size, offset uint32) {
+	alignment := start | size
+	if alignment&(1<<p.cellShift-1) != 0 {
+		r.split(p, alignment)
 	}
-	for _, span := range a.Spans {
-		for at, left := offset+span.Offset, span.Size; left > 0; {
-			address := base + uint64(at)
-			p, inPage := r.page(address), uint32(address%pageBytes)
-			size := min(left, pageBytes-inPage)
-			alignment := inPage | size
-			if alignment&(1<<p.cellShift-1) != 0 {
-				r.split(p, alignment)
-			}
-			for done := uint32(0); done < size; done += 1 << p.cellShift {
-				r.touch(a, s, p, (inPage+done)>>p.cellShift, at+done)
-			}
-			at, left = at+size, left-size
-		}
-	}
-	if synchronizes && a.Write {
-		r.release(s, base+uint64(offset))
+	for done := uint32(0); done < size; done += 1 << p.cellShift {
+		r.touchCell(t, s, p, (start+done)>>p.cellShift, offset+done)
 	}
 }
 
-// touch compares an access with the earlier ones in a cell, and remembers it.
-func (r *races) touch(a *Access, s *seat, p *page, cell, offset uint32) {
+func (r *races) touchCell(t touch, s *seat, p *page, cell, offset uint32) {
+	a := r.accesses[t.access]
 	for set := p.used & conflicts[a.slot]; set != 0; set &= set - 1 {
 		earlier := &p.slots[bits.TrailingZeros8(uint8(set))][cell]
 		if s.distanceIn(a, earlier) != ordered && !r.throughAtomics(earlier, s) {
@@ -202,19 +168,24 @@ func (r *races) touch(a *Access, s *seat, p *page, cell, offset uint32) {
 		}
 	}
 	last := &r.cells(p, a.slot)[cell]
-	d := s.distanceIn(a, last)
+	from := s.position
+	if a.watcher.onlyBarriersOrder() {
+		// The latest readers of a workgroup are then the hardest to order. So claims need not record barriers.
+		from.barrier, from.subgroupSize = 0, 0
+	}
+	d := from.distanceIn(a, last)
 	if d != ordered {
 		other := &r.cells(p, a.slot+1)[cell]
-		if d >= s.distanceIn(a, other) {
+		if d >= from.distanceIn(a, other) {
 			*other = *last
 		}
 	}
-	last.who, last.epoch, last.access = s.who, r.epoch, a.number
+	*last = t
 }
 
 // distanceIn is distance for the memory of an access. Workgroup memory passes from one workgroup to the next.
-func (s *seat) distanceIn(a *Access, t *touch) distance {
-	d := s.distance(t)
+func (p *position) distanceIn(a *Access, t *touch) distance {
+	d := p.distance(t)
 	if d == elsewhere && a.Workgroup {
 		return ordered
 	}
@@ -230,6 +201,7 @@ type pair struct {
 
 // found counts a race. Whichever access came first, it is one finding, at the later instruction of the two.
 func (r *races) found(earlier *touch, a *Access, who, offset uint32) {
+	r.conflicts++
 	b, other := r.accesses[earlier.access], earlier.who
 	if b.At.Module == a.At.Module && b.At.Instruction.Index > a.At.Instruction.Index {
 		a, b, who, other = b, a, other, who
@@ -245,7 +217,7 @@ func (r *races) found(earlier *touch, a *Access, who, offset uint32) {
 		return
 	}
 	if a.Workgroup {
-		offset = r.groupOf(who).watcher.Scratch.withinWorkgroup(offset)
+		offset = a.watcher.Scratch.withinWorkgroup(offset)
 	}
 	p.site.operands = "with " + r.invocation(other).String()
 	if !a.Texel {

@@ -79,7 +79,7 @@ func (p *Probe) line(at Place, words []ir.Int, add func(*record, Location, []uin
 	count := p.lines.Get()
 	p.b.If(p.chosen.And(count.LessEq(p.b.Int(int32(laneLimit)))), func() {
 		p.lines.Set(count.AddConst(1))
-		p.report(append(words, count), func(m *machine, lane int, who Invocation, words []uint32) {
+		p.report(append(words, count), func(h *Handler, lane int, who Invocation, words []uint32) {
 			g, key, count := p.log, laneKey{p, lane}, words[len(words)-1]
 			g.mu.Lock()
 			defer g.mu.Unlock()
@@ -88,13 +88,13 @@ func (p *Probe) line(at Place, words []ir.Int, add func(*record, Location, []uin
 				return
 			}
 			if count == 0 {
-				m.open[key] = &record{who: who, probe: p, command: g.commands.Load()}
-				g.records = append(g.records, m.open[key])
+				h.open[key] = &record{who: who, probe: p, command: g.commands.Load()}
+				g.records = append(g.records, h.open[key])
 			}
 			if where == (Location{}) {
 				where = at.location()
 			}
-			r := m.open[key]
+			r := h.open[key]
 			if int(count) == laneLimit {
 				r.truncated = true
 			} else {

@@ -43,6 +43,8 @@ func (s *Scratch) AddTags(bytes, instructions int, hasLoads bool) {
 	}
 }
 
+func (s *Scratch) hasBarriers() bool { return s.stampBytes > 0 }
+
 func (s *Scratch) hasTags() bool { return s.planes > 0 }
 
 // End returns the offset at which the scratch memory ends.

@@ -48,21 +48,12 @@ const (
 
 // A page shadows pageBytes of the address space.
 type page struct {
-	number    uint64
+	number uint64
+	claims
+	hasCells  bool
 	cellShift uint8
 	used      slotSet
 	slots     [slotCount][]touch // by cell; nil until one is needed
-}
-
-// isOnlyTouchedBy reports whether, among some slots, a cell has no touch of another invocation.
-func (p *page) isOnlyTouchedBy(who, cell uint32, among slotSet) bool {
-	for set := p.used & among; set != 0; set &= set - 1 {
-		other := p.slots[bits.TrailingZeros8(uint8(set))][cell].who
-		if other != 0 && other != who {
-			return false
-		}
-	}
-	return true
 }
 
 // A shadow holds the touches of all memory, by its address, so that it sees through aliases.
@@ -84,7 +75,8 @@ func (s *shadow) page(address uint64) *page {
 func (s *shadow) findPage(number uint64) *page {
 	p := s.pages[number]
 	if p == nil {
-		p = &page{number: number, cellShift: widestCellShift}
+		p = sparePages.Get().(*page)
+		*p = page{number: number, claims: claims{list: p.list[:0]}, cellShift: widestCellShift}
 		s.pages[number] = p
 		s.bytes += int64(unsafe.Sizeof(*p))
 	}
@@ -95,14 +87,17 @@ func (s *shadow) findPage(number uint64) *page {
 // more than all else that checking does to it.
 var spareCells [widestCellShift + 1]sync.Pool
 
-// recycleCells leaves all cells to later commands.
-func (s *shadow) recycleCells() {
+var sparePages = sync.Pool{New: func() any { return new(page) }}
+
+// recycle leaves all pages and cells to later commands.
+func (s *shadow) recycle() {
 	for _, p := range s.pages {
 		for _, cells := range p.slots {
 			if cells != nil {
 				spareCells[p.cellShift].Put(&cells[0])
 			}
 		}
+		sparePages.Put(p)
 	}
 }
 

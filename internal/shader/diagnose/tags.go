@@ -124,15 +124,14 @@ func (w *Watcher) judgeTag(a *Access, v *visit, lane int, tag, offset uint32) {
 	number := tag % (1 << s.accessBits)
 	invocation := tag >> s.accessBits % (1 << s.invocationBits)
 	phaseShift := s.accessBits + s.invocationBits
-	phase := v.phase[lane] + 1
+	phase, who := v.phase[lane]+1, v.who[lane]
+	rival := w.races.firstOf(who) + invocation
 	switch {
-	case tag>>phaseShift != phase<<phaseShift>>phaseShift || invocation == v.localIndex[lane]:
+	case tag>>phaseShift != phase<<phaseShift>>phaseShift || rival == who:
 	case tag>>phaseShift != phase: // the count has wrapped, so the tag may be an old one
 		w.probe.log.Unchecked("data races in workgroup memory after very many barriers")
 	default:
-		first := v.liveGroup(lane).first
-		other := touch{who: first + invocation, access: w.tagged[number].number}
-		w.races.found(&other, a, first+v.localIndex[lane], offset)
+		w.races.found(&touch{who: rival, access: w.tagged[number].number}, a, who, offset)
 	}
 }
 
@@ -142,9 +141,7 @@ func (w *Watcher) judgeStrip(a *Access, v *visit, lane int) {
 	offsets := v.Args[0]
 	for earlier := lane - 1; earlier >= 0; earlier-- {
 		if v.Mask>>earlier&1 != 0 && offsets[earlier] == offsets[lane] {
-			first := v.liveGroup(lane).first
-			other := touch{who: first + v.localIndex[earlier], access: a.number}
-			w.races.found(&other, a, first+v.localIndex[lane], offsets[lane])
+			w.races.found(&touch{who: v.who[earlier], access: a.number}, a, v.who[lane], offsets[lane])
 			return
 		}
 	}

@@ -10,13 +10,13 @@ import (
 
 // Workgroups describes a shader to a Watcher. Outside compute shaders, only Fenced counts.
 type Workgroups struct {
-	Size         [3]int
+	Invocations  int // in each
 	SubgroupSize int
-	ID           [3]ir.Int
-	InRun        ir.Int // tells apart the workgroups that run together
+	Number       ir.Int // of the lane's workgroup, in the order of its [Grid]
 	LocalIndex   ir.Int
 	// Fenced is set if invocations can order their accesses through atomics or interlocks.
-	Fenced bool
+	Fenced           bool
+	SubgroupBarriers bool
 
 	// Memory holds each lane's workgroup memory from the offset Base, and with it the watcher's Scratch.
 	Memory  ir.Region
@@ -24,12 +24,15 @@ type Workgroups struct {
 	Scratch Scratch
 }
 
+func (s *Workgroups) onlyBarriersOrder() bool { return !s.Fenced && !s.SubgroupBarriers }
+
 // A Watcher follows the invocations of one program, to find data races and divergent barriers.
 type Watcher struct {
 	Workgroups
 	probe    *Probe
 	races    *races
 	lanes    uint32         // invocations in a workgroup
+	who      ir.Int         // the serial number of a compute shader's invocation
 	phase    ir.Var[ir.Int] // workgroup barriers that the lane has passed
 	barriers uint32         // that have been emitted
 	tagged   []*Access      // by the number in a tag
@@ -45,7 +48,6 @@ type seat struct {
 
 // A liveGroup is the state of a running workgroup that has reported something.
 type liveGroup struct {
-	id             [3]int32
 	first          uint32 // the serial number of its first invocation
 	phase, barrier uint32 // barriers passed, and the epoch that began at the last
 	diverged       bool   // only part of it has reached some barrier
@@ -53,99 +55,96 @@ type liveGroup struct {
 	known          *link  // the same, before the last barrier
 }
 
-// A visit is one strip's report to a watcher.
+// A loner is an invocation that has no workgroup.
+type loner struct {
+	probe *Probe
+	id    identityWords
+}
+
+// A visit is one strip's report to a watcher, of something other than an access.
 type visit struct {
 	*interp.Report
 	watcher *Watcher
-	seats   []seat // by lane
+	handler *Handler
 
-	// In a compute shader, these say who is in each lane.
-	groupX, groupY, groupZ, inRun, localIndex, phase []uint32
+	who, phase []uint32 // of each lane, in a compute shader
 }
 
 // Watch starts to watch a shader. Call it where all lanes that will report are active.
 func (p *Probe) Watch(shape Workgroups) *Watcher {
-	w := &Watcher{Workgroups: shape, probe: p, races: &p.log.races}
-	if w.isCompute() {
-		p.b.FixWidest() // so that accesses come in the same order on every engine
-		w.phase = ir.NewVar(p.b.Int(0))
-	} else {
-		w.Size = [3]int{1, 1, 1}
-		id := p.identity.ID
-		w.report([]ir.Int{id[0], id[1], id[2], p.identity.Primitive}, w.seatAlone)
+	w := &Watcher{Workgroups: shape, probe: p, races: &p.log.races, lanes: 1}
+	if !w.isCompute() {
+		w.report(p.identity.words(), w.seatAlone)
+		return w
 	}
-	w.lanes = uint32(w.Size[0] * w.Size[1] * w.Size[2])
+	p.b.FixWidest() // so that accesses come in the same order on every engine
+	w.lanes = uint32(w.Invocations)
+	w.who = w.Number.MulConst(int32(w.lanes)).Add(w.LocalIndex).AddConst(1)
+	w.phase = ir.NewVar(p.b.Int(0))
 	return w
 }
 
 func (w *Watcher) isCompute() bool { return w.probe.identity.Stage == spirv.Compute }
 
-// report hands a whole strip to take, under the lock.
-func (w *Watcher) report(words []ir.Int, take func(v *visit)) {
-	own := len(words)
+// emitReport hands words to a listener, and after them who and phase if it is a compute shader.
+func (w *Watcher) emitReport(words []ir.Int, to listener) {
 	if w.isCompute() {
-		words = append(words[:own:own], w.ID[0], w.ID[1], w.ID[2], w.InRun, w.LocalIndex, w.phase.Get())
+		words = append(words[:len(words):len(words)], w.who, w.phase.Get())
 	}
-	id := w.probe.log.listen(func(m *machine, r *interp.Report) {
-		missing := r.First + ir.MaxWidth - len(m.seats)
-		if missing > 0 {
-			m.seats = append(m.seats, make([]seat, missing)...)
-		}
-		v := &m.visit
-		v.Report, v.watcher, v.seats = r, w, m.seats[r.First:]
-		who := r.Args[own:]
-		if len(who) > 0 {
-			v.groupX, v.groupY, v.groupZ = who[0], who[1], who[2]
-			v.inRun, v.localIndex, v.phase = who[3], who[4], who[5]
-		}
-		w.races.mu.Lock()
-		defer w.races.mu.Unlock()
-		if w.races.withinLimits() {
-			take(v)
-		}
-	})
+	id := w.probe.log.listen(to)
 	w.probe.b.If(w.probe.identity.Real, func() { w.probe.b.Report(id, words...) })
 }
 
-func (w *Watcher) newGroup(id [3]int32, primitive int32) (first uint32) {
-	r := w.races
-	first = r.serial + 1
-	r.serial += w.lanes
-	r.groups = append(r.groups, group{first: first, id: id, primitive: primitive, watcher: w})
-	return first
+// report hands a whole strip to take, after all earlier accesses and under the lock.
+func (w *Watcher) report(words []ir.Int, take func(v *visit)) {
+	own := len(words)
+	w.emitReport(words, func(h *Handler, r *interp.Report) {
+		v := visit{Report: r, watcher: w, handler: h}
+		if w.isCompute() {
+			v.who, v.phase = r.Args[own], r.Args[own+1]
+		}
+		h.inTurn(func() { take(&v) })
+	})
 }
 
-// seatAlone starts invocations that have no workgroup.
+// seatAlone gives serial numbers to invocations that have no workgroup.
 func (w *Watcher) seatAlone(v *visit) {
 	for mask := v.Mask; mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros64(mask)
-		id := [3]int32{int32(v.Args[0][lane]), int32(v.Args[1][lane]), int32(v.Args[2][lane])}
-		who := w.serialOf(id, int32(v.Args[3][lane]))
-		v.seats[lane] = seat{position: position{who: who, first: who, lanes: 1, subgroupSize: 1}}
+		who := w.serialOf(identityOf(v.Report, lane))
+		*v.handler.seatOf(v.First + lane) = seat{position: position{who: who, first: who, lanes: 1, subgroupSize: 1}}
 	}
 }
 
 // serialOf numbers a fragment or a vertex. A vertex that is shaded again does not race with itself.
-func (w *Watcher) serialOf(id [3]int32, primitive int32) uint32 {
-	if w.probe.identity.Stage != spirv.Vertex {
-		return w.newGroup(id, primitive)
+func (w *Watcher) serialOf(id identityWords) uint32 {
+	r, isVertex := w.races, w.probe.identity.Stage == spirv.Vertex
+	if isVertex && r.vertices[id] != 0 {
+		return r.vertices[id]
 	}
-	r := w.races
-	if r.vertices[id] == 0 {
-		r.vertices[id] = w.newGroup(id, primitive)
+	r.loners = append(r.loners, loner{w.probe, id})
+	r.serial++
+	if isVertex {
+		r.vertices[id] = r.serial
 	}
-	return r.vertices[id]
+	return r.serial
 }
 
-// seat returns the state of a lane's invocation. That of a compute shader is made when it is first needed, so an
-// invocation that reports nothing costs nothing.
-func (v *visit) seat(lane int) *seat {
-	s, w := &v.seats[lane], v.watcher
+func (h *Handler) seatOf(lane int) *seat {
+	if lane >= len(h.seats) {
+		h.seats = append(h.seats, make([]seat, lane+ir.MaxWidth-len(h.seats))...)
+	}
+	return &h.seats[lane]
+}
+
+// seat returns the state of the invocation in a lane of a run. That of a compute shader is made when it is first
+// needed, so an invocation that reports nothing costs nothing.
+func (w *Watcher) seat(h *Handler, lane int, who, phase uint32) *seat {
+	s := h.seatOf(lane)
 	if !w.isCompute() {
 		return s
 	}
-	live := v.liveGroup(lane)
-	who := live.first + v.localIndex[lane]
+	live := w.races.liveGroup(who, phase)
 	if s.liveGroup != live || s.who != who {
 		*s = seat{}
 		s.liveGroup, s.who, s.first = live, who, live.first
@@ -157,22 +156,34 @@ func (v *visit) seat(lane int) *seat {
 	return s
 }
 
-// liveGroup returns a lane's workgroup, after the barriers that the lane has passed.
-func (v *visit) liveGroup(lane int) *liveGroup {
-	r := v.watcher.races
-	inRun := int(v.inRun[lane])
-	if inRun >= len(r.liveGroups) {
-		r.liveGroups = append(r.liveGroups, make([]*liveGroup, inRun+1-len(r.liveGroups))...)
+// seat returns the state of the invocation in a lane of the strip.
+func (v *visit) seat(lane int) *seat {
+	if v.who == nil {
+		return v.handler.seatOf(v.First + lane)
 	}
-	id := [3]int32{int32(v.groupX[lane]), int32(v.groupY[lane]), int32(v.groupZ[lane])}
-	live := r.liveGroups[inRun]
-	if live == nil || live.id[0] != id[0] || live.id[1] != id[1] || live.id[2] != id[2] {
-		live = &liveGroup{id: id, first: v.watcher.newGroup(id, 0)}
-		r.liveGroups[inRun] = live
+	return v.watcher.seat(v.handler, v.First+lane, v.who[lane], v.phase[lane])
+}
+
+// maxLiveGroups is how many workgroups may run together. They have consecutive numbers.
+const maxLiveGroups = 1 << 10
+
+// liveGroup returns an invocation's workgroup, after the barriers that the invocation has passed.
+func (r *races) liveGroup(who, phase uint32) *liveGroup {
+	live := r.lastLive
+	if live == nil || who-live.first >= r.lanes {
+		place := int((who - 1) / r.lanes % maxLiveGroups)
+		if place >= len(r.liveGroups) {
+			r.liveGroups = append(r.liveGroups, make([]*liveGroup, place+1-len(r.liveGroups))...)
+		}
+		live = r.liveGroups[place]
+		if live == nil || who-live.first >= r.lanes {
+			live = &liveGroup{first: r.firstOf(who)}
+		}
+		r.liveGroups[place], r.lastLive = live, live
 	}
-	if v.phase[lane] > live.phase {
+	if phase > live.phase {
 		r.epoch++
-		live.phase, live.barrier, live.known = v.phase[lane], r.epoch, live.acquired
+		live.phase, live.barrier, live.known = phase, r.epoch, live.acquired
 	}
 	return live
 }

@@ -34,6 +34,8 @@ type Config struct {
 	// of it each, which the caller fills with zeros before the run. GroupInRun says which is the lane's.
 	Workgroup  ir.Region
 	GroupInRun ir.Int
+	// GroupNumber, which only a check needs, is the place of the lane's workgroup in its [diagnose.Grid].
+	GroupNumber ir.Int
 	// Lockstep promises that each workgroup lies within one strip, so that barriers have nothing to wait for.
 	Lockstep bool
 	// AllInTurn makes every access to a storage buffer or image wait for its run's turn. It is for resources that

@@ -71,17 +71,11 @@ func (l *lowerer) startWatching() {
 		l.probe.Unchecked("data races in " + l.module.Name + ", which has barriers but is no compute shader")
 		return
 	}
-	shape := diagnose.Workgroups{Size: l.WorkgroupSize, SubgroupSize: l.group.Size, Fenced: l.isFenced()}
+	shape := diagnose.Workgroups{SubgroupSize: l.group.Size, Fenced: l.isFenced(), SubgroupBarriers: l.subgroupBarriers}
 	if isCompute {
 		shape.Memory, shape.Base, shape.Scratch = l.config.Workgroup, l.workgroupBase(), l.scratch
-		shape.InRun = l.config.GroupInRun
-		builtIn := func(which grammar.BuiltIn, axis int) ir.Int {
-			return ir.Int(l.inputsSeen.BuiltIn(which, axis, Interpolation{}))
-		}
-		shape.LocalIndex = builtIn(grammar.BuiltInLocalInvocationIndex, 0)
-		for axis := range shape.ID {
-			shape.ID[axis] = builtIn(grammar.BuiltInWorkgroupId, axis)
-		}
+		shape.Invocations, shape.Number = l.workgroupLanes(), l.config.GroupNumber
+		shape.LocalIndex = ir.Int(l.inputsSeen.BuiltIn(grammar.BuiltInLocalInvocationIndex, 0, Interpolation{}))
 	}
 	if l.quadGroups {
 		shape.SubgroupSize = maxWorkgroupLanes // a subgroup is no range of indices, so let its barrier order all
