@@ -26,14 +26,25 @@ func (b *Builder) CountIteration(site uint32) {
 	b.poll()
 }
 
+// Iterations returns each lane's count so far, for SetIterations.
+func (b *Builder) Iterations() Int {
+	if b.loopCount.total.b == nil {
+		return b.Int(0)
+	}
+	return b.loopCount.total.Get()
+}
+
+// SetIterations takes the active lanes back to an earlier count, so that work that is done again counts once.
+func (b *Builder) SetIterations(count Int) {
+	if b.loopCount.total.b != nil {
+		b.loopCount.total.Set(count)
+	}
+}
+
 // poll lets the machine check for cancellation and the loop limit. All polls share one budget, and any of them may be
 // the one that exhausts it, so each must pass the count.
 func (b *Builder) poll() {
-	c, total := &b.loopCount, b.Int(0)
-	if c.total.b != nil {
-		total = c.total.Get()
-	}
-	b.emit(Inst{Op: OpPoll, Imm: c.site}, Value(total))
+	b.emit(Inst{Op: OpPoll, Imm: b.loopCount.site}, Value(b.Iterations()))
 }
 
 // afterLoop checks the count at the end of an outermost loop, since polls look at it only now and then.

@@ -74,6 +74,9 @@ func (g *Log) NewProbe(b *ir.Builder, identity Identity) *Probe {
 // Traces reports whether Step records anything.
 func (p *Probe) Traces() bool { return p != nil && p.traces }
 
+// Real holds in all lanes but helpers.
+func (p *Probe) Real() ir.Bool { return p.identity.Real }
+
 // Chosen holds in the lanes of the chosen invocation.
 func (p *Probe) Chosen() ir.Bool { return p.chosen }
 

@@ -20,13 +20,17 @@ func (l *lowerer) flawWhere(where ir.Bool, kind diagnose.Kind, message string, o
 		return diagnose.Flaw{}
 	}
 	fault := l.fault(kind, message)
-	l.probe.Explain(fault, where, operands)
+	if l.screen == nil {
+		l.probe.Explain(fault, where, operands)
+	}
 	return diagnose.Choose(where, l.probe.Flaw(fault), diagnose.Flaw{})
 }
 
 // sink makes findings of flaws that reach the current instruction.
 func (l *lowerer) sink(flaws ...diagnose.Flaw) {
-	if l.checks {
+	if l.screen != nil {
+		l.screen.suspectFlaws(l.discarded().Not(), flaws...)
+	} else if l.checks {
 		l.probe.Sink(l.place(), l.discarded().Not(), flaws...)
 	}
 }

@@ -24,6 +24,10 @@ type computation struct {
 
 // checkArithmetic gives results their flaws. Ordinary values take one test for the whole instruction.
 func (l *lowerer) checkArithmetic(op numeric.Instruction, operands [][]cell, results []cell) {
+	if l.screen != nil {
+		l.screenArithmetic(op, operands, results)
+		return
+	}
 	if l.checkLogic(op, operands, results) {
 		return
 	}

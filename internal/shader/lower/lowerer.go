@@ -25,13 +25,15 @@ type lowerer struct {
 	probe  *diagnose.Probe // may be nil
 	checks bool            // whether the probe looks for undefined behaviour
 	watch  *watch          // set when races are looked for
+	screen *screen         // set while one is emitted
 
-	in      *spirv.Instruction // being lowered
-	values  []value            // by instruction; without recursion, no function needs two sets at once
-	phis    map[*spirv.Instruction]*pointer
-	frame   *frame
-	lowered int // instructions so far
-	depth   int // of constructs that only some lanes enter
+	in       *spirv.Instruction // being lowered
+	values   []value            // by instruction; without recursion, no function needs two sets at once
+	phis     map[*spirv.Instruction]*pointer
+	frame    *frame
+	lowered  int // instructions so far
+	runStart int // the builder's length before them
+	depth    int // of constructs that only some lanes enter
 
 	subroutines map[subroutineKey]*subroutine
 	arrays      []ir.Array // in use, oldest first
@@ -56,7 +58,6 @@ func (s *Shader) newLowerer(b *ir.Builder, config Config) *lowerer {
 		group:       subgroup.Group{Builder: b, Size: cmp.Or(config.SubgroupSize, defaultSubgroupSize)},
 		values:      make([]value, len(s.module.Instructions)),
 		phis:        map[*spirv.Instruction]*pointer{},
-		subroutines: map[subroutineKey]*subroutine{},
 		smallTables: map[spirv.ID]*pointer{},
 	}
 }
@@ -69,17 +70,34 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 	if s.OrderedWorkgroup && !config.Lockstep {
 		b.KeepStripOrder()
 	}
-	l.startFragment()
-	l.declareGlobals()
-	l.recordEntry()
-	var results []ir.Int
-	l.untilKilled(func() { results = l.callEntry() })
-	outputs = l.outputs()
-	outputs.Results = results
+	l.declareShared()
+	if l.canScreen() {
+		outputs = l.invokeScreened()
+	} else {
+		outputs = l.invoke()
+	}
+	if l.Entry.Model != grammar.ExecutionModelFragment {
+		l.maskUnwritten(outputs)
+	}
 	return outputs, nil
 }
 
-func (l *lowerer) declareGlobals() {
+// invoke emits one run of the entry point, with variables of its own.
+func (l *lowerer) invoke() *Outputs {
+	l.lowered, l.runStart = 0, l.b.Len()
+	l.subroutines, l.inputs = map[subroutineKey]*subroutine{}, nil
+	l.startFragment()
+	l.declareVariables()
+	l.recordEntry()
+	var results []ir.Int
+	l.untilKilled(func() { results = l.callEntry() })
+	outputs := l.outputs()
+	outputs.Results = results
+	return outputs
+}
+
+// declareShared emits what no run changes.
+func (l *lowerer) declareShared() {
 	// These are worked out here because some take control flow, whose values would not serve other lanes.
 	for _, in := range l.module.Constants {
 		l.in = in
@@ -93,6 +111,9 @@ func (l *lowerer) declareGlobals() {
 		l.probe.Enter(l.Entry)
 		l.startWatching()
 	}
+}
+
+func (l *lowerer) declareVariables() {
 	for _, v := range l.variables() {
 		l.in = l.module.Def(v.ID)
 		if l.isLinked(v) {
@@ -135,7 +156,7 @@ func (l *lowerer) instruction(in *spirv.Instruction) {
 }
 
 func (l *lowerer) validateSize() {
-	if l.b.Len() > maxLaneInstructions {
+	if l.b.Len()-l.runStart > maxLaneInstructions {
 		l.fail("the shader is past the limit of %d scalar operations after inlining", maxLaneInstructions)
 	}
 }

@@ -265,11 +265,7 @@ func (l *lowerer) outputs() *Outputs {
 	if l.config.Emitter != nil || l.config.Patch != nil { // they have gone there
 		return new(Outputs)
 	}
-	out := l.outputsOf(0)
-	if l.Entry.Model != grammar.ExecutionModelFragment {
-		l.maskUnwritten(out)
-	}
-	return out
+	return l.outputsOf(0)
 }
 
 // outputsOf collects all output variables as they are now. Only those of one stream need to have been written.
