@@ -123,15 +123,6 @@ type site struct {
 	reaches  Place
 }
 
-// A birth is what a machine knows of a fault in one lane.
-type birth struct {
-	who      Invocation
-	command  uint32
-	counted  bool
-	operands *Text
-	words    []uint32
-}
-
 // siteNumber needs the lock. Sites are shared by all inlined copies of an instruction.
 func (g *Log) siteNumber(key siteKey) uint32 {
 	if g.siteIndex[key] == 0 {
@@ -166,93 +157,6 @@ func (p *Probe) Flaw(f Fault) Flaw {
 		return Flaw{p.b.Uint(p.number(f) | lasting)}
 	}
 	return Flaw{p.b.Uint(p.number(f) | written | lasting)}
-}
-
-// Explain remembers the operands of a fault in the lanes where it happens, in case it becomes a finding.
-func (p *Probe) Explain(f Fault, where ir.Bool, operands Text) {
-	if !p.records && p.log.accepts(siteKey{Fault: f}) {
-		return
-	}
-	number := p.number(f)
-	p.b.If(where.And(p.identity.Real), func() {
-		p.record(Site{Kind: Faulted, At: f.At.Instruction, value: operands, fault: number}, operands.words(nil))
-		p.report(operands.words(nil), func(h *Handler, lane int, who Invocation, words []uint32) {
-			b := h.birth(number, lane, who, p.log)
-			if !b.counted {
-				b.operands, b.words = &operands, append(b.words[:0], words...)
-			}
-		})
-	})
-}
-
-func (h *Handler) birth(number uint32, lane int, who Invocation, g *Log) *birth {
-	lanes := h.births[number]
-	if lane >= len(lanes) {
-		lanes = append(lanes, make([]birth, lane+1-len(lanes))...)
-		h.births[number] = lanes
-	}
-	b := &lanes[lane]
-	command := g.commands.Load()
-	if b.who != who || b.command != command {
-		*b = birth{who: who, command: command, words: b.words}
-	}
-	return b
-}
-
-// origin returns the birth of a flaw that a lane holds. A fault that is not explained counts for that lane.
-func (p *Probe) origin(h *Handler, flaw uint32, lane int, who Invocation) *birth {
-	number := flaw & siteMask
-	from := int(flaw & originMask >> originShift)
-	if from > 0 {
-		born := lane&^(p.subgroupSize-1) + from - 1
-		lanes := h.births[number]
-		if born < len(lanes) && lanes[born].operands != nil {
-			return &lanes[born]
-		}
-	}
-	return h.birth(number, lane, who, p.log)
-}
-
-// Sink makes findings of the flaws of values that reach a store, an output or a branch, in the lanes where
-// that has an effect.
-func (p *Probe) Sink(at Place, effective ir.Bool, flaws ...Flaw) {
-	var words []ir.Int
-	var all Flaw
-	for _, f := range flaws {
-		if f.Possible() && !slices.Contains(words, f.Int) {
-			words, all = append(words, f.Int), all.With(f)
-		}
-	}
-	if !all.Possible() {
-		return
-	}
-	p.b.If(all.NonZero().And(effective).And(p.identity.Real), func() {
-		p.spoilt.Set(p.b.Bool(true))
-		p.record(Site{Kind: Spoilt, At: at.Instruction}, slices.Clone(words))
-		p.report(words, func(h *Handler, lane int, who Invocation, flaws []uint32) {
-			for _, flaw := range flaws {
-				if flaw != 0 {
-					p.log.confirm(p.origin(h, flaw, lane, who), flaw&siteMask, at)
-				}
-			}
-		})
-	})
-}
-
-func (g *Log) confirm(b *birth, number uint32, reaches Place) {
-	if b.counted {
-		return
-	}
-	b.counted = true
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	s := g.sites[number-1]
-	if s.add(b.who, 1) {
-		s.reaches, s.operands = reaches, ""
-		if b.operands != nil {
-			s.operands, _ = b.operands.spell(b.words)
-		}
-	}
 }
 
 // add counts invocations, of which who is the first, and reports whether it is the first of all. It needs the lock.

@@ -27,6 +27,17 @@ func identityOf(r *interp.Report, lane int) identityWords {
 	return identityWords{r.Args[0][lane], r.Args[1][lane], r.Args[2][lane], r.Args[3][lane]}
 }
 
+// afterIdentity returns the other arguments of such a report.
+func afterIdentity(r *interp.Report) [][]uint32 { return r.Args[len(identityWords{}):] }
+
+// appendWords appends a lane of each of those.
+func appendWords(to []uint32, r *interp.Report, lane int) []uint32 {
+	for _, arg := range afterIdentity(r) {
+		to = append(to, arg[lane])
+	}
+	return to
+}
+
 func (p *Probe) invocation(w identityWords) Invocation {
 	id := [3]int{int(int32(w[0])), int(int32(w[1])), int(int32(w[2]))}
 	return Invocation{p.identity.Stage, id, int(int32(w[3]))}
@@ -86,17 +97,18 @@ func (p *Probe) Prints() bool { return p != nil && p.prints }
 // Checks reports whether undefined behaviour is looked for.
 func (p *Probe) Checks() bool { return p != nil && p.log.options.Check }
 
+// reportStrip hands the identities of a strip to take, and after them some words.
+func (p *Probe) reportStrip(words []ir.Int, take listener) {
+	p.b.Report(p.log.listen(take), append(p.identity.words(), words...)...)
+}
+
 // report hands each active lane's identity and words to take.
 func (p *Probe) report(words []ir.Int, take func(h *Handler, lane int, who Invocation, words []uint32)) {
-	id := p.log.listen(func(h *Handler, r *interp.Report) {
+	p.reportStrip(words, func(h *Handler, r *interp.Report) {
 		for mask := r.Mask; mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros64(mask)
-			h.words = h.words[:0]
-			for _, arg := range r.Args[len(identityWords{}):] {
-				h.words = append(h.words, arg[lane])
-			}
+			h.words = appendWords(h.words[:0], r, lane)
 			take(h, r.First+lane, p.invocation(identityOf(r, lane)), h.words)
 		}
 	})
-	p.b.Report(id, append(p.identity.words(), words...)...)
 }
