@@ -71,16 +71,18 @@ func (p *Probe) Sink(at Place, effective ir.Bool, flaws ...Flaw) {
 		return
 	}
 	p.b.If(all.NonZero().And(effective).And(p.identity.Real), func() {
-		p.spoilt.Set(p.b.Bool(true))
 		p.record(Site{Kind: Spoilt, At: at.Instruction}, slices.Clone(words))
-		p.reportStrip(words, func(h *Handler, r *interp.Report) {
-			columns := afterIdentity(r)
-			for i, flaws := range columns {
-				// The parts of a vector mostly have the same flaws.
-				if i == 0 || !slices.Equal(flaws, columns[i-1]) {
+		isNew := p.b.Bool(false)
+		for _, flaw := range words {
+			isNew = isNew.Or(flaw.NonZero().AndNot(flaw.Eq(p.lastFinding.Get())))
+		}
+		p.lastFinding.Set(all.Int)
+		p.b.If(isNew, func() {
+			p.reportStrip(words, func(h *Handler, r *interp.Report) {
+				for _, flaws := range afterIdentity(r) {
 					p.confirmAll(h, r, flaws, at)
 				}
-			}
+			})
 		})
 	})
 }

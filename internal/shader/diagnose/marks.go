@@ -24,7 +24,7 @@ func (p *Probe) Painted(sample ir.Int, replaces bool) {
 	if !p.Checks() || !p.log.options.Mark {
 		return
 	}
-	g, spoilt := p.log, p.spoilt.Get()
+	g, spoilt := p.log, p.lastFinding.Get().NonZero()
 	matters := spoilt
 	if replaces {
 		x, y := p.identity.ID[0].AndConst(hintSide-1), p.identity.ID[1].AndConst(hintSide-1)

@@ -54,7 +54,8 @@ type Probe struct {
 	records  bool
 	entry    *spirv.EntryPoint // set if it records
 	lines    ir.Var[ir.Int]    // that the lane has reported
-	spoilt   ir.Var[ir.Bool]   // whether the lane has a finding
+	// lastFinding is the lane's latest flaw to reach a sink, or zero. Most reach several, and need only one report.
+	lastFinding ir.Var[ir.Int]
 
 	subgroupSize int // set if flaws pass between lanes
 }
@@ -65,7 +66,7 @@ func (g *Log) NewProbe(b *ir.Builder, identity Identity) *Probe {
 		log: g, b: b, identity: identity, chosen: identity.Real, prints: g.options.Print,
 		lines: ir.NewVar(b.Int(0)),
 	}
-	p.spoilt = ir.NewVar(b.Bool(false))
+	p.lastFinding = ir.NewVar(b.Int(0))
 	if g.options.Chosen == nil {
 		return p
 	}
