@@ -21,6 +21,7 @@ type nativeRunner struct {
 
 	lanes    []ir.Lanes // the operands and results of a stepped instruction
 	operands [][]uint32
+	reports  []*reportPlan // by instruction; nil until the first report
 }
 
 // instsPerPoll is about how many instructions pass between exits. It keeps the wait for the garbage
@@ -96,7 +97,7 @@ func (n *nativeRunner) runFrom(frame *jit.FrameHeader) (status, *jit.FrameHeader
 		if r == 0 {
 			return ended, frame, nil
 		}
-		serve := n.step
+		serve := (*nativeRunner).step
 		switch n.program.Insts[r].Op {
 		case ir.OpBarrier:
 			return atBarrier, frame, nil
@@ -108,12 +109,12 @@ func (n *nativeRunner) runFrom(frame *jit.FrameHeader) (status, *jit.FrameHeader
 		case ir.OpPoll:
 			n.header.Budget = instsPerPoll
 		case ir.OpReport:
-			serve = n.report
+			serve = (*nativeRunner).report
 			fallthrough
 		default:
 			n.header.Budget = max(n.header.Budget-instsPerExit, 0)
 		}
-		if err := serve(r, frame); err != nil {
+		if err := serve(n, r, frame); err != nil {
 			return ended, frame, err
 		}
 	}
@@ -146,46 +147,16 @@ func (n *nativeRunner) step(r ir.Ref, frame *jit.FrameHeader) error {
 	return nil
 }
 
-// report is step for an ir.OpReport. Checks make many, so it hands over whole values where they lie.
-func (n *nativeRunner) report(r ir.Ref, frame *jit.FrameHeader) error {
-	memory := unsafe.Slice((*byte)(unsafe.Pointer(frame)), n.FrameBytes)
-	args := n.program.Args(r)
-	n.lanes, n.operands = slices.Grow(n.lanes[:0], len(args))[:len(args)], n.operands[:0]
-	last := len(args) - 1
-	for i, a := range args[:last] {
-		n.operands = append(n.operands, n.view(a, memory, &n.lanes[i]))
-	}
-	var mask uint64
-	if n.isBits(args[last]) && n.isWhole(args[last]) {
-		home := n.home(args[last], memory)
-		for start := 0; start < len(home); start += n.Lanes {
-			mask |= uint64(home[start]) & (1<<n.Lanes - 1) << start
-		}
-	} else {
-		mask = bitsOf(n.view(args[last], memory, &n.lanes[last]))
-	}
-	return n.machine.report(Report{ID: n.program.Insts[r].Imm, First: int(frame.First), Mask: mask, Args: n.operands})
-}
-
-// isWhole reports whether a value's home has a vector for each of the strip's.
-func (n *nativeRunner) isWhole(r ir.Ref) bool { return !n.program.Insts[r].Is(ir.Uniform | ir.Hoisted) }
-
-// view returns the lanes of a value: its home if that will do, and otherwise a copy in room.
-func (n *nativeRunner) view(r ir.Ref, frame []byte, room *ir.Lanes) []uint32 {
-	if n.isWhole(r) && !n.isBits(r) {
-		return n.home(r, frame)
-	}
-	n.read(room[:n.Width], r, frame)
-	return room[:n.Width]
-}
-
 // home returns the words in which a value's vectors are kept. In the rest of a strip they repeat.
 func (n *nativeRunner) home(r ir.Ref, frame []byte) []uint32 {
-	at := n.Home(n.program, r, 0)
+	return n.wordsAt(n.Home(n.program, r, 0), frame)[:n.VectorsOf(&n.program.Insts[r])*n.Lanes]
+}
+
+func (n *nativeRunner) wordsAt(at jit.Place, frame []byte) []uint32 {
 	if at.Area == jit.Context {
 		frame = n.context
 	}
-	return wordsOf(frame[at.Offset:])[:n.VectorsOf(&n.program.Insts[r])*n.Lanes]
+	return wordsOf(frame[at.Offset:])
 }
 
 // isBits reports whether each vector of a value is kept as the bits of its first word.

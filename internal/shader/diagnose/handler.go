@@ -1,6 +1,10 @@
 package diagnose
 
-import "github.com/spvrun/spvrun/interp"
+import (
+	"slices"
+
+	"github.com/spvrun/spvrun/interp"
+)
 
 // A listener takes one strip's report.
 type listener func(h *Handler, r *interp.Report)
@@ -44,7 +48,8 @@ func (h *Handler) Report(r interp.Report) error {
 		h.listeners = h.log.listeners
 		h.log.mu.Unlock()
 	}
-	h.report, h.err = r, nil
+	h.report.First, h.report.Mask, h.report.Args = r.First, r.Mask, r.Args // copying it whole would stall the CPU
+	h.err = nil
 	h.listeners[r.ID](h, &h.report)
 	return h.err
 }
@@ -73,8 +78,12 @@ func (h *Handler) inTurn(next func()) {
 	if h.err != nil {
 		return
 	}
-	for i := 0; i < len(queue) && r.withinLimits(); i++ {
-		r.take(h, queue[i])
+	const sweepsPerLook = 64
+	for sweeps := range slices.Chunk(queue, sweepsPerLook) {
+		if !r.withinLimits() {
+			return
+		}
+		r.take(h, sweeps)
 	}
 	if r.withinLimits() {
 		next()

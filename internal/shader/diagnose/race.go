@@ -126,7 +126,7 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 	low, high := region.Address()
 	w.emitReport([]ir.Int{offset, low, high}, func(h *Handler, r *interp.Report) {
 		h.enqueue(a, r, w.serialsOf(h, r))
-		if len(h.queue) >= maxQueued || !w.isCompute() {
+		if len(h.queue) >= maxQueued || !w.isCompute {
 			h.inTurn(func() {})
 		}
 	})
@@ -134,7 +134,7 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 
 // serialsOf returns the serial number of each lane's invocation, for the report of an access.
 func (w *Watcher) serialsOf(h *Handler, r *interp.Report) []uint32 {
-	if w.isCompute() {
+	if w.isCompute {
 		return r.Args[whoArg]
 	}
 	h.words = h.words[:0]

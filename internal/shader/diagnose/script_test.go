@@ -11,13 +11,14 @@ import (
 	"github.com/spvrun/spvrun/pipeline"
 )
 
-// The actions of script.comp.
+// The actions of script.comp and buffer.comp.
 const (
 	read = iota + 1
 	write
 	readAll
 	writeAll
 	wait
+	add
 )
 
 const scriptGroups = 3
@@ -28,17 +29,21 @@ type scriptRunner struct {
 	pipelines map[pipeline.Engine]*pipeline.Compute
 }
 
-func forEachWorkgroupSize(t *testing.T, test func(*testing.T, scriptRunner, *rand.Rand)) {
+func forEachSize(t *testing.T, test func(t *testing.T, size int, rng *rand.Rand)) {
 	for _, size := range []int{2, 7, 32, 64, 150} {
-		t.Run(fmt.Sprint(size), func(t *testing.T) {
-			runner := scriptRunner{size, map[pipeline.Engine]*pipeline.Compute{}}
-			shader := must(pipeline.LoadShader("testdata/script.comp.spv")).WithConstant("0", size)
-			for _, engine := range pipeline.Engines() {
-				runner.pipelines[engine] = must(pipeline.NewCompute(shader, pipeline.Options{Engine: engine}))
-			}
-			test(t, runner, rand.New(rand.NewPCG(1, uint64(size))))
-		})
+		t.Run(fmt.Sprint(size), func(t *testing.T) { test(t, size, rand.New(rand.NewPCG(1, uint64(size)))) })
 	}
+}
+
+func forEachWorkgroupSize(t *testing.T, test func(*testing.T, scriptRunner, *rand.Rand)) {
+	forEachSize(t, func(t *testing.T, size int, rng *rand.Rand) {
+		runner := scriptRunner{size, map[pipeline.Engine]*pipeline.Compute{}}
+		shader := must(pipeline.LoadShader("testdata/script.comp.spv")).WithConstant("0", size)
+		for _, engine := range pipeline.Engines() {
+			runner.pipelines[engine] = must(pipeline.NewCompute(shader, pipeline.Options{Engine: engine}))
+		}
+		test(t, runner, rng)
+	})
 }
 
 func (r scriptRunner) check(t *testing.T, script []uint32) []diagnose.Finding {

@@ -29,13 +29,14 @@ func (s *Workgroups) onlyBarriersOrder() bool { return !s.Fenced && !s.SubgroupB
 // A Watcher follows the invocations of one program, to find data races and divergent barriers.
 type Watcher struct {
 	Workgroups
-	probe    *Probe
-	races    *races
-	lanes    uint32         // invocations in a workgroup
-	who      ir.Int         // the serial number of a compute shader's invocation
-	phase    ir.Var[ir.Int] // workgroup barriers that the lane has passed
-	barriers uint32         // that have been emitted
-	tagged   []*Access      // by the number in a tag
+	probe     *Probe
+	races     *races
+	isCompute bool
+	lanes     uint32         // invocations in a workgroup
+	who       ir.Int         // the serial number of a compute shader's invocation
+	phase     ir.Var[ir.Int] // workgroup barriers that the lane has passed
+	barriers  uint32         // that have been emitted
+	tagged    []*Access      // by the number in a tag
 }
 
 // A seat is the state of the invocation in one lane of a machine.
@@ -72,8 +73,8 @@ type visit struct {
 
 // Watch starts to watch a shader. Call it where all lanes that will report are active.
 func (p *Probe) Watch(shape Workgroups) *Watcher {
-	w := &Watcher{Workgroups: shape, probe: p, races: &p.log.races, lanes: 1}
-	if !w.isCompute() {
+	w := &Watcher{Workgroups: shape, probe: p, races: &p.log.races, isCompute: p.identity.Stage == spirv.Compute, lanes: 1}
+	if !w.isCompute {
 		w.report(p.identity.words(), w.seatAlone)
 		return w
 	}
@@ -84,11 +85,9 @@ func (p *Probe) Watch(shape Workgroups) *Watcher {
 	return w
 }
 
-func (w *Watcher) isCompute() bool { return w.probe.identity.Stage == spirv.Compute }
-
 // emitReport hands words to a listener, and after them who and phase if it is a compute shader.
 func (w *Watcher) emitReport(words []ir.Int, to listener) {
-	if w.isCompute() {
+	if w.isCompute {
 		words = append(words[:len(words):len(words)], w.who, w.phase.Get())
 	}
 	id := w.probe.log.listen(to)
@@ -100,7 +99,7 @@ func (w *Watcher) report(words []ir.Int, take func(v *visit)) {
 	own := len(words)
 	w.emitReport(words, func(h *Handler, r *interp.Report) {
 		v := visit{Report: r, watcher: w, handler: h}
-		if w.isCompute() {
+		if w.isCompute {
 			v.who, v.phase = r.Args[own], r.Args[own+1]
 		}
 		h.inTurn(func() { take(&v) })
@@ -141,7 +140,7 @@ func (h *Handler) seatOf(lane int) *seat {
 // needed, so an invocation that reports nothing costs nothing.
 func (w *Watcher) seat(h *Handler, lane int, who, phase uint32) *seat {
 	s := h.seatOf(lane)
-	if !w.isCompute() {
+	if !w.isCompute {
 		return s
 	}
 	live := w.races.liveGroup(who, phase)

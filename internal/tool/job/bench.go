@@ -22,9 +22,15 @@ func (s *stopwatch) time(work func() error) error {
 
 // bench times further frames, and prints the result as JSON.
 func (j *job) bench(ctx context.Context) error {
+	debugged, _ := j.debug(ctx)
+	if j.Debug.Check { // a check compiles in its first frame
+		if _, err := j.timeFrame(ctx, debugged); err != nil {
+			return err
+		}
+	}
 	var frames []workers.Recording
 	for range j.Bench {
-		frame, err := j.timeFrame(ctx)
+		frame, err := j.timeFrame(ctx, debugged)
 		if err != nil {
 			return err
 		}
@@ -49,14 +55,11 @@ func (j *job) bench(ctx context.Context) error {
 	return err
 }
 
-func (j *job) timeFrame(ctx context.Context) (workers.Recording, error) {
+func (j *job) timeFrame(ctx, debugged context.Context) (workers.Recording, error) {
 	if err := j.rewind(); err != nil {
 		return workers.Recording{}, err
 	}
-	frame := func() error {
-		debugged, _ := j.debug(ctx)
-		return j.runAll(ctx, debugged, nil)
-	}
+	frame := func() error { return j.runAll(ctx, debugged, nil) }
 	if j.Scaling {
 		return workers.Record(frame)
 	}

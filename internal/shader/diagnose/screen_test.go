@@ -1,0 +1,29 @@
+package diagnose_test
+
+import (
+	"testing"
+
+	"github.com/spvrun/spvrun/internal/shader/diagnose"
+	"github.com/spvrun/spvrun/pipeline"
+	"github.com/spvrun/spvrun/state"
+	"github.com/spvrun/spvrun/texture"
+)
+
+// drawPure shades 3 × 3 pixels with pure.frag. Its loop fits the limit once, but not if a second run counted too.
+func drawPure(t *testing.T, variant int, bug bool, debug pipeline.Debug) *pipeline.Report {
+	t.Helper()
+	return onEveryEngine(t, debug, func(s session) error {
+		s.options.MaxLoops = 100
+		g := must(pipeline.NewGraphics(nil, load("pure.frag", variant, bug), state.Fixed{}, s.options))
+		return g.Render(s.ctx, g.NewBindings(), must(texture.New(texture.RG32F, texture.Shape{Width: 3, Height: 3})))
+	})
+}
+
+func TestFindingsInAScreenedShader(t *testing.T) {
+	testBugs(t, drawPure, []bugCase{
+		0: {diagnose.Uninitialised, "", [3]int{1, 0}, 3, ""},
+		1: {diagnose.Domain, "sqrt", [3]int{2, 0}, 3, "operand -1"},
+		2: {diagnose.NaN, "CASE == 2", [3]int{0, 1}, 1, "operands 0, 0"}, // the minimum hides it
+		3: {diagnose.Infinity, "exp", [3]int{1, 0}, 6, "operand 100"},
+	})
+}

@@ -1,0 +1,80 @@
+package diagnose
+
+// take compares sweeps with the earlier accesses, and remembers them.
+func (r *races) take(h *Handler, sweeps []sweep) {
+	for i := range sweeps {
+		s := &sweeps[i]
+		if s.phase > 0 {
+			r.liveGroup(s.who, s.phase)
+		}
+		a := r.accesses[s.access]
+		for _, span := range a.Spans {
+			for taken := uint32(0); taken < uint32(s.count); {
+				taken += r.takePage(h, a, s, taken, span)
+			}
+		}
+	}
+}
+
+// takePage takes a span for the lanes of a sweep after those taken, as far as they stay in one page. It returns how
+// many do.
+func (r *races) takePage(h *Handler, a *Access, s *sweep, taken uint32, span Span) (count uint32) {
+	offset := s.offset + taken*s.stride + span.Offset
+	address := s.base + uint64(offset)
+	start := uint32(address % pageBytes)
+	if room := pageBytes - start; span.Size > room { // the first lane goes on into the next page
+		first := *s
+		first.count = uint16(taken + 1)
+		r.takePage(h, a, &first, taken, Span{span.Offset, room})
+		return r.takePage(h, a, &first, taken, Span{span.Offset + room, span.Size - room})
+	}
+	count = uint32(s.count) - taken
+	if room := pageBytes - start - span.Size; uint64(count-1)*uint64(s.stride) > uint64(room) {
+		count = room/s.stride + 1
+	}
+	p, lane := r.page(address), s.gaps.lane(taken)
+	c := p.nextClaim()
+	c.who, c.epoch, c.access, c.gaps = s.who+lane, r.epoch, s.access, s.gaps>>lane
+	c.start, c.stride, c.size, c.count = uint16(start), uint16(min(s.stride, pageBytes)), uint16(span.Size), uint16(count)
+	if !r.claim(p, c, a) {
+		r.takeByCells(h, s, p, c, offset)
+	}
+	return count
+}
+
+// takeByCells takes a claim of a sweep lane by lane. firstOffset is where it begins in its region.
+func (r *races) takeByCells(h *Handler, s *sweep, p *page, c *claim, firstOffset uint32) {
+	a := r.accesses[s.access]
+	w := a.watcher
+	synchronizes := a.Atomic && w.Fenced
+	r.eachLane(c, func(n uint32) {
+		who, offset := c.who+c.gaps.lane(n), firstOffset+n*s.stride
+		seat := w.seat(h, int(s.lane)+int(who-s.who), who, s.phase)
+		if synchronizes && a.Read {
+			r.acquire(seat, s.base+uint64(offset))
+		}
+		t := touch{seat.who, r.epoch, s.access}
+		r.touchBytes(t, seat, p, uint32(c.start)+n*uint32(c.stride), uint32(c.size), offset)
+		if synchronizes && a.Write {
+			r.release(seat, s.base+uint64(offset))
+		}
+	})
+}
+
+// eachLane visits the lanes of a claim. Where they share their bytes and cannot race with each other, the first and
+// the last stand for all, unless they find a race.
+func (r *races) eachLane(c *claim, visit func(n uint32)) {
+	a, from, to := r.accesses[c.access], uint32(0), uint32(c.count)
+	if c.stride == 0 && to > 2 && a.slot != lastWrite && a.watcher.onlyBarriersOrder() {
+		before := r.conflicts
+		visit(from)
+		visit(to - 1)
+		if r.conflicts == before {
+			return
+		}
+		from, to = from+1, to-1
+	}
+	for n := from; n < to; n++ {
+		visit(n)
+	}
+}
