@@ -34,7 +34,7 @@ func (n *nativeRunner) planReport(r ir.Ref) *reportPlan {
 			continue
 		}
 		in, arg := &n.program.Insts[value], reportArg{i, value, n.Home(n.program, value, 0)}
-		isWhole := !in.Is(ir.Uniform|ir.Hoisted)
+		isWhole := !in.Is(ir.Uniform | ir.Hoisted)
 		switch {
 		case isWhole && !n.isBits(value):
 			plan.inPlace = append(plan.inPlace, arg)
