@@ -6,6 +6,7 @@ type loopCount struct {
 	limit   uint32
 	site    uint32
 	pending bool // a limited loop has run since the last check
+	lenient bool // see Leniently
 }
 
 // LimitLoops starts counting iterations, and must come before any control flow. A lane that passes
@@ -21,7 +22,7 @@ func (b *Builder) CountIteration(site uint32) {
 	c := &b.loopCount
 	if c.total.b != nil {
 		c.total.Set(c.total.Get().AddConst(1))
-		c.site, c.pending = site, true
+		c.site, c.pending = site, c.pending || !c.lenient
 	}
 	b.poll()
 }
@@ -41,10 +42,31 @@ func (b *Builder) SetIterations(count Int) {
 	}
 }
 
+// Leniently emits body, in which lanes that pass the limit do not fail. Its loops must be left where PastLoopLimit
+// holds, and those lanes must then go back to an earlier count.
+func (b *Builder) Leniently(body func()) {
+	b.loopCount.lenient = true
+	body()
+	b.loopCount.lenient = false
+}
+
+// PastLoopLimit holds in the lanes that have made too many iterations.
+func (b *Builder) PastLoopLimit() Bool {
+	c := &b.loopCount
+	if c.total.b == nil {
+		return b.Bool(false)
+	}
+	return c.total.Get().GreaterU(b.Uint(c.limit))
+}
+
 // poll lets the machine check for cancellation and the loop limit. All polls share one budget, and any of them may be
 // the one that exhausts it, so each must pass the count.
 func (b *Builder) poll() {
-	b.emit(Inst{Op: OpPoll, Imm: b.loopCount.site}, Value(b.Iterations()))
+	count := b.Iterations()
+	if b.loopCount.lenient {
+		count = b.Int(0)
+	}
+	b.emit(Inst{Op: OpPoll, Imm: b.loopCount.site}, Value(count))
 }
 
 // afterLoop checks the count at the end of an outermost loop, since polls look at it only now and then.
@@ -63,5 +85,5 @@ func (b *Builder) afterLoop() {
 func (b *Builder) checkLoopCount() {
 	c := &b.loopCount
 	c.pending = false
-	b.emit(Inst{Op: OpTrap, Imm: c.site}, Value(c.total.Get().GreaterU(b.Uint(c.limit))))
+	b.emit(Inst{Op: OpTrap, Imm: c.site}, Value(b.PastLoopLimit()))
 }

@@ -1,6 +1,9 @@
 package diagnose_test
 
 import (
+	"context"
+	"errors"
+	"strings"
 	"testing"
 
 	"github.com/spvrun/spvrun/internal/shader/diagnose"
@@ -9,14 +12,16 @@ import (
 	"github.com/spvrun/spvrun/texture"
 )
 
-// drawPure shades 3 × 3 pixels with pure.frag. Its loop fits the limit once, but not if a second run counted too.
+// renderPure shades 3 × 3 pixels with pure.frag. Its loop fits the limit once, but not if a second run counted too.
+func renderPure(ctx context.Context, options pipeline.Options, variant int, bug bool) error {
+	options.MaxLoops = 100
+	g := must(pipeline.NewGraphics(nil, load("pure.frag", variant, bug), state.Fixed{}, options))
+	return g.Render(ctx, g.NewBindings(), must(texture.New(texture.RG32F, texture.Shape{Width: 3, Height: 3})))
+}
+
 func drawPure(t *testing.T, variant int, bug bool, debug pipeline.Debug) *pipeline.Report {
 	t.Helper()
-	return onEveryEngine(t, debug, func(s session) error {
-		s.options.MaxLoops = 100
-		g := must(pipeline.NewGraphics(nil, load("pure.frag", variant, bug), state.Fixed{}, s.options))
-		return g.Render(s.ctx, g.NewBindings(), must(texture.New(texture.RG32F, texture.Shape{Width: 3, Height: 3})))
-	})
+	return onEveryEngine(t, debug, func(s session) error { return renderPure(s.ctx, s.options, variant, bug) })
 }
 
 func TestFindingsInAScreenedShader(t *testing.T) {
@@ -26,4 +31,15 @@ func TestFindingsInAScreenedShader(t *testing.T) {
 		2: {diagnose.NaN, "CASE == 2", [3]int{0, 1}, 1, "operands 0, 0"}, // the minimum hides it
 		3: {diagnose.Infinity, "exp", [3]int{1, 0}, 6, "operand 100"},
 	})
+}
+
+func TestAFindingThatKeepsALoopFromEndingIsReported(t *testing.T) {
+	for _, engine := range pipeline.Engines() {
+		ctx, report := pipeline.WithDebug(t.Context(), pipeline.Debug{Check: true})
+		err := renderPure(ctx, pipeline.Options{Engine: engine}, 4, true)
+		findings := report().Findings
+		if !errors.Is(err, pipeline.ErrLoopLimit) || len(findings) != 1 || !strings.Contains(findings[0].Source, "while") {
+			t.Errorf("%v: got the error %v and the findings %v", engine, err, findings)
+		}
+	}
 }

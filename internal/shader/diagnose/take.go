@@ -72,7 +72,7 @@ func (r *races) eachLane(c *claim, visit func(n uint32)) {
 		if r.conflicts == before {
 			return
 		}
-		from, to = from+1, to-1
+		from++ // the last comes again, to be remembered as the latest
 	}
 	for n := from; n < to; n++ {
 		visit(n)

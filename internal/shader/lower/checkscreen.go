@@ -33,7 +33,9 @@ func (l *lowerer) canScreen() bool {
 func (l *lowerer) invokeScreened() *Outputs {
 	iterations := l.b.Iterations()
 	l.screen = &screen{ir.NewVar(l.b.Bool(false)), ir.NewVar(l.b.Float(0)), l.findPassedOn()}
-	outputs := l.invoke()
+	// A finding may be why a loop never ends. So it is the second copy that fails at the limit, once it has reported.
+	var outputs *Outputs
+	l.b.Leniently(func() { outputs = l.invoke() })
 	suspect := l.screen.suspect.Get().Or(l.screen.zero.Get().IsNaN())
 	l.screen = nil
 
@@ -43,7 +45,7 @@ func (l *lowerer) invokeScreened() *Outputs {
 		blanks[i] = ir.NewVar(out.blank.Word(l.b))
 	}
 	l.releaseArrays(0)
-	l.b.IfAny(suspect.And(l.probe.Real()), func() {
+	l.b.IfAny(suspect.And(l.probe.Real()).Or(l.b.PastLoopLimit()), func() {
 		l.b.SetIterations(iterations)
 		for i, out := range l.invoke().Values {
 			blanks[i].Set(out.blank.Word(l.b))

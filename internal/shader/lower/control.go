@@ -180,6 +180,9 @@ func (l *lowerer) loop(s *step) {
 				l.run(s.arms[0])
 				l.b.CountIteration(site)
 			}
+			if l.screen != nil {
+				l.b.BreakIf(l.b.PastLoopLimit(), exit)
+			}
 		})
 	})
 }
