@@ -1,5 +1,7 @@
 package diagnose
 
+import "math/bits"
+
 // take compares sweeps with the earlier accesses, and remembers them.
 func (r *races) take(h *Handler, sweeps []sweep) {
 	for i := range sweeps {
@@ -36,11 +38,40 @@ func (r *races) takePage(h *Handler, a *Access, s *sweep, taken uint32, span Spa
 	c := p.nextClaim()
 	c.who, c.epoch, c.access, c.gaps = s.who+lane, r.epoch, s.access, s.gaps>>lane
 	c.start, c.stride, c.size, c.count = uint16(start), uint16(min(s.stride, pageBytes)), uint16(span.Size), uint16(count)
-	if !r.claim(p, c, a) {
+	if !r.claim(p, c, a) && !p.renew(c, a) {
 		r.takeByCells(h, s, p, c, offset)
 	}
 	return count
 }
+
+// renew takes a claim by cells if it is of the commonest sort, as when a loop fills a tile again: no other invocation
+// has touched its bytes. It reports whether it was. If not, the lanes that it has taken can be taken again.
+func (p *page) renew(c *claim, a *Access) bool {
+	cells, shift := p.slots[a.slot], p.cellShift%pageShift
+	start, stride, size := uint32(c.start), uint32(c.stride), uint32(c.size)
+	if cells == nil || a.Atomic || c.gaps != 0 || (start|stride|size)&(1<<shift-1) != 0 {
+		return false
+	}
+	others := p.used & conflicts[a.slot] &^ (1 << a.slot)
+	for who := c.who; who < c.who+uint32(c.count); who++ {
+		for cell := start >> shift; cell < (start+size)>>shift; cell++ {
+			for set := others; set != 0; set &= set - 1 {
+				if p.slots[bits.TrailingZeros8(uint8(set))][cell].isByOther(who) {
+					return false
+				}
+			}
+			last := &cells[cell]
+			if last.isByOther(who) {
+				return false
+			}
+			last.who, last.epoch, last.access = who, c.epoch, c.access
+		}
+		start += stride
+	}
+	return true
+}
+
+func (t *touch) isByOther(who uint32) bool { return t.who != who && t.who != 0 }
 
 // takeByCells takes a claim of a sweep lane by lane. firstOffset is where it begins in its region.
 func (r *races) takeByCells(h *Handler, s *sweep, p *page, c *claim, firstOffset uint32) {
