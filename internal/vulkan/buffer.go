@@ -42,18 +42,20 @@ func requirementsFor(size uint64) vk.MemoryRequirements2 {
 // conformance suite counts on it.
 func paddedSize(size uint64) uint64 { return max(size, memoryAlignment) }
 
+func bufferRequirements(size uint64) vk.MemoryRequirements2 { return requirementsFor(paddedSize(size)) }
+
 func (d *device) GetBufferMemoryRequirements(c *vk.GetBufferMemoryRequirements) error {
-	c.MemoryRequirements = requirementsFor(paddedSize(get[*buffer](d, c.Buffer).size)).MemoryRequirements
+	c.MemoryRequirements = bufferRequirements(get[*buffer](d, c.Buffer).size).MemoryRequirements
 	return nil
 }
 
 func (d *device) GetBufferMemoryRequirements2(c *vk.GetBufferMemoryRequirements2) error {
-	c.MemoryRequirements = requirementsFor(paddedSize(get[*buffer](d, c.Info.Buffer).size))
+	c.MemoryRequirements = bufferRequirements(get[*buffer](d, c.Info.Buffer).size)
 	return nil
 }
 
 func (d *device) GetDeviceBufferMemoryRequirements(c *vk.GetDeviceBufferMemoryRequirements) error {
-	c.MemoryRequirements = requirementsFor(paddedSize(c.Info.CreateInfo.Size))
+	c.MemoryRequirements = bufferRequirements(c.Info.CreateInfo.Size)
 	return nil
 }
 

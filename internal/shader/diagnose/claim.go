@@ -10,10 +10,11 @@ import (
 // holds, a page has no cells, but only a list of claims and two bits for each byte. The first access that breaks it
 // has the list replayed into cells.
 
-// A claim is the part of a sweep that lies in one page.
+// A claim is the part of a sweep that lies in one page. Until it is replayed, it claims the places of its holes too.
 type claim struct {
 	touch                      // of its first lane
 	gaps                       gaps
+	holes                      holes
 	start, stride, size, count uint16
 }
 
@@ -132,7 +133,7 @@ func (p *claims) repeats(c *claim) (found bool, outdated int) {
 			continue
 		}
 		found = true
-		if earlier.access == c.access && c.contains(earlier) {
+		if earlier.access == c.access && earlier.holes == c.holes && c.contains(earlier) {
 			return true, i
 		}
 		if len(p.list) <= recentClaims { // too short to be worth pruning

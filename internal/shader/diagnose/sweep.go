@@ -9,22 +9,28 @@ import (
 )
 
 // A sweep is one access by some lanes of a strip, whose addresses rise evenly from each to the next. Most strips make
-// one sweep or a few, and the search for races takes each as a whole where it can.
+// one sweep or a few, and the search for races takes each as a whole where it can. One that spans at most 32 lanes may
+// have either gaps or holes.
 type sweep struct {
 	base           uint64 // the address of the region
 	offset, stride uint32
 	who            uint32 // the serial number of the first invocation; the others follow, but for the gaps
 	gaps           gaps
+	holes          holes
 	phase          uint32 // the workgroup barriers that they have passed
 	access         uint32 // an index into races.accesses
 	lane, count    uint16
 }
 
-// gaps has a bit for each lane, from a sweep's first, that takes no part. Counters and the lists that they fill are
-// accessed like that. A sweep with gaps lies within gapLanes.
+// gaps has a bit for each lane, from a sweep's first, that takes no part and no place: the address moves on only with
+// those that do. Counters and the lists that they fill are accessed like that.
 type gaps uint32
 
-const gapLanes = 32
+// holes has a bit for each lane that takes no part, but keeps its place and counts as one of the sweep's, as when a
+// store is under a condition.
+type holes uint32
+
+func (h holes) has(lane uint32) bool { return h>>lane&1 != 0 }
 
 // lane returns how far the nth lane that takes part is from the first.
 func (g gaps) lane(n uint32) uint32 {
@@ -59,7 +65,8 @@ func (h *Handler) enqueue(a *Access, r *interp.Report, whos []uint32) {
 		lane := bits.TrailingZeros64(mask)
 		queue = queue[:len(queue)+1]
 		s := &queue[len(queue)-1] // filled where it lies, since copying fresh fields stalls the CPU
-		s.base, s.offset, s.stride, s.who, s.gaps, s.phase = base, offsets[lane], 0, whos[lane], 0, 0
+		*s = sweep{}
+		s.base, s.offset, s.who = base, offsets[lane], whos[lane]
 		s.access, s.lane, s.count = a.number, uint16(r.First+lane), 1
 		if w.Scratch.hasBarriers() {
 			s.phase = r.Args[phaseArg][lane]
@@ -76,39 +83,56 @@ func (h *Handler) enqueue(a *Access, r *interp.Report, whos []uint32) {
 	h.queue = queue
 }
 
-// mayRiseEvenly reports whether the offsets of the active lanes begin to. Unless they are near, it takes three to
-// show that.
+// mayRiseEvenly reports whether the offsets of the active lanes may. It spares scattered ones the attempt.
 func mayRiseEvenly(offsets []uint32, active uint64) bool {
 	const near = 16
-	others := active &^ 1
-	if others == 0 {
-		return false
+	if active&0b111 != 0b111 {
+		return active != 1
 	}
-	second := offsets[bits.TrailingZeros64(others)]
-	others &= others - 1
-	stride := second - offsets[0]
-	return stride <= near || others != 0 && offsets[bits.TrailingZeros64(others)]-second == stride && second > offsets[0]
+	stride := offsets[1] - offsets[0]
+	return stride <= near || offsets[2]-offsets[1] == stride
 }
 
 // extend adds to a sweep of one lane as many of the active lanes as can be in it, and returns how many lanes it spans.
 func (s *sweep) extend(offsets, whos []uint32, active uint64) (span int) {
-	if active == 1 {
+	second := bits.TrailingZeros64(active &^ 1)
+	if active == 1 || offsets[second] < s.offset {
 		return 1
 	}
-	stride := offsets[bits.TrailingZeros64(active&^1)] - s.offset
-	span = evenLanes(offsets[:bits.TrailingZeros64(^active)], whos, stride)
-	count := span
-	for later := active % (1 << gapLanes) >> span << span; later != 0; later &= later - 1 {
-		lane := bits.TrailingZeros64(later)
-		if offsets[lane] != s.offset+uint32(count)*stride || whos[lane] != s.who+uint32(lane) {
-			break
+	step := offsets[second] - s.offset
+	dense := evenLanes(offsets[:bits.TrailingZeros64(^active)], whos, step)
+	s.stride, s.count = step, uint16(dense)
+	rest := uint32(active >> dense << dense)
+	if rest == 0 {
+		return dense
+	}
+
+	// follow returns the span of the lanes that go on evenly, if each moves on by one place or by its distance.
+	follow := func(stride uint32, byDistance bool) int {
+		span, place := dense, dense
+		for later := rest; later != 0; later &= later - 1 {
+			lane := bits.TrailingZeros32(later)
+			if byDistance {
+				place = lane
+			}
+			if uint64(offsets[lane]) != uint64(s.offset)+uint64(place)*uint64(stride) || whos[lane] != s.who+uint32(lane) {
+				break
+			}
+			span, place = lane+1, place+1
 		}
-		count, span = count+1, lane+1
+		return span
 	}
-	s.stride, s.count = stride, uint16(count)
-	if count < span {
-		s.gaps = gaps(^active & (1<<span - 1))
+	absent := func(span int) uint32 { return uint32(^active & (1<<span - 1)) }
+	span = follow(step, false)
+	if rest>>span != 0 && step > 0 {
+		stride := step / uint32(second)
+		if longer := follow(stride, true); longer > span {
+			s.stride, s.count, s.holes = stride, uint16(longer), holes(absent(longer))
+			return longer
+		}
 	}
+	s.gaps = gaps(absent(span))
+	s.count = uint16(span - bits.OnesCount32(absent(span)))
 	return span
 }
 

@@ -36,7 +36,8 @@ func (r *races) takePage(h *Handler, a *Access, s *sweep, taken uint32, span Spa
 	}
 	p, lane := r.page(address), s.gaps.lane(taken)
 	c := p.nextClaim()
-	c.who, c.epoch, c.access, c.gaps = s.who+lane, r.epoch, s.access, s.gaps>>lane
+	c.who, c.epoch, c.access = s.who+lane, r.epoch, s.access
+	c.gaps, c.holes = s.gaps>>lane, s.holes>>lane
 	c.start, c.stride, c.size, c.count = uint16(start), uint16(min(s.stride, pageBytes)), uint16(span.Size), uint16(count)
 	if !r.claim(p, c, a) && !p.renew(c, a) {
 		r.takeByCells(h, s, p, c, offset)
@@ -49,7 +50,7 @@ func (r *races) takePage(h *Handler, a *Access, s *sweep, taken uint32, span Spa
 func (p *page) renew(c *claim, a *Access) bool {
 	cells, shift := p.slots[a.slot], p.cellShift%pageShift
 	start, stride, size := uint32(c.start), uint32(c.stride), uint32(c.size)
-	if cells == nil || a.Atomic || c.gaps != 0 || (start|stride|size)&(1<<shift-1) != 0 {
+	if cells == nil || a.Atomic || c.gaps != 0 || c.holes != 0 || (start|stride|size)&(1<<shift-1) != 0 {
 		return false
 	}
 	others := p.used & conflicts[a.slot] &^ (1 << a.slot)
@@ -106,6 +107,8 @@ func (r *races) eachLane(c *claim, visit func(n uint32)) {
 		from++ // the last comes again, to be remembered as the latest
 	}
 	for n := from; n < to; n++ {
-		visit(n)
+		if !c.holes.has(n) {
+			visit(n)
+		}
 	}
 }
