@@ -56,7 +56,7 @@ type variant struct {
 	mostlyReplays bool           // most of its time goes to replaying logs, which threads cannot share
 
 	isChecked      bool // its jobs take turns to tell the check of their accesses
-	needsOneThread bool
+	needsOneThread bool // or its reports could depend on the threads
 
 	paramSlot  routine.ParamSlot[params]
 	memorySlot int

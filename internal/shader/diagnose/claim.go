@@ -43,8 +43,8 @@ func (p *claims) nextClaim() *claim {
 	return &p.list[:len(p.list)+1][len(p.list)]
 }
 
-// claim adds a page's next claim to its list, and reports whether it could. If not, the page has cells now.
-func (r *races) claim(p *page, c *claim, a *Access) bool {
+// admit adds a page's next claim to its list, and reports whether it could. If not, the page has cells now.
+func (r *races) admit(p *page, c *claim, a *Access) bool {
 	if p.hasCells {
 		return false
 	}

@@ -159,6 +159,15 @@ func (p *Probe) Flaw(f Fault) Flaw {
 	return Flaw{p.b.Uint(p.number(f) | written | lasting)}
 }
 
+// Suspicion is Flaw for code that only tests whether there is one. Of two flaws the later numbered prevails, so it
+// gives no number, but to a blank: that may pass to the next stage.
+func (p *Probe) Suspicion(f Fault) Flaw {
+	if f.Kind == Uninitialised || p.log.accepts(siteKey{Fault: f}) {
+		return p.Flaw(f)
+	}
+	return Flaw{p.b.Uint(written | lasting)}
+}
+
 // add counts invocations, of which who is the first, and reports whether it is the first of all. It needs the lock.
 func (s *site) add(who Invocation, count int) bool {
 	isFirst := s.count == 0 || who.compare(s.first) < 0

@@ -16,7 +16,7 @@ type Grid struct {
 // maxSerial leaves room for the invocations of one report.
 const maxSerial = math.MaxUint32 - 1<<20
 
-// Dispatch says that the current Command is a dispatch.
+// Dispatch says that the current Command is a dispatch. Call it before any of its invocations run.
 func (g *Log) Dispatch(grid Grid) {
 	if !g.Checks() {
 		return

@@ -61,9 +61,11 @@ func (h *Handler) EndJob() error {
 		return nil
 	}
 	h.err = nil
-	h.inTurn(func() {})
+	h.flush()
 	return h.err
 }
+
+func (h *Handler) flush() { h.inTurn(func() {}) }
 
 // inTurn waits for the job's turn, empties the queue, and then calls next under the lock of the search for races.
 func (h *Handler) inTurn(next func()) {
@@ -78,8 +80,8 @@ func (h *Handler) inTurn(next func()) {
 	if h.err != nil {
 		return
 	}
-	const sweepsPerLook = 64
-	for sweeps := range slices.Chunk(queue, sweepsPerLook) {
+	const sweepsPerLimitCheck = 64
+	for sweeps := range slices.Chunk(queue, sweepsPerLimitCheck) {
 		if !r.withinLimits() {
 			return
 		}

@@ -31,13 +31,14 @@ func (p *Probe) Painted(sample ir.Int, replaces bool) {
 		hint := p.b.NewRegion(ir.RegionInfo{Data: g.marks.hints}).Load(y.MulConst(hintSide).Add(x).ShlConst(2))
 		matters = matters.Or(hint.NonZero())
 	}
-	p.b.If(matters, func() {
+	// A sound fragment may replace a marked one of the same strip, of which there is no hint yet.
+	p.b.IfAny(matters, func() {
 		p.report([]ir.Int{sample, spoilt.ToInt()}, func(_ *Handler, _ int, who Invocation, words []uint32) {
 			g.mu.Lock()
 			defer g.mu.Unlock()
 			g.marks.set(uint(who.ID[0]), uint(who.ID[1]), 1<<words[0], words[1] != 0)
 		})
-	})
+	}, nil)
 }
 
 func (m *marks) set(x, y uint, samples uint8, marked bool) {

@@ -77,7 +77,10 @@ func (o *order) join(a, b *link) *link {
 	return &link{parents: [2]*link{a, b}, epoch: max(a.epoch, b.epoch)}
 }
 
-func (o *order) bytes() int64 { return o.links * int64(unsafe.Sizeof(link{})) }
+func (o *order) bytes() int64 {
+	const entryBytes = 64 // about what one takes in either map
+	return o.links*int64(unsafe.Sizeof(link{})) + int64(len(o.words)+len(o.releases))*entryBytes
+}
 
 // firstOf returns the first serial number of an invocation's workgroup.
 func (o *order) firstOf(who uint32) uint32 { return who - (who-1)%o.lanes }

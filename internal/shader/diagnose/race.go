@@ -127,7 +127,7 @@ func (w *Watcher) Access(a *Access, region ir.Region, offset ir.Int) {
 	w.emitReport([]ir.Int{offset, low, high}, func(h *Handler, r *interp.Report) {
 		h.enqueue(a, r, w.serialsOf(h, r))
 		if len(h.queue) >= maxQueued || !w.isCompute {
-			h.inTurn(func() {})
+			h.flush()
 		}
 	})
 }
@@ -163,7 +163,7 @@ func (r *races) touchCell(t touch, s *seat, p *page, cell, offset uint32) {
 		if s.distanceIn(a, earlier) != ordered && !r.throughAtomics(earlier, s) {
 			r.found(earlier, a, s.who, offset)
 		}
-		if a.slot == lastWrite {
+		if a.slot == lastWrite && earlier.isByOther(s.who) {
 			earlier.who = 0
 		}
 	}

@@ -104,9 +104,13 @@ func TestTheReportSaysWhatWasTooLargeToCheck(t *testing.T) {
 // drawStages draws some triangles of stages.vert and stages.frag over 2 × 2 pixels with a red and a green channel.
 func drawStages(t *testing.T, variant int, bug bool, debug pipeline.Debug, vertices int) *pipeline.Report {
 	t.Helper()
+	return drawLayers(t, load("stages.vert", variant, bug), load("stages.frag", variant, bug), debug, vertices)
+}
+
+func drawLayers(t *testing.T, vertex, fragment *pipeline.Shader, debug pipeline.Debug, vertices int) *pipeline.Report {
+	t.Helper()
 	return onEveryEngine(t, debug, func(s session) error {
-		g := must(pipeline.NewGraphics(load("stages.vert", variant, bug), load("stages.frag", variant, bug),
-			state.Fixed{}, s.options))
+		g := must(pipeline.NewGraphics(vertex, fragment, state.Fixed{}, s.options))
 		b := g.NewBindings()
 		b.Buffer("0:0", make([]byte, 64))
 		target := must(texture.New(texture.RG32F, texture.Shape{Width: 2, Height: 2}))
@@ -140,6 +144,17 @@ func TestASoundFragmentClearsTheMark(t *testing.T) {
 	want := []image.Point{{0, 0}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestASoundFragmentClearsTheMarkOfOneInItsStrip(t *testing.T) {
+	fragment := must(pipeline.LoadShader("testdata/layers.frag.spv"))
+	report := drawLayers(t, load("stages.vert", 8, false), fragment, pipeline.Debug{Check: true}, 3)
+	for x, y := range report.Affected() {
+		t.Errorf("pixel (%d, %d) is marked", x, y)
+	}
+	if len(report.Findings) != 1 {
+		t.Errorf("want the first layer's finding, got\n%v", report)
 	}
 }
 

@@ -3,6 +3,7 @@ package diagnose_test
 import (
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -31,6 +32,17 @@ func TestFindingsInAScreenedShader(t *testing.T) {
 		2: {diagnose.NaN, "CASE == 2", [3]int{0, 1}, 1, "operands 0, 0"}, // the minimum hides it
 		3: {diagnose.Infinity, "exp", [3]int{1, 0}, 6, "operand 100"},
 	})
+}
+
+// A trace turns the screen off.
+func TestTheScreenChangesNoFinding(t *testing.T) {
+	for _, variant := range []int{0, 1, 2, 3, 5} {
+		screened := drawPure(t, variant, true, pipeline.Debug{Check: true}).Findings
+		traced := drawPure(t, variant, true, pipeline.Debug{Check: true, Trace: true, Chosen: &[3]int{}}).Findings
+		if len(screened) == 0 || !reflect.DeepEqual(screened, traced) {
+			t.Errorf("case %d has %v, but with a trace %v", variant, screened, traced)
+		}
+	}
 }
 
 func TestAFindingThatKeepsALoopFromEndingIsReported(t *testing.T) {

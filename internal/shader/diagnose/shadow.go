@@ -13,8 +13,11 @@ type touch struct {
 	access uint32 // an index into races.accesses
 }
 
-// A slot is one of the touches that are remembered of each byte. A write replaces all that came before it. Reads and
-// atomics do not race among themselves, so for each the latest is kept, and the one that is hardest to order.
+func (t *touch) isByOther(who uint32) bool { return t.who != who && t.who != 0 }
+
+// A slot is one of the touches that are remembered of each byte. A write replaces the last, and all that other
+// invocations did before it. Reads and atomics do not race among themselves, so for each the latest is kept, and the
+// one that is hardest to order.
 type slot uint8
 
 const (

@@ -56,8 +56,8 @@ func (t taggedWords) placeIn(plane int) ir.Int {
 
 func (t taggedWords) load(plane int) []ir.Int { return t.Memory.LoadWords(t.placeIn(plane), t.words) }
 
-// claim leaves the tag in a plane, and returns what is there afterwards. That is another lane's where two have met.
-func (t taggedWords) claim(plane int) []ir.Int {
+// mark leaves the tag in a plane, and returns what is there afterwards. That is another lane's where two have met.
+func (t taggedWords) mark(plane int) []ir.Int {
 	t.Memory.Store(t.placeIn(plane), slices.Repeat([]ir.Int{t.tag}, t.words)...)
 	return t.load(plane)
 }
@@ -82,7 +82,7 @@ func (t taggedWords) read() {
 	b.If(t.anyRival(writers), func() { t.reportTags(writers) })
 
 	// Of several invocations that read a word in one phase, the two planes keep two, so one is a rival to any writer.
-	before, after := t.load(readerPlane), t.claim(readerPlane)
+	before, after := t.load(readerPlane), t.mark(readerPlane)
 	for i := range t.words {
 		overwritten := after[i].NotEq(t.tag)
 		b.If(overwritten.Or(t.isRival(before[i])), func() {
@@ -96,7 +96,7 @@ func (t taggedWords) write() {
 	for plane := range t.Scratch.planes {
 		earlier = append(earlier, t.load(plane)...)
 	}
-	races := t.anyRival(earlier).Or(t.anyRival(t.claim(writerPlane)))
+	races := t.anyRival(earlier).Or(t.anyRival(t.mark(writerPlane)))
 	// The lane whose tag was kept sees no rival, but it has raced with the others.
 	t.probe.b.IfAny(races, func() { t.reportTags(earlier) }, nil)
 }

@@ -39,14 +39,14 @@ func (r *races) takePage(h *Handler, a *Access, s *sweep, taken uint32, span Spa
 	c.who, c.epoch, c.access = s.who+lane, r.epoch, s.access
 	c.gaps, c.holes = s.gaps>>lane, s.holes>>lane
 	c.start, c.stride, c.size, c.count = uint16(start), uint16(min(s.stride, pageBytes)), uint16(span.Size), uint16(count)
-	if !r.claim(p, c, a) && !p.renew(c, a) {
+	if !r.admit(p, c, a) && !p.renew(c, a) {
 		r.takeByCells(h, s, p, c, offset)
 	}
 	return count
 }
 
-// renew takes a claim by cells if it is of the commonest sort, as when a loop fills a tile again: no other invocation
-// has touched its bytes. It reports whether it was. If not, the lanes that it has taken can be taken again.
+// renew is a quick takeByCells for the commonest claim, as when a loop fills a tile again: no other invocation has
+// touched its bytes. It reports whether that held. If not, the lanes that it has taken can be taken again.
 func (p *page) renew(c *claim, a *Access) bool {
 	cells, shift := p.slots[a.slot], p.cellShift%pageShift
 	start, stride, size := uint32(c.start), uint32(c.stride), uint32(c.size)
@@ -71,8 +71,6 @@ func (p *page) renew(c *claim, a *Access) bool {
 	}
 	return true
 }
-
-func (t *touch) isByOther(who uint32) bool { return t.who != who && t.who != 0 }
 
 // takeByCells takes a claim of a sweep lane by lane. firstOffset is where it begins in its region.
 func (r *races) takeByCells(h *Handler, s *sweep, p *page, c *claim, firstOffset uint32) {

@@ -20,9 +20,10 @@ func (l *lowerer) flawWhere(where ir.Bool, kind diagnose.Kind, message string, o
 		return diagnose.Flaw{}
 	}
 	fault := l.fault(kind, message)
-	if l.screen == nil {
-		l.probe.Explain(fault, where, operands)
+	if l.screen != nil {
+		return diagnose.Choose(where, l.probe.Suspicion(fault), diagnose.Flaw{})
 	}
+	l.probe.Explain(fault, where, operands)
 	return diagnose.Choose(where, l.probe.Flaw(fault), diagnose.Flaw{})
 }
 

@@ -17,8 +17,8 @@ import (
 // A screen is the state of that first copy.
 type screen struct {
 	suspect ir.Var[ir.Bool]
-	// zero adds up zero times each result, and so is a NaN from the first that is not finite.
-	zero ir.Var[ir.Float]
+	// notFinite adds up zero times each result, and so is a NaN from the first that is not finite.
+	notFinite ir.Var[ir.Float]
 	// passedOn says, by instruction, whether a later one is sure to be not finite if this one is not.
 	passedOn []bool
 }
@@ -36,7 +36,7 @@ func (l *lowerer) invokeScreened() *Outputs {
 	// A finding may be why a loop never ends. So it is the second copy that fails at the limit, once it has reported.
 	var outputs *Outputs
 	l.b.Leniently(func() { outputs = l.invoke() })
-	suspect := l.screen.suspect.Get().Or(l.screen.zero.Get().IsNaN())
+	suspect := l.screen.suspect.Get().Or(l.screen.notFinite.Get().IsNaN())
 	l.screen = nil
 
 	// Which outputs count as unwritten is for the second copy to say, where it runs.
@@ -86,7 +86,7 @@ func (l *lowerer) screenArithmetic(op numeric.Instruction, operands [][]cell, re
 		case c.Type == numeric.Float64:
 			s.suspectWhere(numeric.IsNotFinite(c.Scalar))
 		case c.Type.IsFloat():
-			s.zero.Set(c.Float().MulAdd(l.b.Float(0), s.zero.Get()))
+			s.notFinite.Set(c.Float().MulAdd(l.b.Float(0), s.notFinite.Get()))
 		}
 	}
 }

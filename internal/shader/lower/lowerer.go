@@ -27,13 +27,13 @@ type lowerer struct {
 	watch  *watch          // set when races are looked for
 	screen *screen         // set while one is emitted
 
-	in       *spirv.Instruction // being lowered
-	values   []value            // by instruction; without recursion, no function needs two sets at once
-	phis     map[*spirv.Instruction]*pointer
-	frame    *frame
-	lowered  int // instructions so far
-	runStart int // the builder's length before them
-	depth    int // of constructs that only some lanes enter
+	in        *spirv.Instruction // being lowered
+	values    []value            // by instruction; without recursion, no function needs two sets at once
+	phis      map[*spirv.Instruction]*pointer
+	frame     *frame
+	lowered   int // instructions so far
+	copyStart int // the builder's length before them
+	depth     int // of constructs that only some lanes enter
 
 	subroutines map[subroutineKey]*subroutine
 	arrays      []ir.Array // in use, oldest first
@@ -70,7 +70,7 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 	if s.OrderedWorkgroup && !config.Lockstep {
 		b.KeepStripOrder()
 	}
-	l.declareShared()
+	l.declareCommon()
 	if l.canScreen() {
 		outputs = l.invokeScreened()
 	} else {
@@ -82,9 +82,9 @@ func (s *Shader) Lower(b *ir.Builder, config Config) (outputs *Outputs, err erro
 	return outputs, nil
 }
 
-// invoke emits one run of the entry point, with variables of its own.
+// invoke emits one copy of the entry point, with variables of its own.
 func (l *lowerer) invoke() *Outputs {
-	l.lowered, l.runStart = 0, l.b.Len()
+	l.lowered, l.copyStart = 0, l.b.Len()
 	l.subroutines, l.inputs = map[subroutineKey]*subroutine{}, nil
 	l.startFragment()
 	l.declareVariables()
@@ -96,8 +96,8 @@ func (l *lowerer) invoke() *Outputs {
 	return outputs
 }
 
-// declareShared emits what no run changes.
-func (l *lowerer) declareShared() {
+// declareCommon emits what all copies of the entry point share.
+func (l *lowerer) declareCommon() {
 	// These are worked out here because some take control flow, whose values would not serve other lanes.
 	for _, in := range l.module.Constants {
 		l.in = in
@@ -156,7 +156,7 @@ func (l *lowerer) instruction(in *spirv.Instruction) {
 }
 
 func (l *lowerer) validateSize() {
-	if l.b.Len()-l.runStart > maxLaneInstructions {
+	if l.b.Len()-l.copyStart > maxLaneInstructions {
 		l.fail("the shader is past the limit of %d scalar operations after inlining", maxLaneInstructions)
 	}
 }

@@ -16,4 +16,5 @@ void main() {
     if (CASE == 2) color.r = min(p.x / (shift - p.y), 1.0);
     if (CASE == 3) color.r = BUG ? exp(100.0 * p.x) : min(exp(100.0 * p.x), 1.0);
     if (CASE == 4) while (!(sqrt(shift - 2.0) >= 0.0)) color.r += 1.0;
+    if (CASE == 5) color.r = sqrt(shift - 3.0) + vec4(p, p)[int(p.x) + 5 - int(shift)];
 }
