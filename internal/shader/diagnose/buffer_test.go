@@ -157,6 +157,9 @@ func TestRacesAreReportedAlikeOnAllEnginesAndThreads(t *testing.T) {
 	var first *pipeline.Report
 	for _, engine := range pipeline.Engines() {
 		for _, threads := range []int{1, 2, 5} {
+			if engine == pipeline.Interpreter && threads > 1 {
+				continue // Go's race detector would see the shader's own races
+			}
 			report := s.check(t, must(pipeline.NewCompute(shader, pipeline.Options{Engine: engine, Threads: threads})))
 			if first == nil {
 				first = report
