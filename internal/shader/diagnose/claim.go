@@ -81,8 +81,6 @@ func (p *claims) cover(c *claim, writes bool) (met byteBits) {
 		written = everyByte
 	}
 	switch {
-	case count == 1 && start%64+size < 64:
-		return p.wordAt(start).cover((1<<(size%64)-1)<<(start%64), written)
 	case count == 1 || stride == size:
 		return p.coverRange(start, length, everyByte, written)
 	case stride < size: // the lanes meet each other
@@ -103,20 +101,14 @@ const everyByte = ^uint64(0)
 // coverRange is cover for those bytes of a range that are in a pattern, which repeats every 64 bytes.
 func (p *claims) coverRange(start, size uint32, pattern, written uint64) (met byteBits) {
 	for size > 0 {
-		length := min(size, 64-start%64)
-		covered := everyByte >> ((64 - length) % 64) << (start % 64)
-		met = met.or(p.wordAt(start).cover(covered&pattern, written))
+		word, shift := &p.bits[start/64%uint32(len(p.bits))], start%64
+		length := min(size, 64-shift)
+		covered := everyByte >> ((64 - length) % 64) << shift & pattern
+		met = met.or(byteBits{word.touched & covered, word.written & covered})
+		word.touched |= covered
+		word.written |= covered & written
 		start, size = start+length, size-length
 	}
-	return met
-}
-
-func (p *claims) wordAt(start uint32) *byteBits { return &p.bits[start/64%uint32(len(p.bits))] }
-
-func (b *byteBits) cover(covered, written uint64) (met byteBits) {
-	met = byteBits{b.touched & covered, b.written & covered}
-	b.touched |= covered
-	b.written |= covered & written
 	return met
 }
 

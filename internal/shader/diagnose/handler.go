@@ -48,7 +48,8 @@ func (h *Handler) Report(r interp.Report) error {
 		h.listeners = h.log.listeners
 		h.log.mu.Unlock()
 	}
-	h.report.First, h.report.Mask, h.report.Args = r.First, r.Mask, r.Args // copying it whole would stall the CPU
+	// Copying it whole would stall the CPU.
+	h.report.ID, h.report.First, h.report.Mask, h.report.Args = r.ID, r.First, r.Mask, r.Args
 	h.err = nil
 	h.listeners[r.ID](h, &h.report)
 	return h.err

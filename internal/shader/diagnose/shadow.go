@@ -62,13 +62,13 @@ type page struct {
 // A shadow holds the touches of all memory, by its address, so that it sees through aliases.
 type shadow struct {
 	pages  map[uint64]*page
-	recent [4096]*page
+	recent [256]*page
 	bytes  int64 // that it takes itself
 }
 
 func (s *shadow) page(address uint64) *page {
 	number := address >> pageShift
-	cached := &s.recent[(number^number>>12)%uint64(len(s.recent))]
+	cached := &s.recent[(number^number>>8)%uint64(len(s.recent))]
 	if *cached == nil || (*cached).number != number {
 		*cached = s.findPage(number)
 	}
